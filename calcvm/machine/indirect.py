@@ -1,0 +1,53 @@
+"""A register used as a pointer or a counter is first cut to a whole number, in place."""
+
+from .number import (
+    DIGITS,
+    EXPONENT_SHIFT,
+    HEX,
+    NEGATIVE,
+    POWERS,
+    from_nibbles,
+    nibbles_of,
+)
+from .state import REGISTERS
+
+
+def modified(value: int, register: int) -> int:
+    """R0-R3 then count down and R4-R6 up. The result keeps its leading zeros: 00000007."""
+    exponent = value >> EXPONENT_SHIFT
+    shift = 7 - exponent % 10
+    if shift < 0:
+        shift = 0
+    change = -1 if register < 4 else 1 if register < 7 else 0
+    if not value & (HEX | NEGATIVE):
+        whole = (value & DIGITS) // POWERS[shift] + change
+        if 0 <= whole <= 99_999_999:
+            return exponent + shift << EXPONENT_SHIFT | whole
+    return modified_digits(value, shift, change)
+
+
+def modified_digits(value: int, shift: int, change: int) -> int:
+    """The sign is a ninth digit, 0 or 9: it is shifted in, and it takes the carry."""
+    digits = nibbles_of(value) >> 4 * shift
+    if value & NEGATIVE:
+        digits |= 0x999999999 >> 32 - 4 * shift << 32 - 4 * shift
+    result, carry = 0, change
+    for place in range(0, 36, 4):
+        digit = (digits >> place & 15) + carry
+        carry = -1 if digit < 0 else 1 if digit > 9 and change == 1 else 0
+        result |= digit - 10 * carry << place
+    negative = NEGATIVE if result >> 32 >= 8 else 0
+    return from_nibbles(negative, result & DIGITS, (value >> EXPONENT_SHIFT) + shift)
+
+
+def address_in(pointer: int) -> int:
+    """The last two digits."""
+    if pointer & HEX:
+        return pointer & 0xFF
+    digits = pointer & DIGITS
+    return digits // 10 % 10 << 4 | digits % 10
+
+
+def register_in(pointer: int) -> int:
+    address = address_in(pointer)
+    return (address if address < 0x10 else address + 10 & 15) % REGISTERS
