@@ -1,0 +1,1 @@
+"""Programs as text: spellings, the assembler, magazine listings and output formats."""

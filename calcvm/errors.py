@@ -1,0 +1,100 @@
+"""Our errors, and the places in a file that they point at."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+WIDTH = 100  # of a source line quoted in a message
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that nobody's text can drive the terminal."""
+    return "".join(
+        char if char.isprintable() or char == "\n" else " " if char.isspace() else ascii(char)[1:-1]
+        for char in text
+    )
+
+
+def quoted(word: str) -> str:
+    return f"'{printable(word[:40])}{'...' if len(word) > 40 else ''}'"
+
+
+def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    by_case = {choice.casefold(): choice for choice in choices}
+    close = get_close_matches(word[:40].casefold(), by_case, n=1)
+    return f"did you mean {by_case[close[0]]}?" if close else otherwise
+
+
+@dataclass(frozen=True)
+class Place:
+    file: str
+    line: int
+    column: int = 1
+    source: str = ""  # the whole line
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
+
+@dataclass(frozen=True)
+class Diagnostic(Place):
+    message: str = ""
+    hint: str = ""
+    severity: str = "error"
+
+    @classmethod
+    def at(cls, place: Place, message: str, hint: str, severity: str = "error") -> "Diagnostic":
+        return cls(place.file, place.line, place.column, place.source, message, hint, severity)
+
+    def __str__(self) -> str:
+        lines = [f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message}"]
+        start = max(0, self.column - WIDTH * 3 // 4)
+        if self.source.strip():
+            indent = len(printable(self.source[start : self.column - 1]))
+            lines += ["    " + self.source[start : start + WIDTH], f"    {' ' * indent}^"]
+        if self.hint:
+            lines[-1] += f" {self.hint}"
+        return printable("\n".join(lines))
+
+
+class CalcError(Exception):
+    """Bad input. The message is for the user."""
+
+
+class SourceError(CalcError):
+    """Errors in a program's text; each of `diagnostics` has its line and column."""
+
+    def __init__(self, diagnostics: list[Diagnostic]) -> None:
+        super().__init__(diagnostics)
+        self.diagnostics = diagnostics
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.diagnostics))
+
+
+class StepLimitError(CalcError):
+    """The program did not stop. `Calculator.resume` goes on from where it is."""
+
+
+class Problems:
+    """Collects what a reader finds, so that one run reports it all."""
+
+    MOST = 200  # past this the file is not a program, and suggestions take time
+
+    def __init__(self) -> None:
+        self.errors: list[Diagnostic] = []
+        self.warnings: list[Diagnostic] = []
+
+    def error(self, place: Place, message: str, hint: str) -> None:
+        self.errors.append(Diagnostic.at(place, message, hint))
+        if len(self.errors) == self.MOST:
+            self.errors.append(Diagnostic.at(place, "too many errors; the rest is unread", ""))
+            self.check()
+
+    def warn(self, place: Place, message: str, hint: str) -> None:
+        if len(self.warnings) < self.MOST:
+            self.warnings.append(Diagnostic.at(place, message, hint, "warning"))
+
+    def check(self) -> None:
+        if self.errors:
+            raise SourceError(sorted(self.errors, key=lambda e: (e.file, e.line, e.column)))
