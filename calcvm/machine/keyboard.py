@@ -1,7 +1,7 @@
 """The thirty keys, their F and K prefixes, and program mode."""
 
 from .entry import refresh
-from .instructions import GSB, GTO, RTN, STOP, execute, step, takes_address
+from .instructions import GSB, GTO, RTN, STOP, execute, takes_address
 from .state import CELL, NEXT, PREVIOUS, State
 
 # Keys 0-19 are 0-9 . CHS EE CX ENTER + - * / SWAP.
@@ -51,9 +51,9 @@ def press(m: State, key: int) -> None:
     elif op == GTO:
         m.pending = op
     elif op == GSB:
-        m.restored = 0
-        step(m, m.pc, m.memory[CELL[m.pc]])
-        finish(m)
+        op, m.pc = m.memory[CELL[m.pc]], NEXT[m.pc]
+        m.steps += 1
+        perform(m, op)
     elif not takes_address(op):
         perform(m, op)
 
@@ -93,12 +93,8 @@ def write(m: State, byte: int) -> None:
 
 
 def perform(m: State, op: int) -> None:
+    """From the keyboard, every instruction ends by showing its result."""
     m.restored = 0
     execute(m, op)
-    finish(m)
-
-
-def finish(m: State) -> None:
-    """From the keyboard, every instruction ends by showing its result."""
     if not m.restored:
         refresh(m)

@@ -1,0 +1,1 @@
+"""The reference engine: rules and solvers. It knows nothing of the calculator."""

@@ -1,0 +1,1 @@
+"""Comparing calculator programs with the reference engine."""

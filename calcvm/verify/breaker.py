@@ -1,0 +1,52 @@
+"""A codebreaker program against every secret."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ..calculator import Calculator
+from ..logika.rules import Answer, score
+from .games import Mismatch, text_of
+from .protocol import Protocol, shown
+
+PATIENCE = 40  # guesses
+
+
+@dataclass
+class Record:
+    lengths: Counter[int] = field(default_factory=Counter)  # of the games won
+    lost: int = 0
+    moves: int = 0
+    most_steps: int = 0
+    mismatch: Mismatch | None = None
+
+
+def verify_breaker(protocol: Protocol, on_win: Callable[[], object] = lambda: None) -> Record:
+    """Secrets that have given the same answers so far share one calculator, copied as they part."""
+    game, record = protocol.game, Record()
+
+    def play(before: Calculator, pressed: list[str], secrets: list[str], won: bool) -> None:
+        calc = Calculator(seed=0, max_steps=protocol.max_steps)
+        calc.state = before.state.copy()
+        text, guesses = text_of(shown(calc, pressed[-1])), len(pressed) - 1
+        record.moves += len(secrets)
+        record.most_steps = max(record.most_steps, calc.state.steps - before.state.steps)
+        guess = text.zfill(game.pegs)
+        if won and text == f"-{guesses}":
+            record.lengths[guesses] += 1
+            on_win()
+        elif won or game.fault(guess) or guesses == PATIENCE:
+            record.lost += len(secrets)
+            expected = f"-{guesses}" if won else f"a code, and a win within {PATIENCE} guesses"
+            mismatch = Mismatch(secrets[0], f"number {guesses + 1}", expected, text, "  ".join(pressed))
+            record.mismatch = record.mismatch or mismatch
+        else:
+            parts: defaultdict[Answer, list[str]] = defaultdict(list)
+            for secret in secrets:
+                parts[score(secret, guess)].append(secret)
+            for answer, part in parts.items():
+                keys = f"{answer.blacks} ENTER {answer.whites} RS"
+                play(calc, [*pressed, keys], part, answer == game.win)
+
+    play(protocol.calculator(), ["RTN RS"], list(game.codes()), won=False)
+    return record
