@@ -10,7 +10,7 @@ from .asm.registers import register_named, register_numbers
 from .errors import CalcError, Diagnostic, SourceError, StepLimitError, quoted
 from .machine import display, instructions, keyboard
 from .machine.entry import refresh
-from .machine.state import STEPS, State
+from .machine.state import CELL, STEPS, State
 
 DEFAULT_MAX_STEPS = 1_000_000  # four days on the device
 
@@ -49,6 +49,10 @@ class Calculator:
     def error(self) -> bool:
         """ЕГГОГ is on display."""
         return self.display == display.ERROR
+
+    @property
+    def where(self) -> str:
+        return self.program.where(CELL[self.state.pc])
 
     def __getitem__(self, register: str) -> Decimal | None:
         """calc["X"], calc["R7"], or by the program's name for it. None if a digit is A-F."""

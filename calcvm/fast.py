@@ -13,7 +13,16 @@ import numpy as np
 from numba.extending import overload
 from numpy.typing import NDArray
 
-from .machine import arithmetic, entry, functions, hexdigits, indirect, instructions, keyboard, number
+from .machine import (
+    arithmetic,
+    entry,
+    functions,
+    hexdigits,
+    indirect,
+    instructions,
+    keyboard,
+    number,
+)
 from .machine.state import ADDRESS, FIELDS, NEXT, State
 
 Run = Callable[[State, int], None]

@@ -43,13 +43,13 @@ def logika_instructions():
     return lambda: sum(job.check(number).steps for number in range(4))
 
 
-def logika_pairs(engine, secrets, cores):
-    job = Job(PROTOCOL, LOGIKA.size**2, 0, engine)
+def logika_pairs(secrets, cores):
+    job = Job(PROTOCOL, LOGIKA.size**2, 0, "numba")
     numbers = range(0, LOGIKA.size, LOGIKA.size // secrets)
     started = time.perf_counter()
     job.check(0)
     if cores == 1:
-        print(f"{engine}: compiled in {time.perf_counter() - started:.0f} s")
+        print(f"compiled in {time.perf_counter() - started:.0f} s")
     return lambda: sum(tally.pairs for tally in tallies(job, numbers, cores))
 
 
@@ -72,9 +72,8 @@ def main():
         "solver, hints after 11234=0.2": hint,
     }
     if "--plain" not in sys.argv:
-        work["compiled, one core, pairs"] = logika_pairs("compiled", 8, 1)
-        work["unrolled, one core, pairs"] = logika_pairs("unrolled", 32, 1)
-        work["unrolled, two cores, pairs"] = logika_pairs("unrolled", 128, 2)
+        work["compiled, one core, pairs"] = logika_pairs(32, 1)
+        work["compiled, two cores, pairs"] = logika_pairs(128, 2)
     rates = dict.fromkeys(work, 0.0)
     for _ in range(ROUNDS):  # in turn, so that a busy spell slows them all
         for name, task in work.items():
@@ -85,7 +84,7 @@ def main():
     for name, rate in rates.items():
         print(f"{name:34}{rate:14,.0f}{rate / rates['py65, instructions']:10.2f}")
     if "--plain" not in sys.argv:
-        gain = rates["unrolled, two cores, pairs"] / rates["unrolled, one core, pairs"]
+        gain = rates["compiled, two cores, pairs"] / rates["compiled, one core, pairs"]
         print(f"two cores give {gain:.2f} times one")
 
 

@@ -27,7 +27,9 @@ class Codes:
         self.game = game
         pegs, colours = game.pegs, len(game.digits)
         grid = np.indices((colours,) * pegs, np.uint8).reshape(pegs, -1)
-        earlier = np.array([(grid[:place] == grid[place]).sum(0, np.uint8) for place in range(pegs)])
+        earlier = np.array(
+            [(grid[:place] == grid[place]).sum(0, np.uint8) for place in range(pegs)]
+        )
         if not game.repeats:
             distinct = ~earlier.any(0)
             grid, earlier = grid[:, distinct], earlier[:, distinct]
@@ -41,7 +43,9 @@ class Codes:
         self.table: Bytes = np.array(rows, np.uint8)
         places = np.arange(pegs, dtype=np.uint8)[:, None]
         self.rows: Bytes = np.vstack([places * colours + grid, (earlier + pegs) * colours + grid])
-        self.answers = [self.key(Answer(b, w)) for b in range(pegs + 1) for w in range(pegs + 1 - b)]
+        self.answers = [
+            self.key(Answer(b, w)) for b in range(pegs + 1) for w in range(pegs + 1 - b)
+        ]
 
     def key(self, answer: Answer) -> int:
         return answer.blacks * (self.game.pegs + 1) + answer.whites
@@ -87,7 +91,9 @@ class Codes:
         """Leave out each guess that a lower one mirrors, given the guesses made so far."""
         guesses, colours = self.all, self.colours
         weights = len(self.game.digits) ** np.arange(self.game.pegs - 1, -1, -1, dtype=np.int32)
-        for places, recolour in self.symmetries([self.colours[:, guess].tolist() for guess in made]):
+        for places, recolour in self.symmetries(
+            [self.colours[:, guess].tolist() for guess in made]
+        ):
             image = np.array(recolour, np.uint8).take(colours[places])
             lowest = weights @ image >= weights @ colours
             guesses, colours = guesses[lowest], colours[:, lowest]
@@ -100,7 +106,11 @@ class Codes:
         for a, b in itertools.pairwise(unused):
             yield same_places, [{a: b, b: a}.get(colour, colour) for colour in colours]
         for places in itertools.islice(itertools.permutations(same_places), 1, None):
-            moves = ((guess[at], colour) for guess in made for at, colour in zip(places, guess, strict=True))
+            moves = (
+                (guess[at], colour)
+                for guess in made
+                for at, colour in zip(places, guess, strict=True)
+            )
             recolour: dict[int, int] = {}
             if all(recolour.setdefault(old, new) == new for old, new in moves):
                 yield list(places), [recolour.get(colour, colour) for colour in colours]

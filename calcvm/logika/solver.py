@@ -45,6 +45,12 @@ def remaining(game: Game, history: History) -> int:
     return len(codes_of(game).possible(history))
 
 
+def worst_case(game: Game, history: History, guess: str) -> int:
+    """The most codes that can be left after this guess."""
+    codes = codes_of(game)
+    return int(np.bincount(codes.scores(codes.index(guess))[codes.possible(history)]).max())
+
+
 def conflict(game: Game, history: History) -> list[int]:
     """Rows, counted from 1, that no code fits and from which none can be spared; or none."""
     if remaining(game, history):
@@ -97,7 +103,9 @@ def play_all(
     lengths: Counter[int] = Counter()
 
     def play(made: list[int], secrets: Indices) -> None:
-        guess = codes.index(opening) if opening and not made else choose(codes, made, secrets, strategy)
+        guess = (
+            codes.index(opening) if opening and not made else choose(codes, made, secrets, strategy)
+        )
         scores = codes.table[codes.rows[:, guess, None], secrets].sum(0)
         for answer in set(scores.tolist()):
             if answer == codes.key(game.win):

@@ -38,7 +38,9 @@ def verify_breaker(protocol: Protocol, on_win: Callable[[], object] = lambda: No
         elif won or game.fault(guess) or guesses == PATIENCE:
             record.lost += len(secrets)
             expected = f"-{guesses}" if won else f"a code, and a win within {PATIENCE} guesses"
-            mismatch = Mismatch(secrets[0], f"number {guesses + 1}", expected, text, "  ".join(pressed))
+            mismatch = Mismatch(
+                secrets[0], f"number {guesses + 1}", expected, text, "  ".join(pressed)
+            )
             record.mismatch = record.mismatch or mismatch
         else:
             parts: defaultdict[Answer, list[str]] = defaultdict(list)

@@ -16,17 +16,17 @@ from ..machine.state import State
 
 Numbers = NDArray[np.int64]
 
-ENGINES = ("plain", "compiled", "unrolled")
+ENGINES = ("plain", "numba")
 PLAIN_PAIRS_A_SECOND = 4_000  # on one core, roughly
-# Compiling takes about twenty seconds. Unrolling takes twenty more, and is three times as fast.
-COMPILE_FROM, UNROLL_FROM = 200_000, 20_000_000
+COMPILE_FROM = 300_000  # pairs; compiling takes about forty seconds
+GET_FAST = 'pip install ".[fast]" in a checkout of calcvm adds it'
 
 
 def choose_engine(pairs: int, wanted: str | None) -> str:
     installed = find_spec("numba") is not None
-    if wanted and wanted != "plain" and not installed:
-        raise CalcError(f"the {wanted} engine needs numba: install calcvm with its [fast] extra")
-    return wanted or ENGINES[(pairs >= COMPILE_FROM) + (pairs >= UNROLL_FROM) if installed else 0]
+    if wanted == "numba" and not installed:
+        raise CalcError(f"numba is not installed; {GET_FAST}")
+    return wanted or ("numba" if installed and pairs >= COMPILE_FROM else "plain")
 
 
 class Copies(list[State]):
@@ -58,10 +58,10 @@ def guesser(run: Callable[[State, int], None]) -> Callable[..., int]:
 
 
 @cache
-def compiled_guesser(code: bytes | None) -> Callable[..., int]:
+def compiled_guesser(code: bytes) -> Callable[..., int]:
     from .. import fast
 
-    return fast.jit(guesser(instructions.run if code is None else fast.unrolled(code)))
+    return fast.jit(guesser(fast.unrolled(code)))
 
 
 def answers(engine: str, m: State, keys: Numbers, budget: int) -> tuple[Numbers, Numbers]:
@@ -72,7 +72,7 @@ def answers(engine: str, m: State, keys: Numbers, budget: int) -> tuple[Numbers,
     else:
         from .. import fast
 
-        code = bytes(m.memory).rstrip(b"\0") if engine == "unrolled" else None
+        code = bytes(m.memory).rstrip(b"\0")
         keys = np.ascontiguousarray(keys)
         done = compiled_guesser(code)(fast.to_records(m, 2), keys, budget, shown, steps)
     return shown[:done], steps[:done]

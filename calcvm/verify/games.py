@@ -41,7 +41,9 @@ def check(protocol: Protocol, rounds: list[Round]) -> Mismatch | None:
             pressed.append(protocol.keys(protocol.guess_keys, guess))
             actual = shown(calc, pressed[-1])
             if actual not in right:
-                return Mismatch(secret, guess, text_of(right[0]), text_of(actual), "  ".join(pressed))
+                return Mismatch(
+                    secret, guess, text_of(right[0]), text_of(actual), "  ".join(pressed)
+                )
     return None
 
 
@@ -78,7 +80,9 @@ def simplest(protocol: Protocol, secret: str, guess: str) -> Mismatch | None:
     game, pair = protocol.game, secret + guess
     found = check(protocol, [(secret, [guess])])
     while found:
-        changes = [(at, digit) for at, old in enumerate(pair) for digit in game.digits if digit < old]
+        changes = [
+            (at, digit) for at, old in enumerate(pair) for digit in game.digits if digit < old
+        ]
         lower = {pair[:at] + digit + pair[at + 1 :] for at, digit in changes}
         lower |= {pair.replace(pair[at], digit) for at, digit in changes}
         for candidate in sorted(lower):

@@ -72,7 +72,9 @@ class Job:
         game = self.protocol.game
         digits = np.array(list(map(int, game.digits)))[codes_of(game).colours]
         plan = self.protocol.guess_plan
-        return np.stack([digits[-key - 1] if key < 0 else np.full(game.size, key) for key in plan], 1)
+        return np.stack(
+            [digits[-key - 1] if key < 0 else np.full(game.size, key) for key in plan], 1
+        )
 
     @cached_property
     def right(self) -> Numbers:
@@ -95,7 +97,9 @@ class Job:
             guesses = weighted_draw(weights, count, [self.seed, number])
         for guess in guesses[number % 7 :: count // 4 + 1]:
             if codes.answer(scores[guess]) != score(secret, codes.text(guess)):
-                raise AssertionError(f"the reference engines differ on {secret} {codes.text(guess)}")
+                raise AssertionError(
+                    f"the reference engines differ on {secret} {codes.text(guess)}"
+                )
 
         calc = protocol.calculator()
         start = shown(calc, protocol.keys(protocol.secret_keys, secret))

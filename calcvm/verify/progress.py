@@ -43,7 +43,9 @@ def load(path: Path, protocol: Protocol) -> tuple[Tally, float]:
         data = json.loads(read_file(path))
         tally, seconds = Tally(**data["tally"]), float(data["seconds"])
         if any(data[key] != value for key, value in identity(protocol).items()):
-            what = "other options" if data["sha256"] == identity(protocol)["sha256"] else "other bytes"
+            what = (
+                "other options" if data["sha256"] == identity(protocol)["sha256"] else "other bytes"
+            )
             raise CalcError(f"the progress in {path} was made for {what}; {advice}")
         *counts, failure = asdict(tally).values()
         sound = all(type(count) is int and count >= 0 for count in counts)

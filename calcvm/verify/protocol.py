@@ -44,14 +44,20 @@ class Protocol:
             keys += parse_keys(text, self.program)
             places = [str(place) for place in range(1, self.game.pegs + 1)]
             if field is not None and field not in ("code", *places):
-                raise CalcError(f"unknown field {{{field}}}; write {{code}} or {{1}}-{{{places[-1]}}}")
+                raise CalcError(
+                    f"unknown field {{{field}}}; write {{code}} or {{1}}-{{{places[-1]}}}"
+                )
             keys += [-int(place) for place in places if field in ("code", place)]
         if not set(range(-self.game.pegs, 0)) <= set(keys):
             raise CalcError(f"the keys '{template}' leave out digits of the code; use {{code}}")
         return keys
 
     def keys(self, template: str, code: str) -> str:
-        return re.sub(r"\{(\w*)\}", lambda field: code if field[1] == "code" else code[int(field[1]) - 1], template)
+        return re.sub(
+            r"\{(\w*)\}",
+            lambda field: code if field[1] == "code" else code[int(field[1]) - 1],
+            template,
+        )
 
     def right(self, answer: Answer, turn: int) -> list[Decimal]:
         """What the display may show. Only our own protocol must count turns."""

@@ -1,0 +1,1 @@
+"""Tools for writing programs: profiler, debugger, tests."""
