@@ -89,8 +89,8 @@ def is_hex(lines: list[Place]) -> bool:
     words = [word.text for line in lines for word in words_of(line, offset_of(line)[1])]
     if len(words) == 1 and match(words, 0, {}):  # EE alone is the key
         return False
-    return (
-        bool(words) and all(hex_byte(word) is not None for word in words) or is_damaged_hex(words)
+    return (bool(words) and all(hex_byte(word) is not None for word in words)) or is_damaged_hex(
+        words
     )
 
 

@@ -26,6 +26,12 @@ def takes_register(op: int) -> bool:
     return 0x40 <= op < 0x50 or 0x60 <= op < 0xF0
 
 
+def opcode_for(prefix: int, key: int) -> int:
+    if key >= KEY_K:
+        return NONE
+    return AFTER_F[key] if prefix == KEY_F else AFTER_K[key] if prefix else PLAIN[key]
+
+
 def press(m: State, key: int) -> None:
     """RS only sets `m.running`: the caller decides how long the program may run."""
     if m.pending and key < KEY_RS:
@@ -36,7 +42,7 @@ def press(m: State, key: int) -> None:
     if key >= KEY_K:
         m.prefix = key
         return
-    op = AFTER_F[key] if prefix == KEY_F else AFTER_K[key] if prefix else PLAIN[key]
+    op = opcode_for(prefix, key)
     if op == NONE:
         edit(m, key)
     elif takes_register(op):

@@ -1,0 +1,1 @@
+"""Games at the calculator: rounds, matches, the board and the coach."""

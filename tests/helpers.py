@@ -1,0 +1,52 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from calcvm import Calculator
+from calcvm.asm.keys import KEY_NAMES
+from calcvm.terminal import command  # noqa: F401 (fills the table of commands)
+from calcvm.terminal.session import Session
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests/data"
+SAMPLES = DATA / "listings/samples"
+CALCVM = [sys.executable, "-m", "calcvm"]
+
+memories = st.randoms(use_true_random=True).map(lambda chance: chance.randbytes(105))
+key_lines = st.lists(st.sampled_from(KEY_NAMES), max_size=25).map(" ".join)
+
+
+def cases(family="*"):
+    for path in sorted(DATA.glob(f"cases/{family}.jsonl")):
+        yield from map(json.loads, path.read_text("utf-8").splitlines())
+
+
+def calculator_for(case):
+    calc = Calculator(case.get("angle", "rad"), seed=0)
+    calc.load(bytes.fromhex(case.get("program", "")))
+    return calc
+
+
+def run_process(*words, text="", **options):
+    words = [*CALCVM, *map(str, words)]
+    return subprocess.run(words, input=text, capture_output=True, encoding="utf-8", **options)
+
+
+class Repl(Session):
+    """Call it with lines; it returns what they printed."""
+
+    def __init__(self, language="en"):
+        self.lines = []
+        super().__init__(self.keep, self.keep, language)
+
+    def keep(self, line):
+        self.lines.append("".join(text for _, text in line).rstrip())
+
+    def __call__(self, *lines):
+        self.lines = []
+        for line in lines:
+            self.enter(line)
+        return "\n".join(self.lines)

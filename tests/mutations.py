@@ -1,0 +1,63 @@
+"""Does the default `calcvm verify` notice single-byte changes to logika.calc?
+
+python tests/mutations.py     (about ten minutes; needs numba)
+
+Each step is changed in three seeded ways. A change that passes is then played on two million
+pairs, to see whether it alters any answer at all.
+"""
+
+import contextlib
+import io
+import multiprocessing
+import random
+import tempfile
+from pathlib import Path
+
+from calcvm import Program, fast, read_program
+from calcvm.cli import main as calcvm
+from calcvm.logika.rules import GAMES
+from calcvm.machine.instructions import run
+from calcvm.verify import engines
+from calcvm.verify.pairs import Job
+from calcvm.verify.protocol import Protocol
+from calcvm.verify.runner import verify
+
+CODE = read_program("logika").code
+
+
+def mutants():
+    chance = random.Random(1989)
+    for step, old in enumerate(CODE):
+        near = {old ^ 1 << chance.randrange(8), old + chance.choice([-1, 1]) & 255}
+        while len(near) < 3:
+            near |= {chance.randrange(256)} - {old}
+        for new in sorted(near):
+            yield step, CODE[:step] + bytes([new]) + CODE[step + 1 :]
+
+
+def passes(mutant):
+    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+        Path(folder, "mutant").write_text(mutant[1].hex(" "))
+        with contextlib.redirect_stderr(io.StringIO()):
+            return calcvm(["verify", f"{folder}/mutant"]) == 0
+
+
+def main():
+    tried = list(mutants())
+    with multiprocessing.Pool() as pool:
+        passed = [each for each, ok in zip(tried, pool.map(passes, tried, 1), strict=True) if ok]
+    any_program = fast.jit(engines.guesser(run))  # one compilation for all of them
+    engines.compiled_guesser = lambda code: any_program
+    missed = 0
+    for step, code in passed:
+        job = Job(Protocol(Program(code), GAMES["logika"], refuses=True), 2_000_000, 1, "numba")
+        mismatch = verify(job, multiprocessing.cpu_count()).mismatch
+        missed += mismatch is not None
+        print(
+            f"step {step:3}: {CODE[step]:02X} to {code[step]:02X}:", mismatch or "alters no answer"
+        )
+    print(f"{len(tried)} tried, {len(tried) - len(passed)} caught, {missed} missed")
+
+
+if __name__ == "__main__":
+    main()
