@@ -152,6 +152,8 @@ def test_a_setup_listing_runs_first(calculator):
         (b"00 WHAT\n01 +\n02 STOP", ":1:4: error: unknown instruction 'WHAT'"),
         (b"00 1\n01 +\n02 WHAT", ":3:4: error: unknown instruction 'WHAT'"),
         (b"00 1\n01\n02 +", ":2:1: error: expected a step number and a cell"),
+        (b"loop: SINN\nSTOP", ":1:7: error: unknown instruction 'SINN'"),
+        (b"SINN\nSTOP", ":1:1: error: unknown instruction 'SINN'"),
         (b"00 GTO\n01 away", ":2:4: error: 'away' is not an address"),
         (b"00 | 41 | STO 2", "is 42, but the opcode column says 41"),
         (b"00: 01 02\n04: 50", ":2:1: error: step 02 is missing"),

@@ -1,3 +1,4 @@
+import itertools
 import json
 import math
 import re
@@ -68,7 +69,7 @@ def test_seeds_that_people_type_give_varied_secrets(calculator):
     assert len(set(secrets)) > 950
     for place in zip(*secrets, strict=True):
         assert all(95 < place.count(colour) < 155 for colour in "12345678")
-    assert sum(a[0] == b[0] for a, b in zip(secrets, secrets[1:], strict=False)) < 150
+    assert sum(a[0] == b[0] for a, b in itertools.pairwise(secrets)) < 150
     assert len({secret_from(calculator, seed) for seed in (2, 3, 100, 1984, 37.45, 25122026)}) == 6
 
 

@@ -3,16 +3,19 @@
 import os
 import re
 from collections.abc import Callable
+from difflib import get_close_matches
 
 from ..errors import CalcError, Place, Problems, did_you_mean, quoted
 from ..files import MAX_BYTES, bundled, read_file
 from .assembler import assemble_lines
-from .cells import cells_of
+from .cells import Cell, cells_of
 from .listing import is_numbered, read_listing
 from .program import Action, Program, check_length
 from .script import is_command, is_script, read_script
-from .spelling import hex_byte, match
+from .spelling import OPCODES, fold, hex_byte, match
 from .syntax import USAGE, directive_of, lines_of, uncommented, words_of
+
+LONGEST_TITLE = 200  # lines
 
 
 def read_program(source: str | os.PathLike[str]) -> Program:
@@ -71,7 +74,7 @@ def read_layout(lines: list[Place], name: str, problems: Problems) -> Program:
 def without_title(
     lines: list[Place], starts: Callable[[Place], bool], problems: Problems
 ) -> list[Place]:
-    first = next((at for at, line in enumerate(lines) if starts(line)), 0)
+    first = next((at for at, line in enumerate(lines[:LONGEST_TITLE]) if starts(line)), 0)
     for line in lines[:first]:
         problems.warn(line, "this line is taken for a title and skipped", "put ; before a title")
     return lines[first:]
@@ -80,9 +83,17 @@ def without_title(
 def holds_code(line: Place) -> bool:
     """A title has no instruction, or is a phrase with a stray number or sign in it."""
     cells = cells_of(words_of(line))
-    labelled = cells[0].word.text.endswith(":")
-    known = [cell.address is not None for cell in cells[labelled:]]
-    return not known or known[0] or 0 < sum(known) >= known.count(False)
+    first = cells[0].word.text
+    if first.endswith(":") and not first.istitle():  # a label, unlike "Author:"
+        return True
+    known = [cell.address is not None for cell in cells[first.endswith(":") :]]
+    return not known or known[0] or 0 < sum(known) >= known.count(False) or is_typo(cells)
+
+
+def is_typo(cells: list[Cell]) -> bool:
+    return len(cells) == 1 and bool(
+        get_close_matches(fold(cells[0].word.text[:40]), OPCODES, 1, 0.85)
+    )
 
 
 def is_hex(lines: list[Place]) -> bool:

@@ -105,6 +105,6 @@ def debug(session: Session, keys: list[int]) -> None:
     def press() -> None:
         session.calc.press(spell(keys[:last]))
         session.calc.waiting.extend(keys[last + 1 :])
-        session.calc.pause("Paused before the last run")
+        session.calc.pause("Paused before the last run. Go on with step or continue")
 
     session.attempt(press)

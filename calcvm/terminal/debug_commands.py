@@ -124,5 +124,5 @@ def test(session: Session, argument: str) -> None:
     program = read_program(session.source) if session.source else session.calc.program
     if not program.tests:
         raise CalcError('the program has no tests; a test starts with .test "name"')
-    for line in run_tests(program, program.tests)[1]:
+    for line in run_tests(session.source or program.name, program, program.tests)[1]:
         session.say(line)

@@ -56,7 +56,7 @@ class Session:
             action()
         except (PausedError, StepLimitError) as reason:
             calc.state.running = 0
-            self.say(f"{str(reason)[0].upper()}{str(reason)[1:]}. Go on with continue or step.")
+            self.say(f"{reason}." if isinstance(reason, PausedError) else f"Paused: {reason}.")
             self.show_position()
         except CalcError as error:
             self.complain(error if isinstance(error, SourceError) else f"error: {error}")

@@ -31,7 +31,7 @@ def main(options: Namespace) -> int:
                 program = read_program(source)
                 warn(program.warnings)
                 tests = program.tests if common is None else common
-                failures, report = run_tests(program, tests)
+                failures, report = run_tests(source, program, tests)
             except CalcError as error:
                 complain(error)
                 say(f"{source}: cannot be loaded")

@@ -84,7 +84,7 @@ class Debugger(Profiler):
 
     def check_breakpoints(self) -> None:
         if self.interrupted:
-            self.pause("Interrupted")
+            self.pause("Interrupted. Go on with continue or step")
         if self.state.steps != self.paused_at:
             for number, point in enumerate(self.breakpoints, 1):
                 if point.is_hit(self):

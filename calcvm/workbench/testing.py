@@ -84,11 +84,11 @@ def holds(line: Expect, actual: Decimal | None) -> bool:
     return RELATIONS[line.relation](actual, line.value)
 
 
-def run_tests(program: Program, tests: list[Test]) -> tuple[int, list[str]]:
+def run_tests(title: str, program: Program, tests: list[Test]) -> tuple[int, list[str]]:
     """How many failed, and the report."""
     outcomes = [run_test(program, test) for test in tests]
     failures = sum(outcome.failure is not None for outcome in outcomes)
-    lines = [f"{program.name}: {len(tests) - failures} passed, {failures} failed"]
+    lines = [f"{title}: {len(tests) - failures} passed, {failures} failed"]
     for test, outcome in zip(tests, outcomes, strict=True):
         if outcome.failure:
             lines += [
