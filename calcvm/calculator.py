@@ -76,7 +76,7 @@ class Calculator:
             raise CalcError(f"the program has {len(program.code)} steps; {STEPS} is the most")
         m = self.state.copy()
         m.running = m.programming = m.prefix = m.pending = m.returns = 0
-        m.tens = keyboard.NONE
+        m.tens, m.lift = keyboard.NONE, 1
         refresh(m)
         for action in program.setup:
             prepare(m, action, self.state.steps + DEFAULT_MAX_STEPS)

@@ -60,7 +60,7 @@ def test_the_breaker_to_its_end(table, as_row):
     assert says(table, table("play breaker"), "Blacks and whites?")
     out = answer_for(table, "83514", as_row)
     assert says(
-        table, out, "The calculator broke your code. Guesses: {count}.", count=-table.calc["X"]
+        table, out, "The calculator broke your code. Guesses: {count}.", count=-int(table.calc["X"])
     )
 
 

@@ -1,5 +1,6 @@
 import contextlib
 import random
+import unicodedata
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,7 @@ VARIANTS = {
     "utf-16": lambda text: text.encode("utf-16"),
     "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
     "windows-1251": lambda text: text.encode("cp1251", "xmlcharrefreplace"),
+    "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
     "upper": lambda text: text.upper().encode(),
     "lower": lambda text: text.lower().encode(),
     "no-break spaces": lambda text: text.replace(" ", "\xa0").replace("\t", "\xa0").encode(),
@@ -58,7 +60,7 @@ def test_samples_in_the_repl(name):
 
 
 def test_a_listing_typed_line_by_line_is_not_pressed(repl):
-    repl("00. Fx²", "01. С/П", "12 RS")
+    repl("00. Fx²", "01. С/П", "RTN 12 RS")
     assert repl.calc["X"] == 144
 
 
@@ -90,6 +92,7 @@ def test_every_spelling_in_a_file_and_in_the_repl(case):
         ("00 | 01 00 | 10 | ten\n02 | 57 21 | F x≠0 21 |\n04 | 31 | К |x| | abs", "01 00 57 21 31"),
         ("   0 1 2 3 4 5 6 7 8 9\n00 П1 С/П", "41 50"),
         ("2 игрока ходят по очереди\n00 П1\n01 С/П\n21 очко выигрывает", "41 50"),
+        ("00 47\n01 0D\n02 50", "47 0D 50"),
         ("10 /\n5 +", "01 00 13 05 10"),
         ("0.5 *", "00 0A 05 12"),
     ],
@@ -154,6 +157,7 @@ def test_a_setup_listing_runs_first(calculator):
         (b"00 1\n01\n02 +", ":2:1: error: expected a step number and a cell"),
         (b"loop: SINN\nSTOP", ":1:7: error: unknown instruction 'SINN'"),
         (b"SINN\nSTOP", ":1:1: error: unknown instruction 'SINN'"),
+        (b"00;STO 1\n01;+\n02;STOP", "every cell would be lost"),
         (b"00 GTO\n01 away", ":2:4: error: 'away' is not an address"),
         (b"00 | 41 | STO 2", "is 42, but the opcode column says 41"),
         (b"00: 01 02\n04: 50", ":2:1: error: step 02 is missing"),

@@ -191,7 +191,7 @@ def test_the_profile(cli):
     rows = cli("run", "digit-sum", "--keys", "7 RS", "--profile").out.splitlines()[2:]
     assert [row.split() for row in rows] == [
         ["(start)", "3", "0.8"],
-        ["next", "18", "5.6"],
+        ["next", "18", "5.7"],
         ["done", "2", "0.6"],
         ["(total)", "23", "7.0"],
     ]

@@ -1,7 +1,7 @@
 """Source text to a Program."""
 
-import re
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from ..errors import CalcError, Place, Problems, did_you_mean, quoted
@@ -16,6 +16,7 @@ from .testlines import read_tests
 from .traps import Trap, find_traps, report
 
 TEST_STATEMENTS = ("test", "press", "setting", "expect")
+MOST_LINES = 10_000  # of code; past this, counting the steps would only take time
 
 
 def assemble(source: str, name: str = "<source>") -> Program:
@@ -43,8 +44,12 @@ def assemble_lines(lines: list[Place], name: str, problems: Problems) -> Program
 def with_includes(lines: list[Place], problems: Problems) -> list[Statement]:
     """One file beside the source may be included, so that variants can share their code."""
     parsed: list[Statement] = []
-    included = False
+    included, code_lines = False, 0
     for statement in statements(lines, problems):
+        code_lines += statement.kind == "code" and statement.words[-1].kind != "LABEL"
+        if code_lines > MOST_LINES:
+            problems.error(statement.place, f"the program has over {MOST_LINES:,} steps", f"{STEPS} is the most")
+            problems.check()
         if statement.kind != "include":
             parsed.append(statement)
             continue
@@ -72,12 +77,15 @@ class Assembler:
         self.targets: dict[int, Word] = {}  # address bytes that hold a label
         self.pointers: dict[int, Word] = {}  # pairs of digits that type a label's address
         self.traps: list[Trap] = []
+        self.russian = False
 
     def define(self, statement: Statement) -> None:
         """The first pass, so that a name can be used above its definition."""
         for word in statement.words:
             if word.kind == "LABEL":
                 self.claim(word._replace(text=word.text[:-1]), register=False)
+        if statement.kind == "code":
+            self.russian |= not all(word.text.isascii() for word in statement.words)
         if statement.kind not in ("reg", "const"):
             return
         word, value = statement.words
@@ -144,8 +152,9 @@ class Assembler:
         elif cell.op is not None and takes_address(cell.op):
             self.jump = word
         self.number = word if keys else None
-        names = [] if keys or cell.op is not None else [name for _, name in self.defined]
-        self.put(word, keys or [opcode_of(cell, self.problems, names[:STEPS])])
+        unknown = not keys and cell.op is None
+        names = [name for _, name in islice(self.defined, STEPS)] if unknown else []
+        self.put(word, keys or [opcode_of(cell, self.problems, names)])
 
     def check_number(self, word: Word, keys: list[int]) -> None:
         if sum(key < 10 for key in bytes(keys).split(b"\x0c")[0]) > 8:
@@ -154,16 +163,11 @@ class Assembler:
         before = self.number
         if before is None or (self.code[-1] == 0x0B and "e" not in before.text.lower()):
             return  # CHS ends a number, unless it is the exponent's
-        keystrokes = len(before.text) == len(word.text) == 1 and self.is_magazine_style(word)
-        if not keystrokes:
+        # Where Russian legends stand a key to a cell, 1 and then 0 is how ten is written.
+        spaced = before.line is word.line and word.line.source[before.column] == " "
+        if spaced or not self.russian or len(before.text + word.text) > 2:
             message = f"the calculator will merge {quoted(before.text)} and {quoted(word.text)}"
             self.traps.append(Trap("merge", len(self.code), message, "put ENTER between them"))
-
-    def is_magazine_style(self, word: Word) -> bool:
-        """Russian legends, a key to a cell: there 1 and then 0 is how ten is written."""
-        apart = not re.match(r"\d +\d", word.line.source[max(word.column - 3, 0) : word.column])
-        first_lines = (place.source.split(";")[0] for place in self.program.places[:10])
-        return apart and not all(line[:200].isascii() for line in first_lines)
 
     def put(self, word: Word, code: list[int]) -> None:
         self.code += bytes(code)
@@ -177,7 +181,7 @@ class Assembler:
             if self.is_label(word):
                 self.code[step] = ADDRESS[min(labels[word.text.casefold()], STEPS)]
             else:
-                hint = did_you_mean(word.text, list(labels)[:STEPS], "define it as name:")
+                hint = did_you_mean(word.text, islice(labels, STEPS), "define it as name:")
                 self.error(word, "is not a label or an address", hint)
         for step, word in self.pointers.items():
             self.code[step : step + 2] = divmod(labels[word.text.casefold()] % 100, 10)

@@ -168,7 +168,7 @@ def entries_of(row: Row, problems: Problems) -> list[tuple[Cell, Word | None]]:
 
 def byte_of(cell: Cell, column: Word | None, is_address: bool, problems: Problems) -> int:
     listed = hex_byte(column.text) if column else None
-    if listed is not None and listed == hex_byte(cell.word.text) and cell.op in (None, listed):
+    if listed is not None and listed == hex_byte(cell.word.text):
         return listed  # an address, or an opcode with no name
     errors = len(problems.errors)
     byte = cell.address if is_address else opcode_of(cell, problems, [])

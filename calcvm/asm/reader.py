@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from difflib import get_close_matches
 
 from ..errors import CalcError, Place, Problems, did_you_mean, quoted
@@ -12,7 +13,7 @@ from .cells import Cell, cells_of
 from .listing import is_numbered, read_listing
 from .program import Action, Program, check_length
 from .script import is_command, is_script, read_script
-from .spelling import OPCODES, fold, hex_byte, match
+from .spelling import OPCODES, fold, hex_byte, match, number_opcodes
 from .syntax import USAGE, directive_of, lines_of, uncommented, words_of
 
 LONGEST_TITLE = 200  # lines
@@ -58,6 +59,8 @@ def read_layout(lines: list[Place], name: str, problems: Problems) -> Program:
     lines = [line for line in lines if uncommented(line)]
     if any(directive_of(line) in USAGE for line in lines):
         return assemble_lines(lines, name, problems)
+    if len(lines) > 2 and all(re.match(r"\s*\w+;\S", line.source) for line in lines[1:]):
+        problems.error(lines[1], "; starts a comment, so every cell would be lost", "put tabs between the columns")
     if is_script(lines):
         return read_script(without_title(lines, is_command, problems), name, problems)
     title = Problems()
@@ -86,8 +89,10 @@ def holds_code(line: Place) -> bool:
     first = cells[0].word.text
     if first.endswith(":") and not first.istitle():  # a label, unlike "Author:"
         return True
-    known = [cell.address is not None for cell in cells[first.endswith(":") :]]
-    return not known or known[0] or 0 < sum(known) >= known.count(False) or is_typo(cells)
+    cells = cells[first.endswith(":") :]
+    if not cells or cells[0].address is not None or number_opcodes(cells[0].word.text):
+        return True
+    return sum(cell.op is not None for cell in cells) * 2 >= len(cells) or is_typo(cells)
 
 
 def is_typo(cells: list[Cell]) -> bool:
@@ -118,6 +123,9 @@ def offset_of(line: Place) -> tuple[int | None, int]:
 
 def read_hex(lines: list[Place], name: str, problems: Problems) -> Program:
     code, places, shift = bytearray(), [], 0
+    rows = [[word.text for word in words_of(line)] for line in lines]
+    if [row[:-1] for row in rows[:3]] == [["00"], ["01"], ["02"]]:  # a step and its byte to a line
+        lines = [replace(line, source=re.sub(r"(?<=\w)\s", ":", line.source, count=1)) for line in lines]
     for line in lines:
         offset, start = offset_of(line)
         if offset is not None and offset != len(code) + shift:

@@ -2,7 +2,9 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from ..machine.keyboard import AFTER_F, AFTER_K, takes_register
 from ..machine.state import ADDRESS
@@ -83,6 +85,7 @@ _FOLDS = str.maketrans(
 )
 
 
+@lru_cache(maxsize=4096)
 def fold(word: str) -> str:
     """Make case, dashes, arrows and Cyrillic look-alikes all one."""
     word = word.casefold().translate(_FOLDS).replace("^-1", "-1").replace("<>", "!=")
@@ -90,8 +93,13 @@ def fold(word: str) -> str:
 
 
 def unescape(line: str) -> str:
-    """Web pages write √ as &radic; and its semicolon starts no comment."""
-    return re.sub(r"&#?\w{1,8};", lambda entity: html.unescape(entity[0]), line)
+    """Web pages write √ as &radic; and that starts no comment. Some editors split ≠ in two."""
+
+    def character(entity: re.Match[str]) -> str:
+        known = html.unescape(entity[0])
+        return known if len(known) == 1 else html.unescape(entity[0].lower())
+
+    return re.sub(r"&#?\w{1,8};", character, unicodedata.normalize("NFC", line))
 
 
 def _prefix(op: int) -> str:

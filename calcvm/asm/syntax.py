@@ -36,7 +36,7 @@ class Word(NamedTuple):
 
     @property
     def place(self) -> Place:
-        return replace(self.line, column=self.column)
+        return Place(self.line.file, self.line.line, self.column, self.line.source)
 
 
 class Statement(NamedTuple):

@@ -9,7 +9,7 @@ from ..machine.state import ADDRESS, STEPS
 from .keys import keys_of, spell
 from .program import Action, Program, instructions
 from .script import ANGLE_KEYS
-from .spelling import name_of
+from .spelling import address_of, name_of
 
 
 def to_hex(program: Program) -> str:
@@ -29,17 +29,14 @@ def instruction_text(program: Program, op: int, address: int | None) -> str:
 
 def to_source(program: Program) -> str:
     listed = list(instructions(program.code))
-    steps = {ADDRESS[step]: step for step, _, _ in listed}
+    targets = {address for _, _, address in listed}
     # A label that reads as an address would capture a jump to that address.
-    names = {
-        step: name for name, step in program.labels.items() if len(name) > 2 and not name.isdigit()
-    }
-    targets = {steps[to]: f"at{to:02X}" for _, _, to in listed if to in steps}
-    if {name.lower() for name in targets.values()} & set(
-        names.values()
-    ) or "start" in names.values():
-        names = {}
-    names = targets | {0: "start"} | {step: names[step] for step in steps.values() if step in names}
+    own = {step: name for name, step in program.labels.items() if address_of(name) is None}
+    names = {}
+    for step, _, _ in listed:
+        if step in own or step == 0 or ADDRESS[step] in targets:
+            made = f"at{step:02}" if step else "start"
+            names[step] = own.get(step, made + "_" * (made in program.labels))
     named = Program(
         labels={name: step for step, name in names.items()}, registers=program.registers
     )

@@ -4,8 +4,10 @@ import re
 from collections.abc import Callable
 
 from ..asm.keys import UnknownWordError
+from ..asm.listing import is_numbered
 from ..asm.program import Program
 from ..asm.reader import read_text
+from ..asm.syntax import lines_of
 from ..errors import CalcError, SourceError, StepLimitError, did_you_mean, printable
 from ..machine.display import short
 from ..machine.state import CELL
@@ -64,19 +66,19 @@ class Session:
 
     def interpret(self, text: str) -> None:
         lines = text.strip("\r\n").splitlines() or [""]
-        table = self.host.table
-        typed = (
-            find_command(lines[0])
-            or self.host.wants_secret
-            or (table and table.is_move(lines[0]) and len(lines[0]) < 13)
-        )
-        if len(lines) > 1 and self.pasted is None and not typed:
+        if len(lines) > 1 and self.pasted is None and self.is_program(text, lines[0]):
             self.load(read_text(text, "<paste>"))
             return
         for line in lines:
             if not self.collect(line):
                 self.obey(line.strip())
                 self.host.report()
+
+    def is_program(self, text: str, first: str) -> bool:
+        """A paste is one, unless it starts with a command or a move."""
+        table = self.host.table
+        typed = find_command(first) or (table and table.is_move(first))
+        return not self.host.wants_secret and (not typed or is_numbered(lines_of(text, "")))
 
     def collect(self, line: str) -> bool:
         """Through a pipe or an old terminal, a pasted listing comes a line at a time."""

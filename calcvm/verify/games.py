@@ -1,7 +1,8 @@
 """Whole games on the plain machine, and mismatches with their evidence."""
 
+import itertools
 import random
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -76,21 +77,28 @@ def whole_games(protocol: Protocol, seed: int, count: int) -> Iterator[list[Roun
 
 
 def simplest(protocol: Protocol, secret: str, guess: str) -> Mismatch | None:
-    """Lower a failing pair's digits, one peg or one colour at a time, while it still fails."""
-    game, pair = protocol.game, secret + guess
-    found = check(protocol, [(secret, [guess])])
-    while found:
-        changes = [
-            (at, digit) for at, old in enumerate(pair) for digit in game.digits if digit < old
-        ]
-        lower = {pair[:at] + digit + pair[at + 1 :] for at, digit in changes}
-        lower |= {pair.replace(pair[at], digit) for at, digit in changes}
-        for candidate in sorted(lower):
-            secret, guess = candidate[: game.pegs], candidate[game.pegs :]
+    """The lowest failing pair in two colours; or this one, lowered for as long as it fails."""
+    game = protocol.game
+
+    def first_failure(pairs: Iterable[str]) -> tuple[str, Mismatch] | None:
+        for pair in pairs:
+            secret, guess = pair[: game.pegs], pair[game.pegs :]
             valid = not game.fault(secret) and not game.fault(guess)
             if valid and (mismatch := check(protocol, [(secret, [guess])])):
-                pair, found = candidate, mismatch
-                break
-        else:
-            break
-    return found
+                return pair, mismatch
+        return None
+
+    two_colours = map("".join, itertools.product(game.digits[:2], repeat=2 * game.pegs))
+    if not (found := first_failure([secret + guess])):
+        return None
+    found = first_failure(two_colours) or found
+    while lower := first_failure(lowered(found[0], game.digits)):
+        found = lower
+    return found[1]
+
+
+def lowered(pair: str, digits: str) -> list[str]:
+    """With one peg, or all the pegs of one colour, changed to a lower digit."""
+    changes = [(at, digit) for at, old in enumerate(pair) for digit in digits if digit < old]
+    pegs = {pair[:at] + digit + pair[at + 1 :] for at, digit in changes}
+    return sorted(pegs | {pair.replace(pair[at], digit) for at, digit in changes})
