@@ -37,8 +37,9 @@ RECORD = np.dtype([(name, np.int64, np.shape(getattr(State(), name))) for name i
 
 # Inlined where the opcode is a constant, these shrink to the few lines of that opcode.
 INLINED = {
-    *("execute", "calculate", "control", "indirect", "holds", "takes_address"),
-    *("recall", "store", "push", "refresh", "restore", "enter_digit", "modified"),
+    *("execute", "calculate", "control", "indirect", "holds", "call"),
+    *("recall", "store", "refresh", "restore", "enter_digit", "modified"),
+    *("function", "transcendental", "power_of_ten", "address_in", "register_in"),
     *("add", "multiply", "divide", "wrapped", "rounded", "integer_part", "fractional_part"),
 }
 
@@ -85,13 +86,13 @@ def unrolled(code: bytes) -> Run:
     It calls the same `execute` with the same bytes, in a straight line. Memory must hold `code`,
     and it may pass `last_step` by one trip through the program.
     """
-    lines = ["def run(m, last_step):", " while m.running and m.steps < last_step:"]
-    lines.append("  before = m.steps")
+    lines = ["def run(m, last_step):", " while m.running and m.steps < last_step:", "  steps = 0"]
     for address, op in zip(ADDRESS, code, strict=False):
         lines.append(f"  if m.pc == {address}:")
-        lines.append(f"   m.pc = {NEXT[address]}; m.steps += 1; execute(m, {op})")
-        lines.append("   if not m.running: return")
-    lines.append("  if m.steps == before: interpret(m, before + 1)")  # any other address
+        lines.append(f"   m.pc = {NEXT[address]}; steps += 1; execute(m, {op})")
+        lines.append("   if not m.running: m.steps += steps; return")
+    lines.append("  m.steps += steps")
+    lines.append("  if steps == 0: interpret(m, m.steps + 1)")  # any other address
     scope = {"execute": instructions.execute, "interpret": instructions.run}
     exec("\n".join(lines), scope)
     return jit(scope["run"])

@@ -48,7 +48,11 @@ def with_includes(lines: list[Place], problems: Problems) -> list[Statement]:
     for statement in statements(lines, problems):
         code_lines += statement.kind == "code" and statement.words[-1].kind != "LABEL"
         if code_lines > MOST_LINES:
-            problems.error(statement.place, f"the program has over {MOST_LINES:,} steps", f"{STEPS} is the most")
+            problems.error(
+                statement.place,
+                f"the program has over {MOST_LINES:,} steps",
+                f"{STEPS} is the most",
+            )
             problems.check()
         if statement.kind != "include":
             parsed.append(statement)

@@ -60,7 +60,11 @@ def read_layout(lines: list[Place], name: str, problems: Problems) -> Program:
     if any(directive_of(line) in USAGE for line in lines):
         return assemble_lines(lines, name, problems)
     if len(lines) > 2 and all(re.match(r"\s*\w+;\S", line.source) for line in lines[1:]):
-        problems.error(lines[1], "; starts a comment, so every cell would be lost", "put tabs between the columns")
+        problems.error(
+            lines[1],
+            "; starts a comment, so every cell would be lost",
+            "put tabs between the columns",
+        )
     if is_script(lines):
         return read_script(without_title(lines, is_command, problems), name, problems)
     title = Problems()
@@ -125,7 +129,9 @@ def read_hex(lines: list[Place], name: str, problems: Problems) -> Program:
     code, places, shift = bytearray(), [], 0
     rows = [[word.text for word in words_of(line)] for line in lines]
     if [row[:-1] for row in rows[:3]] == [["00"], ["01"], ["02"]]:  # a step and its byte to a line
-        lines = [replace(line, source=re.sub(r"(?<=\w)\s", ":", line.source, count=1)) for line in lines]
+        lines = [
+            replace(line, source=re.sub(r"(?<=\w)\s", ":", line.source, count=1)) for line in lines
+        ]
     for line in lines:
         offset, start = offset_of(line)
         if offset is not None and offset != len(code) + shift:

@@ -11,14 +11,16 @@ from .number import (
 )
 from .state import REGISTERS
 
+COUNTER = 7 << EXPONENT_SHIFT  # 00000000.
+
 
 def modified(value: int, register: int) -> int:
     """R0-R3 then count down and R4-R6 up. The result keeps its leading zeros: 00000007."""
-    exponent = value >> EXPONENT_SHIFT
-    shift = 7 - exponent % 10
-    if shift < 0:
-        shift = 0
     change = -1 if register < 4 else 1 if register < 7 else 0
+    if COUNTER < value < COUNTER + 99_999_999:  # as it is from the second time on
+        return value + change
+    exponent = value >> EXPONENT_SHIFT
+    shift = max(7 - exponent % 10, 0)
     if not value & (HEX | NEGATIVE):
         whole = (value & DIGITS) // POWERS[shift] + change
         if 0 <= whole <= 99_999_999:
