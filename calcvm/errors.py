@@ -19,10 +19,14 @@ def quoted(word: str) -> str:
     return f"'{printable(word[:40])}{'...' if len(word) > 40 else ''}'"
 
 
-def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+def closest(word: str, choices: Iterable[str]) -> str | None:
     by_case = {choice.casefold(): choice for choice in choices}
-    close = get_close_matches(word[:40].casefold(), by_case, n=1)
-    return f"did you mean {by_case[close[0]]}?" if close else otherwise
+    return next(map(by_case.get, get_close_matches(word[:40].casefold(), by_case, n=1)), None)
+
+
+def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    name = closest(word, choices)
+    return f"did you mean {name}?" if name else otherwise
 
 
 @dataclass(frozen=True)

@@ -138,7 +138,7 @@ def test_the_coach_speaks_only_when_asked(table):
         ("²²²²²", "digits 1-8"),
         ("-11223", "digits 1-8"),
         ("1122x", "digits 1-8"),
-        ("hnit", "did you mean hint?"),
+        ("hnit", "try hint"),
     ],
 )
 def test_a_mistyped_line_says_why_and_changes_nothing(repl, line, reason):

@@ -1,6 +1,7 @@
 """Listings that number their steps: one to a line, in columns, in rows, or as a table."""
 
 import re
+from itertools import filterfalse, pairwise
 from typing import NamedTuple
 
 from ..errors import Place, Problems, quoted
@@ -15,7 +16,7 @@ STEP = r"([0-9]{1,3}|[AaАа\-−–—.][0-9])"
 _ROW = re.compile(rf"[\s|]*{STEP}(?:[.:)]|(?=[\s|]))")
 _DOTTED = re.compile(rf"(?<!\S)(?=\S\S\S?\.){STEP}\.")
 _CODE_COLUMN = re.compile(r"\s*\|((?:\s*\w\w\b)+)\s*\|(?![xXхХ]\|)((?:\|[xXхХ]\||[^|])*)")
-_RULE = re.compile(r"[-+=|_:\s]*")
+_RULE = re.compile(r"[-+=|_:\s]{3,}")
 
 
 class Row(NamedTuple):
@@ -29,12 +30,14 @@ class Row(NamedTuple):
         return int(self.number.text) if address is None else POSITION[address]
 
     @property
+    def end(self) -> int:
+        return self.step + len(self.codes or self.cells)
+
+    @property
     def readable(self) -> bool:
         """More like code than like a sentence that starts with a number."""
-        known = sum(cell.address is not None for cell in self.cells)
-        return bool(self.codes) or (
-            self.cells[0].address is not None and known * 2 > len(self.cells)
-        )
+        known = [cell.address is not None for cell in self.cells]
+        return bool(self.codes) or (known[0] and sum(known) * 2 > len(known))
 
 
 def rows_of(line: Place) -> list[Row]:
@@ -60,7 +63,7 @@ def is_heading(line: Place) -> bool:
     """A table's rule, or its row of column numbers."""
     text = uncommented(line)
     numbers = [number.removeprefix("0") or "0" for number in re.findall(r"\w+", text)]
-    return bool(_RULE.fullmatch(text)) or numbers == list("0123456789")
+    return bool(_RULE.fullmatch(text.strip())) or numbers == list("0123456789")
 
 
 def is_bare_code(line: Place) -> bool:
@@ -71,13 +74,14 @@ def is_bare_code(line: Place) -> bool:
 def is_numbered(lines: list[Place]) -> bool:
     """Unnumbered code can start a line with a number too, but not most lines, and not with 00."""
     rows, bare = [], 0
-    for line in lines:
-        if (found := rows_of(line)) and found[0].readable:
-            rows.append(found[0])
-        elif not found and not is_heading(line):
+    for line in filterfalse(is_heading, lines):
+        if not (found := rows_of(line)):
             bare += is_bare_code(line)
+        elif found[0].readable:
+            rows.append(found[0])
     steps = [row.step for row in rows]
-    marked = any(re.fullmatch("0[0-9]+", row.number.text) for row in rows)
+    padded = [bool(re.fullmatch("0[0-9]+", row.number.text)) for row in rows]
+    marked = any(padded[:1]) or any(map(all, pairwise(padded)))
     counted = steps[:3] in ([0, 1, 2], [0, 10, 20], [1, 2, 3]) and not bare
     return (marked or counted) and len(rows) > bare
 
@@ -99,12 +103,9 @@ def read_listing(lines: list[Place], name: str, problems: Problems) -> Program:
     is_address, expected = False, 0
     for step, (cell, column) in sorted(steps.items()):
         if step != expected:
-            last = (
-                f"s {expected:02}-{step - 1:02} are"
-                if step > expected + 1
-                else f" {expected:02} is"
-            )
-            problems.error(cell.word.place, f"step{last} missing", f"this is step {step:02}")
+            gap = f"steps {expected:02}-{step - 1:02} are"
+            gap = gap if step > expected + 1 else f"step {expected:02} is"
+            problems.error(cell.word.place, f"{gap} missing", f"this is step {step:02}")
             is_address = cell.op is None  # the lost step may have been a jump
         code.append(byte_of(cell, column, is_address, problems))
         places.append(cell.word.place)
@@ -115,28 +116,31 @@ def read_listing(lines: list[Place], name: str, problems: Problems) -> Program:
 
 def listed_rows(lines: list[Place], problems: Problems) -> list[Row]:
     """The rows from step 00 to the last step, without the story around them."""
-    parsed = [(line, rows_of(line)) for line in lines if not is_heading(line)]
-    readable = [at for at, (_, rows) in enumerate(parsed) if rows and rows[0].readable]
-    if not readable:
-        return []
-    first = next(
-        (at for at, (_, rows) in enumerate(parsed) if rows and rows[0].step == 0), readable[0]
-    )
-    last = max(first, readable[-1])
-    while last + 1 < len(parsed) and (rows := parsed[last + 1][1]):  # a mistyped last step
-        before = parsed[last][1][-1]
-        if rows[0].step not in (before.step, before.step + len(before.codes or before.cells)):
-            break
-        last += 1
-    for at, (line, rows) in enumerate(parsed):
-        if not first <= at <= last:
-            if at in readable[:1] or is_bare_code(line):
-                problems.warn(line, "this line is outside the numbered steps and is skipped", "")
-        elif not rows:
-            problems.error(
-                line, "expected a step number and a cell", "if it is a remark, put ; before it"
-            )
-    return [row for _, rows in parsed[first : last + 1] for row in rows]
+    lines = list(filterfalse(is_heading, lines))
+    parsed = list(map(rows_of, lines))
+    starts = [at for at, rows in enumerate(parsed) if rows and rows[0].step == 0]
+    readable = [at for at, rows in enumerate(parsed) if rows and rows[0].readable]
+    first = last = (starts or readable)[0]
+    for at in range(first + 1, len(lines)):
+        if parsed[at] and continues(parsed[last], parsed[at][0], adjacent=at == last + 1):
+            last = at
+    for at, line in enumerate(lines):
+        if first <= at <= last and not parsed[at]:
+            problems.error(line, "expected a step number and a cell", "put ; before a remark")
+        elif not first <= at <= last and (
+            is_bare_code(line) or any(row.readable for row in parsed[at])
+        ):
+            problems.warn(line, "this line is outside the numbered steps and is skipped", "")
+    return [row for rows in parsed[first : last + 1] for row in rows]
+
+
+def continues(before: list[Row], row: Row, adjacent: bool) -> bool:
+    """A story has numbered lines too: "1. В/О С/П", "100 П4", "21 points win"."""
+    if len(row.number.text) == 1 < len(before[0].number.text):
+        return False
+    if adjacent:  # also a mistyped step, or a misnumbered one
+        return row.readable or row.step in (before[-1].step, before[-1].end)
+    return row.readable and before[0].step < row.step <= before[-1].end + 10
 
 
 def with_code_column(rows: list[Row]) -> list[Row]:

@@ -136,12 +136,9 @@ class Table:
             return False
         self.draw()
         if round.phase == "won":
-            mine = round.calculator_breaks
-            phrase = (
-                "The calculator broke your code. Guesses: {count}."
-                if mine
-                else "You broke the code! Guesses: {count}."
-            )
+            phrase = "You broke the code! Guesses: {count}."
+            if round.calculator_breaks:
+                phrase = "The calculator broke your code. Guesses: {count}."
             self.say([("bold", tr(phrase, count=len(round.rows)))])
         elif round.calculator_breaks:
             self.ask()
@@ -165,26 +162,20 @@ class Table:
     # When the calculator breaks the player's code.
 
     def ask(self) -> None:
-        round, tr = self.round, self.tr
+        round, tr, last = self.round, self.tr, len(self.round.rows)
         round.guess = round.guess or short(self.calc.state.x)
         if rows := self.conflict():
             self.say([("bold", tr("No code fits these rows together: {rows}.", rows=rows))])
-            self.say(
-                tr("Correct one: fix {row} 2.1 sets the answer in row {row}.", row=len(round.rows))
-            )
+            self.say(tr("Correct one: fix {row} 2.1 sets the answer in row {row}.", row=last))
         elif not round.game.fault(round.guess):
             question = tr("Blacks and whites?")
-            self.say(
-                [("", f"{len(round.rows) + 1:3}  "), *pegs(round.guess), ("", f"  {question}")]
-            )
+            self.say([("", f"{last + 1:3}  "), *pegs(round.guess), ("", f"  {question}")])
 
     def conflict(self) -> str:
-        round = self.round
-        return (
-            coach.conflicting_rows(round, round.history)
-            if round.calculator_breaks and round.rows
-            else ""
-        )
+        """The rows of the player's answers that no code fits, if there are any."""
+        if self.round.calculator_breaks and self.round.rows:
+            return coach.conflicting_rows(self.round, self.round.history)
+        return ""
 
     def read_answer(self, text: str) -> Answer | None:
         answer = self.round.game.answer(text)

@@ -2,6 +2,7 @@
 
 from ..asm.keys import KEY_NAMES
 from ..asm.registers import NAMES, STACK, register_numbers
+from ..calculator import Calculator
 from ..errors import printable
 from ..machine.display import short
 from ..machine.state import CELL
@@ -44,40 +45,34 @@ def seven_segments(display: str) -> list[str]:
 
 
 def panel(session: Session) -> list[Line]:
-    calc, m, program = session.calc, session.calc.state, session.calc.program
+    calc, m = session.calc, session.calc.state
+    names = {f"R{index:X}": name for name, index in reversed(calc.program.registers.items())}
     values = {name: short(number) for name, number in register_numbers(m).items()}
-    names = {f"R{index:X}": name for name, index in reversed(program.registers.items())}
-    hidden = session.host.hides_registers
-    if hidden:
-        public = [register for register, name in names.items() if name in PUBLIC]
-        public += ["X"] * (m.steps != calc.paused_at)  # in mid-run it may hold a peg
-        values = {name: value if name in public else "•••" for name, value in values.items()}
-    stack = [f"  {name} {values[name]}" for name in "TZYX"]
-    indicator = seven_segments(calc.display if values["X"] != "•••" else " " * 12)
-    lines = [
-        [(CASE, " "), (DISPLAY, row), (CASE, side)]
-        for row, side in zip(indicator, stack, strict=False)
-    ]
-    switches = [
-        calc.angle.upper(),
-        *["PRG"] * m.programming,
-        *[KEY_NAMES[m.prefix]] * bool(m.prefix),
-    ]
-    label = program.label_before(CELL[m.pc]) if CELL[m.pc] < len(program.code) else None
-    status = (
-        f" {' '.join(switches)}  {m.pc:02X}: {next_instruction(m, program)}"
-        + f"  (in {label})" * bool(label)
-    )
-    lines.append([(CASE, f"{printable(status):49.49}{stack[3]}")])
-    shown = [name for name in (*NAMES[len(STACK) :], "X1") if values[name] != "•••"]
+    if session.host.hides_registers:
+        paused = m.steps == calc.paused_at  # in mid-run even X may hold a peg
+        public = [name for name in values if names.get(name) in PUBLIC] + ["X"] * (not paused)
+        values = {name: values[name] for name in public}
+
+    indicator = seven_segments(calc.display if "X" in values else " " * 12)
+    left: list[Line] = [[(CASE, " "), (DISPLAY, row)] for row in indicator]
+    left.append([(CASE, f" {printable(status(calc)):48.48}")])
+    stack = [f"  {name} {values.get(name, '•••')}" for name in "TZYX"]
+    lines = [[*row, (CASE, level)] for row, level in zip(left, stack, strict=True)]
+
+    shown = [name for name in (*NAMES[len(STACK) :], "X1") if name in values]
     cells = [cell(name, names.get(name, ""), values[name]) for name in shown]
-    for at in range(0, len(cells), 4):
-        lines.append([(CASE, "".join(cells[at : at + 4]))])
-    if hidden:
-        lines.append(
-            [(CASE, " " + session.host.tr("the registers hold the secret; peek shows them"))]
-        )
-    return lines
+    rows = ["".join(cells[at : at + 4]) for at in range(0, len(cells), 4)]
+    if session.host.hides_registers:
+        rows.append(" " + session.host.tr("the registers hold the secret; peek shows them"))
+    return lines + [[(CASE, row)] for row in rows]
+
+
+def status(calc: Calculator) -> str:
+    """The switches, a pending prefix and the next instruction."""
+    m, program = calc.state, calc.program
+    mode = calc.angle.upper() + " PRG" * m.programming + f" {KEY_NAMES[m.prefix]}" * bool(m.prefix)
+    label = program.label_before(CELL[m.pc]) if CELL[m.pc] < len(program.code) else None
+    return f"{mode}  {m.pc:02X}: {next_instruction(m, program)}" + f"  (in {label})" * bool(label)
 
 
 def cell(register: str, name: str, value: str) -> str:

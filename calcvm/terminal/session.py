@@ -3,12 +3,13 @@
 import re
 from collections.abc import Callable
 
-from ..asm.keys import UnknownWordError
+from ..asm.keys import KEY_NAMES, UnknownWordError
 from ..asm.listing import is_numbered
 from ..asm.program import Program
 from ..asm.reader import read_text
+from ..asm.spelling import KNOWN_NAMES
 from ..asm.syntax import lines_of
-from ..errors import CalcError, SourceError, StepLimitError, did_you_mean, printable
+from ..errors import CalcError, SourceError, StepLimitError, closest, printable, quoted
 from ..machine.display import short
 from ..machine.state import CELL
 from ..play.board import Line
@@ -61,7 +62,8 @@ class Session:
             self.say(f"{reason}." if isinstance(reason, PausedError) else f"Paused: {reason}.")
             self.show_position()
         except CalcError as error:
-            self.complain(error if isinstance(error, SourceError) else f"error: {error}")
+            prefix = "" if isinstance(error, SourceError) else self.host.tr("error") + ": "
+            self.complain(f"{prefix}{error}")
         self.host.report()
 
     def interpret(self, text: str) -> None:
@@ -112,17 +114,19 @@ class Session:
             self.press(line)
 
     def press(self, line: str) -> None:
+        table, tr = self.host.table, self.host.tr
         try:
             self.calc.press(line)
         except UnknownWordError as error:
-            error.hint = did_you_mean(
-                error.word, COMMANDS, error.hint or "help lists what you can type"
-            )
-            table = self.host.table
             if table and table.round.phase == "playing" and re.match(r"\d{3}", line):
                 table.move(line)  # a mistyped move: say why it is none
                 return
-            raise
+            fault = tr(
+                "{word} is not a key, a number, an instruction or a command",
+                word=quoted(error.word),
+            )
+            name = closest(error.word, [*COMMANDS, *KEY_NAMES, *KNOWN_NAMES])
+            raise CalcError(f"{fault}; {tr('try {name}', name=name or tr('help'))}") from None
         self.show_display()
 
     def load(self, program: Program, source: str = "") -> None:
