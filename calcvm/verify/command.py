@@ -45,7 +45,13 @@ def main(options: Namespace) -> int:
         warn([f"In plain Python this takes about {time}. numba is 200 times as fast: {GET_FAST}."])
     try:
         with progress_bar(pairs, "pairs", done) as bar:
-            result = verify(job, jobs, resume, lambda pairs: bar.update(pairs - bar.n))
+
+            def advance(pairs: int) -> None:
+                if bar.n == done:
+                    bar.unpause()  # or the time left would count compiling as slow progress
+                bar.update(pairs - bar.n)
+
+            result = verify(job, jobs, resume, advance)
     except KeyboardInterrupt:
         warn(["Stopped. The same command goes on from here."] if resume else [])
         raise
