@@ -1,9 +1,9 @@
 """Does the default `calcvm verify` notice single-byte changes to logika.calc?
 
-python tests/mutations.py     (about ten minutes; needs numba)
+python tests/mutations.py     (about fifteen minutes; needs numba)
 
 Each step is changed in three seeded ways. A change that passes is then played on two million
-pairs, to see whether it alters any answer at all.
+pairs and 300 seeds, to see whether it makes any answer wrong at all.
 """
 
 import contextlib
@@ -13,16 +13,18 @@ import random
 import tempfile
 from pathlib import Path
 
-from calcvm import Program, fast, read_program
+from calcvm import assemble, fast, read_program
 from calcvm.cli import main as calcvm
 from calcvm.logika.rules import GAMES
 from calcvm.machine.instructions import run
 from calcvm.verify import engines
+from calcvm.verify.games import check_seeded
 from calcvm.verify.pairs import Job
 from calcvm.verify.protocol import Protocol
 from calcvm.verify.runner import verify
 
-CODE = read_program("logika").code
+LOGIKA = read_program("logika")
+CODE = LOGIKA.code
 
 
 def mutants():
@@ -35,9 +37,14 @@ def mutants():
             yield step, CODE[:step] + bytes([new]) + CODE[step + 1 :]
 
 
+def source_of(code):
+    entry = LOGIKA.labels["random"]
+    return f".byte {code[:entry].hex(' ')}\nrandom:\n.byte {code[entry:].hex(' ')}\n"
+
+
 def passes(mutant):
     with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
-        Path(folder, "mutant").write_text(mutant[1].hex(" "))
+        Path(folder, "mutant").write_text(source_of(mutant[1]))
         with contextlib.redirect_stderr(io.StringIO()):
             return calcvm(["verify", f"{folder}/mutant"]) == 0
 
@@ -50,11 +57,13 @@ def main():
     engines.compiled_guesser = lambda code: any_program
     missed = 0
     for step, code in passed:
-        job = Job(Protocol(Program(code), GAMES["logika"], refuses=True), 2_000_000, 1, "numba")
-        mismatch = verify(job, multiprocessing.cpu_count()).mismatch
+        protocol = Protocol(assemble(source_of(code)), GAMES["logika"], refuses=True)
+        result = verify(Job(protocol, 2_000_000, 1, "numba"), multiprocessing.cpu_count())
+        seeded = (check_seeded(protocol, seed) for seed in range(2, 302))
+        mismatch = result.mismatch or next(filter(None, seeded), None)
         missed += mismatch is not None
         print(
-            f"step {step:3}: {CODE[step]:02X} to {code[step]:02X}:", mismatch or "alters no answer"
+            f"step {step:3}: {CODE[step]:02X} to {code[step]:02X}:", mismatch or "no wrong answer"
         )
     print(f"{len(tried)} tried, {len(tried) - len(passed)} caught, {missed} missed")
 

@@ -109,6 +109,8 @@ def test_a_mismatch_comes_with_a_command_that_reproduces_it(cli):
         ("KJNEG ten", "NOP", ".*"),  # only an invalid guess does
         ("GTO show", "GTO total", "no stop"),
         ("KRCL hits", "ERROR", "EГГ0Г"),
+        ("8 STO offset", "9 STO offset", r"[\d.]+"),  # a seed can give a peg of colour 0
+        ("LN x^2", "CX LN", "EГГ0Г"),
     ],
 )
 def test_faults_beyond_scoring_are_mismatches(cli, old, new, actual):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from ..logika.codes import codes_of
 from ..logika.rules import Game, score
 from ..machine.display import ERROR
 from .protocol import HANG, Protocol, shown
@@ -45,6 +46,27 @@ def check(protocol: Protocol, rounds: list[Round]) -> Mismatch | None:
                 return Mismatch(
                     secret, guess, text_of(right[0]), text_of(actual), "  ".join(pressed)
                 )
+    return None
+
+
+def check_seeded(protocol: Protocol, seed: int) -> Mismatch | None:
+    """The calculator chooses the secret, so we ask only that one code fits every answer."""
+    codes, calc, pressed = codes_of(protocol.game), protocol.calculator(), [f"{seed} GTO random RS"]
+    secret, chance = f"from seed {seed}", random.Random(seed)
+    if (actual := shown(calc, pressed[0])) != 0:
+        return Mismatch(secret, "(none yet)", "0", text_of(actual), pressed[0])
+    possible = codes.all
+    while len(possible):
+        guess, turn = chance.choice(possible.tolist()), len(pressed)
+        pressed.append(protocol.keys(protocol.guess_keys, codes.text(guess)))
+        actual, scores = shown(calc, pressed[-1]), codes.scores(guess)[possible]
+        right = {protocol.right(codes.answer(key), turn)[0]: key for key in set(scores.tolist())}
+        if isinstance(actual, str) or actual not in right:
+            expected = " or ".join(map(text_of, sorted(right)))
+            return Mismatch(
+                secret, codes.text(guess), expected, text_of(actual), "  ".join(pressed)
+            )
+        possible = possible[(scores == right[actual]) & (possible != guess)]
     return None
 
 

@@ -32,6 +32,10 @@ class Protocol:
     def standard(self) -> bool:
         return (self.secret_keys, self.guess_keys, self.answer) == (SECRET_KEYS, GUESS_KEYS, "2.1")
 
+    @property
+    def takes_seed(self) -> bool:
+        return self.standard and self.game.name == "logika" and "random" in self.program.labels
+
     @cached_property
     def guess_plan(self) -> list[int]:
         return self.plan(self.guess_keys)

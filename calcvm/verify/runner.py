@@ -1,6 +1,7 @@
 """Running a verification on all cores."""
 
 import multiprocessing
+import random
 import signal
 import time
 from collections.abc import Callable, Generator
@@ -10,10 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from . import progress
-from .games import Mismatch, check, simplest, whole_games
+from .games import Mismatch, check, check_seeded, simplest, whole_games
 from .pairs import Job, Tally
 
 SITTINGS = 12
+SEEDS = 12
 MOST_HANGS = 5  # each one costs the whole budget
 SAVE_EVERY = 5.0  # seconds
 PROCESSES_FROM = 20_000  # pairs; fewer do not repay starting them
@@ -40,7 +42,10 @@ def verify(
     saved = time.monotonic()
     started = saved - earlier
     sittings = list(whole_games(protocol, job.seed, SITTINGS))
-    failed = [mismatch for rounds in sittings if (mismatch := check(protocol, rounds))]
+    seeds = random.Random(job.seed).sample(range(2, 10_000), SEEDS) if protocol.takes_seed else []
+    outcomes = [check(protocol, rounds) for rounds in sittings]
+    outcomes += [check_seeded(protocol, seed) for seed in seeds]
+    failed = [mismatch for mismatch in outcomes if mismatch]
     try:
         with closing(tallies(job, range(tally.secrets, len(job.secrets)), jobs)) as parts:
             for part in parts:
@@ -63,7 +68,8 @@ def verify(
         mismatch = simplest(protocol, *tally.failure)
         if mismatch is None:
             raise AssertionError(f"the {job.engine} machine alone fails on {tally.failure}")
-    return Result(tally, sum(map(len, sittings)), len(failed), mismatch, time.monotonic() - started)
+    games = sum(map(len, sittings)) + len(seeds)
+    return Result(tally, games, len(failed), mismatch, time.monotonic() - started)
 
 
 def tallies(job: Job, numbers: range, jobs: int) -> Generator[Tally, None, None]:
