@@ -3,8 +3,12 @@ import json
 import math
 import re
 import shlex
+import signal
+import sys
+import textwrap
 from pathlib import Path
 
+import pexpect
 import pytest
 from helpers import DATA, ROOT
 
@@ -13,6 +17,7 @@ from calcvm.files import bundled
 from calcvm.logika.rules import GAMES
 from calcvm.verify.pairs import Job
 from calcvm.verify.progress import fingerprint
+from calcvm.verify.runner import workers
 
 FAULT_OPTIONS = [
     *("--secret-keys", "{1} STO 1 {2} STO 2 {3} STO 3 {4} STO 4 {5} STO 5"),
@@ -142,6 +147,12 @@ def test_several_processes_give_the_same_figures(cli, monkeypatch):
     assert one | {"seconds": 0} == two | {"seconds": 0}
 
 
+def test_only_the_parent_process_hears_ctrl_c():
+    with workers(Job(None, 1, 0, "plain"), 1) as pool:
+        assert pool.apply(signal.getsignal, [signal.SIGINT]) == signal.SIG_IGN
+    assert signal.getsignal(signal.SIGINT) != signal.SIG_IGN
+
+
 def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
     check, played = Job.check, []
 
@@ -162,6 +173,23 @@ def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
     assert (status, json.loads(out)["pairs"], json.loads(out)["exhaustive"]) == (0, 81 * 81, True)
     assert played == [*range(30), *range(29, 81)]
     assert not Path("kept.json").exists()
+
+
+def test_ctrl_c_is_heard_while_the_compiler_is_busy():
+    script = """
+        import signal, time, calcvm.cli, calcvm.verify.pairs
+        def deaf(job, number):
+            signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+            print("busy", flush=True)
+            time.sleep(60)
+        calcvm.verify.pairs.Job.check = deaf
+        calcvm.cli.main(["verify", "--engine", "numba"])
+    """
+    child = pexpect.spawn(sys.executable, ["-c", textwrap.dedent(script)])
+    child.expect("busy")
+    child.sendintr()
+    child.expect(pexpect.EOF)
+    assert child.wait() == 130
 
 
 def test_damaged_progress_is_refused(cli):

@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 from argparse import Namespace
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -39,23 +40,27 @@ def main(options: Namespace) -> int:
     if done:
         warn([f"Resuming after {done:,} pairs, from {resume}"])
     if job.engine == "numba":
-        warn(["Compiling the machine; this takes most of a minute."])
+        compile_machine(job)
     elif pairs >= COMPILE_FROM:
         time = duration((pairs - done) / PLAIN_PAIRS_A_SECOND / jobs)
         warn([f"In plain Python this takes about {time}. numba is 200 times as fast: {GET_FAST}."])
     try:
         with progress_bar(pairs, "pairs", done) as bar:
-
-            def advance(pairs: int) -> None:
-                if bar.n == done:
-                    bar.unpause()  # or the time left would count compiling as slow progress
-                bar.update(pairs - bar.n)
-
-            result = verify(job, jobs, resume, advance)
+            result = verify(job, jobs, resume, lambda pairs: bar.update(pairs - bar.n))
     except KeyboardInterrupt:
         warn(["Stopped. The same command goes on from here."] if resume else [])
         raise
     return report(source, job, result, options)
+
+
+def compile_machine(job: Job) -> None:
+    """In a thread of its own, because LLVM cannot be interrupted and may swallow Ctrl-C."""
+    with ThreadPoolExecutor(1) as thread:
+        try:
+            warn(["Compiling the machine; this takes most of a minute."])
+            thread.submit(job.check, 0).result()
+        except KeyboardInterrupt:
+            os._exit(130)  # a plain exit would wait for the thread; there is nothing to save yet
 
 
 def protocol_of(source: str, options: Namespace) -> Protocol:

@@ -7,7 +7,8 @@ import time
 from collections.abc import Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from multiprocessing.pool import Pool
 from pathlib import Path
 
 from . import progress
@@ -77,20 +78,29 @@ def tallies(job: Job, numbers: range, jobs: int) -> Generator[Tally, None, None]
     if jobs == 1 or job.pairs < PROCESSES_FROM:
         yield from map(job.check, numbers)
     elif job.engine == "plain":
-        with multiprocessing.get_context("spawn").Pool(jobs, adopt, [job]) as pool:
+        with workers(job, jobs) as pool:
             yield from pool.imap(check_adopted, numbers)
     else:
-        yield from map(job.check, numbers[:1])  # compiles, in the thread that Ctrl-C reaches
+        yield from map(job.check, numbers[:1])  # or each thread might compile for itself
         with ThreadPoolExecutor(jobs) as threads:
             for start in range(1, len(numbers), 256 * jobs):
                 yield from threads.map(job.check, numbers[start : start + 256 * jobs])
+
+
+def workers(job: Job, count: int) -> Pool:
+    """They are born ignoring Ctrl-C, which would end their imports in a traceback."""
+    job = replace(job)  # without its caches, so that handing it over takes no time
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        return multiprocessing.get_context("spawn").Pool(count, adopt, [job])
+    finally:
+        signal.signal(signal.SIGINT, handler)
 
 
 _adopted: list[Job] = []  # in a worker process, its job
 
 
 def adopt(job: Job) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the workers
     _adopted.append(job)
 
 
