@@ -82,7 +82,7 @@ def main():
             rates[name] = max(rates[name], count / (time.perf_counter() - started))
     print(f"{'best of ' + str(ROUNDS):34}{'a second':>14}{'÷ py65':>10}")
     for name, rate in rates.items():
-        print(f"{name:34}{rate:14,.0f}{rate / rates['py65, instructions']:10.2f}")
+        print(f"{name:34}{rate:14,.0f}{rate / rates['py65, instructions']:10.3g}")
     if "--plain" not in sys.argv:
         gain = rates["compiled, two cores, pairs"] / rates["compiled, one core, pairs"]
         print(f"two cores give {gain:.2f} times one")

@@ -1,6 +1,6 @@
 """Does the default `calcvm verify` notice single-byte changes to logika.calc?
 
-python tests/mutations.py     (about fifteen minutes; needs numba)
+python tests/mutations.py     (about ten minutes; needs numba)
 
 Each step is changed in three seeded ways. A change that passes is then played on two million
 pairs and 300 seeds, to see whether it makes any answer wrong at all.
