@@ -34,10 +34,10 @@ _MILLISECONDS = dict.fromkeys([*range(0x80, 0x90), *range(0xA0, 0xB0)], 340) | {
 }
 
 
-def seconds(m: State) -> float:
+def milliseconds(m: State) -> int:
     """The time of the instruction that is about to run."""
     op = m.memory[CELL[m.pc]]
     test = op & 15 if op >> 4 == 5 else op >> 4
     if test in (0x7, 0x9, 0xC, 0xE):
-        return 0.4 if holds(test, m.x) else 0.36
-    return _MILLISECONDS.get(op, 240) / 1000
+        return 400 if holds(test, m.x) else 360
+    return _MILLISECONDS.get(op, 240)

@@ -1,7 +1,7 @@
 """A calculator that watches each instruction: for profiles, coverage and the device's pace."""
 
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 
 from ..asm.program import Program, instructions
 from ..calculator import Calculator
@@ -29,7 +29,7 @@ class Profiler(Calculator):
 
     def clear_profile(self) -> None:
         self.counts: Counter[int] = Counter()  # by step
-        self.seconds: defaultdict[int, float] = defaultdict(float)
+        self.milliseconds: Counter[int] = Counter()
         self.branches: set[tuple[int, bool]] = set()  # a step, and whether it jumped
 
     def run(self, last_step: int) -> None:
@@ -39,27 +39,27 @@ class Profiler(Calculator):
     def advance(self) -> None:
         """One instruction, as a running program does it."""
         m = self.state
-        step, op, seconds = CELL[m.pc], next_opcode(m), timing.seconds(m)
+        step, op, milliseconds = CELL[m.pc], next_opcode(m), timing.milliseconds(m)
         onward = NEXT[NEXT[m.pc]] if takes_address(op) else NEXT[m.pc]
         if self.real_speed:
-            time.sleep(seconds)
+            time.sleep(milliseconds / 1000)
         m.running, m.error = 1, 0
         run(m, m.steps + 1)
         self.counts[step] += 1
-        self.seconds[step] += seconds
+        self.milliseconds[step] += milliseconds
         if is_branch(op):
             self.branches.add((step, m.pc != onward))
 
     def profile(self) -> list[str]:
         counts: Counter[str] = Counter()
-        seconds: defaultdict[str, float] = defaultdict(float)
+        milliseconds: Counter[str] = Counter()
         for step in sorted(self.counts):
             label = self.program.label_before(step) or "(start)"
             counts[label] += self.counts[step]
-            seconds[label] += self.seconds[step]
-        rows = [(label, counts[label], seconds[label]) for label in counts]
-        rows.append(("(total)", counts.total(), sum(seconds.values())))
-        lines = [f"{label:14}{count:13,}{time:23.1f}" for label, count, time in rows]
+            milliseconds[label] += self.milliseconds[step]
+        rows = [(label, counts[label], milliseconds[label]) for label in counts]
+        rows.append(("(total)", counts.total(), milliseconds.total()))
+        lines = [f"{label:14}{count:13,}{time / 1000:23.1f}" for label, count, time in rows]
         return [f"{'label':14}{'instructions':>13}{'seconds on the device':>23}", *lines]
 
 
