@@ -124,6 +124,11 @@ def test_faults_beyond_scoring_are_mismatches(cli, old, new, actual):
     assert re.fullmatch(actual, json.loads(out)["mismatch"]["actual"])
 
 
+def test_no_seed_is_played_with_other_digits(cli):
+    status, out, _ = cli("verify", "--digits", "1-4", "--pairs", 100, "--json")
+    assert (status, json.loads(out)["games"]) == (0, 36)
+
+
 def test_the_fault_of_1989_is_caught_through_the_options(cli):
     status, out, _ = cli("verify", DATA / "repeats-fault.calc", *FAULT_OPTIONS, "--pairs", 400)
     assert status == 1

@@ -9,7 +9,7 @@ from ..asm.keys import parse_keys
 from ..asm.program import Program
 from ..calculator import Calculator
 from ..errors import CalcError, StepLimitError
-from ..logika.rules import Answer, Game
+from ..logika.rules import GAMES, Answer, Game
 
 SECRET_KEYS = "{code} RTN RS"
 GUESS_KEYS = "{code} RS"
@@ -34,7 +34,7 @@ class Protocol:
 
     @property
     def takes_seed(self) -> bool:
-        return self.standard and self.game.name == "logika" and "random" in self.program.labels
+        return self.standard and self.game == GAMES["logika"] and "random" in self.program.labels
 
     @cached_property
     def guess_plan(self) -> list[int]:
