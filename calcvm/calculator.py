@@ -5,9 +5,9 @@ from collections import deque
 from decimal import Decimal
 
 from .asm.keys import parse_keys
-from .asm.program import ANGLES, Action, Program
+from .asm.program import ANGLES, Action, Program, angle_index
 from .asm.registers import register_named, register_numbers
-from .errors import CalcError, Diagnostic, SourceError, StepLimitError, quoted
+from .errors import CalcError, Diagnostic, SourceError, StepLimitError
 from .machine import display, instructions, keyboard
 from .machine.entry import refresh
 from .machine.state import CELL, STEPS, State
@@ -34,9 +34,7 @@ class Calculator:
 
     @angle.setter
     def angle(self, unit: str) -> None:
-        if unit not in ANGLES:
-            raise CalcError(f"{quoted(str(unit))} is not an angle unit; write rad, deg or grad")
-        self.state.angle = ANGLES.index(unit)
+        self.state.angle = angle_index(unit)
 
     def seed(self, seed: int | None) -> None:
         self.state.seed = random.Random(seed).randrange(1, 0x7FFFFFFF)

@@ -32,9 +32,13 @@ def read_file(path: str | Path) -> str:
         raise CalcError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
 
 
-def decode(data: bytes, name: str) -> str:
-    if len(data) > MAX_BYTES:
+def check_size(content: str | bytes, name: str) -> None:
+    if len(content) > MAX_BYTES:
         raise CalcError(f"{name} is too large: the limit is 1 MB")
+
+
+def decode(data: bytes, name: str) -> str:
+    check_size(data, name)
     if data.startswith(b"\xac\xed\x00\x05"):
         raise CalcError(f"{name} is a saved state of the Android emulator; export it as text")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

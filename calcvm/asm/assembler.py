@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from ..errors import CalcError, Place, Problems, did_you_mean, quoted
-from ..files import MAX_BYTES, read_file
+from ..files import check_size, read_file
 from ..machine.instructions import takes_address
 from ..machine.state import ADDRESS, POSITION, STEPS
 from .cells import Cell, cells_of, opcode_of
@@ -21,8 +21,7 @@ MOST_LINES = 10_000  # of code; past this, counting the steps would only take ti
 
 def assemble(source: str, name: str = "<source>") -> Program:
     """Raises SourceError with every error in the text."""
-    if len(source) > MAX_BYTES:
-        raise CalcError(f"{name} is too large: the limit is 1 MB")
+    check_size(source, name)
     return assemble_lines(lines_of(source, name), name, Problems())
 
 

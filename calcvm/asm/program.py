@@ -6,11 +6,17 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from ..errors import Diagnostic, Place, Problems
+from ..errors import CalcError, Diagnostic, Place, Problems, quoted
 from ..machine.instructions import takes_address
 from ..machine.state import ADDRESS, STEPS
 
 ANGLES = ("rad", "deg", "grad")
+
+
+def angle_index(unit: str) -> int:
+    if unit not in ANGLES:
+        raise CalcError(f"{quoted(str(unit))} is not an angle unit; write rad, deg or grad")
+    return ANGLES.index(unit)
 
 
 class Action(NamedTuple):

@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import get_close_matches
 
 from ..errors import CalcError, Place, Problems, did_you_mean, quoted
-from ..files import MAX_BYTES, bundled, read_file
+from ..files import bundled, check_size, read_file
 from .assembler import assemble_lines
 from .cells import Cell, cells_of
 from .listing import is_numbered, read_listing
@@ -31,8 +31,7 @@ def read_program(source: str | os.PathLike[str]) -> Program:
 
 
 def read_text(text: str, name: str = "<text>") -> Program:
-    if len(text) > MAX_BYTES:
-        raise CalcError(f"{name} is too large: the limit is 1 MB")
+    check_size(text, name)
     lines, problems = lines_of(text, name), Problems()
     for line in lines:
         if directive_of(line) in (".charset", ".org", ".db"):

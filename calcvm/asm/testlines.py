@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from ..errors import CalcError, Problems, quoted
 from .keys import UnknownWordError, parse_keys
-from .program import ANGLES, Expect, Press, Program, Setting, Test
+from .program import Expect, Press, Program, Setting, Test, angle_index
 from .registers import register_named
 from .spelling import fold
 from .syntax import USAGE, Statement
@@ -42,9 +42,7 @@ def read_tests(statements: list[Statement], program: Program, problems: Problems
 def setting(statement: Statement) -> Setting:
     directive, value = (word.text.lower() for word in statement.words)
     if directive == ".angle":
-        if value not in ANGLES:
-            raise CalcError(f"{quoted(value)} is not an angle unit; write rad, deg or grad")
-        return Setting(statement.place, "angle", ANGLES.index(value))
+        return Setting(statement.place, "angle", angle_index(value))
     if not re.fullmatch("[0-9]{1,12}", value):
         raise CalcError(f"{quoted(value)} is not a whole number; write it like {USAGE[directive]}")
     return Setting(statement.place, directive[1:], int(value))

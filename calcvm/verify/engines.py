@@ -16,7 +16,6 @@ from ..machine.state import State
 
 Numbers = NDArray[np.int64]
 
-ENGINES = ("plain", "numba")
 PLAIN_PAIRS_A_SECOND = 4_000  # on one core, roughly
 COMPILE_FROM = 300_000  # pairs; compiling takes most of a minute
 GET_FAST = 'pip install ".[fast]" in a checkout of calcvm adds it'

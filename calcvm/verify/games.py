@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..logika.codes import codes_of
 from ..logika.rules import Game, score
 from ..machine.display import ERROR
-from .protocol import HANG, Protocol, shown
+from .protocol import Protocol, shown
 
 Round = tuple[str, list[str]]  # a secret and the guesses at it
 
@@ -32,7 +32,7 @@ def check(protocol: Protocol, rounds: list[Round]) -> Mismatch | None:
     for secret, guesses in rounds:
         pressed.append(protocol.keys(protocol.secret_keys, secret))
         actual = shown(calc, pressed[-1])
-        if actual == HANG or (protocol.standard and actual != 0):
+        if not protocol.accepted(actual):
             return Mismatch(secret, "(none yet)", "0", text_of(actual), "  ".join(pressed))
         turn = 0
         for guess in guesses:
@@ -53,7 +53,7 @@ def check_seeded(protocol: Protocol, seed: int) -> Mismatch | None:
     """The calculator chooses the secret, so we ask only that one code fits every answer."""
     codes, calc, pressed = codes_of(protocol.game), protocol.calculator(), [f"{seed} GTO random RS"]
     secret, chance = f"from seed {seed}", random.Random(seed)
-    if (actual := shown(calc, pressed[0])) != 0:
+    if not protocol.accepted(actual := shown(calc, pressed[0])):
         return Mismatch(secret, "(none yet)", "0", text_of(actual), pressed[0])
     possible = codes.all
     while len(possible):

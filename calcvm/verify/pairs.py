@@ -50,10 +50,6 @@ class Job:
     engine: str
 
     @property
-    def exhaustive(self) -> bool:
-        return self.pairs == self.protocol.game.size**2
-
-    @property
     def guesses_each(self) -> int:
         size = self.protocol.game.size
         return min(max(math.isqrt(self.pairs) // 5, -(-self.pairs // size), 1), size)
@@ -103,7 +99,7 @@ class Job:
 
         calc = protocol.calculator()
         start = shown(calc, protocol.keys(protocol.secret_keys, secret))
-        if start == HANG or (protocol.standard and start != 0):
+        if not protocol.accepted(start):
             failure = [secret, codes.text(guesses[0])]
             return Tally(secrets=1, pairs=1, mismatches=1, hangs=start == HANG, failure=failure)
         actual, steps = answers(self.engine, calc.state, self.keys[guesses], protocol.max_steps)

@@ -63,6 +63,10 @@ class Protocol:
             template,
         )
 
+    def accepted(self, after_secret: Decimal | str) -> bool:
+        """Only our own protocol must show 0 once the secret is in."""
+        return after_secret == 0 if self.standard else after_secret != HANG
+
     def right(self, answer: Answer, turn: int) -> list[Decimal]:
         """What the display may show. Only our own protocol must count turns."""
         pins = Decimal(str(answer) if self.answer == "2.1" else f"{answer.blacks}{answer.whites}")
