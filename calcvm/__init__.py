@@ -1,4 +1,8 @@
-"""A tiny Elektronika MK-61."""
+"""A tiny Elektronika MK-61.
+
+The public interface is the names below, `logika.rules` and `logika.solver.solve`. Given bad input,
+they raise only CalcError and its kinds.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -6,25 +10,29 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .asm.assembler import assemble
     from .asm.program import Program
-    from .asm.reader import read_program
     from .calculator import Calculator
-    from .errors import CalcError, SourceError, StepLimitError
+    from .errors import CalcError, MismatchError, SourceError, StepLimitError
+    from .formats.reader import read_program
+    from .verify.compare import compare
 
 __all__ = [
     "CalcError",
     "Calculator",
+    "MismatchError",
     "Program",
     "SourceError",
     "StepLimitError",
     "assemble",
+    "compare",
     "read_program",
 ]
-
+__version__ = "0.2.0"
 _MODULES = {
     "assemble": ".asm.assembler",
     "Program": ".asm.program",
-    "read_program": ".asm.reader",
+    "read_program": ".formats.reader",
     "Calculator": ".calculator",
+    "compare": ".verify.compare",
 }
 
 

@@ -1,32 +1,76 @@
 """The machine as a Python object that takes words and gives text."""
 
 import random
-from collections import deque
+from collections import defaultdict, deque
+from dataclasses import asdict
 from decimal import Decimal
+from typing import Any
 
-from .asm.keys import parse_keys
-from .asm.program import ANGLES, Action, Program, angle_index
-from .asm.registers import register_named, register_numbers
+from .asm.keys import keys_of, parse_keys
+from .asm.numbers import number_from
+from .asm.program import ANGLES, Action, Program, angle_index, model_named
+from .asm.registers import STACK, register_named, register_numbers, set_register
 from .errors import CalcError, Diagnostic, SourceError, StepLimitError
-from .machine import display, instructions, keyboard
+from .language import tr
+from .machine import display, keyboard, processor
 from .machine.entry import refresh
-from .machine.state import CELL, STEPS, State
+from .machine.models import MK61, MODELS, Model
+from .machine.state import State
 
 DEFAULT_MAX_STEPS = 1_000_000  # four days on the device
+SLICE = 2_000  # instructions: a few milliseconds
+NUMBER_FIELDS = ("x", "y", "z", "t", "x1", "x2", "lead", "text")
+
+
+class Observer:
+    """Watches a calculator work. It hears of keys and of slices, not of each instruction."""
+
+    def loaded(self, old: Program) -> None:
+        """A program has replaced `old`."""
+
+    def before_key(self, key: int) -> None:
+        pass
+
+    def after_key(self, key: int) -> None:
+        pass
+
+    def before_run(self) -> None:
+        """Anything may have changed since the last slice."""
+
+    def before_slice(self) -> int:
+        """How many instructions may run before it must look again."""
+        return SLICE
+
+    def after_slice(self, paths: dict[int, int]) -> None:
+        """`paths` counts where the instructions led, as `processor.run` says."""
 
 
 class Calculator:
-    """An MK-61, just switched on. `seed` fixes the sequence of the random key."""
+    """A calculator, just switched on. `seed` fixes the sequence of the random key.
+
+    Without a `model` it becomes the one that each loaded program is for.
+    """
 
     def __init__(
-        self, angle: str = "rad", seed: int | None = None, max_steps: int = DEFAULT_MAX_STEPS
+        self,
+        angle: str = "rad",
+        seed: int | None = None,
+        max_steps: int = DEFAULT_MAX_STEPS,
+        model: str | None = None,
     ) -> None:
-        self.state = State()
-        self.program = Program()
+        self.named_model = None if model is None else model_named(model)
+        first = self.named_model or MK61
+        self.state = State(memory=[0] * first.steps, model=first.number)
+        self.program = Program(model=first)
         self.max_steps = max_steps
         self.waiting: deque[int] = deque()  # keys that a running program has held up
+        self.observers: list[Observer] = []
         self.angle = angle
         self.seed(seed)
+
+    @property
+    def model(self) -> Model:
+        return MODELS[self.state.model]
 
     @property
     def angle(self) -> str:
@@ -46,15 +90,28 @@ class Calculator:
     @property
     def error(self) -> bool:
         """ЕГГОГ is on display."""
-        return self.display == display.ERROR
+        return bool(self.state.error and not self.state.programming)
+
+    @property
+    def next_step(self) -> int:
+        return self.model.cell(self.state.pc)
 
     @property
     def where(self) -> str:
-        return self.program.where(CELL[self.state.pc])
+        return self.program.where(self.next_step)
 
     def __getitem__(self, register: str) -> Decimal | None:
         """calc["X"], calc["R7"], or by the program's name for it. None if a digit is A-F."""
-        return display.value(register_numbers(self.state)[register_named(register, self.program)])
+        return display.value(register_numbers(self.state)[self._register(register)])
+
+    def __setitem__(self, register: str, value: object) -> None:
+        """A number, rounded to eight digits, or exact digits such as "8.CE00000e+00"."""
+        set_register(self.state, self._register(register), number_from(value))
+
+    def _register(self, name: str) -> str:
+        return register_named(
+            str(name), Program(registers=self.program.registers, model=self.model)
+        )
 
     def as_dict(self) -> dict[str, object]:
         numbers = register_numbers(self.state)
@@ -69,18 +126,26 @@ class Calculator:
     def load(self, program: Program | bytes) -> None:
         """Do its set-up, replace all of memory and go to step 00. A failed load changes nothing."""
         if not isinstance(program, Program):
-            program = Program(bytes(program))
-        if len(program.code) > STEPS:
-            raise CalcError(f"the program has {len(program.code)} steps; {STEPS} is the most")
+            program = Program(bytes_of(program), model=self.model)
+        model = self.named_model or program.model
+        if len(program.code) > model.steps:
+            values = {"count": len(program.code), "model": model.name, "most": model.steps}
+            raise CalcError(
+                tr("the program has {count:step|steps}; the {model} holds {most}", **values)
+            )
         m = self.state.copy()
-        m.running = m.programming = m.prefix = m.pending = m.returns = 0
+        m.model, m.memory = model.number, [0] * model.steps
+        m.running = m.programming = m.prefix = m.pending = m.returns = m.pc = 0
         m.tens, m.lift = keyboard.NONE, 1
         refresh(m)
         for action in program.setup:
             prepare(m, action, self.state.steps + DEFAULT_MAX_STEPS)
-        m.memory = list(program.code.ljust(STEPS, b"\0"))
-        m.pc, m.steps = 0, self.state.steps
-        self.state, self.program, self.waiting = m, program, deque()
+        m.memory = list(program.code.ljust(model.steps, b"\0"))
+        m.pc = m.prefix = m.pending = 0
+        m.steps, m.tens = self.state.steps, keyboard.NONE
+        old, self.state, self.program, self.waiting = self.program, m, program, deque()
+        for observer in self.observers:
+            observer.loaded(old)
 
     def press(self, keys: str, max_steps: int | None = None) -> None:
         """Press keys; a running program stops before the next. An unknown word presses nothing."""
@@ -92,38 +157,93 @@ class Calculator:
         """Go on after a StepLimitError, with the keys that were left."""
         budget = self.max_steps if max_steps is None else max_steps
         last_step = self.state.steps + budget
-        self.run(last_step)
-        while self.waiting and not self.state.running:
-            self.key(self.waiting.popleft())
-            self.run(last_step)
-        if self.state.running:
-            raise StepLimitError(f"the program did not stop within {budget:,} instructions")
+        while self.state.running or self.waiting:
+            self.advance(last_step)
+            if self.state.running:
+                raise outrun(budget)
 
-    # The workbench overrides these two, to watch the machine work.
+    def advance(self, last_step: int) -> None:
+        """Press the next key if no program is running, and run up to `last_step`."""
+        if self.waiting and not self.state.running:
+            self.key(self.waiting.popleft())
+        self.run(last_step)
 
     def key(self, key: int) -> None:
+        for observer in self.observers:
+            observer.before_key(key)
         keyboard.press(self.state, key)
+        for observer in self.observers:
+            observer.after_key(key)
 
     def run(self, last_step: int) -> None:
-        instructions.run(self.state, last_step)
+        """The one loop. It may be left after any slice, by an observer's exception too."""
+        m, observers = self.state, self.observers
+        if not observers or not m.running:
+            processor.run(m, last_step, None)
+            return
+        for observer in observers:
+            observer.before_run()
+        while m.running and m.steps < last_step:
+            allowed = min([observer.before_slice() for observer in observers])
+            paths: dict[int, int] = defaultdict(int)
+            processor.run(m, min(last_step, m.steps + allowed), paths)
+            for observer in observers:
+                observer.after_slice(paths)
+
+    def saved(self) -> dict[str, Any]:
+        m = self.state
+        machine = asdict(m) | {name: display.exact(getattr(m, name)) for name in NUMBER_FIELDS}
+        machine["registers"] = list(map(display.exact, m.registers))
+        machine |= {"memory": bytes(m.memory).hex(" "), "model": self.model.name}
+        return {
+            "machine": machine,
+            "program": self.program.saved(),
+            "waiting": list(self.waiting),
+            "named_model": self.named_model and self.named_model.name,
+        }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        machine = dict(data["machine"])
+        machine |= {name: display.from_exact(machine[name]) for name in NUMBER_FIELDS}
+        machine["registers"] = list(map(display.from_exact, machine["registers"]))
+        machine["memory"] = list(bytes.fromhex(machine["memory"]))
+        machine["model"] = model_named(machine["model"]).number
+        self.state, self.program = State(**machine), Program.restored(data["program"])
+        self.waiting = deque(data["waiting"])
+        self.named_model = model_named(data["named_model"]) if data["named_model"] else None
+
+
+def outrun(budget: int) -> StepLimitError:
+    message = tr("the program did not stop within {count:instruction|instructions}", count=budget)
+    return StepLimitError(message)
+
+
+def bytes_of(code: bytes) -> bytes:
+    try:
+        return bytes(code)
+    except (TypeError, ValueError):
+        raise CalcError(tr("load takes a Program, or bytes")) from None
 
 
 def prepare(m: State, action: Action, last_step: int) -> None:
-    kind, place, target, data = action
-    if kind == "write":
-        m.memory[target : target + len(data)] = data
-    elif kind == "angle":
-        m.angle = target
-    elif kind == "key":
-        keyboard.perform(m, target)
-    elif kind == "set":
-        typed = State()
-        for key in data:
-            keyboard.press(typed, key)
-        m.registers[target] = typed.x
-    else:
+    """One action of a program's set-up."""
+    if action.kind == "write":
+        for step, byte in enumerate(action.data, action.target):
+            m.memory[step % len(m.memory)] = byte
+    elif action.kind == "angle":
+        m.angle = action.target
+    elif action.kind == "set":
+        m.registers[action.target % MODELS[m.model].registers] = action.number
+    elif action.kind == "poke":
+        set_register(m, STACK[action.target], action.number)
+    elif action.kind == "run":
         m.pc, m.running, m.error = 0, 1, 0
-        instructions.run(m, last_step)
-        if m.running:
-            hint = "it needs a С/П"
-            raise SourceError([Diagnostic.at(place, "the set-up program does not stop", hint)])
+    elif keys := keys_of(action.target):
+        for key in keys:
+            keyboard.press(m, key)
+    else:
+        keyboard.perform(m, action.target)
+    processor.run(m, last_step, None)
+    if m.running:
+        message = tr("the set-up program does not stop")
+        raise SourceError([Diagnostic.at(action.place, message, tr("it needs a С/П"))])

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from .language import tr
+
 WIDTH = 100  # of a source line quoted in a message
 
 
@@ -26,7 +28,7 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     name = closest(word, choices)
-    return f"did you mean {name}?" if name else otherwise
+    return tr("did you mean {name}?", name=name) if name else otherwise
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,9 @@ class Diagnostic(Place):
         return cls(place.file, place.line, place.column, place.source, message, hint, severity)
 
     def __str__(self) -> str:
-        lines = [f"{self.file}:{self.line}:{self.column}: {self.severity}: {self.message}"]
+        severities = {"error": tr("error"), "warning": tr("warning"), "failed": tr("failed")}
+        severity = severities[self.severity]
+        lines = [f"{self.file}:{self.line}:{self.column}: {severity}: {self.message}"]
         start = max(0, self.column - WIDTH * 3 // 4)
         if self.source.strip():
             indent = len(printable(self.source[start : self.column - 1]))
@@ -62,7 +66,18 @@ class Diagnostic(Place):
 
 
 class CalcError(Exception):
-    """Bad input. The message is for the user."""
+    """Bad input. The message is for the user, and the hint says what to do."""
+
+    def __init__(self, message: object = "", hint: str = "") -> None:
+        super().__init__(message)
+        self.message, self.hint = str(message), hint
+
+    def __str__(self) -> str:
+        return f"{self.message}; {self.hint}" if self.hint else self.message
+
+
+class BadValueError(CalcError, ValueError):
+    """Bad input to the reference engine, whose callers may also catch ValueError."""
 
 
 class SourceError(CalcError):
@@ -80,6 +95,10 @@ class StepLimitError(CalcError):
     """The program did not stop. `Calculator.resume` goes on from where it is."""
 
 
+class MismatchError(CalcError, AssertionError):
+    """`compare` found a difference. The message is its report."""
+
+
 class Problems:
     """Collects what a reader finds, so that one run reports it all."""
 
@@ -89,15 +108,19 @@ class Problems:
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
 
-    def error(self, place: Place, message: str, hint: str) -> None:
+    def error(self, place: Place, message: str, hint: str = "") -> None:
         self.errors.append(Diagnostic.at(place, message, hint))
         if len(self.errors) == self.MOST:
-            self.errors.append(Diagnostic.at(place, "too many errors; the rest is unread", ""))
+            self.errors.append(Diagnostic.at(place, tr("too many errors; the rest is unread"), ""))
             self.check()
 
-    def warn(self, place: Place, message: str, hint: str) -> None:
+    def warn(self, place: Place, message: str, hint: str = "") -> None:
         if len(self.warnings) < self.MOST:
             self.warnings.append(Diagnostic.at(place, message, hint, "warning"))
+
+    def adopt(self, other: "Problems") -> None:
+        self.errors += other.errors
+        self.warnings += other.warnings
 
     def check(self) -> None:
         if self.errors:

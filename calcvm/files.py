@@ -1,15 +1,17 @@
-"""Reading and writing users' files, and finding the bundled programs."""
+"""Reading and writing users' files, and where calcvm keeps its own."""
 
-import codecs
 import os
+import stat
 import sys
-import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from .decoding import decode
 from .errors import CalcError
+from .language import tr
 
 MAX_BYTES = 1_000_000
-
 _PACKAGE = Path(__file__).parent
 # Inside the package when installed, beside it in a checkout.
 PROGRAMS = (_PACKAGE if (_PACKAGE / "programs").is_dir() else _PACKAGE.parent) / "programs"
@@ -19,61 +21,106 @@ def bundled() -> dict[str, Path]:
     return {path.stem: path for path in sorted(PROGRAMS.glob("*.calc"))}
 
 
+def cause_of(error: Exception) -> str:
+    return str(getattr(error, "strerror", None) or error)
+
+
 def read_file(path: str | Path) -> str:
     """The text of a file, or of standard input for "-"."""
+    name = "<stdin>" if path == "-" else str(path)
     try:
         if path == "-":
-            return decode(sys.stdin.buffer.read(MAX_BYTES + 1), "<stdin>")
-        if os.path.isdir(path):
-            raise CalcError(f"{path} is a folder, not a file")
-        with open(path, "rb") as file:
-            return decode(file.read(MAX_BYTES + 1), str(path))
+            data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+        elif os.path.isdir(path):
+            raise CalcError(tr("{path} is a folder, not a file", path=path))
+        else:
+            with open(path, "rb") as file:
+                data = file.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise CalcError(f"cannot read {path}: {getattr(error, 'strerror', error)}") from None
+        raise CalcError(
+            tr("cannot read {path}: {cause}", path=name, cause=cause_of(error))
+        ) from None
+    check_size(data, name)
+    return decode(data, name)
 
 
 def check_size(content: str | bytes, name: str) -> None:
     if len(content) > MAX_BYTES:
-        raise CalcError(f"{name} is too large: the limit is 1 MB")
+        raise CalcError(tr("{name} is too large: the limit is 1 MB", name=name))
 
 
-def decode(data: bytes, name: str) -> str:
-    check_size(data, name)
-    if data.startswith(b"\xac\xed\x00\x05"):
-        raise CalcError(f"{name} is a saved state of the Android emulator; export it as text")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif 0 in data:  # UTF-16 without a mark: digits and spaces have a zero high byte
-        encodings = ["utf-16-le" if data[1::2].count(0) > data[::2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8-sig", "cp1251"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding).rstrip("\x1a")  # DOS marks the end of a file so
-        except UnicodeError:
-            continue
-        controls = sum(char < " " and char not in "\t\n\v\f\r\x1b" for char in text)
-        plain = sum(char < "\u0500" for char in text)
-        if not controls and plain * 2 >= len(text):
-            return text
-        break
-    raise CalcError(f"{name} is a binary file, not text in UTF-8, UTF-16 or Windows-1251")
+@contextmanager
+def changing(path: Path, is_ours: Callable[[Path], bool] | None = None) -> Iterator[Path]:
+    """Every write goes through here. It gives the real path of a file that we may change.
 
-
-def write_atomically(path: Path, text: str) -> None:
-    """Either the old file stays or the new one is whole."""
+    That is a missing file, or an ordinary and writable one; with `is_ours`, also empty or ours.
+    """
     try:
-        path = path.resolve()
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".calcvm-") as folder:
-            with open(Path(folder, "new"), "w", encoding="utf-8", errors="replace") as file:
+        real = Path(os.path.realpath(path))
+        with suppress(FileNotFoundError):
+            status = real.stat()
+            if not stat.S_ISREG(status.st_mode):
+                raise CalcError(tr("cannot write {path}: it is not an ordinary file", path=path))
+            if not status.st_mode & stat.S_IWUSR or not os.access(real, os.W_OK):
+                raise CalcError(tr("cannot write {path}: it is read-only", path=path))
+            if status.st_size and is_ours and not is_ours(real):
+                message = tr("{path} exists and holds something else", path=path)
+                raise CalcError(message, tr("choose another name"))
+        yield real
+    except (OSError, ValueError) as error:
+        raise CalcError(
+            tr("cannot write {path}: {cause}", path=path, cause=cause_of(error))
+        ) from None
+
+
+def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = None) -> None:
+    """Either the old file stays or the new one is whole."""
+    with changing(path, is_ours) as real:
+        # Not tempfile: on Windows it retries almost for ever in a folder that it may not write.
+        draft = real.with_name(f".calcvm-{os.urandom(6).hex()}")
+        try:
+            with open(draft, "x", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
-            os.replace(file.name, path)
+            if real.exists():
+                draft.chmod(stat.S_IMODE(real.stat().st_mode))
+            os.replace(draft, real)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def append_to_file(path: Path, text: str) -> None:
+    """In one write, so that two copies of calcvm can share the file."""
+    with changing(path) as real, open(real, "ab") as file:
+        file.write(text.encode(errors="backslashreplace"))
+
+
+def remove_file(path: Path, is_ours: Callable[[Path], bool] | None = None) -> None:
+    with changing(path, is_ours) as real:
+        real.unlink(missing_ok=True)
+
+
+def state_folder(*parts: str) -> Path:
+    """For the history, games and progress. It is made if need be."""
+    return own_folder("XDG_STATE_HOME", ".local/state", parts)
+
+
+def cache_folder() -> Path:
+    if sys.platform == "win32":
+        usual = os.environ.get("LOCALAPPDATA", "AppData/Local")
+    else:
+        usual = "Library/Caches" if sys.platform == "darwin" else ".cache"
+    return own_folder("XDG_CACHE_HOME", usual, ("compiled",))
+
+
+def own_folder(variable: str, under_home: str, parts: tuple[str, ...]) -> Path:
+    base = os.environ.get(variable) or os.path.join(os.path.expanduser("~"), under_home)
+    folder = Path(base, "calcvm", *parts)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
-        raise CalcError(f"cannot write {path}: {getattr(error, 'strerror', error)}") from None
-
-
-def state_folder() -> Path:
-    """Where the REPL's history and the verifier's progress are kept."""
-    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "calcvm"
+        message = tr("cannot write {path}: {cause}", path=folder, cause=cause_of(error))
+        raise CalcError(message) from None
+    return folder

@@ -6,6 +6,7 @@ python tests/benchmark.py [--plain]     (--plain skips the parts that need numba
 import sys
 import time
 
+from calcvm.verify.protocol import Protocol
 from py65.devices.mpu6502 import MPU
 
 from calcvm import Calculator, assemble, read_program
@@ -13,7 +14,6 @@ from calcvm.logika.codes import codes_of
 from calcvm.logika.rules import GAMES, Answer
 from calcvm.logika.solver import solve
 from calcvm.verify.pairs import Job
-from calcvm.verify.protocol import Protocol
 from calcvm.verify.runner import tallies
 
 LOGIKA = GAMES["logika"]

@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from calcvm import Calculator
 from calcvm.asm.keys import KEY_NAMES
-from calcvm.terminal import command  # noqa: F401 (fills the table of commands)
-from calcvm.terminal.session import Session
+from calcvm.games.host import Start
+from calcvm.language import speak
+from calcvm.repl.commands import COMMANDS
+from calcvm.repl.session import Session
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests/data"
@@ -25,7 +27,7 @@ def cases(family="*"):
 
 
 def calculator_for(case):
-    calc = Calculator(case.get("angle", "rad"), seed=0)
+    calc = Calculator(case.get("angle", "rad"), seed=0, model=case.get("model"))
     calc.load(bytes.fromhex(case.get("program", "")))
     return calc
 
@@ -40,10 +42,17 @@ class Repl(Session):
 
     def __init__(self, language="en"):
         self.lines = []
-        super().__init__(self.keep, self.keep, language)
+        super().__init__(COMMANDS, self.keep, language)
 
     def keep(self, line):
         self.lines.append("".join(text for _, text in line).rstrip())
+
+    def play(self, name="logika", **start):
+        speak(self.language)
+        self.lines = []
+        self.host.play(Start(name, **start))
+        self.enter(";")
+        return "\n".join(self.lines)
 
     def __call__(self, *lines):
         self.lines = []

@@ -13,6 +13,8 @@ import random
 import tempfile
 from pathlib import Path
 
+from calcvm.verify.protocol import Protocol
+
 from calcvm import assemble, fast, read_program
 from calcvm.cli import main as calcvm
 from calcvm.logika.rules import GAMES
@@ -20,7 +22,6 @@ from calcvm.machine.instructions import run
 from calcvm.verify import engines
 from calcvm.verify.games import check_seeded
 from calcvm.verify.pairs import Job
-from calcvm.verify.protocol import Protocol
 from calcvm.verify.runner import verify
 
 LOGIKA = read_program("logika")

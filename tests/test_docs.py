@@ -12,11 +12,11 @@ import shlex
 from pathlib import Path
 
 import pytest
+from calcvm.terminal.command import begin
+from calcvm.terminal.commands import COMMANDS
 from helpers import ROOT, Repl
 
 from calcvm import arguments, cli
-from calcvm.terminal.command import begin
-from calcvm.terminal.commands import COMMANDS
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)

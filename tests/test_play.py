@@ -5,12 +5,12 @@ import string
 from collections import Counter
 
 import pytest
-from helpers import ROOT, Repl
-
-from calcvm.logika.rules import GAMES, score
 from calcvm.play.language import Language, from_locale
 from calcvm.terminal.commands import COMMANDS
 from calcvm.terminal.panel import panel
+from helpers import ROOT, Repl
+
+from calcvm.logika.rules import GAMES, score
 
 
 @pytest.fixture(params=["en", "ru"])

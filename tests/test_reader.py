@@ -4,13 +4,13 @@ import unicodedata
 from pathlib import Path
 
 import pytest
+from calcvm.asm.reader import read_text
+from calcvm.asm.writers import WRITERS
 from helpers import DATA, SAMPLES, Repl, memories
 from hypothesis import given
 from hypothesis import strategies as st
 
 from calcvm import CalcError, Calculator, SourceError, read_program
-from calcvm.asm.reader import read_text
-from calcvm.asm.writers import WRITERS
 from calcvm.files import read_file
 from calcvm.machine.instructions import takes_address
 

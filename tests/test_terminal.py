@@ -11,10 +11,9 @@ from pathlib import Path
 import pexpect
 import pyte
 import pytest
-from helpers import CALCVM, SAMPLES, Repl, run_process
-
 from calcvm.terminal.commands import COMMANDS
 from calcvm.terminal.panel import panel, seven_segments
+from helpers import CALCVM, SAMPLES, Repl, run_process
 
 
 class Terminal:

@@ -1,1 +1,1 @@
-"""Programs as text: spellings, the assembler, magazine listings and output formats."""
+"""The .calc language: grammar, spellings, a program in symbolic form, its bytes, warnings."""

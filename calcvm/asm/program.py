@@ -1,31 +1,47 @@
 """A program: its bytes, and what its text said about them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from ..errors import CalcError, Diagnostic, Place, Problems, quoted
-from ..machine.instructions import takes_address
-from ..machine.state import ADDRESS, STEPS
+from ..errors import CalcError, Diagnostic, Place, did_you_mean, quoted
+from ..language import tr
+from ..machine.models import MK61, MODELS, Model
+from ..machine.opcodes import TAKES_ADDRESS
+from .symbolic import Item, address_at
 
 ANGLES = ("rad", "deg", "grad")
+MODEL_NAMES = {name: model for model in MODELS for name in (model.name, *model.aliases)}
 
 
 def angle_index(unit: str) -> int:
     if unit not in ANGLES:
-        raise CalcError(f"{quoted(str(unit))} is not an angle unit; write rad, deg or grad")
+        message = tr("{word} is not an angle unit", word=quoted(str(unit)))
+        raise CalcError(message, tr("write rad, deg or grad"))
     return ANGLES.index(unit)
 
 
-class Action(NamedTuple):
-    """One thing that a script or a set-up listing does before the program is loaded."""
+def model_named(name: str) -> Model:
+    """Also as people write it: MK-61, Б3-34."""
+    plain = str(name).casefold().translate(str.maketrans("мкбз", "mkb3", "- "))
+    for known, model in MODEL_NAMES.items():
+        if known.replace("-", "") == plain:
+            return model
+    known = tr("the models are {names}", names=", ".join(MODEL_NAMES))
+    message = tr("{word} is not a model", word=quoted(str(name)))
+    raise CalcError(message, did_you_mean(str(name), MODEL_NAMES, known))
 
-    kind: Literal["write", "run", "set", "key", "angle"]
+
+class Action(NamedTuple):
+    """One thing that is done as the program is loaded. A preset is a "set"."""
+
+    kind: Literal["write", "run", "set", "poke", "key", "angle"]
     place: Place
-    target: int = 0  # the step, register, opcode or angle unit
-    data: bytes = b""  # the bytes to write, or the keystrokes of a number
+    target: int = 0  # the step, register, level of the stack, opcode or angle unit
+    data: bytes = b""  # the bytes to write
+    number: int = 0  # for the register or the stack
 
 
 class Press(NamedTuple):
@@ -39,11 +55,15 @@ class Setting(NamedTuple):
     value: int
 
 
+class Variable(NamedTuple):
+    name: str
+
+
 class Expect(NamedTuple):
     place: Place
     subject: str  # a register, "display", "error" or "steps"
     relation: str = "="
-    value: Decimal | str = ""
+    value: Decimal | str | Variable = ""
     tolerance: Decimal = Decimal(0)
 
 
@@ -51,6 +71,7 @@ class Test(NamedTuple):
     place: Place
     name: str
     lines: list[Press | Setting | Expect]
+    ranges: dict[str, Sequence[int | Decimal]]  # it runs for each combination of these
 
 
 @dataclass
@@ -63,6 +84,17 @@ class Program:
     setup: list[Action] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
+    model: Model = MK61
+    constants: dict[str, str] = field(default_factory=dict)  # name to the number as written
+    game: str = ""  # whose rules and protocol it follows
+    seed_label: str = ""  # where that game draws its own secret
+    speed: float | None = None  # the pace that it asks for, as a multiple of the device's
+    items: list[Item] = field(default_factory=list)  # its symbolic form, if it was source
+    lines: list[Place] = field(default_factory=list)  # that source, with what it includes
+
+    @property
+    def presets(self) -> dict[int, int]:
+        return {action.target: action.number for action in self.setup if action.kind == "set"}
 
     def label_before(self, step: int) -> str | None:
         earlier = [label for label, at in self.labels.items() if at <= step]
@@ -77,19 +109,37 @@ class Program:
         if step < len(self.places):
             place = self.places[step]
             notes.append(f"{Path(place.file).name}:{place.line}")
-        return f"step {ADDRESS[step]:02X}" + (f" ({', '.join(notes)})" if notes else "")
+        text = tr("step {address:02X}", address=address_at(step))
+        return f"{text} ({', '.join(notes)})" if notes else text
+
+    def saved(self) -> dict[str, Any]:
+        """What a session needs of it. The rest comes back with `reload`."""
+        return {
+            "name": Path(self.name).name,
+            "code": self.code.hex(" "),
+            "model": self.model.name,
+            "labels": self.labels,
+            "registers": self.registers,
+            "constants": self.constants,
+            "places": [
+                (Path(place.file).name, place.line, place.column, place.source[:200])
+                for place in self.places
+            ],
+        }
+
+    @classmethod
+    def restored(cls, data: dict[str, Any]) -> "Program":
+        places = [Place(*place) for place in data["places"]]
+        names = data["labels"], data["registers"]
+        program = cls(bytes.fromhex(data["code"]), data["name"], places, *names)
+        program.model, program.constants = model_named(data["model"]), data["constants"]
+        return program
 
 
 def instructions(code: bytes) -> Iterator[tuple[int, int, int | None]]:
     """Each instruction's step, opcode and address byte, reading from step 00."""
     step = 0
     while step < len(code):
-        long = takes_address(code[step]) and step + 1 < len(code)
+        long = TAKES_ADDRESS[code[step]] and step + 1 < len(code)
         yield step, code[step], code[step + 1] if long else None
-        step += 1 + long
-
-
-def check_length(places: list[Place], problems: Problems) -> None:
-    if len(places) > STEPS:
-        message = f"the program has {len(places)} steps, {len(places) - STEPS} too many"
-        problems.error(places[STEPS], message, f"the calculator's {STEPS} steps end before this")
+        step += 2 if long else 1

@@ -1,16 +1,19 @@
-"""The twenty registers by name, and comparisons with them."""
+"""The registers by name, and comparisons with them."""
 
 import operator
 from collections.abc import Callable
 from decimal import Decimal
 
 from ..errors import CalcError, did_you_mean, quoted
-from ..machine.state import REGISTERS, State
+from ..language import tr
+from ..machine.entry import refresh
+from ..machine.models import MK61, MODELS
+from ..machine.state import State
 from .program import Program
 from .spelling import REGISTER_NAMES, fold
 
 STACK = ("X", "Y", "Z", "T", "X1")
-NAMES = (*STACK, *(f"R{index:X}" for index in range(REGISTERS)))
+NAMES = (*STACK, *(f"R{index:X}" for index in range(MK61.registers)))
 RELATIONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "=": operator.eq,
     "!=": operator.ne,
@@ -26,14 +29,28 @@ def register_named(name: str, program: Program) -> str:
     if fold(name).upper() in STACK:
         return fold(name).upper()
     index = program.registers.get(name.casefold(), REGISTER_NAMES.get(fold(name)))
-    if index is None:
-        hint = did_you_mean(name, program.registers, "registers are X, Y, Z, T, X1 and R0-RE")
-        raise CalcError(f"{quoted(name)} is not a register; {hint}")
+    if index is None or index >= program.model.registers:
+        known = tr(
+            "registers are X, Y, Z, T, X1 and R0-R{last:X}", last=program.model.registers - 1
+        )
+        message = tr("{word} is not a register", word=quoted(name))
+        raise CalcError(message, did_you_mean(name, program.registers, known))
     return f"R{index:X}"
 
 
 def register_numbers(m: State) -> dict[str, int]:
-    return dict(zip(NAMES, (m.x, m.y, m.z, m.t, m.x1, *m.registers), strict=True))
+    registers = m.registers[: MODELS[m.model].registers]
+    return dict(zip(NAMES, (m.x, m.y, m.z, m.t, m.x1, *registers), strict=False))
+
+
+def set_register(m: State, name: str, number: int) -> None:
+    if name in STACK:
+        setattr(m, name.lower(), number)
+    else:
+        m.registers[NAMES.index(name) - len(STACK)] = number
+    if name == "X":
+        m.lift = 1
+        refresh(m)
 
 
 def register_title(name: str, program: Program) -> str:

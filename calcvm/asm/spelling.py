@@ -6,77 +6,77 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from ..machine.keyboard import AFTER_F, AFTER_K, takes_register
-from ..machine.state import ADDRESS
+from ..language import tr
+from ..machine import opcodes as op
+from ..machine.keyboard import AFTER_F, AFTER_K
+from ..machine.models import ADDRESS, MK61, Model
+from ..machine.opcodes import TABLE, TAKES_REGISTER, register_digit
 
-# Opcode, our name, the device's legend, other spellings. F and K may be written or left out,
-# except where a name is listed with its K. Opcodes 40 and 60-E0 take a register.
-TABLE = r"""
-0A . , • ·
-0B CHS /-/ +/- ±
-0C EE ВП
-0D CX Сx
-0E ENTER В↑ ↑ ENT
-0F LASTX Вx ANS
-10 + + ADD
-11 - - SUB
-12 * × x MUL
-13 / ÷ : DIV
-14 SWAP ↔ XY X↔Y ⟷ ⇄
-15 10^x 10^x 10x
-16 e^x e^x Fe EXP
-17 LG lg
-18 LN ln
-19 ASIN sin⁻¹ arcsin sin-1
-1A ACOS cos⁻¹ arccos cos-1
-1B ATAN tg⁻¹ arctg tg-1
-1C SIN sin
-1D COS cos
-1E TAN tg
-20 PI π пи
-21 SQRT √ КвКор
-22 x^2 x² Fx2 SQR
-23 1/x 1/x
-24 x^y x^y Fxy POW
-25 ROLL ↻ → ⟳ ѻ Fo FR reverse круг rot
-26 FROMDM МГ K+ °→' →o' M→D
-27 ERROR K-
-28 K* K× Kx
-29 K/ K÷
-2A FROMDMS МЧ K↔ °→'" →o'"
-30 TODMS ЧМ °←'" ←o'"
-31 ABS |x|
-32 SIGN ЗН
-33 TODM ГМ °←' ←o' D→M
-34 INT [x] []
-35 FRAC {x} {}
-36 MAX max
-37 AND ∧ Λ /\
-38 OR ∨ KV \/
-39 XOR ⊕ (+)
-3A NOT ИНВ INV
-3B RANDOM СЧ RND
-40 STO x→П П xП x-П M x→M
-50 STOP С/П RS R/S СП С\П HALT
-51 GTO БП GOTO JMP
-52 RTN В/О ВО В/0 RET
-53 GSB ПП CALL
-54 NOP НОП K0
-55 K1 K1
-56 K2 K2
-57 JZ x≠0
-58 L2 L2 LOOP2
-59 JNEG x≥0 x>/=0 x>0
-5A L3 L3 LOOP3
-5B L1 L1 LOOP1
-5C JNONNEG x<0
-5D L0 L0 LO LOOP0
-5E JNZ x=0
-60 RCL П→x ИП Пx П-x RM M→x
+# Our name, the device's legend, other spellings. F and K may be written or left out, except where
+# a spelling is listed with its prefix.
+SPELLINGS = r"""
+. , • ·
+CHS /-/ +/- ±
+EE ВП
+CX Сx
+ENTER В↑ ↑ ENT
+LASTX Вx ANS
++ + ADD
+- - SUB
+* × x MUL
+/ ÷ : DIV
+SWAP ↔ XY X↔Y ⟷ ⇄
+10^x 10^x 10x
+e^x e^x Fe EXP
+LG lg
+LN ln
+ASIN sin⁻¹ arcsin sin-1
+ACOS cos⁻¹ arccos cos-1
+ATAN tg⁻¹ arctg tg-1
+SIN sin
+COS cos
+TAN tg
+PI π пи
+SQRT √ КвКор √x
+x^2 x² Fx2 SQR
+1/x 1/x
+x^y x^y Fxy POW
+ROLL ↻ → ⟳ ѻ Fo FR reverse круг rot F, F.
+FROMDM МГ K+ °→' →o' M→D М→Г
+ERROR K-
+K* K× Kx
+K/ K÷
+FROMDMS МЧ K↔ °→'" →o'" М→Ч
+TODMS ЧМ °←'" ←o'" Ч→М
+ABS |x|
+SIGN ЗН SGN
+TODM ГМ °←' ←o' D→M Г→М
+INT [x] []
+FRAC {x} {}
+MAX max
+AND ∧ Λ Ʌ /\
+OR ∨ KV \/
+XOR ⊕ (+)
+NOT ИНВ INV
+RANDOM СЧ RND RAN
+STO x→П П xП x-П M x→M
+STOP С/П RS R/S СП С\П HALT
+GTO БП GOTO JMP
+RTN В/О ВО В/0 RET
+GSB ПП CALL GOSUB
+NOP НОП K0
+K1 K1
+K2 K2
+JZ x≠0
+L2 L2 LOOP2
+JNEG x≥0 x>/=0 x>0
+L3 L3 LOOP3
+L1 L1 LOOP1
+JNONNEG x<0
+L0 L0 LO LOOP0
+JNZ x=0
+RCL П→x ИП Пx П-x RM M→x
 """
-# The indirect instructions are K and the name of a direct one.
-INDIRECT = {0x70: 0x57, 0x80: 0x51, 0x90: 0x59, 0xA0: 0x53, 0xB0: 0x40, 0xC0: 0x5C, 0xD0: 0x60}
-INDIRECT[0xE0] = 0x5E
 
 _FOLDS = str.maketrans(
     dict(zip("кхсваеом−–—ᐨ∣′’″º", "kxcbaeom----|''\"°", strict=True))
@@ -102,32 +102,40 @@ def unescape(line: str) -> str:
     return re.sub(r"&#?\w{1,8};", character, unicodedata.normalize("NFC", line))
 
 
-def _prefix(op: int) -> str:
-    return "F" if op in AFTER_F else "K" if op in AFTER_K else ""
+def _prefix(code: int) -> str:
+    return "F" if code in AFTER_F else "K" if code in AFTER_K else ""
 
 
-_NAMES = {int(op, 16): names for op, *names in map(str.split, TABLE.strip().splitlines())}
-_NAMES |= {digit: [str(digit)] * 2 for digit in range(10)}
-_NAMES |= {op: ["K" + name for name in _NAMES[direct]] for op, direct in INDIRECT.items()}
+def _spellings(name: str) -> list[str]:
+    if name.isdigit():
+        return [name, name]
+    # An indirect instruction is K and any spelling of a direct one.
+    return _LISTED.get(name) or ["K" + direct for direct in _LISTED[name.removeprefix("K")]]
 
+
+_LISTED = {row[0]: row for row in map(str.split, SPELLINGS.strip().splitlines())}
+_NAMES = {row.code: _spellings(row.name) for row in TABLE if row.name}
 OPCODES = {
-    fold(prefix + name): op
-    for op, names in _NAMES.items()
+    fold(prefix + name): code
+    for code, names in _NAMES.items()
     for name in names
-    for prefix in ("", _prefix(op))
+    for prefix in ("", _prefix(code))
 }
+OPCODES |= {"ksub": op.KGSB, fold("x←y"): op.COPY_Y}
 KNOWN_NAMES = [name for names in _NAMES.values() for name in names[:2]]
-REGISTER_NAMES = {f"{index:x}": index for index in range(15)} | {"д": 13}
+REGISTER_NAMES = {f"{index:x}": index for index in range(MK61.registers)} | {"д": 13}
 REGISTER_NAMES |= {"r" + name: index for name, index in REGISTER_NAMES.items()}
 # Written together: ИП5, STOA.
 _JOINED = {
-    stem + register: op + index
-    for stem, op in OPCODES.items()
-    if takes_register(op)
+    stem + register: code + index
+    for stem, code in OPCODES.items()
+    if TAKES_REGISTER[code]
     for register, index in REGISTER_NAMES.items()
 }
-_JOINED |= {fold("КИП↑"): 0xDE, fold("КП↑"): 0xBE}
-_COMPLETE = _JOINED | {name: op for name, op in OPCODES.items() if not takes_register(op)}
+# A B3-34's ↑ key stands where the MK-61 has E. The letter O is a common misprint for R0.
+_THROUGH_ARROW = {fold("КИП↑"): op.KRCL + 0xE, fold("КП↑"): op.KSTO + 0xE}
+_JOINED |= _THROUGH_ARROW | {fold(f"{stem}О"): OPCODES[fold(stem)] for stem in ("Пx", "xП", "ИП")}
+_COMPLETE = _JOINED | {name: code for name, code in OPCODES.items() if not TAKES_REGISTER[code]}
 
 
 def match(words: Sequence[str], at: int, registers: dict[str, int]) -> tuple[int, int] | None:
@@ -149,25 +157,31 @@ def match(words: Sequence[str], at: int, registers: dict[str, int]) -> tuple[int
     return None
 
 
-def doubt(spelling: str) -> str:
+def needs_register(spelling: str) -> bool:
+    return TAKES_REGISTER[OPCODES.get(fold(spelling), op.NOP)]
+
+
+def doubt(spelling: str, model: Model) -> str:
     """What to tell the reader about a spelling that we accept, if anything."""
     name = fold("".join(spelling.split()))
     if "x>0" in name:
-        return "the MK-61 has no x>0; this is read as x≥0"
-    if name in (fold("КИП↑"), fold("КП↑")):
-        return "a B3-34 sends this through R0, but the MK-61 through RE"
+        return tr("the calculator has no x>0; this is read as x≥0")
+    if name in _THROUGH_ARROW and model.still_pointer < 0:
+        return tr("a B3-34 sends this through R0, but the MK-61 through RE")
+    if name == "inv":
+        return tr("INV is read as the logical NOT; in some assemblers it means 1/x")
     return ""
 
 
-def name_of(op: int, russian: bool = False, registers: dict[str, int] | None = None) -> str | None:
+def name_of(code: int, legend: bool = False, registers: dict[str, int] | None = None) -> str | None:
     """None for an opcode that no key gives."""
-    stem, register = (op & 0xF0, op & 15) if takes_register(op) else (op, None)
-    if stem not in _NAMES or register == 15:
+    stem, register = TABLE[code].code, register_digit(code)
+    if stem not in _NAMES or register >= MK61.registers:
         return None
-    name = _NAMES[stem][russian]
-    if russian and _prefix(stem):
+    name = _NAMES[stem][1 if legend else 0]
+    if legend and _prefix(stem):
         name = f"{_prefix(stem).replace('K', 'К')} {name.removeprefix('K')}"
-    if register is None:
+    if not TAKES_REGISTER[code]:
         return name
     named = (key for key, index in (registers or {}).items() if index == register)
     return f"{name} {next(named, f'{register:X}')}"
@@ -182,10 +196,13 @@ def number_opcodes(word: str) -> list[int] | None:
     if not parts:
         return None
     sign, whole, point, fraction, exponent_sign, exponent = parts.groups("")
-    keys = [*map(int, whole or "0"), *[0x0A] * len(point), *map(int, fraction)]
-    keys += [0x0B] * (sign == "-")
+    keys = [*map(int, whole or "0"), *([op.POINT] if point else []), *map(int, fraction)]
+    if sign == "-":
+        keys.append(op.CHS)
     if exponent:
-        keys += [0x0C, *map(int, exponent), *[0x0B] * (exponent_sign == "-")]
+        keys += [op.EE, *map(int, exponent)]
+    if exponent_sign == "-":
+        keys.append(op.CHS)
     return keys
 
 
@@ -199,6 +216,6 @@ def address_of(word: str) -> int | None:
     name = fold(word)
     if re.fullmatch(r"[-.][0-9]", name):
         return 0xA0 + int(name[1])
-    if re.fullmatch("[0-9]{1,3}", name) and int(name) < len(ADDRESS):
+    if re.fullmatch("[0-9]{1,4}", name) and int(name) < len(ADDRESS):
         return ADDRESS[int(name)]
     return hex_byte(word)

@@ -9,12 +9,18 @@ from typing import NamedTuple
 
 from lark import Lark, Token, UnexpectedInput
 
-from ..errors import Place, Problems, did_you_mean, quoted
+from ..errors import CalcError, Place, Problems, did_you_mean, quoted
+from ..language import tr
 from .spelling import unescape
 
 USAGE = {
     ".reg": ".reg total = 7",
     ".const": ".const pegs = 5",
+    ".set": ".set R7 = 2.5",
+    ".model": ".model b3-34",
+    ".game": ".game mastermind",
+    ".speed": ".speed real",
+    ".for": ".for n = 1..20",
     ".byte": ".byte 4F 1F",
     ".at": ".at 10",
     ".include": '.include "shared.inc"',
@@ -67,7 +73,29 @@ def directive_of(line: Place) -> str:
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, start="line", parser="lalr")
+    return Lark(
+        grammar, start=["line", "keys", "assignment", "values", "breakpoint"], parser="lalr"
+    )
+
+
+def parse(line: Place, rule: str) -> tuple[str, list[Word]]:
+    """The name of the alternative that matched, and its tokens in order."""
+    tree = _parser().parse(line.source, start=rule)
+    tokens = tree.scan_values(lambda value: isinstance(value, Token))
+    return str(tree.data), [Word(str(each), line, each.column or 1, each.type) for each in tokens]
+
+
+def parse_typed(text: str, rule: str, example: str) -> list[Word]:
+    """For an option, or a command's argument."""
+    try:
+        return parse(Place("", 1, 1, text), rule)[1]
+    except UnexpectedInput:
+        message = tr("cannot read {text}", text=quoted(text))
+        raise CalcError(message, write_it_like(example)) from None
+
+
+def write_it_like(example: str) -> str:
+    return tr("write it like {example}", example=example)
 
 
 def statements(lines: list[Place], problems: Problems) -> Iterator[Statement]:
@@ -77,16 +105,16 @@ def statements(lines: list[Place], problems: Problems) -> Iterator[Statement]:
         directive = directive_of(line)
         place = replace(line, column=len(line.source) - len(line.source.lstrip()) + 1)
         if directive and directive not in USAGE:
-            hint = did_you_mean(directive, USAGE, "the directives are " + " ".join(USAGE))
-            problems.error(place, f"unknown directive {quoted(directive)}", hint)
+            known = tr("the directives are {names}", names=" ".join(USAGE))
+            message = tr("unknown directive {name}", name=quoted(directive))
+            problems.error(place, message, did_you_mean(directive, USAGE, known))
             continue
         try:
-            tree = _parser().parse(line.source)
+            yield Statement(*parse(line, "line"), place)
         except UnexpectedInput as error:
-            hint = f"write it like {USAGE[directive]}" if directive else "a label starts its line"
-            message = f"cannot read this {directive or 'line'}"
-            problems.error(replace(line, column=max(error.column, 1)), message, hint)
-            continue
-        tokens = [token for token in tree.children if isinstance(token, Token)]
-        words = [Word(str(token), line, token.column or 1, token.type) for token in tokens]
-        yield Statement(str(tree.data), words, place)
+            place = replace(line, column=max(error.column, 1))
+            if directive:
+                message = tr("cannot read this {name}", name=directive)
+                problems.error(place, message, write_it_like(USAGE[directive]))
+            else:
+                problems.error(place, tr("cannot read this line"), tr("a label starts its line"))

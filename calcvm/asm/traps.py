@@ -1,17 +1,17 @@
 """Warnings about what is legal on the device and usually a mistake."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..errors import Problems
-from ..machine.instructions import GTO, HANG, RTN, STOP, takes_address
-from ..machine.state import CELL, STEPS
+from ..errors import Problems, quoted
+from ..language import tr
+from ..machine.opcodes import CHS, EE, POINT, STO, TABLE, Flow, Operand, register_digit
+from .names import jump_registers
 from .program import Program, instructions
-from .syntax import Word
+from .symbolic import Item
 
-POINT, EE = 0x0A, 0x0C
-ERRORS = (0x27, 0x28, 0x29, 0x2B, 0x2C, 0x2D, 0x2E, 0x3C)  # С/П goes on after the next step
-INDIRECT_JUMPS = (0x7, 0x8, 0x9, 0xA, 0xC, 0xE)
+HOLE = "HOLE"  # in a comment, it marks a step that --salvage could not read
 
 
 class Trap(NamedTuple):
@@ -21,87 +21,127 @@ class Trap(NamedTuple):
     hint: str
 
 
-def report(traps: list[Trap], program: Program, problems: Problems) -> None:
+def warn_of_traps(program: Program, problems: Problems) -> None:
     """A comment on the line, `; allow x2`, says that the trap is meant."""
+    codes = {step: code for step, code, _ in instructions(program.code)}
+    jumps = {
+        step: program.model.cell(address)
+        for step, _, address in instructions(program.code)
+        if address is not None
+    }
+    traps = [
+        *number_traps(program),
+        *jump_traps(program, codes, jumps),
+        *flow_traps(program, codes, jumps),
+        *pointer_traps(program, codes),
+    ]
     for name, step, message, hint in sorted(traps, key=lambda trap: trap.step):
         place = program.places[step]
         if not re.search(rf"\ballow\b.{{0,80}}\b{name}\b", place.source.partition(";")[2]):
-            problems.warn(place, message, f"{hint}, or add ; allow {name}")
+            problems.warn(place, message, tr("{hint}, or add ; allow {name}", hint=hint, name=name))
+    for line in program.lines:
+        if f"; {HOLE}" in line.source:
+            problems.warn(line, tr("this hole is not mended yet"), tr("then remove its comment"))
 
 
-def find_traps(program: Program, pointers: dict[int, Word]) -> list[Trap]:
-    """`pointers` are the steps where a label's address is typed as a number."""
-    code = program.code
-    ops = {step: op for step, op, _ in instructions(code)}
-    jumps = {step: CELL[to] for step, _, to in instructions(code) if to is not None}
-    traps = []
+def placed(items: list[Item]) -> Iterator[tuple[int, Item]]:
+    step = 0
+    for item in items:
+        yield step, item
+        step += item.size
+
+
+def number_traps(program: Program) -> Iterator[Trap]:
+    in_legends = not all(item.text.isascii() for item in program.items)
+    before: Item | None = None
+    for step, item in placed(program.items):
+        if item.kind not in ("number", "pointer"):
+            before = None
+            continue
+        mantissa = item.code[: item.code.index(EE)] if EE in item.code else item.code
+        if sum(key < POINT for key in mantissa) > 8:
+            message = tr("the calculator ignores every digit after the eighth")
+            yield Trap("digits", step, message, tr("use an exponent: 1.5e-9"))
+        # CHS ends a number, unless it is the exponent's.
+        if before and (before.code[-1:] != (CHS,) or EE in before.code):
+            # Where Russian legends stand a key to a cell, 1 and then 0 is how ten is written.
+            line = item.place
+            spaced = before.place.line == line.line and line.source[before.place.column] == " "
+            if spaced or not in_legends or len(before.text + item.text) > 2:
+                values = {"first": quoted(before.text), "second": quoted(item.text)}
+                message = tr("the calculator will merge {first} and {second}", **values)
+                yield Trap("merge", step, message, tr("put ENTER between them"))
+        before = item
+
+
+def jump_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -> Iterator[Trap]:
+    typing = {step for step, code in codes.items() if code <= POINT}
     for step, target in jumps.items():
-        if target < len(code) and target not in ops:
-            message = f"this jumps into the address byte at step {target:02}"
-            traps.append(Trap("address", step, message, "jump to a label"))
-        elif target and ops.get(target, 0xFF) <= POINT and ops.get(target - 1, 0xFF) <= POINT:
-            message = f"this jumps into the middle of a number, at step {target:02}"
-            traps.append(Trap("number", step, message, "jump to its first digit"))
-    for step, op in ops.items():
-        stale = step in jumps.values() or (step - 1 in ops and not refreshes(ops[step - 1]))
-        if op in (POINT, EE) and stale:
-            message = "this brings back X2, the number last displayed, in place of X"
-            traps.append(Trap("x2", step, message, "type a digit or put ENTER before it"))
-    return traps + flow_traps(program, ops, jumps) + pointer_traps(program, ops, pointers)
+        if target < len(program.code) and target not in codes:
+            message = tr("this jumps into the address byte at step {step:02}", step=target)
+            yield Trap("address", step, message, tr("jump to a label"))
+        elif {target, target - 1} <= typing:
+            message = tr("this jumps into the middle of a number, at step {step:02}", step=target)
+            yield Trap("number", step, message, tr("jump to its first digit"))
+    for step, code in codes.items():
+        stale = step - 1 in codes and not TABLE[codes[step - 1]].refreshes
+        if code in (POINT, EE) and (stale or step in jumps.values()):
+            message = tr("this brings back X2, the number last displayed, in place of X")
+            yield Trap("x2", step, message, tr("type a digit or put ENTER before it"))
 
 
-def refreshes(op: int) -> bool:
-    """X2 agrees with X after this instruction."""
-    return op <= 0x0F or op >> 4 in (0x6, 0xD, 0xF) or op in (STOP, RTN)
-
-
-def flow_traps(program: Program, ops: dict[int, int], jumps: dict[int, int]) -> list[Trap]:
-    code, traps = program.code, []
+def flow_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -> Iterator[Trap]:
+    code = program.code
     # A label that no jump names is an entry point, for GTO from the keyboard.
     waiting = [0, *set(program.labels.values()) - set(jumps.values())]
-    if any(op >> 4 in INDIRECT_JUMPS for op in ops.values()):
-        waiting += ops  # it may land anywhere
+    if jump_registers(program):
+        waiting += codes  # it may land anywhere
     reached = set()
     while waiting:
         step = waiting.pop()
         if step in reached or step >= len(code):
             continue
         reached.add(step)
-        onward = successors(code, step)
+        onward = successors(program, step)
         waiting += onward
-        if code[step] != STOP and max(onward, default=0) >= len(code):
-            beyond = "step 00" if len(code) == STEPS else "empty memory"
-            message = f"the program runs off its end here, into {beyond}"
-            traps.append(Trap("end", step, message, "end it with STOP"))
-    skipped = {step + 1 for step in reached if code[step] in ERRORS}
-    lost = [step not in reached | skipped for step in ops]
-    for step, is_lost, after_lost in zip(ops, lost, [False, *lost], strict=False):
-        if is_lost and not after_lost:
-            message = "nothing leads to this code"
-            traps.append(Trap("unreachable", step, message, "remove it or give it a label"))
-    return traps
+        if TABLE[code[step]].flow is not Flow.STOP and max(onward, default=0) >= len(code):
+            if len(code) == program.model.steps:
+                message = tr("the program runs off its end here, into step 00")
+            else:
+                message = tr("the program runs off its end here, into empty memory")
+            yield Trap("end", step, message, tr("end it with STOP"))
+    reached |= {step + 1 for step in reached if TABLE[code[step]].flow is Flow.FAIL}
+    after_lost = False
+    for step in codes:
+        if step not in reached and not after_lost:
+            hint = tr("remove it or give it a label")
+            yield Trap("unreachable", step, tr("nothing leads to this code"), hint)
+        after_lost = step not in reached
 
 
-def successors(code: bytes, step: int) -> list[int]:
-    op = code[step]
-    if takes_address(op):
-        target = [CELL[address] for address in code[step + 1 : step + 2]]
-        return target if op == GTO and target else [*target, step + 2]
-    if op in (RTN, HANG) or op >> 4 == 0x8 or (op in ERRORS and step + 2 >= len(code)):
-        return []
-    return [step + 2 if op in ERRORS else step + 1]
+def successors(program: Program, step: int) -> list[int]:
+    code = program.code
+    row = TABLE[code[step]]
+    if row.operand is Operand.ADDRESS:
+        target = [program.model.cell(address) for address in code[step + 1 : step + 2]]
+        return target if row.flow is Flow.JUMP and target else [*target, step + 2]
+    if row.flow is Flow.FAIL:  # С/П goes on after the next step
+        return [step + 2] if step + 2 < len(code) else []
+    return [] if row.flow in (Flow.RETURN, Flow.HANG, Flow.JUMP) else [step + 1]
 
 
-def pointer_traps(program: Program, ops: dict[int, int], pointers: dict[int, Word]) -> list[Trap]:
-    traps = []
-    through = {op & 15 for op in ops.values() if op >> 4 in INDIRECT_JUMPS}
-    for step, word in pointers.items():
-        register = ops.get(step + 2, 0) - 0x40
-        message = f"an indirect jump cannot reach {word.text}"
-        if program.labels[word.text.casefold()] >= 100:
-            message += ": it reads two digits, and the label is past step 99"
-            traps.append(Trap("indirect", step, message, "move the label up"))
-        elif register in through and register < 7:
-            message += f": R{register} counts {'down' if register < 4 else 'up'} before it jumps"
-            traps.append(Trap("indirect", step, message, "use one of R7-RE"))
-    return traps
+def pointer_traps(program: Program, codes: dict[int, int]) -> Iterator[Trap]:
+    for step, item in placed(program.items):
+        if item.kind != "pointer":
+            continue
+        following = codes.get(step + 2, 0)
+        register = register_digit(following) if TABLE[following].code == STO else None
+        if program.labels[str(item.target)] >= 100:
+            message = tr("an indirect jump cannot reach {label}, past step 99", label=item.text)
+            yield Trap("indirect", step, message, tr("move the label up"))
+        elif register in jump_registers(program) and program.model.count(register):
+            values = {"label": item.text, "register": register}
+            message = tr(
+                "an indirect jump cannot reach {label}: R{register} counts first", **values
+            )
+            yield Trap("indirect", step, message, tr("use one of R7-RE"))

@@ -57,8 +57,7 @@ class Codes:
         return "".join(self.game.digits[colour] for colour in self.colours[:, index])
 
     def index(self, code: str) -> int:
-        if fault := self.game.fault(code):
-            raise ValueError(f"{code!r}: {fault.format_map(self.game.facts)}")
+        self.game.check(code)
         colours = np.array([[self.game.digits.index(digit)] for digit in code], np.uint8)
         return int((self.colours == colours).all(0).argmax())
 

@@ -8,6 +8,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..errors import BadValueError, quoted
+from ..language import phrase, tr
+
 
 class Answer(NamedTuple):
     blacks: int
@@ -26,6 +29,8 @@ History = list[tuple[str, Answer]]
 
 
 def score(secret: str, guess: str) -> Answer:
+    if len(secret) != len(guess):
+        raise BadValueError(tr("A code has {pegs} digits.", pegs=len(secret)))
     blacks = sum(hidden == guessed for hidden, guessed in zip(secret, guess, strict=True))
     hits = sum(min(secret.count(colour), guess.count(colour)) for colour in set(guess))
     return Answer(blacks, hits - blacks)
@@ -62,12 +67,19 @@ class Game:
     def fault(self, code: str) -> str:
         """Why this is not a code, as a template for `facts`; empty if it is one."""
         if not set(code) <= set(self.digits):
-            return "A code has only the digits {first}-{last}."
+            return phrase("A code has only the digits {first}-{last}.")
         if len(code) != self.pegs:
-            return "A code has {pegs} digits."
+            return phrase("A code has {pegs} digits.")
         if not self.repeats and len(set(code)) < len(code):
-            return "A code's digits are all different."
+            return phrase("A code's digits are all different.")
         return ""
+
+    def check(self, code: str) -> None:
+        if fault := self.fault(code):
+            reason = tr(fault, **self.facts)
+            raise BadValueError(
+                tr("{word} is not a code. {reason}", word=quoted(code), reason=reason)
+            )
 
     @property
     def facts(self) -> dict[str, object]:

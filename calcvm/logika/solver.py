@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import BadValueError, did_you_mean, quoted
+from ..language import tr
 from .codes import Codes, Indices, codes_of
-from .rules import Game, History
+from .rules import Answer, Game, History
 
 # A strategy is the cost of each guess, from the sizes of the parts that it splits the codes into.
 STRATEGIES: dict[str, Callable[[NDArray[np.int32]], NDArray[Any]]] = {
@@ -30,9 +32,11 @@ class Advice(NamedTuple):
     full_search: bool
 
 
-class ContradictionError(ValueError):
+class ContradictionError(BadValueError):
     def __init__(self, rows: list[int]) -> None:
-        super().__init__(f"no code fits answers {', '.join(map(str, rows))} together")
+        super().__init__(
+            tr("No code fits these rows together: {rows}.", rows=", ".join(map(str, rows)))
+        )
         self.rows = rows
 
 
@@ -62,8 +66,24 @@ def conflict(game: Game, history: History) -> list[int]:
     return [row + 1 for row in rows]
 
 
+def checked(game: Game, history: History) -> History:
+    try:
+        rows = [(str(guess), Answer(*map(int, answer))) for guess, answer in history]
+    except (TypeError, ValueError):
+        raise BadValueError(tr("each row is a guess and its blacks and whites")) from None
+    for number, (_, answer) in enumerate(rows, 1):
+        if game.answer(str(answer)) is None:
+            raise ContradictionError([number])
+    return rows
+
+
 def solve(game: Game, history: History, strategy: str = "knuth") -> Advice:
     """The next guess. A search too large for a hint tries an even spread of the guesses."""
+    if strategy not in STRATEGIES:
+        known = tr("the strategies are {names}", names=", ".join(STRATEGIES))
+        message = tr("{word} is not a strategy", word=quoted(str(strategy)))
+        raise BadValueError(message, did_you_mean(str(strategy), STRATEGIES, known))
+    history = checked(game, history)
     codes = codes_of(game)
     secrets = codes.possible(history)
     if not len(secrets):

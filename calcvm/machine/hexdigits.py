@@ -13,10 +13,13 @@ DIVISION_PATIENCE = 2410  # additions and subtractions, after which the device g
 
 
 def plus(work: int, addend: int, carry: int) -> int:
-    """Not symmetric: only the addend gets the decimal correction of six."""
+    """Not symmetric: only the addend gets the decimal correction of six.
+
+    7 + 5 is 7 + (5 + 6) = 18: digit 2 and a carry. With no carry, the six is taken off again.
+    """
     result = 0
     for shift in range(0, 36, 4):
-        total = (work >> shift & 15) + ((addend >> shift) + 6 & 15) + carry
+        total = ((work >> shift) & 15) + (((addend >> shift) + 6) & 15) + carry
         carry = total >> 4
         result |= ((total if carry else total + 10) & 15) << shift
     return result
@@ -25,9 +28,9 @@ def plus(work: int, addend: int, carry: int) -> int:
 def minus(work: int, subtrahend: int) -> int:
     result = borrow = 0
     for shift in range(0, 36, 4):
-        total = (work >> shift & 15) - (subtrahend >> shift & 15) - borrow
+        total = ((work >> shift) & 15) - ((subtrahend >> shift) & 15) - borrow
         borrow = 1 if total < 0 else 0
-        result |= (total + 10 * borrow & 15) << shift
+        result |= ((total + 10 * borrow) & 15) << shift
     return result
 
 
@@ -36,7 +39,7 @@ def complemented(x: int) -> int:
 
 
 def drop_last_digit(work: int) -> int:
-    return plus(work >> 4, 0, 1 if 5 <= work & 15 <= 12 else 0) & DIGITS
+    return plus(work >> 4, 0, 1 if 5 <= (work & 15) <= 12 else 0) & DIGITS
 
 
 def finish(negative: int, work: int, exponent: int) -> int:
@@ -64,12 +67,12 @@ def add_digits(y: int, x: int) -> int:
 
 
 def multiply_digits(y: int, x: int) -> int:
-    """A digit from 5 up is done as subtractions, and ten is owed to the next digit."""
+    """A digit from 5 up is done as subtractions, and ten is owed to the next digit: 8 is 10 - 2."""
     factor, digits = nibbles_of(y), nibbles_of(x)
     work = owed = 0
     for shift in range(0, 32, 4):
-        work = work >> 4 | owed * TOP_NINE
-        digit = (digits >> shift) + owed & 15
+        work = (work >> 4) | (owed * TOP_NINE)
+        digit = ((digits >> shift) + owed) & 15
         owed = 1 if 5 <= digit <= 13 else 0
         if digit < 5:
             for _ in range(digit):
@@ -92,7 +95,7 @@ def divide_digits(y: int, x: int) -> int:
     work = minus(nibbles_of(y), divisor)
     below = work >> 32 != 0
     if below:
-        work = work << 4 & WORK
+        work = (work << 4) & WORK
         exponent -= 1
     else:
         work = plus(work, divisor, 0)
@@ -105,7 +108,7 @@ def divide_digits(y: int, x: int) -> int:
             if effort > DIVISION_PATIENCE:
                 return REFUSED
             work = plus(work, divisor, 0) if below else minus(work, divisor)
-            top, lead = work >> 32, work >> 28 & 15
+            top, lead = work >> 32, (work >> 28) & 15
             if top == 0 if below else top >= 8:
                 below, done = not below, True
             elif below:
@@ -114,19 +117,19 @@ def divide_digits(y: int, x: int) -> int:
             else:
                 digit += 1
                 done = top == 0 and lead < half
-        quotient = quotient << 4 | digit & 15
-        work = work << 4 & WORK
+        quotient = (quotient << 4) | (digit & 15)
+        work = (work << 4) & WORK
     return finish((x ^ y) & NEGATIVE, quotient, exponent)
 
 
 def fraction_digits(x: int) -> int:
     """For exponents 0 to 6, as is the next function."""
-    fraction = x & DIGITS >> 4 * (exponent_of(x) + 1)
+    fraction = x & (DIGITS >> (4 * (exponent_of(x) + 1)))
     return normalised(from_nibbles(x & NEGATIVE, fraction, exponent_of(x)))
 
 
 def integer_digits(x: int) -> int:
-    fraction = x & DIGITS >> 4 * (exponent_of(x) + 1)
+    fraction = x & (DIGITS >> (4 * (exponent_of(x) + 1)))
     if fraction and not x & NEGATIVE:
         return normalised(from_nibbles(0, (x & DIGITS) - fraction, exponent_of(x)))
     work = plus(complemented(x), fraction, 0)

@@ -9,14 +9,12 @@ from .number import (
     from_nibbles,
     nibbles_of,
 )
-from .state import REGISTERS
 
 COUNTER = 7 << EXPONENT_SHIFT  # 00000000.
 
 
-def modified(value: int, register: int) -> int:
-    """R0-R3 then count down and R4-R6 up. The result keeps its leading zeros: 00000007."""
-    change = -1 if register < 4 else 1 if register < 7 else 0
+def modified(value: int, change: int) -> int:
+    """Cut it, then add -1, 0 or 1. The result keeps its leading zeros: 7.7 is cut to 00000007."""
     if COUNTER < value < COUNTER + 99_999_999:  # as it is from the second time on
         return value + change
     exponent = value >> EXPONENT_SHIFT
@@ -24,20 +22,24 @@ def modified(value: int, register: int) -> int:
     if not value & (HEX | NEGATIVE):
         whole = (value & DIGITS) // POWERS[shift] + change
         if 0 <= whole <= 99_999_999:
-            return exponent + shift << EXPONENT_SHIFT | whole
+            return ((exponent + shift) << EXPONENT_SHIFT) | whole
     return modified_digits(value, shift, change)
 
 
 def modified_digits(value: int, shift: int, change: int) -> int:
-    """The sign is a ninth digit, 0 or 9: it is shifted in, and it takes the carry."""
-    digits = nibbles_of(value) >> 4 * shift
+    """The sign is a ninth digit, 0 or 9: it is shifted in, and it takes the carry.
+
+    So -3, which is 9 3000000 0, is shifted seven places to 9 99999993.
+    """
+    digits = nibbles_of(value) >> (4 * shift)
     if value & NEGATIVE:
-        digits |= 0x999999999 >> 32 - 4 * shift << 32 - 4 * shift
+        kept = 32 - 4 * shift  # bits
+        digits |= (0x999999999 >> kept) << kept
     result, carry = 0, change
     for place in range(0, 36, 4):
-        digit = (digits >> place & 15) + carry
+        digit = ((digits >> place) & 15) + carry
         carry = -1 if digit < 0 else 1 if digit > 9 and change == 1 else 0
-        result |= digit - 10 * carry << place
+        result |= (digit - 10 * carry) << place
     negative = NEGATIVE if result >> 32 >= 8 else 0
     return from_nibbles(negative, result & DIGITS, (value >> EXPONENT_SHIFT) + shift)
 
@@ -47,9 +49,10 @@ def address_in(pointer: int) -> int:
     if pointer & HEX:
         return pointer & 0xFF
     digits = pointer & DIGITS
-    return digits // 10 % 10 << 4 | digits % 10
+    return ((digits // 10 % 10) << 4) | (digits % 10)
 
 
-def register_in(pointer: int) -> int:
+def register_digit_in(pointer: int) -> int:
+    """00-09 name R0-R9, and 10-14 name RA-RE."""
     address = address_in(pointer)
-    return (address if address < 0x10 else address + 10 & 15) % REGISTERS
+    return address if address < 0x10 else (address + 10) & 15

@@ -1,29 +1,35 @@
 """The thirty keys, their F and K prefixes, and program mode."""
 
+from . import opcodes as op
 from .entry import refresh
-from .instructions import GSB, GTO, RTN, STOP, execute, takes_address
-from .state import CELL, NEXT, PREVIOUS, State
+from .models import CELLS, NEXT, PREVIOUS
+from .opcodes import GSB, GTO, RTN, STOP, TAKES_ADDRESS, TAKES_REGISTER
+from .processor import execute
+from .state import State
 
 # Keys 0-19 are 0-9 . CHS EE CX ENTER + - * / SWAP.
-KEY_CHS, KEY_EE, KEY_CX = 11, 12, 13
+KEY_POINT, KEY_CHS, KEY_EE, KEY_CX, KEY_ENTER = range(10, 15)
 KEY_RS, KEY_GTO, KEY_RTN, KEY_GSB, KEY_STO, KEY_SST, KEY_RCL, KEY_BST, KEY_K, KEY_F = range(20, 30)
-
 NONE = -1
+
 # fmt: off
-PLAIN = (0x00, 0x01, 0x02, 0x03, 0x04, 0x05, 0x06, 0x07, 0x08, 0x09,
-         0x0A, 0x0B, 0x0C, 0x0D, 0x0E, 0x10, 0x11, 0x12, 0x13, 0x14,
-         0x50, 0x51, 0x52, 0x53, 0x40, NONE, 0x60, NONE)
-AFTER_F = (0x15, 0x16, 0x17, 0x18, 0x19, 0x1A, 0x1B, 0x1C, 0x1D, 0x1E,
-           0x25, NONE, NONE, NONE, 0x0F, 0x20, 0x21, 0x22, 0x23, 0x24,
-           0x57, 0x58, 0x59, 0x5A, 0x5B, 0x5C, 0x5D, 0x5E)
-AFTER_K = (0x54, 0x55, 0x56, 0x30, 0x31, 0x32, 0x33, 0x34, 0x35, 0x36,
-           0x37, 0x38, 0x39, 0x3A, 0x3B, 0x26, 0x27, 0x28, 0x29, 0x2A,
-           0x70, 0x80, 0x90, 0xA0, 0xB0, 0xC0, 0xD0, 0xE0)
+PLAIN = (
+    *range(10),
+    op.POINT, op.CHS, op.EE, op.CX, op.ENTER, op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE, op.SWAP,
+    op.STOP, op.GTO, op.RTN, op.GSB, op.STO, NONE, op.RCL, NONE,
+)
+AFTER_F = (
+    op.TEN_TO, op.EXP, op.LG, op.LN, op.ASIN, op.ACOS, op.ATAN, op.SIN, op.COS, op.TAN,
+    op.ROLL, NONE, NONE, NONE, op.LASTX, op.PI, op.SQRT, op.SQUARE, op.RECIPROCAL, op.POWER,
+    op.JZ, op.L2, op.JNEG, op.L3, op.L1, op.JNONNEG, op.L0, op.JNZ,
+)
+AFTER_K = (
+    op.NOP, op.K1, op.K2, op.TODMS, op.ABS, op.SIGN, op.TODM, op.INT, op.FRAC, op.MAX,
+    op.AND, op.OR, op.XOR, op.NOT, op.RANDOM,
+    op.FROMDM, op.ERROR, op.K_MULTIPLY, op.K_DIVIDE, op.FROMDMS,
+    op.KJZ, op.KGTO, op.KJNEG, op.KGSB, op.KSTO, op.KJNONNEG, op.KRCL, op.KJNZ,
+)
 # fmt: on
-
-
-def takes_register(op: int) -> bool:
-    return 0x40 <= op < 0x50 or 0x60 <= op < 0xF0
 
 
 def opcode_for(prefix: int, key: int) -> int:
@@ -42,26 +48,26 @@ def press(m: State, key: int) -> None:
     if key >= KEY_K:
         m.prefix = key
         return
-    op = opcode_for(prefix, key)
-    if op == NONE:
+    code = opcode_for(prefix, key)
+    if code == NONE:
         edit(m, key)
-    elif takes_register(op):
-        m.pending = op
+    elif TAKES_REGISTER[code]:
+        m.pending = code
     elif m.programming:
-        write(m, op)
-        m.pending = op if takes_address(op) else 0
-    elif op == STOP:
+        write(m, code)
+        m.pending = code if TAKES_ADDRESS[code] else 0
+    elif code == STOP:
         m.running, m.error = 1, 0
-    elif op == RTN:
+    elif code == RTN:
         m.pc = 0
-    elif op == GTO:
-        m.pending = op
-    elif op == GSB:
-        op, m.pc = m.memory[CELL[m.pc]], NEXT[m.pc]
+    elif code == GTO:
+        m.pending = code
+    elif code == GSB:
+        code, m.pc = m.memory[CELLS[m.model][m.pc]], NEXT[m.pc]
         m.steps += 1
-        perform(m, op)
-    elif not takes_address(op):
-        perform(m, op)
+        perform(m, code)
+    elif not TAKES_ADDRESS[code]:
+        perform(m, code)
 
 
 def edit(m: State, key: int) -> None:
@@ -78,15 +84,15 @@ def edit(m: State, key: int) -> None:
 
 def complete(m: State, digit: int) -> None:
     """Take the register, or one digit of the address, that an instruction waits for."""
-    op = m.pending
-    if takes_address(op) and m.tens == NONE:
+    code = m.pending
+    if TAKES_ADDRESS[code] and m.tens == NONE:
         m.tens = digit
         return
-    byte = m.tens << 4 | digit if takes_address(op) else op | digit
+    byte = m.tens << 4 | digit if TAKES_ADDRESS[code] else code | digit
     m.pending, m.tens = 0, NONE
     if m.programming:
         write(m, byte)
-    elif op == GTO:
+    elif code == GTO:
         m.pc, m.lift = byte, 1
         refresh(m)
     else:
@@ -94,13 +100,13 @@ def complete(m: State, digit: int) -> None:
 
 
 def write(m: State, byte: int) -> None:
-    m.memory[CELL[m.pc]] = byte
+    m.memory[CELLS[m.model][m.pc]] = byte
     m.pc = NEXT[m.pc]
 
 
-def perform(m: State, op: int) -> None:
+def perform(m: State, code: int) -> None:
     """From the keyboard, every instruction ends by showing its result."""
     m.restored = 0
-    execute(m, op)
+    execute(m, code)
     if not m.restored:
         refresh(m)

@@ -1,20 +1,12 @@
 """Everything that the machine remembers, as integers."""
 
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 
-STEPS = 105
-REGISTERS = 15
+from .models import MK61
 
 # Why ЕГГОГ is shown.
 REFUSED_ARGUMENT, OVERFLOW = 1, 2
-
-# Any byte is an address, at position 10 × high digit + low digit; step 104 is A4.
-POSITION = tuple(10 * (address >> 4) + (address & 15) for address in range(256))
-ADDRESS = tuple(position // 10 << 4 | position % 10 for position in range(160))
-NEXT = tuple(ADDRESS[(position + 1) % 160] for position in POSITION)
-PREVIOUS = tuple(ADDRESS[(position - 1) % 160] for position in POSITION)
-# Past the last step come steps 00-06 again, then steps 00-53.
-CELL = tuple(n if n < STEPS else n - STEPS if n < 112 else n - 112 for n in POSITION)
 
 
 @dataclass(slots=True)
@@ -24,9 +16,9 @@ class State:
     z: int = 0
     t: int = 0
     x1: int = 0  # the previous X
-    registers: list[int] = field(default_factory=lambda: [0] * REGISTERS)
+    registers: list[int] = field(default_factory=lambda: [0] * MK61.registers)
 
-    memory: list[int] = field(default_factory=lambda: [0] * STEPS)
+    memory: list[int] = field(default_factory=lambda: [0] * MK61.steps)
     pc: int = 0
     returns: int = 0  # five addresses, the newest in the lowest byte
     running: int = 0
@@ -54,11 +46,13 @@ class State:
     programming: int = 0
     angle: int = 0
     seed: int = 0  # of the random key
+    model: int = 0  # its number in MODELS
 
     def copy(self) -> "State":
-        twin = State(*[getattr(self, name) for name in FIELDS])
+        twin = State(*_values_of(self))
         twin.registers, twin.memory = self.registers.copy(), self.memory.copy()
         return twin
 
 
 FIELDS = tuple(each.name for each in fields(State))
+_values_of = attrgetter(*FIELDS)

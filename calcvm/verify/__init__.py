@@ -1,1 +1,1 @@
-"""Comparing calculator programs with the reference engine."""
+"""Many cases through a program, against a reference: `compare`, and `verify` for games."""

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..calculator import Calculator
+from ..games.protocol import BREAKER_KEYS, Protocol, answer_keys, shown, text_of
+from ..language import tr
 from ..logika.rules import Answer, score
-from .games import Mismatch, text_of
-from .protocol import Protocol, shown
+from .games import Mismatch
 
 PATIENCE = 40  # guesses
 
@@ -37,9 +38,17 @@ def verify_breaker(protocol: Protocol, on_win: Callable[[], object] = lambda: No
             on_win()
         elif won or game.fault(guess) or guesses == PATIENCE:
             record.lost += len(secrets)
-            expected = f"-{guesses}" if won else f"a code, and a win within {PATIENCE} guesses"
+            expected = (
+                f"-{guesses}"
+                if won
+                else tr("a code, and a win within {count} guesses", count=PATIENCE)
+            )
             mismatch = Mismatch(
-                secrets[0], f"number {guesses + 1}", expected, text, "  ".join(pressed)
+                secrets[0],
+                tr("number {count}", count=guesses + 1),
+                expected,
+                text,
+                "  ".join(pressed),
             )
             record.mismatch = record.mismatch or mismatch
         else:
@@ -47,8 +56,7 @@ def verify_breaker(protocol: Protocol, on_win: Callable[[], object] = lambda: No
             for secret in secrets:
                 parts[score(secret, guess)].append(secret)
             for answer, part in parts.items():
-                keys = f"{answer.blacks} ENTER {answer.whites} RS"
-                play(calc, [*pressed, keys], part, answer == game.win)
+                play(calc, [*pressed, answer_keys(answer)], part, answer == game.win)
 
-    play(protocol.calculator(), ["RTN RS"], list(game.codes()), won=False)
+    play(protocol.calculator(), [BREAKER_KEYS], list(game.codes()), won=False)
     return record

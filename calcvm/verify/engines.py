@@ -1,7 +1,7 @@
-"""Keying many guesses into copies of one calculator, in plain Python or compiled."""
+"""The three ways to press rows of keys, and which suits a job."""
 
-from collections.abc import Callable
-from functools import cache
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import Any
 
@@ -9,23 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import CalcError
-from ..machine import instructions
-from ..machine.keyboard import press
-from ..machine.number import REFUSED
+from ..language import tr
 from ..machine.state import State
+from . import cache
+from .rows import VALUES, press_rows
 
 Numbers = NDArray[np.int64]
+Keys = NDArray[np.uint8]
 
-PLAIN_PAIRS_A_SECOND = 4_000  # on one core, roughly
-COMPILE_FROM = 300_000  # pairs; compiling takes most of a minute
-GET_FAST = 'pip install ".[fast]" in a checkout of calcvm adds it'
-
-
-def choose_engine(pairs: int, wanted: str | None) -> str:
-    installed = find_spec("numba") is not None
-    if wanted == "numba" and not installed:
-        raise CalcError(f"numba is not installed; {GET_FAST}")
-    return wanted or ("numba" if installed and pairs >= COMPILE_FROM else "plain")
+# Instructions in a job, from which each step up repays itself on one core.
+PLAIN_A_SECOND = 1_000_000
+LOAD_FROM = 2_500_000  # loading the compiled interpreter
+COMPILE_FROM = 25_000_000  # compiling it, once
+UNROLL_FROM = 6_000_000_000  # compiling one program in a straight line
 
 
 class Copies(list[State]):
@@ -35,43 +31,63 @@ class Copies(list[State]):
         super().__setitem__(index, state.copy())
 
 
-def guesser(run: Callable[[State, int], None]) -> Callable[..., int]:
-    def guess_all(machines: list[State], keys: Any, budget: int, shown: Any, steps: Any) -> int:
-        """Each row of keys starts from machines[0]. Stops at a hang, and returns the rows done."""
-        for row in range(len(keys)):
-            machines[1] = machines[0]
-            m = machines[1]
-            m.steps = 0
-            for column in range(len(keys[row])):
-                press(m, keys[row][column])
-                if m.running:
-                    run(m, budget)
-                    if m.running or m.steps > budget:
-                        shown[row], steps[row] = REFUSED, budget + 1
-                        return row + 1
-            shown[row] = REFUSED if m.error or m.programming else m.x
-            steps[row] = m.steps
-        return len(keys)
+@dataclass(frozen=True)
+class Engine:
+    name: str = "plain"  # or "numba"
+    unrolled: bytes = b""  # the one memory that it is compiled for, if any
+    model: int = 0
 
-    return guess_all
+    @property
+    def is_ready(self) -> bool:
+        return self.name == "plain" or cache.holds(self.unrolled, self.model)
+
+    def prepare(self) -> None:
+        from . import fast
+
+        fast.kernel(self.unrolled, self.model)
+
+    def press(
+        self, m: State, keys: Keys, budget: int, read: list[int], paths: Counter[int] | None = None
+    ) -> Numbers:
+        """A row of results for each row of keys, up to the first hang. Adds to `paths`."""
+        results = np.zeros((len(keys), VALUES + len(read)), np.int64)
+        if self.name == "plain":
+            counted: dict[int, int] = defaultdict(int)
+            wanted = None if paths is None else counted
+            done = press_rows(Copies([m, m]), keys.tolist(), budget, read, results, wanted)
+        else:
+            from . import fast
+
+            # The secret's keys could have edited the program.
+            fits = bytes(m.memory) == self.unrolled and paths is None
+            kernel = fast.kernel(self.unrolled, self.model) if fits else fast.kernel(b"", 0)
+            counts = np.zeros(256 * 256, np.int64)
+            records, rows = fast.to_records(m, 2), np.array(keys, np.uint8, order="C")
+            done = kernel(records, rows, budget, np.array(read, np.int64), results, counts)
+            taken = [] if paths is None else np.flatnonzero(counts).tolist()
+            counted = {path: int(counts[path]) for path in taken}
+        if paths is not None:
+            paths.update(counted)
+        return results[:done]
 
 
-@cache
-def compiled_guesser(code: bytes) -> Callable[..., int]:
-    from .. import fast
-
-    return fast.jit(guesser(fast.unrolled(code)))
+def how_to_get_numba() -> str:
+    return tr('pip install ".[fast]" in a checkout of calcvm adds it')
 
 
-def answers(engine: str, m: State, keys: Numbers, budget: int) -> tuple[Numbers, Numbers]:
-    """The number shown and the instructions run for each row of keys."""
-    shown, steps = np.zeros((2, len(keys)), np.int64)
-    if engine == "plain":
-        done = guesser(instructions.run)(Copies([m, m]), keys.tolist(), budget, shown, steps)
-    else:
-        from .. import fast
-
-        code = bytes(m.memory).rstrip(b"\0")
-        keys = np.ascontiguousarray(keys)
-        done = compiled_guesser(code)(fast.to_records(m, 2), keys, budget, shown, steps)
-    return shown[:done], steps[:done]
+def choose_engine(
+    instructions: float, wanted: str | None, unrollable: State | None = None
+) -> Engine:
+    installed = find_spec("numba") is not None
+    if wanted == "numba" and not installed:
+        raise CalcError(tr("numba is not installed"), how_to_get_numba())
+    if wanted == "plain" or not installed or (not wanted and instructions < LOAD_FROM):
+        return Engine()
+    if unrollable:
+        unrolled = Engine("numba", bytes(unrollable.memory), unrollable.model)
+        if instructions >= UNROLL_FROM or unrolled.is_ready:
+            return unrolled
+    interpreter = Engine("numba")
+    return (
+        interpreter if wanted or instructions >= COMPILE_FROM or interpreter.is_ready else Engine()
+    )

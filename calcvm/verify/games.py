@@ -6,12 +6,22 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from ..calculator import Calculator
+from ..games.protocol import NO_STOP, Protocol, shown, text_of
+from ..language import tr
 from ..logika.codes import codes_of
 from ..logika.rules import Game, score
 from ..machine.display import ERROR
-from .protocol import Protocol, shown
 
-Round = tuple[str, list[str]]  # a secret and the guesses at it
+SEEDS = range(2, 10_000)
+
+
+class Script(NamedTuple):
+    """One game to play."""
+
+    secret: str  # or a seed, if the program draws its own
+    guesses: list[str]
+    wins: bool = False  # it ends by guessing the secret
 
 
 class Mismatch(NamedTuple):
@@ -20,53 +30,67 @@ class Mismatch(NamedTuple):
     expected: str
     actual: str
     keys: str  # from switching on
+    seed: int = 0  # of the random key
 
 
-def text_of(value: Decimal | str) -> str:
-    return value if isinstance(value, str) else format(value.normalize(), "f")
+def check(protocol: Protocol, scripts: list[Script]) -> list[Mismatch]:
+    """Play the games in turn on one calculator, and after a mismatch on a fresh one."""
+    calc = protocol.calculator(scripts[0].secret)
+    pressed: list[str] = []
+    seed = int(scripts[0].secret) if protocol.secret_from else 0
+    for number, script in enumerate(scripts, 1):
+        if fault := play(protocol, calc, script, pressed):
+            later = check(protocol, scripts[number:]) if number < len(scripts) else []
+            return [Mismatch(*fault, "  ".join(pressed), seed), *later]
+    return []
 
 
-def check(protocol: Protocol, rounds: list[Round]) -> Mismatch | None:
-    """Play the rounds in turn on one calculator."""
-    calc, pressed = protocol.calculator(), []
-    for secret, guesses in rounds:
-        pressed.append(protocol.keys(protocol.secret_keys, secret))
+def play(
+    protocol: Protocol, calc: Calculator, script: Script, pressed: list[str]
+) -> tuple[str, str, str, str] | None:
+    """The secret, the guess, and the expected and actual answers, where they first differ."""
+    pressed.append(protocol.keys(protocol.secret_keys, script.secret))
+    actual = shown(calc, pressed[-1])
+    secret, turn = protocol.hidden(calc, script.secret), 0
+    if not protocol.accepted(actual):
+        return secret, tr("(none yet)"), "0" if protocol.standard else tr("a stop"), text_of(actual)
+    if protocol.game.fault(secret):
+        return secret, tr("(none yet)"), tr("a valid secret"), secret
+    guesses = [guess for guess in script.guesses if guess != secret]
+    for guess in [*guesses, secret] if script.wins else guesses:
+        right: Decimal | str | None = ERROR.strip()
+        if not protocol.game.fault(guess):
+            turn += 1
+            right = protocol.right(score(secret, guess), turn)
+        pressed.append(protocol.keys(protocol.guess_keys, guess))
         actual = shown(calc, pressed[-1])
-        if not protocol.accepted(actual):
-            return Mismatch(secret, "(none yet)", "0", text_of(actual), "  ".join(pressed))
-        turn = 0
-        for guess in guesses:
-            right: list[Decimal] | list[str] = [ERROR.strip()]
-            if not protocol.game.fault(guess):
-                turn += 1
-                right = protocol.right(score(secret, guess), turn)
-            pressed.append(protocol.keys(protocol.guess_keys, guess))
-            actual = shown(calc, pressed[-1])
-            if actual not in right:
-                return Mismatch(
-                    secret, guess, text_of(right[0]), text_of(actual), "  ".join(pressed)
-                )
+        if actual == NO_STOP or (right is not None and actual != right):
+            return secret, guess, tr("a stop") if right is None else text_of(right), text_of(actual)
     return None
 
 
 def check_seeded(protocol: Protocol, seed: int) -> Mismatch | None:
     """The calculator chooses the secret, so we ask only that one code fits every answer."""
-    codes, calc, pressed = codes_of(protocol.game), protocol.calculator(), [f"{seed} GTO random RS"]
-    secret, chance = f"from seed {seed}", random.Random(seed)
+    codes, calc, pressed = (
+        codes_of(protocol.game),
+        protocol.calculator(),
+        [protocol.seed_keys(seed)],
+    )
+    secret, chance = tr("from seed {seed}", seed=seed), random.Random(seed)
     if not protocol.accepted(actual := shown(calc, pressed[0])):
-        return Mismatch(secret, "(none yet)", "0", text_of(actual), pressed[0])
+        return Mismatch(secret, tr("(none yet)"), "0", text_of(actual), pressed[0])
     possible = codes.all
     while len(possible):
-        guess, turn = chance.choice(possible.tolist()), len(pressed)
+        guess, turn = int(possible[chance.randrange(len(possible))]), len(pressed)
         pressed.append(protocol.keys(protocol.guess_keys, codes.text(guess)))
         actual, scores = shown(calc, pressed[-1]), codes.scores(guess)[possible]
-        right = {protocol.right(codes.answer(key), turn)[0]: key for key in set(scores.tolist())}
-        if isinstance(actual, str) or actual not in right:
-            expected = " or ".join(map(text_of, sorted(right)))
-            return Mismatch(
-                secret, codes.text(guess), expected, text_of(actual), "  ".join(pressed)
-            )
-        possible = possible[(scores == right[actual]) & (possible != guess)]
+        right = {protocol.right(codes.answer(key), turn): key for key in set(scores.tolist())}
+        key = None if isinstance(actual, str) else right.get(actual)
+        if key is None and (None not in right or actual == NO_STOP):
+            numbers = sorted(number for number in right if number is not None)
+            expected, keys = ", ".join(map(text_of, numbers)), "  ".join(pressed)
+            return Mismatch(secret, codes.text(guess), expected, text_of(actual), keys)
+        possible = possible[(scores == key) & (possible != guess)]
     return None
 
 
@@ -80,33 +104,41 @@ def invalid_guesses(game: Game, code: str) -> list[str]:
     return [guess for guess in spoilt if game.fault(guess)]
 
 
-def whole_games(protocol: Protocol, seed: int, count: int) -> Iterator[list[Round]]:
+def whole_games(protocol: Protocol, seed: int, count: int) -> Iterator[list[Script]]:
     """Sittings of three games: one given up and two won, the first sitting with a long one."""
     game, chance = protocol.game, random.Random(seed)
     for sitting in range(count):
-        rounds = []
+        scripts = []
         for number in chance.sample(range(3), 3):
-            secret = game.draw(chance)
+            secret = str(chance.choice(SEEDS)) if protocol.secret_from else game.draw(chance)
             length = 120 if sitting == number == 0 else chance.randrange(8)
             guesses = [game.draw(chance) for _ in range(length)]
             if protocol.refuses:
                 invalid = invalid_guesses(game, chance.choice([secret, game.draw(chance)]))
                 guesses += invalid if sitting == 0 else chance.sample(invalid, 2)
             chance.shuffle(guesses)
-            guesses = [guess for guess in guesses if guess != secret]
-            rounds.append((secret, guesses if number == 2 else [*guesses, secret]))
-        yield rounds
+            scripts.append(Script(secret, guesses, wins=number < 2))
+        yield scripts
+
+
+def check_pair(protocol: Protocol, secret: str, guess: str) -> Mismatch | None:
+    found = check(protocol, [Script(secret, [guess])])
+    if not found and (secret == guess or protocol.secret_from):
+        found = check(protocol, [Script(secret, [], wins=True)])
+    return found[0] if found else None
 
 
 def simplest(protocol: Protocol, secret: str, guess: str) -> Mismatch | None:
     """The lowest failing pair in two colours; or this one, lowered for as long as it fails."""
     game = protocol.game
+    if protocol.secret_from:  # we cannot choose a simpler secret
+        return check_pair(protocol, secret, guess)
 
     def first_failure(pairs: Iterable[str]) -> tuple[str, Mismatch] | None:
         for pair in pairs:
             secret, guess = pair[: game.pegs], pair[game.pegs :]
             valid = not game.fault(secret) and not game.fault(guess)
-            if valid and (mismatch := check(protocol, [(secret, [guess])])):
+            if valid and (mismatch := check_pair(protocol, secret, guess)):
                 return pair, mismatch
         return None
 

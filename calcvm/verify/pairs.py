@@ -1,18 +1,23 @@
 """Which (secret, guess) pairs to play, and the comparison for one secret."""
 
 import math
+import random
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..asm.numbers import from_decimal
+from ..games.protocol import NO_STOP, Protocol, shown
 from ..logika.codes import Indices, codes_of
 from ..logika.rules import score
-from ..machine.number import from_signed
-from .engines import Numbers, answers
-from .protocol import HANG, Protocol, shown
+from . import rows
+from .engines import Engine, Keys, Numbers
+from .games import SEEDS
 
+ANYTHING = -1  # in place of a number to show; no number is held so
+MOST_SECRETS = 2_000  # in a sample, unless each gets every guess: a secret costs 1,000 guesses
 REPEAT_WEIGHT = 2.0  # a code is this much likelier in a sample for each repeated peg
 
 
@@ -34,9 +39,9 @@ class Tally:
         self.failure = min(filter(None, [self.failure, other.failure]), default=[])
 
 
-def weighted_draw(weights: NDArray[np.float64], count: int, seed: list[int]) -> Indices:
+def weighted_draw(weights: NDArray[np.float32], count: int, seed: list[int]) -> Indices:
     """`count` different indices: those whose exponential clocks ring first."""
-    clocks = np.random.default_rng(seed).standard_exponential(len(weights)) / weights
+    clocks = np.random.default_rng(seed).standard_exponential(len(weights), np.float32) / weights
     return np.sort(np.argpartition(clocks, count - 1)[:count])
 
 
@@ -47,71 +52,90 @@ class Job:
     protocol: Protocol
     pairs: int
     seed: int
-    engine: str
+    engine: Engine
 
     @property
     def guesses_each(self) -> int:
         size = self.protocol.game.size
-        return min(max(math.isqrt(self.pairs) // 5, -(-self.pairs // size), 1), size)
+        enough = -(-self.pairs // min(size, MOST_SECRETS))
+        return min(max(math.isqrt(self.pairs) // 5, enough, 1), size)
 
     @cached_property
-    def weights(self) -> NDArray[np.float64]:
-        return np.asarray(REPEAT_WEIGHT ** codes_of(self.protocol.game).repeated)
+    def weights(self) -> NDArray[np.float32]:
+        return np.asarray(REPEAT_WEIGHT ** codes_of(self.protocol.game).repeated, np.float32)
 
     @cached_property
-    def secrets(self) -> Indices:
-        return weighted_draw(self.weights, -(-self.pairs // self.guesses_each), [self.seed])
+    def secrets(self) -> list[str]:
+        """Codes, or seeds that give different codes."""
+        count, codes = -(-self.pairs // self.guesses_each), codes_of(self.protocol.game)
+        if not self.protocol.secret_from:
+            return list(map(codes.text, weighted_draw(self.weights, count, [self.seed]).tolist()))
+        seeds: dict[str, str] = {}
+        for seed in map(str, random.Random(self.seed).sample(SEEDS, min(4 * count, len(SEEDS)))):
+            calc = self.protocol.calculator(seed)
+            start = shown(calc, self.protocol.keys(self.protocol.secret_keys, seed))
+            seeds.setdefault(self.protocol.hidden(calc, seed), seed)
+            if len(seeds) == count or start == NO_STOP:
+                break
+        return list(seeds.values())
 
     @cached_property
-    def keys(self) -> Numbers:
+    def keys(self) -> Keys:
         """The keys of every guess, a row for each. A digit's key is the digit."""
         game = self.protocol.game
         digits = np.array(list(map(int, game.digits)))[codes_of(game).colours]
         plan = self.protocol.guess_plan
-        return np.stack(
-            [digits[-key - 1] if key < 0 else np.full(game.size, key) for key in plan], 1
-        )
+        columns = [digits[-key - 1] if key < 0 else np.full(game.size, key) for key in plan]
+        return np.stack(columns, 1).astype(np.uint8)
 
     @cached_property
     def right(self) -> Numbers:
-        """For each answer, the two numbers that may show it (most often the same one)."""
+        """For each answer, the number that shows it."""
         codes = codes_of(self.protocol.game)
-        table = np.zeros((2, max(codes.answers) + 1), np.int64)
+        table = np.zeros(max(codes.answers) + 1, np.int64)
         for key in codes.answers:
-            values = self.protocol.right(codes.answer(key), turn=1)
-            table[:, key] = [from_signed(int(value * 10), 6) for value in (values[0], values[-1])]
+            number = self.protocol.right(codes.answer(key), turn=1)
+            table[key] = ANYTHING if number is None else from_decimal(number)
         return table
+
+    def guesses_at(self, number: int, scores: NDArray[np.uint8]) -> Indices:
+        """In a sample, rare answers, wins among them, are made as likely as common ones."""
+        count = min(self.guesses_each, self.pairs - number * self.guesses_each)
+        if count == len(scores):
+            return codes_of(self.protocol.game).all
+        totals = np.bincount(scores, self.weights).astype(np.float32)
+        return weighted_draw(self.weights / totals.take(scores), count, [self.seed, number])
 
     def check(self, number: int) -> Tally:
         """Play the guesses of this job's nth secret."""
-        protocol, codes = self.protocol, codes_of(self.protocol.game)
-        index = int(self.secrets[number])
-        secret, scores, guesses = codes.text(index), codes.scores(index), codes.all
-        count = min(self.guesses_each, self.pairs - number * self.guesses_each)
-        if count < len(guesses):  # make rare answers, wins among them, as likely as common ones
-            weights = self.weights / np.bincount(scores, self.weights)[scores]
-            guesses = weighted_draw(weights, count, [self.seed, number])
-        for guess in guesses[number % 7 :: count // 4 + 1]:
+        protocol, codes, keyed = self.protocol, codes_of(self.protocol.game), self.secrets[number]
+        calc = protocol.calculator(keyed)
+        start = shown(calc, protocol.keys(protocol.secret_keys, keyed))
+        secret = protocol.hidden(calc, keyed)
+        if not protocol.accepted(start) or protocol.game.fault(secret):
+            hangs = int(start == NO_STOP)
+            return Tally(1, pairs=1, mismatches=1, hangs=hangs, failure=[keyed, codes.text(0)])
+        index = codes.index(secret)
+        scores = codes.scores(index)
+        guesses = self.guesses_at(number, scores)
+        for guess in guesses[number % 7 :: len(guesses) // 4 + 1]:
             if codes.answer(scores[guess]) != score(secret, codes.text(guess)):
                 raise AssertionError(
                     f"the reference engines differ on {secret} {codes.text(guess)}"
                 )
-
-        calc = protocol.calculator()
-        start = shown(calc, protocol.keys(protocol.secret_keys, secret))
-        if not protocol.accepted(start):
-            failure = [secret, codes.text(guesses[0])]
-            return Tally(secrets=1, pairs=1, mismatches=1, hangs=start == HANG, failure=failure)
-        actual, steps = answers(self.engine, calc.state, self.keys[guesses], protocol.max_steps)
-        guesses = guesses[: len(actual)]
-        wrong = guesses[(self.right.take(scores[guesses], 1) != actual).all(0)]
+        results = self.engine.press(calc.state, self.keys.take(guesses, 0), protocol.max_steps, [0])
+        outcomes, steps, actual = results.T
+        guesses = guesses[: len(results)]
+        right = self.right.take(scores.take(guesses))
+        differs = (right != ANYTHING) & ((right != actual) | (outcomes == rows.ERROR))
+        wrong = guesses[differs | (outcomes == rows.NO_STOP)]
         return Tally(
             secrets=1,
             pairs=len(guesses),
             mismatches=len(wrong),
-            hangs=int(steps[-1] > protocol.max_steps),
-            repeats=int(np.count_nonzero(codes.repeated[guesses] | codes.repeated[index])),
+            hangs=int(outcomes[-1] == rows.NO_STOP),
+            repeats=int(np.count_nonzero(codes.repeated.take(guesses) | codes.repeated[index])),
             steps=int(steps.sum()),
             most_steps=int(steps.max()),
-            failure=[secret, codes.text(wrong[0])] if len(wrong) else [],
+            failure=[keyed, codes.text(wrong[0])] if len(wrong) else [],
         )

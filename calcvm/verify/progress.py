@@ -2,57 +2,93 @@
 
 import hashlib
 import json
+import re
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from ..errors import CalcError
-from ..files import read_file, write_atomically
+from ..files import changing, read_file, remove_file, write_file
+from ..games.protocol import Protocol
+from ..language import tr
+from ..logika.rules import Game
 from .pairs import Tally
-from .protocol import Protocol
 
-VERSION = 1
+VERSION = 2
 
 
 def fingerprint(code: bytes) -> str:
     return hashlib.sha256(code).hexdigest()
 
 
-def identity(protocol: Protocol) -> dict[str, object]:
-    """Progress counts only for the same bytes, set-up, game and keys."""
+def options_of(protocol: Protocol) -> list[object]:
+    """Progress counts only for the same game, keys and set-up. Version 1 had the first six."""
     game, program = protocol.game, protocol.program
-    setup = [[action.kind, action.target, action.data.hex()] for action in program.setup]
     keys = [protocol.secret_keys, protocol.guess_keys, protocol.answer, protocol.max_steps]
-    return {
-        "version": VERSION,
-        "sha256": fingerprint(program.code),
-        "options": [game.name, game.digits, *keys, *setup],
-    }
+    setup = [[each.kind, each.target, each.data.hex(), each.number] for each in program.setup]
+    return [game.name, game.digits, *keys, protocol.win, program.model.name, *setup]
+
+
+def has_same_options(data: dict[str, Any], protocol: Protocol) -> bool:
+    options = options_of(protocol)
+    if data["version"] == 1:
+        return bool(data["options"][:6] == options[:6] and options[6:8] == ["", "mk61"])
+    return bool(data["options"] == options)
+
+
+def is_progress(path: Path) -> bool:
+    """Whole, or cut short."""
+    try:
+        return bool(re.match(r'\s*\{\s*"version": *\d+,\s*"sha256"', read_file(path)))
+    except CalcError:
+        return False
+
+
+def discard(path: Path, is_own_place: bool = False) -> None:
+    """In our own folder it may be anything, since it can only be damaged progress."""
+    remove_file(path, None if is_own_place else is_progress)
 
 
 def save(path: Path, protocol: Protocol, tally: Tally, seconds: float) -> None:
-    data = identity(protocol) | {"tally": asdict(tally), "seconds": seconds}
-    write_atomically(path, json.dumps(data, indent=1) + "\n")
+    data = {
+        "version": VERSION,
+        "sha256": fingerprint(protocol.program.code),
+        "options": options_of(protocol),
+        "tally": asdict(tally),
+        "seconds": seconds,
+    }
+    write_file(path, json.dumps(data, indent=1) + "\n", is_progress)
 
 
 def load(path: Path, protocol: Protocol) -> tuple[Tally, float]:
-    if not path.exists():
-        return Tally(), 0.0
-    advice = "use --restart to discard it, or --progress to name another file"
-    game = protocol.game
+    with changing(path, is_progress) as real:  # better refused now than at the first save
+        if not real.exists() or not real.stat().st_size:
+            return Tally(), 0.0
+    advice = tr("use --restart to discard it, or --progress to name another file")
     try:
         data = json.loads(read_file(path))
-        tally, seconds = Tally(**data["tally"]), float(data["seconds"])
-        if any(data[key] != value for key, value in identity(protocol).items()):
-            what = (
-                "other options" if data["sha256"] == identity(protocol)["sha256"] else "other bytes"
+        if data["version"] > VERSION:
+            raise CalcError(tr("{path} is from a newer calcvm", path=path), advice)
+        if data["sha256"] != fingerprint(protocol.program.code):
+            raise CalcError(
+                tr("the progress in {path} was made for other bytes", path=path), advice
             )
-            raise CalcError(f"the progress in {path} was made for {what}; {advice}")
-        *counts, failure = asdict(tally).values()
-        sound = all(type(count) is int and count >= 0 for count in counts)
-        sound &= len(failure) == 2 * bool(tally.mismatches) and not any(map(game.fault, failure))
-        sound &= tally.secrets <= game.size
-        if not sound or not (tally.mismatches or tally.pairs == tally.secrets * game.size):
-            raise ValueError
+        if not has_same_options(data, protocol):
+            raise CalcError(
+                tr("the progress in {path} was made for other options", path=path), advice
+            )
+        tally = Tally(**data["tally"])
+        if is_sound(tally, protocol.game):
+            return tally, float(data["seconds"])
     except (ValueError, KeyError, TypeError, RecursionError):
-        raise CalcError(f"the progress in {path} is damaged; {advice}") from None
-    return tally, seconds
+        pass
+    raise CalcError(tr("the progress in {path} is damaged", path=path), advice)
+
+
+def is_sound(tally: Tally, game: Game) -> bool:
+    *counts, failure = asdict(tally).values()
+    if not all(type(count) is int and count >= 0 for count in counts) or tally.secrets > game.size:
+        return False
+    if tally.mismatches:
+        return len(failure) == 2 and not any(map(game.fault, failure))
+    return not failure and tally.pairs == tally.secrets * game.size

@@ -1,58 +1,84 @@
-"""What a verification found, as text or JSON. Each report returns the exit status."""
+"""What a verification of a game found, as figures for JSON and as rows of text."""
 
-import shlex
+from typing import NamedTuple
 
-from ..output import say, say_json
-from . import progress
+from ..asm.program import Program
+from ..games.protocol import NO_STOP, Protocol
+from ..language import tr
+from ..machine.opcodes import RANDOM
+from ..output import command_line, duration
 from .breaker import Record
+from .codemaker import Result
 from .games import Mismatch
 from .pairs import Job
-from .protocol import Protocol
-from .runner import Result
+from .progress import fingerprint
+from .runner import MOST_HANGS
 
 
-def duration(seconds: float) -> str:
-    for unit, length in (("days", 86_400), ("hours", 3_600), ("minutes", 60)):
-        if seconds >= 2 * length:
-            return f"{seconds / length:.1f} {unit}"
-    return f"{seconds:.1f} seconds"
+class Report(NamedTuple):
+    figures: dict[str, object]
+    rows: list[tuple[str, object]]
 
 
-def report(source: str, job: Job, result: Result, as_json: bool) -> int:
-    tally, game = result.tally, job.protocol.game
-    exhaustive = tally.pairs == game.size**2
-    mean = tally.steps / tally.pairs
-    sample = (
-        f"{tally.pairs:,} of {game.size**2:,}, with {tally.secrets:,} secrets (seed {job.seed})"
-    )
-    refused = ", with invalid guesses" if job.protocol.refuses else ""
-    figures = {
+def commands_for(words: list[str], program: Program, keys: str, seed: int = 0) -> dict[str, str]:
+    """`words` name the program as the user did."""
+    if RANDOM in program.code:
+        words = [*words, "--seed", str(seed)]
+    return {
+        "reproduce": command_line("run", *words, "--keys", keys),
+        "debug": command_line(*words, "--debug", keys),
+    }
+
+
+def codemaker_report(words: list[str], job: Job, result: Result) -> Report:
+    tally, protocol = result.tally, job.protocol
+    everything, mean = protocol.game.size**2, tally.steps / tally.pairs
+    figures: dict[str, object] = {
         "pairs": tally.pairs,
         "mismatches": tally.mismatches + result.failed_games,
-        "exhaustive": exhaustive,
-        "engine": job.engine,
+        "exhaustive": tally.pairs == everything,
+        "engine": job.engine.name,
         "games": result.games,
+        "failed_games": result.failed_games,
         "mean_instructions": round(mean, 2),
         "most_instructions": tally.most_steps,
         "seconds": round(result.seconds, 1),
     }
-    lines = [
-        f"pairs         {f'all {tally.pairs:,}' if exhaustive else sample}",
-        f"              {tally.repeats / tally.pairs:.0%} of them have a repeated colour",
-        *["              stopped short: the program fails to answer"] * (tally.pairs < job.pairs),
-        f"whole games   {result.games}{refused}",
-        f"instructions  {mean:.1f} a guess on average, {tally.most_steps} at most",
-        f"engine        {job.engine}, {duration(result.seconds)}",
-        f"mismatches    {tally.mismatches:,} in pairs, {result.failed_games} in whole games",
+    covered: str = tr("all {count:,}", count=everything)
+    if tally.pairs < everything:
+        values = {"count": tally.pairs, "total": everything, "secrets": tally.secrets}
+        covered = tr("{count:,} of {total:,}, with {secrets:secret|secrets}", **values)
+        covered += " " + tr("(seed {seed})", seed=job.seed)
+    repeats = tr("{share:.0%} of them have a repeated colour", share=tally.repeats / tally.pairs)
+    rows: list[tuple[str, object]] = [(tr("pairs"), covered), ("", repeats)]
+    if tally.hangs >= MOST_HANGS:
+        rows.append(("", tr("stopped short: the program fails to answer")))
+    games = tr("{count}, with invalid guesses", count=result.games)
+    effort = tr("{mean:.1f} a guess on average, {most} at most", mean=mean, most=tally.most_steps)
+    values = {"pairs": tally.mismatches, "games": result.failed_games}
+    rows += [
+        (tr("whole games"), games if protocol.refuses else result.games),
+        (tr("instructions"), effort),
+        (tr("engine"), f"{job.engine.name}, {duration(result.seconds)}"),
+        (tr("mismatches"), tr("{pairs:,} in pairs, {games} in whole games", **values)),
     ]
-    return conclude(source, job.protocol, figures, lines, result.mismatch, as_json)
+    if protocol.right(protocol.game.win, 1) is None:
+        rows.append(("", tr("a win may show anything; --win says what it must show")))
+    if tally.mismatches >= 0.9 * tally.pairs:
+        rows.append(
+            (
+                "",
+                tr("almost all pairs fail: the keys or the template are the likely cause"),
+            )
+        )
+    return concluded(words, protocol, Report(figures, rows), result.mismatch)
 
 
-def report_breaker(source: str, protocol: Protocol, record: Record, as_json: bool) -> int:
+def breaker_report(words: list[str], protocol: Protocol, record: Record) -> Report:
     won, worst = record.lengths.total(), max(record.lengths, default=0)
     mean = sum(length * count for length, count in record.lengths.items()) / max(won, 1)
     by_length = [record.lengths[length] for length in range(1, worst + 1)]
-    figures = {
+    figures: dict[str, object] = {
         "pairs": record.moves - won,
         "mismatches": record.lost,
         "exhaustive": True,
@@ -63,42 +89,39 @@ def report_breaker(source: str, protocol: Protocol, record: Record, as_json: boo
         "by_length": by_length,
         "most_instructions": record.most_steps,
     }
-    lines = [
-        f"games won     {won:,} of {protocol.game.size:,}",
-        f"guesses       {mean:.3f} on average, {worst} at worst",
-        f"by length     {' '.join(map(str, by_length))}",
-        f"instructions  {record.most_steps} a move at most",
+    rows: list[tuple[str, object]] = [
+        (tr("games won"), tr("{count:,} of {total:,}", count=won, total=protocol.game.size)),
+        (tr("guesses"), tr("{mean:.3f} on average, {worst} at worst", mean=mean, worst=worst)),
+        (tr("by length"), " ".join(map(str, by_length))),
+        (tr("instructions"), tr("{most} a move at most", most=record.most_steps)),
     ]
-    return conclude(source, protocol, figures, lines, record.mismatch, as_json)
+    return concluded(words, protocol, Report(figures, rows), record.mismatch)
 
 
-def conclude(
-    source: str,
-    protocol: Protocol,
-    figures: dict[str, object],
-    lines: list[str],
-    mismatch: Mismatch | None,
-    as_json: bool,
-) -> int:
+def concluded(
+    words: list[str], protocol: Protocol, body: Report, mismatch: Mismatch | None
+) -> Report:
     code, game = protocol.program.code, protocol.game
-    figures |= {"game": game.name, "sha256": progress.fingerprint(code)}
-    lines[:0] = [
-        f"program       {source}, {len(code)} steps, as {game.name} with digits {game.digits}",
-        f"sha256        {figures['sha256']}",
-    ]
+    figures = body.figures | {"game": game.name, "sha256": fingerprint(code)}
+    values = {"name": words[0], "count": len(code), "game": game.name, "digits": game.digits}
+    title = tr("{name}, {count:step|steps}, as {game} with digits {digits}", **values)
+    rows = [(tr("program"), title), ("sha256", figures["sha256"]), *body.rows]
     if mismatch:
-        command = shlex.join(["calcvm", "run", source, "--keys", mismatch.keys])
-        debug = shlex.join(["calcvm", source, "--debug", mismatch.keys])
-        figures["mismatch"] = mismatch._asdict() | {"reproduce": command, "debug": debug}
-        lines += [
-            f"\nMISMATCH      secret {mismatch.secret}, guess {mismatch.guess}",
-            f"reference     {mismatch.expected}",
-            f"calculator    {mismatch.actual}",
-            f"reproduce     {command}",
-            f"debug         {debug}",
-        ]
-    if as_json:
-        say_json(figures)
-    else:
-        say(*lines)
-    return 1 if mismatch else 0
+        commands = commands_for(words, protocol.program, mismatch.keys, mismatch.seed)
+        figures["mismatch"] = mismatch._asdict() | commands
+        pair = tr("secret {secret}, guess {guess}", secret=mismatch.secret, guess=mismatch.guess)
+        rows += mismatch_rows(pair, mismatch.expected, mismatch.actual, commands)
+    return Report(figures, rows)
+
+
+def mismatch_rows(
+    case: str, expected: str, actual: str, commands: dict[str, str]
+) -> list[tuple[str, object]]:
+    return [
+        ("", ""),
+        (tr("MISMATCH"), case),
+        (tr("reference"), expected),
+        (tr("calculator"), tr("no stop") if actual == NO_STOP else actual),
+        (tr("reproduce"), commands["reproduce"]),
+        (tr("debug"), commands["debug"]),
+    ]

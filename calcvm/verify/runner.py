@@ -1,108 +1,112 @@
-"""Running a verification on all cores."""
+"""Running a job's batches on all cores, for `compare` and `verify` alike."""
 
 import multiprocessing
-import random
+import os
 import signal
-import time
-from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from dataclasses import dataclass, replace
-from multiprocessing.pool import Pool
-from pathlib import Path
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+    wait,
+)
+from contextlib import contextmanager
+from typing import Any, TypeVar
 
-from . import progress
-from .games import Mismatch, check, check_seeded, simplest, whole_games
-from .pairs import Job, Tally
+from ..errors import CalcError
+from ..language import tr
+from .engines import Engine
 
-SITTINGS = 12
-SEEDS = 12
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
 MOST_HANGS = 5  # each one costs the whole budget
-SAVE_EVERY = 5.0  # seconds
-PROCESSES_FROM = 20_000  # pairs; fewer do not repay starting them
+PROCESSES_FROM = 2_000_000  # instructions; fewer do not repay starting them
 
 
-@dataclass
-class Result:
-    tally: Tally
-    games: int
-    failed_games: int
-    mismatch: Mismatch | None
-    seconds: float
+def cores_for(jobs: int | None, engine: Engine, instructions: float) -> int:
+    if engine.name == "plain" and instructions < PROCESSES_FROM:
+        return 1
+    return min(jobs or os.cpu_count() or 1, 60)  # Windows cannot wait for more
 
 
-def verify(
-    job: Job,
-    jobs: int = 1,
-    resume: Path | None = None,
-    on_progress: Callable[[int], object] = lambda pairs: None,
-) -> Result:
-    """Progress is kept in the file `resume`, also on Ctrl-C, and removed at the end."""
-    protocol = job.protocol
-    tally, earlier = progress.load(resume, protocol) if resume else (Tally(), 0.0)
-    saved = time.monotonic()
-    started = saved - earlier
-    sittings = list(whole_games(protocol, job.seed, SITTINGS))
-    seeds = random.Random(job.seed).sample(range(2, 10_000), SEEDS) if protocol.takes_seed else []
-    outcomes = [check(protocol, rounds) for rounds in sittings]
-    outcomes += [check_seeded(protocol, seed) for seed in seeds]
-    failed = [mismatch for mismatch in outcomes if mismatch]
-    try:
-        with closing(tallies(job, range(tally.secrets, len(job.secrets)), jobs)) as parts:
-            for part in parts:
-                part.add(tally)
-                tally = part  # in one step, so that Ctrl-C cannot save half a sum
-                on_progress(tally.pairs)
-                if tally.hangs >= MOST_HANGS:
-                    break
-                if resume and time.monotonic() > saved + SAVE_EVERY:
-                    saved = time.monotonic()
-                    progress.save(resume, protocol, tally, saved - started)
-    except KeyboardInterrupt:
-        if resume:
-            progress.save(resume, protocol, tally, time.monotonic() - started)
-        raise
-    if resume:
-        resume.unlink(missing_ok=True)
-    mismatch = min(failed, key=lambda mismatch: len(mismatch.keys), default=None)
-    if tally.failure:
-        mismatch = simplest(protocol, *tally.failure)
-        if mismatch is None:
-            raise AssertionError(f"the {job.engine} machine alone fails on {tally.failure}")
-    games = sum(map(len, sittings)) + len(seeds)
-    return Result(tally, games, len(failed), mismatch, time.monotonic() - started)
+def in_order(
+    work: Callable[[Batch], Result], batches: Iterable[Batch], engine: Engine, cores: int
+) -> Generator[Result, None, None]:
+    """Compiled code shares one process; plain Python needs several. Few batches wait at a time."""
+    if cores == 1:
+        yield from map(work, batches)
+        return
+    pending: deque[Future[Result]] = deque()
+    with executor_for(work, engine, cores) as executor:
+        for number, batch in enumerate(batches):
+            if engine.name == "plain":
+                with deaf_to_ctrl_c(number < cores):
+                    pending.append(executor.submit(do_adopted, batch))
+            else:
+                pending.append(executor.submit(work, batch))
+            if len(pending) > 4 * cores:
+                yield result_of(pending.popleft())
+        while pending:
+            yield result_of(pending.popleft())
 
 
-def tallies(job: Job, numbers: range, jobs: int) -> Generator[Tally, None, None]:
-    """In order. Compiled code shares one process; plain Python needs several."""
-    if jobs == 1 or job.pairs < PROCESSES_FROM:
-        yield from map(job.check, numbers)
-    elif job.engine == "plain":
-        with workers(job, jobs) as pool:
-            yield from pool.imap(check_adopted, numbers)
+def result_of(future: Future[Result]) -> Result:
+    while not future.done():
+        wait([future], timeout=0.2)  # on Windows, a wait with no end does not hear Ctrl-C
+    return future.result()
+
+
+@contextmanager
+def executor_for(work: Callable[..., object], engine: Engine, cores: int) -> Iterator[Executor]:
+    others = set(multiprocessing.active_children())
+    executor: Executor
+    if engine.name == "plain":
+        executor = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), adopt, (work,))
     else:
-        yield from map(job.check, numbers[:1])  # or each thread might compile for itself
-        with ThreadPoolExecutor(jobs) as threads:
-            for start in range(1, len(numbers), 256 * jobs):
-                yield from threads.map(job.check, numbers[start : start + 256 * jobs])
+        executor = ThreadPoolExecutor(cores)
+    try:
+        yield executor
+    except BrokenExecutor:
+        raise CalcError(
+            tr("a worker process was killed"), tr("try again, or use --jobs 1")
+        ) from None
+    finally:
+        for process in set(multiprocessing.active_children()) - others:
+            process.terminate()
+        executor.shutdown(cancel_futures=True)
 
 
-def workers(job: Job, count: int) -> Pool:
-    """They are born ignoring Ctrl-C, which would end their imports in a traceback."""
-    job = replace(job)  # without its caches, so that handing it over takes no time
+@contextmanager
+def deaf_to_ctrl_c(starts_a_worker: bool) -> Iterator[None]:
+    """A worker is born ignoring Ctrl-C, which would end its imports in a traceback."""
+    if not starts_a_worker or threading.current_thread() is not threading.main_thread():
+        yield
+        return
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
-        return multiprocessing.get_context("spawn").Pool(count, adopt, [job])
+        yield
     finally:
         signal.signal(signal.SIGINT, handler)
 
 
-_adopted: list[Job] = []  # in a worker process, its job
+_adopted: list[Callable[..., Any]] = []  # in a worker process, its work
 
 
-def adopt(job: Job) -> None:
-    _adopted.append(job)
+def adopt(work: Callable[..., object]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    _adopted.append(work)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
-def check_adopted(number: int) -> Tally:
-    return _adopted[0].check(number)
+def end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def do_adopted(batch: object) -> Any:
+    return _adopted[0](batch)

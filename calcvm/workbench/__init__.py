@@ -1,1 +1,1 @@
-"""Tools for writing programs: profiler, debugger, tests."""
+"""Tools for writing programs: the debugger, the profiler, tests, and squeezing."""

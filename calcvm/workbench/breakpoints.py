@@ -4,32 +4,47 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from difflib import SequenceMatcher
+from functools import cached_property
 
 from ..asm.program import Program
-from ..asm.registers import RELATIONS, register_named
+from ..asm.registers import RELATIONS, register_named, register_numbers
 from ..asm.spelling import address_of
+from ..asm.syntax import Word, parse_typed
 from ..calculator import Calculator
 from ..errors import CalcError, did_you_mean, quoted
-from ..machine.state import CELL, STEPS
-
-_LINE = re.compile(r"(?:line\s*|\S*:)([0-9]{1,7})", re.IGNORECASE)
-_CONDITION = re.compile(r"(\w+)\s*([<>!=]=|[<>=])\s*([-+]?[0-9]*[.,]?[0-9]+(?:e[-+]?[0-9]{1,3})?)")
+from ..language import tr
+from ..machine.display import value
 
 
-def step_at(where: str, program: Program) -> int:
+def parts_of(text: str) -> tuple[list[Word], list[Word]]:
+    """The words of the place, and of the condition."""
+    words = parse_typed(text, "breakpoint", "done+2 if X < 0")
+    split = next((at for at, word in enumerate(words) if word.kind == "IF"), len(words))
+    return words[:split], words[split + 1 :]
+
+
+def is_line(place: list[Word], program: Program) -> bool:
+    return (
+        bool(place) and place[0].kind == "LINE" and place[0].text.casefold() not in program.labels
+    )
+
+
+def step_at(place: list[Word], program: Program) -> int:
     """A label, label+2, line 12, or an address."""
-    label, _, offset = (part.strip() for part in where.casefold().partition("+"))
-    if label in program.labels and re.fullmatch("[0-9]{0,3}", offset):
-        return min(program.labels[label] + int(offset or 0), STEPS - 1)
-    if line := _LINE.fullmatch(where):
-        for step, place in enumerate(program.places):
-            if place.line >= int(line[1]):
-                return step
-        raise CalcError(f"there is no instruction on or after line {line[1]}")
-    if (address := address_of(where)) is not None:
-        return CELL[address]
-    hint = did_you_mean(label, program.labels, "write a label, line 12, or a step like 07")
-    raise CalcError(f"{quoted(where)} is not a place in the program; {hint}")
+    name, offset = place[0].text, sum(int(word.text) for word in place[1:])
+    if is_line(place, program):
+        line = int(re.findall("[0-9]+", name)[-1])
+        for first, each in enumerate(program.places):
+            if each.line >= line:
+                return first
+        raise CalcError(tr("there is no instruction on or after line {line}", line=line))
+    step = program.labels.get(name.casefold())
+    if step is None and (address := address_of(name)) is not None:
+        step = program.model.cell(address)
+    if step is None:
+        hint = did_you_mean(name, program.labels, tr("write a label, line 12, or a step like 07"))
+        raise CalcError(tr("{word} is not a place in the program", word=quoted(name)), hint)
+    return min(step + offset, program.model.steps - 1)
 
 
 @dataclass(frozen=True)
@@ -41,36 +56,45 @@ class Breakpoint:
 
     @classmethod
     def parse(cls, text: str, program: Program) -> "Breakpoint":
-        where, *conditions = (part.strip() for part in re.split(r"(?i)\bif\b", text, maxsplit=1))
-        register = ""
-        for condition in conditions:
-            if not (parts := _CONDITION.fullmatch(condition.lower())):
-                raise CalcError(f"{quoted(condition)} is not a condition; write it like X < 0")
-            register = register_named(parts[1], program)
-        return cls(where, "".join(conditions), step_at(where, program) if where else None, register)
+        place, condition = parts_of(text)
+        if not place and not condition:
+            raise CalcError(tr("write a label, line 12, or a step like 07"))
+        return cls(
+            "+".join(word.text for word in place),
+            " ".join(word.text for word in condition),
+            step_at(place, program) if place else None,
+            register_named(condition[0].text, program) if condition else "",
+        )
 
     def __str__(self) -> str:
-        return f"{self.where}{' if ' if self.condition else ''}{self.condition}".strip()
+        return f"{self.where} {tr('if')} {self.condition}".strip() if self.condition else self.where
+
+    @cached_property
+    def comparison(self) -> tuple[str, Decimal]:
+        _, relation, limit = parts_of(f"if {self.condition}")[1]
+        return relation.text.replace("==", "="), Decimal(limit.text.replace(",", "."))
 
     def is_hit(self, calc: Calculator) -> bool:
-        if self.where and self.step != CELL[calc.state.pc]:
+        if self.where and self.step != calc.next_step:
             return False
-        if not (parts := _CONDITION.fullmatch(self.condition.lower())):
+        if not self.condition:
             return True
-        value, limit = calc[self.register], Decimal(parts[3].replace(",", "."))
-        return value is not None and RELATIONS[parts[2].replace("==", "=")](value, limit)
+        relation, limit = self.comparison
+        number = register_numbers(calc.state).get(self.register)
+        actual = None if number is None else value(number)
+        return actual is not None and RELATIONS[relation](actual, limit)
 
     def moved(self, old: Program, new: Program) -> "Breakpoint":
         """One set by line number follows its line up or down the edited file."""
         where = self.where
-        if _LINE.fullmatch(where) and self.step is not None:
+        if self.step is not None and is_line(parts_of(where)[0], old):
             before, after = ({place.line: place.source for place in p.places} for p in (old, new))
             index = list(before).index(old.places[self.step].line)
             matcher = SequenceMatcher(None, list(before.values()), list(after.values()), False)
             for _, start, end, new_start, new_end in matcher.get_opcodes():
                 if start <= index < end and after:
                     at = min(new_start + index - start, max(new_end - 1, new_start), len(after) - 1)
-                    where = f"line {list(after)[at]}"
+                    where = tr("line {line}", line=list(after)[at])
         try:
             return Breakpoint.parse(str(replace(self, where=where)), new)
         except CalcError:

@@ -1,176 +1,166 @@
-"""A calculator that can pause, remember and go backwards."""
+"""Pausing a program: breakpoints, watches, steps and the trace."""
 
-from collections import deque
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from ..asm.program import Program
-from ..asm.registers import STACK, register_numbers, register_title
-from ..calculator import Calculator
+from ..asm.registers import register_numbers, register_title
+from ..calculator import SLICE, Calculator, Observer
 from ..errors import CalcError
+from ..language import tr
 from ..machine.display import short
 from ..machine.entry import TOO_LARGE
-from ..machine.instructions import GSB, RTN
-from ..machine.keyboard import KEY_GSB, NONE
-from ..machine.state import CELL, NEXT, OVERFLOW, State
+from ..machine.keyboard import NONE
+from ..machine.models import NEXT
+from ..machine.opcodes import TABLE, Flow
+from ..machine.processor import next_opcode
+from ..machine.state import OVERFLOW
 from .breakpoints import Breakpoint
-from .explain import error_reason, keyed_opcode, next_instruction, registers_written
-from .profiler import Profiler, next_opcode
-
-HISTORY = 20_000  # instructions that can be undone
-
-
-class Write(NamedTuple):
-    step: int | None  # None for the keyboard
-    instruction: str
-    time: int  # instructions run by then
-
-
-class Moment(NamedTuple):
-    state: State
-    writes: dict[str, Write]  # shared between moments, so never changed in place
+from .explain import error_reason, keyed_opcode, next_instruction
+from .history import History, Write
 
 
 class PausedError(Exception):
-    """The program stopped early, between two instructions. `resume` goes on."""
+    """The program stopped early, between two instructions."""
 
 
-class Debugger(Profiler):
-    def __init__(self, angle: str = "rad", seed: int | None = None) -> None:
-        super().__init__(angle, seed)
+@dataclass
+class Stepping:
+    left: int
+    over_calls: bool = False
+    depth: int = 0  # of the calls that must return first
+
+
+class Debugger(Observer):
+    """It raises PausedError, so it comes last among a calculator's observers."""
+
+    def __init__(self, calc: Calculator, history: History, say: Callable[[str], None]) -> None:
+        self.calc, self.history, self.say = calc, history, say
         self.breakpoints: list[Breakpoint] = []
         self.watches: list[str] = []
-        self.trace: Callable[[str], None] | None = None
-        self.observer: Callable[[State], None] | None = None  # gets the state before each step
-        self.interrupted = False  # set it from a signal handler
+        self.tracing = False
+        self.stepping: Stepping | None = None
+        self.interrupted = False  # a signal handler may set it
         self.paused_at = -1  # a value of `steps`: the breakpoint there has been seen
         self.why_error = ""
-        self.history: deque[Moment] = deque(maxlen=HISTORY)
-        self.writes: dict[str, Write] = {}
+        self.last_address, self.last_opcode = 0, 0
+        self.last_text = ""
+        self.watched: dict[str, str] = {}  # values before the last instruction
 
-    def load(self, program: Program | bytes) -> None:
-        old = self.program
-        super().load(program)
-        self.breakpoints = [point.moved(old, self.program) for point in self.breakpoints]
-        self.forget()
+    def loaded(self, old: Program) -> None:
+        self.breakpoints = [point.moved(old, self.calc.program) for point in self.breakpoints]
+        self.paused_at = -1
 
-    def forget(self) -> None:
-        self.history.clear()
-        self.clear_profile()
-        self.writes, self.paused_at = {}, -1
+    def after_key(self, key: int) -> None:
+        m, before = self.calc.state, self.history.before
+        if m.steps > before.steps:
+            self.explain_error()
+            return
+        if m.pc != before.pc:
+            self.paused_at = -1
+        if m.error and (code := keyed_opcode(before, key)) != NONE:
+            self.why_error = error_reason(code, before, m)
 
-    def press_unwatched(self, keys: str) -> None:
-        """At full speed, with no pause and nothing to step back into."""
-        plain = Calculator()
-        plain.state, plain.program = self.state, self.program
-        plain.press(keys)
-        self.forget()
-
-    def key(self, key: int) -> None:
-        m, before = self.state, self.state.copy()
-        super().key(key)
-        if key == KEY_GSB and m.steps > before.steps:
-            self.record(before, next_opcode(before), in_program=True)
-        else:
-            self.record(before, keyed_opcode(before, key), in_program=False)
-            if m.pc != before.pc:
-                self.paused_at = -1
-
-    def run(self, last_step: int) -> None:
-        m = self.state
-        while m.running and m.steps < last_step:
-            self.check_breakpoints()
-            self.advance()
-
-    def check_breakpoints(self) -> None:
+    def before_slice(self) -> int:
+        m = self.calc.state
         if self.interrupted:
-            self.pause("Interrupted. Go on with continue or step")
-        if self.state.steps != self.paused_at:
-            for number, point in enumerate(self.breakpoints, 1):
-                if point.is_hit(self):
-                    self.pause(f"Breakpoint {number} ({point})")
+            self.pause(tr("Interrupted. Go on with continue or step."))
+        if not (self.breakpoints or self.watches or self.tracing or self.stepping):
+            self.last_text, self.watched = "", {}
+            return SLICE
+        for number, point in enumerate(self.breakpoints, 1):
+            if m.steps != self.paused_at and point.is_hit(self.calc):
+                self.pause(tr("Breakpoint {number} ({point}).", number=number, point=point))
+        self.last_address, self.last_opcode = m.pc, next_opcode(m)
+        self.last_text = next_instruction(m, self.calc.program) if self.tracing else ""
+        self.watched = self.watched_values()
+        return 1
+
+    def after_slice(self, paths: dict[int, int]) -> None:
+        m = self.calc.state
+        if m.error and not m.running:
+            self.explain_error()
+        if self.last_text:
+            self.say(f"{self.last_address:02X}  {self.last_text:20} X = {short(m.x)}")
+        if self.watched:
+            self.check_watches()
+        if self.stepping and m.running:
+            self.count_step(self.stepping)
+
+    def watched_values(self) -> dict[str, str]:
+        numbers = register_numbers(self.calc.state) if self.watches else {}
+        return {name: short(numbers.get(name, 0)) for name in self.watches}
+
+    def check_watches(self) -> None:
+        program = self.calc.program
+        for name, new in self.watched_values().items():
+            if (old := self.watched[name]) != new:
+                where = program.where(self.calc.model.cell(self.last_address))
+                change = f"{register_title(name, program)}: {old} → {new}"
+                self.pause(tr("Watch {change}, by {where}.", change=change, where=where))
+
+    def count_step(self, stepping: Stepping) -> None:
+        flow = TABLE[self.last_opcode].flow
+        if stepping.over_calls and flow is Flow.CALL:
+            stepping.depth += 1
+        elif flow is Flow.RETURN and stepping.depth:
+            stepping.depth -= 1
+        if stepping.depth == 0:
+            stepping.left -= 1
+        if stepping.left == 0:
+            self.pause("")
 
     def pause(self, reason: str) -> None:
-        self.state.running, self.paused_at, self.interrupted = 0, self.state.steps, False
+        self.calc.state.running, self.paused_at = 0, self.calc.state.steps
+        self.interrupted, self.stepping = False, None
         raise PausedError(reason)
 
-    def advance(self) -> None:
-        before = self.state.copy()
-        before.running = 0
-        super().advance()
-        self.record(before, next_opcode(before), in_program=True)
-        if self.trace:
-            text = next_instruction(before, self.program)
-            self.trace(f"{before.pc:02X}  {text:20} X = {short(self.state.x)}")
-        if self.watches:
-            old, new = register_numbers(before), register_numbers(self.state)
-            for name in self.watches:
-                if short(old[name]) != short(new[name]):
-                    title = register_title(name, self.program)
-                    change = f"Watch {title}: {short(old[name])} → {short(new[name])}"
-                    self.pause(f"{change}, by {self.program.where(CELL[before.pc])}")
+    def go_on(self, stepping: Stepping | None = None) -> None:
+        """Set the program running from where it is. A step is as in a run, unlike the ПП key."""
+        m = self.calc.state
+        if m.programming:
+            raise CalcError(tr("the calculator is in program mode"), tr("F CHS leaves it"))
+        if stepping:
+            self.paused_at = m.steps
+        m.running, self.stepping = 1, stepping
 
-    def record(self, before: State, op: int, in_program: bool) -> None:
-        m = self.state
-        if in_program:
-            self.history.append(Moment(before, self.writes))
-        names = [f"R{index:X}" for index in registers_written(op, before)]
-        stacks = ((s.x, s.y, s.z, s.t, s.x1) for s in (before, m))
-        names += [name for name, old, new in zip(STACK, *stacks, strict=True) if old != new]
-        if names:
-            step = CELL[before.pc] if in_program else None
-            text = next_instruction(before, self.program) if in_program else ""
-            self.writes = self.writes | dict.fromkeys(names, Write(step, text, m.steps))
-        if m.error and op != NONE:
-            self.why_error = error_reason(op, before, m) + (
-                self.culprit(before) if in_program else ""
-            )
-        if in_program and self.observer:
-            self.observer(before)
+    def back(self, count: int) -> int:
+        if undone := self.history.back(count):
+            self.paused_at, self.why_error = self.calc.state.steps, ""
+        return undone
 
-    def culprit(self, before: State) -> str:
+    def explain_error(self) -> None:
         """An overflow shows only at the next refresh, which may be many steps on."""
-        if self.state.error == OVERFLOW and before.x >= TOO_LARGE:
-            states = (moment.state for moment in reversed(self.history))
-            before = next((state for state in states if state.x < TOO_LARGE), before)
-        return (
-            f", at {self.program.where(CELL[before.pc])}: {next_instruction(before, self.program)}"
-        )
-
-    def step(self, count: int = 1, over: bool = False) -> bool:
-        """As in a running program, unlike the ПП key. Returns whether the program goes on."""
-        m = self.state
-        self.check_mode()
-        depth, last_step = 0, m.steps + self.max_steps
-        while count and m.steps < last_step:
-            op = next_opcode(m)
-            self.advance()
-            if not m.running:
-                return False
-            depth = max(depth + (op == GSB or op >> 4 == 0xA) - (op == RTN), 0) if over else 0
-            count -= depth == 0
-            if count:
-                self.check_breakpoints()
-        m.running, self.paused_at = 0, m.steps
-        return True
-
-    def back(self, count: int = 1) -> int:
-        """Returns how many instructions were undone. Keys pressed since go with them."""
-        count = min(count, len(self.history))
-        for _ in range(count):
-            self.state, self.writes = self.history.pop()
-            self.paused_at, self.why_error = self.state.steps, ""
-        return count
-
-    def proceed(self) -> None:
-        self.check_mode()
-        self.state.running = 1
-        self.resume()
-
-    def check_mode(self) -> None:
-        if self.state.programming:
-            raise CalcError("the calculator is in program mode; F CHS leaves it")
+        m, program = self.calc.state, self.calc.program
+        if not m.error:
+            return
+        states = (before for before, _ in self.history.recent())
+        culprit = next(states)
+        reason = error_reason(next_opcode(culprit), culprit, m)
+        if m.error == OVERFLOW and culprit.x >= TOO_LARGE:
+            culprit = next((state for state in states if state.x < TOO_LARGE), culprit)
+        where = program.where(self.calc.model.cell(culprit.pc))
+        text = next_instruction(culprit, program)
+        self.why_error = tr("{reason}, at {where}: {text}", reason=reason, where=where, text=text)
 
     def return_stack(self) -> list[int]:
         """The five addresses that RTN would go to, the next first."""
-        return [NEXT[self.state.returns >> shift & 0xFF] for shift in range(0, 40, 8)]
+        return [NEXT[(self.calc.state.returns >> shift) & 0xFF] for shift in range(0, 40, 8)]
+
+    def saved(self) -> dict[str, Any]:
+        return {
+            "breakpoints": list(map(asdict, self.breakpoints)),
+            "watches": self.watches,
+            "writes": self.history.writes(),
+            "paused_at": self.paused_at,
+            "why_error": self.why_error,
+            "trace": self.tracing,
+        }
+
+    def restore(self, data: dict[str, Any]) -> None:
+        self.breakpoints = [Breakpoint(**point) for point in data["breakpoints"]]
+        self.watches, self.tracing = list(data["watches"]), data["trace"]
+        self.paused_at, self.why_error = data["paused_at"], data["why_error"]
+        self.history.forget()
+        self.history.noted = {name: Write(*write) for name, write in data["writes"].items()}

@@ -1,32 +1,38 @@
 """Instructions in words: what comes next, what it writes, and why it showed ЕГГОГ."""
 
 from ..asm.program import Program
-from ..asm.writers import instruction_text
+from ..asm.registers import STACK
+from ..formats.writers import instruction_text
+from ..language import in_russian, phrase, tr
+from ..machine import opcodes as op
 from ..machine.display import short
-from ..machine.indirect import modified, register_in
-from ..machine.instructions import HANG, LOOP_REGISTER, holds, takes_address
-from ..machine.keyboard import KEY_RS, NONE, opcode_for, takes_register
+from ..machine.indirect import modified, register_digit_in
+from ..machine.instructions import jumps
+from ..machine.keyboard import KEY_RS, NONE, opcode_for
+from ..machine.models import MODELS, NEXT
 from ..machine.number import DIGITS
-from ..machine.state import CELL, NEXT, OVERFLOW, REGISTERS, State
-from .profiler import next_opcode
+from ..machine.opcodes import TABLE, TAKES_ADDRESS, TAKES_REGISTER, Flow, Operand, Stack
+from ..machine.processor import next_opcode
+from ..machine.state import OVERFLOW, State
 
 _REFUSALS = {
-    (0x13, 0x23): "division by {x}",
-    (0x15, 0x16): "the power {x} is too large",
-    (0x17, 0x18): "the logarithm of {x}, which is not above 0",
-    (0x19, 0x1A): "no angle has a sine or cosine of {x}",
-    (0x1C, 0x1D): "the angle {x} is too large",
-    (0x1E,): "the angle {x} has no tangent, or is too large",
-    (0x21,): "the square root of {x}, which is negative",
-    (0x24,): "{x} to the power {y}: X must be above 0, and the result below 1e100",
-    (0x26, 0x2A, 0x3D): "{x} has 60 or more minutes or seconds",
-    (HANG,): "opcode 5F, which hangs the device",
+    (op.DIVIDE, op.RECIPROCAL): phrase("division by {x}"),
+    (op.TEN_TO, op.EXP): phrase("the power {x} is too large"),
+    (op.LG, op.LN): phrase("the logarithm of {x}, which is not above 0"),
+    (op.ASIN, op.ACOS): phrase("no angle has a sine or cosine of {x}"),
+    (op.SIN, op.COS): phrase("the angle {x} is too large"),
+    (op.TAN,): phrase("the angle {x} has no tangent, or is too large"),
+    (op.SQRT,): phrase("the square root of {x}, which is negative"),
+    (op.POWER,): phrase("{x} to the power {y}: X must be above 0, and the result below 1e100"),
+    (op.FROMDM, op.FROMDMS): phrase("{x} has 60 or more minutes or seconds"),
+    (op.HANG,): phrase("opcode 5F, which hangs the device"),
 }
 
 
 def next_instruction(m: State, program: Program) -> str:
-    op = next_opcode(m)
-    return instruction_text(program, op, m.memory[CELL[NEXT[m.pc]]] if takes_address(op) else None)
+    code = next_opcode(m)
+    address = m.memory[MODELS[m.model].cell(NEXT[m.pc])] if TAKES_ADDRESS[code] else None
+    return instruction_text(program, code, address, legend=in_russian())
 
 
 def keyed_opcode(before: State, key: int) -> int:
@@ -34,26 +40,41 @@ def keyed_opcode(before: State, key: int) -> int:
     if before.programming:
         return NONE
     if before.pending and key < KEY_RS:
-        return before.pending | key % 15 if takes_register(before.pending) else NONE
-    op = opcode_for(before.prefix, key)
-    return op if op < 0x40 else NONE
+        return before.pending + key % 15 if TAKES_REGISTER[before.pending] else NONE
+    code = opcode_for(before.prefix, key)
+    return NONE if code == NONE or TAKES_REGISTER[code] or TABLE[code].stack is Stack.NONE else code
 
 
-def error_reason(op: int, before: State, after: State) -> str:
+def error_reason(code: int, before: State, after: State) -> str:
+    if after.error == OVERFLOW and code == op.POINT:
+        return tr("a point where none can be")
     if after.error == OVERFLOW:
-        return "a point where none can be" if op == 0x0A else "overflow: a number reached 1e100"
-    reasons = (reason for ops, reason in _REFUSALS.items() if op in ops)
-    reason = next(reasons, f"opcode {op:02X}, which always shows an error")
-    return reason.format(x=short(before.x), y=short(before.y))
+        return tr("overflow: a number reached 1e100")
+    stem = op.instruction(code, MODELS[before.model]).code
+    reasons = (reason for codes, reason in _REFUSALS.items() if stem in codes)
+    reason = next(reasons, phrase("opcode {code:02X}, which always shows an error"))
+    return tr(reason, x=short(before.x), y=short(before.y), code=code)
 
 
-def registers_written(op: int, before: State) -> list[int]:
+def names_written(code: int, before: State, after: State) -> list[str]:
+    stacks = ((m.x, m.y, m.z, m.t, m.x1) for m in (before, after))
+    names = [name for name, old, new in zip(STACK, *stacks, strict=True) if old != new]
+    if code != NONE:
+        names += [f"R{index:X}" for index in registers_written(code, before)]
+    return names
+
+
+def registers_written(code: int, before: State) -> list[int]:
     """Also those that get the value they already had."""
-    kind, register = op >> 4, (op & 15) % REGISTERS
-    if kind == 0x4:
-        return [register]
-    if kind == 0x5 and (counter := LOOP_REGISTER[op & 15]) >= 0:
-        return [counter] if modified(before.registers[counter], counter) & DIGITS else []
-    if kind == 0xB:
-        return [register, register_in(modified(before.registers[register], register))]
-    return [register] if 0x7 <= kind <= 0xE and not holds(kind, before.x) else []
+    row, model, digit = TABLE[code], MODELS[before.model], op.register_digit(code)
+    register = digit % model.registers
+    if row.flow is Flow.LOOP:
+        return [row.argument] if modified(before.registers[row.argument], -1) & DIGITS else []
+    if row.operand is Operand.REGISTER:
+        return [register] if row.stack is Stack.STORE else []
+    if row.operand is not Operand.POINTER:
+        return []
+    if row.stack is Stack.STORE:
+        pointer = modified(before.registers[register], model.count(digit))
+        return [register, register_digit_in(pointer) % model.registers]
+    return [] if row.flow is Flow.TEST and not jumps(row.argument, before.x) else [register]

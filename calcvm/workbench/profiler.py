@@ -1,82 +1,85 @@
-"""A calculator that watches each instruction: for profiles, coverage and the device's pace."""
+"""Where a program has been: profiles and coverage, from the paths that the machine counts."""
 
-import time
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..asm.program import Program, instructions
-from ..calculator import Calculator
-from ..machine import timing
-from ..machine.instructions import GSB, GTO, run, takes_address
-from ..machine.state import ADDRESS, CELL, NEXT, State
-
-INDIRECT_TESTS = (0x7, 0x9, 0xC, 0xE)
+from ..calculator import Calculator, Observer
+from ..language import tr
+from ..machine.models import ADDRESS, NEXT, Model
+from ..machine.opcodes import TABLE, TAKES_ADDRESS, Flow, instruction, milliseconds
 
 
-def is_branch(op: int) -> bool:
-    return op >> 4 in INDIRECT_TESTS or (takes_address(op) and op not in (GTO, GSB))
+class Passage(NamedTuple):
+    """An instruction, run some times with the same outcome."""
+
+    step: int
+    jumped: bool
+    times: int
+    milliseconds: int  # on the device, for all of them
 
 
-def next_opcode(m: State) -> int:
-    return m.memory[CELL[m.pc]]
+def passages(paths: dict[int, int], memory: Sequence[int], model: Model) -> Iterator[Passage]:
+    for path, times in paths.items():
+        address, destination = divmod(path, 256)
+        step = model.cell(address)
+        code = memory[step] if step < len(memory) else 0
+        jumped = destination != (NEXT[NEXT[address]] if TAKES_ADDRESS[code] else NEXT[address])
+        yield Passage(step, jumped, times, times * milliseconds(instruction(code, model), jumped))
 
 
-class Profiler(Calculator):
-    real_speed = False
+def device_seconds(paths: dict[int, int], memory: Sequence[int], model: Model) -> float:
+    return sum(passage.milliseconds for passage in passages(paths, memory, model)) / 1000
 
-    def __init__(self, angle: str = "rad", seed: int | None = None) -> None:
-        super().__init__(angle, seed)
-        self.clear_profile()
 
-    def clear_profile(self) -> None:
-        self.counts: Counter[int] = Counter()  # by step
-        self.milliseconds: Counter[int] = Counter()
-        self.branches: set[tuple[int, bool]] = set()  # a step, and whether it jumped
+class Profiler(Observer):
+    def __init__(self) -> None:
+        self.paths: Counter[int] = Counter()
 
-    def run(self, last_step: int) -> None:
-        while self.state.running and self.state.steps < last_step:
-            self.advance()
+    def after_slice(self, paths: dict[int, int]) -> None:
+        self.paths.update(paths)
 
-    def advance(self) -> None:
-        """One instruction, as a running program does it."""
-        m = self.state
-        step, op, milliseconds = CELL[m.pc], next_opcode(m), timing.milliseconds(m)
-        onward = NEXT[NEXT[m.pc]] if takes_address(op) else NEXT[m.pc]
-        if self.real_speed:
-            time.sleep(milliseconds / 1000)
-        m.running, m.error = 1, 0
-        run(m, m.steps + 1)
-        self.counts[step] += 1
-        self.milliseconds[step] += milliseconds
-        if is_branch(op):
-            self.branches.add((step, m.pc != onward))
-
-    def profile(self) -> list[str]:
+    def report(self, calc: Calculator) -> list[str]:
         counts: Counter[str] = Counter()
-        milliseconds: Counter[str] = Counter()
-        for step in sorted(self.counts):
-            label = self.program.label_before(step) or "(start)"
-            counts[label] += self.counts[step]
-            milliseconds[label] += self.milliseconds[step]
-        rows = [(label, counts[label], milliseconds[label]) for label in counts]
-        rows.append(("(total)", counts.total(), milliseconds.total()))
-        lines = [f"{label:14}{count:13,}{time / 1000:23.1f}" for label, count, time in rows]
-        return [f"{'label':14}{'instructions':>13}{'seconds on the device':>23}", *lines]
+        times: Counter[str] = Counter()
+        for passage in sorted(passages(self.paths, calc.state.memory, calc.model)):
+            label = calc.program.label_before(passage.step) or tr("(start)")
+            counts[label] += passage.times
+            times[label] += passage.milliseconds
+        rows = [(label, counts[label], times[label]) for label in counts]
+        rows.append((tr("(total)"), counts.total(), times.total()))
+        heading = f"{tr('label'):14}{tr('instructions'):>13}{tr('seconds on the device'):>23}"
+        return [heading, *(f"{label:14}{n:13,}{time / 1000:23.1f}" for label, n, time in rows)]
 
 
-def unreached(program: Program, runs: list[Profiler]) -> list[str]:
-    """The steps and the branches that none of these calculators has run."""
-    reached = {step for calc in runs for step in calc.counts}
-    branches = {branch for calc in runs for branch in calc.branches}
-    lines, lost = [], []
-    for step, op, address in [*instructions(program.code), (-1, 0, None)]:
-        if step >= 0 and step not in reached:
-            lost += [step, step + (address is not None)]
+def coverage(program: Program, paths: dict[int, int]) -> list[str]:
+    return unreached(program, paths) or [tr("every step and branch was reached")]
+
+
+def unreached(program: Program, paths: dict[int, int]) -> list[str]:
+    outcomes = {(each.step, each.jumped) for each in passages(paths, program.code, program.model)}
+    reached = {step for step, _ in outcomes}
+    lines: list[str] = []
+    lost: list[int] = []
+    for step, code, address in instructions(program.code):
+        if step not in reached:
+            lost += [step] if address is None else [step, step + 1]
             continue
-        if lost:
-            through = f" to step {ADDRESS[lost[-1]]:02X}" if lost[-1] > lost[0] else ""
-            lines.append(f"not reached: {program.where(lost[0])}{through}")
-            lost = []
-        for jumped, how in ((True, "never jumps"), (False, "always jumps")):
-            if is_branch(op) and (step, jumped) not in branches:
-                lines.append(f"branch {how}: {program.where(step)}")
-    return lines
+        lines += lost_steps(program, lost)
+        lost = []
+        if TABLE[code].flow in (Flow.TEST, Flow.LOOP):
+            if (step, True) not in outcomes:
+                lines.append(tr("branch never jumps: {where}", where=program.where(step)))
+            if (step, False) not in outcomes:
+                lines.append(tr("branch always jumps: {where}", where=program.where(step)))
+    return lines + lost_steps(program, lost)
+
+
+def lost_steps(program: Program, lost: list[int]) -> list[str]:
+    if not lost:
+        return []
+    where = program.where(lost[0])
+    if len(lost) == 1:
+        return [tr("not reached: {where}", where=where)]
+    return [tr("not reached: {where} to step {last:02X}", where=where, last=ADDRESS[lost[-1]])]

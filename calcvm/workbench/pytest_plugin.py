@@ -3,6 +3,7 @@
 pytest loads this in every project of the environment, so it imports the rest only on use.
 """
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,15 +26,26 @@ def calculator() -> "Calculator":
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix.lower() != ".calc":
         return None
-    if b".test" not in file_path.read_bytes().replace(b"\0", b"").lower():  # zeros: UTF-16
-        return None
-    return CalcFile.from_parent(parent, path=file_path)
+    return CalcFile.from_parent(parent, path=file_path) if is_ours(file_path) else None
+
+
+def is_ours(path: Path) -> bool:
+    """Other tools use the suffix too. Ours has a test, with a line of keys or an expectation."""
+    try:
+        if not path.is_file():
+            return False
+        with open(path, "rb") as file:
+            text = file.read(2_000_000).replace(b"\0", b"").replace(b"\r", b"\n")  # zeros: UTF-16
+    except OSError:
+        return False
+    patterns = (rb'(?im)^[^\w\n;#]{0,200}\.test\s*"', rb"(?im)^[^\w\n;#]{0,200}\.(press|expect)\b")
+    return all(re.search(pattern, text) for pattern in patterns)
 
 
 class CalcFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from ..asm.reader import read_program
         from ..errors import CalcError, printable
+        from ..formats.reader import read_program
 
         try:
             program = read_program(self.path)
@@ -51,7 +63,7 @@ class CalcTest(pytest.Item):
     def runtest(self) -> None:
         from .testing import run_test
 
-        if failure := run_test(self.program, self.test).failure:
+        if failure := run_test(self.program, self.test, []):
             pytest.fail(str(failure), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:

@@ -1,31 +1,40 @@
 """Running the tests inside a source file."""
 
+import itertools
 from decimal import Decimal
-from typing import NamedTuple
 
-from ..asm.program import ANGLES, Expect, Press, Program, Setting, Test
+from ..asm.program import ANGLES, Expect, Press, Program, Setting, Test, Variable
 from ..asm.registers import RELATIONS, register_numbers, register_title
+from ..asm.testlines import filled
+from ..calculator import Calculator, Observer
 from ..errors import CalcError, Diagnostic, Place, StepLimitError
-from ..machine.display import exact, short
-from .profiler import Profiler, unreached
+from ..language import tr
+from ..machine.display import exact, short, value
+from .profiler import Profiler, coverage
 
 DEFAULT_LIMIT = 100_000  # instructions for one .press
+Case = dict[str, int | Decimal]
 
 
-class Outcome(NamedTuple):
-    calc: Profiler
-    failure: Diagnostic | None
+def run_test(program: Program, test: Test, observers: list[Observer]) -> Diagnostic | None:
+    """The first failure, in any of its cases."""
+    for numbers in itertools.product(*test.ranges.values()):
+        case = dict(zip(test.ranges, numbers, strict=True))
+        if failure := run_case(program, test, case, observers):
+            hint = ", ".join(f"{name} = {number}" for name, number in case.items())
+            return Diagnostic.at(*failure, hint, "failed")
+    return None
 
 
-def run_test(program: Program, test: Test) -> Outcome:
+def run_case(
+    program: Program, test: Test, case: Case, observers: list[Observer]
+) -> tuple[Place, str] | None:
     """On a fresh calculator, up to the first line that fails."""
-    calc = Profiler(seed=0)
+    calc = Calculator(seed=0)
     calc.load(program)
+    calc.observers = observers
     limit, steps, error_expected = DEFAULT_LIMIT, 0, False
-
-    def failed(place: Place, message: str) -> Outcome:
-        return Outcome(calc, Diagnostic.at(place, message, "", "failed"))
-
+    last_press = test.place
     for line in test.lines:
         if isinstance(line, Setting):
             if line.name == "angle":
@@ -37,63 +46,72 @@ def run_test(program: Program, test: Test) -> Outcome:
         elif isinstance(line, Press):
             before = calc.state.steps
             try:
-                calc.press(line.keys, limit)
+                calc.press(filled(line.keys, case), limit)
             except StepLimitError as error:
-                return failed(line.place, f"{error}; it is at {calc.where}")
+                return line.place, tr("{error}; it is at {where}", error=error, where=calc.where)
             except CalcError as error:  # another file's tests may name a label that this one lacks
-                return failed(line.place, str(error))
-            steps, error_expected = calc.state.steps - before, False
+                return line.place, str(error)
+            steps, error_expected, last_press = calc.state.steps - before, False, line.place
         else:
-            error_expected |= line.subject == "error" or line.subject == "display"
-            if calc.error and not error_expected and line.subject != "steps":
-                return failed(line.place, f"expected {wanted(line, program)}, got ЕГГОГ")
-            if (actual := difference(line, calc, steps)) is not None:
-                return failed(line.place, f"expected {wanted(line, program)}, got {actual}")
-    return Outcome(calc, None)
+            if isinstance(line.value, Variable):
+                line = line._replace(value=Decimal(case[line.value.name]))
+            error_expected = error_expected or line.subject in ("error", "display")
+            surprise = calc.error and not error_expected and line.subject != "steps"
+            if (actual := "ЕГГОГ" if surprise else difference(line, calc, steps)) is not None:
+                values = {"wanted": wanted(line, program), "actual": actual}
+                return line.place, tr("expected {wanted}, got {actual}", **values)
+    if calc.error and not error_expected:
+        return last_press, tr("the test ends in ЕГГОГ; if that is right, add .expect error")
+    if all(isinstance(line, Setting) for line in test.lines):
+        return test.place, tr("the test presses nothing and expects nothing")
+    return None
 
 
 def wanted(line: Expect, program: Program) -> str:
     if line.subject == "error":
         return "ЕГГОГ"
-    value = f'"{line.value}"' if isinstance(line.value, str) else line.value
+    shown = f'"{line.value}"' if isinstance(line.value, str) else line.value
     tolerance = f" within {line.tolerance}" if line.tolerance else ""
-    return f"{register_title(line.subject, program)} {line.relation} {value}{tolerance}"
+    return f"{register_title(line.subject, program)} {line.relation} {shown}{tolerance}"
 
 
-def difference(line: Expect, calc: Profiler, steps: int) -> str | None:
+def difference(line: Expect, calc: Calculator, steps: int) -> str | None:
     """The actual value, if it is not the one expected."""
     if line.subject == "steps":
-        return None if holds(line, Decimal(steps)) else str(steps)
+        return None if is_met(line, Decimal(steps)) else str(steps)
     if line.subject == "error":
         return None if calc.error else calc.display.strip()
-    name = "X" if line.subject == "display" else line.subject
-    number = register_numbers(calc.state)[name]
+    number = register_numbers(calc.state).get("X" if line.subject == "display" else line.subject)
+    if number is None:
+        return tr("no such register")
     if isinstance(line.value, str):
         text = calc.display if line.subject == "display" else exact(number)
         return None if text.split() == line.value.split() else f'"{text.strip()}"'
     if line.subject == "display" and calc.error:
         return "ЕГГОГ"
-    return None if holds(line, calc[name]) else short(number)
+    return None if is_met(line, value(number)) else short(number)
 
 
-def holds(line: Expect, actual: Decimal | None) -> bool:
-    if actual is None or isinstance(line.value, str):
+def is_met(line: Expect, actual: Decimal | None) -> bool:
+    if actual is None or not isinstance(line.value, Decimal):
         return False
     if line.tolerance:
         return abs(actual - line.value) <= abs(line.tolerance)
     return RELATIONS[line.relation](actual, line.value)
 
 
-def run_tests(title: str, program: Program, tests: list[Test]) -> tuple[int, list[str]]:
+def score_line(total: int, failed: int) -> str:
+    return tr("{passed} passed, {failed} failed", passed=total - failed, failed=failed)
+
+
+def run_tests(
+    title: str, program: Program, tests: list[Test], *observers: Observer
+) -> tuple[int, list[str]]:
     """How many failed, and the report."""
-    outcomes = [run_test(program, test) for test in tests]
-    failures = sum(outcome.failure is not None for outcome in outcomes)
-    lines = [f"{title}: {len(tests) - failures} passed, {failures} failed"]
-    for test, outcome in zip(tests, outcomes, strict=True):
-        if outcome.failure:
-            lines += [
-                f'  FAILED "{test.name}"',
-                *("  " + row for row in str(outcome.failure).split("\n")),
-            ]
-    gaps = unreached(program, [outcome.calc for outcome in outcomes])
-    return failures, lines + [f"  {gap}" for gap in gaps or ["every step and branch was reached"]]
+    profiler, lines, failed = Profiler(), [], 0
+    for test in tests:
+        if failure := run_test(program, test, [profiler, *observers]):
+            failed += 1
+            lines += [tr('FAILED "{name}"', name=test.name), *str(failure).split("\n")]
+    lines += coverage(program, profiler.paths)
+    return failed, [f"{title}: {score_line(len(tests), failed)}", *(f"  {line}" for line in lines)]

@@ -1,0 +1,82 @@
+"""What `compare`, `squeeze` and `verify` share: inputs, engines and reports."""
+
+import os
+import threading
+from argparse import Namespace
+
+from ..asm.numbers import Values, values_of
+from ..asm.syntax import parse_typed
+from ..errors import CalcError
+from ..language import tr
+from ..output import duration, labelled, say, say_json, warn
+from ..verify.comparison import DEFAULT_BUDGET, DEFAULT_CASES
+from ..verify.engines import COMPILE_FROM, PLAIN_A_SECOND, Engine, how_to_get_numba
+from ..verify.inputs import Inputs
+from ..verify.report import Report
+from . import FAILED, INTERRUPTED
+from .options import Parser
+
+
+def input_options(parser: Parser) -> None:
+    parser.text("--keys", "TEMPLATE", tr("the keys of one case, with {{name}} for each input"))
+    help = tr("an input's values: 1..999, or 2,3,5.5, or -1.0..1.0")
+    parser.text("--for", "NAME=VALUES", help, dest="ranges", action="append", default=[])
+    parser.text("--read", "X,Y,R1", tr("the registers that hold the answer (default: X)"))
+    parser.number("--cases", tr("the most cases to run"), DEFAULT_CASES)
+    parser.number("--max-steps", tr("instructions before a case counts as a hang"), DEFAULT_BUDGET)
+    parser.angle()
+
+
+def engine_options(parser: Parser) -> None:
+    parser.number("--seed", tr("the seed of the sample"), default=0, least=0)
+    parser.number("--jobs", tr("cores to use (default: all)"))
+    parser.add_argument(
+        "--engine", choices=("plain", "numba"), help=tr("(default: by the job's size)")
+    )
+
+
+def inputs_of(options: Namespace) -> Inputs | None:
+    values: dict[str, Values] = {}
+    for text in options.ranges:
+        name, each = values_of(parse_typed(text, "values", "n=1..999"))
+        if name in values:
+            raise CalcError(tr("{name} is given twice", name=name))
+        values[name] = each
+    if not options.keys and values:
+        example = " ENTER ".join(f"{{{name}}}" for name in values)
+        raise CalcError(tr("--for needs --keys, such as {keys}", keys=f'"{example} RTN RS"'))
+    return Inputs(options.keys, values) if options.keys else None
+
+
+def registers_of(options: Namespace) -> list[str]:
+    names: list[str] = (options.read or "X").replace(",", " ").split()
+    if not names:
+        raise CalcError(tr("--read names no register"))
+    return names
+
+
+def warm_up(engine: Engine, instructions: float, cores: int) -> None:
+    """Say what will take time. LLVM cannot be interrupted, so it gets a thread of its own."""
+    if engine.name == "plain":
+        if instructions >= COMPILE_FROM:
+            time = duration(instructions / PLAIN_A_SECOND / cores)
+            message = tr("In plain Python this takes about {time}.", time=time)
+            warn([f"{message} {tr('numba is 100 times as fast')}: {how_to_get_numba()}."])
+        return
+    if not engine.is_ready:
+        warn([tr("Compiling the machine. This is done once, and takes up to a minute.")])
+    thread = threading.Thread(target=engine.prepare, daemon=True)
+    try:
+        thread.start()
+        while thread.is_alive():
+            thread.join(0.2)
+    except KeyboardInterrupt:
+        os._exit(INTERRUPTED)  # a plain exit could crash in LLVM; there is nothing to save yet
+
+
+def conclude(report: Report, as_json: bool) -> int:
+    if as_json:
+        say_json(report.figures)
+    else:
+        say(*labelled(report.rows))
+    return FAILED if "mismatch" in report.figures else 0

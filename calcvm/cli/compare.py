@@ -1,0 +1,65 @@
+"""`calcvm compare`: a program against a Python function or another program."""
+
+import sys
+from argparse import Namespace
+from contextlib import redirect_stdout
+
+from ..asm.program import Program
+from ..errors import CalcError
+from ..formats.reader import read_program
+from ..language import tr
+from ..output import progress_bar, warn
+from ..verify.compare import comparison_report
+from ..verify.comparison import Comparison, Tolerance
+from ..verify.engines import choose_engine
+from ..verify.references import Function, load_function, names_a_function
+from ..verify.runner import cores_for
+from .cases import conclude, engine_options, input_options, inputs_of, registers_of, warm_up
+from .options import Parser, naming_words, program_of
+
+
+def options(parser: Parser) -> None:
+    parser.program()
+    help = tr("FILE.py:FUNCTION, or another program")
+    parser.text("--with", "REFERENCE", help, dest="reference", required=True)
+    input_options(parser)
+    parser.text("--within", "E", tr("the error allowed: a number, or a percentage"))
+    engine_options(parser)
+    parser.json()
+
+
+def reference_of(options: Namespace) -> Program | Function:
+    if names_a_function(options.reference):
+        return load_function(options.reference)
+    program = read_program(options.reference, options.model)
+    warn(program.warnings)
+    return program
+
+
+def main(options: Namespace) -> int:
+    program, inputs = program_of(options), inputs_of(options)
+    if inputs is None:
+        hint = tr("write it like {example}", example='--keys "{n} RTN RS" --for n=1..99')
+        raise CalcError(tr("give the keys of one case"), hint)
+    within = Tolerance.parse(options.within) if options.within else None
+    with redirect_stdout(sys.stderr):  # what a reference prints is not our result
+        reference, read = reference_of(options), registers_of(options)
+        comparison = Comparison(
+            program, reference, inputs, read, within, options.max_steps, options.angle
+        )
+        count = comparison.count(options.cases)
+        instructions = count * comparison.instructions_a_case(options.seed)
+        engine = choose_engine(instructions, options.engine)
+        warm_up(engine, instructions, cores_for(options.jobs, engine, instructions))
+        with progress_bar(count) as bar:
+            found = comparison.run(
+                options.cases,
+                options.seed,
+                engine,
+                options.jobs,
+                lambda done: bar.update(done - bar.n),
+            )
+    words = naming_words(options, options.program)
+    report = comparison_report(words, comparison, found, options.seed)
+    report.figures["engine"] = engine.name
+    return conclude(report, options.json)

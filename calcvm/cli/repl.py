@@ -1,0 +1,107 @@
+"""`calcvm` with no command: start a session, and give it a front end."""
+
+import os
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+
+from ..asm.keys import parse_keys
+from ..asm.program import model_named
+from ..formats.reader import read_program
+from ..games.board import Line
+from ..language import spoken, tr
+from ..machine.keyboard import KEY_RS
+from ..output import command_line, say
+from ..repl import piped
+from ..repl.command import Work
+from ..repl.commands import COMMANDS, basics
+from ..repl.keeper import Keeper
+from ..repl.session import Session
+from .options import Parser, ignored
+
+Begin = Callable[[Session, Keeper, Namespace], Work | None]
+
+
+def options(parser: Parser) -> None:
+    parser.program(nargs="?")
+    parser.angle()
+    parser.number("--seed", tr("the seed of the random key"), least=0)
+    parser.text("--debug", "KEYS", tr("press KEYS, and pause at their last run"))
+    session_options(parser)
+
+
+def session_options(parser: Parser) -> None:
+    parser.text("--restore", "FILE", tr("go on with a saved session"))
+    parser.flag("--real-speed", tr("run programs at the pace of the device"))
+    parser.flag("--plain", tr("a scrolling prompt, without the full screen"))
+
+
+def main(options: Namespace) -> int:
+    return converse(options, begin)
+
+
+def converse(options: Namespace, begin: Begin) -> int:
+    is_watched = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    is_smart = is_watched and os.environ.get("TERM") not in ("dumb", "unknown")
+    said: list[Line] = []
+    session = Session(COMMANDS, said.append if is_smart else piped.write_line, spoken())
+    keeper, session.is_watched = Keeper(session), is_watched
+    if is_watched:
+        session.calc.max_steps = sys.maxsize // 2  # there is someone to press Ctrl-C
+    if not is_smart:
+        session.write_error = piped.write_error
+    if is_smart:
+        from ..repl import terminal
+        from ..repl.screen.app import fits
+
+        session.host.tell.board_in_view = not options.plain and fits()
+    first = start(session, keeper, options, begin)
+    if is_smart:
+        terminal.converse(session, said, first, options.plain)
+    else:
+        piped.converse(session, first)
+    if is_watched and keeper.path and not session.has_warned:
+        say(tr("The game is kept. To go on: {command}", command=command_line("play", "--resume")))
+    return 0
+
+
+def start(session: Session, keeper: Keeper, options: Namespace, begin: Begin) -> Work:
+    """Bad options are raised now, before any screen opens. What takes time is returned."""
+    work = begin(session, keeper, options)
+    if options.real_speed:
+        session.pacer.speed, session.speed_is_chosen = 1, True
+    return session.attempt(work or session.report())
+
+
+def warn_ignored(session: Session, options: Namespace, names: str, because_of: str) -> None:
+    for message in ignored(options, names, because_of):
+        session.complain(f"{tr('warning')}: {message}")
+
+
+def begin(session: Session, keeper: Keeper, options: Namespace) -> Work | None:
+    calc = session.calc
+    if options.restore:
+        warn_ignored(session, options, "PROGRAM --model --from", "--restore")
+        basics.restore.action(session, options.restore)
+    else:
+        session.say(tr("Elektronika MK-61. Type keys, like 2 ENTER 3 +, or help, or play."))
+        if options.model:
+            calc.named_model = model_named(options.model)
+            calc.load(b"")
+        if options.program:
+            source, session.layout = options.program, options.layout
+            session.load(
+                read_program(source, options.model, options.layout), "" if source == "-" else source
+            )
+    calc.angle = options.angle or calc.angle
+    if options.seed is not None:
+        calc.seed(options.seed)
+    return debug(session, parse_keys(options.debug, calc.program)) if options.debug else None
+
+
+def debug(session: Session, keys: list[int]) -> Work:
+    """Press the keys up to the last RS, and pause there."""
+    last = max((at for at, key in enumerate(keys) if key == KEY_RS), default=len(keys))
+    yield from session.press_keys(keys[:last])
+    session.calc.waiting.extend(keys[last + 1 :])
+    session.debugger.pause(tr("Paused before the last run. Go on with step or continue."))

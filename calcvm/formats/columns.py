@@ -1,0 +1,117 @@
+"""Which fields of a listing are steps, codes, keys and remarks.
+
+No column is known by its place or its heading. Each way to read them is tried on the whole table,
+and the one that agrees best with the step numbers and with itself is taken.
+"""
+
+import re
+from itertools import pairwise, permutations
+from statistics import fmean
+from typing import NamedTuple
+
+from ..asm.cells import Cell
+from ..asm.spelling import hex_byte
+from ..asm.syntax import Word
+from .records import STEP, Record, cells_in
+
+ALL = slice(None)
+NOTHING = slice(0)
+SAMPLE = 160  # records
+
+
+class Row(NamedTuple):
+    number: Word
+    step: int
+    cells: list[Cell]
+    codes: list[Word]
+    remarks: list[Word]
+
+    @property
+    def length(self) -> int:
+        return len(self.codes or self.cells)
+
+
+class Roles(NamedTuple):
+    keys: slice
+    codes: slice
+
+    def row(self, record: Record) -> Row:
+        columns = range(len(record.fields))
+        used = {*columns[self.keys], *columns[self.codes]}
+        remarks = [field for at, field in enumerate(record.fields) if at not in used]
+        codes = [word for cell in cells_in(record.fields[self.codes]) for word in split(cell.word)]
+        if len(codes) == 1 and self.keys != NOTHING:  # a spreadsheet drops a leading zero
+            codes = [codes[0]._replace(text=codes[0].text.zfill(2))]
+        return Row(record.number, record.step, cells_in(record.fields[self.keys]), codes, remarks)
+
+
+def split(word: Word) -> list[Word]:
+    return [word._replace(text=text) for text in word.text.split()]
+
+
+def side_by_side(records: list[Record]) -> list[Record]:
+    """A table printed in several groups of columns, each with its own step numbers, as one."""
+    for width in range(1, 5):
+        parts = [part for record in records for part in groups_of(record, width)]
+        steps = {part.step for part in parts}
+        in_place = len(steps & set(range(len(parts))))
+        if len(records) > 1 and len(parts) > len(records) and in_place >= 0.8 * len(parts):
+            crowded = sum(len(part.fields) > width for part in parts)
+            if crowded * 5 <= len(parts) and has_gaps_or_repeats(records, parts):
+                return parts
+    return records
+
+
+def has_gaps_or_repeats(records: list[Record], parts: list[Record]) -> bool:
+    """The further numbers must be new steps, and not opcodes that happen to be small."""
+    own = {record.step for record in records}
+    further = len(parts) - len(records)
+    return len({part.step for part in parts} - own) * 2 > further
+
+
+def groups_of(record: Record, width: int) -> list[Record]:
+    groups, fields, number = [], record.fields, record.number
+    while len(fields) > width + 1:
+        rest = fields[width:] if fields[width].text else fields[width + 1 :]  # past a blank column
+        found = re.fullmatch(rf"{STEP}[.:)]?", rest[0].text)
+        if not found or len(rest) < 2 or len(found[1]) < min(len(number.text), 2):
+            break
+        groups.append(Record(number, fields[:width]))
+        number, fields = rest[0]._replace(text=found[1]), rest[1:]
+    return [*groups, Record(number, fields)]
+
+
+def rows_of(records: list[Record], may_have_remarks: bool) -> list[Row]:
+    sample = records[:SAMPLE]
+    steps = sorted({record.step for record in sample})
+    lengths = {step: following - step for step, following in pairwise(steps)}
+    columns = [slice(at, at + 1) for at in range(min(max(len(r.fields) for r in sample), 4))]
+    choices = [Roles(ALL, NOTHING), Roles(NOTHING, ALL)]
+    if may_have_remarks:
+        choices += [Roles(column, NOTHING) for column in columns]
+        choices += [Roles(NOTHING, column) for column in columns]
+        choices += [Roles(keys, codes) for keys, codes in permutations(columns, 2)]
+    else:  # the opcode comes first or last, and the rest is keys
+        choices += [Roles(slice(1, None), slice(1)), Roles(slice(-1), slice(-1, None))]
+    best = max(choices, key=lambda roles: merit([roles.row(each) for each in sample], lengths))
+    return [best.row(record) for record in records]
+
+
+def merit(rows: list[Row], lengths: dict[int, int]) -> float:
+    total = sum(row.length == lengths.get(row.step) for row in rows) + 0.0
+    checked = [row for row in rows if row.cells and row.codes]
+    agreeing = sum(hex_byte(row.codes[0].text) == row.cells[0].address for row in checked)
+    if len(checked) > 2 and agreeing * 3 < len(checked):
+        return 0  # that column is no check on this one
+    for row in rows:
+        are_bytes = bool(row.codes) and all(hex_byte(code.text) is not None for code in row.codes)
+        if row.cells:
+            total += fmean(map(likeness, row.cells))
+        if row.codes:
+            total += (0.5 if row.cells else 0.9) if are_bytes else -1
+    return total + agreeing / 2
+
+
+def likeness(cell: Cell) -> float:
+    """How much it looks like a key."""
+    return 1 if cell.op is not None else 0 if cell.address is None else 0.6

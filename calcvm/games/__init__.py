@@ -1,0 +1,1 @@
+"""Games at the calculator: protocols, drivers, rounds and matches."""

@@ -1,0 +1,102 @@
+"""A driver turns moves into keys, and what comes back into rows and events.
+
+No driver scores a guess. Every pin comes from a calculator's display, or from a player.
+"""
+
+from enum import Enum, auto
+from functools import lru_cache
+
+from ..calculator import Observer
+from ..errors import CalcError
+from ..language import tr
+from ..logika.rules import Answer, Game, History
+from .record import Round, Row
+
+
+class Event(Enum):
+    ROW = auto()  # the board has changed
+    QUESTION = auto()  # a guess waits for its answer
+    DISTURBED = auto()
+    PUT_BACK = auto()
+    LONE_ZERO = auto()
+
+
+class Driver(Observer):
+    def __init__(self, round: Round) -> None:
+        self.round = round
+        self.events: list[Event] = []
+
+    @property
+    def wants_answer(self) -> bool:
+        return self.round.player_answers
+
+    def begin(self) -> str:
+        """Returns the keys that it pressed, as a player may see them."""
+        return ""
+
+    def move(self, text: str) -> str:
+        """Returns the keys to press, if any. Raises MoveError if the text is no move."""
+        raise NotImplementedError
+
+    def think(self) -> None:
+        """Slow work that must come before the next question."""
+
+    def take_events(self) -> list[Event]:
+        events, self.events = self.events, []
+        return events
+
+    def undo(self) -> None:
+        self.round.rows.pop()
+        self.round.phase = "playing"
+
+    def rewind(self) -> None:
+        """The debugger has stepped back."""
+
+    def fix(self, number: int, answer: Answer) -> None:
+        raise CalcError(tr("the calculator gave these answers, so there is nothing to correct"))
+
+    def conflict(self, history: History | None = None) -> list[int]:
+        """The rows of a player's answers that no code fits, if there are any."""
+        history = self.round.history if history is None else history
+        if self.round.mode == "codemaker" or not history:
+            return []
+        return conflict_in(self.round.game, tuple(history))
+
+    def add_row(self, guess: str, answer: Answer, time: int = 0) -> None:
+        self.round.rows.append(Row(guess, *answer, time))
+        self.judge()
+
+    def judge(self) -> None:
+        round = self.round
+        self.events.append(Event.ROW)
+        if round.rows and not self.conflict():
+            if round.rows[-1].answer == round.game.win:
+                round.phase = "won"
+            elif len(round.rows) == round.limit:
+                round.phase = "lost"
+
+    def read_code(self, code: str) -> str:
+        if fault := self.round.game.fault(code):
+            raise MoveError(tr(fault, **self.round.game.facts))
+        return code
+
+    def read_answer(self, text: str) -> Answer:
+        answer = self.round.game.answer(text)
+        if answer is None:
+            raise MoveError(
+                tr("No guess earns that. Type blacks.whites (2.1, 0.0) or a row (110).")
+            )
+        if text.strip() == "0":
+            self.events.append(Event.LONE_ZERO)
+        return answer
+
+
+@lru_cache(maxsize=64)
+def conflict_in(game: Game, history: tuple[tuple[str, Answer], ...]) -> list[int]:
+    from ..logika.solver import conflict  # numpy takes a moment
+
+    return conflict(game, list(history))
+
+
+class MoveError(CalcError):
+    """A slip in play, which is told as a sentence and not as an error."""

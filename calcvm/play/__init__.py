@@ -1,1 +1,0 @@
-"""Games at the calculator: rounds, matches, the board and the coach."""

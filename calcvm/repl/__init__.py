@@ -1,0 +1,1 @@
+"""The REPL: a session that takes lines, its commands, and three ways to show it."""

@@ -1,0 +1,217 @@
+"""The games' commands."""
+
+import re
+from collections.abc import Callable
+
+from ...errors import CalcError
+from ...games import coach, stats
+from ...games.challenge import token_for
+from ...games.driver import Driver, MoveError, conflict_in
+from ...games.host import Start
+from ...games.record import Match, Round
+from ...games.words import code_in, game_named
+from ...language import phrase, tr
+from ...logika.rules import GAMES
+from ...output import command_line
+from ..command import Work, command, count_of, in_english, switched
+from ..session import Question, Session
+
+OPPONENTS = ("friend", "calculator", "solver")
+
+
+def driver_of(session: Session, playing: bool = False) -> Driver:
+    driver = session.host.driver
+    if driver is None:
+        raise CalcError(tr("no game is on; play starts one"))
+    if playing and driver.round.phase != "playing":
+        raise CalcError(tr("no code is being broken just now"))
+    return driver
+
+
+def advise(session: Session, round: Round, adviser: Callable[[Round], list[str]]) -> Work:
+    if rows := ", ".join(map(str, conflict_in(round.game, tuple(round.history)))):
+        raise CalcError(tr("No code fits these rows together: {rows}.", rows=rows))
+    for line in (yield from session.in_background(lambda: adviser(round))):
+        session.say(line)
+    if round is session.host.round:
+        session.host.note_help()
+
+
+@command("rules", "правила", "", phrase("how this game is played"), is_live=True)
+def rules(session: Session, argument: str) -> None:
+    for line in coach.rules(session.host.round or Round("logika")):
+        session.say(line)
+
+
+@command("nudge", "намёк, намек", "", phrase("one fact that follows from the rows"))
+def nudge(session: Session, argument: str) -> Work:
+    return advise(session, driver_of(session, playing=True).round, coach.nudge)
+
+
+@command("hint", "подсказка", "", phrase("the solver's next guess"))
+def hint(session: Session, argument: str) -> Work:
+    return advise(session, driver_of(session, playing=True).round, coach.hint)
+
+
+@command("left", "остаток", "", phrase("how many codes are still possible"))
+def left(session: Session, argument: str) -> Work:
+    return advise(session, driver_of(session).round, coach.left)
+
+
+@command("coach", "тренер", phrase("[on|off]"), phrase("warn of a guess that cannot win"))
+def set_coach(session: Session, argument: str) -> None:
+    host = session.host
+    host.coaching = switched(argument, host.coaching)
+    session.say(tr("The coach is on.") if host.coaching else tr("The coach is off."))
+
+
+@command("review", "разбор", "", phrase("a verdict on each guess, after a game"))
+def review(session: Session, argument: str) -> Work:
+    if session.host.finished is None:
+        raise CalcError(tr("the review comes after the game"))
+    return advise(session, session.host.finished, coach.review)
+
+
+@command("board", "доска", "", phrase("show the board again"))
+def board(session: Session, argument: str) -> None:
+    driver_of(session)
+    session.host.recap()
+
+
+@command("undo", "отмена", "", phrase("take back the last move"))
+def undo(session: Session, argument: str) -> None:
+    driver = driver_of(session, playing=True)
+    round = driver.round
+    if not round.rows and not (round.mode == "message" and round.guess):
+        raise CalcError(tr("there is no move to take back"))
+    driver.undo()
+    driver.think()
+    session.host.note_help()
+    session.say(tr("The last move is taken back."))
+    session.host.tell.board(round)
+    session.host.tell.question(driver)
+
+
+@command("fix", "исправить", phrase("ROW ANSWER"), phrase("correct an answer that you typed"))
+def fix(session: Session, argument: str) -> None:
+    driver = driver_of(session, playing=True)
+    number, _, pins = argument.partition(" ")
+    if not number or count_of(number) > len(driver.round.rows):
+        raise CalcError(tr("name a row that you answered, and its answer: fix 1 2.1"))
+    driver.fix(int(number), driver.read_answer(pins))
+
+
+@command("code", "код", phrase("CODE"), phrase("check your answers against the code"))
+def check_answers(session: Session, argument: str) -> None:
+    driver = driver_of(session)
+    if driver.round.mode == "codemaker":
+        raise CalcError(tr("the calculator gave these answers, so there is nothing to correct"))
+    for line in coach.slips(driver.round, driver.read_code(code_in(argument) or argument)):
+        session.say(line)
+
+
+@command(
+    "peek", "подсмотреть", phrase("[on|off]"), phrase("show the registers that hold the secret")
+)
+def peek(session: Session, argument: str) -> None:
+    host = session.host
+    was_hidden, host.peeking = host.hides_registers, switched(argument, host.peeking)
+    if was_hidden and host.peeking:
+        host.note_help()
+    session.say(tr("The registers are shown.") if host.peeking else tr("The registers are hidden."))
+
+
+@command("give up, giveup, give-up", "сдаюсь", "", phrase("end the game and see the code"))
+def give_up(session: Session, argument: str) -> None:
+    round = driver_of(session, playing=True).round
+    round.phase, round.gave_up = "lost", True
+    session.host.conclude(round)
+
+
+@command("new, new game", "заново", phrase("[SEED]"), phrase("the same game or match again"))
+def new(session: Session, argument: str) -> None:
+    host, again = session.host, session.host.again(argument or None)
+    again.check()
+
+    def drop() -> None:
+        host.was_dropped = True
+        begin(session, again)
+
+    if host.match and not host.match.over:
+        session.say(tr("The match is not over. Drop it and start again? Type yes or no."))
+        session.question = Question({"yes": drop})
+    else:
+        drop()
+
+
+def begin(session: Session, start: Start) -> None:
+    start.check()
+    session.debugger.breakpoints, session.debugger.watches, session.source = [], [], ""
+    session.host.play(start)
+
+
+@command("play", "игра, играть", phrase("[GAME]"), phrase("logika, mastermind, breaker and others"))
+def play(session: Session, argument: str) -> None:
+    begin(session, Start(game_named(argument or "logika")))
+
+
+@command(
+    "match",
+    "матч",
+    phrase("WHO [GAME]"),
+    phrase("take turns with a friend, the calculator or the solver"),
+)
+def match(session: Session, argument: str) -> None:
+    word, _, name = argument.partition(" ")
+    if in_english(word) not in OPPONENTS:
+        raise CalcError(tr("write match friend, match calculator or match solver"))
+    game = game_named(name.strip() or "logika")
+    begin(session, Start(game, Match(game, in_english(word))))
+
+
+@command("names", "имена", phrase("NAME [NAME]"), phrase("name the players of a match"))
+def name_players(session: Session, argument: str) -> None:
+    session.host.tell.names = names_in(argument)
+    first, second = session.host.tell.players(session.host.match)
+    session.say(tr("The players are {first} and {second}.", first=first, second=second))
+
+
+def names_in(text: str) -> list[str]:
+    names = [
+        name.strip() for name in re.split("," if "," in text else r"\s+", text) if name.strip()
+    ]
+    if len(names) > 2 or any(len(name) > 20 for name in names):
+        raise CalcError(tr("give one or two names, of up to 20 letters"))
+    return names
+
+
+@command(
+    "challenge",
+    "вызов",
+    phrase("[GAME] [CODE]"),
+    phrase("make a token, for a friend to break your code"),
+)
+def challenge(session: Session, argument: str) -> None:
+    game = session.host.round.game if session.host.round else GAMES["logika"]
+    word, _, rest = argument.partition(" ")
+    if word and not word[0].isdigit() and not code_in(word):
+        game, argument = GAMES[game_named(word, GAMES)], rest
+
+    def make(text: str) -> None:
+        code = code_in(text) or text
+        if fault := game.fault(code):
+            raise MoveError(tr(fault, **game.facts))
+        line = command_line("play", "--challenge", token_for(game.name, code))
+        session.say(tr("Send your friend this: {command}", command=line))
+
+    if argument:
+        make(argument)
+    else:
+        session.say(tr("Type your secret code. It will not be shown."))
+        session.question = Question({}, unseen=make)
+
+
+@command("stats", "статистика", "", phrase("your games, beside the solver's"))
+def show_stats(session: Session, argument: str) -> Work:
+    for line in (yield from session.in_background(stats.table)):
+        session.say(line)

@@ -1,0 +1,95 @@
+"""What the screen and the plain prompt share for editing a line: completion and history."""
+
+import time
+from collections.abc import Iterable
+
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import FileHistory, History
+
+from ..asm.keys import KEY_NAMES
+from ..asm.program import ANGLES, MODEL_NAMES
+from ..asm.spelling import KNOWN_NAMES
+from ..errors import CalcError, printable
+from ..files import append_to_file, bundled, state_folder
+from ..games.words import RUSSIAN_NAMES, name_of_game
+from ..language import tr
+from .command import as_spoken, find_command
+from .session import Session
+
+CHOICES = {
+    "angle": ANGLES,
+    "match": ("friend", "calculator", "solver"),
+    "model": tuple(MODEL_NAMES),
+    "help": ("keys", "basics", "debug", "game"),
+    "coach": ("on", "off"),
+    "trace": ("on", "off"),
+}
+
+
+class Words(Completer):
+    def __init__(self, session: Session) -> None:
+        self.session = session
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
+        text, word = (
+            document.text_before_cursor.lstrip(),
+            document.get_word_before_cursor(WORD=True),
+        )
+        found = find_command(text, self.session.commands) if " " in text else None
+        name = found[0].names[0] if found else ""
+        if found and name in ("load", "save", "restore"):
+            for path in PathCompleter(expanduser=True).get_completions(Document(found[1]), event):
+                if path.text.isprintable():
+                    yield Completion(path.text, path.start_position, printable(path.display_text))
+        for choice in dict.fromkeys(self.choices(name, is_first=" " not in text)):
+            if choice.casefold().startswith(word.casefold()):
+                yield Completion(printable(choice), -len(word))
+
+    def choices(self, command: str, is_first: bool) -> list[str]:
+        program = self.session.calc.program
+        names = [*program.labels, *program.registers]
+        if self.session.wants_unseen or command in ("save", "restore"):
+            return []
+        if command == "load":
+            return list(bundled())
+        if command == "play":
+            return list(map(name_of_game, RUSSIAN_NAMES))
+        if command == "speed":
+            return [tr("real"), tr("full")]
+        if command:
+            return list(map(as_spoken, CHOICES[command])) if command in CHOICES else names
+        commands = [each.name for each in self.session.commands] if is_first else []
+        return [*commands, *names, *KEY_NAMES, *KNOWN_NAMES]
+
+
+class KeptHistory(History):
+    """In prompt_toolkit's format. No secret goes in."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.can_write = session, True
+
+    def load_history_strings(self) -> Iterable[str]:
+        try:
+            path = state_folder() / "history"
+            return list(FileHistory(path).load_history_strings()) if path.is_file() else []
+        except (CalcError, OSError):
+            return []
+
+    def append_string(self, string: str) -> None:
+        found = find_command(string, self.session.commands)
+        if not self.session.wants_unseen and not (found and found[0].names[0] == "challenge"):
+            super().append_string(string)
+
+    def store_string(self, string: str) -> None:
+        if not self.can_write:
+            return
+        lines = "".join(f"+{line}\n" for line in string.split("\n"))
+        try:
+            append_to_file(
+                state_folder() / "history", f"\n# {time.strftime('%Y-%m-%d %H:%M:%S')}\n{lines}"
+            )
+        except CalcError as error:
+            self.can_write = False
+            self.session.warn_of_state(error)

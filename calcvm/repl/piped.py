@@ -1,0 +1,78 @@
+"""The front end for a pipe or a dumb terminal: no colour, no editing."""
+
+import getpass
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..decoding import decode_narrow
+from ..files import MAX_BYTES
+from ..games.board import Line
+from ..output import warn, write
+from .command import Work
+from .session import Session
+
+
+def text_of(line: Line) -> str:
+    return "".join(text for _, text in line).rstrip()
+
+
+def write_line(line: Line) -> None:
+    write(text_of(line) + "\n")
+
+
+def write_error(line: Line) -> None:
+    warn([text_of(line)])
+
+
+@contextmanager
+def interruptible(session: Session) -> Iterator[None]:
+    """Ctrl-C only raises a flag, which is read between two instructions."""
+    previous = signal.signal(
+        signal.SIGINT, lambda *_: setattr(session.debugger, "interrupted", True)
+    )
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, previous)
+
+
+def read_line(session: Session) -> str:
+    """A line from a pipe is echoed, so that the output reads as a dialogue."""
+    unseen = session.wants_unseen
+    if sys.stdin is None:
+        raise EOFError
+    if session.is_watched:
+        return getpass.getpass("> ") if unseen else input(". " if session.paste else "> ")
+    line = getpass.getpass("") if unseen and sys.stdin.isatty() else next_line()
+    if not session.paste:
+        session.say("> " + ("•" * 5 if unseen else line[:200]))
+    return line
+
+
+def next_line() -> str:
+    try:
+        if hasattr(sys.stdin, "buffer"):
+            line = decode_narrow(sys.stdin.buffer.readline(MAX_BYTES))
+        else:
+            line = sys.stdin.readline(MAX_BYTES)
+    except OSError:
+        line = ""
+    if not line:
+        raise EOFError
+    return line.rstrip("\r\n")
+
+
+def converse(session: Session, first: Work) -> None:
+    with interruptible(session):
+        session.finish(first)
+    while not session.over:
+        try:
+            line = read_line(session)
+        except EOFError:
+            break
+        with interruptible(session):
+            session.enter(line)
+    if session.paste:
+        session.enter("end")

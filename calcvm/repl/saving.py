@@ -1,0 +1,122 @@
+"""A whole session as JSON. Each object saves itself; docs/formats.md describes the file."""
+
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+from ..errors import CalcError
+from ..files import read_file, write_file
+from ..games.protocol import game_of
+from ..language import LANGUAGES, tr
+from .session import Session
+
+FORMAT, VERSION = "calcvm session", 2
+
+
+def checksum(data: dict[str, Any]) -> str:
+    """Of the content, not of its layout: a mail program may change the line ends."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
+
+
+def saved(session: Session) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "calculator": session.calc.saved(),
+        "debugger": session.debugger.saved(),
+        "game": session.host.saved(),
+        "session": {
+            "source": session.source,
+            "layout": session.layout,
+            "speed": session.pacer.speed,
+            "language": session.language,
+        },
+    }
+
+
+def save(session: Session, path: Path) -> None:
+    data = saved(session)
+    text = json.dumps(data | {"checksum": checksum(data)}, indent=1, ensure_ascii=False)
+    # Each innermost list goes on one line. No string holds a raw line break, so none is touched.
+    text = re.sub(
+        r"\[(\n +[^\n]*[^\[{\n])+?\n +\]", lambda rows: re.sub(r"\n *", " ", rows[0]), text
+    )
+    write_file(path, text + "\n", is_session)
+
+
+def is_session(path: Path) -> bool:
+    try:
+        return parsed(path)["version"] in range(1, VERSION + 1)
+    except (CalcError, KeyError):
+        return False
+
+
+def parsed(path: Path) -> dict[str, Any]:
+    try:
+        data = json.loads(read_file(path))
+    except (ValueError, RecursionError) as error:
+        message = tr(
+            "{path} is damaged, or is not a saved session: {cause}", path=path, cause=error
+        )
+        raise CalcError(message) from None
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise CalcError(tr("{path} is not a saved session", path=path))
+    return data
+
+
+def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
+    """It knew one model, two modes of play and two speeds, and kept no language."""
+    program, debugger, game = data["program"], data["debugger"], data["game"]
+    for round in filter(None, [game["round"], game["finished"]]):
+        del round["ready"]
+        round["mode"] = "breaker" if round["name"] == "breaker" else "codemaker"
+        round["gave_up"], round["counted"] = round["phase"] == "lost", round["phase"] != "playing"
+        if game_of(round["name"]).fault(round["guess"]):
+            round["guess"] = ""
+    return {
+        "calculator": {
+            "machine": data["machine"] | {"model": "mk61"},
+            "program": program | {"model": "mk61", "constants": {}},
+            "waiting": debugger["waiting"],
+            "named_model": None,
+        },
+        "debugger": debugger,
+        "game": game | {"names": []},
+        "session": {
+            "source": program["source"],
+            "layout": None,
+            "speed": 1.0 if debugger["real_speed"] else None,
+            "language": None,
+        },
+    }
+
+
+def restore(session: Session, path: Path) -> str | None:
+    """Returns the language that it was saved in. A bad file changes nothing."""
+    data = parsed(path)
+    if isinstance(data.get("version"), int) and data["version"] > VERSION:
+        raise CalcError(tr("{path} is from a newer calcvm", path=path), tr("upgrade to open it"))
+    if data.pop("checksum", None) != checksum(data):
+        raise CalcError(tr("{path} is damaged: its checksum does not match", path=path))
+    try:
+        data = from_version_1(data) if data["version"] == 1 else data
+        put(data, Session([], lambda line: None))  # a rehearsal
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        message = tr(
+            "{path} is damaged, or is not a saved session: {cause}", path=path, cause=error
+        )
+        raise CalcError(message) from None
+    put(data, session)
+    language: str | None = data["session"]["language"]
+    return language if language in LANGUAGES else None
+
+
+def put(data: dict[str, Any], session: Session) -> None:
+    session.calc.restore(data["calculator"])
+    session.debugger.restore(data["debugger"])
+    session.host.restore(data["game"])
+    session.profiler.paths.clear()
+    own = data["session"]
+    session.source, session.layout, session.pacer.speed = own["source"], own["layout"], own["speed"]

@@ -1,0 +1,1 @@
+"""The full screen. app.py puts the parts together; each other file draws one."""

@@ -1,0 +1,48 @@
+"""The green indicator: twelve places of seven segments and a point."""
+
+import random
+
+from ..session import Session
+
+# The top, middle and bottom of each glyph.
+SEGMENTS = {
+    " ": ("   ", "   ", "   "),
+    "0": ("┏━┓", "┃ ┃", "┗━┛"),
+    "1": ("  ╻", "  ┃", "  ╹"),
+    "2": ("╺━┓", "┏━┛", "┗━╸"),
+    "3": ("╺━┓", "╺━┫", "╺━┛"),
+    "4": ("╻ ╻", "┗━┫", "  ╹"),
+    "5": ("┏━╸", "┗━┓", "╺━┛"),
+    "6": ("┏━╸", "┣━┓", "┗━┛"),
+    "7": ("╺━┓", "  ┃", "  ╹"),
+    "8": ("┏━┓", "┣━┫", "┗━┛"),
+    "9": ("┏━┓", "┗━┫", "╺━┛"),
+    "-": ("   ", "╺━╸", "   "),
+    "L": ("╻  ", "┃  ", "┗━╸"),
+    "C": ("┏━╸", "┃  ", "┗━╸"),
+    "Г": ("┏━╸", "┃  ", "╹  "),
+    "E": ("┏━╸", "┣━╸", "┗━╸"),
+}
+
+
+def seven_segments(display: str, gap: str = "") -> list[str]:
+    rows = ["", "", ""]
+    for char in display:
+        if char == ".":
+            rows[2] = f"{rows[2][: -1 - len(gap)]}.{gap}"
+        else:
+            rows = [f"{row}{part} {gap}" for row, part in zip(rows, SEGMENTS[char], strict=True)]
+    return rows
+
+
+def text_on_display(session: Session, flash: bool) -> str:
+    """A running device flashes X2 with every point lit, and at times meaningless digits.
+
+    It is all meaningless digits while X2 could give away a game's secret.
+    """
+    m, text = session.calc.state, session.calc.display
+    if session.host.hides_registers and m.running:
+        text = f" {random.Random(m.steps).randrange(10**8):08}   "
+    elif session.host.hides_registers and m.steps == session.debugger.paused_at:
+        text = " " * 12
+    return "".join(f"{char}." for char in text.replace(".", "")) if m.running and flash else text

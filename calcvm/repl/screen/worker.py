@@ -1,0 +1,65 @@
+"""Doing the session's work in slices from the event loop, so that the screen never blocks."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from ..command import Work
+from ..session import Session
+
+FRAME = 0.1  # seconds between pictures of a running program
+FULL_SPEED_FRAME = 0.2  # drawing takes time from the program
+
+
+class Worker:
+    def __init__(self, session: Session, redraw: Callable[[], None]) -> None:
+        self.session, self.redraw = session, redraw
+        self.queue: deque[Work] = deque()  # the first is in progress
+        self.woken = asyncio.Event()
+        self.flash = False  # alternates with each picture
+
+    def add(self, work: Work) -> None:
+        self.queue.append(work)
+        if len(self.queue) == 1:
+            self.woken.set()
+
+    def interrupt(self) -> None:
+        self.session.debugger.interrupted = True
+        self.wake()
+
+    def wake(self) -> None:
+        self.woken.set()
+
+    def rest(self) -> Work:
+        """What is left, for another front end to finish."""
+        for work in self.queue:
+            yield from work
+
+    async def serve(self) -> None:
+        while not self.session.over:
+            if self.queue:
+                await self.do(self.queue[0])
+                self.queue.popleft()
+                self.redraw()
+            else:
+                self.woken.clear()
+                await self.woken.wait()
+
+    async def do(self, work: Work) -> None:
+        due = drawn = time.monotonic()
+        for pause in work:
+            now = time.monotonic()
+            due = max(due, now - FRAME) + pause  # so that many short pauses add up truly
+            frame = FRAME if pause else FULL_SPEED_FRAME
+            if pause >= FRAME / 2 or now - drawn >= frame:
+                drawn, self.flash = now, not self.flash
+                self.redraw()
+            if due > now and not self.session.debugger.interrupted:
+                self.woken.clear()
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.woken.wait(), due - now)
+                due = min(due, time.monotonic())
+            else:
+                await asyncio.sleep(0)

@@ -1,0 +1,71 @@
+"""The front end for a terminal: the full screen where it fits, and else the plain prompt."""
+
+from prompt_toolkit import PromptSession, print_formatted_text
+from prompt_toolkit.filters import Condition
+from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.shortcuts import CompleteStyle
+
+from ..games.board import Line
+from ..language import tr
+from .colours import STYLE, told_apart
+from .command import Work
+from .editing import KeptHistory, Words
+from .piped import interruptible
+from .screen.app import LEAST, Screen, fits
+from .screen.transcript import Transcript
+from .session import Session
+
+
+def write_line(line: Line) -> None:
+    print_formatted_text(FormattedText(told_apart(line)), style=STYLE)
+
+
+def converse(session: Session, said: list[Line], first: Work, plain: bool) -> None:
+    """`said` is what the session has written so far."""
+    history, transcript = KeptHistory(session), Transcript()
+    prompt: PromptSession[str] = PromptSession(
+        history=history,
+        completer=Words(session),
+        complete_style=CompleteStyle.READLINE_LIKE,
+        complete_while_typing=False,
+        is_password=Condition(lambda: session.wants_unseen),
+        style=STYLE,
+    )
+    work: Work | None = first
+    for line in said:
+        transcript.add(line)
+    while not session.over:
+        if not plain and fits():
+            work = Screen(session, transcript, history).show(work)
+            if session.over:
+                break
+            said = transcript.last(8)
+            said.append(
+                [
+                    (
+                        "",
+                        tr(
+                            "The full screen is back at {size}.",
+                            size=f"{LEAST.columns}×{LEAST.rows}",
+                        ),
+                    )
+                ]
+            )
+        session.write = session.write_error = write_line
+        for line in said:
+            write_line(line)
+        said = []
+        if work:
+            with interruptible(session):
+                session.finish(work)
+        work = None if session.over else next_work(session, prompt)
+
+
+def next_work(session: Session, prompt: PromptSession[str]) -> Work | None:
+    try:
+        return session.attempt(session.interpret(prompt.prompt(". " if session.paste else "> ")))
+    except KeyboardInterrupt:
+        session.paste = session.question = None
+    except EOFError:
+        session.over = True
+    return None

@@ -1,0 +1,277 @@
+"""What instructions do to unknown numbers. Two runs agree if they build the same terms."""
+
+from functools import cache
+from typing import NamedTuple
+
+from ..asm.registers import NAMES, STACK
+from ..machine import opcodes as op
+from ..machine.functions import PI
+from ..machine.keyboard import perform, press
+from ..machine.opcodes import Flow, Operand, Stack
+from ..machine.state import State
+from . import bounds
+from .bounds import ANY, Bounds
+from .nodes import NUMBER, POINTER, Node
+
+# The slots of a state: the registers of NAMES, and then what the display's logic remembers.
+X, Y, Z, T, X1 = range(5)
+REGISTERS = range(len(STACK), len(NAMES))
+# LIFT is what the next digit does, and EXPONENT whether CHS would change an exponent's sign.
+X2, LIFT, EXPONENT, SEED = range(len(NAMES), len(NAMES) + 4)
+SLOTS = range(SEED + 1)
+FOLDED = (op.TEN_TO, op.SQUARE, op.RECIPROCAL, op.SQRT)  # worked out, if X is known
+
+
+class Term:
+    """A value, by how it was made. There is one object for each, so `is` compares them."""
+
+    __slots__ = ("bounds", "inputs", "number")
+
+    def __init__(self, size: Bounds, inputs: int = 0, number: int | None = None) -> None:
+        self.bounds = size
+        self.inputs = inputs  # a bit for each slot that it comes from
+        self.number = number
+
+
+PUSHES, REPLACES, CONTINUES, YES, NO = (Term(ANY) for _ in range(5))  # for LIFT and EXPONENT
+Fact = Bounds | Term  # what is known of a slot
+
+
+@cache
+def unknown(slot: int, size: Bounds) -> Term:
+    return Term(size, 1 << slot)
+
+
+@cache
+def constant(number: int) -> Term:
+    return Term(bounds.of_number(number), number=number)
+
+
+@cache
+def made(how: object, size: Bounds, *parts: Term) -> Term:
+    inputs = 0
+    for part in parts:
+        inputs |= part.inputs
+    return Term(size, inputs)
+
+
+@cache
+def calculated(code: int, y: Term, x: Term) -> Term:
+    if x.number is not None and code in FOLDED:
+        m = State(x=x.number)
+        perform(m, code)
+        if not m.error and m.x:
+            return constant(m.x)
+    if code == op.SQUARE:
+        return calculated(op.MULTIPLY, x, x)
+    if code == op.SUBTRACT and x.bounds.survives_refresh:
+        return calculated(op.ADD, y, negated(x))
+    commutes = code in (op.ADD, op.MULTIPLY) and x.bounds.is_decimal and y.bounds.is_decimal
+    parts = sorted((y, x), key=id) if commutes else (y, x)
+    return made(code, bounds.of_result(code, y.bounds, x.bounds), *parts)
+
+
+def negated(x: Term) -> Term:
+    return made(op.CHS, x.bounds, x)
+
+
+def forget_terms() -> None:
+    """Between two analyses, to bound the memory."""
+    made.cache_clear()
+    calculated.cache_clear()
+    unknown.cache_clear()
+
+
+@cache
+def typed_number(keys: tuple[int, ...]) -> int | None:
+    m = State()
+    for key in keys:
+        press(m, key)
+    return None if m.error else m.x
+
+
+class Taken(NamedTuple):
+    """A jump, as it goes one way."""
+
+    node: Node
+    jumps: bool = True
+
+
+class Run:
+    """A state, and the checks made on the way to it: whatever could stop or steer the program."""
+
+    def __init__(self, slots: list[Term], kept: list[int]) -> None:
+        self.slots, self.kept = slots, kept
+        self.checks: dict[Term, list[Term]] = {}  # with the kept registers at that time
+        self.consulted = 0  # LIFT and EXPONENT, if they made a difference
+
+    @classmethod
+    def starting(cls, facts: tuple[Fact, ...], kept: list[int]) -> "Run":
+        slots = [
+            unknown(at, fact) if isinstance(fact, Bounds) else fact for at, fact in enumerate(facts)
+        ]
+        return cls(slots, kept)
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        known = (PUSHES, REPLACES, CONTINUES, YES, NO)
+        return tuple(term if term in known else term.bounds for term in self.slots)
+
+    def after(self, *steps: Node | Taken) -> "Run":
+        run = Run(self.slots.copy(), self.kept)
+        run.checks = self.checks.copy()
+        for step in steps:
+            run.do(*(step if isinstance(step, Taken) else (step, True)))
+        return run
+
+    def agrees(self, other: "Run", live: int) -> bool:
+        for slot, term in enumerate(self.slots):
+            if term is not other.slots[slot] and live >> slot & 1:
+                return False
+        return self.checks == other.checks
+
+    def check(self, term: Term) -> None:
+        self.checks.setdefault(term, [self.slots[slot] for slot in self.kept])
+
+    def push(self, term: Term) -> None:
+        self.slots[X : T + 1] = term, *self.slots[X:T]
+
+    def refresh(self) -> None:
+        s = self.slots
+        s[X2], s[EXPONENT] = made("shown", ANY, s[X]), NO
+        if not s[X].bounds.survives_refresh:
+            s[X] = made("refreshed", s[X].bounds.refreshed(), s[X])
+            self.check(s[X])
+
+    def do(self, node: Node, jumps: bool) -> None:
+        s, row = self.slots, node.row
+        if node.op in (NUMBER, POINTER):
+            self.type_number(node)
+            return
+        if row.stack is Stack.ENTRY:
+            self.edit(node.op)
+            return
+        s[X2], s[LIFT] = (
+            made((node.op, jumps), ANY, s[X2], s[X]),
+            PUSHES,
+        )  # it leaves a digit behind
+        if row.flow is not Flow.NEXT:
+            self.steer(node, jumps)
+        elif row.stack in (Stack.PUSH, Stack.STORE):
+            self.move(node)
+        elif row.stack is not Stack.NONE:
+            self.calculate(node.op, row.stack)
+        if row.refreshes and not (jumps and row.flow in (Flow.TEST, Flow.LOOP)):
+            self.refresh()
+
+    def type_number(self, node: Node) -> None:
+        s = self.slots
+        number = typed_number(node.keys) if node.op == NUMBER else None
+        self.consulted |= 1 << LIFT
+        if s[LIFT] not in (PUSHES, REPLACES) or (node.op == NUMBER and number is None):
+            self.blur(node.meaning, (X, Y, Z, T))  # it may go on with another number
+            return
+        term = (
+            made(node.target, Bounds(1, 99, is_whole=True)) if number is None else constant(number)
+        )
+        if s[LIFT] is PUSHES:
+            self.push(term)
+        has_exponent = op.EE in node.keys
+        s[X], s[X2], s[EXPONENT] = term, made(node.meaning, ANY), YES if has_exponent else NO
+        s[LIFT] = REPLACES if node.keys[-1:] == (op.CHS,) and not has_exponent else CONTINUES
+
+    def edit(self, code: int) -> None:
+        s = self.slots
+        self.consulted |= 1 << LIFT | (1 << EXPONENT if code == op.CHS else 0)
+        if code == op.CX:
+            s[X] = constant(0)
+        elif code == op.CHS and s[EXPONENT] is NO:
+            is_simple = s[X].bounds.survives_refresh
+            s[X] = (
+                negated(s[X])
+                if is_simple
+                else made("flipped", s[X].bounds._replace(is_tidy=False), s[X])
+            )
+        else:
+            self.blur(code, (X,))
+            return
+        s[LIFT] = REPLACES if s[LIFT] is CONTINUES else s[LIFT]
+        if s[LIFT] not in (PUSHES, REPLACES):
+            s[LIFT] = made("ended", ANY, s[LIFT])
+        self.refresh()
+
+    def blur(self, how: object, changed: tuple[int, ...]) -> None:
+        """Entry that works on X2. All that we know is what its result depends on."""
+        s = self.slots
+        self.consulted |= 1 << LIFT | 1 << EXPONENT
+        cause = made(how, ANY, s[X], s[X2], s[LIFT], s[EXPONENT])
+        self.check(cause)
+        before = s.copy()
+        for slot in (X2, LIFT, EXPONENT):
+            s[slot] = made(slot, ANY, cause)
+        s[X] = made(X, ANY if how in (op.EE, op.POINT, op.CHS) else bounds.TYPED, cause)
+        for slot in changed[1:]:
+            either = before[slot - 1].bounds.joined(before[slot].bounds)
+            s[slot] = made(slot, either, cause, before[slot - 1], before[slot])
+
+    def move(self, node: Node) -> None:
+        s, row = self.slots, node.row
+        if node.register is None:
+            self.push(s[X] if node.op == op.ENTER else s[X1])
+            s[LIFT] = REPLACES if node.op == op.ENTER else PUSHES
+        elif row.operand is Operand.POINTER:
+            self.go_through(REGISTERS[node.register], row.stack)
+        elif row.stack is Stack.STORE:
+            s[REGISTERS[node.register]] = s[X]
+        else:
+            number = typed_number(node.keys) if node.keys else None
+            self.push(s[REGISTERS[node.register]] if number is None else constant(number))
+
+    def go_through(self, pointer: int, effect: Stack) -> None:
+        """A pointer may reach any register."""
+        s = self.slots
+        size = s[X].bounds if effect is Stack.STORE else bounds.ZERO
+        s[pointer] = made("stepped", ANY, s[pointer])
+        if effect is Stack.PUSH:
+            self.push(made("recalled", ANY, s[pointer], *(s[slot] for slot in REGISTERS)))
+            return
+        at = s[pointer]
+        for slot in REGISTERS:
+            s[slot] = made(("stored", slot), s[slot].bounds.joined(size), at, s[slot], s[X])
+
+    def calculate(self, code: int, effect: Stack) -> None:
+        s = self.slots
+        x = s[X1] = s[X]
+        if effect is Stack.SWAP:
+            s[X], s[Y] = s[Y], x
+        elif effect is Stack.ROLL:
+            s[X : T + 1] = *s[Y : T + 1], x
+        elif effect is Stack.CONSTANT:
+            self.push(constant(PI))
+        elif code == op.RANDOM:
+            s[SEED] = made("next", ANY, s[SEED])
+            s[X] = made(code, bounds.of_result(code, bounds.ZERO, bounds.ZERO), s[SEED])
+        else:
+            s[X] = calculated(code, x if effect is Stack.UNARY else s[Y], x)
+            if s[X].number is None and (bounds.may_fail(code, x.bounds) or s[X].bounds == ANY):
+                self.check(s[X])
+            if code == op.FRAC and not x.bounds.is_decimal:  # a leading F spills into T
+                s[T] = made("spilt", ANY, s[T], x)
+            if effect is Stack.BINARY:
+                s[Y], s[Z] = s[Z], s[T]
+
+    def steer(self, node: Node, jumps: bool) -> None:
+        s, flow = self.slots, node.row.flow
+        if flow in (Flow.TEST, Flow.STOP, Flow.FAIL):
+            self.check(made(flow, ANY, s[X] if flow is not Flow.FAIL else NO))
+        if flow is Flow.FAIL:
+            s[X1] = s[X]
+        if (
+            node.register is not None and not node.keys
+        ):  # a counter, or a pointer that the program sets
+            slot = REGISTERS[node.register]
+            self.check(made("steers", ANY, s[slot]))
+            if jumps:
+                s[slot] = made(
+                    "stepped", ANY if not s[slot].bounds.is_decimal else bounds.DECIMAL, s[slot]
+                )

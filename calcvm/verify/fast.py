@@ -1,0 +1,162 @@
+"""The machine's own source, compiled by numba. Importing this needs the `fast` extra.
+
+numba cannot call through a table of functions, so the dispatch is written out from the table.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from threading import Lock
+from types import FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numba.extending import overload
+from numpy.typing import NDArray
+
+from ..machine import processor
+from ..machine.models import ADDRESS, CELLS, MODELS, NEXT, POSITIONS
+from ..machine.opcodes import Flow, Operand, Stack, instruction
+from ..machine.state import FIELDS, State
+from . import cache as store
+from .linking import options_for_parts
+from .rows import press_rows
+
+Function = Callable[..., Any]
+
+# No checks for division by zero and no reference counts: the machine needs neither.
+OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+
+# Side by side, X, Y and Z would be pushed as one vector, which stalls after a write to X alone.
+_SPREAD = ("x", "pc", "y", "steps", "z", "lift", "t")
+_ARRAYS = {"registers": (np.int64, len(State().registers)), "memory": (np.uint8, POSITIONS)}
+_ORDER = (*_SPREAD, *(name for name in FIELDS if name not in _SPREAD))
+RECORD = np.dtype([(name, _ARRAYS.get(name, np.int64)) for name in _ORDER])
+
+# These stay calls. All else is inlined, and shrinks to a few lines where its argument is known.
+CALLED = {
+    *("execute", "perform", "write_text", "show_error", "overflow", "enter_exponent"),
+    *("normalised", "as_decimal", "nibbles_of", "from_nibbles", "modified_digits", "logic"),
+    *("plus", "minus", "finish", "add_digits", "multiply_digits", "divide_digits"),
+    *("fraction_digits", "integer_digits", "square_root", "continued_fraction", "add_steps"),
+    *("exp", "ln", "trigonometric", "inverse_trigonometric", "from_sixtieths"),
+}
+_registered: set[Function] = set()
+_lock = Lock()
+
+
+def twin_of(function: Function, **replaced: Function) -> FunctionType:
+    """The same code for numba, which sees its tables as arrays and can call what it calls."""
+    assert isinstance(function, FunctionType)
+    scope = {"__name__": __name__} | {
+        name: replaced.get(name, function.__globals__[name])
+        for name in function.__code__.co_names
+        if name in function.__globals__
+    }
+    for used in [*scope.values(), *(cell.cell_contents for cell in function.__closure__ or ())]:
+        if isinstance(used, FunctionType):
+            register(used)
+    scope |= {name: np.array(value) for name, value in scope.items() if isinstance(value, tuple)}
+    return FunctionType(function.__code__, scope, closure=function.__closure__)
+
+
+def register(function: Function) -> None:
+    if function not in _registered:
+        _registered.add(function)
+        twin = twin_of(dispatch() if function is processor.execute else function)
+        options = OPTIONS | options_for_parts() | {"forceinline": function.__name__ not in CALLED}
+        overload(function, jit_options=options, strict=False)(lambda *types: twin)
+
+
+def written_out(lines: list[str], scope: dict[str, Any]) -> Function:
+    """The function that these lines define."""
+    scope = scope | {f"action_{number}": action for number, action in enumerate(ACTIONS)}
+    exec("\n".join(lines), scope)
+    function: Function = scope[lines[0].removeprefix("def ").partition("(")[0]]
+    return function
+
+
+ACTIONS = list(dict.fromkeys(action for row in processor.DECODED for action, _ in row))
+
+
+def dispatch() -> Function:
+    """`processor.execute`, as a chain of tests that the compiler turns into one jump."""
+    lines = [
+        "def execute(m, code):",
+        " number, argument = NUMBERS[m.model, code], ARGUMENTS[m.model, code]",
+        *(f" if number == {n}: action_{n}(m, argument); return" for n in range(len(ACTIONS))),
+    ]
+    numbers = tuple([ACTIONS.index(action) for action, _ in row] for row in processor.DECODED)
+    arguments = tuple([argument for _, argument in row] for row in processor.DECODED)
+    return written_out(lines, {"NUMBERS": numbers, "ARGUMENTS": arguments})
+
+
+def straight_line(memory: bytes, model: int) -> Function:
+    """`processor.run` for one program, with each fetch done in advance.
+
+    It may pass `last_step` by one trip through the program, and it counts no paths. Where it
+    assigns to the model or to memory, it only tells the compiler what they already hold.
+    """
+    lines = ["def run(m, last_step, paths):", " while m.running and m.steps < last_step:"]
+    lines.append("  steps = 0")
+    for address, code in zip(ADDRESS, memory.rstrip(b"\0"), strict=False):
+        action, argument = processor.DECODED[model][code]
+        row, following = instruction(code, MODELS[model]), CELLS[model][NEXT[address]]
+        lines += [f"  if m.pc == {address}:", f"   m.pc = {NEXT[address]}; steps += 1"]
+        if row.operand in (Operand.ADDRESS, Operand.POINTER):
+            lines.append(f"   m.model = {model}")
+        if row.operand is Operand.ADDRESS:
+            lines.append(f"   m.memory[{following}] = {memory[following]}")
+        lines.append(f"   action_{ACTIONS.index(action)}(m, {argument})")
+        if row.stack is not Stack.STORE or row.flow is not Flow.NEXT:
+            lines.append("   if not m.running: m.steps += steps; return")
+    lines += ["  m.steps += steps", "  if steps == 0: interpret(m, m.steps + 1, paths)"]
+    return written_out(lines, {"interpret": processor.run})
+
+
+def kernel(memory: bytes, model: int) -> Function:
+    """`press_rows` compiled: for this memory, or with none for any. It runs without the GIL."""
+    with _lock:
+        return _kernel(memory, model)
+
+
+@cache
+def _kernel(memory: bytes, model: int) -> Function:
+    function = twin_of(press_rows, run=straight_line(memory, model) if memory else processor.run)
+    if entry := store.open_entry(memory, model):
+        try:
+            compiled = compile_rows(function, entry)
+            store.seal(entry)
+            return compiled
+        except (OSError, RuntimeError):  # a cache that cannot be written costs only time
+            pass
+    return compile_rows(function, None)
+
+
+def compile_rows(function: FunctionType, entry: Path | None) -> Function:
+    whole, usual = numba.int64, numba.config.CACHE_DIR
+    records = numba.from_dtype(RECORD)[::1]
+    signature = whole(records, numba.uint8[:, ::1], whole, whole[::1], whole[:, ::1], whole[::1])
+    if entry:
+        function.__code__ = function.__code__.replace(co_filename=str(entry / store.STUB))
+        numba.config.CACHE_DIR = str(entry)
+    try:
+        compiled: Function = numba.njit(signature, nogil=True, cache=bool(entry), **OPTIONS)(
+            function
+        )
+    finally:
+        numba.config.CACHE_DIR = usual
+    return compiled
+
+
+def to_records(m: State, count: int = 1) -> NDArray[np.void]:
+    memory = m.memory + [0] * (POSITIONS - len(m.memory))
+    values = tuple(memory if name == "memory" else getattr(m, name) for name in _ORDER)
+    return np.array([values], RECORD).repeat(count)
+
+
+def from_record(record: np.void) -> State:
+    m = State(*(record[name].tolist() for name in FIELDS))
+    del m.memory[MODELS[m.model].steps :]
+    return m
