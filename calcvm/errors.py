@@ -102,20 +102,19 @@ class MismatchError(CalcError, AssertionError):
 class Problems:
     """Collects what a reader finds, so that one run reports it all."""
 
-    MOST = 200  # past this the file is not a program, and suggestions take time
-
-    def __init__(self) -> None:
+    def __init__(self, most: int = 200) -> None:
+        self.most = most  # past this the file is not a program, and suggestions take time
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
 
     def error(self, place: Place, message: str, hint: str = "") -> None:
         self.errors.append(Diagnostic.at(place, message, hint))
-        if len(self.errors) == self.MOST:
+        if len(self.errors) == self.most:
             self.errors.append(Diagnostic.at(place, tr("too many errors; the rest is unread"), ""))
             self.check()
 
     def warn(self, place: Place, message: str, hint: str = "") -> None:
-        if len(self.warnings) < self.MOST:
+        if len(self.warnings) < self.most:
             self.warnings.append(Diagnostic.at(place, message, hint, "warning"))
 
     def adopt(self, other: "Problems") -> None:

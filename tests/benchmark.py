@@ -1,23 +1,34 @@
-"""py65, the plain machine, the compiled machine and the solver, side by side in one run.
+"""py65, the plain and compiled machines, the REPL and the screen, side by side in one run.
 
-python tests/benchmark.py [--plain]     (--plain skips the parts that need numba)
+python tests/benchmark.py [--plain]     (--plain skips the parts that need numba; Linux only)
 """
 
+import os
+import re
+import statistics
 import sys
+import tempfile
 import time
+from pathlib import Path
 
-from calcvm.verify.protocol import Protocol
+from helpers import DATA, Repl
 from py65.devices.mpu6502 import MPU
+from terminal import Terminal
 
 from calcvm import Calculator, assemble, read_program
+from calcvm.games.protocol import Protocol
 from calcvm.logika.codes import codes_of
-from calcvm.logika.rules import GAMES, Answer
-from calcvm.logika.solver import solve
+from calcvm.logika.rules import GAMES
+from calcvm.verify.comparison import Comparison
+from calcvm.verify.engines import Engine
+from calcvm.verify.inputs import Inputs
 from calcvm.verify.pairs import Job
-from calcvm.verify.runner import tallies
+from calcvm.verify.references import load_function
+from calcvm.verify.runner import in_order
 
 LOGIKA = GAMES["logika"]
 PROTOCOL = Protocol(read_program("logika"), LOGIKA)
+LOOP = "loop: RCL 1  1 +  STO 1  L0 loop  STOP"  # five instructions a trip
 ROUNDS = 7
 
 
@@ -31,26 +42,37 @@ def py65():
     return 300_000
 
 
-def tight_loop():
+def tight_loop(trips=60_000):
     calc = Calculator()
-    calc.load(assemble("loop: RCL 1  1 +  STO 1  L0 loop  STOP"))
-    calc.press("60000 STO 0 RTN RS")
+    calc.load(assemble(LOOP))
+    calc.press(f"{trips} STO 0 RTN RS", 10**7)
     return calc.state.steps
 
 
+def in_the_repl():
+    repl = Repl()
+    repl.calc.load(assemble(LOOP))
+    repl("60000 STO 0 RTN RS")
+    return repl.calc.state.steps
+
+
 def logika_instructions():
-    job = Job(PROTOCOL, 4_000_000, 0, "plain")
-    return lambda: sum(job.check(number).steps for number in range(4))
+    job = Job(PROTOCOL, 4_000_000, 0, Engine())
+    return lambda: job.check(0).steps
 
 
-def logika_pairs(secrets, cores):
-    job = Job(PROTOCOL, LOGIKA.size**2, 0, "numba")
-    numbers = range(0, LOGIKA.size, LOGIKA.size // secrets)
-    started = time.perf_counter()
+def logika_pairs(engine, pairs, secrets, cores=1):
+    job = Job(PROTOCOL, pairs, 0, engine)
+    numbers = range(0, len(job.secrets), len(job.secrets) // secrets)
     job.check(0)
-    if cores == 1:
-        print(f"compiled in {time.perf_counter() - started:.0f} s")
-    return lambda: sum(tally.pairs for tally in tallies(job, numbers, cores))
+    return lambda: sum(tally.pairs for tally in in_order(job.check, numbers, engine, cores))
+
+
+def compared_cases():
+    program = read_program(DATA / "squeeze/change.calc", model="draft")
+    reference = load_function(f"{DATA}/squeeze/references.py:change")
+    comparison = Comparison(program, reference, Inputs("{n} RTN RS", {"n": range(10**7)}))
+    return lambda: comparison.run(100_000, engine=Engine("numba")).cases
 
 
 def solver_pairs():
@@ -58,22 +80,68 @@ def solver_pairs():
     return int(codes.part_sizes(codes.all, codes.all[::16]).sum())
 
 
-def hint():
-    solve(LOGIKA, [("11234", Answer(0, 2))])
-    return 1
+def compiled_work():
+    interpreter = Engine("numba")
+    straight = Engine("numba", bytes(PROTOCOL.calculator().state.memory))
+    for name, engine in (("the interpreter", interpreter), ("Logika in a straight line", straight)):
+        started = time.perf_counter()
+        engine.prepare()
+        print(f"compiling {name}: {time.perf_counter() - started:.0f} s")
+    return {
+        "interpreter, sampled pairs": logika_pairs(interpreter, 20_000_000, 50),
+        "straight line, sampled pairs": logika_pairs(straight, 20_000_000, 50),
+        "interpreter, exhaustive pairs": logika_pairs(interpreter, LOGIKA.size**2, 16),
+        "straight line, exhaustive pairs": logika_pairs(straight, LOGIKA.size**2, 16),
+        "the same on two cores": logika_pairs(straight, LOGIKA.size**2, 64, cores=2),
+        "compare, cases of change.calc": compared_cases(),
+    }
 
 
-def main():
+def cpu_seconds(pid):
+    ticks = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
+    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+
+
+def screen(folder, size):
+    """Each round times the same loop on the screen and then without it."""
+    Path(folder, "loop.calc").write_text(LOOP)
+    terminal = Terminal(f"{folder}/loop.calc", size=size).wait_for("F1")
+    terminal.settle()
+    before = cpu_seconds(terminal.child.pid)
+    time.sleep(3)
+    idle, shares, delays = cpu_seconds(terminal.child.pid) - before, [], []
+    for trips in range(400_001, 400_004):
+        started = time.perf_counter()
+        terminal.type(f"CX STO 1 {trips} STO 0 RTN RS", then=f"[ {trips}.")
+        middle = time.perf_counter()
+        alone = tight_loop(trips) / (time.perf_counter() - middle)
+        shares.append(5 * trips / (middle - started) / alone)
+    terminal.type("99999999 STO 0 RTN RS", then="running")
+    for count in range(1, 31):
+        started = time.perf_counter()
+        terminal.child.send("z")
+        terminal.wait_until(lambda: re.search(f"> z{{{count}}}", terminal.screen.display[-2]))  # noqa: B023
+        delays.append(time.perf_counter() - started)
+        time.sleep(0.03)
+    terminal.child.close(force=True)
+    print(
+        f"screen at {size[1]}x{size[0]}: a program keeps {statistics.median(shares):.2f} of its speed;",
+        f"a keystroke shows in {statistics.median(delays):.3f} s, at most {max(delays):.3f};",
+        f"{idle:.2f} s of CPU in 3 idle seconds",
+    )
+
+
+def main(folder):
+    os.environ["XDG_CACHE_HOME"] = os.environ["XDG_STATE_HOME"] = folder
     work = {
         "py65, instructions": py65,
         "plain, tight loop, instructions": tight_loop,
+        "the same in the REPL": in_the_repl,
         "plain, Logika, instructions": logika_instructions(),
         "solver, pairs scored": solver_pairs,
-        "solver, hints after 11234=0.2": hint,
     }
     if "--plain" not in sys.argv:
-        work["compiled, one core, pairs"] = logika_pairs(32, 1)
-        work["compiled, two cores, pairs"] = logika_pairs(128, 2)
+        work |= compiled_work()
     rates = dict.fromkeys(work, 0.0)
     for _ in range(ROUNDS):  # in turn, so that a busy spell slows them all
         for name, task in work.items():
@@ -83,10 +151,10 @@ def main():
     print(f"{'best of ' + str(ROUNDS):34}{'a second':>14}{'÷ py65':>10}")
     for name, rate in rates.items():
         print(f"{name:34}{rate:14,.0f}{rate / rates['py65, instructions']:10.3g}")
-    if "--plain" not in sys.argv:
-        gain = rates["compiled, two cores, pairs"] / rates["compiled, one core, pairs"]
-        print(f"two cores give {gain:.2f} times one")
+    for size in ((24, 80), (45, 140)):
+        screen(folder, size)
 
 
 if __name__ == "__main__":
-    main()
+    with tempfile.TemporaryDirectory() as folder:
+        main(folder)

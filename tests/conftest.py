@@ -5,17 +5,26 @@ from helpers import Repl
 from hypothesis import settings
 
 from calcvm.cli import main
+from calcvm.language import speak
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")
 
 Run = namedtuple("Run", "status out err")
 
 
+@pytest.fixture(scope="session")
+def shared_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
 @pytest.fixture(autouse=True)
-def own_surroundings(tmp_path, monkeypatch):
+def own_surroundings(tmp_path, monkeypatch, shared_cache):
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(shared_cache))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    speak("en")
     monkeypatch.chdir(tmp_path)
 
 

@@ -13,16 +13,14 @@ import random
 import tempfile
 from pathlib import Path
 
-from calcvm.verify.protocol import Protocol
-
-from calcvm import assemble, fast, read_program
+from calcvm import assemble, read_program
 from calcvm.cli import main as calcvm
+from calcvm.games.protocol import Protocol
 from calcvm.logika.rules import GAMES
-from calcvm.machine.instructions import run
-from calcvm.verify import engines
+from calcvm.verify.codemaker import verify
+from calcvm.verify.engines import Engine
 from calcvm.verify.games import check_seeded
 from calcvm.verify.pairs import Job
-from calcvm.verify.runner import verify
 
 LOGIKA = read_program("logika")
 CODE = LOGIKA.code
@@ -54,12 +52,10 @@ def main():
     tried = list(mutants())
     with multiprocessing.Pool() as pool:
         passed = [each for each, ok in zip(tried, pool.map(passes, tried, 1), strict=True) if ok]
-    any_program = fast.jit(engines.guesser(run))  # one compilation for all of them
-    engines.compiled_guesser = lambda code: any_program
     missed = 0
     for step, code in passed:
         protocol = Protocol(assemble(source_of(code)), GAMES["logika"], refuses=True)
-        result = verify(Job(protocol, 2_000_000, 1, "numba"), multiprocessing.cpu_count())
+        result = verify(Job(protocol, 2_000_000, 1, Engine("numba")), multiprocessing.cpu_count())
         seeded = (check_seeded(protocol, seed) for seed in range(2, 302))
         mismatch = result.mismatch or next(filter(None, seeded), None)
         missed += mismatch is not None

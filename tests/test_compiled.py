@@ -2,35 +2,36 @@
 
 import json
 import random
+import shutil
+import subprocess
+from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import calculator_for, cases
+from helpers import CALCVM, DATA, ROOT, calculator_for, cases
 
 from calcvm import Calculator, read_program
 from calcvm.asm.keys import parse_keys
-from calcvm.machine.instructions import run
-from calcvm.machine.keyboard import press
+from calcvm.machine.keyboard import KEY_RS
+from calcvm.machine.processor import run
+from calcvm.verify import cache
+from calcvm.verify.rows import press_rows
 
-fast = pytest.importorskip("calcvm.fast", exc_type=ImportError)
-
-
-def press_all(machines, keys, budget):
-    m = machines[0]
-    for index in range(len(keys)):
-        press(m, keys[index])
-        run(m, m.steps + budget)
-        m.running = 0
+fast = pytest.importorskip("calcvm.verify.fast", exc_type=ImportError)
 
 
-compiled_press_all = fast.jit(press_all)
+def compiled(kernel, m, keys, budget):
+    records, paths = fast.to_records(m, 2), np.zeros(256 * 256, np.int64)
+    nothing, results = np.zeros(0, np.int64), np.zeros((1, 2), np.int64)
+    kernel(records, np.array([keys], np.uint8), budget, nothing, results, paths)
+    return fast.from_record(records[1]), {path: paths[path] for path in np.flatnonzero(paths)}
 
 
 def assert_same(m, keys, budget):
-    records = fast.to_records(m)
-    compiled_press_all(records, np.array(keys), budget)
-    press_all([m], keys, budget)
-    assert fast.from_record(records[0]) == m, keys
+    actual, machines, paths = compiled(fast.kernel(b"", 0), m, keys, budget), [m, m], Counter()
+    press_rows(machines, [keys], budget, [], np.zeros((1, 2), np.int64), paths)
+    assert actual == (machines[1], paths), keys
 
 
 def test_every_recorded_case_ends_in_the_same_state():
@@ -39,12 +40,15 @@ def test_every_recorded_case_ends_in_the_same_state():
         assert_same(calc.state, parse_keys(case["keys"], calc.program), 100_000)
 
 
-def test_random_programs_end_in_the_same_state():
+@pytest.mark.parametrize("model", ["mk61", "b3-34", "draft"])
+def test_random_programs_end_in_the_same_state(model):
     chance = random.Random(6)
-    for _ in range(1500):
-        calc = Calculator(chance.choice(["rad", "deg", "grad"]), seed=1)
-        calc.load(bytes(chance.randrange(chance.choice([0x10, 0x40, 256])) for _ in range(105)))
-        assert_same(calc.state, chance.choices([*range(30), 20, 20, 20], k=50), 100)
+    for _ in range(700):
+        calc = Calculator(chance.choice(["rad", "deg", "grad"]), seed=1, model=model)
+        calc.load(
+            bytes(chance.randrange(chance.choice([0x10, 0x40, 256])) for _ in calc.state.memory)
+        )
+        assert_same(calc.state, chance.choices([*range(30), 20, 20, 20], k=50), 2000)
 
 
 def test_all_of_mastermind(cli):
@@ -54,18 +58,64 @@ def test_all_of_mastermind(cli):
     assert (result["exhaustive"], result["engine"]) == (True, "numba")
 
 
-def test_a_program_in_a_straight_line_ends_in_the_same_state_from_any_address():
-    chance, calc = random.Random(8), Calculator(seed=1)
-    calc.load(read_program("mastermind"))
-    straight = fast.unrolled(calc.program.code.rstrip(b"\0"))
-    m = calc.state
+def test_both_engines_compare_alike(cli):
+    words = ["compare", DATA / "squeeze/collatz.calc", "--with", "digit-sum", "--json"]
+    words += ["--keys", "{n} RTN RS", "--for", "n=1..300", "--engine"]
+    plain, numba = (json.loads(cli(*words, engine).out) for engine in ("plain", "numba"))
+    assert plain | {"seconds": 0, "engine": ""} == numba | {"seconds": 0, "engine": ""}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("model", ["mk61", "b3-34"])
+def test_a_program_in_a_straight_line_ends_in_the_same_state_from_any_address(model):
+    chance, calc = random.Random(8), Calculator(seed=1, model=model)
+    code = read_program("mastermind").code
+    calc.load(code if model == "mk61" else bytes.fromhex("DE BE 4E 6F 10 34 5D 00 EE 53 A0 50"))
+    straight, m = fast.kernel(bytes(calc.state.memory), calc.state.model), calc.state
     for address in [*range(256)] * 4:
         calc.press(
             f"{chance.uniform(-9, 9999):.{chance.randrange(3)}f} STO {chance.randrange(15):X}"
         )
-        m.pc, m.running, m.error = address, 1, 0
-        record = fast.to_records(m)[0]
-        straight(record, m.steps + 300)
-        run(m, int(record["steps"]))
-        assert fast.from_record(record) == m
+        m.pc, m.steps = address, 0
+        actual, _ = compiled(straight, m, [KEY_RS], 300)
+        m.running, m.error = 1, 0
+        run(m, actual.steps, None)
+        assert actual == m
         m.running = 0
+
+
+def got_for_pi(folder):
+    Path("pi.calc").write_text("PI STOP")
+    Path("zero.calc").write_text("CX STOP")
+    words = ["compare", Path("pi.calc").resolve(), "--with", Path("zero.calc").resolve()]
+    words += ["--keys", "RS", "--engine", "numba", "--json"]
+    result = subprocess.run([*CALCVM, *words], cwd=folder, capture_output=True, text=True)
+    return json.loads(result.stdout)["mismatch"]["got"], "Compiling" in result.stderr
+
+
+@pytest.mark.slow
+def test_stale_or_damaged_code_never_runs(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    shutil.copytree(ROOT / "calcvm", "copy/calcvm")
+    assert [got_for_pi("copy"), got_for_pi("copy")] == [(3.1415926, True), (3.1415926, False)]
+    source = Path("copy/calcvm/machine/functions.py")
+    source.write_text(source.read_text("utf-8").replace("PI = 31415926", "PI = 30000000 "), "utf-8")
+    assert got_for_pi("copy") == (3, True)
+    for file in Path("cache").rglob("*.nbc"):
+        data = file.read_bytes()
+        file.write_bytes(data[:5000] + bytes(5000) + data[10_000:])
+    assert got_for_pi("copy") == (3, True)
+
+
+@pytest.mark.slow
+def test_a_cache_that_cannot_be_written_costs_only_time(monkeypatch):
+    Path("file").touch()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(Path("file").resolve()))
+    assert got_for_pi(".") == (3.1415926, True)
+
+
+def test_the_cache_does_not_grow_without_limit(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    for number in range(30):
+        cache.seal(cache.open_entry(bytes([number]), 0))
+    assert len(list(tmp_path.glob("calcvm/compiled/*"))) == cache.MOST_ENTRIES

@@ -12,13 +12,16 @@ import shlex
 from pathlib import Path
 
 import pytest
-from calcvm.terminal.command import begin
-from calcvm.terminal.commands import COMMANDS
 from helpers import ROOT, Repl
 
-from calcvm import arguments, cli
+from calcvm import cli
+from calcvm.cli import dispatch
+from calcvm.cli.repl import start
+from calcvm.language import speak
+from calcvm.repl.commands import COMMANDS
+from calcvm.repl.keeper import Keeper
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
 EXCHANGE = re.compile(r"^([$>]) (.*)\n((?:(?![$>] ).*\n)*)", re.M)
 
@@ -31,10 +34,11 @@ class Reader:
             return self.repl(line)
         program, *words = shlex.split(line)
         assert program == "calcvm"
-        options = arguments.parse(words)
-        if options.command in ("repl", "play"):
+        command, options = dispatch.parse(words)
+        speak(options.lang or "en")
+        if hasattr(command, "begin"):
             self.repl = Repl(options.lang or "en")
-            begin(self.repl, options)
+            self.repl.finish(start(self.repl, Keeper(self.repl), options, command.begin))
             return "\n".join(self.repl.lines)
         printed = io.StringIO()
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
@@ -52,7 +56,7 @@ def test_a_page_is_true(page):
     for name, language, body in BLOCK.findall(text):
         if name:
             Path(name).write_text(body, "utf-8")
-            if language == "python":
+            if name.startswith("test_"):
                 assert pytest.main(["-q", "-p", "no:cacheprovider", name]) == 0
         elif language == "pycon":
             example = doctest.DocTestParser().get_doctest(body, {}, page.name, None, 0)
@@ -67,4 +71,5 @@ def test_a_page_is_true(page):
 
 def test_every_command_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
-    assert [name for name, *_ in COMMANDS.values() if f"`{name}" not in manual] == []
+    assert [each.name for each in COMMANDS if f"`{each.name}" not in manual] == []
+    assert [name for name in dispatch.COMMANDS if f"calcvm {name}" not in manual] == []

@@ -2,13 +2,13 @@ import random
 from decimal import Decimal
 
 import pytest
-from calcvm.terminal.panel import seven_segments
 from helpers import DATA, calculator_for, cases
 
 from calcvm import CalcError, Calculator, StepLimitError, assemble
 from calcvm.asm.keys import KEY_NAMES
 from calcvm.machine import arithmetic, hexdigits
 from calcvm.machine.number import NEGATIVE, pack
+from calcvm.repl.screen.indicator import seven_segments
 
 # Both causes come from a number whose first digit is F, which corrupts the device's registers.
 KNOWN_MISSES = {
@@ -40,7 +40,7 @@ def test_recorded_cases(family):
 
 
 def test_every_case_is_read():
-    assert len(list(cases())) == 6360
+    assert len(list(cases())) == 6948
 
 
 @pytest.mark.parametrize(

@@ -1,16 +1,15 @@
-import ast
 import random
 import re
-import string
 from collections import Counter
+from dataclasses import replace
 
 import pytest
-from calcvm.play.language import Language, from_locale
-from calcvm.terminal.commands import COMMANDS
-from calcvm.terminal.panel import panel
-from helpers import ROOT, Repl
+from helpers import Repl
 
+from calcvm.games import keyed
+from calcvm.language import tr
 from calcvm.logika.rules import GAMES, score
+from calcvm.repl.screen.debugpane import debug_rows
 
 
 @pytest.fixture(params=["en", "ru"])
@@ -20,25 +19,25 @@ def table(request):
 
 def says(table, out, phrase, **facts):
     """It is in the table's language, and fits the screen."""
-    text = table.host.tr(phrase, **facts)
-    assert bool(re.search("[а-я]", text)) == (table.host.tr.name == "ru")
+    text = tr(phrase, **facts)
+    assert bool(re.search("[а-я]", text)) == (table.language == "ru")
     assert max(map(len, out.split("\n"))) <= 80, out
     return text in out
 
 
 def face(repl):
-    return "\n".join("".join(text for _, text in line) for line in panel(repl))
+    return "\n".join("".join(piece[1] for piece in line) for line in debug_rows(repl, 70, 26))
 
 
 def follow_hints(table):
-    round, out = table.host.table.round, ""
+    round, out = table.host.round, ""
     while round.phase == "playing":
         out = table(re.search(r"\d{4,6}", table("hint"))[0])
     return out
 
 
 def answer_for(table, secret, as_row=False):
-    round, out = table.host.table.round, ""
+    round, out = table.host.round, ""
     while round.phase == "playing":
         answer = score(secret, round.guess)
         out = table(answer.message if as_row else str(answer))
@@ -47,9 +46,9 @@ def answer_for(table, secret, as_row=False):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_each_game_to_its_end(table, name):
-    table.host.play(name, seed="1984")
+    table.play(name, seed="1984")
     assert says(table, "\n".join(table.lines), "keys")
-    out, round = follow_hints(table), table.host.table.round
+    out, round = follow_hints(table), table.host.round
     assert says(table, out, "You broke the code! Guesses: {count}.", count=len(round.rows))
     assert table.calc["X"] == -len(round.rows)
     assert all(row.answer == score(round.secret, row.guess) for row in round.rows)
@@ -88,7 +87,7 @@ def test_a_match_for_two(table):
         table,
         out,
         "{name}, type your secret code. It will not be shown.",
-        name=table.host.players[1],
+        name=table.host.tell.players(table.host.match)[1],
     )
     assert table.host.wants_secret
     out = table("87659", "87654")
@@ -96,27 +95,32 @@ def test_a_match_for_two(table):
     table("11223", "87654", "12121")
     out = table("12121")
     assert table.host.match.totals == (2, 1)
-    assert says(table, out, "The match is over. Winner: {name}.", name=table.host.players[1])
+    assert says(
+        table,
+        out,
+        "The match is over. Winner: {name}.",
+        name=table.host.tell.players(table.host.match)[1],
+    )
 
 
 def test_a_match_against_the_calculator(table):
     assert says(table, table("match calculator", "give up"), "The code was")
     out = answer_for(table, "22222")
     assert table.host.match.totals == (15, 2)
-    assert says(table, out, "The match is over. Winner: {name}.", name=table.host.tr("Calculator"))
+    assert says(table, out, "The match is over. Winner: {name}.", name=tr("Calculator"))
 
 
 def test_a_game_by_message_over_several_days(table):
-    table.host.play("logika", secret="12345")
+    table.play("logika", secret="12345")
     assert table("12453", "save game").count("2.3  11000") == 1
-    later = Repl(table.host.tr.name)
+    later = Repl(table.language)
     assert says(
         later, later("restore game", "12345"), "You broke the code! Guesses: {count}.", count=2
     )
 
 
 def test_the_coach_speaks_only_when_asked(table):
-    table.host.play("logika", secret="56678")
+    table.play("logika", secret="56678")
     warning = "Coach: {guess} could not win. It contradicts these rows: {rows}."
     assert not says(table, table("11223", "11111"), warning, guess="11111", rows="1")
     assert says(table, table("left"), "Codes still possible: {count}.", count=5**5)
@@ -124,8 +128,8 @@ def test_the_coach_speaks_only_when_asked(table):
     assert says(table, table("review"), "the review comes after the game")
     out = table("56678", "review")
     assert says(table, out, "solver")
-    assert re.search(r"1 +32768 +11223 +0\.0 +7105 +11234 +7051", out)
-    assert says(table, table("help"), "how many codes are still possible")
+    assert re.search(r"1 +32768 +11223 +0\.0 +7105 +11234 +7051 +\w+\n +2 +3125 +11111\*", out)
+    assert says(table, table("help"), "show the board again")
 
 
 @pytest.mark.parametrize(
@@ -145,31 +149,34 @@ def test_a_mistyped_line_says_why_and_changes_nothing(repl, line, reason):
     repl("play", "1 1 2 2 3")
     before = repl.calc.state.copy()
     assert reason in repl(line)
-    assert (repl.calc.state, len(repl.host.table.round.rows)) == (before, 1)
+    assert (repl.calc.state, len(repl.host.round.rows)) == (before, 1)
 
 
 def test_keys_and_commands_work_in_mid_game(repl):
-    repl.host.play("logika", secret="12345")
+    repl.play("logika", secret="12345")
     assert repl("2 ENTER 3 +") == "[ 5.          ]"
     assert "3.2" in repl("CX 7", "12354")
     assert "0.0" in repl("RTN", "88888")
     assert "1.0" in repl("11111 RS")
     assert "ЕГГОГ" in repl("11119 RS")
-    assert len(repl.host.table.round.rows) == 3
+    assert len(repl.host.round.rows) == 3
     repl("12345", "back 5")
-    assert len(repl.host.table.round.rows) == 3
+    assert len(repl.host.round.rows) == 3
     assert "Guesses: 4" in repl("continue")
 
 
-def test_the_pins_are_the_calculators_own(repl):
-    repl.host.play("logika", secret="12345")
-    assert "0.0" in repl("CX STO counts", "23451")
+def test_the_pins_are_the_calculators_own(repl, monkeypatch):
+    program = keyed.program_for("logika")
+    no_hits = replace(program, code=program.code.replace(b"\xd4", b"\x64"))
+    monkeypatch.setattr(keyed, "program_for", lambda name: no_hits)
+    repl.play("logika", secret="12345")
+    assert "0.0" in repl("23451")
 
 
 def test_the_panel_hides_the_secret_until_asked(repl):
     def faces(*lines):
         for secret in ("12345", "12453"):
-            repl.host.play("logika", secret=secret)
+            repl.play("logika", secret=secret)
             repl(*lines)
             yield face(repl)
 
@@ -178,7 +185,7 @@ def test_the_panel_hides_the_secret_until_asked(repl):
 
 
 def test_without_a_seed_the_secret_is_drawn_evenly(repl):
-    assert len({repl("play") and repl.host.table.round.secret for _ in range(20)}) > 15
+    assert len({repl("play") and repl.host.round.secret for _ in range(20)}) > 15
     chance = random.Random(2)
     counts = Counter(GAMES["logika"].draw(chance) for _ in range(10 * 8**5))
     chi_square = sum((counts[code] - 10) ** 2 / 10 for code in GAMES["logika"].codes())
@@ -201,30 +208,3 @@ def test_bad_options(cli, words, message):
     status, out, err = cli("play", *words)
     assert (status, out) == (2, "")
     assert message in err
-
-
-def test_the_locale_chooses_the_language(monkeypatch):
-    assert from_locale() == "en"
-    monkeypatch.setenv("LC_ALL", "ru_RU.UTF-8")
-    assert from_locale() == "ru"
-
-
-def test_the_russian_phrases_match_the_code():
-    def fields(phrase):
-        return {field for _, field, _, _ in string.Formatter().parse(phrase) if field}
-
-    nodes = [
-        node
-        for path in ROOT.glob("calcvm/**/*.py")
-        for node in ast.walk(ast.parse(path.read_bytes()))
-    ]
-    calls = [
-        node
-        for node in nodes
-        if isinstance(node, ast.Call) and re.search(r"\btr$", ast.unparse(node.func))
-    ]
-    asked = {call.args[0].value for call in calls if isinstance(call.args[0], ast.Constant)}
-    asked |= {command.help for command in COMMANDS.values() if command.topic == "game"}
-    phrases = Language("ru").phrases
-    assert asked <= set(phrases) <= {node.value for node in nodes if isinstance(node, ast.Constant)}
-    assert all(fields(english) == fields(russian) for english, russian in phrases.items())

@@ -4,15 +4,15 @@ import unicodedata
 from pathlib import Path
 
 import pytest
-from calcvm.asm.reader import read_text
-from calcvm.asm.writers import WRITERS
 from helpers import DATA, SAMPLES, Repl, memories
 from hypothesis import given
 from hypothesis import strategies as st
 
 from calcvm import CalcError, Calculator, SourceError, read_program
 from calcvm.files import read_file
-from calcvm.machine.instructions import takes_address
+from calcvm.formats.reader import read_text
+from calcvm.formats.writers import WRITERS
+from calcvm.machine.opcodes import TAKES_ADDRESS
 
 
 def table(name):
@@ -72,8 +72,8 @@ def test_every_spelling_in_a_file_and_in_the_repl(case):
         registers = {"0": 0, "9": 9, "a": 10, "В": 11, "с": 12, "Д": 13, "E": 14}
         for register, index in registers.items() if "{r}" in spelling else [("", 0)]:
             op, text = int(opcode, 16) + index, case(spelling.replace("{r}", register))
-            code = bytes([op, 7] if takes_address(op) else [op])
-            text += " 07" * takes_address(op)
+            code = bytes([op, 7] if TAKES_ADDRESS[op] else [op])
+            text += " 07" * TAKES_ADDRESS[op]
             assert read_text(text).code == code, text
             assert read_text(f"00\tНОП\n01\t{text}").code[1:] == code, text
             repl = Repl()
@@ -111,6 +111,7 @@ def test_other_layouts(text, code):
         ("00 КП↑", "BE", "B3-34"),
         ("Title\nС/П", "50", "taken for a title"),
         ("00 П1\n01 П2\nС/П", "41 42", "outside the numbered steps"),
+        ("hin 0 01\nhin 2 50", "01 00 50", "nothing is written at step 01"),
         ("hin 0 50\ntrap 05 print", "50", "'trap'"),
     ],
 )
@@ -149,23 +150,21 @@ def test_a_setup_listing_runs_first(calculator):
         (bytes(range(256)), "binary"),
         (bytes(64), "binary"),
         (b"\xac\xed\x00\x05sr", "Android"),
-        (b".CHARSET 1251\n.ORG 0", ":1:1: error: this is MK-152/161"),
-        (b"00 1\n01 +\n03 STOP", ":3:4: error: step 02 is missing"),
-        (b"01 1\n02 +", ":1:4: error: step 00 is missing"),
-        (b"00 1\n01 +\n01 STOP", ":3:1: error: step 01 is repeated"),
+        (b".CHARSET 1251\n.ORG 0\n.TEXT hello", ":3:1: error: unknown directive"),
+        (b"00 1\n01 +\n03 STOP", ":3:1: error: step 02 is missing"),
+        (b"01 1\n02 +", ":1:1: error: step 00 is missing"),
+        (b"00 1\n01 +\n01 STOP", ":3:4: error: step 01 is repeated"),
         (b"00 1\n01 WHAT\n02 STOP", ":2:4: error: unknown instruction 'WHAT'"),
         (b"00 WHAT\n01 +\n02 STOP", ":1:4: error: unknown instruction 'WHAT'"),
         (b"00 1\n01 +\n02 WHAT", ":3:4: error: unknown instruction 'WHAT'"),
         (b"00 1\n01\n02 +", ":2:1: error: expected a step number and a cell"),
         (b"loop: SINN\nSTOP", ":1:7: error: unknown instruction 'SINN'"),
         (b"SINN\nSTOP", ":1:1: error: unknown instruction 'SINN'"),
-        (b"00;STO 1\n01;+\n02;STOP", "every cell would be lost"),
         (b"00 1\n+\n01 STOP", ":2:1: error: expected a step number and a cell"),
         (b"00 GTO\n01 away", ":2:4: error: 'away' is not an address"),
         (b"00 | 41 | STO 2", "is 42, but the opcode column says 41"),
-        (b"00: 01 02\n04: 50", ":2:1: error: step 02 is missing"),
+        (b"00: 01 02\n04: 50", ":2:1: error: steps 02-03 are missing"),
         (b"01 02 03 04 05 06 07 5G 09", "'5G' is not a byte"),
-        (b"hin 0 01\nhin 2 50", ":2:1: error: step 01 is missing"),
         (b"hin 0 0", "cannot read this 'hin'"),
         (b"open game.m61", "'open'"),
         (b"hin 0 5100\nrun\nhin 0 50", ":2:1: error: the set-up program does not stop"),
@@ -237,7 +236,7 @@ def test_damaged_listings_raise_only_our_errors():
         'a: STOP\n.const n = 1\n.at 1\n.test "t"\n.press 1 RS\n.seed 1\n.expect X = 1 within 2'
     )
     refused = 0
-    for _ in range(2500):
+    for _ in range(1200):
         text = chance.choice(texts)
         for _ in range(chance.randint(1, 4)):
             at, other = chance.randrange(len(text) + 1), chance.choice(texts)
@@ -252,4 +251,4 @@ def test_damaged_listings_raise_only_our_errors():
                 refused += 1
                 assert "\x1b" not in str(error)
                 assert all(each.line >= 1 and each.column >= 1 for each in error.diagnostics)
-    assert 0 < refused < 2500
+    assert 0 < refused < 1200

@@ -6,6 +6,8 @@ import pytest
 from helpers import DATA, Repl, key_lines, memories
 from hypothesis import given, settings
 
+from calcvm.repl import saving
+
 
 @settings(max_examples=60)
 @given(memories, key_lines, key_lines)
@@ -24,7 +26,7 @@ def test_saving_and_restoring_changes_nothing_that_follows(code, before, after):
 
 
 def test_a_game_paused_in_mid_guess_goes_on(repl):
-    repl.host.play("logika", secret="12345")
+    repl.play("logika", secret="12345")
     repl("11223", "break colour", "12354", "save game")
     later = Repl()
     assert "1.2  100" in later("restore game")
@@ -34,10 +36,10 @@ def test_a_game_paused_in_mid_guess_goes_on(repl):
 
 def test_version_1_still_opens(repl):
     out = repl(f"restore {DATA / 'session-v1.json'}")
-    assert "Player 1 2, Player 2 0" in out
+    assert "Player 1: 2 guesses. Player 2: 0 guesses." in out
     assert "2.1  110" in out
     assert "colour" in repl("break", "delete")
-    assert "Player 1 2, Player 2 2.\nThe match is a draw." in repl("87654")
+    assert "Player 2: 2 guesses.\nThe match is a draw." in repl("87654")
 
 
 @pytest.mark.parametrize(
@@ -45,7 +47,7 @@ def test_version_1_still_opens(repl):
     [
         (lambda text: text[:500], "is damaged"),
         (lambda text: text.replace('"pc": 18', '"pc": 999'), "checksum does not match"),
-        (lambda text: json.dumps(json.loads(text) | {"version": 2}), "from a newer calcvm"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 3}), "from a newer calcvm"),
         (lambda text: "[1]", "is not a saved session"),
         (lambda text: "[" * 100_000, "is damaged"),
         (lambda text: "", "is damaged"),
@@ -75,3 +77,57 @@ def test_saving_does_not_overwrite_a_source(repl):
     Path("work.calc").write_text("STOP")
     assert "choose another name" in repl("save work.calc")
     assert Path("work.calc").read_text() == "STOP"
+
+
+def test_version_1_in_a_match_against_the_calculator(repl):
+    out = repl(f"restore {DATA / 'session-v1-match.json'}")
+    assert "You: 15 guesses" in out
+    assert (repl.host.match.rounds, repl.host.coaching) == (4, True)
+    assert "11223" in repl("review")
+    assert "Calculator: 2 guesses.\nRound 3 of 4" in repl("5.0")
+
+
+def test_version_1_in_the_breakers_game(repl):
+    repl(f"restore {DATA / 'session-v1-breaker.json'}")
+    assert [str(row.answer) for row in repl.host.round.rows] == ["1.0", "1.1"]
+    assert repl("1.1").startswith("keys  1 ENTER 1 RS           [ 44144.")
+
+
+def test_version_1_at_a_breakpoint(repl):
+    repl(f"restore {DATA / 'session-v1-breakpoint.json'}")
+    assert (repl.calc.angle, repl.calc["sum"], repl.debugger.watches) == ("deg", 12, ["R3"])
+    assert "written by step 18" in repl("who sum")
+    assert "Breakpoint 1 (next if sum > 10)" in repl("continue")
+    assert repl("delete", "continue").endswith("[ 44.         ]")
+
+
+def test_version_1_in_mid_guess(repl):
+    out = repl(f"restore {DATA / 'session-v1-mid-guess.json'}", "delete", "continue")
+    assert "3.2  11100" in out
+    assert "[-3. " in repl("66762")
+
+
+def fields_of(data, path=""):
+    if not isinstance(data, dict) or path.endswith(("labels", "registers", "constants", "writes")):
+        return {path}
+    return {field for key, value in data.items() for field in fields_of(value, f"{path}.{key}")}
+
+
+def fill(repl):
+    repl("names Ann Bob", "match solver", "11223", "give up", "0.0", "speed 50")
+    repl("break 12 if X > 0", "watch 3")
+
+
+def test_the_saved_fields_are_those_of_this_version(repl):
+    """If this fails, raise VERSION, write a migration, and add a sample beside the old ones."""
+    sample = json.loads((DATA / f"session-v{saving.VERSION}.json").read_text("utf-8"))
+    fill(repl)
+    now = json.loads(json.dumps(saving.saved(repl)))
+    assert fields_of(now) | {".checksum"} == fields_of(sample)
+    assert now["debugger"]["breakpoints"] == sample["debugger"]["breakpoints"]
+    assert len(now["game"]["round"]["rows"][0]) == len(sample["game"]["round"]["rows"][0])
+
+
+def test_version_2_opens(repl):
+    assert "Ann: 15 guesses. Solver: 0 guesses." in repl(f"restore {DATA / 'session-v2.json'}")
+    assert "The solver broke your code. Guesses: 2." in repl("5.0")

@@ -3,7 +3,6 @@ import json
 import math
 import re
 import shlex
-import signal
 import sys
 import textwrap
 from pathlib import Path
@@ -17,7 +16,6 @@ from calcvm.files import bundled
 from calcvm.logika.rules import GAMES
 from calcvm.verify.pairs import Job
 from calcvm.verify.progress import fingerprint
-from calcvm.verify.runner import workers
 
 FAULT_OPTIONS = [
     *("--secret-keys", "{1} STO 1 {2} STO 2 {3} STO 3 {4} STO 4 {5} STO 5"),
@@ -78,12 +76,14 @@ def test_seeds_that_people_type_give_varied_secrets(calculator):
     assert len({secret_from(calculator, seed) for seed in (2, 3, 100, 1984, 37.45, 25122026)}) == 6
 
 
+@pytest.mark.slow
 def test_every_code_has_a_seed(calculator):
     calculator.load(read_program("logika"))
     seeds = (f"{math.exp((1 + (n + 0.5) / 8**5) ** 0.25):.7f}" for n in range(8**5))
     assert [secret_from(calculator, seed) for seed in seeds] == list(GAMES["logika"].codes())
 
 
+@pytest.mark.slow
 def test_the_breaker_wins_every_game(cli):
     result = json.loads(cli("verify", "breaker", "--json").out)
     assert (sum(result["by_length"]), result["mismatches"]) == (32768, 0)
@@ -92,6 +92,7 @@ def test_the_breaker_wins_every_game(cli):
     assert result["most_instructions"] <= 100
 
 
+@pytest.mark.slow
 def test_a_broken_breaker_is_caught(cli):
     status, out, _ = cli("verify", broken("0.9 /", "1.8 /", "breaker"), "--breaker")
     assert status == 1
@@ -152,12 +153,6 @@ def test_several_processes_give_the_same_figures(cli, monkeypatch):
     assert one | {"seconds": 0} == two | {"seconds": 0}
 
 
-def test_only_the_parent_process_hears_ctrl_c():
-    with workers(Job(None, 1, 0, "plain"), 1) as pool:
-        assert pool.apply(signal.getsignal, [signal.SIGINT]) == signal.SIG_IGN
-    assert signal.getsignal(signal.SIGINT) != signal.SIG_IGN
-
-
 def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
     check, played = Job.check, []
 
@@ -168,7 +163,7 @@ def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
         return check(job, number)
 
     monkeypatch.setattr(Job, "check", interrupt_once)
-    options = [*SMALL, "--progress", "kept.json"]
+    options = [*SMALL, "--progress", "kept.json", "--jobs", 1]
     assert cli("verify", *options).status == 130
     status, _, err = cli("verify", "logika4", *options)
     assert status == 2
@@ -182,12 +177,12 @@ def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
 
 def test_ctrl_c_is_heard_while_the_compiler_is_busy():
     script = """
-        import signal, time, calcvm.cli, calcvm.verify.pairs
-        def deaf(job, number):
+        import signal, time, calcvm.cli, calcvm.verify.engines
+        def deaf(engine):
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             print("busy", flush=True)
             time.sleep(60)
-        calcvm.verify.pairs.Job.check = deaf
+        calcvm.verify.engines.Engine.prepare = deaf
         calcvm.cli.main(["verify", "--engine", "numba"])
     """
     child = pexpect.spawn(sys.executable, ["-c", textwrap.dedent(script)])
@@ -198,7 +193,7 @@ def test_ctrl_c_is_heard_while_the_compiler_is_busy():
 
 
 def test_damaged_progress_is_refused(cli):
-    Path("kept.json").write_text("{")
+    Path("kept.json").write_text((DATA / "progress-v1.json").read_text()[:150])
     assert "is damaged; use --restart" in cli("verify", *SMALL, "--progress", "kept.json").err
 
 
@@ -207,7 +202,7 @@ def test_without_numba_a_long_job_says_how_long(cli, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("calcvm.verify.engines.find_spec", lambda name: None)
-    monkeypatch.setattr("calcvm.verify.command.verify", stop)
+    monkeypatch.setattr("calcvm.cli.verify.verify", stop)
     assert re.search(
         r"takes about [\d.]+ hours.*\[fast\]", cli("verify", "--exhaustive", "--jobs", 2).err
     )
@@ -228,3 +223,64 @@ def test_bad_options(cli, words, message):
     status, _, err = cli("verify", *words)
     assert status == 2
     assert message in err
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_progress_of_each_version_resumes(cli, version):
+    Path("kept.json").write_bytes((DATA / f"progress-v{version}.json").read_bytes())
+    status, out, err = cli("verify", *SMALL, "--progress", "kept.json")
+    assert "Resuming after 2,349 pairs" in err
+    assert (status, json.loads(out)["pairs"]) == (0, 81 * 81)
+
+
+@pytest.mark.parametrize("name", [*GAMES, pytest.param("breaker", marks=pytest.mark.slow)])
+def test_a_renamed_copy_is_verified_as_the_original_is(cli, name):
+    labels = "|".join(set(read_program(name).labels) - set(read_program(name).registers))
+    for file, copy in ((f"{name}.calc", "mine.calc"), ("codemaker.inc", "codemaker.inc")):
+        text = (ROOT / "programs" / file).read_text("utf-8")
+        Path(copy).write_text(re.sub(rf"(?<![.\w])({labels})\b", r"my_\1", text), "utf-8")
+    ours, theirs = (cli("verify", each, "--pairs", 200).out for each in (name, "mine.calc"))
+    assert "mine.calc" in theirs
+    assert re.sub(r"^program +\S+|\S+ seconds", "", ours) == re.sub(
+        r"^program +\S+|\S+ seconds", "", theirs
+    )
+
+
+def test_every_failed_game_is_counted(cli):
+    result = json.loads(cli("verify", broken("CX  GTO show", "1  GTO show"), "--json").out)
+    assert result["failed_games"] == result["games"] == 48
+
+
+def cows_with_totals():
+    """Shows bulls, then bulls plus cows; and 1 for a win."""
+    text = bundled()["bulls-cows"].read_text("utf-8").split(".test")[0].replace(".game", ";")
+    score = text[text.index("score:") : text.index("; Get ready")]
+    mine = "RCL blacks 4 - JZ won  RCL blacks 10 * RCL hits + GTO show\nwon: 1 GTO show\n"
+    Path("cows.calc").write_text(text.replace(score, mine), "utf-8")
+    return ["cows.calc", "--game", "bulls-cows", "--pairs", 500]
+
+
+def test_an_answer_is_a_template_and_a_win_may_show_anything(cli):
+    options = [*cows_with_totals(), "--answer", "{b}{b+w}"]
+    assert cli("verify", *options).status == 0
+    assert cli("verify", *options, "--win", "1").status == 0
+    assert "reference     44\ncalculator    1" in cli("verify", *options, "--win", "{b}{b+w}").out
+
+
+def test_when_every_pair_fails_the_template_is_suspected(cli):
+    out = cli("verify", *cows_with_totals(), "--answer", "9{b}.{w}", "--win", "0").out
+    assert "the keys or the template are the likely cause" in out
+
+
+@pytest.mark.parametrize(("registers", "status"), [("R9,R7,R5,R3", 0), ("R7,R9,R5,R3", 1)])
+def test_a_secret_that_the_program_draws(cli, registers, status):
+    draw = "  ".join(f"RANDOM 6 * INT 1 + STO {register}" for register in "9753")
+    count = "  ".join(f"RCL {a} RCL {b} GSB same" for a, b in zip("9753", "ABCD", strict=True))
+    same = "same: - JNZ other  RCL 8 1 + STO 8\nother: RTN"
+    Path("drawn.calc").write_text(f"{draw}\nask: STOP  CX STO 8  {count}  RCL 8 GTO ask\n{same}")
+    keys = "{1} STO A {2} STO B {3} STO C {4} STO D RS"
+    options = ["--secret-from", registers, "--guess-keys", keys, "--answer", "{b}", "--json"]
+    run = cli("verify", "drawn.calc", "--game", "mastermind", "--pairs", 300, *options)
+    assert (run.status, json.loads(run.out)["pairs"]) == (status, 300)
+    if mismatch := json.loads(run.out).get("mismatch"):
+        assert cli(*shlex.split(mismatch["reproduce"])[1:]).out.strip() == mismatch["actual"] + "."

@@ -1,16 +1,15 @@
-import contextlib
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from helpers import SAMPLES, key_lines, memories
+from helpers import SAMPLES, Repl, key_lines, memories
 from hypothesis import given
 from hypothesis import strategies as st
 
-from calcvm import StepLimitError, assemble, read_program
+from calcvm import assemble, read_program
 from calcvm.files import PROGRAMS, bundled
-from calcvm.workbench.debugger import HISTORY, Debugger
+from calcvm.workbench.history import HISTORY
 from calcvm.workbench.testing import run_test
 
 DIGIT_SUM = bundled()["digit-sum"].read_text("utf-8")
@@ -55,6 +54,10 @@ def test_an_unrelated_project_does_not_import_lark():
         (".expect steps <= 3", None),
         (".expect steps < 3", "expected steps < 3, got 3"),
         (".expect ЕГГОГ", "expected ЕГГОГ, got 5.0000002-01"),
+        (".press 0 1/x", "the test ends in ЕГГОГ"),
+        (".for n = 1..9\n.press {n} ENTER\n.expect Y = n", None),
+        (".for n = 1..9\n.press {n} ENTER\n.expect Y < 7", "expected Y < 7, got 7"),
+        (".press spin\n.expect X = 3", None),
         (".press 0 1/x\n.expect X = 0", "expected X = 0, got ЕГГОГ"),
         (".press 0 1/x\n.expect error\n.expect X = 0", None),
         (".limit 50\n.press RS", "the program did not stop within 50 instructions"),
@@ -67,7 +70,7 @@ def test_expectations(lines, failure):
         '.reg angle = 1\nSTO angle SIN STOP\nspin: GTO spin\n.test "t"\n.angle deg\n.press 30 RS\n'
     )
     program = assemble(source + lines)
-    found = run_test(program, program.tests[0]).failure
+    found = run_test(program, program.tests[0], [])
     assert (found and found.message.split(";")[0]) == failure
 
 
@@ -102,24 +105,40 @@ def test_marking_a_folder_with_the_teachers_tests(cli):
 
 @given(memories, key_lines, st.integers(1, 60))
 def test_forward_and_back_restores_the_whole_state(code, keys, count):
-    calc = Debugger(seed=1)
-    calc.load(code)
-    with contextlib.suppress(StepLimitError):
-        calc.press(keys + " F CHS" * ("EE" in keys), 100)
-    calc.state.running = 0
-    before = calc.state.copy(), calc.writes
-    for _ in range(count):
-        calc.step()
-    assert calc.back(count) == count
-    assert (calc.state, calc.writes) == before
+    repl = Repl()
+    repl.calc.max_steps = 100
+    repl.calc.load(code)
+    repl(keys + " F CHS" * ("EE" in keys))
+    before = repl.calc.state.copy(), repl.history.writes()
+    repl(*["step"] * count)
+    assert repl.debugger.back(count) == count
+    assert (repl.calc.state, repl.history.writes()) == before
 
 
 def test_history_is_long_and_bounded(repl):
-    repl("top: 1 +\nGTO top", f"step {HISTORY + 300}")
-    assert len(repl.calc.history) == HISTORY
-    repl("back 10002")
-    assert repl.calc["X"] == (HISTORY + 300 - 10002) // 3 + 1
+    repl.calc.max_steps = 10 * HISTORY
+    repl("7 STO 2\ntop: 1 +\nGTO top", "RS")
+    assert len(repl.history.checkpoints) < 15
+    assert "not written in the last 20,000" in repl("who 2")
+    repl(f"back {HISTORY}")
+    assert (repl.calc.state.steps, repl.calc["Y"]) == (9 * HISTORY, 7 + (9 * HISTORY - 2) // 3)
     assert "The history ends here" in repl("back 99999")
+
+
+def test_who_finds_a_write_20000_instructions_back(repl):
+    repl("7 STO 2 9990 STO 0\ntop: NOP L0 top\nSTOP", "RS")
+    assert "written by step 01 (<paste>:1): STO 2\nback 19987 goes" in repl("who 2")
+    assert "Next, step 01" in repl("back 19987")
+
+
+def test_going_back_replays_the_switch_as_it_stood(repl):
+    repl("90 SIN STO 1 STOP\n90 SIN STO 2 STOP", "angle deg", "RS", "angle rad", "RS", "back 6")
+    assert (repl.calc["R1"], repl.calc.angle) == (1, "deg")
+
+
+def test_finish_runs_to_the_return(repl):
+    repl("load dice", "3", "step 5")
+    assert "Next, step 05" in repl("finish")
 
 
 def test_breakpoints_with_conditions(repl):
@@ -165,7 +184,7 @@ def test_reload_keeps_breakpoints_on_their_lines(repl):
     edited = DIGIT_SUM.replace("next:", "NOP\nNOP\nagain:").replace("GTO next", "GTO again")
     Path("sum.calc").write_text(edited, "utf-8")
     assert "Breakpoint 3 (next) has no place" in repl("reload")
-    assert [(str(point), point.step) for point in repl.calc.breakpoints[:2]] == [
+    assert [(str(point), point.step) for point in repl.debugger.breakpoints[:2]] == [
         ("done", 23),
         ("line 11", 13),
     ]
@@ -202,5 +221,7 @@ def test_real_speed_waits_as_long_as_the_device(repl, monkeypatch):
     monkeypatch.setattr("time.sleep", waits.append)
     repl("load circle", "2 RS", "speed real", "RTN RS")
     assert waits == [0.24] * 4
-    repl("1 SIN\nJZ 00 STOP", "RS")
+    repl("1 SIN\nJZ 00 STOP", "load", "RS")
     assert waits[4:] == [0.32, 1.55, 0.4, 0.24]
+    repl("speed 4", "RTN RS")
+    assert waits[8:] == [0.08, 0.3875, 0.1, 0.06]

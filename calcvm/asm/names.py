@@ -23,6 +23,8 @@ def jump_registers(program: Program) -> set[int]:
 def check_names(program: Program, problems: Problems) -> None:
     """A label may share an instruction's name, as in `stop: STOP`, where no one can mistake it."""
     items = program.items
+    definition = re.compile(r"(?i)^\s*(?:\.const\s+(\w+)|(\w+):)")
+    as_defined = {found[1] or found[2] for line in program.lines if (found := definition.match(line.source))}
     jumped_to = {item.target for item in items}
     pointer_stores = {(STO + register,) for register in jump_registers(program)}
     for item, following in zip(items, [*items[1:], None], strict=False):
@@ -35,11 +37,13 @@ def check_names(program: Program, problems: Problems) -> None:
         message = tr("{word} is both your name and part of an instruction", word=quoted(word))
         stored_as_address = following is not None and following.code in pointer_stores
         if name in program.constants:
-            if word == name or not word.isupper():
+            if word in as_defined:
                 problems.error(item.place, message, tr("choose another name"))
+            else:
+                problems.warn(item.place, message, tr("it is read as the instruction"))
         elif stored_as_address:
             problems.error(item.place, message, tr("choose another name"))
-        elif word == name and name not in jumped_to and name not in item.labels:
+        elif word in as_defined and name not in jumped_to and name not in item.labels:
             problems.warn(item.place, message, tr("it is read as the instruction"))
 
 

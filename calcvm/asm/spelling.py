@@ -206,11 +206,13 @@ def number_opcodes(word: str) -> list[int] | None:
     return keys
 
 
+@lru_cache(maxsize=4096)
 def hex_byte(word: str) -> int | None:
     pair = fold(word).replace("д", "d")
     return int(pair, 16) if re.fullmatch("[0-9a-f]{2}", pair) else None
 
 
+@lru_cache(maxsize=4096)
 def address_of(word: str) -> int | None:
     """07, 7, A4, -4, .4, 104 or any pair of hexadecimal digits."""
     name = fold(word)

@@ -12,11 +12,11 @@ from typing import NamedTuple
 from ..asm.cells import Cell
 from ..asm.spelling import hex_byte
 from ..asm.syntax import Word
-from .records import STEP, Record, cells_in
+from .records import STEP, Record, cells_in, is_all_code
 
 ALL = slice(None)
 NOTHING = slice(0)
-SAMPLE = 160  # records
+SAMPLE = 30  # records
 
 
 class Row(NamedTuple):
@@ -76,14 +76,14 @@ def groups_of(record: Record, width: int) -> list[Record]:
         found = re.fullmatch(rf"{STEP}[.:)]?", rest[0].text)
         if not found or len(rest) < 2 or len(found[1]) < min(len(number.text), 2):
             break
-        groups.append(Record(number, fields[:width]))
+        groups.append(Record(number, fields[:width], record.is_table))
         number, fields = rest[0]._replace(text=found[1]), rest[1:]
-    return [*groups, Record(number, fields)]
+    return [*groups, Record(number, fields, record.is_table)]
 
 
 def rows_of(records: list[Record], may_have_remarks: bool) -> list[Row]:
     sample = records[:SAMPLE]
-    steps = sorted({record.step for record in sample})
+    steps = sorted({record.step for record in records})
     lengths = {step: following - step for step, following in pairwise(steps)}
     columns = [slice(at, at + 1) for at in range(min(max(len(r.fields) for r in sample), 4))]
     choices = [Roles(ALL, NOTHING), Roles(NOTHING, ALL)]
@@ -101,7 +101,10 @@ def merit(rows: list[Row], lengths: dict[int, int]) -> float:
     total = sum(row.length == lengths.get(row.step) for row in rows) + 0.0
     checked = [row for row in rows if row.cells and row.codes]
     agreeing = sum(hex_byte(row.codes[0].text) == row.cells[0].address for row in checked)
-    if len(checked) > 2 and agreeing * 3 < len(checked):
+    lost = sum(is_all_code(cells_in([remark])) for row in rows for remark in row.remarks)
+    # One misprint in a tiny table may be its only row, but then all else must be plain.
+    is_plain = len(checked) <= 2 and not lost and all(hex_byte(row.cells[0].word.text) is None for row in checked)
+    if agreeing * 3 < len(checked) and not is_plain:
         return 0  # that column is no check on this one
     for row in rows:
         are_bytes = bool(row.codes) and all(hex_byte(code.text) is not None for code in row.codes)
@@ -109,7 +112,7 @@ def merit(rows: list[Row], lengths: dict[int, int]) -> float:
             total += fmean(map(likeness, row.cells))
         if row.codes:
             total += (0.5 if row.cells else 0.9) if are_bytes else -1
-    return total + agreeing / 2
+    return total + agreeing / 2 - lost / 4
 
 
 def likeness(cell: Cell) -> float:

@@ -38,18 +38,21 @@ class Entry(NamedTuple):
 def read_listing(lines: list[Place], model: Model, problems: Problems) -> Program:
     lines = content_lines(lines)
     separator = separator_of(lines)
-    first = Problems()
-    program = read_table(lines, separator, model, first)
-    if first.errors and separator == SPACES:  # it may be a table drawn with spaces, with remarks
-        second = Problems()
-        try:
-            other = read_table(lines, WIDE_SPACES, model, second)
-            if not second.errors:
-                program, first = other, second
-        except SourceError:
-            pass
-    problems.adopt(first)
+    program, found = attempt(lines, separator, model)
+    if found.errors and separator == SPACES:  # it may be a table drawn with spaces, with remarks
+        other, other_found = attempt(lines, WIDE_SPACES, model)
+        if len(other_found.errors) * 2 < len(found.errors):
+            program, found = other, other_found
+    problems.adopt(found)
     return program
+
+
+def attempt(lines: list[Place], separator: str, model: Model) -> tuple[Program, Problems]:
+    problems = Problems()
+    try:
+        return read_table(lines, separator, model, problems), problems
+    except SourceError:  # too many errors to go on
+        return Program(), problems
 
 
 def read_table(lines: list[Place], separator: str, model: Model, problems: Problems) -> Program:
@@ -114,7 +117,7 @@ def check_remarks(rows: list[Row], separator: str, problems: Problems) -> None:
     """A remark that reads as code may be a cell in the wrong column."""
     for row in rows:
         line = row.number.line
-        glued = re.search(r"[^\s;];(.+)", line.source) if separator != ";" else None
+        glued = re.search(r"[^\s;];\s*(.+)", line.source) if separator != ";" else None
         comments = [Word(glued[1], line, glued.start(1) + 1)] if glued else []
         for remark in row.remarks + comments:
             cells = cells_in([remark])

@@ -152,12 +152,12 @@ class Reader:
 
     def is_source(self, lines: list[Place]) -> bool:
         """Whether it would assemble, if its length were no matter."""
-        trial = Problems()
+        trial = Problems(most=1)
         try:
             assemble_lines(lines, self.name, MK61._replace(steps=10**6), trial)
         except SourceError:
             return False
-        return not trial.errors
+        return True
 
 
 def is_main_heading(line: Place) -> bool:

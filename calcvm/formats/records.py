@@ -4,6 +4,7 @@ import csv
 import re
 from collections import Counter
 from enum import IntEnum
+from functools import lru_cache
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -25,6 +26,7 @@ _RULE = re.compile(r"[-+=|_:\s─│┼═]{3,}")
 class Record(NamedTuple):
     number: Word
     fields: list[Word]  # some may be empty
+    is_table: bool  # so that a field may be a remark
 
     @property
     def step(self) -> int:
@@ -40,8 +42,7 @@ class Record(NamedTuple):
         known = [cell.address is not None for cell in self.cells]
         if known[0] and sum(known) * 2 > len(known):
             return True
-        is_table = any(mark in self.number.line.source for mark in "|\t;")
-        return is_table and any(is_all_code(cells_in([field])) for field in self.fields[:3])
+        return self.is_table and any(is_all_code(cells_in([field])) for field in self.fields[:3])
 
 
 def step_of(number: str) -> int:
@@ -54,6 +55,11 @@ def is_all_code(cells: list[Cell]) -> bool:
 
 
 def cells_in(fields: list[Word]) -> list[Cell]:
+    return _cells_in(tuple(fields))
+
+
+@lru_cache(maxsize=1024)  # each way to read the columns asks again
+def _cells_in(fields: tuple[Word, ...]) -> list[Cell]:
     words = [
         Word(unwrapped(found[0]), field.line, field.column + found.start())
         for field in fields
@@ -86,7 +92,7 @@ def records_of(line: Place, separator: str) -> list[Record]:
     if not start or len(line.source) > LONGEST_LINE:
         return []
     text = line.source if separator == ";" else without_remark(line, start[2])
-    if separator != "," and text[start.end() :].startswith(","):  # a misprinted full stop
+    if separator != "," and not start[2] and text[start.end() :].startswith(","):  # a misprinted full stop
         text = f"{text[: start.end()]} {text[start.end() + 1 :]}"
     marks = [start]
     if start[2] and separator in (SPACES, WIDE_SPACES, "\t"):
@@ -96,7 +102,7 @@ def records_of(line: Place, separator: str) -> list[Record]:
         part = Word(text[mark.end() : end], line, mark.end() + 1)
         fields = fields_of(part, separator)
         if any(field.text for field in fields):
-            records.append(Record(Word(mark[1], line, mark.start(1) + 1), fields))
+            records.append(Record(Word(mark[1], line, mark.start(1) + 1), fields, separator != SPACES))
     return records
 
 
@@ -166,6 +172,8 @@ def numbering_of(lines: list[Place]) -> tuple[Numbering, Place | None]:
             bare += is_all_code(cells_of(words_of(line)[:200]))
         elif records[0].readable:
             rows.append(records)
+        elif separator == SPACES and "  " in line.source:
+            rows += [each for each in [records_of(line, WIDE_SPACES)] if each and each[0].readable]
     if len(rows) <= bare:
         return Numbering.NONE, None
     return judged(rows, bare, separator), rows[0][0].number.line

@@ -12,6 +12,7 @@ from ..calculator import Calculator
 from ..files import bundled
 from ..formats.reader import read_program
 from ..machine.keyboard import KEY_GSB, KEY_POINT, KEY_RS
+from ..machine.number import normalised
 from .driver import Driver, Event
 from .protocol import Protocol, shown
 from .record import Round, Row
@@ -80,7 +81,9 @@ class KeyedDriver(Driver):
     def is_sound(self) -> bool:
         m, right = self.calc.state, self.untouched().state
         same = (m.memory, m.pc, m.programming) == (right.memory, right.pc, 0)
-        return same and m.registers in (right.registers, self.after_refusal)
+        # A jump through a register leaves leading zeros in it, and the same address.
+        held, *allowed = ([*map(normalised, each)] for each in (m.registers, right.registers, self.after_refusal))
+        return same and held in allowed
 
     def put_back(self) -> None:
         calc, m = self.calc, self.untouched().state.copy()
@@ -88,7 +91,7 @@ class KeyedDriver(Driver):
         calc.load(self.protocol.program)
         m.steps, m.angle, m.seed = calc.state.steps, calc.state.angle, calc.state.seed
         calc.state, self.after_refusal = m, []
-        self.set_pending("")
+        self.drop_pending()
 
     def keys_for(self, keys: str) -> str:
         if not self.is_sound:
@@ -116,7 +119,7 @@ class KeyedDriver(Driver):
         if self.round.phase != "playing":
             return
         if key not in (KEY_RS, KEY_GSB) or m.prefix or m.programming:
-            self.set_pending("")
+            self.drop_pending()
             return
         move = self.move_on_stack()
         is_meant = key == KEY_RS and move and (self.is_at_rest or (typing and m.typed))
@@ -131,7 +134,7 @@ class KeyedDriver(Driver):
             self.set_pending(move if move and self.can_take(move) else "")
 
     def after_key(self, key: int) -> None:
-        if self.calc.state.steps > self.steps_at_key:
+        if self.calc.state.steps > self.steps_at_key:  # the ПП key has run one step
             self.settle()
         elif key != KEY_RS:
             self.was_sound = False
@@ -139,19 +142,24 @@ class KeyedDriver(Driver):
     def after_slice(self, paths: dict[int, int]) -> None:
         if not self.calc.state.running:
             self.settle()
+            self.drop_pending()
 
     def settle(self) -> None:
-        if self.round.phase != "playing" or not self.is_at_rest:
+        """If the calculator has got to the end of a move."""
+        if self.round.phase != "playing":
             return
         if keys := self.pending_keys():
             twin = self.protocol.calculator()
             twin.state = self.untouched().state.copy()
             value = shown(twin, keys)
-            if twin.display == self.calc.display:
+            if (twin.state.pc, twin.display) == (self.calc.state.pc, self.calc.display):
                 self.after_refusal = []
                 self.scored(value)
-        elif self.calc.error and self.was_sound:
+                self.drop_pending()
+        elif self.calc.error and self.was_sound and self.is_at_rest:
             self.after_refusal = self.calc.state.registers.copy()
+
+    def drop_pending(self) -> None:
         self.set_pending("")
 
     def rewind(self) -> None:
@@ -161,7 +169,7 @@ class KeyedDriver(Driver):
             round.phase = "lost" if round.gave_up else "playing"
         self.was_sound, self.after_refusal = False, []
         if self.is_at_rest:
-            self.set_pending("")
+            self.drop_pending()
 
     def reopen(self, row: Row) -> None:
         """The move of this row is in progress again."""

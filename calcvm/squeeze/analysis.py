@@ -26,7 +26,7 @@ from .effects import (
     X,
     forget_terms,
 )
-from .nodes import Draft, LeftAloneError, Node
+from .nodes import NUMBER, POINTER, Draft, LeftAloneError, Node
 
 Facts = tuple[Fact, ...]
 Point = tuple[int, tuple[int, ...]]  # a node's index, and those that the calls will return to
@@ -65,7 +65,7 @@ def dependencies(
         for term in (check, *watched):
             needed |= term.inputs
     sources = [term.inputs for term in run.slots]
-    if not step.node.row.refreshes and step.node.op >= 0:
+    if not step.node.row.refreshes and step.node.op not in (NUMBER, POINTER):
         sources[EXPONENT] |= 1 << EXPONENT
     return needed, sources
 

@@ -20,7 +20,7 @@ class Bounds(NamedTuple):
     high: float
     may_be_zero: bool = True
     is_whole: bool = False
-    is_tidy: bool = True  # not -0, and with no leading zeros
+    is_tidy: bool = True  # not -0, and with no leading zeros; with those, `low` is 0
     is_decimal: bool = True  # no digit is A-F
     finest: float = 0  # the worth of its last digit, where more is known than `grain` assumes
 
@@ -51,7 +51,9 @@ class Bounds(NamedTuple):
             low = 1 if self.is_whole else LEAST if low >= LEAST else 0
         if high > old.high:
             high = MOST if high <= MOST else math.inf
-        return self._replace(low=low, high=high, finest=self.finest if self.grain >= old.grain else 0)
+        return self._replace(
+            low=low, high=high, finest=self.finest if self.grain >= old.grain else 0
+        )
 
     def refreshed(self) -> "Bounds":
         may_be_zero = self.may_be_zero or self.low < LEAST
@@ -115,7 +117,7 @@ def of_result(code: int, y: Bounds, x: Bounds) -> Bounds:
         return Bounds(min(x.low, 1e-7), 1, is_tidy=False)  # it may be -0
     if not (x.is_tidy and y.is_tidy):
         x, y = (each._replace(low=each.low * 1e-8, may_be_zero=True) for each in (x, y))
-        if code in (op.DIVIDE, op.RECIPROCAL):
+        if code in (op.DIVIDE, op.RECIPROCAL) and 0 in (x.low, y.low):
             return ANY  # leading zeros take the digit adder's odd paths
     if code in (op.ADD, op.SUBTRACT):
         return of_sum(y, x)
@@ -127,6 +129,8 @@ def of_result(code: int, y: Bounds, x: Bounds) -> Bounds:
         return x.joined(y)._replace(may_be_zero=True)
     if code == op.SQRT:
         return Bounds(1e-50, min(max(x.high, 1), 1e50))
+    if code in (op.TEN_TO, op.EXP) and x.high < 98:
+        return Bounds(10 ** -(x.high + 1), 10 ** (x.high + 1), may_be_zero=False)
     if code in (op.LN, op.LG, op.SIN, op.COS):
         return Bounds(LEAST, 1000)
     return DECIMAL

@@ -72,12 +72,6 @@ def edits(draft: Draft, run: list[Node]) -> Iterator[tuple[int, list[Node]]]:
     for count in range(min(len(run), LONGEST), 0, -1):
         yield count, []
     yield from paired_edits(draft, run)
-    if first.op == NUMBER:
-        for text, code in shorter_numbers().get(typed_number(first.keys), []):
-            number = replace(first, text=text, keys=tuple(number_opcodes(text) or []))
-            new = [number] if code is None else [number, draft.new(code, first)]
-            if size_of(new) < first.size:
-                yield 1, new
     singles = [draft.new(code, first) for code in (*MOVES, *SUMS, op.SQUARE, op.RECIPROCAL, op.CX)]
     for count in range(min(len(run), LONGEST), 0, -1):
         size = size_of(run[:count])
@@ -101,6 +95,21 @@ def paired_edits(draft: Draft, run: list[Node]) -> Iterator[tuple[int, list[Node
             for tail in tails:
                 if size_of(head + tail) < first.size + later.size:
                     yield at + 1, [*head, *run[1:at], *tail]
+
+
+def respell_numbers(analysis: Analysis) -> Iterator[Draft]:
+    """Last of all, since a preset is better and needs the number whole."""
+    draft = analysis.draft
+    for at in sorted(analysis.facts):
+        node = draft.nodes[at]
+        ways = shorter_numbers().get(typed_number(node.keys), []) if node.op == NUMBER else []
+        for text, code in ways:
+            number = replace(node, text=text, keys=tuple(number_opcodes(text) or []))
+            new = [number] if code is None else [number, draft.new(code, node)]
+            if size_of(new) < node.size and analysis.same(at, [node], new, analysis.live[at + 1]):
+                yield draft.changed(
+                    spliced(draft.nodes, at, at + 1, new), node, described([node], new)
+                )
 
 
 @cache

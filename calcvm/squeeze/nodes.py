@@ -30,7 +30,7 @@ class Node:
 
     @property
     def row(self) -> Instruction:
-        return TABLE[self.op if self.op >= 0 else NOP]
+        return TABLE[NOP if self.op in (NUMBER, POINTER) else self.op]
 
     @property
     def size(self) -> int:

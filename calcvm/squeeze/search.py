@@ -7,7 +7,7 @@ from functools import partial
 from ..machine.opcodes import NOP, STOP, Flow, Operand
 from . import jumps
 from .analysis import Analysis
-from .local import shorten_runs
+from .local import respell_numbers, shorten_runs
 from .nodes import POINTER, Draft, size_of
 from .presets import make_preset, spare_registers
 from .sharing import make_subroutine, merge_endings
@@ -89,4 +89,5 @@ def squeezed(draft: Draft, presets: bool) -> list[Draft]:
         ]
         for first in orders:
             results.append(improved(tidied, [*first, make_preset, make_subroutine, *tidy]))
+    results = [improved(stages, [respell_numbers]) for stages in results]
     return min(results, key=lambda stages: stages[-1].size)

@@ -71,7 +71,9 @@ def groups_of(draft: Draft) -> list[list[Node]]:
 def code_line(group: list[Node], spelled: dict[str, str], original: Place | None) -> str:
     text = "".join(f"{spelled.get(label, label)}: " for label in group[0].labels).ljust(INDENT)
     for at, node in enumerate(group):
-        stood_apart = node.place and node.place.source[: node.place.column - 1].endswith("  ")
+        stood_apart = node.place and re.search(
+            r"\S  +$", node.place.source[: node.place.column - 1]
+        )
         text += ("  " if stood_apart else " ") if at else ""
         text += node.text
         if node.row.operand is Operand.ADDRESS:

@@ -15,9 +15,10 @@ import numpy as np
 from numba.extending import overload
 from numpy.typing import NDArray
 
+from ..asm.program import instructions
 from ..machine import processor
 from ..machine.models import ADDRESS, CELLS, MODELS, NEXT, POSITIONS
-from ..machine.opcodes import Flow, Operand, Stack, instruction
+from ..machine.opcodes import Flow, Operand, instruction
 from ..machine.state import FIELDS, State
 from . import cache as store
 from .linking import options_for_parts
@@ -95,24 +96,33 @@ def dispatch() -> Function:
 def straight_line(memory: bytes, model: int) -> Function:
     """`processor.run` for one program, with each fetch done in advance.
 
-    It may pass `last_step` by one trip through the program, and it counts no paths. Where it
-    assigns to the model or to memory, it only tells the compiler what they already hold.
+    It may pass `last_step` by one trip through the program, and it counts no paths.
     """
+    listed = list(instructions(memory))
+    starts = {CELLS[model][address] for _, _, address in listed if address is not None}
     lines = ["def run(m, last_step, paths):", " while m.running and m.steps < last_step:"]
-    lines.append("  steps = 0")
-    for address, code in zip(ADDRESS, memory.rstrip(b"\0"), strict=False):
-        action, argument = processor.DECODED[model][code]
-        row, following = instruction(code, MODELS[model]), CELLS[model][NEXT[address]]
-        lines += [f"  if m.pc == {address}:", f"   m.pc = {NEXT[address]}; steps += 1"]
-        if row.operand in (Operand.ADDRESS, Operand.POINTER):
-            lines.append(f"   m.model = {model}")
-        if row.operand is Operand.ADDRESS:
-            lines.append(f"   m.memory[{following}] = {memory[following]}")
-        lines.append(f"   action_{ACTIONS.index(action)}(m, {argument})")
-        if row.stack is not Stack.STORE or row.flow is not Flow.NEXT:
-            lines.append("   if not m.running: m.steps += steps; return")
-    lines += ["  m.steps += steps", "  if steps == 0: interpret(m, m.steps + 1, paths)"]
+    lines.append("  before = m.steps")
+    goes_on = False
+    for step, code, address in listed:
+        if not any(memory[step:]):
+            break
+        if step in starts or not goes_on:
+            lines.append(f"  if m.pc == {ADDRESS[step]}:")
+        lines += [f"   {line}" for line in one_instruction(step, code, address, model)]
+        goes_on = instruction(code, MODELS[model]).flow is Flow.NEXT
+    lines.append("  if m.steps == before: interpret(m, before + 1, paths)")  # any other address
     return written_out(lines, {"interpret": processor.run})
+
+
+def one_instruction(step: int, code: int, address: int | None, model: int) -> list[str]:
+    """Where it assigns to the model or to memory, it only tells the compiler what they hold."""
+    action, argument = processor.DECODED[model][code]
+    lines = [f"m.pc = {NEXT[ADDRESS[step]]}; m.steps += 1"]
+    if instruction(code, MODELS[model]).operand in (Operand.ADDRESS, Operand.POINTER):
+        lines.append(f"m.model = {model}")
+    if address is not None:
+        lines.append(f"m.memory[{step + 1}] = {address}")
+    return [*lines, f"action_{ACTIONS.index(action)}(m, {argument})", "if not m.running: return"]
 
 
 def kernel(memory: bytes, model: int) -> Function:

@@ -54,6 +54,10 @@ class Job:
     seed: int
     engine: Engine
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """It goes to a worker without its caches."""
+        return Job, (self.protocol, self.pairs, self.seed, self.engine)
+
     @property
     def guesses_each(self) -> int:
         size = self.protocol.game.size

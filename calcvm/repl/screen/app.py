@@ -191,7 +191,7 @@ class Screen:
         else:
             word = tr("hint") if self.session.host.is_unfinished else tr("play")
             choices.append(("", word, partial(self.enter, word)))
-        choices += [("⇞", tr("scroll"), partial(self.page, 1)), ("^D", tr("quit"), self.quit)]
+        choices += [("▲", tr("scroll"), partial(self.page, 1)), ("^D", tr("quit"), self.quit)]
         row: Row = []
         for key, name, action in choices:
             row += [

@@ -1,0 +1,339 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+from test_compare import FOLDER, INPUTS, inputs_for, reference_for
+
+from calcvm import Calculator, SourceError, assemble, read_program
+from calcvm.formats.reader import read_text
+from calcvm.formats.writers import WRITERS
+from calcvm.squeeze import jumps, local, presets, sharing
+from calcvm.squeeze.analysis import Analysis
+from calcvm.squeeze.intake import draft_of
+from calcvm.squeeze.nodes import LeftAloneError
+from calcvm.squeeze.promise import promise_of
+from calcvm.squeeze.search import improved, squeezed
+from calcvm.squeeze.source import source_of
+from calcvm.verify.inputs import Inputs
+
+SMALL = Inputs("{a} ENTER {b} RTN RS", {"a": range(99), "b": range(99)})
+
+
+def loaded(program):
+    calc = Calculator(seed=1, max_steps=3000)
+    calc.load(program)
+    return calc
+
+
+@pytest.mark.parametrize(("options", "most"), [([], 240), (["--no-presets"], 300)])
+def test_the_four_programs(cli, options, most):
+    total = 0
+    for name in INPUTS:
+        words = [*inputs_for(name), "--cases", 300]
+        result = json.loads(
+            cli("squeeze", FOLDER / f"{name}.calc", *words, *options, "-o", "s.calc", "--json").out
+        )
+        assert (result["notes"], result["cases"] >= 200) == ([], True)
+        assert (
+            sum(change["saved"] for change in result["changes"])
+            == result["before"] - result["after"]
+        )
+        program = read_program("s.calc")
+        assert (len(program.code), program.warnings, bool(program.setup)) == (
+            result["after"],
+            [],
+            not options,
+        )
+        total += result["after"]
+        status = cli("compare", "s.calc", *reference_for(name), *words).status
+        assert (status, result["after"] <= 105) == (0, True)
+        by_keys, by_loading = Calculator(), loaded(program)
+        by_keys.press(cli("asm", "s.calc", "--to", "keys").out)
+        assert by_keys.as_dict() | {"steps": 0} == by_loading.as_dict()
+    assert total <= most
+
+
+def draft_for(source, inputs=SMALL, read=("X",)):
+    program = assemble(source, model="draft")
+    return draft_of(program, promise_of(program, inputs, list(read))), program
+
+
+REPEATED = "RCL 1 + x^2 3 / INT"
+# A rewrite; a source and what it becomes; and a source that must stay.
+REWRITES = [
+    (
+        local.shorten_runs,
+        "+ STO 1 RCL 1 2 / STOP",
+        "+ 2 / STOP",
+        "FRAC ENTER JNEG a 1 STOP\na: CX STOP",
+    ),
+    (local.shorten_runs, "+ ENTER * STOP", "+ x^2 STOP", "1e60 x^2 ENTER 1/x STOP"),
+    (local.shorten_runs, "SWAP + STOP", "+ STOP", "NOT SWAP + STOP"),
+    (local.shorten_runs, "+ ENTER CHS + STOP", "+ ENTER - STOP", "x^2 CHS + STOP"),
+    (local.shorten_runs, "+ NOP 2 * STOP", "+ 2 * STOP", "+ 1 NOP 2 * STOP"),
+    (local.shorten_runs, "x^2 STO 1 STOP", "x^2 STOP", "x^2 STO 1 EE STOP"),
+    (local.respell_numbers, "+ 1000 * STOP", "+ 3 10^x * STOP", "+ 1000 LASTX * STOP"),
+    (jumps.drop_unreachable, "GTO a SIN\na: STOP", "GTO a STOP", "GTO a\nentry: SIN\na: STOP"),
+    (jumps.drop_jump_to_next, "+ GTO a\na: STOP", "+ STOP", "+ 1 GTO a\na: 2 STOP"),
+    (
+        jumps.turn_test,
+        "+ JZ a GTO b\na: SIN\nb: STOP",
+        "+ JNZ b SIN STOP",
+        "+ JZ a GTO b\na: .\nb: STOP",
+    ),
+    (
+        jumps.shortcut_jump,
+        "JZ a GTO b\na: SIN\nb: STOP",
+        "JZ a STOP SIN STOP",
+        "JZ a GTO b\na: SIN\nb: STOP COS STOP",
+    ),
+    (
+        jumps.bypass_jump,
+        "JZ a GTO b\na: GTO c\nb: SIN\nc: STOP",
+        "JZ a GTO b SIN STOP",
+        "JZ a GTO b\na: GTO a\nb: STOP",
+    ),
+    (
+        jumps.call_last,
+        "GSB a STOP\na: GSB b RTN\nb: SIN RTN",
+        "GSB a STOP GTO b SIN RTN",
+        "GSB a . STOP\na: GSB b RTN\nb: FRAC RTN",
+    ),
+    (
+        jumps.fall_through,
+        "GTO b\na: STOP GTO a\nb: SIN GTO a",
+        "SIN GTO a STOP GTO a",
+        "JZ a GTO b\na: COS\nb: STOP",
+    ),
+    (jumps.inline_call, "GSB a STOP\na: + RTN", "+ STOP", "GSB a . STOP\na: + RTN"),
+    (
+        sharing.merge_endings,
+        "JZ a SIN x^2 GTO b\na: COS x^2\nb: STOP",
+        "JZ a SIN GTO shared1 COS x^2 STOP",
+        "JZ a ENTER 2 * GTO b\na: COS 2 *\nb: STOP",
+    ),
+    (
+        sharing.make_subroutine,
+        f"{REPEATED} {REPEATED} STOP",
+        f"GSB part1 GSB part1 STOP {REPEATED} RTN",
+        "".join(f"GSB {a}\nRTN\n{a}: " for a in "abcd").replace("RTN", "STOP", 1)
+        + f"GSB e RTN\ne: {REPEATED} {REPEATED} RTN",
+    ),
+    (presets.make_preset, "+ 365 * STOP", "+ RCL n365 * STOP", "365 KRCL 1 * STOP"),
+    (presets.make_preset, "+ JZ a SIN\na: STOP", "+ KJZ to_a SIN STOP", "+ JZ a .\na: STOP"),
+]
+
+
+@pytest.mark.parametrize(
+    ("rewrite", "source", "result", "exception"), REWRITES, ids=[row[1] for row in REWRITES]
+)
+def test_where_a_rewrite_applies_and_where_it_must_not(rewrite, source, result, exception):
+    assert " ".join(map(str, improved([draft_for(source)[0]], [rewrite])[-1].nodes)) == result
+    assert [each.changes for each in rewrite(Analysis(draft_for(exception)[0]))] == []
+
+
+@pytest.mark.parametrize(
+    ("source", "reason"),
+    [
+        ("STO 7 KGTO 7 STOP", "computed or typed"),
+        ("a 1 + STOP\na: STOP", "used as a number"),
+        ("NOP RTN", "RTN with no call"),
+        ("a: GSB a", "five deep"),
+        ("NOP NOP", "runs off its end"),
+        ("JZ 01 STOP", "no instruction starts"),
+        ('NOP STOP\n.test "t"\n.press GTO 01 RS', "by its number"),
+    ],
+)
+def test_what_is_left_alone_says_why(source, reason):
+    with pytest.raises(LeftAloneError, match=reason):
+        draft_for(source)
+
+
+WORDS = [
+    "+",
+    "-",
+    "*",
+    "/",
+    "SWAP",
+    "ENTER",
+    "ROLL",
+    "LASTX",
+    "x^2",
+    "INT",
+    "FRAC",
+    "CHS",
+    "CX",
+    "NOP",
+    "1/x",
+]
+RARE = [
+    ".",
+    "EE",
+    "EE 60",
+    "NOT",
+    "KRCL 4",
+    "KSTO 5",
+    "RANDOM",
+    "PI",
+    "MAX",
+    "SQRT",
+    "STOP",
+    "10^x",
+    "SIGN",
+]
+
+
+def random_source(chance):
+    phrases = []
+
+    def straight():
+        if phrases and chance.random() < 0.45:
+            return chance.choice(phrases)
+        register = chance.choice("123")
+        usual = [f"STO {register}", f"RCL {register}", f"STO {register} RCL {register}"]
+        numbers = [str(chance.choice([0, 2, 7, 12, 100, -3, 0.5, "1e60", "2e-70"]))]
+        pools = chance.choices([WORDS, usual, numbers, rare], [9, 7, 4, 1], k=chance.randint(1, 6))
+        phrases.append(" ".join(map(chance.choice, pools)))
+        return phrases[-1]
+
+    rare, lines = chance.sample(RARE, 3), []
+    for n in range(chance.randint(2, 5)):
+        test = chance.choice(["JZ", "JNZ", "JNEG", "JNONNEG"])
+        shapes = [
+            straight,
+            lambda: f"{test} a{n} {straight()} GTO b{n}\na{n}: {straight()}\nb{n}: {straight()}",  # noqa: B023
+            lambda: f"{test} a{n} GTO b{n}\na{n}: {straight()}\nb{n}: {straight()}",  # noqa: B023
+            lambda: f"NOP 3 STO 0\na{n}: {straight()} L0 a{n}",  # noqa: B023
+            lambda: f"{straight()} {chance.choice(['GSB one', 'GSB two', 'KGSB 9'])}",
+        ]
+        lines.append(chance.choice(shapes)())
+    lines += ["STOP", f"one: {straight()} RTN", f"two: {straight()} GSB one RTN"]
+    if "GSB two" not in "".join(lines):
+        lines.pop()
+    if "GSB one" not in "".join(lines) and "KGSB" not in "".join(lines):
+        lines.pop()
+    return "\n".join([".set R9 = one"] * ("KGSB" in "".join(lines)) + lines)
+
+
+def check_random_programs(seed, count):
+    chance, saved = random.Random(seed), 0
+    for _ in range(count):
+        source, read = random_source(chance), chance.choice([["X"], ["X", "R2"], ["X", "Y"]])
+        inputs = chance.choice(
+            [None, Inputs("{a} ENTER {a} ENTER {a} ENTER {a} RTN RS", {"a": range(99)})]
+        )
+        try:
+            draft, program = draft_for(source, inputs, read)
+        except (LeftAloneError, SourceError):
+            continue
+        result = squeezed(draft, presets=chance.random() < 0.7)[-1]
+        text = source_of(result, program, drop_model=False)
+        short = assemble(text, model="draft")
+        saved += len(program.code) - len(short.code)
+        values = ["0", "1", "-2", "7", "0.5", "-12", "99999999", "3.1415926"]
+        values += [] if inputs else ["9e99", "1e-99", "-1e60", "2e-50"]
+        for _ in range(25):
+            numbers = chance.choices(values, k=8)
+            assert runs(short, numbers, read, final_stops(result)) == runs(
+                program, numbers, read, final_stops(draft)
+            ), f"{numbers} {read} {inputs}\n{source}\n\n{text}"
+    return saved
+
+
+def final_stops(draft):
+    """The steps that follow them."""
+    sizes = [node.size for node in draft.nodes]
+    return {sum(sizes[: at + 1]) for at, node in enumerate(draft.nodes) if node.is_final}
+
+
+def runs(program, numbers, read, ends):
+    """The display and the registers read, at each stop of two runs, up to an error."""
+    calc, seen = loaded(program), []
+    for run in (numbers[:4], numbers[4:]):
+        calc["X1"] = 0
+        for keys in ["NOP " + " ENTER ".join(run) + " RTN RS", "RS", "5 RS", "RS"]:
+            calc.press(keys)
+            if calc.error:
+                return [*seen, "ЕГГОГ"]
+            seen.append([calc.display, *(calc[name] for name in read[1:])])
+            if calc.next_step in ends:
+                break
+    return seen
+
+
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 5))]
+)
+def test_random_programs_do_the_same_with_no_final_check(seed):
+    assert check_random_programs(seed, 25) > 100
+
+
+def test_names_comments_and_tests_are_kept(cli):
+    Path("a.calc").write_text(
+        "; the title\n.reg Total = 1\n.const days = 365\n\nStart:  STO Total   ; keep it\n"
+        '        RCL Total days *\n        GTO Out ; on\nOut:    STOP\n\n.test "year"\n.press 2 RS\n.expect Total = 2\n'
+    )
+    status, out, err = cli("squeeze", "a.calc")
+    assert status == 0
+    for text in (
+        "; the title",
+        "Start:  STO Total   ; keep it",
+        "; on",
+        "Out:",
+        ".set days = days",
+        ".expect Total = 2",
+    ):
+        assert text in out
+    assert "line 7         -2  GTO out is dropped" in err
+    assert "passes its 1 test" in err
+
+
+def test_changes_that_fail_a_test_are_left_out(cli):
+    Path("a.calc").write_text(
+        f'NOP {REPEATED} {REPEATED} STOP\n.test "quick"\n.press RS\n.expect steps <= 14'
+    )
+    status, out, err = cli("squeeze", "a.calc", "--no-presets")
+    assert (status, "GSB" in out, "failed the check" in err) == (0, False, True)
+
+
+def test_a_program_that_stays_too_long(cli):
+    chance = random.Random(1)
+    source = "\n".join(chance.choices(["SIN", "COS", "ATAN", "x^2", "1/x", "TAN", "LN"], k=140))
+    Path("a.calc").write_text(f"{source}\nSTOP")
+    status, out, err = cli("squeeze", "a.calc")
+    assert (
+        status,
+        f"still {len(assemble(out, model='draft').code) - 105} steps too long" in err,
+    ) == (1, True)
+    assert Path("a.calc").read_text() == f"{source}\nSTOP"
+
+
+def test_a_listing_and_a_game(cli):
+    Path("sum.txt").write_text(cli("asm", "digit-sum", "--to", "table").out, "utf-8")
+    assert json.loads(cli("squeeze", "sum.txt", "--json").out)["after"] < 23
+    status, _, err = cli("squeeze", "bulls-cows", "--no-presets")
+    assert (status, "passes verify" in err) == (0, True)
+    assert "Left as it is" in cli("squeeze", "logika").err
+
+
+PRESETS = '.const n = -1.5e-7\n.set R1 = n\n.set R9 = far\n.set R2 = "8.CE00000e+00"\n.set R3 = "-C.E120000e+05"\nNOP\nfar: STOP'
+
+
+@pytest.mark.parametrize("layout", ["source", "table", "m61", "keys"])
+def test_presets_go_out_with_the_program(layout):
+    text, calc = WRITERS[layout](assemble(PRESETS)), Calculator()
+    calc.press(text) if layout == "keys" else calc.load(read_text(text))
+    expected = {
+        "R1": "-1.5000000e-07",
+        "R9": "1.0000000e+00",
+        "R2": "8.CE00000e+00",
+        "R3": "-C.E120000e+05",
+    }
+    assert calc.as_dict()["state"] == loaded(assemble(PRESETS)).as_dict()["state"] == expected
+
+
+def test_a_preset_that_no_keys_can_make_is_named(cli):
+    Path("a.calc").write_text('.set R4 = "1.2345ABCe+00"\nSTOP')
+    status, _, err = cli("asm", "a.calc", "--to", "keys")
+    assert (status, "1.2345ABCe+00, the preset of R4" in err) == (2, True)
