@@ -186,7 +186,8 @@ def test_damage_never_changes_a_program_in_silence(layout):
         except SourceError as error:
             said = error.diagnostics
         assert said is None or any(
-            abs(each.line - at - 1) <= 1 or re.search("repeated|missing", each.message) for each in said
+            abs(each.line - at - 1) <= 1 or re.search("repeated|missing", each.message)
+            for each in said
         ), "\n".join([f"line {at + 1}: {said}", *lines])
 
 

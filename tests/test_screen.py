@@ -2,6 +2,7 @@
 
 import re
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -135,7 +136,8 @@ def test_a_secret_stays_off_the_screen_and_out_of_the_history():
     terminal = started("play", "--match", "friend")
     terminal.child.send("8765")
     terminal.wait_for("> ••••")
-    terminal.type("4\r11223", then="no pins")
+    terminal.type("4", then="> •••••")
+    terminal.type("11223", then="no pins")
     assert "8765" not in terminal.text.replace(" ", "")
     terminal.type("challenge 12121", then="--challenge")
     assert terminal.leave() == 0
@@ -153,6 +155,7 @@ def test_paste_completion_and_history(words):
     terminal.child.send("regis\t")
     terminal.wait_for("> registers").type("", then="RA = 22")
     assert (b"\x1b[?1049h" in terminal.raw) == (not words)
+    terminal.settle()
     assert terminal.leave() == 0
 
 
@@ -210,7 +213,7 @@ def test_ctrl_c_ends_the_repls_test_command(words):
     Path("spin.calc").write_text('top: GTO top\n.test "t"\n.limit 999999999\n.press RS')
     terminal = Terminal("spin.calc", *words).wait_for("Loaded").wait_for("\n>")
     terminal.type("test", then="> test")
-    terminal.settle()
+    time.sleep(0.5)
     terminal.child.send("\x03")
     terminal.wait_for("Interrupted.").type("2 ENTER 3 +", then="[ 5. ")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from test_compare import FOLDER, INPUTS, inputs_for, reference_for
 
-from calcvm import Calculator, SourceError, assemble, read_program
+from calcvm import Calculator, SourceError, StepLimitError, assemble, read_program
 from calcvm.formats.reader import read_text
 from calcvm.formats.writers import WRITERS
 from calcvm.squeeze import jumps, local, presets, sharing
@@ -26,7 +26,7 @@ def loaded(program):
     return calc
 
 
-@pytest.mark.parametrize(("options", "most"), [([], 240), (["--no-presets"], 300)])
+@pytest.mark.parametrize(("options", "most"), [([], 200), (["--no-presets"], 240)])
 def test_the_four_programs(cli, options, most):
     total = 0
     for name in INPUTS:
@@ -73,7 +73,7 @@ REWRITES = [
     (local.shorten_runs, "+ ENTER CHS + STOP", "+ ENTER - STOP", "x^2 CHS + STOP"),
     (local.shorten_runs, "+ NOP 2 * STOP", "+ 2 * STOP", "+ 1 NOP 2 * STOP"),
     (local.shorten_runs, "x^2 STO 1 STOP", "x^2 STOP", "x^2 STO 1 EE STOP"),
-    (local.respell_numbers, "+ 1000 * STOP", "+ 3 10^x * STOP", "+ 1000 LASTX * STOP"),
+    (local.respell_numbers, "+ 100 * STOP", "+ 2 10^x * STOP", "+ 100 LASTX * STOP"),
     (jumps.drop_unreachable, "GTO a SIN\na: STOP", "GTO a STOP", "GTO a\nentry: SIN\na: STOP"),
     (jumps.drop_jump_to_next, "+ GTO a\na: STOP", "+ STOP", "+ 1 GTO a\na: 2 STOP"),
     (
@@ -103,7 +103,7 @@ REWRITES = [
     (
         jumps.fall_through,
         "GTO b\na: STOP GTO a\nb: SIN GTO a",
-        "SIN GTO a STOP GTO a",
+        "SIN STOP GTO a",
         "JZ a GTO b\na: COS\nb: STOP",
     ),
     (jumps.inline_call, "GSB a STOP\na: + RTN", "+ STOP", "GSB a . STOP\na: + RTN"),
@@ -111,7 +111,7 @@ REWRITES = [
         sharing.merge_endings,
         "JZ a SIN x^2 GTO b\na: COS x^2\nb: STOP",
         "JZ a SIN GTO shared1 COS x^2 STOP",
-        "JZ a ENTER 2 * GTO b\na: COS 2 *\nb: STOP",
+        "JZ a ENTER 2 GTO b\na: COS 2\nb: STOP",
     ),
     (
         sharing.make_subroutine,
@@ -119,6 +119,14 @@ REWRITES = [
         f"GSB part1 GSB part1 STOP {REPEATED} RTN",
         "".join(f"GSB {a}\nRTN\n{a}: " for a in "abcd").replace("RTN", "STOP", 1)
         + f"GSB e RTN\ne: {REPEATED} {REPEATED} RTN",
+    ),
+    (
+        sharing.make_subroutine,
+        "+ " + "".join(f"ENTER ENTER {n} / INT {n} * - " for n in (19, 12, 7)) + "STOP",
+        "+ "
+        + "".join(f"ENTER ENTER {n} GSB part1 " for n in (19, 12, 7))
+        + "STOP STO 0 / INT RCL 0 * - RTN",
+        "+ " + "".join(f"{n} / INT {n} * - " for n in (19, 12, 7)) + "KRCL 1 STOP",
     ),
     (presets.make_preset, "+ 365 * STOP", "+ RCL n365 * STOP", "365 KRCL 1 * STOP"),
     (presets.make_preset, "+ JZ a SIN\na: STOP", "+ KJZ to_a SIN STOP", "+ JZ a .\na: STOP"),
@@ -202,6 +210,7 @@ def random_source(chance):
         test = chance.choice(["JZ", "JNZ", "JNEG", "JNONNEG"])
         shapes = [
             straight,
+            lambda: " ".join(f"{k} {phrase} {k} *" for phrase in [straight()] for k in (12, 7, 31)),
             lambda: f"{test} a{n} {straight()} GTO b{n}\na{n}: {straight()}\nb{n}: {straight()}",  # noqa: B023
             lambda: f"{test} a{n} GTO b{n}\na{n}: {straight()}\nb{n}: {straight()}",  # noqa: B023
             lambda: f"NOP 3 STO 0\na{n}: {straight()} L0 a{n}",  # noqa: B023
@@ -253,7 +262,10 @@ def runs(program, numbers, read, ends):
     for run in (numbers[:4], numbers[4:]):
         calc["X1"] = 0
         for keys in ["NOP " + " ENTER ".join(run) + " RTN RS", "RS", "5 RS", "RS"]:
-            calc.press(keys)
+            try:
+                calc.press(keys)
+            except StepLimitError:  # a pointer has spoilt a counter
+                return [*seen, "no stop"]
             if calc.error:
                 return [*seen, "ЕГГОГ"]
             seen.append([calc.display, *(calc[name] for name in read[1:])])
@@ -291,7 +303,7 @@ def test_names_comments_and_tests_are_kept(cli):
 
 def test_changes_that_fail_a_test_are_left_out(cli):
     Path("a.calc").write_text(
-        f'NOP {REPEATED} {REPEATED} STOP\n.test "quick"\n.press RS\n.expect steps <= 14'
+        f'NOP {REPEATED} SIN {REPEATED} SIN STOP\n.test "quick"\n.press RS\n.expect steps <= 16'
     )
     status, out, err = cli("squeeze", "a.calc", "--no-presets")
     assert (status, "GSB" in out, "failed the check" in err) == (0, False, True)

@@ -24,7 +24,9 @@ def check_names(program: Program, problems: Problems) -> None:
     """A label may share an instruction's name, as in `stop: STOP`, where no one can mistake it."""
     items = program.items
     definition = re.compile(r"(?i)^\s*(?:\.const\s+(\w+)|(\w+):)")
-    as_defined = {found[1] or found[2] for line in program.lines if (found := definition.match(line.source))}
+    as_defined = {
+        found[1] or found[2] for line in program.lines if (found := definition.match(line.source))
+    }
     jumped_to = {item.target for item in items}
     pointer_stores = {(STO + register,) for register in jump_registers(program)}
     for item, following in zip(items, [*items[1:], None], strict=False):

@@ -103,7 +103,11 @@ def merit(rows: list[Row], lengths: dict[int, int]) -> float:
     agreeing = sum(hex_byte(row.codes[0].text) == row.cells[0].address for row in checked)
     lost = sum(is_all_code(cells_in([remark])) for row in rows for remark in row.remarks)
     # One misprint in a tiny table may be its only row, but then all else must be plain.
-    is_plain = len(checked) <= 2 and not lost and all(hex_byte(row.cells[0].word.text) is None for row in checked)
+    is_plain = (
+        len(checked) <= 2
+        and not lost
+        and all(hex_byte(row.cells[0].word.text) is None for row in checked)
+    )
     if agreeing * 3 < len(checked) and not is_plain:
         return 0  # that column is no check on this one
     for row in rows:

@@ -92,7 +92,9 @@ def records_of(line: Place, separator: str) -> list[Record]:
     if not start or len(line.source) > LONGEST_LINE:
         return []
     text = line.source if separator == ";" else without_remark(line, start[2])
-    if separator != "," and not start[2] and text[start.end() :].startswith(","):  # a misprinted full stop
+    if (
+        separator != "," and not start[2] and text[start.end() :].startswith(",")
+    ):  # a misprinted full stop
         text = f"{text[: start.end()]} {text[start.end() + 1 :]}"
     marks = [start]
     if start[2] and separator in (SPACES, WIDE_SPACES, "\t"):
@@ -102,7 +104,9 @@ def records_of(line: Place, separator: str) -> list[Record]:
         part = Word(text[mark.end() : end], line, mark.end() + 1)
         fields = fields_of(part, separator)
         if any(field.text for field in fields):
-            records.append(Record(Word(mark[1], line, mark.start(1) + 1), fields, separator != SPACES))
+            records.append(
+                Record(Word(mark[1], line, mark.start(1) + 1), fields, separator != SPACES)
+            )
     return records
 
 

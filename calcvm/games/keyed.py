@@ -82,7 +82,9 @@ class KeyedDriver(Driver):
         m, right = self.calc.state, self.untouched().state
         same = (m.memory, m.pc, m.programming) == (right.memory, right.pc, 0)
         # A jump through a register leaves leading zeros in it, and the same address.
-        held, *allowed = ([*map(normalised, each)] for each in (m.registers, right.registers, self.after_refusal))
+        held, *allowed = (
+            [*map(normalised, each)] for each in (m.registers, right.registers, self.after_refusal)
+        )
         return same and held in allowed
 
     def put_back(self) -> None:

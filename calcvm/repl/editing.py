@@ -1,7 +1,7 @@
 """What the screen and the plain prompt share for editing a line: completion and history."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
@@ -69,6 +69,7 @@ class KeptHistory(History):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.can_write = session, True
+        self.is_private: Callable[[], bool] = lambda: False
 
     def load_history_strings(self) -> Iterable[str]:
         try:
@@ -79,7 +80,8 @@ class KeptHistory(History):
 
     def append_string(self, string: str) -> None:
         found = find_command(string, self.session.commands)
-        if not self.session.wants_unseen and not (found and found[0].names[0] == "challenge"):
+        has_code = self.session.wants_unseen or (found and found[0].names[0] == "challenge")
+        if not has_code and not self.is_private():
             super().append_string(string)
 
     def store_string(self, string: str) -> None:

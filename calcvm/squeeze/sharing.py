@@ -10,6 +10,7 @@ from ..machine.opcodes import Flow
 from .analysis import MOST_CALLS, Analysis
 from .jumps import can_skip
 from .nodes import Draft, Node, labelled, size_of, spliced, text_of
+from .presets import spare_registers
 
 LONGEST = 30  # nodes in a subroutine
 
@@ -71,55 +72,94 @@ def shortly(nodes: list[Node]) -> str:
     return text_of(nodes) if len(nodes) <= 6 else f"{text_of(nodes[:3])} ... {text_of(nodes[-2:])}"
 
 
-def repeats(analysis: Analysis) -> list[tuple[int, list[int]]]:
-    """Each straight sequence that is there more than once: its length, and where it starts."""
+def repeats(analysis: Analysis, with_parameter: bool) -> list[tuple[int, list[int]]]:
+    """Each straight sequence that is there more than once: its length, and where it starts.
+
+    With a parameter, it follows a number and may differ where it types that number again.
+    """
     nodes, starts = analysis.nodes, defaultdict(list)
     for start in sorted(analysis.facts):
+        if with_parameter and (start in analysis.joins or not is_number(nodes[start - 1])):
+            continue
+        parameter = nodes[start - 1].meaning if with_parameter else None
+        shape: list[object] = []
         for end in range(start, min(start + LONGEST, len(nodes))):
             if not nodes[end].is_plain or (end > start and end in analysis.joins):
                 break
-            starts[tuple(node.meaning for node in nodes[start : end + 1])].append(start)
-    return [(len(sequence), each) for sequence, each in starts.items() if len(each) > 1]
+            shape.append(None if nodes[end].meaning == parameter else nodes[end].meaning)
+            if (None in shape) == with_parameter:
+                starts[tuple(shape)].append(start)
+    return [(len(shape), each) for shape, each in starts.items() if len(each) > 1]
+
+
+def is_number(node: Node) -> bool:
+    return node.is_plain and bool(node.keys)
+
+
+def body_of(draft: Draft, start: int, length: int, register: int | None) -> list[Node]:
+    """With a register for the parameter, it begins by storing that."""
+    body = list(draft.nodes[start : start + length])
+    if register is None:
+        return body
+    parameter, recall = draft.nodes[start - 1].meaning, op.RCL + register
+    body = [draft.new(recall, node) if node.meaning == parameter else node for node in body]
+    return [draft.new(op.STO + register, body[0]), *body]
 
 
 def make_subroutine(analysis: Analysis, call_size: int = 2) -> Iterator[Draft]:
     """The one that saves most. With a register for its address, a call will take one step."""
-    nodes = analysis.nodes
+    draft = analysis.draft
 
-    def saving(length: int, starts: list[int]) -> int:
-        size = size_of(nodes[starts[0] : starts[0] + length]) if starts else 0
-        return len(starts) * (size - call_size) - size - 1
+    def saving(length: int, starts: list[int], register: int | None) -> int:
+        spared = sum(size_of(draft.nodes[at : at + length]) - call_size for at in starts)
+        return spared - size_of(body_of(draft, starts[0], length, register)) - 1 if starts else 0
 
-    best: tuple[int, int, list[int]] = (0, 0, [])
-    for length, starts in sorted(repeats(analysis), key=lambda each: -saving(*each)):
-        if saving(length, starts) <= best[0]:
+    choices = [
+        (length, starts, register)
+        for register in (None, *spare_registers(draft)[:1])
+        for length, starts in repeats(analysis, with_parameter=register is not None)
+    ]
+    best, most = None, 0
+    for length, starts, register in sorted(choices, key=lambda each: -saving(*each)):
+        if saving(length, starts, register) <= most:
             break
-        sites = callable_sites(analysis, length, starts)
-        if saving(length, sites) > best[0]:
-            best = (saving(length, sites), length, sites)
-    if best[0] and nodes[-1].ends_flow:
-        yield with_subroutine(analysis.draft, *best[1:])
+        choice = length, callable_sites(analysis, length, starts, register), register
+        if saving(*choice) > most:
+            best, most = choice, saving(*choice)
+    if best and draft.nodes[-1].ends_flow:
+        yield with_subroutine(draft, *best)
 
 
-def callable_sites(analysis: Analysis, length: int, starts: list[int]) -> list[int]:
+def callable_sites(
+    analysis: Analysis, length: int, starts: list[int], register: int | None
+) -> list[int]:
     """A call ends a number, a return refreshes X2, and the return stack holds five."""
-    call, back = analysis.draft.new(op.GSB), analysis.draft.new(op.RTN)
-    sites: list[int] = []
+    draft, sites = analysis.draft, [-LONGEST - 1]
+    called = [draft.new(op.GSB), *body_of(draft, starts[0], length, register), draft.new(op.RTN)]
     for start in starts:
-        body = analysis.nodes[start : start + length]
-        if (sites and start < sites[-1] + length) or analysis.depth[start] == MOST_CALLS:
+        first = start if register is None else start - 1  # the parameter stays with the caller
+        if first < sites[-1] + length or analysis.depth[start] == MOST_CALLS:
             continue
-        if analysis.same(start, body, [call, *body, back], analysis.live[start + length]):
+        old, new = draft.nodes[first : start + length], [*draft.nodes[first:start], *called]
+        if analysis.same(first, old, new, analysis.live[start + length]):
             sites.append(start)
-    return sites
+    return sites[1:]
 
 
-def with_subroutine(draft: Draft, length: int, sites: list[int]) -> Draft:
+def with_subroutine(draft: Draft, length: int, sites: list[int], register: int | None) -> Draft:
     label, nodes = draft.new_label("part"), list(draft.nodes)
-    body = [replace(node, labels=(), is_moved=True) for node in nodes[sites[0] : sites[0] + length]]
+    old = shortly(nodes[sites[0] : sites[0] + length])
+    body = [
+        replace(node, labels=(), is_moved=True)
+        for node in body_of(draft, sites[0], length, register)
+    ]
     for start in reversed(sites):
         nodes = spliced(nodes, start, start + length, [draft.new(op.GSB, nodes[start], label)])
     nodes += [labelled(body[0], label), *body[1:], draft.new(op.RTN, body[-1])]
-    values = {"old": shortly(body), "count": len(sites), "label": label}
-    what = tr("{old} is there {count:time|times}, so it becomes the subroutine {label}", **values)
+    values = {"old": old, "count": len(sites), "label": label}
+    what: str = tr(
+        "{old} is there {count:time|times}, so it becomes the subroutine {label}", **values
+    )
+    if register is not None:
+        what += ", " + tr("which keeps the number before it in R{register:X}", register=register)
     return draft.changed(nodes, body[0], what)

@@ -21,7 +21,7 @@ Keys = NDArray[np.uint8]
 PLAIN_A_SECOND = 1_000_000
 LOAD_FROM = 2_500_000  # loading the compiled interpreter
 COMPILE_FROM = 25_000_000  # compiling it, once
-UNROLL_FROM = 6_000_000_000  # compiling one program in a straight line
+UNROLL_FROM = 3_000_000_000  # compiling one program in a straight line
 
 
 class Copies(list[State]):

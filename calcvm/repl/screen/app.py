@@ -11,7 +11,6 @@ from prompt_toolkit import Application
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.filters import Condition, is_searching
-from prompt_toolkit.history import History
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.layout import (
     AnyContainer,
@@ -31,7 +30,7 @@ from prompt_toolkit.widgets import SearchToolbar
 from ...language import tr
 from ..colours import STYLE
 from ..command import Work, find_command
-from ..editing import Words
+from ..editing import KeptHistory, Words
 from ..session import Session
 from .boardpane import BoardPane
 from .debugpane import debug_rows
@@ -59,9 +58,11 @@ def fits() -> bool:
 
 
 class Screen:
-    def __init__(self, session: Session, transcript: Transcript, history: History) -> None:
+    def __init__(self, session: Session, transcript: Transcript, history: KeptHistory) -> None:
         self.session, self.transcript = session, transcript
         self.worker = Worker(session, self.redraw)
+        # A line that is typed ahead in a match may turn out to be a secret.
+        history.is_private = lambda: bool(len(self.worker.queue) > 1 and session.host.match)
         self.strokes_are_keys = False
         self.wants_debugger = False  # in a game
         self.lit: int | None = None
@@ -302,5 +303,13 @@ class Screen:
         return keys
 
     def stroke(self, name: str, event: KeyPressEvent) -> None:
-        if (key := key_for(name or event.data, self.session.calc.state)) is not None:
-            self.press(key)
+        if self.session.calc.state.running:
+            self.worker.interrupt()
+        else:
+            self.worker.add(self.session.attempt(self.struck(name or event.data)))
+
+    def struck(self, stroke: str) -> Work:
+        """What a letter means depends on the keys before it, so it is read in its turn."""
+        if (key := key_for(stroke, self.session.calc.state)) is not None:
+            self.light(key)
+            yield from self.session.press_one(key)

@@ -34,8 +34,8 @@ class Worker:
 
     def rest(self) -> Work:
         """What is left, for another front end to finish."""
-        for work in self.queue:
-            yield from work
+        while self.queue:
+            yield from self.queue.popleft()
 
     async def serve(self) -> None:
         while not self.session.over:
