@@ -10,6 +10,7 @@ from .asm.keys import keys_of, parse_keys
 from .asm.numbers import number_from
 from .asm.program import ANGLES, Action, Program, angle_index, model_named
 from .asm.registers import STACK, register_named, register_numbers, set_register
+from .digits import exact, from_exact, value
 from .errors import CalcError, Diagnostic, SourceError, StepLimitError
 from .language import tr
 from .machine import display, keyboard, processor
@@ -102,11 +103,11 @@ class Calculator:
 
     def __getitem__(self, register: str) -> Decimal | None:
         """calc["X"], calc["R7"], or by the program's name for it. None if a digit is A-F."""
-        return display.value(register_numbers(self.state)[self._register(register)])
+        return value(register_numbers(self.state)[self._register(register)])
 
-    def __setitem__(self, register: str, value: object) -> None:
+    def __setitem__(self, register: str, number: object) -> None:
         """A number, rounded to eight digits, or exact digits such as "8.CE00000e+00"."""
-        set_register(self.state, self._register(register), number_from(value))
+        set_register(self.state, self._register(register), number_from(number))
 
     def _register(self, name: str) -> str:
         return register_named(
@@ -118,7 +119,7 @@ class Calculator:
         return {
             "display": self.display,
             "pc": f"{self.state.pc:02X}",
-            "state": {name: display.exact(number) for name, number in numbers.items() if number},
+            "state": {name: exact(number) for name, number in numbers.items() if number},
             "memory": bytes(self.state.memory).rstrip(b"\0").hex(" ").upper(),
             "steps": self.state.steps,
         }
@@ -192,8 +193,8 @@ class Calculator:
 
     def saved(self) -> dict[str, Any]:
         m = self.state
-        machine = asdict(m) | {name: display.exact(getattr(m, name)) for name in NUMBER_FIELDS}
-        machine["registers"] = list(map(display.exact, m.registers))
+        machine = asdict(m) | {name: exact(getattr(m, name)) for name in NUMBER_FIELDS}
+        machine["registers"] = list(map(exact, m.registers))
         machine |= {"memory": bytes(m.memory).hex(" "), "model": self.model.name}
         return {
             "machine": machine,
@@ -204,8 +205,8 @@ class Calculator:
 
     def restore(self, data: dict[str, Any]) -> None:
         machine = dict(data["machine"])
-        machine |= {name: display.from_exact(machine[name]) for name in NUMBER_FIELDS}
-        machine["registers"] = list(map(display.from_exact, machine["registers"]))
+        machine |= {name: from_exact(machine[name]) for name in NUMBER_FIELDS}
+        machine["registers"] = list(map(from_exact, machine["registers"]))
         machine["memory"] = list(bytes.fromhex(machine["memory"]))
         machine["model"] = model_named(machine["model"]).number
         self.state, self.program = State(**machine), Program.restored(data["program"])

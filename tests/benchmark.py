@@ -125,7 +125,8 @@ def screen(folder, size):
         time.sleep(0.03)
     terminal.child.close(force=True)
     print(
-        f"screen at {size[1]}x{size[0]}: a program keeps {statistics.median(shares):.2f} of its speed;",
+        f"screen at {size[1]}x{size[0]}:",
+        f"a program keeps {statistics.median(shares):.2f} of its speed;",
         f"a keystroke shows in {statistics.median(delays):.3f} s, at most {max(delays):.3f};",
         f"{idle:.2f} s of CPU in 3 idle seconds",
     )

@@ -42,7 +42,8 @@ def svg_of(cells, theme=DARK):
             inks += glyphs(run, top, ink, bold)
     return "\n".join(
         [
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}"',
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"',
+            f' width="{width}"',
             ' font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16">',
             f'<rect width="{width}" height="{height}" rx="8" fill="#{theme[1]}"/>',
             '<g shape-rendering="crispEdges">',

@@ -284,7 +284,8 @@ def test_random_programs_do_the_same_with_no_final_check(seed):
 def test_names_comments_and_tests_are_kept(cli):
     Path("a.calc").write_text(
         "; the title\n.reg Total = 1\n.const days = 365\n\nStart:  STO Total   ; keep it\n"
-        '        RCL Total days *\n        GTO Out ; on\nOut:    STOP\n\n.test "year"\n.press 2 RS\n.expect Total = 2\n'
+        "        RCL Total days *\n        GTO Out ; on\nOut:    STOP\n\n"
+        '.test "year"\n.press 2 RS\n.expect Total = 2\n'
     )
     status, out, err = cli("squeeze", "a.calc")
     assert status == 0
@@ -329,7 +330,15 @@ def test_a_listing_and_a_game(cli):
     assert "Left as it is" in cli("squeeze", "logika").err
 
 
-PRESETS = '.const n = -1.5e-7\n.set R1 = n\n.set R9 = far\n.set R2 = "8.CE00000e+00"\n.set R3 = "-C.E120000e+05"\nNOP\nfar: STOP'
+PRESETS = """
+.const n = -1.5e-7
+.set R1 = n
+.set R9 = far
+.set R2 = "8.CE00000e+00"
+.set R3 = "-C.E120000e+05"
+NOP
+far: STOP
+"""
 
 
 @pytest.mark.parametrize("layout", ["source", "table", "m61", "keys"])

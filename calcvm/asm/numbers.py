@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import NamedTuple
 
+from ..digits import from_exact
 from ..errors import CalcError, quoted
 from ..language import tr
-from ..machine.display import from_exact
 from ..machine.number import NEGATIVE, pack
 from .spelling import fold
 from .syntax import Word, write_it_like

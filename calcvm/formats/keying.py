@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from ..asm.keys import as_shown, keys_of, parse_keys, spell
 from ..asm.numbers import typed_text
 from ..asm.program import Program, instructions
+from ..digits import exact, value
 from ..errors import CalcError
 from ..language import tr
-from ..machine.display import exact, value
 from ..machine.keyboard import KEY_GTO, KEY_SST, KEY_STO, press
 from ..machine.models import ADDRESS
 from ..machine.number import NEGATIVE, exponent_of, nibbles_of

@@ -6,7 +6,7 @@ from ..asm.keys import parse_keys
 from ..asm.program import ANGLES, Action, Program, instructions
 from ..asm.registers import STACK
 from ..asm.spelling import address_of, match, name_of
-from ..machine.display import exact, short, value
+from ..digits import exact, short, value
 from ..machine.keyboard import KEY_K, opcode_for
 from ..machine.models import ADDRESS, MK61
 from ..machine.number import HEX, normalised

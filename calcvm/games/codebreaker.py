@@ -2,8 +2,8 @@
 
 from decimal import Decimal
 
+from ..digits import short
 from ..logika.rules import Answer
-from ..machine.display import short
 from .driver import Event
 from .keyed import KeyedDriver
 from .protocol import BREAKER_KEYS, answer_keys

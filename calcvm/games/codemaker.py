@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from ..machine.display import short
+from ..digits import short
 from ..machine.number import exponent_of
 from .keyed import KeyedDriver
 from .protocol import GUESS_KEYS, SECRET_KEYS

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from . import arithmetic as numbers
 from . import functions
 from . import instructions as do
-from .entry import enter_digit
+from .entry import change_sign, enter_digit, enter_exponent, enter_point
 from .models import Model
 
 
@@ -67,9 +67,8 @@ def define(row: Instruction) -> int:
 
 
 def entry(code: int, name: str, action: do.Action, time: int = 320, digit: int = 0) -> int:
-    return define(
-        Instruction(code, name, action, Stack.ENTRY, time, refreshes=True, argument=digit)
-    )
+    row = Instruction(code, name, action, Stack.ENTRY, time, refreshes=True, argument=digit)
+    return define(row)
 
 
 def pushing(code: int, name: str, action: do.Action, time: int, by: Operand = Operand.NONE) -> int:
@@ -112,9 +111,9 @@ def indirect_test(code: int, name: str, condition: int) -> int:
 
 
 DIGIT_CODES = tuple(entry(digit, str(digit), enter_digit, digit=digit) for digit in range(10))
-POINT = entry(0x0A, ".", do.point)
-CHS = entry(0x0B, "CHS", do.negate)
-EE = entry(0x0C, "EE", do.exponent)
+POINT = entry(0x0A, ".", enter_point)
+CHS = entry(0x0B, "CHS", change_sign)
+EE = entry(0x0C, "EE", enter_exponent)
 CX = entry(0x0D, "CX", do.clear, 290)
 ENTER = pushing(0x0E, "ENTER", do.enter, 420)
 LASTX = pushing(0x0F, "LASTX", do.last_x, 420)
@@ -225,9 +224,3 @@ def decode(code: int, model: Model) -> tuple[do.Action, int]:
     if row.operand is Operand.POINTER:
         return row.action, register_digit(code)
     return row.action, row.argument
-
-
-def milliseconds(row: Instruction, jumped: bool) -> int:
-    if row.flow is Flow.TEST and not jumped:
-        return row.milliseconds + FALLING_THROUGH
-    return row.milliseconds

@@ -10,6 +10,7 @@ from ..asm.keys import KEY_NAMES, UnknownWordError, as_shown, parse_keys
 from ..asm.program import Program
 from ..asm.spelling import KNOWN_NAMES
 from ..calculator import SLICE, Calculator, Observer, outrun
+from ..digits import short
 from ..errors import CalcError, SourceError, StepLimitError, closest, printable, quoted
 from ..formats.reader import read_text
 from ..games.board import Line
@@ -18,7 +19,6 @@ from ..games.host import Host
 from ..games.keyed import KeyedMove
 from ..games.words import COLOUR_DIGITS
 from ..language import speak, tr
-from ..machine.display import short
 from ..workbench.debugger import Debugger, PausedError
 from ..workbench.explain import next_instruction
 from ..workbench.history import History

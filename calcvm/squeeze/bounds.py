@@ -7,8 +7,8 @@ add or drop one only where it can do none of that.
 import math
 from typing import NamedTuple
 
+from ..digits import value
 from ..machine import opcodes as op
-from ..machine.display import value
 from ..machine.number import HEX, normalised
 
 LEAST, MOST = 1e-99, 9.9999999e99

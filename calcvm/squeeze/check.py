@@ -60,9 +60,7 @@ class Checker:
 
     def compare(self, program: Program, original: Program, verdict: Verdict) -> None:
         comparison = self.comparison(program, original)
-        found = comparison.run(
-            self.most_cases if self.inputs else min(self.most_cases, 500), jobs=None
-        )
+        found = comparison.run(self.most_cases if self.inputs else min(self.most_cases, 500))
         verdict.cases += found.cases
         if found.mismatch:
             case = case_text(comparison.inputs.named(found.mismatch.case))

@@ -14,9 +14,9 @@ import numpy as np
 from ..asm.program import Program
 from ..asm.registers import NAMES, register_named
 from ..calculator import Calculator
+from ..digits import short, value
 from ..errors import CalcError, quoted
 from ..language import tr
-from ..machine.display import short, value
 from ..machine.number import normalised
 from ..machine.state import State
 from . import references
@@ -239,7 +239,8 @@ class Comparison:
         if isinstance(expected, str) or isinstance(got, str):
             return Decimal(0) if expected == got else None
         if self.within:
-            return self.within.error(Decimal(expected), Decimal(got))
+            is_too_small = references.packed(expected) == 0
+            return self.within.error(Decimal(0 if is_too_small else expected), Decimal(got))
         return Decimal(0) if references.packed(expected) == references.packed(got) else None
 
     def shrunk(self, difference: Difference) -> Difference:

@@ -31,14 +31,17 @@ OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 # Side by side, X, Y and Z would be pushed as one vector, which stalls after a write to X alone.
 _SPREAD = ("x", "pc", "y", "steps", "z", "lift", "t")
-_ARRAYS = {"registers": (np.int64, len(State().registers)), "memory": (np.uint8, POSITIONS)}
-_ORDER = (*_SPREAD, *(name for name in FIELDS if name not in _SPREAD))
-RECORD = np.dtype([(name, _ARRAYS.get(name, np.int64)) for name in _ORDER])
+# A refresh sets these four, which as narrow neighbours are written at once.
+_NARROW = ("typed", "places", "restored", "error")
+_TYPES: dict[str, Any] = dict.fromkeys(_NARROW, np.int16)
+_TYPES |= {"registers": (np.int64, len(State().registers)), "memory": (np.uint8, POSITIONS)}
+_ORDER = tuple(dict.fromkeys([*_SPREAD, *_NARROW, *FIELDS]))
+RECORD = np.dtype([(name, _TYPES.get(name, np.int64)) for name in _ORDER])
 
-# These stay calls. All else is inlined, and shrinks to a few lines where its argument is known.
-CALLED = {
-    *("execute", "perform", "write_text", "show_error", "overflow", "enter_exponent"),
-    *("normalised", "as_decimal", "nibbles_of", "from_nibbles", "modified_digits", "logic"),
+# These stay calls, as `execute` does. All else is inlined, and shrinks to a few lines where its argument is known.
+RARE = {
+    *("write_text", "show_error", "overflow", "enter_exponent"),
+    *("nibbles_of", "from_nibbles", "modified_digits", "logic"),
     *("plus", "minus", "finish", "add_digits", "multiply_digits", "divide_digits"),
     *("fraction_digits", "integer_digits", "square_root", "continued_fraction", "add_steps"),
     *("exp", "ln", "trigonometric", "inverse_trigonometric", "from_sixtieths"),
@@ -59,6 +62,8 @@ def twin_of(function: Function, **replaced: Function) -> FunctionType:
         if isinstance(used, FunctionType):
             register(used)
     scope |= {name: np.array(value) for name, value in scope.items() if isinstance(value, tuple)}
+    if "POWERS" in scope:  # known to be small and positive, they are quicker to divide by
+        scope["POWERS"] = np.array(scope["POWERS"], np.uint32)
     return FunctionType(function.__code__, scope, closure=function.__closure__)
 
 
@@ -66,7 +71,8 @@ def register(function: Function) -> None:
     if function not in _registered:
         _registered.add(function)
         twin = twin_of(dispatch() if function is processor.execute else function)
-        options = OPTIONS | options_for_parts() | {"forceinline": function.__name__ not in CALLED}
+        inlined = function.__name__ not in RARE and function is not processor.execute
+        options = OPTIONS | options_for_parts() | {"forceinline": inlined}
         overload(function, jit_options=options, strict=False)(lambda *types: twin)
 
 
@@ -101,7 +107,7 @@ def straight_line(memory: bytes, model: int) -> Function:
     listed = list(instructions(memory))
     starts = {CELLS[model][address] for _, _, address in listed if address is not None}
     lines = ["def run(m, last_step, paths):", " while m.running and m.steps < last_step:"]
-    lines.append("  before = m.steps")
+    lines.append("  steps = 0")
     goes_on = False
     for step, code, address in listed:
         if not any(memory[step:]):
@@ -110,19 +116,21 @@ def straight_line(memory: bytes, model: int) -> Function:
             lines.append(f"  if m.pc == {ADDRESS[step]}:")
         lines += [f"   {line}" for line in one_instruction(step, code, address, model)]
         goes_on = instruction(code, MODELS[model]).flow is Flow.NEXT
-    lines.append("  if m.steps == before: interpret(m, before + 1, paths)")  # any other address
+    lines.append("  m.steps += steps")
+    lines.append("  if steps == 0: interpret(m, m.steps + 1, paths)")  # any other address
     return written_out(lines, {"interpret": processor.run})
 
 
 def one_instruction(step: int, code: int, address: int | None, model: int) -> list[str]:
     """Where it assigns to the model or to memory, it only tells the compiler what they hold."""
     action, argument = processor.DECODED[model][code]
-    lines = [f"m.pc = {NEXT[ADDRESS[step]]}; m.steps += 1"]
+    lines = [f"m.pc = {NEXT[ADDRESS[step]]}; steps += 1"]
     if instruction(code, MODELS[model]).operand in (Operand.ADDRESS, Operand.POINTER):
         lines.append(f"m.model = {model}")
     if address is not None:
         lines.append(f"m.memory[{step + 1}] = {address}")
-    return [*lines, f"action_{ACTIONS.index(action)}(m, {argument})", "if not m.running: return"]
+    lines.append(f"action_{ACTIONS.index(action)}(m, {argument})")
+    return [*lines, "if not m.running: m.steps += steps; return"]
 
 
 def kernel(memory: bytes, model: int) -> Function:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from decimal import Decimal
 from pathlib import Path
 
-from ..asm.numbers import EIGHT_DIGITS, from_decimal
+from ..asm.numbers import EIGHT_DIGITS, from_decimal, typed_text
 from ..errors import CalcError, did_you_mean, quoted
 from ..language import tr
 from ..machine.number import from_signed
@@ -46,7 +46,7 @@ def described(error: BaseException) -> str:
 
 
 def case_text(case: dict[str, Number]) -> str:
-    return ", ".join(f"{name} = {number}" for name, number in case.items())
+    return ", ".join(f"{name} = {typed_text(number)}" for name, number in case.items())
 
 
 def ask(function: Function, case: dict[str, Number], count: int) -> list[int | Decimal] | None:

@@ -24,7 +24,7 @@ from .engines import Engine
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 MOST_HANGS = 5  # each one costs the whole budget
-PROCESSES_FROM = 2_000_000  # instructions; fewer do not repay starting them
+PROCESSES_FROM = 3_600_000  # instructions; fewer do not repay starting them
 
 
 def cores_for(jobs: int | None, engine: Engine, instructions: float) -> int:

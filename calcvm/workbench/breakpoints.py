@@ -11,9 +11,9 @@ from ..asm.registers import RELATIONS, register_named, register_numbers
 from ..asm.spelling import address_of
 from ..asm.syntax import Word, parse_typed
 from ..calculator import Calculator
+from ..digits import value
 from ..errors import CalcError, did_you_mean, quoted
 from ..language import tr
-from ..machine.display import value
 
 
 def parts_of(text: str) -> tuple[list[Word], list[Word]]:

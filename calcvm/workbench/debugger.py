@@ -7,9 +7,9 @@ from typing import Any
 from ..asm.program import Program
 from ..asm.registers import register_numbers, register_title
 from ..calculator import SLICE, Calculator, Observer
+from ..digits import short
 from ..errors import CalcError
 from ..language import tr
-from ..machine.display import short
 from ..machine.entry import TOO_LARGE
 from ..machine.keyboard import NONE
 from ..machine.models import NEXT

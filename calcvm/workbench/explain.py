@@ -2,10 +2,10 @@
 
 from ..asm.program import Program
 from ..asm.registers import STACK
+from ..digits import short
 from ..formats.writers import instruction_text
 from ..language import in_russian, phrase, tr
 from ..machine import opcodes as op
-from ..machine.display import short
 from ..machine.indirect import modified, register_digit_in
 from ..machine.instructions import jumps
 from ..machine.keyboard import KEY_RS, NONE, opcode_for

@@ -8,7 +8,7 @@ from ..asm.program import Program, instructions
 from ..calculator import Calculator, Observer
 from ..language import tr
 from ..machine.models import ADDRESS, NEXT, Model
-from ..machine.opcodes import TABLE, TAKES_ADDRESS, Flow, instruction, milliseconds
+from ..machine.opcodes import FALLING_THROUGH, TABLE, TAKES_ADDRESS, Flow, Instruction, instruction
 
 
 class Passage(NamedTuple):
@@ -18,6 +18,10 @@ class Passage(NamedTuple):
     jumped: bool
     times: int
     milliseconds: int  # on the device, for all of them
+
+
+def milliseconds(row: Instruction, jumped: bool) -> int:
+    return row.milliseconds + (FALLING_THROUGH if row.flow is Flow.TEST and not jumped else 0)
 
 
 def passages(paths: dict[int, int], memory: Sequence[int], model: Model) -> Iterator[Passage]:

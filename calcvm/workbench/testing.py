@@ -7,9 +7,9 @@ from ..asm.program import ANGLES, Expect, Press, Program, Setting, Test, Variabl
 from ..asm.registers import RELATIONS, register_numbers, register_title
 from ..asm.testlines import filled
 from ..calculator import Calculator, Observer
+from ..digits import exact, short, value
 from ..errors import CalcError, Diagnostic, Place, StepLimitError
 from ..language import tr
-from ..machine.display import exact, short, value
 from .profiler import Profiler, coverage
 
 DEFAULT_LIMIT = 100_000  # instructions for one .press

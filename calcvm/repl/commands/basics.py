@@ -10,11 +10,11 @@ from ...asm.program import Program, instructions, model_named
 from ...asm.registers import register_named, register_numbers, register_title, set_register
 from ...asm.syntax import parse_typed
 from ...calculator import Calculator
+from ...digits import short
 from ...errors import CalcError, did_you_mean, quoted
 from ...formats.reader import read_program
 from ...formats.writers import instruction_text
 from ...language import in_russian, phrase, tr
-from ...machine.display import short
 from ...machine.models import ADDRESS
 from ...output import command_line
 from .. import saving

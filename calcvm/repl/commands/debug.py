@@ -2,10 +2,10 @@
 
 from ...asm.registers import register_named, register_numbers, register_title
 from ...calculator import SLICE, Observer
+from ...digits import short
 from ...errors import CalcError, quoted
 from ...formats.reader import read_program
 from ...language import phrase, tr
-from ...machine.display import short
 from ...workbench.breakpoints import Breakpoint
 from ...workbench.debugger import PausedError, Stepping
 from ...workbench.history import HISTORY

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from ...digits import short
 from ...errors import printable
 from ...games.board import BLACK, NO_PIN, WHITE, pegs, pins
 from ...games.driver import Driver
 from ...games.host import Host
 from ...games.words import code_in, name_of_game
 from ...language import tr
-from ...machine.display import short
 from ..colours import told_apart
 from .drawing import Row, button
 

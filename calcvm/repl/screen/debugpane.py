@@ -2,10 +2,10 @@
 
 from ...asm.program import instructions
 from ...asm.registers import STACK, register_numbers
+from ...digits import short
 from ...errors import Place, printable
 from ...formats.writers import instruction_text
 from ...language import in_russian, tr
-from ...machine.display import short
 from ...machine.models import ADDRESS
 from ..session import Session
 from .drawing import Row, fitted, width_of
