@@ -67,6 +67,8 @@ class Reader:
         """The program has a byte for each cell even where `problems` has an error for it."""
         check_size(text, self.name)
         lines = lines_of(text, self.name)
+        if len(lines) > 10_000:  # blank lines matter only to squeeze, for the look of its output
+            lines = [line for line in lines if line.source.strip()]
         main = next((at for at, line in enumerate(lines) if is_main_heading(line)), 0)
         program = self.read_part(lines[main:], problems)
         if main:

@@ -38,7 +38,8 @@ _TYPES |= {"registers": (np.int64, len(State().registers)), "memory": (np.uint8,
 _ORDER = tuple(dict.fromkeys([*_SPREAD, *_NARROW, *FIELDS]))
 RECORD = np.dtype([(name, _TYPES.get(name, np.int64)) for name in _ORDER])
 
-# These stay calls, as `execute` does. All else is inlined, and shrinks to a few lines where its argument is known.
+# These stay calls, as `execute` does. All else is inlined,
+# and shrinks to a few lines where its argument is known.
 RARE = {
     *("write_text", "show_error", "overflow", "enter_exponent"),
     *("nibbles_of", "from_nibbles", "modified_digits", "logic"),

@@ -6,15 +6,9 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import (
-    BrokenExecutor,
-    Executor,
-    Future,
-    ProcessPoolExecutor,
-    ThreadPoolExecutor,
-    wait,
-)
-from contextlib import contextmanager
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager, suppress
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from ..errors import CalcError
@@ -41,13 +35,13 @@ def in_order(
         yield from map(work, batches)
         return
     pending: deque[Future[Result]] = deque()
-    with executor_for(work, engine, cores) as executor:
-        for number, batch in enumerate(batches):
-            if engine.name == "plain":
-                with deaf_to_ctrl_c(number < cores):
-                    pending.append(executor.submit(do_adopted, batch))
-            else:
-                pending.append(executor.submit(work, batch))
+    with ExitStack() as stack:
+        threads = ThreadPoolExecutor(cores)
+        stack.callback(threads.shutdown, cancel_futures=True)
+        if engine.name == "plain":
+            work = stack.enter_context(in_processes(work, cores))
+        for batch in batches:
+            pending.append(threads.submit(work, batch))
             if len(pending) > 4 * cores:
                 yield result_of(pending.popleft())
         while pending:
@@ -61,29 +55,49 @@ def result_of(future: Future[Result]) -> Result:
 
 
 @contextmanager
-def executor_for(work: Callable[..., object], engine: Engine, cores: int) -> Iterator[Executor]:
-    others = set(multiprocessing.active_children())
-    executor: Executor
-    if engine.name == "plain":
-        executor = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), adopt, (work,))
-    else:
-        executor = ThreadPoolExecutor(cores)
+def in_processes(
+    work: Callable[[Batch], Result], count: int
+) -> Iterator[Callable[[Batch], Result]]:
+    """The same function, done by whichever worker is free.
+
+    Python's own Pool waits for ever for a worker that was killed, and its ProcessPoolExecutor
+    hangs under Wine.
+    """
+    context, processes = multiprocessing.get_context("spawn"), []
+    free: SimpleQueue[Any] = SimpleQueue()
+
+    def delegate(batch: Batch) -> Result:
+        pipe = free.get()
+        try:
+            pipe.send(batch)
+            result: Result = pipe.recv()
+        except (EOFError, OSError):
+            hint = tr("try again, or use --jobs 1")
+            raise CalcError(tr("a worker process was killed"), hint) from None
+        finally:
+            free.put(pipe)
+        return result
+
     try:
-        yield executor
-    except BrokenExecutor:
-        raise CalcError(
-            tr("a worker process was killed"), tr("try again, or use --jobs 1")
-        ) from None
+        for _ in range(count):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=serve, args=(work, theirs), daemon=True)
+            with deaf_to_ctrl_c():
+                process.start()
+                processes.append(process)
+            theirs.close()
+            free.put(ours)
+        yield delegate
     finally:
-        for process in set(multiprocessing.active_children()) - others:
+        for process in processes:
             process.terminate()
-        executor.shutdown(cancel_futures=True)
+            process.join()
 
 
 @contextmanager
-def deaf_to_ctrl_c(starts_a_worker: bool) -> Iterator[None]:
+def deaf_to_ctrl_c() -> Iterator[None]:
     """A worker is born ignoring Ctrl-C, which would end its imports in a traceback."""
-    if not starts_a_worker or threading.current_thread() is not threading.main_thread():
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -93,20 +107,9 @@ def deaf_to_ctrl_c(starts_a_worker: bool) -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
 
 
-_adopted: list[Callable[..., Any]] = []  # in a worker process, its work
-
-
-def adopt(work: Callable[..., object]) -> None:
+def serve(work: Callable[[Any], object], pipe: Any) -> None:
+    """In a worker, until its parent is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _adopted.append(work)
-    threading.Thread(target=end_with_parent, daemon=True).start()
-
-
-def end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def do_adopted(batch: object) -> Any:
-    return _adopted[0](batch)
+    with suppress(EOFError, OSError):
+        while True:
+            pipe.send(work(pipe.recv()))
