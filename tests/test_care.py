@@ -122,6 +122,7 @@ def test_an_ignored_argument_gets_a_warning(cli, repl):
     ("streams", "status"),
     [(">/dev/full", 2), (">&-", 2), ("2>/dev/full", 0), ("2>&-", 0), ("<&-", 0)],
 )
+@pytest.mark.slow
 def test_a_full_or_closed_stream(words, streams, status):
     command = f"{' '.join(CALCVM)} {words} {streams}"
     result = subprocess.run(command, shell=True, capture_output=True, input=b"oops\n")

@@ -159,6 +159,7 @@ class Copy:
         (["--by-message"], ["11223", "110", "11452=5.0"]),
     ],
 )
+@pytest.mark.slow
 def test_killed_after_any_move_it_resumes_whole(words, moves):
     whole = Copy(*words)
     expected = [whole(move) for move in moves]

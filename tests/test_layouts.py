@@ -173,6 +173,7 @@ def damaged(lines, chance):
 
 
 @pytest.mark.parametrize("layout", NUMBERED)
+@pytest.mark.slow
 def test_damage_never_changes_a_program_in_silence(layout):
     chance = random.Random(layout)
     for _ in range(25):
@@ -291,3 +292,21 @@ def test_salvage_keeps_every_address_and_marks_each_hole(cli, old, new, holes):
     assert [step for step, place in enumerate(program.places) if "HOLE" in place.source] == holes
     assert any("not mended" in warning.message for warning in program.warnings)
     assert cli("asm", SAMPLES / "digit-sum.grid.txt", "--salvage").status == 0
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "П1;КИП5;С/П",
+        "П1,КИП5,С/П",
+        "| П1 | КИП5 | С/П |",
+        "41\tП1\nD5\tКИП5\n50\tС/П",
+        "00;П1;01;КИП5;02;С/П",
+        "00│**П1**\n01│**КИП5**\n02│**С/П**",
+        "00. П1 - запомнить\n01. КИП5 — вызвать число\n02. С/П - стоп",
+        "00 | | П1 | keep it\n01 | К | ИП5 | fetch it\n02 | | С/П | the end",
+    ],
+)
+def test_other_tables(text):
+    program = read_text(text)
+    assert (program.code.hex(" "), program.warnings) == ("41 d5 50", [])

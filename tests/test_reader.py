@@ -97,6 +97,7 @@ def test_every_spelling_in_a_file_and_in_the_repl(case):
         ("1 + БП\n00 С/П", "01 10 51 00 50"),
         ("10 /\n5 +", "01 00 13 05 10"),
         ("0.5 *", "00 0A 05 12"),
+        ("2,5 П1 3,5 П2 , ,", "02 0A 05 41 03 0A 05 42 0A 0A"),
     ],
 )
 def test_other_layouts(text, code):
@@ -227,6 +228,7 @@ def test_a_byte_with_no_keys_is_named():
         WRITERS["keys"](read_text("01 4F 51 F3"))
 
 
+@pytest.mark.slow
 def test_damaged_listings_raise_only_our_errors():
     chance = random.Random(3)
     texts = [read_file(SAMPLES / name)[:500] for name in EXPECTED] + [

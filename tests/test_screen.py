@@ -145,6 +145,7 @@ def test_a_secret_stays_off_the_screen_and_out_of_the_history():
 
 
 @pytest.mark.parametrize("words", [[], ["--plain"]])
+@pytest.mark.slow
 def test_paste_completion_and_history(words):
     terminal = Terminal(*words).wait_for("MK-61").wait_for("\n>")
     listing = (SAMPLES / "digit-sum.bare-rows.txt").read_text("utf-8")
@@ -179,6 +180,7 @@ def test_it_follows_the_size_of_the_terminal():
 
 
 @pytest.mark.parametrize("ending", ["quit\r", "\x04", signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.slow
 def test_the_terminal_is_left_as_it_was_found(ending):
     Path("count.calc").write_text(COUNTER)
     terminal = started("count.calc")
@@ -209,6 +211,7 @@ def test_a_dumb_terminal_gets_no_escapes_and_keeps_a_secret():
 
 
 @pytest.mark.parametrize("words", [[], ["--plain"]])
+@pytest.mark.slow
 def test_ctrl_c_ends_the_repls_test_command(words):
     Path("spin.calc").write_text('top: GTO top\n.test "t"\n.limit 999999999\n.press RS')
     terminal = Terminal("spin.calc", *words).wait_for("Loaded").wait_for("\n>")

@@ -310,6 +310,7 @@ def test_changes_that_fail_a_test_are_left_out(cli):
     assert (status, "GSB" in out, "failed the check" in err) == (0, False, True)
 
 
+@pytest.mark.slow
 def test_a_program_that_stays_too_long(cli):
     chance = random.Random(1)
     source = "\n".join(chance.choices(["SIN", "COS", "ATAN", "x^2", "1/x", "TAN", "LN"], k=140))

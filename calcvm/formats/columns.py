@@ -10,8 +10,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..asm.cells import Cell
-from ..asm.spelling import hex_byte
+from ..asm.spelling import fold, hex_byte
 from ..asm.syntax import Word
+from ..machine.opcodes import TAKES_ADDRESS
 from .records import STEP, Record, cells_in, is_all_code
 
 ALL = slice(None)
@@ -55,11 +56,17 @@ def side_by_side(records: list[Record]) -> list[Record]:
         parts = [part for record in records for part in groups_of(record, width)]
         steps = {part.step for part in parts}
         in_place = len(steps & set(range(len(parts))))
-        if len(records) > 1 and len(parts) > len(records) and in_place >= 0.8 * len(parts):
+        # In a single row, a number after a jump is its address.
+        is_clear = len(records) > 1 or not any(map(ends_in_jump, parts))
+        if is_clear and len(parts) > len(records) and in_place >= 0.8 * len(parts):
             crowded = sum(len(part.fields) > width for part in parts)
             if crowded * 5 <= len(parts) and has_gaps_or_repeats(records, parts):
                 return parts
     return records
+
+
+def ends_in_jump(record: Record) -> bool:
+    return any(TAKES_ADDRESS[cell.op or 0] for cell in record.cells[-1:])
 
 
 def has_gaps_or_repeats(records: list[Record], parts: list[Record]) -> bool:
@@ -91,6 +98,9 @@ def rows_of(records: list[Record], may_have_remarks: bool) -> list[Row]:
         choices += [Roles(column, NOTHING) for column in columns]
         choices += [Roles(NOTHING, column) for column in columns]
         choices += [Roles(keys, codes) for keys, codes in permutations(columns, 2)]
+        # A prefix may have a column of its own.
+        choices += [Roles(slice(at, at + 2), NOTHING) for at in range(len(columns) - 1)]
+        choices += [Roles(slice(0, 2), slice(2, 3)), Roles(slice(1, 3), slice(0, 1))]
     else:  # the opcode comes first or last, and the rest is keys
         choices += [Roles(slice(1, None), slice(1)), Roles(slice(-1), slice(-1, None))]
     best = max(choices, key=lambda roles: merit([roles.row(each) for each in sample], lengths))
@@ -101,7 +111,7 @@ def merit(rows: list[Row], lengths: dict[int, int]) -> float:
     total = sum(row.length == lengths.get(row.step) for row in rows) + 0.0
     checked = [row for row in rows if row.cells and row.codes]
     agreeing = sum(hex_byte(row.codes[0].text) == row.cells[0].address for row in checked)
-    lost = sum(is_all_code(cells_in([remark])) for row in rows for remark in row.remarks)
+    lost = sum(could_be_keys(remark) for row in rows for remark in row.remarks)
     # One misprint in a tiny table may be its only row, but then all else must be plain.
     is_plain = (
         len(checked) <= 2
@@ -117,6 +127,10 @@ def merit(rows: list[Row], lengths: dict[int, int]) -> float:
         if row.codes:
             total += (0.5 if row.cells else 0.9) if are_bytes else -1
     return total + agreeing / 2 - lost / 4
+
+
+def could_be_keys(remark: Word) -> bool:
+    return fold(remark.text) in ("f", "k") or is_all_code(cells_in([remark]))
 
 
 def likeness(cell: Cell) -> float:

@@ -18,12 +18,14 @@ _PRESET = re.compile(r"\s*[RrРр][GgГг]?(\w)\s*=\s*(\S+)")
 
 
 def without_markup(lines: list[Place]) -> list[Place]:
-    """Markdown's fences and backticks, and remarks after //. Columns stay where they were."""
+    """Markdown's fences, backticks and bold, and remarks after //. Columns stay where they were."""
     result = []
     for line in lines:
         if not line.source.lstrip().startswith(("```", "~~~")):
             text = re.split(r"(?<!\S)//", line.source, maxsplit=1)[0]
-            result.append(replace(line, source=text.replace("`", " ").replace("\\|", "∣")))
+            text = re.sub(r"\*\*(\S.*?)\*\*", r"  \1  ", text[:200]) + text[200:]
+            text = text.replace("`", " ").replace("\\|", "∣").replace("│", "|")
+            result.append(replace(line, source=text))
     return result
 
 

@@ -22,6 +22,7 @@ from .mkl import as_source, is_mkl
 from .prose import is_code, take_presets, without_markup, without_title
 from .records import Numbering, numbering_of
 from .script import is_command, is_script, read_script
+from .unnumbered import with_step_numbers, without_separators
 
 LAYOUTS = ("source", "listing", "hex", "m61")
 
@@ -94,6 +95,11 @@ class Reader:
         layout = self.layout or self.choose(lines, problems)
         if layout != "listing":
             lines = without_title(lines, is_code, problems)
+        if layout == "source" and not self.prefers_source:
+            if numbered := with_step_numbers(lines):
+                layout, lines = "listing", numbered
+            else:
+                lines = list(map(without_separators, lines))
         return self.read_as(layout, lines, problems, presets)
 
     def read_as(

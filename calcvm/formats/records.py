@@ -20,6 +20,7 @@ LONGEST_LINE = 4_000  # characters; a longer one is no row of a listing
 _START = re.compile(rf'[\s|]*"?{STEP}"?(?:([.:)])|(?=[\s|;,]))')
 _SEPARATOR = re.compile(r"\s*(\|)(?![xXхХ]\|)|[ \xa0]*([\t;])|(,)|\s*(\|)(?<!\s\|)")
 _ABSOLUTE = re.compile(r"(?:(?<=[KkКк])|(?<=[KkКк|]\s))\|([xXхХ])\|")
+_REMARK_AFTER_DASH = re.compile(rf"\s*{STEP}[.:)]?\s+(\S.{{0,12}}?)\s+[-–—]\s+([^\W\d]{{4,}})")
 _RULE = re.compile(r"[-+=|_:\s─│┼═]{3,}")
 
 
@@ -122,6 +123,10 @@ def without_remark(line: Place, punctuation: str | None) -> str:
     if punctuation:
         between = rf"(?<=[^\s.:)Ff])[;,](?=\s*\w\w\w?{re.escape(punctuation)}\S| \w\w\w?[.:)] )"
         text = re.sub(between, " ", text)
+    if found := _REMARK_AFTER_DASH.match(text):
+        cells, word = (cells_of(words_of(Place("", 0, 0, part))) for part in found.groups()[1:])
+        if len(cells) == 1 and not is_all_code(word):
+            text = text[: found.end(2)]
     return uncommented(Place("", 0, 0, text))
 
 

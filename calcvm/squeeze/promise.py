@@ -1,5 +1,7 @@
 """What must be kept, read from the keys that are pressed: the inputs' and the tests'."""
 
+import re
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from ..asm.keys import parse_keys
@@ -37,52 +39,58 @@ def key_lines(program: Program, inputs: Inputs | None) -> list[str]:
     return lines
 
 
-def promise_of(program: Program, inputs: Inputs | None, read: list[str]) -> Promise:
-    kept = {register_named(name, program) for name in read}
-    expected = (line for test in program.tests for line in test.lines if isinstance(line, Expect))
-    kept |= {line.subject for line in expected if line.subject not in ("display", "error", "steps")}
-    entries, stored, only_types = {program.seed_label} - {""}, set(), True
-    for line in key_lines(program, inputs):
-        named = {
-            word
-            for word in line.casefold().replace(",", " ").replace(";", " ").split()
-            if word in program.labels
-        }
-        entries |= named
+@dataclass
+class KeysSeen:
+    """What the user's keys do, besides typing numbers and starting the program."""
+
+    entries: set[str] = field(default_factory=set)
+    looked_at: set[str] = field(default_factory=set)
+    stored: set[int] = field(default_factory=set)
+    only_type: bool = True  # so the inputs say how large any number is
+
+    def read(self, line: str, program: Program) -> None:
+        labels = set(re.split(r"[\s,;]+", line.casefold())) & program.labels.keys()
+        self.entries |= labels
+        by_name = {0, *(program.labels[label] for label in labels if not label.isdigit())}
         keys = parse_keys(line, program)
         for at, key in enumerate(keys):
-            operand = keys[at + 1 : at + 3]
-            if key == KEY_STO and operand:
-                stored.add(operand[0] % 15)
-            elif key == KEY_RCL and operand:
-                kept.add(f"R{operand[0] % 15:X}")
-            elif key == KEY_GTO and len(operand) == 2:
-                step = 10 * operand[0] + operand[1]
-                if step and step not in (
-                    program.labels[name] for name in named if not name.isdigit()
-                ):
-                    raise LeftAloneError(
-                        tr("the keys go to step {step:02} by its number; use a label", step=step)
-                    )
-            elif key in (KEY_GSB, KEY_SST, KEY_BST):
-                raise LeftAloneError(tr("the keys count steps, so no step may move"))
-            if key > KEY_ENTER and key not in (KEY_RS, KEY_RTN, KEY_STO, KEY_RCL, KEY_GTO):
-                kept |= set(STACK)  # it calculates with what the program has left
-            if key == KEY_K and operand and operand[0] >= KEY_RS:
-                kept |= {f"R{index:X}" for index in range(program.model.registers)}
-            only_types = (
-                only_types
-                and key != KEY_EE
-                and (key <= KEY_ENTER or key in (KEY_RS, KEY_RTN, KEY_STO, KEY_GTO))
-            )
+            first, second, *_ = [*keys[at + 1 : at + 3], 0, 0]
+            if key == KEY_GTO and (step := 10 * first + second) not in by_name:
+                reason = tr("the keys go to step {step:02} by its number; use a label", step=step)
+                raise LeftAloneError(reason)
+            self.read_key(key, first, program)
+
+    def read_key(self, key: int, following: int, program: Program) -> None:
+        if key in (KEY_GSB, KEY_SST, KEY_BST):
+            raise LeftAloneError(tr("the keys count steps, so no step may move"))
+        if key == KEY_STO:
+            self.stored.add(following % 15)
+        elif key == KEY_RCL:
+            self.looked_at.add(f"R{following % 15:X}")
+        elif key == KEY_K and following >= KEY_RS:  # through a pointer
+            self.looked_at |= {f"R{index:X}" for index in range(program.model.registers)}
+        calculates = key > KEY_ENTER and key not in (KEY_RS, KEY_RTN, KEY_STO, KEY_RCL, KEY_GTO)
+        if calculates:
+            self.looked_at |= set(STACK)
+        if calculates or key in (KEY_EE, KEY_RCL):
+            self.only_type = False
+
+
+def promise_of(program: Program, inputs: Inputs | None, read: list[str]) -> Promise:
+    seen = KeysSeen()
+    for line in key_lines(program, inputs):
+        seen.read(line, program)
+    expected = (line for test in program.tests for line in test.lines if isinstance(line, Expect))
+    kept = {line.subject for line in expected} - {"display", "error", "steps"}
+    kept |= seen.looked_at | {register_named(name, program) for name in read}
     at_load = {register: bounds.of_number(number) for register, number in program.presets.items()}
-    reserved = {*stored, *at_load, *(int(name[1], 16) for name in kept if name not in STACK)}
+    reserved = {*seen.stored, *at_load, *(int(name[1], 16) for name in kept if name not in STACK)}
     return Promise(
         program.model,
-        frozenset(entries),
+        frozenset((seen.entries | {program.seed_label}) - {""}),
         frozenset(kept),
-        typed_bounds(inputs) if inputs and only_types else bounds.TYPED,
-        frozenset(stored if inputs else range(15)),
+        typed_bounds(inputs) if inputs and seen.only_type else bounds.TYPED,
+        frozenset(seen.stored if inputs else range(15)),
         at_load,
         frozenset(reserved),
     )

@@ -23,7 +23,7 @@ from . import references
 from .engines import Engine, choose_engine
 from .inputs import Case, Inputs, complexity, row_of_keys
 from .references import Function
-from .rows import END, ERROR, NO_STOP, OUTCOME, STEPS, VALUES
+from .rows import END, ERROR, NO_STOP, OUTCOME, STEPS, STOPPED, VALUES
 from .runner import MOST_HANGS, cores_for, in_order
 
 DEFAULT_CASES = 10_000
@@ -86,9 +86,8 @@ class Presser:
         for _ in range(MOST_HANGS):
             if len(results) < len(rows):
                 rest = keys[len(results) :]
-                results += self.engine.press(
-                    subject.state, rest, self.budget, subject.read, paths
-                ).tolist()
+                done = self.engine.press(subject.state, rest, self.budget, subject.read, paths)
+                results += done.tolist()
         return results
 
 
@@ -199,40 +198,25 @@ class Comparison:
 
     def judge(self, case: Case, rows: list[list[int]]) -> tuple[Difference | None, Decimal | None]:
         """How the answers differ, if they do, and by how much, if that is asked."""
-        row = rows[0]
-        stopped = row[OUTCOME] not in (ERROR, NO_STOP)
-        expected: list[int | Decimal | str]
-        if isinstance(self.reference, Program):
-            if (
-                stopped
-                and not self.within
-                and row[VALUES:] == rows[1][VALUES:]
-                and rows[1][OUTCOME] == row[OUTCOME]
-            ):
-                return None, None
-            expected = answers_in(rows[1])
-        elif (
-            numbers := references.ask(self.reference, self.inputs.named(case), len(self.read))
-        ) is None:
-            expected = ["ЕГГОГ"]
-        else:
-            if (
-                stopped
-                and not self.within
-                and row[VALUES:] == list(map(references.packed, numbers))
-            ):
-                return None, None
-            expected = [*numbers]
+        row, expected = rows[0], self.expected(case, rows)
+        if row[OUTCOME] == STOPPED and not self.within and row[VALUES:] == held_as(expected):
+            return None, None  # most cases end here, before any slow decimal arithmetic
         got = answers_in(row)
         if row[OUTCOME] == NO_STOP or len(got) != len(expected):
             return Difference(case, expected, got), None
         errors = list(map(self.error_of, expected, got))
+        measured = [error for error in errors if error is not None]
+        largest = max(measured, default=None) if self.within and row[OUTCOME] == STOPPED else None
         allowed = self.within.amount if self.within else 0
-        is_wrong = any(error is None or error > allowed for error in errors)
-        largest = max((error for error in errors if error is not None), default=None)
-        return Difference(
-            case, expected, got
-        ) if is_wrong else None, largest if self.within and stopped else None
+        if len(measured) < len(errors) or max(measured) > allowed:
+            return Difference(case, expected, got), largest
+        return None, largest
+
+    def expected(self, case: Case, rows: list[list[int]]) -> list[int | Decimal | str]:
+        if isinstance(self.reference, Program):
+            return answers_in(rows[1])
+        numbers = references.ask(self.reference, self.inputs.named(case), len(self.read))
+        return ["ЕГГОГ"] if numbers is None else [*numbers]
 
     def error_of(self, expected: int | Decimal | str, got: int | Decimal | str) -> Decimal | None:
         """None if they differ and are not both numbers."""
@@ -255,6 +239,10 @@ class Comparison:
             if simpler := self.judge(case, rows)[0]:
                 difference, waiting = simpler, self.inputs.simpler(case)
         return difference
+
+
+def held_as(answers: list[int | Decimal | str]) -> list[int | None]:
+    return [None if isinstance(each, str) else references.packed(each) for each in answers]
 
 
 def order_of(case: Case) -> list[object]:

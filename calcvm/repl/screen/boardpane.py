@@ -15,6 +15,7 @@ from ..colours import told_apart
 from .drawing import Row, button
 
 FAINT = "class:pane.faint"
+USUAL_ROWS = 12
 
 
 class BoardPane(NamedTuple):
@@ -39,7 +40,7 @@ class BoardPane(NamedTuple):
         top.append([(FAINT, f"    {tr('guess'):{3 * game.pegs}} {tr('pins')}")])
         bottom = self.palette(width) if not round.is_over else self.secret()
         room = height - len(top) - len(bottom)
-        shown = min(round.limit or room, room)
+        shown = min(round.limit or max(USUAL_ROWS, len(round.rows) + 1), room)
         last = len(round.rows) + (0 if round.is_over else 1)
         numbers = range(max(last - shown, 0) + 1, max(last, shown) + 1)
         lines = [self.line(number, gap) for number in numbers]
