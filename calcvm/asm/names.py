@@ -53,7 +53,8 @@ def check_comment(line: Place, program: Program, problems: Problems) -> None:
     """A ; straight after a word, with only code behind it, may be meant as a separator."""
     found = re.match(r"[^;#]*[^\s;#];(.*)", line.source)
     words = re.split(r"[\s;]+", found[1].strip()) if found else []
-    if not found or not any(match(words, at, program.registers) for at in range(len(words))):
+    has_code = any(match(words, at, program.registers) for at in range(len(words)))
+    if not found or not (has_code or ";" in found[1]):
         return
     if all(is_known(word, program) for word in words if word):
         place = Place(line.file, line.line, found.start(1), line.source)

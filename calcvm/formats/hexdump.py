@@ -15,7 +15,7 @@ def words_in(lines: list[Place]) -> list[Word]:
     """Between spaces, commas or semicolons, after a heading such as `Codes:`."""
     words: list[Word] = []
     for line in lines:
-        text = line.source
+        text = line.source.replace('"', "")  # a spreadsheet may quote every cell
         if joined := _BYTES_AND_SEMICOLONS.match(text):
             pairs = re.findall(r"\w\w", joined[0])
             if all(hex_byte(pair) is not None for pair in pairs[:2]):

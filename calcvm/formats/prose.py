@@ -68,7 +68,7 @@ def is_code(line: Place) -> bool:
     opening = cells[0].word.text.split()[0]
     if cells[0].address is not None or number_opcodes(opening) or needs_register(opening):
         return True
-    if all(hex_byte(part) is not None for part in opening.rstrip(",").split(",")):
+    if all(hex_byte(part) is not None for part in re.findall('[^,"]+', opening) or [""]):
         return True
     return sum(cell.op is not None for cell in cells) * 2 >= len(cells) or is_typo(cells)
 

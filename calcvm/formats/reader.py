@@ -22,7 +22,7 @@ from .mkl import as_source, is_mkl
 from .prose import is_code, take_presets, without_markup, without_title
 from .records import Numbering, numbering_of
 from .script import is_command, is_script, read_script
-from .unnumbered import with_step_numbers, without_separators
+from .unnumbered import with_step_numbers, with_steps_first, without_separators
 
 LAYOUTS = ("source", "listing", "hex", "m61")
 
@@ -92,6 +92,8 @@ class Reader:
         if self.layout == "m61" or (is_script(lines) and not self.layout):
             return self.read_as("m61", without_title(lines, is_command, problems), problems)
         lines, presets = take_presets(lines, problems)
+        if not self.prefers_source and numbering_of(lines)[0] < Numbering.LIKELY:
+            lines = with_steps_first(lines)
         layout = self.layout or self.choose(lines, problems)
         if layout != "listing":
             lines = without_title(lines, is_code, problems)

@@ -137,8 +137,6 @@ def fields_of(part: Word, separator: str) -> list[Word]:
         texts = re.split(r"\s{2,}|\t", part.text.strip())
     elif separator == "|":
         texts = _ABSOLUTE.sub(r"∣\1∣", part.text).split("|")
-    elif separator == "\t":
-        texts = part.text.split("\t")
     else:
         texts = next(csv.reader([part.text], delimiter=separator, skipinitialspace=True), [])
     if texts and not texts[0].strip():

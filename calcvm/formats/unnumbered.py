@@ -1,7 +1,9 @@
-"""Tables that have no step numbers."""
+"""Tables whose lines do not start with a step number."""
 
+import csv
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from ..asm.cells import cells_of
 from ..asm.spelling import hex_byte
@@ -48,3 +50,37 @@ def with_step_numbers(lines: list[Place]) -> list[Place] | None:
         replace(line, source=f"{step:02} {re.sub('[|;]', ' ', line.source, count=3)}")
         for step, line in enumerate(lines)
     ]
+
+
+def with_steps_first(lines: list[Place]) -> list[Place]:
+    """If a later column of a table counts up from step 00 and the first does not, it goes first."""
+    if len(lines) > 1000 or any(len(line.source) > LONGEST_LINE for line in lines):
+        return lines
+    for separator in "|\t;,":
+        if separator == ";" and any(re.search(r"\s;", line.source) for line in lines):
+            continue  # it starts comments, which often count the steps
+        rows = {line: cells_between(line, separator) for line in lines if separator in line.source}
+        width = min(max(map(len, rows.values()), default=0), 8)
+        counting = [
+            at for at in range(width) if counts_up([row[at : at + 1] for row in rows.values()])
+        ]
+        if counting and counting[0]:
+            return [moved(line, rows.get(line, []), counting[0]) for line in lines]
+    return lines
+
+
+def cells_between(line: Place, separator: str) -> list[str]:
+    text = line.source.strip(" |")
+    return [cell.strip() for cell in next(csv.reader([text], delimiter=separator), [])]
+
+
+def counts_up(column: list[list[str]]) -> bool:
+    numbers = [int(text) for cell in column for text in cell if re.fullmatch("[0-9]{1,3}", text)]
+    in_order = sum(after == before + 1 for before, after in pairwise(numbers))
+    return numbers[:1] == [0] and in_order >= 2 and in_order >= 0.7 * (len(column) - 3)
+
+
+def moved(line: Place, cells: list[str], column: int) -> Place:
+    if len(cells) <= column or not cells[column].strip(":-"):  # or a table's rule
+        return line
+    return replace(line, source=" | ".join([cells[column], *cells[:column], *cells[column + 1 :]]))
