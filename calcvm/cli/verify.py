@@ -1,5 +1,6 @@
 """`calcvm verify`: a game program against the reference engine."""
 
+import os
 import re
 from argparse import Namespace
 from contextlib import suppress
@@ -73,7 +74,8 @@ def check_codemaker(words: list[str], protocol: Protocol, options: Namespace) ->
     if done:
         warn([tr("Resuming after {count:pair|pairs}, from {path}", count=done, path=resume)])
     instructions = (pairs - done) * INSTRUCTIONS_A_PAIR
-    engine = choose_engine(instructions, options.engine, protocol.calculator().state)
+    loaded, most_cores = protocol.calculator().state, options.jobs or os.cpu_count() or 1
+    engine = choose_engine(instructions, options.engine, loaded, most_cores)
     job, cores = (
         Job(protocol, pairs, options.seed, engine),
         cores_for(options.jobs, engine, instructions),

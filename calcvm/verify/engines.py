@@ -76,7 +76,7 @@ def how_to_get_numba() -> str:
 
 
 def choose_engine(
-    instructions: float, wanted: str | None, unrollable: State | None = None
+    instructions: float, wanted: str | None, unrollable: State | None = None, cores: int = 1
 ) -> Engine:
     installed = find_spec("numba") is not None
     if wanted == "numba" and not installed:
@@ -85,7 +85,7 @@ def choose_engine(
         return Engine()
     if unrollable:
         unrolled = Engine("numba", bytes(unrollable.memory), unrollable.model)
-        if instructions >= UNROLL_FROM or unrolled.is_ready:
+        if instructions >= UNROLL_FROM * cores or unrolled.is_ready:
             return unrolled
     interpreter = Engine("numba")
     return (
