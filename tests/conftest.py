@@ -1,3 +1,4 @@
+import signal
 from collections import namedtuple
 
 import pytest
@@ -6,6 +7,9 @@ from hypothesis import settings
 
 from calcvm.cli import main
 from calcvm.language import speak
+
+# Started in the background, we would ignore Ctrl-C, and so would every process that we test.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")

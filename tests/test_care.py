@@ -200,7 +200,7 @@ def test_watch_runs_the_tests_again():
     Path("a.calc").write_text("1 " + FAILING)
     assert "1 passed, 0 failed\n" in process.stdout
     process.send_signal(signal.SIGINT)
-    assert process.wait() == 130
+    assert process.wait(timeout=30) == 130
 
 
 def test_the_syntax_file_knows_every_instruction(cli):
