@@ -92,6 +92,7 @@ def test_an_included_file_cannot_include():
         ("end", "1 +"),
         ("x2", "5 x^2 . STOP"),
         ("x2", "123 STO 0 EE STOP"),
+        ("indirect", ".set R7 = to\nKGTO 7\n" + "NOP " * 100 + "\nto: STOP"),
         ("indirect", "to STO 0 KGTO 0\nto: STOP"),
         ("indirect", "to STO 7 KGTO 7\n" + "NOP " * 96 + "\nto: STOP"),
     ],

@@ -146,6 +146,7 @@ def test_where_a_rewrite_applies_and_where_it_must_not(rewrite, source, result, 
     [
         ("STO 7 KGTO 7 STOP", "computed or typed"),
         ("a 1 + STOP\na: STOP", "used as a number"),
+        (".set R7 = a\nKGTO 7 " + "NOP " * 100 + "\na: STOP", "past step 99"),
         ("NOP RTN", "RTN with no call"),
         ("a: GSB a", "five deep"),
         ("NOP NOP", "runs off its end"),

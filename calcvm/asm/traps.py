@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ..digits import value
 from ..errors import Problems, quoted
 from ..language import tr
 from ..machine.opcodes import CHS, EE, POINT, STO, TABLE, Flow, Operand, register_digit
@@ -131,6 +132,13 @@ def successors(program: Program, step: int) -> list[int]:
 
 
 def pointer_traps(program: Program, codes: dict[int, int]) -> Iterator[Trap]:
+    for step, code in codes.items():
+        is_jump = TABLE[code].operand is Operand.POINTER and TABLE[code].flow is not Flow.NEXT
+        preset = value(program.presets.get(register_digit(code), 0)) if is_jump else None
+        for label, at in program.labels.items():
+            if at == preset and at >= 100:
+                message = tr("an indirect jump cannot reach {label}, past step 99", label=label)
+                yield Trap("indirect", step, message, tr("move the label up"))
     for step, item in placed(program.items):
         if item.kind != "pointer":
             continue

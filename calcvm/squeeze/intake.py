@@ -149,6 +149,9 @@ def with_indirect_targets(
                 raise left_alone(
                     tr("the address of {word} is computed or typed", word=node.text), node
                 )
+            if program.labels[label] >= 100:
+                reason = tr("an indirect jump cannot reach {label}, past step 99", label=label)
+                raise left_alone(reason, node)
             node = replace(node, target=label)
         result.append(node)
     return result
