@@ -1,1 +1,1 @@
-"""Tools for writing programs: the debugger, the profiler, tests, and squeezing."""
+"""Tools for writing programs: the debugger, the profiler and tests."""
