@@ -7,6 +7,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from platformdirs import PlatformDirs
+from platformdirs.unix import Unix
+
 from .decoding import decode
 from .errors import CalcError
 from .language import tr
@@ -25,6 +28,14 @@ def cause_of(error: Exception) -> str:
     return str(getattr(error, "strerror", None) or error)
 
 
+def cannot_read(path: object, error: Exception) -> CalcError:
+    return CalcError(tr("cannot read {path}: {cause}", path=path, cause=cause_of(error)))
+
+
+def cannot_write(path: object, error: Exception) -> CalcError:
+    return CalcError(tr("cannot write {path}: {cause}", path=path, cause=cause_of(error)))
+
+
 def read_file(path: str | Path) -> str:
     """The text of a file, or of standard input for "-"."""
     name = "<stdin>" if path == "-" else str(path)
@@ -37,9 +48,7 @@ def read_file(path: str | Path) -> str:
             with open(path, "rb") as file:
                 data = file.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise CalcError(
-            tr("cannot read {path}: {cause}", path=name, cause=cause_of(error))
-        ) from None
+        raise cannot_read(name, error) from None
     check_size(data, name)
     return decode(data, name)
 
@@ -68,9 +77,7 @@ def changing(path: Path, is_ours: Callable[[Path], bool] | None = None) -> Itera
                 raise CalcError(message, tr("choose another name"))
         yield real
     except (OSError, ValueError) as error:
-        raise CalcError(
-            tr("cannot write {path}: {cause}", path=path, cause=cause_of(error))
-        ) from None
+        raise cannot_write(path, error) from None
 
 
 def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = None) -> None:
@@ -103,24 +110,18 @@ def remove_file(path: Path, is_ours: Callable[[Path], bool] | None = None) -> No
 
 
 def state_folder(*parts: str) -> Path:
-    """For the history, games and progress. It is made if need be."""
-    return own_folder("XDG_STATE_HOME", ".local/state", parts)
+    """For the history, games and progress. It has the same place on every system."""
+    return made(Unix("calcvm").user_state_path.joinpath(*parts))
 
 
 def cache_folder() -> Path:
-    if sys.platform == "win32":
-        usual = os.environ.get("LOCALAPPDATA", "AppData/Local")
-    else:
-        usual = "Library/Caches" if sys.platform == "darwin" else ".cache"
-    return own_folder("XDG_CACHE_HOME", usual, ("compiled",))
+    system = Unix if os.environ.get("XDG_CACHE_HOME") else PlatformDirs
+    return made(system("calcvm", appauthor=False, opinion=False).user_cache_path / "compiled")
 
 
-def own_folder(variable: str, under_home: str, parts: tuple[str, ...]) -> Path:
-    base = os.environ.get(variable) or os.path.join(os.path.expanduser("~"), under_home)
-    folder = Path(base, "calcvm", *parts)
+def made(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
-        message = tr("cannot write {path}: {cause}", path=folder, cause=cause_of(error))
-        raise CalcError(message) from None
+        raise cannot_write(folder, error) from None
     return folder

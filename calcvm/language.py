@@ -1,8 +1,10 @@
-"""Messages in English and Russian. The English phrase is the key to its translation in ru.toml."""
+"""Messages in English and Russian. The English phrase is the key to its translation in ru.po."""
 
+import gettext
+import io
 import locale
 import os
-import string
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -10,35 +12,24 @@ from pathlib import Path
 from typing import Any
 
 LANGUAGES = ("en", "ru")
+COUNTED = re.compile(r"\{(\w+):([^{}|]*)\|([^{}|]*)\}")
 _spoken = "en"
 
 
-class Message(str):
-    """Text in the language being spoken, which keeps the key and the values that made it."""
-
-    key: str
-    values: dict[str, object]
-
-
-class Wording(string.Formatter):
-    """{count:guess|guesses} gives the number and its noun. Russian has three forms: 1, 2 and 5."""
-
-    def format_field(self, value: Any, spec: str) -> str:
-        if "|" not in spec:
-            return format(value, spec)
-        forms = spec.split("|")
-        if len(forms) == 2:
-            return f"{value:,} {forms[value != 1]}"
-        last = 0 if 11 <= value % 100 <= 14 else value % 10
-        form = 0 if last == 1 else 1 if 2 <= last <= 4 else 2
-        return f"{value:,} {forms[form]}".replace(",", " ")
+def tr(key: str, /, **values: Any) -> str:
+    """{count:guess|guesses} gives the number and its noun. A phrase has one of these at most."""
+    translations = catalogue(_spoken)
+    counted = COUNTED.search(key)
+    if not counted:
+        return translations.gettext(key).format(**values) if key else ""
+    count = values[counted[1]]
+    grouped = f"{count:,}".replace(",", " " if in_russian() else ",")
+    template = translations.ngettext(*singular_and_plural(key), count)
+    return template.format(**values | {counted[1]: grouped})
 
 
-def tr(key: str, /, **values: object) -> Message:
-    template = russian().get(key, key) if _spoken == "ru" else key
-    message = Message(Wording().vformat(template, (), values))
-    message.key, message.values = key, values
-    return message
+def singular_and_plural(key: str) -> tuple[str, str]:
+    return COUNTED.sub(r"{\1} \2", key), COUNTED.sub(r"{\1} \3", key)
 
 
 def phrase(key: str) -> str:
@@ -47,10 +38,13 @@ def phrase(key: str) -> str:
 
 
 @cache
-def russian() -> dict[str, str]:
-    import tomllib
+def catalogue(language: str) -> gettext.NullTranslations:
+    if language == "en":
+        return gettext.NullTranslations()
+    import polib
 
-    return tomllib.loads(Path(__file__).with_name("ru.toml").read_text("utf-8"))
+    entries = polib.pofile(str(Path(__file__).with_name(f"{language}.po")))
+    return gettext.GNUTranslations(io.BytesIO(entries.to_binary()))
 
 
 def in_russian() -> bool:
@@ -61,22 +55,19 @@ def spoken() -> str:
     return _spoken
 
 
-def speak(language: str) -> None:
-    global _spoken
-    _spoken = language
-
-
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    before = _spoken
-    speak(language)
+    """The only way to change the language, so it always changes back."""
+    global _spoken
+    before, _spoken = _spoken, language
     try:
         yield
     finally:
-        speak(before)
+        _spoken = before
 
 
 def from_locale() -> str:
+    """Not gettext's own look-up, which knows nothing of Windows."""
     names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
     name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
     return "ru" if name.lower().startswith(("ru_", "ru.", "russian")) or name == "ru" else "en"

@@ -13,7 +13,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TextIO
 
 from .errors import CalcError, SourceError, printable
-from .files import cause_of
+from .files import cannot_write
 from .language import tr
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class OutputError(Exception):
     """Standard output is full or closed. No command can go on, so this is no CalcError."""
 
     def __init__(self, error: OSError) -> None:
-        super().__init__(tr("cannot write {path}: {cause}", path="<stdout>", cause=cause_of(error)))
+        super().__init__(str(cannot_write("<stdout>", error)))
         self.reader_left = error.errno in (errno.EPIPE, errno.EINVAL)  # the second is Windows's
 
 

@@ -6,7 +6,6 @@ from helpers import Repl
 from hypothesis import settings
 
 from calcvm.cli import main
-from calcvm.language import speak
 
 # Started in the background, we would ignore Ctrl-C, and so would every process that we test.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -28,7 +27,6 @@ def own_surroundings(tmp_path, monkeypatch, shared_cache):
     monkeypatch.setenv("XDG_CACHE_HOME", str(shared_cache))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.delenv("NO_COLOR", raising=False)
-    speak("en")
     monkeypatch.chdir(tmp_path)
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from calcvm import Calculator
 from calcvm.asm.keys import KEY_NAMES
 from calcvm.games.host import Start
-from calcvm.language import speak
+from calcvm.language import speaking
 from calcvm.repl.commands import COMMANDS
 from calcvm.repl.session import Session
 
@@ -48,9 +48,9 @@ class Repl(Session):
         self.lines.append("".join(text for _, text in line).rstrip())
 
     def play(self, name="logika", **start):
-        speak(self.language)
         self.lines = []
-        self.host.play(Start(name, **start))
+        with speaking(self.language):
+            self.host.play(Start(name, **start))
         self.enter(";")
         return "\n".join(self.lines)
 
@@ -59,3 +59,19 @@ class Repl(Session):
         for line in lines:
             self.enter(line)
         return "\n".join(self.lines)
+
+
+FOLDER = DATA / "squeeze"
+INPUTS = json.loads((FOLDER / "inputs.json").read_text())
+
+
+def inputs_for(name):
+    return [
+        "--keys",
+        INPUTS[name]["keys"],
+        *(word for each in INPUTS[name]["for"] for word in ("--for", each)),
+    ]
+
+
+def reference_for(name):
+    return ["--with", f"{FOLDER}/references.py:{name}"]

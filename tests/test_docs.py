@@ -17,7 +17,7 @@ from helpers import ROOT, Repl
 from calcvm import cli
 from calcvm.cli import dispatch
 from calcvm.cli.repl import start
-from calcvm.language import speak
+from calcvm.language import speaking
 from calcvm.repl.commands import COMMANDS
 from calcvm.repl.keeper import Keeper
 
@@ -35,10 +35,10 @@ class Reader:
         program, *words = shlex.split(line)
         assert program == "calcvm"
         command, options = dispatch.parse(words)
-        speak(options.lang or "en")
         if hasattr(command, "begin"):
             self.repl = Repl(options.lang or "en")
-            self.repl.finish(start(self.repl, Keeper(self.repl), options, command.begin))
+            with speaking(self.repl.language):
+                self.repl.finish(start(self.repl, Keeper(self.repl), options, command.begin))
             return "\n".join(self.repl.lines)
         printed = io.StringIO()
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):

@@ -2,10 +2,11 @@ import ast
 import re
 import string
 
+import polib
 import pytest
 from helpers import ROOT, Repl
 
-from calcvm.language import from_locale, russian, speaking, tr
+from calcvm.language import from_locale, singular_and_plural, speaking, tr
 from calcvm.logika.rules import score
 from calcvm.repl.commands import COMMANDS
 
@@ -26,15 +27,15 @@ def test_every_message_has_a_russian_form():
         return {field for _, field, _, _ in string.Formatter().parse(phrase) if field}
 
     marked = (node.args[0] for _, node in CALLS if called(node) in ("tr", "phrase"))
-    assert {key.value for key in marked if isinstance(key, ast.Constant)} == set(russian())
-    for english, text in russian().items():
-        assert fields(english) == fields(text), english
-        assert all(
-            len(forms.split("|")) == 3 for forms in re.findall(r"\{\w+:([^}]*\|[^}]*)\}", text)
-        )
-        assert re.search("[а-яА-Я]", text) or not re.search(
-            "[a-z]{4}", re.sub(r"\{.*?\}", "", text)
-        )
+    keys = {singular_and_plural(key.value)[0] for key in marked if isinstance(key, ast.Constant)}
+    entries = [each for each in polib.pofile(str(ROOT / "calcvm/ru.po")) if not each.comment]
+    assert keys == {entry.msgid for entry in entries}
+    for entry in entries:
+        forms = list(entry.msgstr_plural.values()) or [entry.msgstr]
+        assert len(forms) == (3 if entry.msgid_plural else 1)
+        for text in forms:
+            assert fields(entry.msgid) == fields(text), entry.msgid
+            assert re.search("[а-яА-Я]", text) or not re.search("[a-z]{4}(?![^{]*})", text)
 
 
 def test_no_message_bypasses_the_catalogue():
@@ -56,8 +57,12 @@ def test_plurals():
     with speaking("ru"):
         forms = [tr("{count:step|steps}", count=n).split()[-1] for n in (1, 2, 5, 11, 21, 22, 112)]
     assert forms == ["шаг", "шага", "шагов", "шагов", "шаг", "шага", "шагов"]
-    message = tr("{count:step|steps}", count=1)
-    assert (message, message.key, message.values) == ("1 step", "{count:step|steps}", {"count": 1})
+    assert [tr("{count:step|steps}", count=n) for n in (1, 2000)] == ["1 step", "2,000 steps"]
+
+
+def test_a_session_leaves_the_language_as_it_was():
+    assert "Память пуста" in Repl("ru")("list")
+    assert tr("Memory is empty.") == "Memory is empty."
 
 
 def test_a_whole_russian_game_shows_no_english_word():

@@ -7,7 +7,7 @@ from ..games.challenge import read_token
 from ..games.host import Start
 from ..games.record import Match
 from ..games.words import game_named
-from ..language import speak, tr
+from ..language import speaking, tr
 from ..repl.command import in_english
 from ..repl.commands import basics
 from ..repl.commands.game import OPPONENTS, names_in
@@ -51,10 +51,10 @@ def begin(session: Session, keeper: Keeper, options: Namespace) -> None:
     elif options.resume:
         keeper.resume()
         session.language = options.lang or session.language
-        speak(session.language)
-        warn_ignored(session, options, f"{CHOOSING} --challenge --rows", "--resume")
         host.tell.names = names or host.tell.names
-        host.recap()
+        with speaking(session.language):
+            warn_ignored(session, options, f"{CHOOSING} --challenge --rows", "--resume")
+            host.recap()
     else:
         host.tell.names = names
         host.play(start_of(session, options))

@@ -9,7 +9,7 @@ from ..asm.keys import parse_keys
 from ..asm.program import model_named
 from ..formats.reader import read_program
 from ..games.board import Line
-from ..language import spoken, tr
+from ..language import speaking, spoken, tr
 from ..machine.keyboard import KEY_RS
 from ..output import command_line, say
 from ..repl import piped
@@ -56,12 +56,14 @@ def converse(options: Namespace, begin: Begin) -> int:
 
         session.host.tell.board_in_view = not options.plain and fits()
     first = start(session, keeper, options, begin)
-    if is_smart:
-        terminal.converse(session, said, first, options.plain)
-    else:
-        piped.converse(session, first)
-    if is_watched and keeper.path and not session.has_warned:
-        say(tr("The game is kept. To go on: {command}", command=command_line("play", "--resume")))
+    with speaking(session.language):
+        if is_smart:
+            terminal.converse(session, said, first, options.plain)
+        else:
+            piped.converse(session, first)
+        if is_watched and keeper.path and not session.has_warned:
+            command = command_line("play", "--resume")
+            say(tr("The game is kept. To go on: {command}", command=command))
     return 0
 
 

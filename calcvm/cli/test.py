@@ -1,13 +1,11 @@
 """`calcvm test`: paths in, report out."""
 
 import os
-import time
 from argparse import Namespace
 from collections.abc import Iterator
-from contextlib import suppress
 
 from ..errors import CalcError
-from ..files import cause_of
+from ..files import cannot_read
 from ..formats.reader import read_program
 from ..language import tr
 from ..output import complain, say, warn
@@ -49,26 +47,26 @@ def sources(path: str, errors: list[OSError]) -> Iterator[str]:
 def main(options: Namespace) -> int:
     if not options.watch:
         return run_all(options, set())
-    files: set[str] = set()
-    while True:
-        seen = stamps(options, files)
-        try:
-            run_all(options, files)
-        except CalcError as error:
-            complain(error)
-        seen = stamps(options, files) | seen
-        warn([tr("Watching for changes; Ctrl-C ends it."), ""])
-        while stamps(options, files) == seen:
-            time.sleep(0.3)
+    from watchfiles import watch
 
+    files: set[str] = set()  # that the programs include; they stand beside them
 
-def stamps(options: Namespace, included: set[str]) -> dict[str, object]:
-    found: dict[str, object] = {}
-    for path in [*options.paths, *filter(None, [options.tests]), *included]:
-        for source in sources(path, []):
-            with suppress(OSError):
-                found[source] = os.stat(source).st_mtime_ns, os.stat(source).st_size
-    return found
+    def matters(_: object, path: str) -> bool:
+        return path.lower().endswith(".calc") or path in map(os.path.abspath, [*named, *files])
+
+    named = [*options.paths, *filter(None, [options.tests])]
+    folders = {os.path.abspath(path if os.path.isdir(path) else f"{path}/..") for path in named}
+    existing = [folder for folder in folders if os.path.isdir(folder)] or ["."]
+    # Its first time-out starts the first run, so that no change during that run is missed.
+    changes = watch(*existing, watch_filter=matters, rust_timeout=300, yield_on_timeout=True)
+    for count, changed in enumerate(changes):
+        if changed or count == 0:
+            try:
+                run_all(options, files)
+            except CalcError as error:
+                complain(error)
+            warn([tr("Watching for changes; Ctrl-C ends it."), ""])
+    return 0
 
 
 def run_all(options: Namespace, files: set[str]) -> int:
@@ -93,8 +91,7 @@ def run_all(options: Namespace, files: set[str]) -> int:
             say(*(report if tests else [tr("{name}: no tests", name=source)]))
             total, failed = total + len(tests), failed + failures
         for each in errors:
-            message = tr("cannot read {path}: {cause}", path=each.filename, cause=cause_of(each))
-            complain(CalcError(message))
+            complain(cannot_read(each.filename, each))
             unreadable += 1
         if total + unreadable == before:
             hint = tr('a test starts with .test "name"')

@@ -5,8 +5,7 @@ from functools import cache
 from statistics import fmean
 from typing import Any
 
-from ..errors import CalcError
-from ..files import append_to_file, cause_of, state_folder
+from ..files import append_to_file, cannot_read, state_folder
 from ..language import tr
 from ..logika.rules import GAMES, Answer, score
 from .record import Round
@@ -52,9 +51,7 @@ def table() -> list[str]:
         path = state_folder() / FILE
         lines = path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
     except OSError as error:
-        raise CalcError(
-            tr("cannot read {path}: {cause}", path=FILE, cause=cause_of(error))
-        ) from None
+        raise cannot_read(FILE, error) from None
     entries = [entry for line in lines if (entry := entry_in(line))]
     rows: list[tuple[object, ...]] = [
         ("", tr("games"), tr("won"), tr("fewest"), tr("mean"), tr("solver"))

@@ -1,17 +1,16 @@
 """What the screen and the plain prompt share for editing a line: completion and history."""
 
-import time
 from collections.abc import Callable, Iterable
 
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
-from prompt_toolkit.history import FileHistory, History
+from prompt_toolkit.history import FileHistory
 
 from ..asm.keys import KEY_NAMES
 from ..asm.program import ANGLES, MODEL_NAMES
 from ..asm.spelling import KNOWN_NAMES
 from ..errors import CalcError, printable
-from ..files import append_to_file, bundled, state_folder
+from ..files import bundled, changing, state_folder
 from ..games.words import RUSSIAN_NAMES, name_of_game
 from ..language import tr
 from .command import as_spoken, find_command
@@ -63,18 +62,18 @@ class Words(Completer):
         return [*commands, *names, *KEY_NAMES, *KNOWN_NAMES]
 
 
-class KeptHistory(History):
-    """In prompt_toolkit's format. No secret goes in."""
+class KeptHistory(FileHistory):
+    """No secret goes in, and a folder that cannot be written costs one warning."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.session, self.can_write = session, True
+        super().__init__("")
+        self.session = session
         self.is_private: Callable[[], bool] = lambda: False
 
     def load_history_strings(self) -> Iterable[str]:
         try:
-            path = state_folder() / "history"
-            return list(FileHistory(path).load_history_strings()) if path.is_file() else []
+            self.filename = path = state_folder() / "history"
+            return list(super().load_history_strings()) if path.is_file() else []
         except (CalcError, OSError):
             return []
 
@@ -85,13 +84,8 @@ class KeptHistory(History):
             super().append_string(string)
 
     def store_string(self, string: str) -> None:
-        if not self.can_write:
-            return
-        lines = "".join(f"+{line}\n" for line in string.split("\n"))
         try:
-            append_to_file(
-                state_folder() / "history", f"\n# {time.strftime('%Y-%m-%d %H:%M:%S')}\n{lines}"
-            )
+            with changing(state_folder() / "history") as self.filename:
+                super().store_string(string)
         except CalcError as error:
-            self.can_write = False
             self.session.warn_of_state(error)

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from pathlib import Path
 from typing import Any
 
@@ -39,10 +38,6 @@ def saved(session: Session) -> dict[str, Any]:
 def save(session: Session, path: Path) -> None:
     data = saved(session)
     text = json.dumps(data | {"checksum": checksum(data)}, indent=1, ensure_ascii=False)
-    # Each innermost list goes on one line. No string holds a raw line break, so none is touched.
-    text = re.sub(
-        r"\[(\n +[^\n]*[^\[{\n])+?\n +\]", lambda rows: re.sub(r"\n *", " ", rows[0]), text
-    )
     write_file(path, text + "\n", is_session)
 
 

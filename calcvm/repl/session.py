@@ -18,7 +18,7 @@ from ..games.driver import MoveError
 from ..games.host import Host
 from ..games.keyed import KeyedMove
 from ..games.words import COLOUR_DIGITS
-from ..language import speak, tr
+from ..language import speaking, tr
 from ..workbench.debugger import Debugger, PausedError
 from ..workbench.explain import next_instruction
 from ..workbench.history import History
@@ -103,8 +103,17 @@ class Session(Observer):
                 time.sleep(pause)
 
     def attempt(self, work: Work) -> Work:
+        """The work in the session's language, which is spoken only while it is at work."""
+        slices = self.carefully(work)
+        while True:
+            with speaking(self.language):
+                pause = next(slices, None)
+            if pause is None:
+                return
+            yield pause
+
+    def carefully(self, work: Work) -> Work:
         """The work, with its errors told and the game brought up to date."""
-        speak(self.language)
         self.debugger.interrupted = False
         for part in (work, self.report()):
             try:

@@ -33,9 +33,9 @@ class Outcome:
 def read_any_length(text: str, name: str, model: Model | None, layout: str | None) -> Program:
     problems = Problems()
     program = Reader(name, model, layout).read(text, problems)
-    problems.errors = [
-        each for each in problems.errors if getattr(each.message, "key", "") != TOO_LONG
-    ]
+    over = len(program.code) - program.model.steps
+    too_long = tr(TOO_LONG, count=len(program.code), over=over)
+    problems.errors = [each for each in problems.errors if each.message != too_long]
     problems.check()
     if not program.code:
         raise CalcError(tr("{name} is empty: it holds no program", name=name))

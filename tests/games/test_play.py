@@ -7,14 +7,15 @@ import pytest
 from helpers import Repl
 
 from calcvm.games import keyed
-from calcvm.language import tr
+from calcvm.language import speaking, tr
 from calcvm.logika.rules import GAMES, score
 from calcvm.repl.screen.debugpane import debug_rows
 
 
 @pytest.fixture(params=["en", "ru"])
 def table(request):
-    return Repl(request.param)
+    with speaking(request.param):
+        yield Repl(request.param)
 
 
 def says(table, out, phrase, **facts):

@@ -3,7 +3,7 @@ import random
 from pathlib import Path
 
 import pytest
-from test_compare import FOLDER, INPUTS, inputs_for, reference_for
+from helpers import FOLDER, INPUTS, inputs_for, reference_for
 
 from calcvm import Calculator, SourceError, StepLimitError, assemble, read_program
 from calcvm.formats.reader import read_text

@@ -4,27 +4,12 @@ import shlex
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import FOLDER, inputs_for, reference_for
 
 import calcvm
 from calcvm.asm.numbers import values_of
 from calcvm.asm.syntax import parse_typed
 from calcvm.verify.inputs import Inputs
-
-FOLDER = DATA / "squeeze"
-INPUTS = json.loads((FOLDER / "inputs.json").read_text())
-
-
-def inputs_for(name):
-    return [
-        "--keys",
-        INPUTS[name]["keys"],
-        *(word for each in INPUTS[name]["for"] for word in ("--for", each)),
-    ]
-
-
-def reference_for(name):
-    return ["--with", f"{FOLDER}/references.py:{name}"]
 
 
 @pytest.fixture
