@@ -11,9 +11,9 @@ if TYPE_CHECKING:
     from .asm.assembler import assemble
     from .asm.program import Program
     from .calculator import Calculator
+    from .comparing.api import compare
     from .errors import CalcError, MismatchError, SourceError, StepLimitError
     from .formats.reader import read_program
-    from .verify.compare import compare
 
 __all__ = [
     "CalcError",
@@ -32,7 +32,7 @@ _MODULES = {
     "Program": ".asm.program",
     "read_program": ".formats.reader",
     "Calculator": ".calculator",
-    "compare": ".verify.compare",
+    "compare": ".comparing.api",
 }
 
 

@@ -16,15 +16,15 @@ from py65.devices.mpu6502 import MPU
 from terminal import Terminal
 
 from calcvm import Calculator, assemble, read_program
+from calcvm.batch.engines import Engine
+from calcvm.batch.runner import in_order
+from calcvm.comparing.comparison import Comparison
+from calcvm.comparing.inputs import Inputs
+from calcvm.comparing.references import load_function
 from calcvm.games.protocol import Protocol
 from calcvm.logika.codes import codes_of
 from calcvm.logika.rules import GAMES
-from calcvm.verify.comparison import Comparison
-from calcvm.verify.engines import Engine
-from calcvm.verify.inputs import Inputs
-from calcvm.verify.pairs import Job
-from calcvm.verify.references import load_function
-from calcvm.verify.runner import in_order
+from calcvm.proving.pairs import Job
 
 LOGIKA = GAMES["logika"]
 PROTOCOL = Protocol(read_program("logika"), LOGIKA)

@@ -14,13 +14,13 @@ import tempfile
 from pathlib import Path
 
 from calcvm import assemble, read_program
+from calcvm.batch.engines import Engine
 from calcvm.cli import main as calcvm
 from calcvm.games.protocol import Protocol
 from calcvm.logika.rules import GAMES
-from calcvm.verify.codemaker import verify
-from calcvm.verify.engines import Engine
-from calcvm.verify.games import check_seeded
-from calcvm.verify.pairs import Job
+from calcvm.proving.pairs import Job
+from calcvm.proving.scoring import verify_codemaker
+from calcvm.proving.sittings import check_seeded
 
 LOGIKA = read_program("logika")
 CODE = LOGIKA.code
@@ -55,7 +55,9 @@ def main():
     missed = 0
     for step, code in passed:
         protocol = Protocol(assemble(source_of(code)), GAMES["logika"], refuses=True)
-        result = verify(Job(protocol, 2_000_000, 1, Engine("numba")), multiprocessing.cpu_count())
+        result = verify_codemaker(
+            Job(protocol, 2_000_000, 1, Engine("numba")), multiprocessing.cpu_count()
+        )
         seeded = (check_seeded(protocol, seed) for seed in range(2, 302))
         mismatch = result.mismatch or next(filter(None, seeded), None)
         missed += mismatch is not None

@@ -6,13 +6,13 @@ from argparse import Namespace
 
 from ..asm.numbers import Values, values_of
 from ..asm.syntax import parse_typed
+from ..batch.engines import COMPILE_FROM, PLAIN_A_SECOND, Engine, how_to_get_numba
+from ..comparing.comparison import DEFAULT_BUDGET, DEFAULT_CASES
+from ..comparing.inputs import Inputs
+from ..comparing.report import Report
 from ..errors import CalcError
 from ..language import tr
 from ..output import duration, labelled, say, say_json, warn
-from ..verify.comparison import DEFAULT_BUDGET, DEFAULT_CASES
-from ..verify.engines import COMPILE_FROM, PLAIN_A_SECOND, Engine, how_to_get_numba
-from ..verify.inputs import Inputs
-from ..verify.report import Report
 from . import FAILED, INTERRUPTED
 from .options import Parser
 

@@ -5,15 +5,15 @@ from argparse import Namespace
 from contextlib import redirect_stdout
 
 from ..asm.program import Program
+from ..batch.engines import choose_engine
+from ..batch.runner import cores_for
+from ..comparing.comparison import Comparison, Tolerance
+from ..comparing.references import Function, load_function, names_a_function
+from ..comparing.report import comparison_report
 from ..errors import CalcError
 from ..formats.reader import read_program
 from ..language import tr
 from ..output import progress_bar, warn
-from ..verify.compare import comparison_report
-from ..verify.comparison import Comparison, Tolerance
-from ..verify.engines import choose_engine
-from ..verify.references import Function, load_function, names_a_function
-from ..verify.runner import cores_for
 from .cases import conclude, engine_options, input_options, inputs_of, registers_of, warm_up
 from .options import Parser, naming_words, program_of
 

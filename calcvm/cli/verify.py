@@ -9,19 +9,20 @@ from pathlib import Path
 
 from ..asm.program import Program
 from ..asm.registers import register_named
+from ..batch.engines import choose_engine
+from ..batch.runner import cores_for
+from ..comparing.report import Report
 from ..errors import CalcError, quoted
 from ..files import state_folder
 from ..games.protocol import GUESS_KEYS, PINS, SECRET_KEYS, Protocol
 from ..language import tr
 from ..logika.rules import GAMES, Game
 from ..output import caution, progress_bar, warn
-from ..verify import progress
-from ..verify.breaker import verify_breaker
-from ..verify.codemaker import verify
-from ..verify.engines import choose_engine
-from ..verify.pairs import Job
-from ..verify.report import Report, breaker_report, codemaker_report
-from ..verify.runner import cores_for
+from ..proving import progress
+from ..proving.guessing import verify_breaker
+from ..proving.pairs import Job
+from ..proving.scoring import verify_codemaker
+from ..proving.summary import breaker_report, codemaker_report
 from .cases import conclude, engine_options, warm_up
 from .options import Parser, naming_words, program_of, refuse_together, warn_ignored
 
@@ -83,7 +84,7 @@ def check_codemaker(words: list[str], protocol: Protocol, options: Namespace) ->
     warm_up(engine, instructions, cores)
     try:
         with progress_bar(pairs, done) as bar:
-            result = verify(job, cores, resume, lambda pairs: bar.update(pairs - bar.n))
+            result = verify_codemaker(job, cores, resume, lambda pairs: bar.update(pairs - bar.n))
     except KeyboardInterrupt:
         warn([tr("Stopped. The same command goes on from here.")] if resume else [])
         raise

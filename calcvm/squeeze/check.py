@@ -3,15 +3,15 @@
 from dataclasses import dataclass, field
 
 from ..asm.program import Program
+from ..batch.engines import Engine
+from ..comparing.comparison import Comparison
+from ..comparing.inputs import Inputs
+from ..comparing.references import case_text
 from ..games.protocol import Protocol, game_of
 from ..language import tr
-from ..verify.breaker import verify_breaker
-from ..verify.codemaker import verify
-from ..verify.comparison import Comparison
-from ..verify.engines import Engine
-from ..verify.inputs import Inputs
-from ..verify.pairs import Job
-from ..verify.references import case_text
+from ..proving.guessing import verify_breaker
+from ..proving.pairs import Job
+from ..proving.scoring import verify_codemaker
 from ..workbench.profiler import Profiler, device_seconds
 from ..workbench.testing import run_test
 
@@ -52,11 +52,10 @@ class Checker:
 
     def comparison(self, program: Program, reference: Program) -> Comparison:
         budget = self.budget if self.inputs else min(self.budget, 20_000)
-        comparison = Comparison(
-            program, reference, self.inputs or GUESSED, self.read, None, budget, self.angle
+        inputs = self.inputs or GUESSED
+        return Comparison(
+            program, reference, inputs, self.read, None, budget, self.angle, excuses_reference=True
         )
-        comparison.excuses_reference = True
-        return comparison
 
     def compare(self, program: Program, original: Program, verdict: Verdict) -> None:
         comparison = self.comparison(program, original)
@@ -86,7 +85,7 @@ class Checker:
         if program.game == "breaker":
             mismatch, cases = verify_breaker(protocol).mismatch, protocol.game.size
         else:
-            result = verify(Job(protocol, GAME_PAIRS, 0, Engine()))
+            result = verify_codemaker(Job(protocol, GAME_PAIRS, 0, Engine()))
             mismatch, cases = result.mismatch, result.tally.pairs
         verdict.cases += cases
         if mismatch:

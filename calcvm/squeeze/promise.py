@@ -9,6 +9,7 @@ from ..asm.numbers import Interval, Values
 from ..asm.program import Expect, Press, Program
 from ..asm.registers import STACK, register_named
 from ..asm.testlines import filled
+from ..comparing.inputs import Inputs
 from ..language import tr
 from ..machine.keyboard import (
     KEY_BST,
@@ -23,7 +24,6 @@ from ..machine.keyboard import (
     KEY_SST,
     KEY_STO,
 )
-from ..verify.inputs import Inputs
 from . import bounds
 from .bounds import Bounds
 from .nodes import LeftAloneError, Promise

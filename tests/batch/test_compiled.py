@@ -13,19 +13,27 @@ from helpers import CALCVM, DATA, ROOT, calculator_for, cases
 
 from calcvm import Calculator, read_program
 from calcvm.asm.keys import parse_keys
+from calcvm.batch import cache
+from calcvm.batch.rows import press_rows
 from calcvm.machine.keyboard import KEY_RS
+from calcvm.machine.models import MODELS
 from calcvm.machine.processor import run
-from calcvm.verify import cache
-from calcvm.verify.rows import press_rows
+from calcvm.machine.state import FIELDS, State
 
-fast = pytest.importorskip("calcvm.verify.fast", exc_type=ImportError)
+fast = pytest.importorskip("calcvm.batch.compiled", exc_type=ImportError)
+
+
+def from_record(record):
+    m = State(*(record[name].tolist() for name in FIELDS))
+    del m.memory[MODELS[m.model].steps :]
+    return m
 
 
 def compiled(kernel, m, keys, budget):
     records, paths = fast.to_records(m, 2), np.zeros(256 * 256, np.int64)
     nothing, results = np.zeros(0, np.int64), np.zeros((1, 2), np.int64)
     kernel(records, np.array([keys], np.uint8), budget, nothing, results, paths)
-    return fast.from_record(records[1]), {path: paths[path] for path in np.flatnonzero(paths)}
+    return from_record(records[1]), {path: paths[path] for path in np.flatnonzero(paths)}
 
 
 def assert_same(m, keys, budget):

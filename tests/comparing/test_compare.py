@@ -9,7 +9,7 @@ from helpers import FOLDER, inputs_for, reference_for
 import calcvm
 from calcvm.asm.numbers import values_of
 from calcvm.asm.syntax import parse_typed
-from calcvm.verify.inputs import Inputs
+from calcvm.comparing.inputs import Inputs
 
 
 @pytest.fixture

@@ -14,8 +14,8 @@ from helpers import DATA, ROOT
 from calcvm import read_program
 from calcvm.files import bundled
 from calcvm.logika.rules import GAMES
-from calcvm.verify.pairs import Job
-from calcvm.verify.progress import fingerprint
+from calcvm.proving.pairs import Job
+from calcvm.proving.progress import fingerprint
 
 FAULT_OPTIONS = [
     *("--secret-keys", "{1} STO 1 {2} STO 2 {3} STO 3 {4} STO 4 {5} STO 5"),
@@ -146,7 +146,7 @@ def test_the_options_pass_a_program_where_it_is_right(cli):
 
 
 def test_several_processes_give_the_same_figures(cli, monkeypatch):
-    monkeypatch.setattr("calcvm.verify.runner.PROCESSES_FROM", 0)
+    monkeypatch.setattr("calcvm.batch.runner.PROCESSES_FROM", 0)
     one, two = (
         json.loads(cli("verify", "--pairs", 500, "--jobs", n, "--json").out) for n in (1, 2)
     )
@@ -177,12 +177,12 @@ def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
 
 def test_ctrl_c_is_heard_while_the_compiler_is_busy():
     script = """
-        import signal, time, calcvm.cli, calcvm.verify.engines
+        import signal, time, calcvm.cli, calcvm.batch.engines
         def deaf(engine):
             signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
             print("busy", flush=True)
             time.sleep(60)
-        calcvm.verify.engines.Engine.prepare = deaf
+        calcvm.batch.engines.Engine.prepare = deaf
         calcvm.cli.main(["verify", "--engine", "numba"])
     """
     child = pexpect.spawn(sys.executable, ["-c", textwrap.dedent(script)])
@@ -201,7 +201,7 @@ def test_without_numba_a_long_job_says_how_long(cli, monkeypatch):
     def stop(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("calcvm.verify.engines.find_spec", lambda name: None)
+    monkeypatch.setattr("calcvm.batch.engines.find_spec", lambda name: None)
     monkeypatch.setattr("calcvm.cli.verify.verify", stop)
     assert re.search(
         r"takes about [\d.]+ hours.*\[fast\]", cli("verify", "--exhaustive", "--jobs", 2).err

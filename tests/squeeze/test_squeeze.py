@@ -6,6 +6,7 @@ import pytest
 from helpers import FOLDER, INPUTS, inputs_for, reference_for
 
 from calcvm import Calculator, SourceError, StepLimitError, assemble, read_program
+from calcvm.comparing.inputs import Inputs
 from calcvm.formats.reader import read_text
 from calcvm.formats.writers import WRITERS
 from calcvm.squeeze import jumps, local, presets, sharing
@@ -15,7 +16,6 @@ from calcvm.squeeze.nodes import LeftAloneError
 from calcvm.squeeze.promise import promise_of
 from calcvm.squeeze.search import improved, squeezed
 from calcvm.squeeze.source import source_of
-from calcvm.verify.inputs import Inputs
 
 SMALL = Inputs("{a} ENTER {b} RTN RS", {"a": range(99), "b": range(99)})
 

@@ -1,73 +1,49 @@
-"""A comparison's report, and `calcvm.compare` for pytest."""
+"""What a comparison found, as figures for JSON and as rows of text."""
 
-import os
-from collections.abc import Iterable
 from decimal import Decimal
+from typing import NamedTuple
 
-from ..asm.numbers import EIGHT_DIGITS, Values, whole_if_can
 from ..asm.program import Program
-from ..errors import CalcError, MismatchError, quoted
-from ..formats.reader import read_program
+from ..batch.runner import MOST_HANGS
+from ..games.protocol import NO_STOP
 from ..language import tr
-from ..output import duration, labelled
+from ..machine.opcodes import RANDOM
+from ..output import command_line, duration
 from ..workbench.profiler import coverage
-from .comparison import DEFAULT_CASES, Comparison, Findings, Tolerance
-from .inputs import Inputs, Number
-from .references import Function, as_number, case_text
-from .report import Report, commands_for, mismatch_rows
-from .runner import MOST_HANGS
-
-Source = Program | str | os.PathLike[str]
+from .comparison import Comparison, Findings
+from .inputs import Number
+from .references import case_text
 
 
-def compare(
-    program: Source,
-    reference: Function | Source,
-    keys: str,
-    *,
-    read: str | Iterable[str] = "X",
-    within: float | str | None = None,
-    cases: int = DEFAULT_CASES,
-    **values: Iterable[object],
-) -> Findings:
-    """Raises MismatchError, which fails a test, unless the program agrees with the reference.
-
-    Each {name} in `keys` takes the `values` of that name, rounded to eight digits.
-    """
-    __tracebackhide__ = True
-    if not isinstance(cases, int) or cases < 1:
-        raise CalcError(tr("{word} is not a whole number from {least} up", word=cases, least=1))
-    comparison = Comparison(
-        as_program(program),
-        reference if callable(reference) else as_program(reference),
-        Inputs(keys, {name: as_values(name, each) for name, each in values.items()}),
-        read.replace(",", " ").split() if isinstance(read, str) else read,
-        None if within is None else Tolerance.parse(within),
-    )
-    found = comparison.run(cases)
-    if found.mismatch:
-        report = comparison_report([comparison.program.name], comparison, found, seed=0)
-        raise MismatchError("\n".join(["", *labelled(report.rows)]))
-    return found
+class Report(NamedTuple):
+    figures: dict[str, object]
+    rows: list[tuple[str, object]]
 
 
-def as_program(source: Source) -> Program:
-    if not isinstance(source, Program | str | os.PathLike):
-        raise CalcError(tr("{word} is not a program", word=quoted(repr(source))))
-    return source if isinstance(source, Program) else read_program(source)
+def commands_for(words: list[str], program: Program, keys: str, seed: int = 0) -> dict[str, str]:
+    """`words` name the program as the user did."""
+    if RANDOM in program.code:
+        words = [*words, "--seed", str(seed)]
+    return {
+        "reproduce": command_line("run", *words, "--keys", keys),
+        "debug": command_line(*words, "--debug", keys),
+    }
 
 
-def as_values(name: str, values: Iterable[object]) -> Values:
-    if isinstance(values, range):
-        return values
-    numbers = list(map(as_number, values)) if isinstance(values, Iterable) else [None]
-    if None in numbers:
-        raise CalcError(tr("the values of {name} must be a list of numbers", name=name))
-    rounded = (EIGHT_DIGITS.plus(number) for number in numbers if number is not None)
-    return list(dict.fromkeys(map(whole_if_can, rounded)))
+def mismatch_rows(
+    case: str, expected: str, actual: str, commands: dict[str, str]
+) -> list[tuple[str, object]]:
+    return [
+        ("", ""),
+        (tr("MISMATCH"), case),
+        (tr("reference"), expected),
+        (tr("calculator"), tr("no stop") if actual == NO_STOP else actual),
+        (tr("reproduce"), commands["reproduce"]),
+        (tr("debug"), commands["debug"]),
+    ]
 
 
-def text_of(answers: list[Number | str]) -> str:
+def answers_text(answers: list[Number | str]) -> str:
     return ", ".join(str(each if isinstance(each, str) else shortened(each)) for each in answers)
 
 
@@ -131,6 +107,6 @@ def comparison_report(
         answers = {"inputs": named, "expected": for_json(expected), "got": for_json(got)}
         figures["mismatch"] = answers | commands
         rows += mismatch_rows(
-            case_text(inputs.named(case)), text_of(expected), text_of(got), commands
+            case_text(inputs.named(case)), answers_text(expected), answers_text(got), commands
         )
     return Report(figures, rows)

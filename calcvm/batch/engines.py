@@ -42,9 +42,9 @@ class Engine:
         return self.name == "plain" or cache.holds(self.unrolled, self.model)
 
     def prepare(self) -> None:
-        from . import fast
+        from . import compiled
 
-        fast.kernel(self.unrolled, self.model)
+        compiled.kernel(self.unrolled, self.model)
 
     def press(
         self, m: State, keys: Keys, budget: int, read: list[int], paths: Counter[int] | None = None
@@ -56,13 +56,13 @@ class Engine:
             wanted = None if paths is None else counted
             done = press_rows(Copies([m, m]), keys.tolist(), budget, read, results, wanted)
         else:
-            from . import fast
+            from . import compiled
 
             # The secret's keys could have edited the program.
             fits = bytes(m.memory) == self.unrolled and paths is None
-            kernel = fast.kernel(self.unrolled, self.model) if fits else fast.kernel(b"", 0)
+            kernel = compiled.kernel(self.unrolled, self.model) if fits else compiled.kernel(b"", 0)
             counts = np.zeros(256 * 256, np.int64)
-            records, rows = fast.to_records(m, 2), np.array(keys, np.uint8, order="C")
+            records, rows = compiled.to_records(m, 2), np.array(keys, np.uint8, order="C")
             done = kernel(records, rows, budget, np.array(read, np.int64), results, counts)
             taken = [] if paths is None else np.flatnonzero(counts).tolist()
             counted = {path: int(counts[path]) for path in taken}

@@ -2,11 +2,12 @@
 
 import itertools
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
 from ..calculator import Calculator
+from ..comparing.shrinking import shrunk
 from ..games.protocol import NO_STOP, Protocol, shown, text_of
 from ..language import tr
 from ..logika.codes import codes_of
@@ -134,21 +135,18 @@ def simplest(protocol: Protocol, secret: str, guess: str) -> Mismatch | None:
     if protocol.secret_from:  # we cannot choose a simpler secret
         return check_pair(protocol, secret, guess)
 
-    def first_failure(pairs: Iterable[str]) -> tuple[str, Mismatch] | None:
-        for pair in pairs:
-            secret, guess = pair[: game.pegs], pair[game.pegs :]
-            valid = not game.fault(secret) and not game.fault(guess)
-            if valid and (mismatch := check_pair(protocol, secret, guess)):
-                return pair, mismatch
-        return None
+    def fails(pair: str) -> Mismatch | None:
+        secret, guess = pair[: game.pegs], pair[game.pegs :]
+        is_valid = not game.fault(secret) and not game.fault(guess)
+        return check_pair(protocol, secret, guess) if is_valid else None
 
-    two_colours = map("".join, itertools.product(game.digits[:2], repeat=2 * game.pegs))
-    if not (found := first_failure([secret + guess])):
-        return None
-    found = first_failure(two_colours) or found
-    while lower := first_failure(lowered(found[0], game.digits)):
-        found = lower
-    return found[1]
+    def simpler(pair: str) -> list[str]:
+        two_colours = map("".join, itertools.product(game.digits[:2], repeat=2 * game.pegs))
+        first = [each for each in two_colours if each < pair] if pair == secret + guess else []
+        return first + lowered(pair, game.digits)
+
+    failure = fails(secret + guess)
+    return shrunk(secret + guess, failure, simpler, fails) if failure else None
 
 
 def lowered(pair: str, digits: str) -> list[str]:

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..asm.numbers import from_decimal
+from ..batch import rows
+from ..batch.engines import Engine, Keys, Numbers
 from ..games.protocol import NO_STOP, Protocol, shown
 from ..logika.codes import Indices, codes_of
 from ..logika.rules import score
-from . import rows
-from .engines import Engine, Keys, Numbers
-from .games import SEEDS
+from .sittings import SEEDS
 
 ANYTHING = -1  # in place of a number to show; no number is held so
 MOST_SECRETS = 2_000  # in a sample, unless each gets every guess: a secret costs 1,000 guesses

@@ -13,6 +13,9 @@ import numpy as np
 
 from ..asm.program import Program
 from ..asm.registers import NAMES, register_named
+from ..batch.engines import Engine, choose_engine
+from ..batch.rows import END, ERROR, NO_STOP, OUTCOME, STEPS, STOPPED, VALUES
+from ..batch.runner import MOST_HANGS, cores_for, in_order
 from ..calculator import Calculator
 from ..digits import short, value
 from ..errors import CalcError, quoted
@@ -20,14 +23,13 @@ from ..language import tr
 from ..machine.number import normalised
 from ..machine.state import State
 from . import references
-from .engines import Engine, choose_engine
 from .inputs import Case, Inputs, complexity, row_of_keys
 from .references import Function
-from .rows import END, ERROR, NO_STOP, OUTCOME, STEPS, STOPPED, VALUES
-from .runner import MOST_HANGS, cores_for, in_order
+from .shrinking import shrunk
 
 DEFAULT_CASES = 10_000
 DEFAULT_BUDGET = 100_000  # instructions for one case: nine hours on the device
+SHRINKING_EFFORT = 3_000_000  # instructions
 BATCH_INSTRUCTIONS = {"plain": 100_000, "numba": 1_000_000}
 
 
@@ -120,11 +122,14 @@ class Comparison:
         within: Tolerance | None = None,
         budget: int = DEFAULT_BUDGET,
         angle: str | None = None,
+        excuses_reference: bool = False,
     ) -> None:
         self.program, self.reference, self.inputs = program, reference, inputs
         self.read, self.within, self.budget, self.angle = list(read), within, budget, angle
         programs = [program, reference] if isinstance(reference, Program) else [program]
-        self.excuses_reference = False  # a case in which it does not stop is then left out
+        self.excuses_reference = (
+            excuses_reference  # a case in which it does not stop is then left out
+        )
         self.subjects = list(map(self.subject, programs))
 
     def subject(self, program: Program) -> Subject:
@@ -178,7 +183,7 @@ class Comparison:
                     break
         found.exhaustive = found.cases == self.inputs.size
         if found.mismatch and not found.exhaustive:
-            found.mismatch = self.shrunk(found.mismatch)
+            found.mismatch = self.simplest(found.mismatch)
         found.seconds = time.monotonic() - started
         return found
 
@@ -227,18 +232,20 @@ class Comparison:
             return self.within.error(Decimal(0 if is_too_small else expected), Decimal(got))
         return Decimal(0) if references.packed(expected) == references.packed(got) else None
 
-    def shrunk(self, difference: Difference) -> Difference:
-        """Take simpler cases for as long as they fail too, within a bounded effort."""
-        work, effort = Presser(self.subjects, Engine(), self.budget), 3_000_000
-        waiting = self.inputs.simpler(difference.case)
-        while effort > 0 and (case := next(waiting, None)) is not None:
+    def simplest(self, difference: Difference) -> Difference:
+        work, effort = Presser(self.subjects, Engine(), self.budget), SHRINKING_EFFORT
+
+        def fails(case: Case) -> Difference | None:
+            nonlocal effort
+            if effort <= 0:
+                return None
             rows = [each[0] for each in work([case])[0]]
             effort -= sum(row[STEPS] + 100 for row in rows)
             if self.excuses_reference and rows[-1][OUTCOME] == NO_STOP:
-                continue
-            if simpler := self.judge(case, rows)[0]:
-                difference, waiting = simpler, self.inputs.simpler(case)
-        return difference
+                return None
+            return self.judge(case, rows)[0]
+
+        return shrunk(difference.case, difference, self.inputs.simpler, fails)
 
 
 def held_as(answers: list[int | Decimal | str]) -> list[int | None]:

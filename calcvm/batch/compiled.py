@@ -16,7 +16,7 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from ..asm.program import instructions
-from ..machine import processor
+from ..machine import arithmetic, entry, functions, hexdigits, indirect, number, processor
 from ..machine.models import ADDRESS, CELLS, MODELS, NEXT, POSITIONS
 from ..machine.opcodes import Flow, Operand, instruction
 from ..machine.state import FIELDS, State
@@ -38,14 +38,17 @@ _TYPES |= {"registers": (np.int64, len(State().registers)), "memory": (np.uint8,
 _ORDER = tuple(dict.fromkeys([*_SPREAD, *_NARROW, *FIELDS]))
 RECORD = np.dtype([(name, _TYPES.get(name, np.int64)) for name in _ORDER])
 
-# These stay calls, as `execute` does. All else is inlined,
-# and shrinks to a few lines where its argument is known.
-RARE = {
-    *("write_text", "show_error", "overflow", "enter_exponent"),
-    *("nibbles_of", "from_nibbles", "modified_digits", "logic"),
-    *("plus", "minus", "finish", "add_digits", "multiply_digits", "divide_digits"),
-    *("fraction_digits", "integer_digits", "square_root", "continued_fraction", "add_steps"),
-    *("exp", "ln", "trigonometric", "inverse_trigonometric", "from_sixtieths"),
+# These stay calls. All else is inlined, and shrinks to a few lines where its argument is known.
+RARE: set[Function] = {
+    *(entry.write_text, entry.show_error, entry.overflow, entry.enter_exponent),
+    *(number.nibbles_of, number.from_nibbles, indirect.modified_digits),
+    *(arithmetic.logic, arithmetic.square_root),
+    *(hexdigits.plus, hexdigits.minus, hexdigits.finish, hexdigits.add_digits),
+    *(hexdigits.multiply_digits, hexdigits.divide_digits),
+    *(hexdigits.fraction_digits, hexdigits.integer_digits),
+    *(functions.continued_fraction, functions.add_steps, functions.exp, functions.ln),
+    *(functions.trigonometric, functions.inverse_trigonometric, functions.from_sixtieths),
+    processor.execute,
 }
 _registered: set[Function] = set()
 _lock = Lock()
@@ -72,14 +75,14 @@ def register(function: Function) -> None:
     if function not in _registered:
         _registered.add(function)
         twin = twin_of(dispatch() if function is processor.execute else function)
-        inlined = function.__name__ not in RARE and function is not processor.execute
+        inlined = function not in RARE
         options = OPTIONS | options_for_parts() | {"forceinline": inlined}
         overload(function, jit_options=options, strict=False)(lambda *types: twin)
 
 
 def written_out(lines: list[str], scope: dict[str, Any]) -> Function:
     """The function that these lines define."""
-    scope = scope | {f"action_{number}": action for number, action in enumerate(ACTIONS)}
+    scope = scope | {f"action_{at}": action for at, action in enumerate(ACTIONS)}
     exec("\n".join(lines), scope)
     function: Function = scope[lines[0].removeprefix("def ").partition("(")[0]]
     return function
@@ -143,25 +146,25 @@ def kernel(memory: bytes, model: int) -> Function:
 @cache
 def _kernel(memory: bytes, model: int) -> Function:
     function = twin_of(press_rows, run=straight_line(memory, model) if memory else processor.run)
-    if entry := store.open_entry(memory, model):
+    if folder := store.open_entry(memory, model):
         try:
-            compiled = compile_rows(function, entry)
-            store.seal(entry)
+            compiled = compile_rows(function, folder)
+            store.seal(folder)
             return compiled
         except (OSError, RuntimeError):  # a cache that cannot be written costs only time
             pass
     return compile_rows(function, None)
 
 
-def compile_rows(function: FunctionType, entry: Path | None) -> Function:
+def compile_rows(function: FunctionType, folder: Path | None) -> Function:
     whole, usual = numba.int64, numba.config.CACHE_DIR
     records = numba.from_dtype(RECORD)[::1]
     signature = whole(records, numba.uint8[:, ::1], whole, whole[::1], whole[:, ::1], whole[::1])
-    if entry:
-        function.__code__ = function.__code__.replace(co_filename=str(entry / store.STUB))
-        numba.config.CACHE_DIR = str(entry)
+    if folder:
+        function.__code__ = function.__code__.replace(co_filename=str(folder / store.STUB))
+        numba.config.CACHE_DIR = str(folder)
     try:
-        compiled: Function = numba.njit(signature, nogil=True, cache=bool(entry), **OPTIONS)(
+        compiled: Function = numba.njit(signature, nogil=True, cache=bool(folder), **OPTIONS)(
             function
         )
     finally:
@@ -173,9 +176,3 @@ def to_records(m: State, count: int = 1) -> NDArray[np.void]:
     memory = m.memory + [0] * (POSITIONS - len(m.memory))
     values = tuple(memory if name == "memory" else getattr(m, name) for name in _ORDER)
     return np.array([values], RECORD).repeat(count)
-
-
-def from_record(record: np.void) -> State:
-    m = State(*(record[name].tolist() for name in FIELDS))
-    del m.memory[MODELS[m.model].steps :]
-    return m

@@ -8,13 +8,13 @@ from ..calculator import Calculator
 from ..games.protocol import BREAKER_KEYS, Protocol, answer_keys, shown, text_of
 from ..language import tr
 from ..logika.rules import Answer, score
-from .games import Mismatch
+from .sittings import Mismatch
 
 PATIENCE = 40  # guesses
 
 
 @dataclass
-class Record:
+class GuessingProof:
     lengths: Counter[int] = field(default_factory=Counter)  # of the games won
     lost: int = 0
     moves: int = 0
@@ -22,9 +22,11 @@ class Record:
     mismatch: Mismatch | None = None
 
 
-def verify_breaker(protocol: Protocol, on_win: Callable[[], object] = lambda: None) -> Record:
+def verify_breaker(
+    protocol: Protocol, on_win: Callable[[], object] = lambda: None
+) -> GuessingProof:
     """Secrets that have given the same answers so far share one calculator, copied as they part."""
-    game, record = protocol.game, Record()
+    game, record = protocol.game, GuessingProof()
 
     def play(before: Calculator, pressed: list[str], secrets: list[str], won: bool) -> None:
         calc = Calculator(seed=0, max_steps=protocol.max_steps)

@@ -1,36 +1,18 @@
 """What a verification of a game found, as figures for JSON and as rows of text."""
 
-from typing import NamedTuple
-
-from ..asm.program import Program
-from ..games.protocol import NO_STOP, Protocol
+from ..batch.runner import MOST_HANGS
+from ..comparing.report import Report, commands_for, mismatch_rows
+from ..games.protocol import Protocol
 from ..language import tr
-from ..machine.opcodes import RANDOM
-from ..output import command_line, duration
-from .breaker import Record
-from .codemaker import Result
-from .games import Mismatch
+from ..output import duration
+from .guessing import GuessingProof
 from .pairs import Job
 from .progress import fingerprint
-from .runner import MOST_HANGS
+from .scoring import ScoringProof
+from .sittings import Mismatch
 
 
-class Report(NamedTuple):
-    figures: dict[str, object]
-    rows: list[tuple[str, object]]
-
-
-def commands_for(words: list[str], program: Program, keys: str, seed: int = 0) -> dict[str, str]:
-    """`words` name the program as the user did."""
-    if RANDOM in program.code:
-        words = [*words, "--seed", str(seed)]
-    return {
-        "reproduce": command_line("run", *words, "--keys", keys),
-        "debug": command_line(*words, "--debug", keys),
-    }
-
-
-def codemaker_report(words: list[str], job: Job, result: Result) -> Report:
+def codemaker_report(words: list[str], job: Job, result: ScoringProof) -> Report:
     tally, protocol = result.tally, job.protocol
     everything, mean = protocol.game.size**2, tally.steps / tally.pairs
     figures: dict[str, object] = {
@@ -74,7 +56,7 @@ def codemaker_report(words: list[str], job: Job, result: Result) -> Report:
     return concluded(words, protocol, Report(figures, rows), result.mismatch)
 
 
-def breaker_report(words: list[str], protocol: Protocol, record: Record) -> Report:
+def breaker_report(words: list[str], protocol: Protocol, record: GuessingProof) -> Report:
     won, worst = record.lengths.total(), max(record.lengths, default=0)
     mean = sum(length * count for length, count in record.lengths.items()) / max(won, 1)
     by_length = [record.lengths[length] for length in range(1, worst + 1)]
@@ -112,16 +94,3 @@ def concluded(
         pair = tr("secret {secret}, guess {guess}", secret=mismatch.secret, guess=mismatch.guess)
         rows += mismatch_rows(pair, mismatch.expected, mismatch.actual, commands)
     return Report(figures, rows)
-
-
-def mismatch_rows(
-    case: str, expected: str, actual: str, commands: dict[str, str]
-) -> list[tuple[str, object]]:
-    return [
-        ("", ""),
-        (tr("MISMATCH"), case),
-        (tr("reference"), expected),
-        (tr("calculator"), tr("no stop") if actual == NO_STOP else actual),
-        (tr("reproduce"), commands["reproduce"]),
-        (tr("debug"), commands["debug"]),
-    ]

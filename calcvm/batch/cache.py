@@ -24,10 +24,7 @@ _HERE = Path(__file__).parent
 
 @cache
 def toolchain() -> bytes:
-    sources = [
-        *sorted(_HERE.parent.glob("machine/*.py")),
-        *(_HERE / f"{name}.py" for name in ("rows", "fast", "linking")),
-    ]
+    sources = sorted([*_HERE.parent.glob("machine/*.py"), *_HERE.glob("*.py")])
     tools = [sys.version, platform.platform(), *map(version, ("numba", "llvmlite", "numpy"))]
     return b"\0".join([*(path.read_bytes() for path in sources), *map(str.encode, tools)])
 

@@ -7,11 +7,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..batch.runner import MOST_HANGS, in_order
 from ..errors import CalcError
 from . import progress
-from .games import SEEDS, Mismatch, check, check_seeded, simplest, whole_games
 from .pairs import Job, Tally
-from .runner import MOST_HANGS, in_order
+from .sittings import SEEDS, Mismatch, check, check_seeded, simplest, whole_games
 
 SITTINGS = 12
 SEEDED_GAMES = 12
@@ -19,7 +19,7 @@ SAVE_EVERY = 5.0  # seconds
 
 
 @dataclass
-class Result:
+class ScoringProof:
     tally: Tally
     games: int
     failed_games: int
@@ -27,12 +27,12 @@ class Result:
     seconds: float
 
 
-def verify(
+def verify_codemaker(
     job: Job,
     cores: int = 1,
     resume: Path | None = None,
     on_progress: Callable[[int], object] = lambda pairs: None,
-) -> Result:
+) -> ScoringProof:
     """Progress is kept in the file `resume`, also on Ctrl-C, and removed at the end."""
     protocol = job.protocol
     tally, earlier = progress.load(resume, protocol) if resume else (Tally(), 0.0)
@@ -62,7 +62,7 @@ def verify(
         mismatch = simplest(protocol, *tally.failure)
         if mismatch is None:
             raise AssertionError(f"the {job.engine.name} machine alone fails on {tally.failure}")
-    return Result(tally, games, len(failed), mismatch, time.monotonic() - started)
+    return ScoringProof(tally, games, len(failed), mismatch, time.monotonic() - started)
 
 
 def play_whole_games(job: Job) -> tuple[int, list[Mismatch]]:

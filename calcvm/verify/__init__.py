@@ -1,1 +1,0 @@
-"""Many cases through a program, against a reference: `compare`, and `verify` for games."""
