@@ -1,6 +1,7 @@
 """Our errors, and the places in a file that they point at."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -29,6 +30,10 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     name = closest(word, choices)
     return tr("did you mean {name}?", name=name) if name else otherwise
+
+
+def write_it_like(example: str) -> str:
+    return tr("write it like {example}", example=example)
 
 
 @dataclass(frozen=True)
@@ -116,6 +121,16 @@ class Problems:
     def warn(self, place: Place, message: str, hint: str = "") -> None:
         if len(self.warnings) < self.most:
             self.warnings.append(Diagnostic.at(place, message, hint, "warning"))
+
+    @contextmanager
+    def at(self, place: Place) -> Iterator[None]:
+        """Bad input inside this is an error at that place."""
+        try:
+            yield
+        except SourceError:
+            raise
+        except CalcError as error:
+            self.error(place, error.message, error.hint)
 
     def adopt(self, other: "Problems") -> None:
         self.errors += other.errors

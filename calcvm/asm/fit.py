@@ -3,20 +3,12 @@
 from collections import Counter
 
 from ..errors import Problems, quoted
-from ..language import phrase, tr
+from ..language import tr
 from ..machine.models import B3_34, DRAFT, MK61, POSITIONS
 from ..machine.opcodes import STO, TABLE, Flow, Operand, instruction, register_digit
 from .program import Program, instructions
 from .spelling import fold, name_of
-
-TOO_LONG = phrase("the program has {count:step|steps}, {over} too many")
-
-
-def check_fit(program: Program, problems: Problems) -> None:
-    check_length(program, problems)
-    check_instructions(program, problems)
-    if program.model == MK61:
-        suggest_b3_34(program, problems)
+from .tree import Operation
 
 
 def check_length(program: Program, problems: Problems) -> None:
@@ -30,7 +22,9 @@ def check_length(program: Program, problems: Problems) -> None:
         sizes = Counter(program.label_before(step) or tr("(start)") for step in range(length))
         parts = ", ".join(f"{label} {size}" for label, size in sizes.items())
         hints.append(tr("steps under each label: {sizes}", sizes=parts))
-    message = tr(TOO_LONG, count=length, over=length - most)
+    message = tr(
+        "the program has {count:step|steps}, {over} too many", count=length, over=length - most
+    )
     problems.error(program.places[most], message, "\n    ".join(hints))
 
 
@@ -42,7 +36,7 @@ def check_instructions(program: Program, problems: Problems) -> None:
         row, place = TABLE[code], program.places[step]
         if instruction(code, model) != row and row.flow is not Flow.FAIL:
             item = written.get(place)
-            named = item and item.kind == "instruction" and fold(item.text)[-1] not in "+>"
+            named = isinstance(item, Operation) and fold(item.text)[-1] not in "+>"
             word = quoted(item.text if item else name_of(code, legend=True) or f"{code:02X}")
             message = tr("the {model} has no {word}: it shows ЕГГОГ", model=model.name, word=word)
             (problems.error if named else problems.warn)(place, message)
@@ -51,6 +45,8 @@ def check_instructions(program: Program, problems: Problems) -> None:
             and model.registers <= register_digit(code) < MK61.registers
         ):
             problems.warn(place, tr("the {model} has no RE: this uses R0", model=model.name))
+    if model == MK61:
+        suggest_b3_34(program, problems)
 
 
 def suggest_b3_34(program: Program, problems: Problems) -> None:

@@ -1,13 +1,32 @@
-"""Words that can be read in two ways: an author's name or an instruction, a comment or code."""
+"""Words that cannot be read, and words that can be read in two ways."""
 
-import re
-
-from ..errors import Place, Problems, quoted
+from ..errors import Place, Problems, did_you_mean, quoted
 from ..language import tr
 from ..machine.opcodes import STO, TABLE, Flow, Operand, register_digit
-from .keys import is_known
 from .program import Program, instructions
-from .spelling import match
+from .semicolons import could_be_cells
+from .spelling import KNOWN_NAMES, doubt, needs_register
+from .tree import ConstantLine, Operation
+
+
+def report_unknown(text: str, place: Place, names: list[str], problems: Problems) -> None:
+    """`names` are the program's own, to suggest."""
+    stem, _, last = text.rpartition(" ")
+    registers = tr("registers are 0-9 and A-E, or names given with .reg")
+    if needs_register(text):
+        problems.error(place, tr("{word} needs a register", word=quoted(text)), registers)
+    elif needs_register(stem):
+        message = tr("{word} is not a register", word=quoted(last))
+        problems.error(place, message, did_you_mean(last, names, registers))
+    else:
+        hint = did_you_mean(last, KNOWN_NAMES + names, tr("if it is a remark, put ; before it"))
+        problems.error(place, tr("unknown instruction {word}", word=quoted(text)), hint)
+
+
+def check_spelling(text: str, place: Place, program: Program, problems: Problems) -> None:
+    is_own_register = text.rpartition(" ")[2].casefold() in program.registers
+    if not is_own_register and (message := doubt(text, program.model)):
+        problems.warn(place, message)
 
 
 def jump_registers(program: Program) -> set[int]:
@@ -22,15 +41,14 @@ def jump_registers(program: Program) -> set[int]:
 
 def check_names(program: Program, problems: Problems) -> None:
     """A label may share an instruction's name, as in `stop: STOP`, where no one can mistake it."""
-    items = program.items
-    definition = re.compile(r"(?i)^\s*(?:\.const\s+(\w+)|(\w+):)")
-    as_defined = {
-        found[1] or found[2] for line in program.lines if (found := definition.match(line.source))
-    }
+    items, statements = program.items, program.statements
+    as_defined = {label.text for statement in statements for label in statement.labels}
+    directives = (statement.directive for statement in statements)
+    as_defined |= {each.name.text for each in directives if isinstance(each, ConstantLine)}
     jumped_to = {item.target for item in items}
     pointer_stores = {(STO + register,) for register in jump_registers(program)}
     for item, following in zip(items, [*items[1:], None], strict=False):
-        if item.kind != "instruction":
+        if not isinstance(item, Operation):
             continue
         word = item.text.split()[0]
         name = word.casefold()
@@ -49,14 +67,14 @@ def check_names(program: Program, problems: Problems) -> None:
             problems.warn(item.place, message, tr("it is read as the instruction"))
 
 
-def check_comment(line: Place, program: Program, problems: Problems) -> None:
-    """A ; straight after a word, with only code behind it, may be meant as a separator."""
-    found = re.match(r"[^;#]*[^\s;#];(.*)", line.source)
-    words = re.split(r"[\s;]+", found[1].strip()) if found else []
-    has_code = any(match(words, at, program.registers) for at in range(len(words)))
-    if not found or not (has_code or ";" in found[1]):
-        return
-    if all(is_known(word, program) for word in words if word):
-        place = Place(line.file, line.line, found.start(1), line.source)
-        message = tr("; starts a comment, so {text} is skipped", text=quoted(found[1].strip()))
-        problems.warn(place, message, tr("if it is code, remove the ;"))
+def check_remarks(program: Program, problems: Problems) -> None:
+    """In source a `;` always starts a remark, but straight after a word it may not be meant to."""
+    for statement in program.statements:
+        remark = statement.remark
+        if not remark or not statement.items or not remark.text.startswith(";"):
+            continue
+        touches = not remark.line.source[remark.column - 2].isspace()
+        text = remark.text[1:].strip()
+        if touches and not text.isdigit() and could_be_cells(text):
+            message = tr("; starts a comment, so {text} is skipped", text=quoted(text))
+            problems.warn(remark.place, message, tr("if it is code, remove the ;"))

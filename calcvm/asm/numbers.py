@@ -6,15 +6,14 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import NamedTuple
 
 from ..digits import from_exact
-from ..errors import CalcError, quoted
+from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
 from ..machine.number import NEGATIVE, pack
-from .spelling import fold
-from .syntax import Word, write_it_like
+from .spelling import decimal_in
+from .tree import ListLine, RangeLine
 
 EIGHT_DIGITS = Context(prec=8, rounding=ROUND_HALF_UP)
 _EXACT = re.compile(r"-?[0-9A-F]\.[0-9A-F]{7}e[-+][0-9]{2}")
-_DECIMAL = re.compile(r"[-+]?([0-9]+[.,]?[0-9]*|[.,][0-9]+)(e[-+]?[0-9]{1,3})?")
 
 
 class Interval(NamedTuple):
@@ -45,8 +44,8 @@ def number_from(value: object) -> int:
     exact = text[:-4].upper() + text[-4:].lower()
     if _EXACT.fullmatch(exact):
         return from_exact(exact)
-    if _DECIMAL.fullmatch(fold(text)):
-        return from_decimal(Decimal(fold(text).replace(",", ".")))
+    if (number := decimal_in(text)) is not None:
+        return from_decimal(number)
     message = tr("{word} is not a number", word=quoted(text))
     raise CalcError(message, write_it_like('12, -2.5, 1e-3, "8.CE00000e+00"'))
 
@@ -68,14 +67,14 @@ def whole_if_can(number: Decimal) -> int | Decimal:
     return int(number) if number == number.to_integral_value() else number
 
 
-def values_of(words: list[Word]) -> tuple[str, Values]:
-    """From the grammar's `values`. Ends written with a point make an interval."""
-    name, *rest = words
-    texts = [word.text for word in rest if word.kind == "DECIMAL"]
+def values_of(line: RangeLine | ListLine) -> tuple[str, Values]:
+    """Ends written with a point make an interval."""
+    name, words = line.name, line.numbers if isinstance(line, ListLine) else (line.low, line.high)
+    texts = [word.text for word in words]
     numbers = [whole_if_can(Decimal(text)) for text in texts]
     for number in numbers:
         typed_text(number)
-    if len(texts) == len(rest):
+    if isinstance(line, ListLine):
         return name.text, list(dict.fromkeys(numbers))
     low, high = numbers
     if low > high:

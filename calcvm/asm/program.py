@@ -1,7 +1,7 @@
 """A program: its bytes, and what its text said about them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -10,7 +10,7 @@ from ..errors import CalcError, Diagnostic, Place, did_you_mean, quoted
 from ..language import tr
 from ..machine.models import MK61, MODELS, Model
 from ..machine.opcodes import TAKES_ADDRESS
-from .symbolic import Item, address_at
+from .tree import Item, Statement, address_at
 
 ANGLES = ("rad", "deg", "grad")
 MODEL_NAMES = {name: model for model in MODELS for name in (model.name, *model.aliases)}
@@ -34,7 +34,7 @@ def model_named(name: str) -> Model:
     raise CalcError(message, did_you_mean(str(name), MODEL_NAMES, known))
 
 
-class Action(NamedTuple):
+class SetupAction(NamedTuple):
     """One thing that is done as the program is loaded. A preset is a "set"."""
 
     kind: Literal["write", "run", "set", "poke", "key", "angle"]
@@ -81,7 +81,7 @@ class Program:
     places: list[Place] = field(default_factory=list)  # one for each byte, if it had a text
     labels: dict[str, int] = field(default_factory=dict)  # name to step
     registers: dict[str, int] = field(default_factory=dict)
-    setup: list[Action] = field(default_factory=list)
+    setup: list[SetupAction] = field(default_factory=list)
     tests: list[Test] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
     model: Model = MK61
@@ -91,10 +91,15 @@ class Program:
     speed: float | None = None  # the pace that it asks for, as a multiple of the device's
     items: list[Item] = field(default_factory=list)  # its symbolic form, if it was source
     lines: list[Place] = field(default_factory=list)  # that source, with what it includes
+    statements: list[Statement] = field(default_factory=list)  # its tree, a line to each
 
     @property
     def presets(self) -> dict[int, int]:
         return {action.target: action.number for action in self.setup if action.kind == "set"}
+
+    def bare(self) -> "Program":
+        """Without its source and its tests, so that it is light to send to another process."""
+        return replace(self, places=[], tests=[], items=[], lines=[], statements=[])
 
     def label_before(self, step: int) -> str | None:
         earlier = [label for label, at in self.labels.items() if at <= step]

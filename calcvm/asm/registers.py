@@ -6,8 +6,7 @@ from decimal import Decimal
 
 from ..errors import CalcError, did_you_mean, quoted
 from ..language import tr
-from ..machine.entry import refresh
-from ..machine.models import MK61, MODELS
+from ..machine.models import MK61, MODELS, Model
 from ..machine.state import State
 from .program import Program
 from .spelling import REGISTER_NAMES, fold
@@ -16,6 +15,7 @@ STACK = ("X", "Y", "Z", "T", "X1")
 NAMES = (*STACK, *(f"R{index:X}" for index in range(MK61.registers)))
 RELATIONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "=": operator.eq,
+    "==": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
     "<=": operator.le,
@@ -24,33 +24,21 @@ RELATIONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
 }
 
 
-def register_named(name: str, program: Program) -> str:
+def register_named(name: str, names: dict[str, int], model: Model) -> str:
     """X, Y, Z, T, X1 or R0-RE, from any spelling or from the program's name for it."""
     if fold(name).upper() in STACK:
         return fold(name).upper()
-    index = program.registers.get(name.casefold(), REGISTER_NAMES.get(fold(name)))
-    if index is None or index >= program.model.registers:
-        known = tr(
-            "registers are X, Y, Z, T, X1 and R0-R{last:X}", last=program.model.registers - 1
-        )
+    index = names.get(name.casefold(), REGISTER_NAMES.get(fold(name)))
+    if index is None or index >= model.registers:
+        known = tr("registers are X, Y, Z, T, X1 and R0-R{last:X}", last=model.registers - 1)
         message = tr("{word} is not a register", word=quoted(name))
-        raise CalcError(message, did_you_mean(name, program.registers, known))
+        raise CalcError(message, did_you_mean(name, names, known))
     return f"R{index:X}"
 
 
 def register_numbers(m: State) -> dict[str, int]:
     registers = m.registers[: MODELS[m.model].registers]
     return dict(zip(NAMES, (m.x, m.y, m.z, m.t, m.x1, *registers), strict=False))
-
-
-def set_register(m: State, name: str, number: int) -> None:
-    if name in STACK:
-        setattr(m, name.lower(), number)
-    else:
-        m.registers[NAMES.index(name) - len(STACK)] = number
-    if name == "X":
-        m.lift = 1
-        refresh(m)
 
 
 def register_title(name: str, program: Program) -> str:

@@ -2,53 +2,49 @@
 
 import math
 import re
-from dataclasses import replace
 from decimal import Decimal
 
-from ..errors import CalcError, Problems, quoted
+from ..errors import CalcError, Place, Problems, quoted, write_it_like
 from ..language import tr
+from . import tree
 from .keys import UnknownWordError, parse_keys
-from .numbers import Interval, typed_text, values_of
+from .numbers import Interval, values_of
+from .parser import USAGE
 from .program import Expect, Press, Program, Setting, Test, Variable, angle_index
 from .registers import register_named
-from .spelling import fold
-from .syntax import USAGE, Statement, write_it_like
+from .spelling import decimal_in, fold
+from .template import Template
 
-TEST_STATEMENTS = ("test", "for", "press", "setting", "expect")
 ERROR_NAMES = [fold(name) for name in ("error", "ЕГГОГ", "ЕГГ0Г")]
 MOST_CASES = 10_000
 
 
-def read_tests(statements: list[Statement], program: Program, problems: Problems) -> list[Test]:
+def read_tests(program: Program, problems: Problems) -> list[Test]:
     tests: list[Test] = []
-    for statement in statements:
-        kind, words, place = statement
-        if kind not in TEST_STATEMENTS:
-            continue
-        try:
-            if kind == "test":
-                tests.append(Test(place, words[0].text[1:-1], [], {}))
-            elif not tests:
-                hint = tr("put {example} above", example=USAGE[".test"])
-                problems.error(place, tr("this line is outside a test"), hint)
-            elif kind == "for":
-                add_range(tests[-1], statement)
-            elif kind == "press":
-                tests[-1].lines.append(press(tests[-1], statement, program))
-            elif kind == "setting":
-                tests[-1].lines.append(setting(statement))
-            else:
-                tests[-1].lines.append(expectation(tests[-1], statement, program))
-        except UnknownWordError as error:
-            column = max(place.source.find(error.word, words[0].column - 1) + 1, 1)
-            problems.error(replace(place, column=column), error.message, error.hint)
-        except CalcError as error:
-            problems.error(words[0].place, error.message, error.hint)
+    for statement in program.statements:
+        line, place = statement.directive, statement.place
+        if isinstance(line, tree.TestLine):
+            tests.append(Test(place, line.title.text[1:-1], [], {}))
+        elif isinstance(line, tree.PartOfTest) and not tests:
+            hint = tr("put {example} above", example=USAGE[".test"])
+            problems.error(place, tr("this line is outside a test"), hint)
+        elif isinstance(line, tree.PressLine):
+            tests[-1].lines.append(Press(place, line.keys.text.strip()))
+            check_keys(line.keys, tests[-1], program, problems)
+        elif isinstance(line, tree.RangeLine | tree.ListLine):
+            with problems.at(line.name.place):
+                add_range(tests[-1], line)
+        elif isinstance(line, tree.SettingLine):
+            with problems.at(line.value.place):
+                tests[-1].lines.append(setting(place, line))
+        elif isinstance(line, tree.ExpectLine):
+            with problems.at(line.subject.place):
+                tests[-1].lines.append(expectation(place, line, tests[-1], program))
     return tests
 
 
-def add_range(test: Test, statement: Statement) -> None:
-    name, values = values_of(statement.words)
+def add_range(test: Test, line: tree.RangeLine | tree.ListLine) -> None:
+    name, values = values_of(line)
     if isinstance(values, Interval):
         raise CalcError(tr("a test takes whole numbers or a list"), write_it_like(USAGE[".for"]))
     if math.prod(map(len, [values, *test.ranges.values()])) > MOST_CASES:
@@ -57,49 +53,46 @@ def add_range(test: Test, statement: Statement) -> None:
     test.ranges[name] = values
 
 
-def filled(keys: str, case: dict[str, int | Decimal]) -> str:
-    """With each {name} replaced by its number."""
-    for name, number in case.items():
-        keys = keys.replace(f"{{{name}}}", typed_text(number))
-    return keys
+def first_keys(keys: str, test: Test) -> str:
+    """A line of a test, in its first case."""
+    return Template(keys).filled({name: values[0] for name, values in test.ranges.items()})
 
 
-def press(test: Test, statement: Statement, program: Program) -> Press:
-    keys = statement.place.source[statement.words[0].column - 1 :].strip()
-    parse_keys(filled(keys, {name: values[0] for name, values in test.ranges.items()}), program)
-    return Press(statement.place, keys)
+def check_keys(keys: tree.Span, test: Test, program: Program, problems: Problems) -> None:
+    try:
+        parse_keys(first_keys(keys.text, test), program)
+    except UnknownWordError as error:
+        place = keys.part(max(keys.text.find(error.word), 0)).place
+        problems.error(place, error.message, error.hint)
 
 
-def setting(statement: Statement) -> Setting:
-    directive, value = (word.text.lower() for word in statement.words)
+def setting(place: Place, line: tree.SettingLine) -> Setting:
+    directive, value = line.directive.name, line.value.name
     if directive == ".angle":
-        return Setting(statement.place, "angle", angle_index(value))
+        return Setting(place, "angle", angle_index(value))
     if not re.fullmatch("[0-9]{1,12}", value):
         message = tr("{word} is not a whole number", word=quoted(value))
         raise CalcError(message, write_it_like(USAGE[directive]))
-    return Setting(statement.place, directive[1:], int(value))
+    return Setting(place, directive[1:], int(value))
 
 
-def expectation(test: Test, statement: Statement, program: Program) -> Expect:
-    place, (subject, *rest) = statement.place, statement.words
-    name, usage = subject.text.casefold(), write_it_like(USAGE[".expect"])
-    if not rest:
+def expectation(place: Place, line: tree.ExpectLine, test: Test, program: Program) -> Expect:
+    name, value, usage = line.subject.name, line.value, write_it_like(USAGE[".expect"])
+    if line.relation is None or value is None:
         if fold(name) not in ERROR_NAMES:
-            raise CalcError(tr("{word} needs a value", word=quoted(subject.text)), usage)
+            raise CalcError(tr("{word} needs a value", word=quoted(line.subject.text)), usage)
         return Expect(place, "error")
-    relation, value, *within = rest
-    sign = relation.text.replace("==", "=")
-    tolerance = [Decimal(word.text.replace(",", ".")) for word in within]
+    sign = line.relation.text.replace("==", "=")
+    tolerance = decimal_in(line.tolerance.text) if line.tolerance else None
     if name not in ("display", "steps"):
-        name = register_named(subject.text, program)
-    if sign == "=" or not tolerance:
-        if value.text in test.ranges:
-            return Expect(place, name, sign, Variable(value.text), *tolerance)
-        if value.kind == "NUMBER" or value.text.casefold() in program.constants:
-            number = fold(program.constants.get(value.text.casefold(), value.text))
-            return Expect(place, name, sign, Decimal(number.replace(",", ".")), *tolerance)
-    if sign == "=" and not tolerance and fold(value.text) in ERROR_NAMES:
+        name = register_named(line.subject.text, program.registers, program.model)
+    if sign == "=" or tolerance is None:
+        number = decimal_in(program.constants.get(value.name, value.text))
+        expected = Variable(value.text) if value.text in test.ranges else number
+        if expected is not None:
+            return Expect(place, name, sign, expected, tolerance or Decimal(0))
+    if sign == "=" and tolerance is None and fold(value.text) in ERROR_NAMES:
         return Expect(place, "error")
-    if sign == "=" and not tolerance and value.kind == "STRING" and name != "steps":
+    if sign == "=" and tolerance is None and value.text.startswith('"') and name != "steps":
         return Expect(place, name, "=", value.text[1:-1])
     raise CalcError(tr("these cannot be compared"), usage)

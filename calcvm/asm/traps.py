@@ -10,7 +10,7 @@ from ..language import tr
 from ..machine.opcodes import CHS, EE, POINT, STO, TABLE, Flow, Operand, register_digit
 from .names import jump_registers
 from .program import Program, instructions
-from .symbolic import Item
+from .tree import Item, Number, Pointer, placed
 
 HOLE = "HOLE"  # in a comment, it marks a step that --salvage could not read
 
@@ -36,27 +36,22 @@ def warn_of_traps(program: Program, problems: Problems) -> None:
         *flow_traps(program, codes, jumps),
         *pointer_traps(program, codes),
     ]
+    remarks = {str(each.place): each.remark.text for each in program.statements if each.remark}
     for name, step, message, hint in sorted(traps, key=lambda trap: trap.step):
         place = program.places[step]
-        if not re.search(rf"\ballow\b.{{0,80}}\b{name}\b", place.source.partition(";")[2]):
+        if not re.search(rf"\ballow\b.{{0,80}}\b{name}\b", remarks.get(str(place), "")):
             problems.warn(place, message, tr("{hint}, or add ; allow {name}", hint=hint, name=name))
-    for line in program.lines:
-        if f"; {HOLE}" in line.source:
-            problems.warn(line, tr("this hole is not mended yet"), tr("then remove its comment"))
-
-
-def placed(items: list[Item]) -> Iterator[tuple[int, Item]]:
-    step = 0
-    for item in items:
-        yield step, item
-        step += item.size
+    for line in program.statements:
+        if line.remark and f"; {HOLE}" in line.remark.text:
+            hint = tr("then remove its comment")
+            problems.warn(line.place, tr("this hole is not mended yet"), hint)
 
 
 def number_traps(program: Program) -> Iterator[Trap]:
     in_legends = not all(item.text.isascii() for item in program.items)
     before: Item | None = None
     for step, item in placed(program.items):
-        if item.kind not in ("number", "pointer"):
+        if not isinstance(item, Number | Pointer):
             before = None
             continue
         mantissa = item.code[: item.code.index(EE)] if EE in item.code else item.code
@@ -67,7 +62,9 @@ def number_traps(program: Program) -> Iterator[Trap]:
         if before and (before.code[-1:] != (CHS,) or EE in before.code):
             # Where Russian legends stand a key to a cell, 1 and then 0 is how ten is written.
             line = item.place
-            spaced = before.place.line == line.line and line.source[before.place.column] == " "
+            spaced = (
+                before.place.line == line.line and line.source[before.place.column :][:1] == " "
+            )
             if spaced or not in_legends or len(before.text + item.text) > 2:
                 values = {"first": quoted(before.text), "second": quoted(item.text)}
                 message = tr("the calculator will merge {first} and {second}", **values)
@@ -140,7 +137,7 @@ def pointer_traps(program: Program, codes: dict[int, int]) -> Iterator[Trap]:
                 message = tr("an indirect jump cannot reach {label}, past step 99", label=label)
                 yield Trap("indirect", step, message, tr("move the label up"))
     for step, item in placed(program.items):
-        if item.kind != "pointer":
+        if not isinstance(item, Pointer):
             continue
         following = codes.get(step + 2, 0)
         register = register_digit(following) if TABLE[following].code == STO else None
