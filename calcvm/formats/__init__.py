@@ -1,1 +1,6 @@
-"""Other people's layouts, in and out. reader.py is the one way in."""
+"""Other people's layouts, in and out.
+
+It offers `read_program`, `read_text`, `salvage` and `WRITERS`. Read it in this order: reader, page,
+evidence, rules. Then a numbered listing's way: records, story, columns, listing. The other layouts
+are hexdump, unnumbered, mkl and script; writers, keying and salvage go the other way.
+"""

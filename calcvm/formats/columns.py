@@ -9,9 +9,9 @@ from itertools import pairwise, permutations
 from statistics import fmean
 from typing import NamedTuple
 
-from ..asm.cells import Cell
+from ..asm.keywords import Cell, words_in
 from ..asm.spelling import fold, hex_byte
-from ..asm.syntax import Word
+from ..asm.tree import Span
 from ..machine.opcodes import TAKES_ADDRESS
 from .records import STEP, Record, cells_in, is_all_code
 
@@ -20,12 +20,12 @@ NOTHING = slice(0)
 SAMPLE = 30  # records
 
 
-class Row(NamedTuple):
-    number: Word
+class ListedRow(NamedTuple):
+    number: Span
     step: int
     cells: list[Cell]
-    codes: list[Word]
-    remarks: list[Word]
+    codes: list[Span]
+    remarks: list[Span]
 
     @property
     def length(self) -> int:
@@ -36,18 +36,18 @@ class Roles(NamedTuple):
     keys: slice
     codes: slice
 
-    def row(self, record: Record) -> Row:
+    def row(self, record: Record) -> ListedRow:
         columns = range(len(record.fields))
         used = {*columns[self.keys], *columns[self.codes]}
         remarks = [field for at, field in enumerate(record.fields) if at not in used]
-        codes = [word for cell in cells_in(record.fields[self.codes]) for word in split(cell.word)]
+        codes = [
+            word for cell in cells_in(record.fields[self.codes]) for word in words_in(cell.span)
+        ]
         if len(codes) == 1 and self.keys != NOTHING:  # a spreadsheet drops a leading zero
             codes = [codes[0]._replace(text=codes[0].text.zfill(2))]
-        return Row(record.number, record.step, cells_in(record.fields[self.keys]), codes, remarks)
-
-
-def split(word: Word) -> list[Word]:
-    return [word._replace(text=text) for text in word.text.split()]
+        return ListedRow(
+            record.number, record.step, cells_in(record.fields[self.keys]), codes, remarks
+        )
 
 
 def side_by_side(records: list[Record]) -> list[Record]:
@@ -88,7 +88,7 @@ def groups_of(record: Record, width: int) -> list[Record]:
     return [*groups, Record(number, fields, record.is_table)]
 
 
-def rows_of(records: list[Record], may_have_remarks: bool) -> list[Row]:
+def rows_of(records: list[Record], may_have_remarks: bool) -> list[ListedRow]:
     sample = records[:SAMPLE]
     steps = sorted({record.step for record in records})
     lengths = {step: following - step for step, following in pairwise(steps)}
@@ -107,16 +107,16 @@ def rows_of(records: list[Record], may_have_remarks: bool) -> list[Row]:
     return [best.row(record) for record in records]
 
 
-def merit(rows: list[Row], lengths: dict[int, int]) -> float:
+def merit(rows: list[ListedRow], lengths: dict[int, int]) -> float:
     total = sum(row.length == lengths.get(row.step) for row in rows) + 0.0
     checked = [row for row in rows if row.cells and row.codes]
     agreeing = sum(hex_byte(row.codes[0].text) == row.cells[0].address for row in checked)
-    lost = sum(could_be_keys(remark) for row in rows for remark in row.remarks)
+    lost = sum(looks_like_keys(remark) for row in rows for remark in row.remarks)
     # One misprint in a tiny table may be its only row, but then all else must be plain.
     is_plain = (
         len(checked) <= 2
         and not lost
-        and all(hex_byte(row.cells[0].word.text) is None for row in checked)
+        and all(hex_byte(row.cells[0].span.text) is None for row in checked)
     )
     if agreeing * 3 < len(checked) and not is_plain:
         return 0  # that column is no check on this one
@@ -129,7 +129,7 @@ def merit(rows: list[Row], lengths: dict[int, int]) -> float:
     return total + agreeing / 2 - lost / 4
 
 
-def could_be_keys(remark: Word) -> bool:
+def looks_like_keys(remark: Span) -> bool:
     return fold(remark.text) in ("f", "k") or is_all_code(cells_in([remark]))
 
 

@@ -2,45 +2,43 @@
 
 import re
 
-from ..asm.program import Program
-from ..asm.spelling import hex_byte, match
-from ..asm.syntax import Word, write_it_like
-from ..errors import Place, Problems, quoted
+from ..asm.spelling import hex_byte, is_keyword
+from ..asm.tree import Byte, Item, Span
+from ..errors import Problems, quoted, write_it_like
 from ..language import tr
 
-_BYTES_AND_SEMICOLONS = re.compile(r"\s*\w\w(;\s*\w\w)+;?")
+_HEADING = re.compile(r"\s*[^\W\d]{3,}:\s*")
+# A spreadsheet may quote every cell. Two separators in a row have lost the byte between them.
+_WORD = re.compile(r'(?:0[xX](?=\w\w))?([^\s,;"]+|(?<=[,;])(?=[,;]+\s*"?\w))')
 
 
-def words_in(lines: list[Place]) -> list[Word]:
+def byte_words(lines: list[Span]) -> list[Span]:
     """Between spaces, commas or semicolons, after a heading such as `Codes:`."""
-    words: list[Word] = []
-    for line in lines:
-        text = line.source.replace('"', "")  # a spreadsheet may quote every cell
-        if joined := _BYTES_AND_SEMICOLONS.match(text):
-            pairs = re.findall(r"\w\w", joined[0])
-            if all(hex_byte(pair) is not None for pair in pairs[:2]):
-                text = joined[0].replace(";", " ") + text[joined.end() :]
-        text = re.split(r";|(?<!\S)#", text, maxsplit=1)[0]
-        if words or not re.fullmatch(r"\s*[^\W\d]{3,}:\s*", text):
-            found = re.finditer(r"(?:0[xX])?(\w\w)(?:,|(?!\S))|\S+", text)
-            words += [Word(word[1] or word[0], line, word.start() + 1) for word in found]
-    return words
+    lines = lines[1:] if lines and _HEADING.fullmatch(lines[0].text) else lines
+    return [line.part(*word.span(1)) for line in lines for word in _WORD.finditer(line.text)]
 
 
-def is_hex(lines: list[Place]) -> bool:
+def is_hex(lines: list[Span]) -> bool:
     """Also with a few bad bytes, so that each gets one error and the rest are not typed."""
-    words = [word.text for word in words_in(lines)]
-    if len(words) == 1 and match(words, 0, {}):  # EE alone is the key
+    words = [word.text for word in byte_words(lines[:2_000])[:2_000]]
+    if len(words) == 1 and is_keyword(words[0]):  # EE alone is the key
         return False
-    return bool(words) and sum(hex_byte(word) is None for word in words) * 8 <= len(words)
+    others = [word for word in words if hex_byte(word) is None]
+    code = [
+        word for word in others if word.endswith(":") or (is_keyword(word) and not word.isdigit())
+    ]
+    return len(code) * 8 <= len(words) and len(others) * 3 <= len(words) > 0
 
 
-def read_hex(lines: list[Place], problems: Problems) -> Program:
-    code, places = bytearray(), []
-    for word in words_in(lines):
-        if (byte := hex_byte(word.text)) is None:
+def read_hex(lines: list[Span], problems: Problems) -> list[Item]:
+    items: list[Item] = []
+    for word in byte_words(lines):
+        byte = hex_byte(word.text)
+        if not word.text:
+            problems.warn(word.place, tr("this cell is empty, and is skipped"))
+            continue
+        if byte is None:
             message = tr("{word} is not a byte", word=quoted(word.text))
             problems.error(word.place, message, write_it_like("4F"))
-        code.append(byte or 0)
-        places.append(word.place)
-    return Program(bytes(code), places=places)
+        items.append(Byte((byte or 0,), word.text, word.place))
+    return items

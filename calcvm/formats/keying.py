@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ..asm.keys import as_shown, keys_of, parse_keys, spell
+from ..asm.keys import as_shown, parse_keys, spell
 from ..asm.numbers import typed_text
 from ..asm.program import Program, instructions
+from ..asm.spelling import keys_of
 from ..digits import exact, value
 from ..errors import CalcError
 from ..language import tr
@@ -59,7 +60,7 @@ def program_lines(program: Program) -> list[str]:
 def keys_for_number(number: int, program: Program, register: int) -> str:
     """Keys that leave exactly this number in X. Each recipe is tried on the machine."""
     for recipe in recipes(number):
-        keys = parse_keys(recipe, Program())
+        keys = parse_keys(recipe)
         m = State(model=program.model.number)
         for key in keys:
             press(m, key)

@@ -3,66 +3,64 @@
 import re
 from typing import NamedTuple
 
-from ..asm.cells import Cell, opcode_of
-from ..asm.program import Program
-from ..asm.spelling import address_of, fold, hex_byte, name_of, number_opcodes
-from ..asm.syntax import Word, write_it_like
-from ..errors import Place, Problems, SourceError, quoted
+from ..asm.keywords import Cell
+from ..asm.names import report_unknown
+from ..asm.semicolons import is_sentence
+from ..asm.spelling import (
+    address_of,
+    doubt,
+    fold,
+    hex_byte,
+    letter_address,
+    name_of,
+    number_opcodes,
+)
+from ..asm.tree import Byte, Item, Span
+from ..errors import Problems, SourceError, quoted, write_it_like
 from ..language import tr
 from ..machine.models import POSITIONS, Model
 from ..machine.opcodes import EE, K1, K2, POINT, TABLE, TAKES_ADDRESS, Flow
-from .columns import Row, rows_of, side_by_side
-from .records import (
-    SPACES,
-    WIDE_SPACES,
-    cells_in,
-    content_lines,
-    is_all_code,
-    records_of,
-    separator_of,
-)
+from .columns import ListedRow, rows_of, side_by_side
+from .records import SPACES, WIDE_SPACES, Table, cells_in, is_all_code, table_of
 from .story import listed_records
 
 
 class Entry(NamedTuple):
     cell: Cell | None
-    code: Word | None  # from the opcode column
+    code: Span | None  # from the opcode column
 
     @property
-    def word(self) -> Word:
-        word = self.cell.word if self.cell else self.code
+    def word(self) -> Span:
+        word = self.cell.span if self.cell else self.code
         assert word
         return word
 
 
-def read_listing(lines: list[Place], model: Model, problems: Problems) -> Program:
-    lines = content_lines(lines)
-    separator = separator_of(lines)
-    program, found = attempt(lines, separator, model)
-    if found.errors and separator == SPACES:  # it may be a table drawn with spaces, with remarks
-        other, other_found = attempt(lines, WIDE_SPACES, model)
-        if len(other_found.errors) * 2 < len(found.errors):
-            program, found = other, other_found
+def read_listing(table: Table, model: Model, problems: Problems) -> list[Item]:
+    items, found = attempt(table, model)
+    if found.errors and table.separator == SPACES:  # it may be drawn with spaces, with remarks
+        other, other_found = attempt(table_of(table.page, WIDE_SPACES), model)
+        if len(other_found.errors) * 2 < len(found.errors) and other:
+            items, found = other, other_found
     problems.adopt(found)
-    return program
+    return items
 
 
-def attempt(lines: list[Place], separator: str, model: Model) -> tuple[Program, Problems]:
+def attempt(table: Table, model: Model) -> tuple[list[Item], Problems]:
     problems = Problems()
     try:
-        return read_table(lines, separator, model, problems), problems
+        return read_table(table, model, problems), problems
     except SourceError:  # too many errors to go on
-        return Program(), problems
+        return [], problems
 
 
-def read_table(lines: list[Place], separator: str, model: Model, problems: Problems) -> Program:
-    records = listed_records(lines, [records_of(line, separator) for line in lines], problems)
-    if not records:
-        return Program()
-    rows = rows_of(side_by_side(records), may_have_remarks=separator != SPACES)
-    check_remarks(rows, separator, problems)
+def read_table(table: Table, model: Model, problems: Problems) -> list[Item]:
+    if not (records := listed_records(table, problems)):
+        return []
+    rows = rows_of(side_by_side(records), may_have_remarks=table.separator != SPACES)
+    check_columns(rows, problems)
     entries: dict[int, Entry] = {}
-    numbers: dict[int, Word] = {}
+    numbers: dict[int, Span] = {}
     following = 0
     for row in rows:
         # Some listings number all of the last five steps A0.
@@ -79,30 +77,30 @@ def read_table(lines: list[Place], separator: str, model: Model, problems: Probl
                 problems.error(entry.word.place, message, hint)
             entries[following], numbers[following] = entry, row.number
             following += 1
-    return program_of(entries, numbers, model, problems)
+    return items_of(entries, numbers, model, problems)
 
 
-def program_of(
-    entries: dict[int, Entry], numbers: dict[int, Word], model: Model, problems: Problems
-) -> Program:
-    code, places = bytearray(), []
+def items_of(
+    entries: dict[int, Entry], numbers: dict[int, Span], model: Model, problems: Problems
+) -> list[Item]:
+    """One for each step."""
+    items: list[Item] = []
     is_address = False
     for step, entry in sorted(entries.items()):
-        if step > len(code):
-            report_gap(len(code), step, numbers[step], problems)
-            places += [numbers[step].place] * (step - len(code))
-            code += bytes(step - len(code))
+        if step > len(items):
+            report_gap(len(items), step, numbers[step], problems)
+            items += [Byte((0,), "", numbers[step].place)] * (step - len(items))
             is_address = entry.cell is not None and entry.cell.op is None  # a jump may be lost
         errors = len(problems.errors)
-        code.append(byte_of(entry, is_address, model, problems))
-        places.append(entry.word.place)
-        is_address = not is_address and TAKES_ADDRESS[code[-1]]
+        byte = byte_of(entry, is_address, model, problems)
+        items.append(Byte((byte,), entry.word.text, entry.word.place))
+        is_address = not is_address and TAKES_ADDRESS[byte]
         if len(problems.errors) > errors and (after := entries.get(step + 1)) and after.cell:
             is_address = is_address or after.cell.op is None
-    return Program(bytes(code), places=places)
+    return items
 
 
-def report_gap(first: int, step: int, number: Word, problems: Problems) -> None:
+def report_gap(first: int, step: int, number: Span, problems: Problems) -> None:
     if step > first + 1:
         message = tr("steps {first:02}-{last:02} are missing", first=first, last=step - 1)
     else:
@@ -113,32 +111,37 @@ def report_gap(first: int, step: int, number: Word, problems: Problems) -> None:
     problems.error(number.place, message, hint)
 
 
-def check_remarks(rows: list[Row], separator: str, problems: Problems) -> None:
-    """A remark that reads as code may be a cell in the wrong column."""
+def check_columns(rows: list[ListedRow], problems: Problems) -> None:
+    """What is taken for a remark may be a cell in the wrong column, or the next row."""
+    has_a_step_a_row = sum(row.length == 1 for row in rows) * 2 >= len(rows)
+    has_remarks = sum(bool(row.remarks) for row in rows) > 1
     for row in rows:
-        line = row.number.line
-        glued = re.search(r"[^\s;];\s*(.+)", line.source) if separator != ";" else None
-        comments = [Word(glued[1], line, glued.start(1) + 1)] if glued else []
-        for remark in row.remarks + comments:
+        words = row.cells + cells_in(row.remarks)
+        is_joined = len(words) > 2 and len(row.cells) > 1 and is_all_code(words)
+        if has_a_step_a_row and is_joined and words[1].span.text == f"{row.step + 1:02}":
+            message = tr("step {step:02} seems to have run into this row", step=row.step + 1)
+            problems.error(words[1].span.place, message, tr("give it a line of its own"))
+        for remark in filter(lambda field: field.text, row.remarks):
             cells = cells_in([remark])
             same = [cell.address for cell in cells] == [cell.address for cell in row.cells]
-            named = any(cell.op is not None and len(cell.word.text) > 1 for cell in cells)
-            if is_all_code(cells) and not same and (named or row is rows[-1]):
+            named = any(cell.op is not None and len(cell.span.text) > 1 for cell in cells)
+            is_lone = not has_remarks and not is_sentence(remark.text)
+            if is_lone or (is_all_code(cells) and not same and (named or row is rows[-1])):
                 message = tr("{text} is taken for a remark and skipped", text=quoted(remark.text))
                 problems.warn(remark.place, message)
 
 
-def entries_of(row: Row, before: Entry | None, problems: Problems) -> list[Entry]:
+def entries_of(row: ListedRow, before: Entry | None, problems: Problems) -> list[Entry]:
     """One for each step of the row."""
     cells, codes = row.cells, row.codes
     after_jump = before and before.cell and TAKES_ADDRESS[before.cell.op or 0]
-    if after_jump and len(codes) < 2 and [len(cell.word.text) for cell in cells] == [1, 1]:
-        joined = cells[0].word.text + cells[1].word.text  # an address as its two keys
+    if after_jump and len(codes) < 2 and [len(cell.span.text) for cell in cells] == [1, 1]:
+        joined = cells[0].span.text + cells[1].span.text  # an address as its two keys
         if address_of(joined) is not None:
-            cells = [Cell(cells[0].word._replace(text=joined), None)]
+            cells = [Cell(cells[0].span._replace(text=joined), None)]
     if not codes:
         return [Entry(cell, None) for cell in cells]
-    if len(cells) == 1 < len(codes) and is_same_number(cells[0].word.text, codes):
+    if len(cells) == 1 < len(codes) and is_same_number(cells[0].span.text, codes):
         cells = []
     if cells and len(cells) != len(codes):
         message = tr("the keys and the opcodes of this row do not pair up")
@@ -147,7 +150,7 @@ def entries_of(row: Row, before: Entry | None, problems: Problems) -> list[Entry
     return [Entry(cells[at] if cells else None, code) for at, code in enumerate(codes)]
 
 
-def is_same_number(text: str, codes: list[Word]) -> bool:
+def is_same_number(text: str, codes: list[Span]) -> bool:
     """A whole number in one row. Its signs and a leading zero may be printed in another order."""
     typed = number_opcodes(text) or []
     listed = [hex_byte(code.text) or 0 for code in codes]
@@ -169,6 +172,7 @@ def byte_of(entry: Entry, is_address: bool, model: Model, problems: Problems) ->
         return listed or 0
     errors = len(problems.errors)
     byte = cell.address if is_address else instruction_in(cell, bool(entry.code), model, problems)
+    byte = letter_address(word.text) if byte is None else byte
     if byte is None:
         message = tr("{word} is not an address", word=quoted(word.text))
         problems.error(word.place, message, write_it_like("07"))
@@ -181,19 +185,21 @@ def byte_of(entry: Entry, is_address: bool, model: Model, problems: Problems) ->
 
 def instruction_in(cell: Cell, checked: bool, model: Model, problems: Problems) -> int:
     """An opcode may stand in place of its mnemonic, above all one that has no key."""
-    text, place = cell.word.text, cell.word.place
+    text, place = cell.span.text, cell.span.place
     byte = hex_byte(text)
     if cell.op is None and byte is not None:
         nameless = byte in (K1, K2) or TABLE[byte].flow is Flow.FAIL
-        if (
-            text.isdigit() and not nameless
-        ):  # or it may be a number, or an address that lost its jump
+        if text.isdigit() and not nameless:  # it may be a number, or an address that lost its jump
             name = name_of(byte, legend=True)
             problems.warn(place, tr("{word} is read as the opcode of {name}", word=text, name=name))
         return byte
     if text == "FE" and not checked:
         problems.warn(place, tr("FE is read as F e^x, not as the byte FE"))
-    source = cell.word.line.source
+    source = cell.span.line.source
     if fold(text) == "[x]" and re.search(r"\[[^xXхХ\]]", source) and not checked:
         problems.warn(place, tr("[x] is read as the whole part, not as ×"))
-    return opcode_of(cell, model, problems, [])
+    if cell.op is None:
+        report_unknown(text, place, [], problems)
+    elif message := doubt(text, model):
+        problems.warn(place, message)
+    return cell.op or 0

@@ -1,41 +1,44 @@
 """Source for the MK-152/161 assembler (.mkl), as far as MK-52 ROM programs use it."""
 
 import re
-from dataclasses import replace
 
-from ..asm.syntax import directive_of, uncommented
-from ..errors import Place, Problems
+from ..asm.parser import parse_source
+from ..asm.tree import AtLine, Byte, ForeignLine, Item, Span, Statement
+from ..errors import Problems
 from ..language import tr
 
-
-def is_mkl(lines: list[Place]) -> bool:
-    return any(directive_of(line) in (".charset", ".org", ".db", ".end") for line in lines)
-
-
-def as_source(lines: list[Place], problems: Problems) -> list[Place]:
-    """The same lines in our language. What has no equal there is left for the assembler to name."""
-    result, ended = [], False
-    for line in lines:
-        directive, text = directive_of(line), uncommented(line)
-        if ended and text:
-            problems.warn(line, tr("this comes after .END and is skipped"))
-        ended = ended or directive == ".end"
-        if ended or directive == ".charset":
-            continue
-        if directive == ".org":
-            text = re.sub(r"(?i)\.org", ".at", text)
-        elif directive == ".db":
-            start = text.lower().index(".db")
-            values = text[start + 3 :].replace(",", " ").split()
-            text = f"{text[:start]}.byte {' '.join(map(byte_text, values))}"
-        else:  # registers 10-14 are numbers there
-            text = re.sub(r"(?i)\b(R?M\s+)(1[0-4])\b", lambda at: f"{at[1]}{int(at[2]):X}", text)
-        result.append(replace(line, source=f"{text} ; allow merge unreachable end" if text else ""))
-    return result
+MKL_DIRECTIVES = {".charset", ".org", ".db", ".end"}
+_USUAL_THERE = Span("# allow merge unreachable end")
 
 
-def byte_text(value: str) -> str:
-    """0FFh, or a decimal number."""
-    if re.fullmatch("(?i)[0-9a-f]{1,3}h", value):
-        return f"{int(value[:-1], 16):02X}"
-    return f"{int(value):02X}" if re.fullmatch("[0-9]{1,3}", value) else f"({value})"
+def read_mkl(lines: list[Span], problems: Problems) -> list[Statement]:
+    """What has no equal in our language is left for the assembler to name."""
+    result, has_ended = [], False
+    for statement in parse_source(lines, problems):
+        match statement.directive:
+            case _ if has_ended:
+                if statement.items or statement.directive:
+                    problems.warn(statement.place, tr("this comes after .END and is skipped"))
+            case ForeignLine(Span(name=".end" | ".charset" as name)):
+                has_ended = name == ".end"
+                result.append(statement._replace(directive=None))
+            case ForeignLine(Span(name=".org"), (address,)):
+                result.append(statement._replace(directive=AtLine(address)))
+            case ForeignLine(Span(name=".db"), arguments):
+                items = tuple(byte for argument in arguments for byte in bytes_in(argument))
+                result.append(statement._replace(items=items, directive=None))
+            case _:
+                result.append(statement)
+    return [statement._replace(remark=_USUAL_THERE) for statement in result]
+
+
+def bytes_in(argument: Span) -> list[Item]:
+    words = (argument.part(*word.span()) for word in re.finditer("[^,]+", argument.text))
+    return [Byte(byte_in(word.text), f"({word.text})", word.place) for word in words]
+
+
+def byte_in(text: str) -> tuple[int, ...]:
+    """0FFh, or a decimal number. Nothing if it is no byte."""
+    if re.fullmatch("(?i)0?[0-9a-f]{1,2}h", text):
+        return (int(text[:-1], 16),)
+    return (int(text),) if re.fullmatch("[0-9]{1,3}", text) and int(text) < 256 else ()

@@ -6,36 +6,44 @@ and so does a text that can be read in two ways.
 
 import os
 import re
-from dataclasses import replace
+from contextlib import suppress
 
-from ..asm.assembler import assemble_lines
-from ..asm.fit import check_fit
-from ..asm.program import Action, Program, model_named
-from ..asm.syntax import USAGE, directive_of, lines_of, uncommented
-from ..errors import CalcError, Place, Problems, SourceError, did_you_mean
+from ..asm.assembler import build
+from ..asm.fit import check_instructions, check_length
+from ..asm.parser import lines_of, parse_source
+from ..asm.program import Program, SetupAction, model_named
+from ..asm.tree import Item, Span, lay_out
+from ..errors import CalcError, Diagnostic, Problems, SourceError, did_you_mean
 from ..files import bundled, check_size, read_file
-from ..language import tr
+from ..language import phrase, tr
 from ..machine.models import MK61, Model
-from .hexdump import is_hex, read_hex
+from .evidence import Evidence
+from .hexdump import read_hex
 from .listing import read_listing
-from .mkl import as_source, is_mkl
-from .prose import is_code, take_presets, without_markup, without_title
-from .records import Numbering, numbering_of
-from .script import is_command, is_script, read_script
-from .unnumbered import with_step_numbers, with_steps_first, without_separators
+from .mkl import read_mkl
+from .page import check_skipped, without_title
+from .rules import NO_PROGRAM, rule_for
+from .script import is_command, read_script
+from .unnumbered import filled_cells
 
 LAYOUTS = ("source", "listing", "hex", "m61")
+A_SCREENFUL = 6  # errors
+DOUBTS = {
+    ("source", "hex"): phrase("this is read as numbers to type, not as bytes"),
+    ("hex", "source"): phrase("this is read as bytes, not as numbers to type"),
+    ("source", "listing"): phrase("the first numbers are read as numbers to type, not as steps"),
+    ("listing", "source"): phrase("the first numbers are read as steps, not as numbers to type"),
+}
 
 
 def read_program(
     source: str | os.PathLike[str], model: str | None = None, layout: str | None = None
 ) -> Program:
     """Read a path, the name of a bundled program, or "-" for standard input."""
-    return read_text(*text_of(source), None if model is None else model_named(model), layout)
+    return read_text(*text_and_name(source), None if model is None else model_named(model), layout)
 
 
-def text_of(source: str | os.PathLike[str]) -> tuple[str, str]:
-    """A program's text and its name."""
+def text_and_name(source: str | os.PathLike[str]) -> tuple[str, str]:
     path = os.fspath(source)
     if not os.path.isfile(path) and path in bundled():
         path = str(bundled()[path])
@@ -47,128 +55,109 @@ def text_of(source: str | os.PathLike[str]) -> tuple[str, str]:
 
 
 def read_text(
-    text: str, name: str = "<text>", model: Model | None = None, layout: str | None = None
+    text: str,
+    name: str = "<text>",
+    model: Model | None = None,
+    layout: str | None = None,
+    any_length: bool = False,
 ) -> Program:
-    problems = Problems()
-    program = Reader(name, model, layout).read(text, problems)
+    problems, program = Problems(), Program()
+    with suppress(SourceError):  # too many errors to go on
+        program = read_parts(text, name, model, layout, problems)
+        if not any_length:
+            check_length(program, problems)
+    errors = problems.errors
+    if len(errors) > A_SCREENFUL and len(errors) * 2 > len(program.code) + len(program.lines):
+        message = tr("so little of this file can be read that it is taken for no program")
+        raise SourceError([*errors[:3], Diagnostic.at(errors[3], message, "")])
     problems.check()
     if not program.code and not program.tests:
         raise CalcError(tr("{name} is empty: it holds no program", name=name))
     return program
 
 
-class Reader:
-    def __init__(self, name: str, model: Model | None, layout: str | None) -> None:
-        if layout not in (None, *LAYOUTS):
-            raise CalcError(tr("the layouts are {names}", names=", ".join(LAYOUTS)))
-        self.name, self.model, self.layout = name, model, layout
-        self.prefers_source = name.lower().endswith(".calc")
-
-    def read(self, text: str, problems: Problems) -> Program:
-        """The program has a byte for each cell even where `problems` has an error for it."""
-        check_size(text, self.name)
-        lines = lines_of(text, self.name)
-        if len(lines) > 10_000:  # blank lines matter only to squeeze, for the look of its output
-            lines = [line for line in lines if line.source.strip()]
-        main = next((at for at, line in enumerate(lines) if is_main_heading(line)), 0)
-        program = self.read_part(lines[main:], problems)
-        if main:
-            above = self.read_part(lines[:main], problems)
-            program.tests[:0] = above.tests
-            if above.code:
-                place = above.places[0]
-                program.setup[:0] = [Action("write", place, 0, above.code), Action("run", place)]
-            program.setup[:0] = above.setup
-        program.warnings = problems.warnings
-        return program
-
-    def read_part(self, lines: list[Place], problems: Problems) -> Program:
-        if is_mkl(lines):
-            return self.read_as("source", as_source(lines, problems), problems)
-        has_directives = any(directive_of(line) in USAGE for line in lines)
-        if self.layout == "source" or (has_directives and not self.layout):
-            return self.read_as("source", lines, problems)
-        lines = without_markup(lines)
-        if self.layout == "m61" or (is_script(lines) and not self.layout):
-            return self.read_as("m61", without_title(lines, is_command, problems), problems)
-        lines, presets = take_presets(lines, problems)
-        if not self.prefers_source and numbering_of(lines)[0] < Numbering.LIKELY:
-            lines = with_steps_first(lines)
-        layout = self.layout or self.choose(lines, problems)
-        if layout != "listing":
-            lines = without_title(lines, is_code, problems)
-        if layout == "source" and not self.prefers_source:
-            if numbered := with_step_numbers(lines):
-                layout, lines = "listing", numbered
-            else:
-                lines = list(map(without_separators, lines))
-        return self.read_as(layout, lines, problems, presets)
-
-    def read_as(
-        self,
-        layout: str,
-        lines: list[Place],
-        problems: Problems,
-        presets: list[Action] | None = None,
-    ) -> Program:
-        model = self.model or MK61
-        if layout == "source":
-            program = assemble_lines(lines, self.name, self.model, problems)
-            program.setup += presets or []
-            return program
-        if layout == "m61":
-            program = read_script(lines, problems)
-        elif layout == "hex":
-            program = read_hex(lines, problems)
-        else:
-            program = read_listing(lines, model, problems)
-        program = replace(program, name=self.name, model=model)
-        program.setup += presets or []
-        check_fit(program, problems)
-        return program
-
-    def choose(self, lines: list[Place], problems: Problems) -> str:
-        """Numbers at the start of lines may be steps, bytes, or numbers to type."""
-        numbering, first = numbering_of(lines)
-        body = without_title(lines, is_code, Problems())
-        as_bytes = is_hex(body)
-        if numbering is Numbering.NONE and not as_bytes:
-            return "source"
-        layout = "hex" if as_bytes and numbering < Numbering.LIKELY else "listing"
-        if not self.is_source(body):
-            return layout
-        place = first or next(line for line in body if uncommented(line))
-        if layout == "hex":
-            # Nobody writes a number to type as 07, or as 47;50.
-            plainly = any(re.match(r"[^;#]*(\b0\w|\w;\w\w\b)", line.source) for line in body)
-            if self.prefers_source and not plainly:
-                message = tr("this is read as numbers to type, not as bytes")
-                problems.warn(place, message, tr("use --from {layout} for that", layout="hex"))
-                return "source"
-            if self.prefers_source or not plainly:
-                message = tr("this is read as bytes, not as numbers to type")
-                problems.warn(place, message, tr("use --from {layout} for that", layout="source"))
-            return layout
-        if numbering is Numbering.POSSIBLE or (self.prefers_source and numbering < Numbering.PLAIN):
-            if not self.prefers_source or re.match(r"\s*[0-9]{2}", place.source):
-                message = tr("the first numbers are read as numbers to type, not as steps")
-                problems.warn(place, message, tr("use --from {layout} for that", layout="listing"))
-            return "source"
-        is_plain = numbering is Numbering.PLAIN or re.match(r"\s*\w+:", place.source)
-        if self.prefers_source or not is_plain:
-            message = tr("the first numbers are read as steps, not as numbers to type")
-            problems.warn(place, message, tr("use --from {layout} for that", layout="source"))
-        return layout
-
-    def is_source(self, lines: list[Place]) -> bool:
-        """Whether it would assemble, if its length were no matter."""
-        trial = Problems(most=1)
-        try:
-            assemble_lines(lines, self.name, MK61._replace(steps=10**6), trial)
-        except SourceError:
-            return False
-        return True
+def read_parts(
+    text: str, name: str, model: Model | None, layout: str | None, problems: Problems
+) -> Program:
+    """The program has a byte for each cell even where `problems` has an error for it."""
+    if layout not in (None, *LAYOUTS):
+        raise CalcError(tr("the layouts are {names}", names=", ".join(LAYOUTS)))
+    check_size(text, name)
+    lines = lines_of(text, name)
+    main = next((at for at, line in enumerate(lines) if is_main_heading(line)), 0)
+    program = read_part(Evidence(lines[main:], name, model), layout, problems)
+    if main:
+        above = read_part(Evidence(lines[:main], name, model), layout, problems)
+        program.tests[:0] = above.tests
+        if above.code:
+            place = above.places[0]
+            run = SetupAction("write", place, 0, above.code), SetupAction("run", place)
+            program.setup[:0] = run
+        program.setup[:0] = above.setup
+    program.warnings = problems.warnings
+    return program
 
 
-def is_main_heading(line: Place) -> bool:
-    return bool(re.match(r"\s*#+\s*main\s+listing", line.source, re.IGNORECASE))
+def is_main_heading(line: Span) -> bool:
+    return "#" in line.text and bool(re.match(r"\s*#+\s*main\s+listing", line.text, re.IGNORECASE))
+
+
+def read_part(evidence: Evidence, layout: str | None, problems: Problems) -> Program:
+    name, model = evidence.name, evidence.model
+    is_plain_source = layout == "source" or (not layout and evidence.has_directives)
+    if layout is None or evidence.is_vast:
+        layout = chosen_layout(evidence, problems)
+    if evidence.is_mkl:
+        return build(read_mkl(evidence.lines, problems), name, model, problems)
+    if is_plain_source:
+        return build(parse_source(evidence.lines, problems), name, model, problems)
+    if layout == "m61":
+        script = without_title(evidence.whole_page, is_command, problems)
+        return for_model(read_script(script.lines, problems), evidence, problems)
+    program = read_body(evidence, layout, problems)
+    program.setup += evidence.presets
+    problems.adopt(evidence.skipped)
+    return program
+
+
+def chosen_layout(evidence: Evidence, problems: Problems) -> str:
+    rule = rule_for(evidence)
+    if rule.layout == NO_PROGRAM:
+        message = tr("{name} is no calculator program", name=evidence.name)
+        raise CalcError(message, tr("it looks like data: JSON, XML, or a table of numbers"))
+    if rule.doubt:
+        hint = tr("use --from {layout} for that", layout=rule.doubt)
+        problems.warn(evidence.first_line.place, tr(DOUBTS[rule.layout, rule.doubt]), hint)
+    return rule.layout
+
+
+def read_body(evidence: Evidence, layout: str, problems: Problems) -> Program:
+    if layout == "listing":
+        table = evidence.other_table or evidence.table
+        program = from_items(read_listing(table, evidence.model or MK61, problems))
+        check_skipped(evidence.page, problems)
+        return for_model(program, evidence, problems)
+    if layout == "source":
+        program, found = evidence.source
+        problems.adopt(found)
+    elif layout == "hex":
+        program = for_model(from_items(read_hex(evidence.body.lines, problems)), evidence, problems)
+    else:
+        statements = parse_source(filled_cells(evidence.cells or [], problems), problems)
+        program = build(statements, evidence.name, evidence.model, problems)
+        program.statements, program.lines, program.items = [], [], []  # it is no source to edit
+    problems.adopt(evidence.titles)
+    if layout != "source" or not (evidence.is_calc or program.labels):
+        check_skipped(evidence.page, problems)
+    return program
+
+
+def from_items(items: list[Item]) -> Program:
+    code, places, _ = lay_out(items)
+    return Program(code, places=places)
+
+
+def for_model(program: Program, evidence: Evidence, problems: Problems) -> Program:
+    program.name, program.model = evidence.name, evidence.model or MK61
+    check_instructions(program, problems)
+    return program

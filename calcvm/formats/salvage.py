@@ -1,13 +1,16 @@
 """Source for a damaged listing, with every address intact and each hole marked."""
 
+from ..asm.disassembler import disassemble
+from ..asm.fit import check_length
 from ..asm.program import Program
 from ..asm.traps import HOLE
+from ..asm.tree import placed
 from ..errors import Diagnostic, Problems, SourceError
 from ..language import tr
 from ..machine.models import ADDRESS, DRAFT, Model
-from ..machine.opcodes import NOP, TAKES_ADDRESS
-from .reader import Reader, read_text
-from .writers import directives, instruction_text, to_source
+from ..machine.opcodes import NOP
+from .reader import read_parts, read_text
+from .writers import directives, source_line, to_source
 
 
 def salvage(
@@ -15,7 +18,8 @@ def salvage(
 ) -> tuple[str, list[Diagnostic]]:
     """The source, and what is wrong."""
     problems = Problems()
-    program = Reader(name, model, layout).read(text, problems)
+    program = read_parts(text, name, model, layout, problems)
+    check_length(program, problems)
     if not problems.errors:
         return to_source(read_text(text, name, model, layout)), problems.warnings
     if not 0 < len(program.code) <= DRAFT.steps:
@@ -38,21 +42,15 @@ def note(error: Diagnostic) -> str:
 
 def source_lines(program: Program, holes: dict[int, Diagnostic]) -> list[str]:
     """A line for each instruction, so that mending one moves no other."""
-    code, rows, step = program.code, {}, 0
-    while step < len(code):
-        is_jump = TAKES_ADDRESS[code[step]] and step + 1 < len(code)
-        whole = is_jump and not {step, step + 1} & holes.keys()
-        rows[step] = code[step + 1] if whole else None
-        step += 2 if whole else 1
-    labels = {f"at{step:02}": step for step in rows if ADDRESS[step] in rows.values()}
-    named = Program(labels=labels, registers=program.registers)
+    unlabelled = list(placed(disassemble(program.code, {}, {}, apart=holes)))
+    targets = {item.target for _, item in unlabelled}
+    labels = {f"at{step:02}": step for step, _ in unlabelled if ADDRESS[step] in targets}
     lines = []
-    for step, address in rows.items():
-        label = f"at{step:02}:" if step in labels.values() else ""
-        text, remark = instruction_text(named, code[step], address), f"{ADDRESS[step]:02X}"
+    for step, item in placed(disassemble(program.code, labels, program.registers, apart=holes)):
+        byte, text, remark = program.code[step], str(item), f"{ADDRESS[step]:02X}"
         if step in holes:
-            text, remark = f".byte {code[step] or NOP:02X}", f"{remark} ; {note(holes[step])}"
-        elif step - 1 in holes and address is None:  # it may be the address of a lost jump
-            text, remark = f".byte {code[step]:02X}", f"{remark} {text}"
-        lines.append(f"{label:9} {text:20} ; {remark}")
+            text, remark = f".byte {byte or NOP:02X}", f"{remark} ; {note(holes[step])}"
+        elif step - 1 in holes and item.size == 1:  # it may be the address of a lost jump
+            text, remark = f".byte {byte:02X}", f"{remark} {text}"
+        lines.append(source_line(item, text, remark))
     return lines

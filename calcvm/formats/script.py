@@ -3,11 +3,11 @@
 import re
 
 from ..asm.numbers import number_from
-from ..asm.program import ANGLES, Action, Program
+from ..asm.program import ANGLES, Program, SetupAction
 from ..asm.registers import STACK
 from ..asm.spelling import REGISTER_NAMES, fold, hex_byte
-from ..asm.syntax import uncommented, write_it_like
-from ..errors import CalcError, Place, Problems, did_you_mean, quoted
+from ..asm.tree import Span
+from ..errors import CalcError, Place, Problems, did_you_mean, quoted, write_it_like
 from ..language import tr
 
 ANGLE_KEYS = ("E", "4", "9")  # radians, degrees and grads, on the MINI and 40TH boards
@@ -16,19 +16,19 @@ FIRMWARE = ("trap", "print", "bind", "open", "wait", "kbd", "run")
 USAGE = {"hin": "hin 0000 4750", "cmd": "cmd 3A", "poke": "poke X 1.25e02", "R8=": "R8= 2.5"}
 
 
-def is_command(line: Place) -> bool:
+def is_command(line: Span) -> bool:
     commands = "|".join(["hin", "cmd", "poke", "reinit", *FIRMWARE])
-    return bool(re.match(rf"\s*(({commands})\b|r\w\s*=|:\w)", line.source, re.IGNORECASE))
+    return bool(re.match(rf"\s*(({commands})\b|r\w\s*=|:\w)", line.text, re.IGNORECASE))
 
 
-def is_script(lines: list[Place]) -> bool:
+def is_script(lines: list[Span]) -> bool:
     pattern = re.compile(r"\s*(hin\s+[0-9]|open\s+\S+\.m61)", re.IGNORECASE)
-    return any(pattern.match(line.source) for line in lines)
+    return any(pattern.match(line.text) for line in lines)
 
 
-def read_script(lines: list[Place], problems: Problems) -> Program:
+def read_script(lines: list[Span], problems: Problems) -> Program:
     """The program is what memory holds at the end; all before the closing `run` is its set-up."""
-    actions = actions_of([line for line in lines if uncommented(line)], problems)
+    actions = actions_of(lines, problems)
     writes = [action for action in actions if action.kind == "write"]
     if not writes:
         problems.errors += problems.warnings  # they say why there is nothing to load
@@ -44,11 +44,11 @@ def read_script(lines: list[Place], problems: Problems) -> Program:
     cells = [memory.get(step, (0, writes[-1].place)) for step in range(length)]
     setup = before_closing_run(actions, problems)
     if not any(action.kind == "angle" for action in setup[:1]):
-        setup.insert(0, Action("angle", writes[0].place, ANGLES.index("deg")))
+        setup.insert(0, SetupAction("angle", writes[0].place, ANGLES.index("deg")))
     return Program(bytes(byte for byte, _ in cells), places=[at for _, at in cells], setup=setup)
 
 
-def before_closing_run(actions: list[Action], problems: Problems) -> list[Action]:
+def before_closing_run(actions: list[SetupAction], problems: Problems) -> list[SetupAction]:
     last = max(at for at, action in enumerate(actions) if action.kind in ("write", "run"))
     if actions[last].kind == "run":
         for action in actions[last + 1 :]:
@@ -59,16 +59,17 @@ def before_closing_run(actions: list[Action], problems: Problems) -> list[Action
     return actions
 
 
-def actions_of(lines: list[Place], problems: Problems) -> list[Action]:
-    actions: list[Action] = []
-    for at, line in enumerate(lines):
-        command, *words = uncommented(line).replace("=", "= ").split()
+def actions_of(lines: list[Span], problems: Problems) -> list[SetupAction]:
+    actions: list[SetupAction] = []
+    for at, text in enumerate(lines):
+        line = text.place
+        command, *words = text.text.replace("=", "= ").split()
         if words[:1] == ["="]:
             command += words.pop(0)
         command = command.lower()
         if command == "ret":
             for skipped in lines[at + 1 : at + 2]:
-                problems.warn(skipped, tr("the script ends at ret; the rest is skipped"))
+                problems.warn(skipped.place, tr("the script ends at ret; the rest is skipped"))
             break
         if command == "reinit":  # off and on, which does not move the switch
             actions = [action for action in actions if action.kind == "angle"]
@@ -84,25 +85,27 @@ def actions_of(lines: list[Place], problems: Problems) -> list[Action]:
     return actions
 
 
-def action_of(line: Place, command: str, words: list[str]) -> Action | None:
+def action_of(line: Place, command: str, words: list[str]) -> SetupAction | None:
     """None for what only the firmware can do."""
     argument = "".join(words).upper()
     register = REGISTER_NAMES.get(fold(command[:-1])) if command.endswith("=") else None
     if command == "run" and not words:
-        return Action("run", line)
+        return SetupAction("run", line)
     if command == "hin" and words and re.fullmatch("[0-9]{1,4}", words[0]):
         data = "".join(words[1:])
         if re.fullmatch("([0-9a-fA-F]{2})+", data):
-            return Action("write", line, int(words[0]), bytes.fromhex(data))
+            return SetupAction("write", line, int(words[0]), bytes.fromhex(data))
     if command == "cmd" and (code := hex_byte(argument)) is not None:
-        return Action("key", line, code)
+        return SetupAction("key", line, code)
     for keys in (ANGLE_KEYS, CLASSIC_ANGLE_KEYS):
         if command == "kbd" and argument.lstrip("0") in keys:
-            return Action("angle", line, keys.index(argument.lstrip("0")))
+            return SetupAction("angle", line, keys.index(argument.lstrip("0")))
     if command == "poke" and len(words) == 2 and words[0].upper() in STACK:
-        return Action("poke", line, STACK.index(words[0].upper()), number=number_from(words[1]))
+        return SetupAction(
+            "poke", line, STACK.index(words[0].upper()), number=number_from(words[1])
+        )
     if register is not None and len(words) == 1:
-        return Action("set", line, register, number=number_from(words[0]))
+        return SetupAction("set", line, register, number=number_from(words[0]))
     if command in FIRMWARE or command.startswith(":"):
         return None
     if usage := USAGE.get("R8=" if register is not None else command):

@@ -2,24 +2,24 @@
 
 import re
 
-from ..asm.cells import cells_of
-from ..asm.syntax import Word, uncommented
-from ..errors import Place, Problems
+from ..asm.keywords import cells_of
+from ..asm.semicolons import is_sentence
+from ..asm.tree import Span
+from ..errors import Problems
 from ..language import tr
-from .records import Record
+from .records import Record, Table
 
 _MISREAD_DIGITS = str.maketrans("OoОоlIЗз", "00001133")
 
 
-def listed_records(
-    lines: list[Place], parsed: list[list[Record]], problems: Problems
-) -> list[Record]:
-    """Those from step 00 to the last step. `parsed` has the records of each line."""
+def listed_records(table: Table, problems: Problems) -> list[Record]:
+    """Those from step 00 to the last step."""
+    lines, parsed = table.lines, table.records
     readable = [at for at, records in enumerate(parsed) if records and records[0].readable]
     starts = [at for at, records in enumerate(parsed) if records and records[0].step == 0]
     if not starts and not readable:
         for line in lines[:1]:
-            problems.error(line, tr("expected a step number and a cell"))
+            problems.error(line.place, tr("expected a step number and a cell"))
         return []
     first = last = (starts or readable)[0]
     for at in range(first + 1, len(lines)):
@@ -32,9 +32,10 @@ def listed_records(
             continue
         if inside or (at == last + 1 and is_damaged_row(line, records)):
             message = tr("expected a step number and a cell")
-            problems.error(line, message, tr("put ; before a remark"))
-        elif could_be_code(line, beside=at in (first - 1, last + 1)):
-            problems.warn(line, tr("this line is outside the numbered steps and is skipped"))
+            problems.error(line.place, message, tr("put ; before a remark"))
+        elif could_be_code(line, at in (first - 1, last + 1)) or trails(line, lines[last]):
+            message = tr("this line is outside the numbered steps and is skipped")
+            problems.warn(line.place, message)
     return records
 
 
@@ -50,24 +51,30 @@ def continues(before: list[Record], record: Record, adjacent: bool) -> bool:
     return record.readable and before[0].step < record.step <= end + 10
 
 
-def pieces_of(line: Place) -> list[Word]:
+def scraps_of(line: Span) -> list[Span]:
     """However the line was meant to be cut."""
-    found = re.finditer(r"[^\s|;,.:)]+", uncommented(line)[:400] or line.source[:400])
-    return [Word(piece[0], line, piece.start() + 1) for piece in found]
+    found = re.finditer(r"[^\s|;,.:)]+", line.text[:400])
+    return [line.part(*piece.span()) for piece in found]
 
 
-def is_damaged_row(line: Place, records: list[Record]) -> bool:
+def is_damaged_row(line: Span, records: list[Record]) -> bool:
     """It starts with the number of the next step, misprinted or run into its cell."""
-    number = re.match(r"[\s|]*([0-9]*)", line.source.translate(_MISREAD_DIGITS))
+    number = re.match(r"[\s|]*([0-9]*)", line.text.translate(_MISREAD_DIGITS))
     last = max(records, key=lambda record: record.step)
     expected = {last.step + 1, last.step + len(last.cells)}
     width = len(last.number.text)
     return number is not None and number[1][:width] in {f"{n:0{width}}" for n in expected}
 
 
-def could_be_code(line: Place, beside: bool) -> bool:
+def trails(line: Span, last: Span) -> bool:
+    """Straight under the last row, a word or two may be what is left of another."""
+    is_short = len(line.text.split()) <= 2 and not is_sentence(line.text)
+    return line.line.line == last.line.line + 1 and is_short
+
+
+def could_be_code(line: Span, beside: bool) -> bool:
     """Next to the listing, a line with a digit in its first word may be a row that is damaged."""
-    pieces = pieces_of(line)
+    pieces = scraps_of(line)
     known = [cell.address is not None for cell in cells_of(pieces)]
     if beside and pieces and len(pieces[0].text) < 12 and re.search("[0-9]", pieces[0].text):
         return True

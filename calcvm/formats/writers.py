@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 
+from ..asm.disassembler import disassemble
 from ..asm.keys import parse_keys
-from ..asm.program import ANGLES, Action, Program, instructions
+from ..asm.program import ANGLES, Program, SetupAction, instructions
 from ..asm.registers import STACK
-from ..asm.spelling import address_of, match, name_of
+from ..asm.spelling import address_of, name_of, opcode_named
+from ..asm.tree import Item, placed
 from ..digits import exact, short, value
 from ..machine.keyboard import KEY_K, opcode_for
 from ..machine.models import ADDRESS, MK61
 from ..machine.number import HEX, normalised
-from ..machine.opcodes import DIGIT_CODES, STO, TAKES_ADDRESS
+from ..machine.opcodes import DIGIT_CODES, STO
 from .keying import CLEAR_STACK, keys_for_number, to_keys
 from .script import ANGLE_KEYS
 
@@ -18,17 +20,6 @@ from .script import ANGLE_KEYS
 def to_hex(program: Program) -> str:
     code = program.code
     return "\n".join(code[at : at + 10].hex(" ").upper() for at in range(0, len(code), 10))
-
-
-def instruction_text(program: Program, code: int, address: int | None, legend: bool = False) -> str:
-    name = name_of(code, legend, program.registers)
-    if name is None or (TAKES_ADDRESS[code] and address is None):
-        return f".byte {code:02X}"
-    if address is None:
-        return name
-    steps = program.labels.items()
-    labels = (label for label, step in steps if step < len(ADDRESS) and ADDRESS[step] == address)
-    return f"{name} {next(labels, f'{address:02X}')}"
 
 
 def number_text(number: int) -> str:
@@ -56,7 +47,7 @@ def label_names(program: Program) -> dict[int, str]:
     own = {
         step: name
         for name, step in program.labels.items()
-        if address_of(name) is None and not match([name], 0, {})
+        if address_of(name) is None and opcode_named(name) is None
     }
     if program.seed_label:
         own[program.labels[program.seed_label]] = program.seed_label
@@ -70,29 +61,31 @@ def label_names(program: Program) -> dict[int, str]:
     return names
 
 
+def source_line(item: Item, text: str, remark: str) -> str:
+    label = "".join(f"{label}:" for label in item.labels)
+    return f"{label:9} {text:20} ; {remark}"
+
+
 def to_source(program: Program) -> str:
-    names = label_names(program)
-    labels = {name: step for step, name in names.items()}
-    named = Program(labels=labels, registers=program.registers)
-    rows: list[list[str]] = []
-    for step, code, address in instructions(program.code):
-        text = instruction_text(named, code, address)
-        if rows and code in DIGIT_CODES and rows[-1][1].isdigit() and step not in names:
-            rows[-1][1] += text
+    labels = {name: step for step, name in label_names(program).items()}
+    rows: list[tuple[Item, str, str]] = []
+    for step, item in placed(disassemble(program.code, labels, program.registers)):
+        if rows and item.op in DIGIT_CODES and rows[-1][1].isdigit() and not item.labels:
+            first, digits, address = rows.pop()
+            rows.append((first, digits + item.text, address))
         else:
-            rows.append([f"{names[step]}:" if step in names else "", text, f"{ADDRESS[step]:02X}"])
-    lines = [f"{label:9} {text:20} ; {step}" for label, text, step in rows]
-    return "\n".join(directives(program) + lines)
+            rows.append((item, str(item), f"{ADDRESS[step]:02X}"))
+    return "\n".join(directives(program) + [source_line(*row) for row in rows])
 
 
 def to_table(program: Program) -> str:
     lines = [f"R{index:X}= {number_text(number)}" for index, number in program.presets.items()]
     lines += [" Шаг | Код | Команда", "-----+-----+---------"]
-    for step, code, address in instructions(program.code):
-        name = name_of(code, legend=True) or f"{code:02X}"
-        lines.append(f"  {ADDRESS[step]:02X} |  {code:02X} | {name}")
-        if address is not None:
-            lines.append(f"  {ADDRESS[step + 1]:02X} |  {address:02X} | {address:02X}")
+    for step, item in placed(disassemble(program.code, {}, {}, legend=True)):
+        name = name_of(item.code[0], legend=True) or f"{item.code[0]:02X}"
+        lines.append(f"  {ADDRESS[step]:02X} |  {item.code[0]:02X} | {name}")
+        if item.target is not None:
+            lines.append(f"  {ADDRESS[step + 1]:02X} |  {item.target:02X} | {item.target:02X}")
     return "\n".join(lines)
 
 
@@ -111,7 +104,7 @@ def hin_lines(step: int, data: bytes) -> list[str]:
     return [f"hin {step + at:04} {data[at : at + 24].hex().upper()}" for at in rows]
 
 
-def script_lines(action: Action, program: Program) -> list[str]:
+def script_lines(action: SetupAction, program: Program) -> list[str]:
     if action.kind == "write":
         return hin_lines(action.target, action.data)
     if action.kind == "poke":
@@ -129,7 +122,7 @@ def script_lines(action: Action, program: Program) -> list[str]:
 
 def keyed_opcodes(line: str) -> list[int]:
     """For keys that take no register and no address."""
-    keys = parse_keys(line, Program())
+    keys = parse_keys(line)
     return [
         opcode_for(before if before >= KEY_K else 0, key)
         for before, key in zip([0, *keys], keys, strict=False)
