@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from ..asm.program import Program, model_named
-from ..formats.reader import text_of
+from ..formats.reader import read_text, text_and_name
 from ..language import tr
 from ..output import duration, labelled, say, say_json, warn
 from ..squeeze.check import Checker
-from ..squeeze.squeezer import Outcome, device_for, read_any_length, runnable, squeeze
+from ..squeeze.job import Outcome, device_for, runnable, squeeze
 from . import FAILED
 from .cases import input_options, inputs_of, registers_of
 from .options import Parser, deliver
@@ -23,7 +23,7 @@ def options(parser: Parser) -> None:
 
 def main(options: Namespace) -> int:
     model = model_named(options.model) if options.model else None
-    program = read_any_length(*text_of(options.program), model, options.layout)
+    program = read_text(*text_and_name(options.program), model, options.layout, any_length=True)
     warn(program.warnings)
     read, inputs = list(dict.fromkeys(["X", *registers_of(options)])), inputs_of(options)
     checker = Checker(
@@ -62,7 +62,7 @@ def figures(program: Program, outcome: Outcome, seconds: list[float]) -> dict[st
         "before": len(program.code),
         "after": len(outcome.program.code),
         "changes": [
-            {"line": place and place.line, "saved": saved, "what": what}
+            {"line": place.line or None, "saved": saved, "what": what}
             for place, saved, what in outcome.changes
         ],
         "cases": outcome.verdict.cases,
@@ -77,7 +77,7 @@ def report(
     program: Program, outcome: Outcome, checker: Checker, seconds: list[float], over: int
 ) -> list[str]:
     rows: list[tuple[str, object]] = [
-        (tr("line {line}", line=place.line) if place else "", f"{-saved:3}  {what}")
+        (tr("line {line}", line=place.line) if place.line else "", f"{-saved:3}  {what}")
         for place, saved, what in outcome.changes
     ]
     rows.append((tr("steps"), f"{len(program.code)} → {len(outcome.program.code)}"))

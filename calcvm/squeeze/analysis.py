@@ -4,9 +4,11 @@ A subroutine is followed once for each chain of calls that leads to it.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 
 from ..asm.registers import NAMES
+from ..asm.tree import NOWHERE, Item, Number, Pointer
 from ..language import tr
 from ..machine.opcodes import Flow
 from . import bounds
@@ -20,13 +22,16 @@ from .effects import (
     X1,
     X2,
     Fact,
-    Run,
     T,
     Taken,
+    Trial,
     X,
-    forget_terms,
 )
-from .nodes import NUMBER, POINTER, Draft, LeftAloneError, Node
+from .sketch import (
+    LastStop,
+    LeftAloneError,
+    Sketch,
+)
 
 Facts = tuple[Fact, ...]
 Point = tuple[int, tuple[int, ...]]  # a node's index, and those that the calls will return to
@@ -58,28 +63,27 @@ def dependencies(
     """
     facts: list[Fact] = [bounds.DECIMAL if is_decimal else ANY] * len(SLOTS)
     facts[LIFT], facts[EXPONENT] = lift, exponent
-    start = Run.starting(tuple(facts), list(kept))
+    start = Trial.starting(tuple(facts), list(kept))
     run = start.after(step)
     needed = run.consulted
     for check, watched in run.checks.items():
         for term in (check, *watched):
             needed |= term.inputs
     sources = [term.inputs for term in run.slots]
-    if not step.node.row.refreshes and step.node.op not in (NUMBER, POINTER):
+    if not step.node.row.refreshes and not isinstance(step.node, Number | Pointer):
         sources[EXPONENT] |= 1 << EXPONENT
     return needed, sources
 
 
 class Analysis:
-    def __init__(self, draft: Draft) -> None:
-        forget_terms()
-        self.draft, self.nodes, promise = draft, draft.nodes, draft.promise
+    def __init__(self, sketch: Sketch) -> None:
+        self.sketch, self.nodes, promise = sketch, sketch.nodes, sketch.promise
         self.index = {label: at for at, node in enumerate(self.nodes) for label in node.labels}
         self.entries = [0, *(self.index[label] for label in promise.entries)]
         # Where control can come from elsewhere than the node before.
         self.joins = {
             *self.entries,
-            *(self.index[node.target] for node in self.nodes if node.target),
+            *(self.index[node.label] for node in self.nodes if node.label),
         }
         self.kept = [NAMES.index(name) for name in sorted(promise.kept)]
         self.kept_registers = [slot for slot in self.kept if slot in REGISTERS]
@@ -92,11 +96,11 @@ class Analysis:
         self.live, self.live_after = [0] * (len(self.nodes) + 1), [0] * len(self.nodes)
         self.find_live()
 
-    def start(self, at: int) -> Run:
-        return Run.starting(self.facts[at], self.kept_registers)
+    def start(self, at: int) -> Trial:
+        return Trial.starting(self.facts[at], self.kept_registers)
 
     def same(
-        self, at: int, old: Sequence[Node | Taken], new: Sequence[Node | Taken], live: int
+        self, at: int, old: Sequence[Item | Taken], new: Sequence[Item | Taken], live: int
     ) -> bool:
         """Whether the two, run from before this node, differ only in what is not live."""
         start = self.start(at)
@@ -106,7 +110,7 @@ class Analysis:
         """Whether it jumps, and where it goes; None for the end of a run."""
         at, calls = point
         node, flow = self.nodes[at], self.nodes[at].row.flow
-        if node.is_final:
+        if isinstance(node, LastStop):
             return [(True, None)]
         if flow is Flow.RETURN:
             if not calls:
@@ -115,16 +119,14 @@ class Analysis:
         if flow is Flow.CALL:
             if len(calls) == MOST_CALLS:
                 raise LeftAloneError(tr("calls nest more than five deep, so a return goes astray"))
-            return [(True, (self.index[node.target], (*calls, at + 1)))]
-        jump = (
-            [(True, (self.index[node.target], calls))] if node.target and not node.is_plain else []
-        )
+            return [(True, (self.index[node.label], (*calls, at + 1)))]
+        jump = [(True, (self.index[node.label], calls))] if node.label and not node.is_plain else []
         onward = [(False, (at + (2 if flow is Flow.FAIL else 1), calls))]
         return [*jump, *([] if flow is Flow.JUMP else onward)]
 
     def after_user(self, facts: Facts) -> Facts:
         """At a stop the user may type, store and move the stack."""
-        promise, result = self.draft.promise, list(facts)
+        promise, result = self.sketch.promise, list(facts)
         typed = promise.typed
         for fact in facts[X : X1 + 1]:
             typed = typed.joined(fact) if isinstance(fact, Bounds) else ANY
@@ -136,7 +138,7 @@ class Analysis:
         return tuple(result)
 
     def find_facts(self) -> dict[Point, Facts]:
-        at_load = self.draft.promise.at_load
+        at_load = self.sketch.promise.at_load
         loaded = [bounds.ZERO] * 5 + [at_load.get(n, bounds.ZERO) for n in range(len(REGISTERS))]
         first = self.after_user((*loaded, ANY, ANY, ANY, ANY))
         known: dict[Point, Facts] = {}
@@ -161,7 +163,7 @@ class Analysis:
             waiting.remove(point)
             node = self.nodes[point[0]]
             for jumps, following in self.ways(point):
-                facts = Run.starting(known[point], []).after(Taken(node, jumps)).facts
+                facts = Trial.starting(known[point], []).after(Taken(node, jumps)).facts
                 if node.row.flow in (Flow.STOP, Flow.FAIL):
                     facts = self.after_user(facts)
                     for entry in self.entries:
@@ -208,7 +210,7 @@ class Analysis:
 
     def live_before(self, point: Point, jumps: bool, after: int, is_decimal: bool) -> int:
         node, facts = self.nodes[point[0]], self.known[point]
-        bare = Node(node.op, "", node.keys, node.target)
+        bare = replace(node, text="", place=NOWHERE, target_place=None, labels=())
         kept = tuple(self.kept_registers)
         needed, sources = dependencies(
             Taken(bare, jumps), facts[LIFT], facts[EXPONENT], is_decimal, kept

@@ -7,7 +7,7 @@ from ..batch.engines import Engine
 from ..comparing.comparison import Comparison
 from ..comparing.inputs import Inputs
 from ..comparing.references import case_text
-from ..games.protocol import Protocol, game_of
+from ..games.protocol import GameProtocol, game_of
 from ..language import tr
 from ..proving.guessing import verify_breaker
 from ..proving.pairs import Job
@@ -81,7 +81,7 @@ class Checker:
             )
 
     def check_game(self, program: Program, verdict: Verdict) -> None:
-        protocol = Protocol(program, game_of(program.game), refuses=True)
+        protocol = GameProtocol(program, game_of(program.game), refuses=True)
         if program.game == "breaker":
             mismatch, cases = verify_breaker(protocol).mismatch, protocol.game.size
         else:

@@ -1,9 +1,11 @@
 """What instructions do to unknown numbers. Two runs agree if they build the same terms."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 from ..asm.registers import NAMES, STACK
+from ..asm.tree import Item, Number, Pointer
 from ..machine import opcodes as op
 from ..machine.functions import PI
 from ..machine.keyboard import perform, press
@@ -11,7 +13,7 @@ from ..machine.opcodes import Flow, Operand, Stack
 from ..machine.state import State
 from . import bounds
 from .bounds import ANY, Bounds
-from .nodes import NUMBER, POINTER, Node
+from .sketch import PresetJump, meaning, number_keys
 
 # The slots of a state: the registers of NAMES, and then what the display's logic remembers.
 X, Y, Z, T, X1 = range(5)
@@ -25,7 +27,7 @@ FOLDED = (op.TEN_TO, op.SQUARE, op.RECIPROCAL, op.SQRT)  # worked out, if X is k
 class Term:
     """A value, by how it was made. There is one object for each, so `is` compares them."""
 
-    __slots__ = ("bounds", "inputs", "number")
+    __slots__ = ("__weakref__", "bounds", "inputs", "number")
 
     def __init__(self, size: Bounds, inputs: int = 0, number: int | None = None) -> None:
         self.bounds = size
@@ -37,9 +39,13 @@ PUSHES, REPLACES, CONTINUES, YES, NO = (Term(ANY) for _ in range(5))  # for LIFT
 Fact = Bounds | Term  # what is known of a slot
 
 
-@cache
+_TERMS: WeakValueDictionary[object, Term] = WeakValueDictionary()  # all that are in use
+KEPT = 50_000  # terms that stay at hand though nothing uses them
+
+
+@lru_cache(KEPT)
 def unknown(slot: int, size: Bounds) -> Term:
-    return Term(size, 1 << slot)
+    return _TERMS.setdefault((slot, size), Term(size, 1 << slot))
 
 
 @cache
@@ -47,15 +53,15 @@ def constant(number: int) -> Term:
     return Term(bounds.of_number(number), number=number)
 
 
-@cache
+@lru_cache(KEPT)
 def made(how: object, size: Bounds, *parts: Term) -> Term:
     inputs = 0
     for part in parts:
         inputs |= part.inputs
-    return Term(size, inputs)
+    return _TERMS.setdefault((how, size, parts), Term(size, inputs))
 
 
-@cache
+@lru_cache(KEPT)
 def calculated(code: int, y: Term, x: Term) -> Term:
     if x.number is not None and code in FOLDED:
         m = State(x=x.number)
@@ -65,21 +71,14 @@ def calculated(code: int, y: Term, x: Term) -> Term:
     if code == op.SQUARE:
         return calculated(op.MULTIPLY, x, x)
     if code == op.SUBTRACT and x.bounds.survives_refresh:
-        return calculated(op.ADD, y, negated(x))
+        return calculated(op.ADD, y, opposite(x))
     commutes = code in (op.ADD, op.MULTIPLY) and x.bounds.is_decimal and y.bounds.is_decimal
     parts = sorted((y, x), key=id) if commutes else (y, x)
     return made(code, bounds.of_result(code, y.bounds, x.bounds), *parts)
 
 
-def negated(x: Term) -> Term:
+def opposite(x: Term) -> Term:
     return made(op.CHS, x.bounds, x)
-
-
-def forget_terms() -> None:
-    """Between two analyses, to bound the memory."""
-    made.cache_clear()
-    calculated.cache_clear()
-    unknown.cache_clear()
 
 
 @cache
@@ -93,11 +92,11 @@ def typed_number(keys: tuple[int, ...]) -> int | None:
 class Taken(NamedTuple):
     """A jump, as it goes one way."""
 
-    node: Node
+    node: Item
     jumps: bool = True
 
 
-class Run:
+class Trial:
     """A state, and the checks made on the way to it: whatever could stop or steer the program."""
 
     def __init__(self, slots: list[Term], kept: list[int]) -> None:
@@ -106,7 +105,7 @@ class Run:
         self.consulted = 0  # LIFT and EXPONENT, if they made a difference
 
     @classmethod
-    def starting(cls, facts: tuple[Fact, ...], kept: list[int]) -> "Run":
+    def starting(cls, facts: tuple[Fact, ...], kept: list[int]) -> "Trial":
         slots = [
             unknown(at, fact) if isinstance(fact, Bounds) else fact for at, fact in enumerate(facts)
         ]
@@ -117,14 +116,14 @@ class Run:
         known = (PUSHES, REPLACES, CONTINUES, YES, NO)
         return tuple(term if term in known else term.bounds for term in self.slots)
 
-    def after(self, *steps: Node | Taken) -> "Run":
-        run = Run(self.slots.copy(), self.kept)
+    def after(self, *steps: Item | Taken) -> "Trial":
+        run = Trial(self.slots.copy(), self.kept)
         run.checks = self.checks.copy()
         for step in steps:
             run.do(*(step if isinstance(step, Taken) else (step, True)))
         return run
 
-    def agrees(self, other: "Run", live: int) -> bool:
+    def agrees(self, other: "Trial", live: int) -> bool:
         for slot, term in enumerate(self.slots):
             if term is not other.slots[slot] and live >> slot & 1:
                 return False
@@ -143,9 +142,9 @@ class Run:
             s[X] = made("refreshed", s[X].bounds.refreshed(), s[X])
             self.check(s[X])
 
-    def do(self, node: Node, jumps: bool) -> None:
+    def do(self, node: Item, jumps: bool) -> None:
         s, row = self.slots, node.row
-        if node.op in (NUMBER, POINTER):
+        if isinstance(node, Number | Pointer):
             self.type_number(node)
             return
         if row.stack is Stack.ENTRY:
@@ -164,21 +163,23 @@ class Run:
         if row.refreshes and not (jumps and row.flow in (Flow.TEST, Flow.LOOP)):
             self.refresh()
 
-    def type_number(self, node: Node) -> None:
+    def type_number(self, node: Item) -> None:
         s = self.slots
-        number = typed_number(node.keys) if node.op == NUMBER else None
+        number = typed_number(number_keys(node)) if isinstance(node, Number) else None
         self.consulted |= 1 << LIFT
-        if s[LIFT] not in (PUSHES, REPLACES) or (node.op == NUMBER and number is None):
-            self.blur(node.meaning, (X, Y, Z, T))  # it may go on with another number
+        if s[LIFT] not in (PUSHES, REPLACES) or (isinstance(node, Number) and number is None):
+            self.blur(meaning(node), (X, Y, Z, T))  # it may go on with another number
             return
         term = (
-            made(node.target, Bounds(1, 99, is_whole=True)) if number is None else constant(number)
+            made(node.label, Bounds(1, 99, is_whole=True)) if number is None else constant(number)
         )
         if s[LIFT] is PUSHES:
             self.push(term)
-        has_exponent = op.EE in node.keys
-        s[X], s[X2], s[EXPONENT] = term, made(node.meaning, ANY), YES if has_exponent else NO
-        s[LIFT] = REPLACES if node.keys[-1:] == (op.CHS,) and not has_exponent else CONTINUES
+        has_exponent = op.EE in number_keys(node)
+        s[X], s[X2], s[EXPONENT] = term, made(meaning(node), ANY), YES if has_exponent else NO
+        s[LIFT] = (
+            REPLACES if number_keys(node)[-1:] == (op.CHS,) and not has_exponent else CONTINUES
+        )
 
     def edit(self, code: int) -> None:
         s = self.slots
@@ -188,7 +189,7 @@ class Run:
         elif code == op.CHS and s[EXPONENT] is NO:
             is_simple = s[X].bounds.survives_refresh
             s[X] = (
-                negated(s[X])
+                opposite(s[X])
                 if is_simple
                 else made("flipped", s[X].bounds._replace(is_tidy=False), s[X])
             )
@@ -214,7 +215,7 @@ class Run:
             either = before[slot - 1].bounds.joined(before[slot].bounds)
             s[slot] = made(slot, either, cause, before[slot - 1], before[slot])
 
-    def move(self, node: Node) -> None:
+    def move(self, node: Item) -> None:
         s, row = self.slots, node.row
         if node.register is None:
             self.push(s[X] if node.op == op.ENTER else s[X1])
@@ -224,7 +225,7 @@ class Run:
         elif row.stack is Stack.STORE:
             s[REGISTERS[node.register]] = s[X]
         else:
-            number = typed_number(node.keys) if node.keys else None
+            number = typed_number(number_keys(node)) if number_keys(node) else None
             self.push(s[REGISTERS[node.register]] if number is None else constant(number))
 
     def go_through(self, pointer: int, effect: Stack) -> None:
@@ -260,15 +261,14 @@ class Run:
             if effect is Stack.BINARY:
                 s[Y], s[Z] = s[Z], s[T]
 
-    def steer(self, node: Node, jumps: bool) -> None:
+    def steer(self, node: Item, jumps: bool) -> None:
         s, flow = self.slots, node.row.flow
         if flow in (Flow.TEST, Flow.STOP, Flow.FAIL):
             self.check(made(flow, ANY, s[X] if flow is not Flow.FAIL else NO))
         if flow is Flow.FAIL:
             s[X1] = s[X]
-        if (
-            node.register is not None and not node.keys
-        ):  # a counter, or a pointer that the program sets
+        # A counter, or a pointer that the program sets.
+        if node.register is not None and not isinstance(node, PresetJump):
             slot = REGISTERS[node.register]
             self.check(made("steers", ANY, s[slot]))
             if jumps:

@@ -5,14 +5,21 @@ from dataclasses import replace
 from functools import cache
 
 from ..asm.spelling import number_opcodes
+from ..asm.tree import Item, Number
 from ..language import tr
 from ..machine import opcodes as op
 from ..machine.keyboard import perform
 from ..machine.opcodes import Operand, Stack
 from ..machine.state import State
 from .analysis import Analysis
-from .effects import FOLDED, Run, typed_number
-from .nodes import NUMBER, Draft, Node, size_of, spliced, text_of
+from .effects import FOLDED, Trial, typed_number
+from .sketch import (
+    Sketch,
+    number_keys,
+    size_of,
+    spliced,
+    wording,
+)
 
 REACH = 16  # nodes between a store and the recall that it is paired with
 LONGEST = 4  # nodes replaced at once
@@ -21,16 +28,12 @@ MOVES = (op.ENTER, op.SWAP, op.LASTX, op.ROLL)
 SUMS = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE)
 
 
-def shorten_runs(analysis: Analysis) -> Iterator[Draft]:
+def shorten_runs(analysis: Analysis) -> Iterator[Sketch]:
     """It goes on from the last change, since what comes before has just been tried."""
-    nodes, changes = analysis.nodes, analysis.draft.changes
+    nodes, changes = analysis.nodes, analysis.sketch.changes
     last = changes[-1].place if changes else None
     resume = next(
-        (
-            at
-            for at, node in enumerate(nodes)
-            if last and node.place and node.place.line >= last.line
-        ),
+        (at for at, node in enumerate(nodes) if last and node.place.line >= last.line),
         0,
     )
     for start in (*range(resume, len(nodes)), *range(resume)):
@@ -38,26 +41,26 @@ def shorten_runs(analysis: Analysis) -> Iterator[Draft]:
             yield from shorten_at(analysis, start)
 
 
-def shorten_at(analysis: Analysis, start: int) -> Iterator[Draft]:
-    draft, run = analysis.draft, straight_run(analysis, start)
+def shorten_at(analysis: Analysis, start: int) -> Iterator[Sketch]:
+    sketch, run = analysis.sketch, straight_run(analysis, start)
     states = [analysis.start(start)]
     for node in run:
         states.append(states[-1].after(node))
 
-    def agrees(state: Run, done: int) -> bool:
+    def agrees(state: Trial, done: int) -> bool:
         for at in range(done, min(done + LOOKAHEAD, len(run)) + 1):
             if state.agrees(states[at], analysis.live[start + at]):
                 return True
             state = state.after(*run[at : at + 1])
         return False
 
-    for count, new in edits(draft, run):
+    for count, new in edits(sketch, run):
         if agrees(states[0].after(*new), count):
-            nodes = spliced(draft.nodes, start, start + count, new)
-            yield draft.changed(nodes, run[0], described(run[:count], new))
+            nodes = spliced(sketch.nodes, start, start + count, new)
+            yield sketch.changed(nodes, run[0], described(run[:count], new))
 
 
-def straight_run(analysis: Analysis, start: int) -> list[Node]:
+def straight_run(analysis: Analysis, start: int) -> list[Item]:
     run = [analysis.nodes[start]]
     for at in range(start + 1, min(start + REACH + LOOKAHEAD, len(analysis.nodes))):
         if at in analysis.joins or not analysis.nodes[at].is_plain:
@@ -66,13 +69,13 @@ def straight_run(analysis: Analysis, start: int) -> list[Node]:
     return run
 
 
-def edits(draft: Draft, run: list[Node]) -> Iterator[tuple[int, list[Node]]]:
+def edits(sketch: Sketch, run: list[Item]) -> Iterator[tuple[int, list[Item]]]:
     """How many of the first nodes to replace, and by what."""
     first = run[0]
     for count in range(min(len(run), LONGEST), 0, -1):
         yield count, []
-    yield from paired_edits(draft, run)
-    singles = [draft.new(code, first) for code in (*MOVES, *SUMS, op.SQUARE, op.RECIPROCAL, op.CX)]
+    yield from paired_edits(sketch, run)
+    singles = [sketch.new(code, first) for code in (*MOVES, *SUMS, op.SQUARE, op.RECIPROCAL, op.CX)]
     for count in range(min(len(run), LONGEST), 0, -1):
         size = size_of(run[:count])
         if size > 1:
@@ -81,34 +84,40 @@ def edits(draft: Draft, run: list[Node]) -> Iterator[tuple[int, list[Node]]]:
             yield from ((count, [move, other]) for move in singles[:4] for other in singles[:8])
 
 
-def paired_edits(draft: Draft, run: list[Node]) -> Iterator[tuple[int, list[Node]]]:
+def paired_edits(sketch: Sketch, run: list[Item]) -> Iterator[tuple[int, list[Item]]]:
     """A value that is stored or typed, and fetched later, may still be on the stack."""
     first = run[0]
     for at, later in enumerate(run[1:REACH], 1):
         is_recall = later.row.operand is Operand.REGISTER and later.row.stack is Stack.PUSH
         same_register = is_recall and later.register == first.register
-        if not same_register and not (later.op == NUMBER and later.keys == first.keys):
+        if not same_register and not (
+            isinstance(later, Number) and number_keys(later) == number_keys(first)
+        ):
             continue
-        heads = [[], [first], [draft.new(op.ENTER, first)], [first, draft.new(op.ENTER, first)]]
-        tails = [[], *([draft.new(move, later)] for move in MOVES)]
+        heads = [[], [first], [sketch.new(op.ENTER, first)], [first, sketch.new(op.ENTER, first)]]
+        tails = [[], *([sketch.new(move, later)] for move in MOVES)]
         for head in heads:
             for tail in tails:
                 if size_of(head + tail) < first.size + later.size:
                     yield at + 1, [*head, *run[1:at], *tail]
 
 
-def respell_numbers(analysis: Analysis) -> Iterator[Draft]:
+def respell_numbers(analysis: Analysis) -> Iterator[Sketch]:
     """Last of all, since a preset is better and needs the number whole."""
-    draft = analysis.draft
+    sketch = analysis.sketch
     for at in sorted(analysis.facts):
-        node = draft.nodes[at]
-        ways = shorter_numbers().get(typed_number(node.keys), []) if node.op == NUMBER else []
+        node = sketch.nodes[at]
+        ways = (
+            shorter_numbers().get(typed_number(number_keys(node)), [])
+            if isinstance(node, Number)
+            else []
+        )
         for text, code in ways:
-            number = replace(node, text=text, keys=tuple(number_opcodes(text) or []))
-            new = [number] if code is None else [number, draft.new(code, node)]
+            number = replace(node, text=text, code=tuple(number_opcodes(text) or []))
+            new = [number] if code is None else [number, sketch.new(code, node)]
             if size_of(new) < node.size and analysis.same(at, [node], new, analysis.live[at + 1]):
-                yield draft.changed(
-                    spliced(draft.nodes, at, at + 1, new), node, described([node], new)
+                yield sketch.changed(
+                    spliced(sketch.nodes, at, at + 1, new), node, described([node], new)
                 )
 
 
@@ -131,10 +140,10 @@ def shorter_numbers() -> dict[int | None, list[tuple[str, int | None]]]:
     return {n: sorted(each, key=lambda way: len(way[0]) + bool(way[1])) for n, each in ways.items()}
 
 
-def described(old: Sequence[Node], new: Sequence[Node]) -> str:
+def described(old: Sequence[Item], new: Sequence[Item]) -> str:
     if not new:
-        return tr("{old} is dropped: nothing that follows needs it", old=text_of(old))
+        return tr("{old} is dropped: nothing that follows needs it", old=wording(old))
     if len(old) <= LONGEST:
-        return tr("{old} becomes {new}", old=text_of(old), new=text_of(new))
+        return tr("{old} becomes {new}", old=wording(old), new=wording(new))
     ends = f"{old[0]} ... {old[-1]}"
     return tr("the value of {old} stays on the stack", old=ends)

@@ -1,14 +1,13 @@
 """What must be kept, read from the keys that are pressed: the inputs' and the tests'."""
 
-import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from ..asm.keys import parse_keys
+from ..asm.keys import items_in, parse_keys
 from ..asm.numbers import Interval, Values
 from ..asm.program import Expect, Press, Program
 from ..asm.registers import STACK, register_named
-from ..asm.testlines import filled
+from ..asm.testlines import first_keys
 from ..comparing.inputs import Inputs
 from ..language import tr
 from ..machine.keyboard import (
@@ -26,16 +25,18 @@ from ..machine.keyboard import (
 )
 from . import bounds
 from .bounds import Bounds
-from .nodes import LeftAloneError, Promise
+from .sketch import (
+    LeftAloneError,
+    Promise,
+)
 
 EVERYDAY = Bounds(1e-9, 1e9)  # inputs are taken to be at least as varied as this
 
 
 def key_lines(program: Program, inputs: Inputs | None) -> list[str]:
-    lines = [filled(inputs.template, dict.fromkeys(inputs.values, 1))] if inputs else []
+    lines = [inputs.template.filled(dict.fromkeys(inputs.values, 1))] if inputs else []
     for test in program.tests:
-        case = {name: values[0] for name, values in test.ranges.items()}
-        lines += [filled(line.keys, case) for line in test.lines if isinstance(line, Press)]
+        lines += [first_keys(line.keys, test) for line in test.lines if isinstance(line, Press)]
     return lines
 
 
@@ -49,7 +50,7 @@ class KeysSeen:
     only_type: bool = True  # so the inputs say how large any number is
 
     def read(self, line: str, program: Program) -> None:
-        labels = set(re.split(r"[\s,;]+", line.casefold())) & program.labels.keys()
+        labels = {item.text.casefold() for item in items_in(line, program)} & program.labels.keys()
         self.entries |= labels
         by_name = {0, *(program.labels[label] for label in labels if not label.isdigit())}
         keys = parse_keys(line, program)
@@ -82,7 +83,9 @@ def promise_of(program: Program, inputs: Inputs | None, read: list[str]) -> Prom
         seen.read(line, program)
     expected = (line for test in program.tests for line in test.lines if isinstance(line, Expect))
     kept = {line.subject for line in expected} - {"display", "error", "steps"}
-    kept |= seen.looked_at | {register_named(name, program) for name in read}
+    kept |= seen.looked_at | {
+        register_named(name, program.registers, program.model) for name in read
+    }
     at_load = {register: bounds.of_number(number) for register, number in program.presets.items()}
     reserved = {*seen.stored, *at_load, *(int(name[1], 16) for name in kept if name not in STACK)}
     return Promise(

@@ -2,17 +2,22 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
+from ..asm.tree import Pointer
 from ..machine.opcodes import NOP, STOP, Flow, Operand
 from . import jumps
 from .analysis import Analysis
 from .local import respell_numbers, shorten_runs
-from .nodes import POINTER, Draft, size_of
 from .presets import make_preset, spare_registers
 from .sharing import make_subroutine, merge_endings
+from .sketch import (
+    LastStop,
+    Sketch,
+    size_of,
+)
 
-Rewrite = Callable[[Analysis], Iterator[Draft]]
+Rewrite = Callable[[Analysis], Iterator[Sketch]]
 
 OF_FLOW: list[Rewrite] = [
     jumps.drop_unreachable,
@@ -27,13 +32,13 @@ OF_FLOW: list[Rewrite] = [
 ]
 
 
-def subroutine_by_register(analysis: Analysis) -> Iterator[Draft]:
+def subroutine_by_register(analysis: Analysis) -> Iterator[Sketch]:
     """A subroutine that pays only with calls of one step, made together with its preset."""
-    if not spare_registers(analysis.draft, for_address=True):
+    if not spare_registers(analysis.sketch, for_address=True):
         return
-    for draft in make_subroutine(analysis, call_size=1):
-        label = next(node.labels[0] for node in reversed(draft.nodes) if node.labels)
-        for each in make_preset(Analysis(draft)):
+    for sketch in make_subroutine(analysis, call_size=1):
+        label = next(node.labels[0] for node in reversed(sketch.nodes) if node.labels)
+        for each in make_preset(Analysis(sketch)):
             if each.presets[-1].value == label:
                 *earlier, made, kept = each.changes
                 both = made._replace(
@@ -42,52 +47,58 @@ def subroutine_by_register(analysis: Analysis) -> Iterator[Draft]:
                 yield replace(each, changes=(*earlier, both))
 
 
-def is_well_formed(draft: Draft) -> bool:
+def is_well_formed(sketch: Sketch) -> bool:
     """An indirect jump reads two digits, and С/П after ЕГГОГ skips exactly one step."""
-    nodes = draft.nodes
+    nodes = sketch.nodes
     steps = {label: size_of(nodes[:at]) for at, node in enumerate(nodes) for label in node.labels}
     for at, node in enumerate(nodes):
-        is_indirect = node.op == POINTER or node.row.operand is Operand.POINTER
-        if node.target and is_indirect and steps[node.target] >= 100:
+        is_indirect = isinstance(node, Pointer) or node.row.operand is Operand.POINTER
+        if node.label and is_indirect and steps[node.label] >= 100:
             return False
-        goes_on = node.row.flow is Flow.FAIL and not node.is_final
+        goes_on = node.row.flow is Flow.FAIL and not isinstance(node, LastStop)
         if goes_on and [each.op for each in nodes[at + 1 : at + 2]] not in ([STOP], [NOP]):
             return False
-    return all(label in steps for label in draft.addresses)
+    return all(label in steps for label in sketch.addresses)
 
 
-def improved(stages: list[Draft], rewrites: list[Rewrite]) -> list[Draft]:
-    """Each draft on the way. After a change it starts again from the first rewrite."""
+def improved(stages: list[Sketch], rewrites: list[Rewrite]) -> list[Sketch]:
+    """Each sketch on the way. After a change it starts again from the first rewrite."""
     while True:
-        draft, analysis = stages[-1], Analysis(stages[-1])
+        sketch, analysis = stages[-1], Analysis(stages[-1])
         offers = (offer for rewrite in rewrites for offer in rewrite(analysis))
         better = next(
-            (each for each in offers if each.size < draft.size and is_well_formed(each)), None
+            (each for each in offers if each.size < sketch.size and is_well_formed(each)), None
         )
         if better is None:
             return stages
         stages = [*stages, better]
 
 
-def squeezed(draft: Draft, presets: bool) -> list[Draft]:
-    """Sharing code and tidying it each hide chances from the other, so either may go first."""
-    tidy = [*OF_FLOW, shorten_runs]
-    tidied = improved([draft], tidy)
-    plain = [
-        improved(tidied, [make_subroutine, *tidy]),
-        improved([draft], [*OF_FLOW, make_subroutine, shorten_runs]),
-    ]
-    results = list(plain)
-    if presets:
-        numbers: Rewrite = partial(make_preset, addresses=False, least=2)
-        results += [
-            improved(stages, [make_preset, subroutine_by_register, *tidy]) for stages in plain
-        ]
-        orders: list[list[Rewrite]] = [
-            [numbers, subroutine_by_register],
-            [subroutine_by_register, numbers],
-        ]
-        for first in orders:
-            results.append(improved(tidied, [*first, make_preset, make_subroutine, *tidy]))
-    results = [improved(stages, [respell_numbers]) for stages in results]
+TIDY: list[Rewrite] = [*OF_FLOW, shorten_runs]
+LONG_NUMBERS: Rewrite = partial(make_preset, addresses=False, least=2)
+PRESETS: list[Rewrite] = [make_preset, subroutine_by_register, *TIDY]
+REST: list[Rewrite] = [make_preset, make_subroutine, *TIDY]
+
+# Sharing code and tidying it each hide chances from the other, so several orders are tried.
+# Each pass of a pipeline runs until it saves no more.
+PLAIN_PIPELINES = {
+    "tidy, then share": [TIDY, [make_subroutine, *TIDY]],
+    "share, then tidy": [[*OF_FLOW, make_subroutine, shorten_runs]],
+}
+PRESET_PIPELINES = {
+    **{f"{name}, then preset": [*passes, PRESETS] for name, passes in PLAIN_PIPELINES.items()},
+    "numbers first": [TIDY, [LONG_NUMBERS, subroutine_by_register, *REST]],
+    "subroutines first": [TIDY, [subroutine_by_register, LONG_NUMBERS, *REST]],
+}
+
+
+def squeezed(sketch: Sketch, presets: bool) -> list[Sketch]:
+    """The stages of the best pipeline. Those that begin alike share that work."""
+
+    @cache
+    def after(*passes: tuple[Rewrite, ...]) -> list[Sketch]:
+        return improved(after(*passes[:-1]), list(passes[-1])) if passes else [sketch]
+
+    pipelines = PLAIN_PIPELINES | (PRESET_PIPELINES if presets else {})
+    results = [after(*map(tuple, passes), (respell_numbers,)) for passes in pipelines.values()]
     return min(results, key=lambda stages: stages[-1].size)

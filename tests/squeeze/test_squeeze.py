@@ -11,10 +11,10 @@ from calcvm.formats.reader import read_text
 from calcvm.formats.writers import WRITERS
 from calcvm.squeeze import jumps, local, presets, sharing
 from calcvm.squeeze.analysis import Analysis
-from calcvm.squeeze.intake import draft_of
-from calcvm.squeeze.nodes import LeftAloneError
+from calcvm.squeeze.intake import sketch_of
 from calcvm.squeeze.promise import promise_of
 from calcvm.squeeze.search import improved, squeezed
+from calcvm.squeeze.sketch import LastStop, LeftAloneError
 from calcvm.squeeze.source import source_of
 
 SMALL = Inputs("{a} ENTER {b} RTN RS", {"a": range(99), "b": range(99)})
@@ -54,9 +54,9 @@ def test_the_four_programs(cli, options, most):
     assert total <= most
 
 
-def draft_for(source, inputs=SMALL, read=("X",)):
+def sketch_for(source, inputs=SMALL, read=("X",)):
     program = assemble(source, model="draft")
-    return draft_of(program, promise_of(program, inputs, list(read))), program
+    return sketch_of(program, promise_of(program, inputs, list(read))), program
 
 
 REPEATED = "RCL 1 + x^2 3 / INT"
@@ -137,8 +137,8 @@ REWRITES = [
     ("rewrite", "source", "result", "exception"), REWRITES, ids=[row[1] for row in REWRITES]
 )
 def test_where_a_rewrite_applies_and_where_it_must_not(rewrite, source, result, exception):
-    assert " ".join(map(str, improved([draft_for(source)[0]], [rewrite])[-1].nodes)) == result
-    assert [each.changes for each in rewrite(Analysis(draft_for(exception)[0]))] == []
+    assert " ".join(map(str, improved([sketch_for(source)[0]], [rewrite])[-1].nodes)) == result
+    assert [each.changes for each in rewrite(Analysis(sketch_for(exception)[0]))] == []
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_where_a_rewrite_applies_and_where_it_must_not(rewrite, source, result, 
 )
 def test_what_is_left_alone_says_why(source, reason):
     with pytest.raises(LeftAloneError, match=reason):
-        draft_for(source)
+        sketch_for(source)
 
 
 WORDS = [
@@ -234,10 +234,10 @@ def check_random_programs(seed, count):
             [None, Inputs("{a} ENTER {a} ENTER {a} ENTER {a} RTN RS", {"a": range(99)})]
         )
         try:
-            draft, program = draft_for(source, inputs, read)
+            sketch, program = sketch_for(source, inputs, read)
         except (LeftAloneError, SourceError):
             continue
-        result = squeezed(draft, presets=chance.random() < 0.7)[-1]
+        result = squeezed(sketch, presets=chance.random() < 0.7)[-1]
         text = source_of(result, program, drop_model=False)
         short = assemble(text, model="draft")
         saved += len(program.code) - len(short.code)
@@ -246,15 +246,17 @@ def check_random_programs(seed, count):
         for _ in range(25):
             numbers = chance.choices(values, k=8)
             assert runs(short, numbers, read, final_stops(result)) == runs(
-                program, numbers, read, final_stops(draft)
+                program, numbers, read, final_stops(sketch)
             ), f"{numbers} {read} {inputs}\n{source}\n\n{text}"
     return saved
 
 
-def final_stops(draft):
+def final_stops(sketch):
     """The steps that follow them."""
-    sizes = [node.size for node in draft.nodes]
-    return {sum(sizes[: at + 1]) for at, node in enumerate(draft.nodes) if node.is_final}
+    sizes = [node.size for node in sketch.nodes]
+    return {
+        sum(sizes[: at + 1]) for at, node in enumerate(sketch.nodes) if isinstance(node, LastStop)
+    }
 
 
 def runs(program, numbers, read, ends):
@@ -319,7 +321,7 @@ def test_a_program_that_stays_too_long(cli):
     status, out, err = cli("squeeze", "a.calc")
     assert (
         status,
-        f"still {len(assemble(out, model='draft').code) - 105} steps too long" in err,
+        f"still {len(assemble(out, model='sketch').code) - 105} steps too long" in err,
     ) == (1, True)
     assert Path("a.calc").read_text() == f"{source}\nSTOP"
 

@@ -3,21 +3,23 @@
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 
-from ..asm.fit import TOO_LONG
-from ..asm.program import Action, Program
-from ..asm.syntax import directive_of
+from ..asm.program import Program, SetupAction
+from ..asm.tree import Assignment
 from ..calculator import Calculator
-from ..errors import CalcError, Problems
-from ..formats.reader import Reader
+from ..errors import CalcError
+from ..formats.reader import read_text
 from ..formats.writers import to_source
 from ..language import tr
 from ..machine.models import DRAFT, MK61, Model
 from .check import Checker, Verdict
-from .intake import draft_of
-from .nodes import Change, LeftAloneError
+from .intake import sketch_of
 from .presets import has_pointers
 from .promise import promise_of
 from .search import squeezed
+from .sketch import (
+    Change,
+    LeftAloneError,
+)
 from .source import source_of
 
 
@@ -28,18 +30,6 @@ class Outcome:
     changes: tuple[Change, ...]
     verdict: Verdict
     notes: list[str]
-
-
-def read_any_length(text: str, name: str, model: Model | None, layout: str | None) -> Program:
-    problems = Problems()
-    program = Reader(name, model, layout).read(text, problems)
-    over = len(program.code) - program.model.steps
-    too_long = tr(TOO_LONG, count=len(program.code), over=over)
-    problems.errors = [each for each in problems.errors if each.message != too_long]
-    problems.check()
-    if not program.code:
-        raise CalcError(tr("{name} is empty: it holds no program", name=name))
-    return program
 
 
 def device_for(program: Program) -> Model:
@@ -54,7 +44,8 @@ def runnable(program: Program) -> Program | None:
 
 def as_source(program: Program) -> Program:
     """A listing is rewritten as source, with what its set-up leaves in the registers as presets."""
-    if program.items and all(directive_of(action.place) == ".set" for action in program.setup):
+    declared = sum(isinstance(each.directive, Assignment) for each in program.statements)
+    if program.items and declared == len(program.setup):
         return program
     if not (loadable := runnable(program)):
         raise CalcError(
@@ -63,9 +54,15 @@ def as_source(program: Program) -> Program:
     calc = Calculator(seed=0)
     calc.load(loadable)
     place, numbers = program.places[0], enumerate(calc.state.registers)
-    presets = [Action("set", place, index, number=number) for index, number in numbers if number]
-    return read_any_length(
-        to_source(replace(program, setup=presets)), program.name, program.model, "source"
+    presets = [
+        SetupAction("set", place, index, number=number) for index, number in numbers if number
+    ]
+    return read_text(
+        to_source(replace(program, setup=presets)),
+        program.name,
+        program.model,
+        "source",
+        any_length=True,
     )
 
 
@@ -75,22 +72,24 @@ def squeeze(program: Program, checker: Checker, presets: bool = True) -> Outcome
     text = "\n".join(line.source for line in program.lines).rstrip()
     try:
         stages = squeezed(
-            draft_of(program, promise_of(program, checker.inputs, checker.read)), presets
+            sketch_of(program, promise_of(program, checker.inputs, checker.read)), presets
         )
     except LeftAloneError as reason:
         notes.append(tr("Left as it is. {reason}.", reason=reason))
-        return Outcome(text, program, (), checked(program, checker), notes)
+        return Outcome(text, program, (), verdict_on(program, checker), notes)
     if presets and has_pointers(stages[-1]):
         notes.append(tr("No presets, and every store stays: KSTO or KRCL may reach any register."))
     outcomes: dict[int, Outcome] = {}
 
     def outcome_at(stage: int) -> Outcome:
         if stage not in outcomes:
-            draft = stages[stage]
-            source = source_of(draft, program, program.model == DRAFT and draft.size <= MK61.steps)
-            result = read_any_length(source, program.name, device_for(program), "source")
+            sketch = stages[stage]
+            source = source_of(
+                sketch, program, program.model == DRAFT and sketch.size <= MK61.steps
+            )
+            result = read_text(source, program.name, device_for(program), "source", any_length=True)
             outcomes[stage] = Outcome(
-                source, result, draft.changes, checked(result, checker), notes
+                source, result, sketch.changes, verdict_on(result, checker), notes
             )
         return outcomes[stage]
 
@@ -107,6 +106,6 @@ def squeeze(program: Program, checker: Checker, presets: bool = True) -> Outcome
     return outcome_at(last)
 
 
-def checked(program: Program, checker: Checker) -> Verdict:
+def verdict_on(program: Program, checker: Checker) -> Verdict:
     loadable = runnable(program)
     return checker.check(loadable) if loadable else Verdict()
