@@ -2,14 +2,16 @@
 
 import random
 from collections import defaultdict, deque
-from dataclasses import asdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict, replace
 from decimal import Decimal
 from typing import Any
 
-from .asm.keys import keys_of, parse_keys
+from .asm.keys import parse_keys
 from .asm.numbers import number_from
-from .asm.program import ANGLES, Action, Program, angle_index, model_named
-from .asm.registers import STACK, register_named, register_numbers, set_register
+from .asm.program import ANGLES, Program, SetupAction, angle_index, model_named
+from .asm.registers import NAMES, STACK, register_named, register_numbers
+from .asm.spelling import keys_of
 from .digits import exact, from_exact, value
 from .errors import CalcError, Diagnostic, SourceError, StepLimitError
 from .language import tr
@@ -20,11 +22,15 @@ from .machine.state import State
 
 DEFAULT_MAX_STEPS = 1_000_000  # four days on the device
 SLICE = 2_000  # instructions: a few milliseconds
+NO_STOP = "no stop"  # in place of what a run shows
 NUMBER_FIELDS = ("x", "y", "z", "t", "x1", "x2", "lead", "text")
 
 
 class Observer:
-    """Watches a calculator work. It hears of keys and of slices, not of each instruction."""
+    """Watches a calculator work. It hears of keys and of slices, not of each instruction.
+
+    No observer may count on its place among the others.
+    """
 
     def loaded(self, old: Program) -> None:
         """A program has replaced `old`."""
@@ -107,12 +113,14 @@ class Calculator:
 
     def __setitem__(self, register: str, number: object) -> None:
         """A number, rounded to eight digits, or exact digits such as "8.CE00000e+00"."""
-        set_register(self.state, self._register(register), number_from(number))
+        self.fill(self._register(register), number_from(number))
+
+    def fill(self, name: str, number: int) -> None:
+        """With a number as the machine holds it."""
+        set_register(self.state, name, number)
 
     def _register(self, name: str) -> str:
-        return register_named(
-            str(name), Program(registers=self.program.registers, model=self.model)
-        )
+        return register_named(str(name), self.program.registers, self.model)
 
     def as_dict(self) -> dict[str, object]:
         numbers = register_numbers(self.state)
@@ -148,20 +156,74 @@ class Calculator:
         for observer in self.observers:
             observer.loaded(old)
 
+    def become(self, model: Model | None) -> None:
+        """Keeping the program. None lets each later program choose again."""
+        before, self.named_model = self.named_model, model
+        code = bytes(self.state.memory)
+        code = code[: max(len(code.rstrip(b"\0")), len(self.program.code))]
+        try:
+            self.load(replace(self.program, code=code, model=model or self.model, setup=[]))
+        except CalcError:
+            self.named_model = before
+            raise
+
+    def reset(self) -> None:
+        """Switch off and on. The count of instructions goes on, since a game's rows go by it."""
+        fresh = Calculator(self.angle, model=self.model.name).state
+        fresh.steps, self.state = self.state.steps, fresh
+        self.load(b"")
+
+    def snapshot(self) -> State:
+        return self.state.copy()
+
+    def return_to(self, snapshot: State) -> None:
+        self.state = snapshot.copy()
+
+    def imitate(self, other: "Calculator") -> None:
+        """Take its program and its state, but keep the switch, the random key and the count."""
+        own, self.named_model = self.state, None
+        self.load(other.program)
+        self.state = replace(other.snapshot(), steps=own.steps, angle=own.angle, seed=own.seed)
+
     def press(self, keys: str, max_steps: int | None = None) -> None:
         """Press keys; a running program stops before the next. An unknown word presses nothing."""
-        self.waiting = deque(parse_keys(keys, self.program))
-        self.state.running = 0
+        self.line_up(parse_keys(keys, self.program))
         self.resume(max_steps)
+
+    def line_up(self, keys: Iterable[int]) -> None:
+        """These keys are the next to be pressed. As on the device, that stops a program."""
+        self.waiting = deque(keys)
+        self.halt()
+
+    def halt(self) -> None:
+        self.state.running = 0
+
+    def go_on(self) -> None:
+        """As if the program had never been halted; the С/П key would also clear an error."""
+        self.state.running = 1
 
     def resume(self, max_steps: int | None = None) -> None:
         """Go on after a StepLimitError, with the keys that were left."""
+        for _ in self.work(max_steps):
+            pass
+
+    def work(
+        self,
+        max_steps: int | None = None,
+        stride: Callable[[], int] | None = None,
+        with_keys: bool = True,
+    ) -> Iterator[None]:
+        """The one loop. It yields after each key, and after each `stride` of instructions."""
         budget = self.max_steps if max_steps is None else max_steps
         last_step = self.state.steps + budget
-        while self.state.running or self.waiting:
-            self.advance(last_step)
-            if self.state.running:
+        while self.state.running or (with_keys and self.waiting):
+            if not self.state.running:
+                self.key(self.waiting.popleft())
+            elif self.state.steps >= last_step:
                 raise outrun(budget)
+            else:
+                self.run(min(last_step, self.state.steps + stride()) if stride else last_step)
+            yield
 
     def advance(self, last_step: int) -> None:
         """Press the next key if no program is running, and run up to `last_step`."""
@@ -177,7 +239,7 @@ class Calculator:
             observer.after_key(key)
 
     def run(self, last_step: int) -> None:
-        """The one loop. It may be left after any slice, by an observer's exception too."""
+        """In slices, if anyone watches. An observer may end it by raising before a slice."""
         m, observers = self.state, self.observers
         if not observers or not m.running:
             processor.run(m, last_step, None)
@@ -214,6 +276,25 @@ class Calculator:
         self.named_model = model_named(data["named_model"]) if data["named_model"] else None
 
 
+def replayed(start: State, last_step: int) -> State:
+    """What a copy of this state becomes, running up to that count of instructions."""
+    m = start.copy()
+    m.running = 1
+    processor.run(m, last_step, None)
+    m.running = 0
+    return m
+
+
+def set_register(m: State, name: str, number: int) -> None:
+    if name in STACK:
+        setattr(m, name.lower(), number)
+    else:
+        m.registers[NAMES.index(name) - len(STACK)] = number
+    if name == "X":
+        m.lift = 1
+        refresh(m)
+
+
 def outrun(budget: int) -> StepLimitError:
     message = tr("the program did not stop within {count:instruction|instructions}", count=budget)
     return StepLimitError(message)
@@ -226,7 +307,7 @@ def bytes_of(code: bytes) -> bytes:
         raise CalcError(tr("load takes a Program, or bytes")) from None
 
 
-def prepare(m: State, action: Action, last_step: int) -> None:
+def prepare(m: State, action: SetupAction, last_step: int) -> None:
     """One action of a program's set-up."""
     if action.kind == "write":
         for step, byte in enumerate(action.data, action.target):

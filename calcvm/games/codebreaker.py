@@ -3,26 +3,35 @@
 from decimal import Decimal
 
 from ..digits import short
+from ..language import phrase
 from ..logika.rules import Answer
-from .driver import Event
+from .driver import HOW_TO_ANSWER, THINK_OF_A_CODE, Event
 from .keyed import KeyedDriver
 from .protocol import BREAKER_KEYS, answer_keys
 from .record import Row
 
 
 class CodebreakerDriver(KeyedDriver):
+    task, how = THINK_OF_A_CODE, HOW_TO_ANSWER
+    opponent = phrase("The calculator guesses.")
+    question = phrase("Blacks and whites?")
+    victory = phrase("The calculator broke your code. Guesses: {count}.")
+
     def begin(self) -> str:
         self.put_back()
         self.think()
         self.events.append(Event.QUESTION)
         return BREAKER_KEYS
 
-    def lines(self) -> list[str]:
-        rows = self.round.rows[:-1] if self.conflict() else self.round.rows
-        return [BREAKER_KEYS, *(answer_keys(row.answer) for row in rows)]
+    @property
+    def moves(self) -> int:
+        return len(self.round.rows) - bool(self.conflict())
+
+    def line(self, number: int) -> str:
+        return answer_keys(self.round.rows[number - 1].answer) if number else BREAKER_KEYS
 
     def think(self) -> None:
-        self.round.guess = short(self.untouched().state.x)
+        self.round.guess = short(self.right.x)
 
     def move(self, text: str) -> str:
         answer = self.read_answer(text)

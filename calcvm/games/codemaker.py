@@ -7,10 +7,11 @@ from ..machine.number import exponent_of
 from .keyed import KeyedDriver
 from .protocol import GUESS_KEYS, SECRET_KEYS
 from .record import Row
-from .words import code_in
 
 
 class CodemakerDriver(KeyedDriver):
+    trusts_answers = True
+
     def begin(self) -> str:
         round = self.round
         if round.phase == "hiding":
@@ -22,19 +23,20 @@ class CodemakerDriver(KeyedDriver):
         registers, names = self.calc.state.registers, self.calc.program.registers
         weights = [registers[names[f"peg{place + 1}"]] for place in range(round.game.pegs)]
         round.secret = "".join(str(9 + exponent_of(weight)) for weight in weights)
-        return self.lines()[0]
+        return self.line(0)
 
-    def lines(self) -> list[str]:
+    def line(self, number: int) -> str:
         round, protocol = self.round, self.protocol
-        opening = (
+        if number:
+            return protocol.keys(GUESS_KEYS, round.rows[number - 1].guess)
+        return (
             protocol.seed_keys(round.seed)
             if round.seed
             else protocol.keys(SECRET_KEYS, round.secret)
         )
-        return [opening, *(protocol.keys(GUESS_KEYS, row.guess) for row in round.rows)]
 
     def move(self, text: str) -> str:
-        return self.keys_for(self.protocol.keys(GUESS_KEYS, self.read_code(code_in(text) or text)))
+        return self.keys_for(self.protocol.keys(GUESS_KEYS, self.read_code(text)))
 
     def move_on_stack(self) -> str:
         code = short(self.calc.state.x).zfill(self.round.game.pegs)

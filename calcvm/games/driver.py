@@ -8,9 +8,15 @@ from functools import lru_cache
 
 from ..calculator import Observer
 from ..errors import CalcError
-from ..language import tr
+from ..language import phrase, tr
 from ..logika.rules import Answer, Game, History
 from .record import Round, Row
+from .words import code_in
+
+THINK_OF_A_CODE = phrase("Think of a code: {pegs} digits, {first}-{last}, {repeats}.")
+HOW_TO_ANSWER = phrase(
+    "Answer with blacks and whites, like 2.1, or as a row, like 110. See also: help"
+)
 
 
 class Event(Enum):
@@ -22,6 +28,16 @@ class Event(Enum):
 
 
 class Driver(Observer):
+    """Each mode of play is a kind of driver, which has that mode's words and rules."""
+
+    task = phrase("Break the hidden code: {pegs} digits, {first}-{last}, {repeats}.")
+    opponent = ""
+    how = phrase("Type a guess, like {example}. Or: rules, hint, give up, new, help, quit.")
+    question = ""  # about a guess that waits for its answer
+    victory = phrase("You broke the code! Guesses: {count}.")
+    trusts_answers = False  # they come from a calculator, so none needs correcting
+    thinks_slowly = False
+
     def __init__(self, round: Round) -> None:
         self.round = round
         self.events: list[Event] = []
@@ -29,6 +45,18 @@ class Driver(Observer):
     @property
     def wants_answer(self) -> bool:
         return self.round.player_answers
+
+    @property
+    def has_moves(self) -> bool:
+        return bool(self.round.rows)
+
+    def guess_in(self, line: str) -> str:
+        """The part of a line that would be a code."""
+        return line
+
+    def move_in_place_of(self, key: int) -> str:
+        """The move that this key is meant to start, if the calculator cannot take it as it is."""
+        return ""
 
     def begin(self) -> str:
         """Returns the keys that it pressed, as a player may see them."""
@@ -58,7 +86,7 @@ class Driver(Observer):
     def conflict(self, history: History | None = None) -> list[int]:
         """The rows of a player's answers that no code fits, if there are any."""
         history = self.round.history if history is None else history
-        if self.round.mode == "codemaker" or not history:
+        if self.trusts_answers or not history:
             return []
         return conflict_in(self.round.game, tuple(history))
 
@@ -76,9 +104,7 @@ class Driver(Observer):
                 round.phase = "lost"
 
     def read_code(self, code: str) -> str:
-        if fault := self.round.game.fault(code):
-            raise MoveError(tr(fault, **self.round.game.facts))
-        return code
+        return valid_code(self.round.game, code)
 
     def read_answer(self, text: str) -> Answer:
         answer = self.round.game.answer(text)
@@ -89,6 +115,13 @@ class Driver(Observer):
         if text.strip() == "0":
             self.events.append(Event.LONE_ZERO)
         return answer
+
+
+def valid_code(game: Game, text: str) -> str:
+    code = code_in(text) or text
+    if fault := game.fault(code):
+        raise MoveError(tr(fault, **game.facts))
+    return code
 
 
 @lru_cache(maxsize=64)

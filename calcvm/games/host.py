@@ -1,75 +1,35 @@
 """Rounds in a row: a single game, or a match with its score."""
 
 import random
-import re
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 from ..calculator import Calculator
-from ..errors import CalcError, quoted
 from ..language import tr
 from . import coach
-from .board import Line
 from .codebreaker import CodebreakerDriver
 from .codemaker import CodemakerDriver
 from .driver import Driver, Event, MoveError
-from .keyed import KeyedDriver, program_for
+from .keyed import program_for
 from .narrator import Narrator
 from .paper import MessageDriver, SolverDriver
-from .protocol import game_of
 from .record import Match, Round
+from .start import Start
 from .words import code_in
 
 
-@dataclass
-class Start:
-    """How a game or a match begins."""
-
-    name: str = "logika"
-    match: Match | None = None
-    secret: str | None = None  # empty for one that a player will type unseen
-    seed: str | None = None
-    limit: int = 0
-    by_message: bool = False
-    relayed: bool = False
-
-    def check(self) -> None:
-        match, chosen = self.match, self.secret is not None or self.seed is not None
-        typed = self.name == "breaker" or self.by_message or (match and match.opponent == "friend")
-        if self.secret is not None and self.seed is not None:
-            raise CalcError(tr("give a secret or a seed, not both"))
-        if typed and chosen:
-            raise CalcError(tr("in this game a player thinks of the code; give no secret or seed"))
-        if self.by_message and (match or self.name == "breaker"):
-            raise CalcError(tr("a game by message is one game, in which you guess"))
-        if match and (
-            self.name == "breaker" or (match.opponent == "calculator" and self.name != "logika")
-        ):
-            raise CalcError(
-                tr("a match is played at a codemaker's game; against the calculator, at logika")
-            )
-        if match and match.rounds % 2:
-            raise CalcError(tr("a fair match has an even number of rounds"))
-        if self.secret:
-            game_of(self.name).check(code_in(self.secret) or self.secret)
-        if self.seed is not None and not re.fullmatch(
-            r"(?=.*[1-9])[0-9]{1,20}([.,][0-9]{1,7})?", self.seed
-        ):
-            message = tr("{word} is not a seed", word=quoted(self.seed))
-            raise CalcError(message, tr("give a number above 1, like 1984"))
-
-
 class Host:
-    def __init__(self, calc: Calculator, say: Callable[[Line | str], None]) -> None:
-        self.calc, self.say, self.tell = calc, say, Narrator(say)
+    def __init__(
+        self, calc: Calculator, tell: Narrator, on_finish: Callable[[Round], None]
+    ) -> None:
+        self.calc, self.tell, self.say, self.on_finish = calc, tell, tell.say, on_finish
         self.driver: Driver | None = None
         self.match: Match | None = None
         self.finished: Round | None = None  # the last one, to review
         self.coaching = False
         self.peeking = False
-        self.was_dropped = False  # the last game was given up for a new one, not put aside
-        self.on_finish: Callable[[Round], None] = lambda round: None
+        self.dropped: Round | Match | None = None  # given up for a new one, not put aside
 
     @property
     def round(self) -> Round | None:
@@ -94,7 +54,7 @@ class Host:
             self.calc.observers.remove(self.driver)
         self.driver = driver_for(round, self.calc) if round else None
         if self.driver:
-            self.calc.observers.insert(0, self.driver)
+            self.calc.observers.append(self.driver)
         return self.driver
 
     def leave(self) -> None:
@@ -106,10 +66,31 @@ class Host:
         self.match, self.finished = start.match, None
         self.next_round(start)
 
+    def drop(self) -> None:
+        self.dropped = self.match or self.round
+
+    def set_coaching(self, is_on: bool) -> None:
+        self.coaching = is_on
+
+    def set_peeking(self, is_on: bool) -> None:
+        if is_on and self.hides_registers:
+            self.note_help()
+        self.peeking = is_on
+
+    def give_up(self) -> None:
+        assert self.driver
+        self.driver.round.phase, self.driver.round.gave_up = "lost", True
+        self.conclude(self.driver)
+
     def again(self, seed: str | None) -> Start:
         """The same game or match."""
         round, match = self.round or Round("logika"), self.match
-        start = Start(round.name, seed=seed, limit=round.limit, by_message=round.mode == "message")
+        start = Start(
+            round.name,
+            seed=seed,
+            limit=round.limit,
+            by_message=isinstance(self.driver, MessageDriver),
+        )
         if match:
             start.name, start.match = match.game, Match(match.game, match.opponent, match.rounds)
         return start
@@ -122,10 +103,9 @@ class Host:
             self.tell.announce(
                 tr("Round {number} of {rounds}. Codebreaker: {name}.", name=name, **values)
             )
-        if not match or len(match.costs) < (1 if match.opponent == "friend" else 2):
-            self.tell.opening(round)
-        self.peeking = False
-        self.seat(round)
+        self.peeking, driver = False, self.seat(round)
+        if driver and (not match or len(match.costs) < (1 if match.opponent == "friend" else 2)):
+            self.tell.opening(driver)
         self.begin()
 
     def new_round(self, start: Start) -> Round:
@@ -161,7 +141,7 @@ class Host:
         m = self.calc.state
         if not self.driver or line in (".", ",") or (line == "-" and not self.driver.wants_answer):
             return False
-        guess = line.partition("=")[0] if self.driver.round.mode == "message" else line
+        guess = self.driver.guess_in(line)
         numeric = all(char.isnumeric() or char in " \t.,-" for char in guess)
         return (numeric or bool(code_in(guess))) and not (m.prefix or m.pending or m.programming)
 
@@ -199,7 +179,7 @@ class Host:
         if Event.ROW in events:
             self.report_row(round)
         if Event.ROW in events and round.is_over:
-            self.conclude(round)
+            self.conclude(driver)
         elif Event.ROW in events or Event.QUESTION in events:
             self.tell.question(driver)
         if Event.DISTURBED in events:
@@ -219,14 +199,15 @@ class Host:
         if self.match:
             self.tell.score(self.match)
         if self.driver.round.phase == "playing":
-            self.tell.opening(self.driver.round)
+            self.tell.opening(self.driver)
         self.tell.board(self.driver.round)
         self.tell.question(self.driver)
         self.ask_for_secret()
 
-    def conclude(self, round: Round) -> None:
-        self.finished, match = round, self.match
-        self.tell.ending(round)
+    def conclude(self, driver: Driver) -> None:
+        round, match = driver.round, self.match
+        self.finished = round
+        self.tell.ending(driver)
         self.on_finish(round)
         if not match or match.over:
             self.say(tr("Type new for another game, or review to look back."))
@@ -251,10 +232,9 @@ class Host:
     def restore(self, data: dict[str, Any]) -> None:
         self.finished = Round.restored(data["finished"])
         self.match = Match(**data["match"]) if data["match"] else None
-        self.tell.names = list(data["names"])
+        self.tell.name_players(list(data["names"]))
         self.coaching, self.peeking = data["coaching"], data["peeking"]
-        if isinstance(driver := self.seat(Round.restored(data["round"])), KeyedDriver):
-            driver.told = True  # if it was disturbed, the next move says so
+        self.seat(Round.restored(data["round"]))
 
 
 def driver_for(round: Round, calc: Calculator) -> Driver:

@@ -1,11 +1,12 @@
 """What the games on the calculator share: any key may be pressed, and none spoils a game unseen.
 
-A second, untouched calculator is given the opening and the moves so far. The game is sound while
-the player's calculator agrees with it, and a move counts only if both show the same.
+A second, untouched calculator is given the opening and each move. The game is sound while the
+player's calculator agrees with it, and a move counts only if both show the same.
 """
 
 from decimal import Decimal
 from functools import cache
+from typing import NamedTuple
 
 from ..asm.program import Program
 from ..calculator import Calculator
@@ -13,13 +14,10 @@ from ..files import bundled
 from ..formats.reader import read_program
 from ..machine.keyboard import KEY_GSB, KEY_POINT, KEY_RS
 from ..machine.number import normalised
+from ..machine.state import State
 from .driver import Driver, Event
-from .protocol import Protocol, shown
+from .protocol import GameProtocol, shown
 from .record import Round, Row
-
-
-class KeyedMove(Exception):
-    """С/П was about to start a move that the calculator cannot take as it stands."""
 
 
 @cache
@@ -27,21 +25,34 @@ def program_for(name: str) -> Program:
     return read_program(bundled()[name])
 
 
+class Played(NamedTuple):
+    """A line of keys on the untouched calculator."""
+
+    keys: str
+    value: Decimal | str
+    calc: Calculator  # afterwards
+
+
 class KeyedDriver(Driver):
     def __init__(self, round: Round, calc: Calculator) -> None:
         super().__init__(round)
         self.calc = calc
-        self.protocol = Protocol(program_for(round.name), round.game)
-        self.replayed: tuple[list[str], Calculator] = ([], self.protocol.calculator())
+        self.protocol = GameProtocol(program_for(round.name), round.game)
+        self.trail: list[Played] = []  # the opening and the moves; perhaps the next move too
         self.after_refusal: list[int] = []  # registers that a refused guess has left, harmlessly
         self.was_sound = False  # when the current run began
-        self.told = False  # that the game is disturbed
+        self.told = True  # that the game is disturbed; if it is so at the start, a move says it
         self.last_key = self.steps_at_key = 0
 
     # What each game says for itself.
 
-    def lines(self) -> list[str]:
-        """The keys of the opening and of each move so far."""
+    @property
+    def moves(self) -> int:
+        """How many have been keyed."""
+        return len(self.round.rows)
+
+    def line(self, number: int) -> str:
+        """The keys of that move, or of the opening for 0."""
         raise NotImplementedError
 
     def move_on_stack(self) -> str:
@@ -61,25 +72,38 @@ class KeyedDriver(Driver):
         """The pending move has given this display."""
         raise NotImplementedError
 
+    def reopen(self, row: Row) -> None:
+        """The move of this row is in progress again."""
+        raise NotImplementedError
+
     # Keeping the two calculators alike.
 
-    def untouched(self) -> Calculator:
-        lines, (done, calc) = self.lines(), self.replayed
-        if lines[: len(done)] != done:
-            done, calc = [], self.protocol.calculator()
-        for line in lines[len(done) :]:
-            calc.press(line)
-        self.replayed = lines, calc
-        return calc
+    def played(self, number: int, keys: str) -> Played:
+        """These keys as that move. Each move is run once, and then remembered."""
+        if [each.keys for each in self.trail[number : number + 1]] != [keys]:
+            calc = self.protocol.calculator()
+            if number:
+                calc.return_to(self.trail[number - 1].calc.state)
+            self.trail[number:] = [Played(keys, shown(calc, keys), calc)]
+        return self.trail[number]
+
+    def untouched(self) -> Played:
+        for number in range(min(len(self.trail), self.moves), self.moves):
+            self.played(number, self.line(number))
+        return self.played(self.moves, self.line(self.moves))
+
+    @property
+    def right(self) -> State:
+        return self.untouched().calc.state
 
     @property
     def is_at_rest(self) -> bool:
         """Where the program waits for a move."""
-        return self.calc.state.pc == self.untouched().state.pc
+        return self.calc.state.pc == self.right.pc
 
     @property
     def is_sound(self) -> bool:
-        m, right = self.calc.state, self.untouched().state
+        m, right = self.calc.state, self.right
         same = (m.memory, m.pc, m.programming) == (right.memory, right.pc, 0)
         # A jump through a register leaves leading zeros in it, and the same address.
         held, *allowed = (
@@ -88,12 +112,9 @@ class KeyedDriver(Driver):
         return same and held in allowed
 
     def put_back(self) -> None:
-        calc, m = self.calc, self.untouched().state.copy()
-        calc.named_model = None
-        calc.load(self.protocol.program)
-        m.steps, m.angle, m.seed = calc.state.steps, calc.state.angle, calc.state.seed
-        calc.state, self.after_refusal = m, []
-        self.drop_pending()
+        self.calc.imitate(self.untouched().calc)
+        self.after_refusal, self.told = [], False
+        self.set_pending("")
 
     def keys_for(self, keys: str) -> str:
         if not self.is_sound:
@@ -113,21 +134,34 @@ class KeyedDriver(Driver):
         super().undo()
         self.put_back()
 
+    def rewind(self) -> None:
+        round = self.round
+        while round.rows and round.rows[-1].time > self.calc.state.steps:
+            self.reopen(round.rows.pop())
+            round.phase = "lost" if round.gave_up else "playing"
+        self.was_sound, self.after_refusal = False, []
+        if self.is_at_rest:
+            self.set_pending("")
+
     # Watching the keys, so that a move counts however it was pressed.
 
+    def starts_program(self, key: int) -> bool:
+        m = self.calc.state
+        return key in (KEY_RS, KEY_GSB) and not (m.prefix or m.programming)
+
+    def move_in_place_of(self, key: int) -> str:
+        if self.round.phase != "playing" or key != KEY_RS or not self.starts_program(key):
+            return ""
+        move, is_typing = self.move_on_stack(), self.last_key < KEY_POINT and self.calc.state.typed
+        is_meant = move and (self.is_at_rest or is_typing)
+        return move if is_meant and not (self.is_sound and self.can_take(move)) else ""
+
     def before_key(self, key: int) -> None:
-        m, typing = self.calc.state, self.last_key < KEY_POINT
-        self.last_key, self.steps_at_key = key, m.steps
-        if self.round.phase != "playing":
-            return
-        if key not in (KEY_RS, KEY_GSB) or m.prefix or m.programming:
-            self.drop_pending()
-            return
-        move = self.move_on_stack()
-        is_meant = key == KEY_RS and move and (self.is_at_rest or (typing and m.typed))
-        if is_meant and not (self.is_sound and self.can_take(move)):
-            raise KeyedMove(move)
-        self.before_run()
+        self.last_key, self.steps_at_key = key, self.calc.state.steps
+        if self.starts_program(key):
+            self.before_run()
+        elif self.round.phase == "playing":
+            self.set_pending("")
 
     def before_run(self) -> None:
         if self.round.phase == "playing" and self.is_at_rest:
@@ -144,35 +178,18 @@ class KeyedDriver(Driver):
     def after_slice(self, paths: dict[int, int]) -> None:
         if not self.calc.state.running:
             self.settle()
-            self.drop_pending()
+            self.set_pending("")
 
     def settle(self) -> None:
         """If the calculator has got to the end of a move."""
         if self.round.phase != "playing":
             return
         if keys := self.pending_keys():
-            twin = self.protocol.calculator()
-            twin.state = self.untouched().state.copy()
-            value = shown(twin, keys)
+            self.untouched()
+            _, value, twin = self.played(self.moves + 1, keys)
             if (twin.state.pc, twin.display) == (self.calc.state.pc, self.calc.display):
                 self.after_refusal = []
                 self.scored(value)
-                self.drop_pending()
+                self.set_pending("")
         elif self.calc.error and self.was_sound and self.is_at_rest:
             self.after_refusal = self.calc.state.registers.copy()
-
-    def drop_pending(self) -> None:
-        self.set_pending("")
-
-    def rewind(self) -> None:
-        round = self.round
-        while round.rows and round.rows[-1].time > self.calc.state.steps:
-            self.reopen(round.rows.pop())
-            round.phase = "lost" if round.gave_up else "playing"
-        self.was_sound, self.after_refusal = False, []
-        if self.is_at_rest:
-            self.drop_pending()
-
-    def reopen(self, row: Row) -> None:
-        """The move of this row is in progress again."""
-        raise NotImplementedError

@@ -10,10 +10,13 @@ from .record import Match, Round
 
 
 class Narrator:
-    def __init__(self, say: Callable[[Line | str], None]) -> None:
+    def __init__(self, say: Callable[[Line | str], None], shows_board: Callable[[], bool]) -> None:
         self.say = say
+        self.shows_board = shows_board  # a screen may, so that it need not be printed
         self.names: list[str] = []  # of the players, if they gave any
-        self.board_in_view = False  # a screen shows it, so it need not be printed
+
+    def name_players(self, names: list[str]) -> None:
+        self.names = names
 
     def announce(self, text: str) -> None:
         self.say([("bold", text)])
@@ -28,46 +31,22 @@ class Narrator:
         return self.names[0] if self.names else tr("You"), rival
 
     def keys(self, keys: str, display: str) -> None:
-        if not self.board_in_view:
+        if not self.shows_board():
             self.say(
                 [("", f"{tr('keys')}  {as_shown(keys):22} "), ("class:display", f"[{display:13}]")]
             )
 
-    def opening(self, round: Round) -> None:
-        game = round.game
+    def opening(self, driver: Driver) -> None:
+        game = driver.round.game
         repeats = tr("repeats allowed") if game.repeats else tr("all different")
-        facts = {"repeats": repeats, **game.facts}
-        example = ("112233" if game.repeats else "123456")[: game.pegs]
-        if round.player_answers:
-            self.say(tr("Think of a code: {pegs} digits, {first}-{last}, {repeats}.", **facts))
-            if round.mode == "solver":
-                self.say(tr("The solver guesses. It is the reference engine, not the calculator."))
-            else:
-                self.say(tr("The calculator guesses."))
-            how = tr(
-                "Answer with blacks and whites, like 2.1, or as a row, like 110. See also: help"
-            )
-        elif round.mode == "message":
-            self.say(
-                tr("Break your friend's code: {pegs} digits, {first}-{last}, {repeats}.", **facts)
-            )
-            how = tr(
-                "Type a guess, like {example}, and send it. Then type the answer that comes back.",
-                example=example,
-            )
-        else:
-            self.say(
-                tr("Break the hidden code: {pegs} digits, {first}-{last}, {repeats}.", **facts)
-            )
-            how = tr(
-                "Type a guess, like {example}. Or: rules, hint, give up, new, help, quit.",
-                example=example,
-            )
+        self.say(tr(driver.task, repeats=repeats, **game.facts))
+        if driver.opponent:
+            self.say(tr(driver.opponent))
         self.say(legend())
-        self.say(how)
+        self.say(tr(driver.how, example=("112233" if game.repeats else "123456")[: game.pegs]))
 
     def board(self, round: Round) -> None:
-        if not self.board_in_view:
+        if not self.shows_board():
             for line in board(round):
                 self.say(line)
         elif round.rows:
@@ -88,16 +67,12 @@ class Narrator:
                 tr("Correct one: fix {row} 2.1 sets the answer in row {row}.", row=len(round.rows))
             )
             self.say(tr("Or type the code itself, to see which answer is wrong."))
-        elif round.guess and round.mode != "codemaker":
-            asked = (
-                tr("Send it. What is the answer?")
-                if round.mode == "message"
-                else tr("Blacks and whites?")
-            )
-            self.say([("", f"{len(round.rows) + 1:3}  "), *pegs(round.guess), ("", f"  {asked}")])
+        elif round.guess and driver.question:
+            number, asked = f"{len(round.rows) + 1:3}  ", f"  {tr(driver.question)}"
+            self.say([("", number), *pegs(round.guess), ("", asked)])
 
-    def ending(self, round: Round) -> None:
-        count = len(round.rows)
+    def ending(self, driver: Driver) -> None:
+        round = driver.round
         if round.phase == "lost":
             if not round.gave_up:
                 self.announce(tr("No rows are left."))
@@ -105,12 +80,8 @@ class Narrator:
                 self.say([("", tr("The code was") + " "), *pegs(round.secret)])
             elif round.gave_up:
                 self.say(tr("The game is abandoned."))
-        elif round.mode == "breaker":
-            self.announce(tr("The calculator broke your code. Guesses: {count}.", count=count))
-        elif round.mode == "solver":
-            self.announce(tr("The solver broke your code. Guesses: {count}.", count=count))
         else:
-            self.announce(tr("You broke the code! Guesses: {count}.", count=count))
+            self.announce(tr(driver.victory, count=len(round.rows)))
 
     def score_lines(self, match: Match) -> list[str]:
         lines: list[str] = []

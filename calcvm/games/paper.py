@@ -1,7 +1,8 @@
 """Games in which a player gives the answers and no calculator takes part."""
 
+from ..language import phrase
 from ..logika.rules import Answer
-from .driver import Driver, Event
+from .driver import HOW_TO_ANSWER, THINK_OF_A_CODE, Driver, Event
 from .record import Row
 from .words import code_in
 
@@ -28,6 +29,12 @@ class PaperDriver(Driver):
 class SolverDriver(PaperDriver):
     """The reference solver breaks the player's code."""
 
+    task, how = THINK_OF_A_CODE, HOW_TO_ANSWER
+    opponent = phrase("The solver guesses. It is the reference engine, not the calculator.")
+    question = phrase("Blacks and whites?")
+    victory = phrase("The solver broke your code. Guesses: {count}.")
+    thinks_slowly = True
+
     def begin(self) -> str:
         self.events.append(Event.QUESTION)
         return ""
@@ -52,6 +59,17 @@ class SolverDriver(PaperDriver):
 class MessageDriver(PaperDriver):
     """The player guesses, and types the answers that a friend sends back."""
 
+    task = phrase("Break your friend's code: {pegs} digits, {first}-{last}, {repeats}.")
+    how = phrase("Type a guess, like {example}, and send it. Then type the answer that comes back.")
+    question = phrase("Send it. What is the answer?")
+
+    @property
+    def has_moves(self) -> bool:
+        return bool(self.round.rows or self.round.guess)
+
+    def guess_in(self, line: str) -> str:
+        return line.partition("=")[0]
+
     @property
     def wants_answer(self) -> bool:
         return bool(self.round.guess or self.conflict())
@@ -62,7 +80,7 @@ class MessageDriver(PaperDriver):
         if self.conflict() or (round.guess and not equals and not another_guess):
             self.answer(pins or text)
             return ""
-        round.guess = self.read_code(code_in(guess) or guess.strip())
+        round.guess = self.read_code(guess.strip())
         if equals:
             self.answer(pins)
         else:

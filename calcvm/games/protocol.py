@@ -4,14 +4,17 @@
 """
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal
 from functools import cached_property
 
 from ..asm.keys import parse_keys
 from ..asm.program import Program
-from ..calculator import Calculator
-from ..errors import CalcError, StepLimitError, quoted
+from ..asm.spelling import decimal_in
+from ..asm.template import Template
+from ..calculator import NO_STOP, Calculator
+from ..errors import CalcError, StepLimitError, quoted, write_it_like
 from ..language import tr
 from ..logika.rules import GAMES, Answer, Game
 
@@ -20,7 +23,6 @@ GUESS_KEYS = "{code} RS"
 PINS = "2.1"
 SHORT_FORMS = {PINS: "{b}.{w}", "21": "{b}{w}"}
 BREAKER_KEYS = "RTN RS"
-NO_STOP = "no stop"
 _FIELD = re.compile(r"\{([^{}]*)\}")
 
 
@@ -43,7 +45,7 @@ def shown(calc: Calculator, keys: str) -> Decimal | str:
     return calc.display.strip() if number is None else number
 
 
-def text_of(value: Decimal | str) -> str:
+def shown_text(value: Decimal | str) -> str:
     return value if isinstance(value, str) else format(value.normalize(), "f")
 
 
@@ -55,18 +57,15 @@ def number_for(template: str, **terms: int) -> Decimal:
         values = (int(sign + str(terms.get(name, name))) for sign, name in parts)
         return str(sum(values)) if parts else "?"
 
-    try:
-        number = Decimal(_FIELD.sub(total, template).replace(",", "."))
-        if number.is_finite():
+    with suppress(ValueError):
+        if (number := decimal_in(_FIELD.sub(total, template).strip())) is not None:
             return number
-    except (ValueError, InvalidOperation):
-        pass
     message = tr("{word} does not give a number", word=quoted(template))
-    raise CalcError(message, tr("write it like {example}", example="{b}.{w}, {b}{b+w}"))
+    raise CalcError(message, write_it_like("{b}.{w}, {b}{b+w}"))
 
 
 @dataclass(frozen=True)
-class Protocol:
+class GameProtocol:
     """In a template of keys, {code} is the whole code and {1}, {2} ... are its digits."""
 
     program: Program
@@ -105,28 +104,28 @@ class Protocol:
 
     def plan(self, template: str) -> list[int]:
         """The template's keys, with -n standing for the code's nth digit."""
-        keys: list[int] = []
-        parts = _FIELD.split(template)
         places = [str(place) for place in range(1, self.game.pegs + 1)]
-        for text, field in zip(parts[::2], [*parts[1::2], None], strict=True):
-            keys += parse_keys(text, self.program)
-            if field is not None and field not in ("code", *places):
-                hint = tr("write {{code}} or {{1}}-{{{last}}}", last=places[-1])
-                raise CalcError(tr("unknown field {{{name}}}", name=field), hint)
-            keys += [-int(place) for place in places if field in ("code", place)]
+        for field in set(Template(template).fields()) - {"code", *places}:
+            hint = tr("write {{code}} or {{1}}-{{{last}}}", last=places[-1])
+            raise CalcError(tr("unknown field {{{name}}}", name=field), hint)
+        keys: list[int] = []
+        for part in Template(template).plan(["code", *places], self.program):
+            digits = [-int(place) for place in places if part in ("code", place)]
+            keys += part if isinstance(part, bytes) else digits
         if not set(range(-self.game.pegs, 0)) <= set(keys):
             message = tr("the keys {keys} leave out digits of the code", keys=quoted(template))
             raise CalcError(message, tr("use {{code}}"))
         return keys
 
     def keys(self, template: str, code: str) -> str:
-        return _FIELD.sub(lambda at: code[int(at[1]) - 1] if at[1].isdigit() else code, template)
+        digits = {str(place): digit for place, digit in enumerate(code, 1)}
+        return Template(template).filled({"code": code, "seed": code, **digits})
 
     def check(self) -> None:
         """So that a bad template is reported before any work."""
         self.plan(self.guess_keys)
         if self.secret_from:
-            parse_keys(self.secret_keys.replace("{seed}", "2"), self.program)
+            parse_keys(self.keys(self.secret_keys, "2"), self.program)
         else:
             self.plan(self.secret_keys)
         if not _FIELD.search(self.pins):
@@ -146,7 +145,7 @@ class Protocol:
         if not self.secret_from:
             return secret
         numbers = (calc[name] for name in self.secret_from)
-        digits = "".join("?" if number is None else text_of(number) for number in numbers)
+        digits = "".join("?" if number is None else shown_text(number) for number in numbers)
         return digits.zfill(self.game.pegs) if len(self.secret_from) == 1 else digits
 
     def accepted(self, after_secret: Decimal | str) -> bool:

@@ -1,44 +1,39 @@
 """Breakpoints: where and when to pause. They are kept as typed, so that they survive a reload."""
 
-import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from difflib import SequenceMatcher
 from functools import cached_property
 
+from ..asm.parser import parse_argument
 from ..asm.program import Program
 from ..asm.registers import RELATIONS, register_named, register_numbers
-from ..asm.spelling import address_of
-from ..asm.syntax import Word, parse_typed
+from ..asm.spelling import address_of, decimal_in
+from ..asm.tree import BreakLine, Spot
 from ..calculator import Calculator
 from ..digits import value
 from ..errors import CalcError, did_you_mean, quoted
 from ..language import tr
 
 
-def parts_of(text: str) -> tuple[list[Word], list[Word]]:
-    """The words of the place, and of the condition."""
-    words = parse_typed(text, "breakpoint", "done+2 if X < 0")
-    split = next((at for at, word in enumerate(words) if word.kind == "IF"), len(words))
-    return words[:split], words[split + 1 :]
+def parsed(text: str) -> BreakLine:
+    line: BreakLine = parse_argument(text, "breakpoint", "done+2 if X < 0")
+    return line
 
 
-def is_line(place: list[Word], program: Program) -> bool:
-    return (
-        bool(place) and place[0].kind == "LINE" and place[0].text.casefold() not in program.labels
-    )
+def is_line(spot: Spot | None, program: Program) -> bool:
+    return spot is not None and spot.line is not None and spot.name.name not in program.labels
 
 
-def step_at(place: list[Word], program: Program) -> int:
+def step_at(spot: Spot, program: Program) -> int:
     """A label, label+2, line 12, or an address."""
-    name, offset = place[0].text, sum(int(word.text) for word in place[1:])
-    if is_line(place, program):
-        line = int(re.findall("[0-9]+", name)[-1])
+    name, offset = spot.name.text, int(spot.offset.text) if spot.offset else 0
+    if spot.line is not None and is_line(spot, program):
         for first, each in enumerate(program.places):
-            if each.line >= line:
+            if each.line >= spot.line:
                 return first
-        raise CalcError(tr("there is no instruction on or after line {line}", line=line))
-    step = program.labels.get(name.casefold())
+        raise CalcError(tr("there is no instruction on or after line {line}", line=spot.line))
+    step = program.labels.get(spot.name.name)
     if step is None and (address := address_of(name)) is not None:
         step = program.model.cell(address)
     if step is None:
@@ -56,14 +51,15 @@ class Breakpoint:
 
     @classmethod
     def parse(cls, text: str, program: Program) -> "Breakpoint":
-        place, condition = parts_of(text)
-        if not place and not condition:
+        spot, condition = parsed(text)
+        if not spot and not condition:
             raise CalcError(tr("write a label, line 12, or a step like 07"))
+        names = program.registers, program.model
         return cls(
-            "+".join(word.text for word in place),
-            " ".join(word.text for word in condition),
-            step_at(place, program) if place else None,
-            register_named(condition[0].text, program) if condition else "",
+            "+".join(word.text for word in (spot.name, spot.offset) if word) if spot else "",
+            " ".join(word.text for word in condition or ()),
+            step_at(spot, program) if spot else None,
+            register_named(condition.register.text, *names) if condition else "",
         )
 
     def __str__(self) -> str:
@@ -71,8 +67,9 @@ class Breakpoint:
 
     @cached_property
     def comparison(self) -> tuple[str, Decimal]:
-        _, relation, limit = parts_of(f"if {self.condition}")[1]
-        return relation.text.replace("==", "="), Decimal(limit.text.replace(",", "."))
+        condition = parsed(f"if {self.condition}").condition
+        assert condition
+        return condition.relation.text, decimal_in(condition.limit.text) or Decimal(0)
 
     def is_hit(self, calc: Calculator) -> bool:
         if self.where and self.step != calc.next_step:
@@ -87,7 +84,7 @@ class Breakpoint:
     def moved(self, old: Program, new: Program) -> "Breakpoint":
         """One set by line number follows its line up or down the edited file."""
         where = self.where
-        if self.step is not None and is_line(parts_of(where)[0], old):
+        if self.step is not None and is_line(parsed(where).spot, old):
             before, after = ({place.line: place.source for place in p.places} for p in (old, new))
             index = list(before).index(old.places[self.step].line)
             matcher = SequenceMatcher(None, list(before.values()), list(after.values()), False)

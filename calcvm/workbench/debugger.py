@@ -18,7 +18,7 @@ from ..machine.processor import next_opcode
 from ..machine.state import OVERFLOW
 from .breakpoints import Breakpoint
 from .explain import error_reason, keyed_opcode, next_instruction
-from .history import History, Write
+from .history import Past
 
 
 class PausedError(Exception):
@@ -33,15 +33,16 @@ class Stepping:
 
 
 class Debugger(Observer):
-    """It raises PausedError, so it comes last among a calculator's observers."""
+    """It pauses only before a slice, when every observer has heard of the last."""
 
-    def __init__(self, calc: Calculator, history: History, say: Callable[[str], None]) -> None:
+    def __init__(self, calc: Calculator, history: Past, say: Callable[[str], None]) -> None:
         self.calc, self.history, self.say = calc, history, say
         self.breakpoints: list[Breakpoint] = []
         self.watches: list[str] = []
         self.tracing = False
         self.stepping: Stepping | None = None
-        self.interrupted = False  # a signal handler may set it
+        self.interrupted = False
+        self.due: str | None = None  # the reason to pause before the next instruction
         self.paused_at = -1  # a value of `steps`: the breakpoint there has been seen
         self.why_error = ""
         self.last_address, self.last_opcode = 0, 0
@@ -64,6 +65,8 @@ class Debugger(Observer):
 
     def before_slice(self) -> int:
         m = self.calc.state
+        if self.due is not None:
+            self.pause(self.due)
         if self.interrupted:
             self.pause(tr("Interrupted. Go on with continue or step."))
         if not (self.breakpoints or self.watches or self.tracing or self.stepping):
@@ -87,6 +90,24 @@ class Debugger(Observer):
             self.check_watches()
         if self.stepping and m.running:
             self.count_step(self.stepping)
+        if self.due and not m.running:
+            self.say(self.due)
+            self.due = None
+
+    def interrupt(self) -> None:
+        """This only raises a flag, so a signal handler may call it."""
+        self.interrupted = True
+
+    def settle(self) -> None:
+        """Between two pieces of work."""
+        self.interrupted, self.stepping, self.due = False, None, None
+
+    def forget_points(self) -> None:
+        self.breakpoints.clear()
+        self.watches.clear()
+
+    def set_tracing(self, is_on: bool) -> None:
+        self.tracing = is_on
 
     def watched_values(self) -> dict[str, str]:
         numbers = register_numbers(self.calc.state) if self.watches else {}
@@ -98,7 +119,7 @@ class Debugger(Observer):
             if (old := self.watched[name]) != new:
                 where = program.where(self.calc.model.cell(self.last_address))
                 change = f"{register_title(name, program)}: {old} → {new}"
-                self.pause(tr("Watch {change}, by {where}.", change=change, where=where))
+                self.due = self.due or tr("Watch {change}, by {where}.", change=change, where=where)
 
     def count_step(self, stepping: Stepping) -> None:
         flow = TABLE[self.last_opcode].flow
@@ -109,11 +130,12 @@ class Debugger(Observer):
         if stepping.depth == 0:
             stepping.left -= 1
         if stepping.left == 0:
-            self.pause("")
+            self.due = self.due or ""
 
     def pause(self, reason: str) -> None:
-        self.calc.state.running, self.paused_at = 0, self.calc.state.steps
-        self.interrupted, self.stepping = False, None
+        self.calc.halt()
+        self.paused_at = self.calc.state.steps
+        self.settle()
         raise PausedError(reason)
 
     def go_on(self, stepping: Stepping | None = None) -> None:
@@ -123,7 +145,8 @@ class Debugger(Observer):
             raise CalcError(tr("the calculator is in program mode"), tr("F CHS leaves it"))
         if stepping:
             self.paused_at = m.steps
-        m.running, self.stepping = 1, stepping
+        self.stepping = stepping
+        self.calc.go_on()
 
     def back(self, count: int) -> int:
         if undone := self.history.back(count):
@@ -148,11 +171,12 @@ class Debugger(Observer):
         """The five addresses that RTN would go to, the next first."""
         return [NEXT[(self.calc.state.returns >> shift) & 0xFF] for shift in range(0, 40, 8)]
 
-    def saved(self) -> dict[str, Any]:
+    def saved(self, with_writes: bool = True) -> dict[str, Any]:
+        """Finding who wrote each register takes a replay of the history."""
         return {
             "breakpoints": list(map(asdict, self.breakpoints)),
             "watches": self.watches,
-            "writes": self.history.writes(),
+            "writes": self.history.writes() if with_writes else None,
             "paused_at": self.paused_at,
             "why_error": self.why_error,
             "trace": self.tracing,
@@ -162,5 +186,4 @@ class Debugger(Observer):
         self.breakpoints = [Breakpoint(**point) for point in data["breakpoints"]]
         self.watches, self.tracing = list(data["watches"]), data["trace"]
         self.paused_at, self.why_error = data["paused_at"], data["why_error"]
-        self.history.forget()
-        self.history.noted = {name: Write(*write) for name, write in data["writes"].items()}
+        self.history.restore(data["writes"])

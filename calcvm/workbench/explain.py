@@ -1,9 +1,11 @@
 """Instructions in words: what comes next, what it writes, and why it showed ЕГГОГ."""
 
+from ..asm.disassembler import disassemble, first_item
 from ..asm.program import Program
 from ..asm.registers import STACK
+from ..asm.tree import Item, placed
+from ..calculator import Calculator
 from ..digits import short
-from ..formats.writers import instruction_text
 from ..language import in_russian, phrase, tr
 from ..machine import opcodes as op
 from ..machine.indirect import modified, register_digit_in
@@ -11,7 +13,7 @@ from ..machine.instructions import jumps
 from ..machine.keyboard import KEY_RS, NONE, opcode_for
 from ..machine.models import MODELS, NEXT
 from ..machine.number import DIGITS
-from ..machine.opcodes import TABLE, TAKES_ADDRESS, TAKES_REGISTER, Flow, Operand, Stack
+from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow, Operand, Stack
 from ..machine.processor import next_opcode
 from ..machine.state import OVERFLOW, State
 
@@ -30,9 +32,17 @@ _REFUSALS = {
 
 
 def next_instruction(m: State, program: Program) -> str:
-    code = next_opcode(m)
-    address = m.memory[MODELS[m.model].cell(NEXT[m.pc])] if TAKES_ADDRESS[code] else None
-    return instruction_text(program, code, address, legend=in_russian())
+    code = bytes([next_opcode(m), m.memory[MODELS[m.model].cell(NEXT[m.pc])]])
+    return str(first_item(code, program.labels, program.registers, in_russian()))
+
+
+def memory_items(calc: Calculator, least: int = 0) -> list[tuple[int, Item]]:
+    """The part of memory that is in use, or at least that many steps."""
+    code, program = bytes(calc.state.memory), calc.program
+    used = max(len(code.rstrip(b"\0")), len(program.code), least)
+    # One byte more, since a last jump's address may be 00.
+    items = disassemble(code[: used + 1], program.labels, program.registers, in_russian())
+    return [(step, item) for step, item in placed(items) if step < used]
 
 
 def keyed_opcode(before: State, key: int) -> int:

@@ -2,11 +2,11 @@
 
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..asm.program import Program
-from ..calculator import SLICE, Calculator, Observer
-from ..machine import processor
+from ..calculator import SLICE, Calculator, Observer, replayed
+from ..machine.keyboard import KEY_GSB
 from ..machine.processor import next_opcode
 from ..machine.state import State
 from .explain import keyed_opcode, names_written, next_instruction
@@ -25,7 +25,7 @@ class Checkpoint(NamedTuple):
     noted: dict[str, Write]
 
 
-class History(Observer):
+class Past(Observer):
     def __init__(self, calc: Calculator) -> None:
         self.calc = calc
         self.checkpoints: deque[Checkpoint] = deque()
@@ -38,27 +38,33 @@ class History(Observer):
         self.checkpoints.clear()
         self.noted, self.complete_from = {}, 0
 
+    def restore(self, writes: dict[str, list[Any]] | None) -> None:
+        """None if they were not saved."""
+        self.forget()
+        self.noted = {name: Write(*write) for name, write in (writes or {}).items()}
+        self.complete_from = self.calc.state.steps if writes is None else 0
+
     def loaded(self, old: Program) -> None:
         self.forget()
 
     def before_key(self, key: int) -> None:
-        self.before = self.calc.state.copy()
+        self.before = m = self.calc.snapshot()
+        if key == KEY_GSB and not (m.prefix or m.programming):  # it will run one step
+            self.keep(m)
 
     def after_key(self, key: int) -> None:
-        if self.calc.state.steps > self.before.steps:  # the ПП key has run one step
-            self.keep(self.before)
-        else:
+        if self.calc.state.steps == self.before.steps:
             self.note(names_written(keyed_opcode(self.before, key), self.before, self.calc.state))
 
     def note(self, names: list[str]) -> None:
         self.noted = self.noted | dict.fromkeys(names, Write(None, "", self.calc.state.steps))
 
     def before_run(self) -> None:
-        self.keep(self.calc.state.copy())
+        self.keep(self.calc.snapshot())
 
     def before_slice(self) -> int:
         if self.calc.state.steps - self.checkpoints[-1].state.steps >= SLICE:
-            self.keep(self.calc.state.copy())
+            self.keep(self.calc.snapshot())
         return SLICE
 
     def keep(self, m: State) -> None:
@@ -78,11 +84,8 @@ class History(Observer):
         time = max(now - count, self.checkpoints[0].state.steps) if self.checkpoints else now
         if time < now:
             self.drop_from(time + 1)
-            m, self.noted = self.checkpoints[-1].state.copy(), self.checkpoints[-1].noted
-            m.running = 1
-            processor.run(m, time, None)
-            m.running = 0
-            self.calc.state = m
+            start, self.noted = self.checkpoints[-1]
+            self.calc.return_to(replayed(start, time))
         return now - time
 
     def recent(self) -> Iterator[tuple[State, State]]:
@@ -91,9 +94,7 @@ class History(Observer):
         for checkpoint in reversed(self.checkpoints):
             states = [checkpoint.state]
             for time in range(checkpoint.state.steps, end):
-                states.append(states[-1].copy())
-                states[-1].running = 1
-                processor.run(states[-1], time + 1, None)
+                states.append(replayed(states[-1], time + 1))
             yield from zip(states[-2::-1], states[::-1], strict=False)
             end = checkpoint.state.steps
 

@@ -31,14 +31,14 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 def is_ours(path: Path) -> bool:
     """Other tools use the suffix too. Ours has a test, with a line of keys or an expectation."""
+    from ..errors import CalcError
+    from ..files import read_file
+
     try:
-        if not path.is_file():
-            return False
-        with open(path, "rb") as file:
-            text = file.read(2_000_000).replace(b"\0", b"").replace(b"\r", b"\n")  # zeros: UTF-16
-    except OSError:
+        text = read_file(path).replace("\r", "\n") if path.is_file() else ""
+    except CalcError:
         return False
-    patterns = (rb'(?im)^[^\w\n;#]{0,200}\.test\s*"', rb"(?im)^[^\w\n;#]{0,200}\.(press|expect)\b")
+    patterns = (r'(?im)^[^\w\n;#]{0,200}\.test\s*"', r"(?im)^[^\w\n;#]{0,200}\.(press|expect)\b")
     return all(re.search(pattern, text) for pattern in patterns)
 
 

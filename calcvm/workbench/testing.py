@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from ..asm.program import ANGLES, Expect, Press, Program, Setting, Test, Variable
 from ..asm.registers import RELATIONS, register_numbers, register_title
-from ..asm.testlines import filled
+from ..asm.template import Template
 from ..calculator import Calculator, Observer
 from ..digits import exact, short, value
 from ..errors import CalcError, Diagnostic, Place, StepLimitError
@@ -13,7 +13,6 @@ from ..language import tr
 from .profiler import Profiler, coverage
 
 DEFAULT_LIMIT = 100_000  # instructions for one .press
-Case = dict[str, int | Decimal]
 
 
 def run_test(program: Program, test: Test, observers: list[Observer]) -> Diagnostic | None:
@@ -27,12 +26,12 @@ def run_test(program: Program, test: Test, observers: list[Observer]) -> Diagnos
 
 
 def run_case(
-    program: Program, test: Test, case: Case, observers: list[Observer]
+    program: Program, test: Test, case: dict[str, int | Decimal], observers: list[Observer]
 ) -> tuple[Place, str] | None:
     """On a fresh calculator, up to the first line that fails."""
     calc = Calculator(seed=0)
     calc.load(program)
-    calc.observers = observers
+    calc.observers.extend(observers)
     limit, steps, error_expected = DEFAULT_LIMIT, 0, False
     last_press = test.place
     for line in test.lines:
@@ -46,7 +45,7 @@ def run_case(
         elif isinstance(line, Press):
             before = calc.state.steps
             try:
-                calc.press(filled(line.keys, case), limit)
+                calc.press(Template(line.keys).filled(case), limit)
             except StepLimitError as error:
                 return line.place, tr("{error}; it is at {where}", error=error, where=calc.where)
             except CalcError as error:  # another file's tests may name a label that this one lacks

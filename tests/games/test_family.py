@@ -9,7 +9,7 @@ import pytest
 from helpers import CALCVM, Repl, run_process
 
 from calcvm import CalcError
-from calcvm.asm.keys import KEY_NAMES
+from calcvm.asm.spelling import KEY_NAMES
 from calcvm.games.challenge import read_token, token_for
 from calcvm.games.record import Match
 from calcvm.logika.rules import GAMES, score

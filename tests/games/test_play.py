@@ -9,6 +9,8 @@ from helpers import Repl
 from calcvm.games import keyed
 from calcvm.language import speaking, tr
 from calcvm.logika.rules import GAMES, score
+from calcvm.machine import processor
+from calcvm.repl.keeper import Keeper
 from calcvm.repl.screen.debugpane import debug_rows
 
 
@@ -209,3 +211,20 @@ def test_bad_options(cli, words, message):
     status, out, err = cli("play", *words)
     assert (status, out) == (2, "")
     assert message in err
+
+
+def test_a_guess_runs_the_program_twice_at_most(repl, monkeypatch):
+    Keeper(repl)
+    repl.play("logika", secret="12345")
+    repl("11223")
+    counts, run = [], processor.run
+
+    def counting(m, *rest):
+        before = m.steps
+        run(m, *rest)
+        counts.append(m.steps - before)
+
+    monkeypatch.setattr(processor, "run", counting)
+    before = repl.calc.state.steps
+    repl("12453")
+    assert sum(counts) == 2 * (repl.calc.state.steps - before) > 0

@@ -119,7 +119,7 @@ def test_history_is_long_and_bounded(repl):
     repl.calc.max_steps = 10 * HISTORY
     repl("7 STO 2\ntop: 1 +\nGTO top", "RS")
     assert len(repl.history.checkpoints) < 15
-    assert "not written in the last 20,000" in repl("who 2")
+    assert "not written in the last 22,000" in repl("who 2")
     repl(f"back {HISTORY}")
     assert (repl.calc.state.steps, repl.calc["Y"]) == (9 * HISTORY, 7 + (9 * HISTORY - 2) // 3)
     assert "The history ends here" in repl("back 99999")
