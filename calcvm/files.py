@@ -10,7 +10,7 @@ from pathlib import Path
 from platformdirs import PlatformDirs
 from platformdirs.unix import Unix
 
-from .decoding import decode
+from .decoding import decode, decode_narrow
 from .errors import CalcError
 from .language import tr
 
@@ -51,6 +51,13 @@ def read_file(path: str | Path) -> str:
         raise cannot_read(name, error) from None
     check_size(data, name)
     return decode(data, name)
+
+
+def next_input_line() -> str:
+    """From standard input, decoded as a file is."""
+    if not hasattr(sys.stdin, "buffer"):
+        return sys.stdin.readline(MAX_BYTES)
+    return decode_narrow(sys.stdin.buffer.readline(MAX_BYTES))
 
 
 def check_size(content: str | bytes, name: str) -> None:
@@ -111,15 +118,15 @@ def remove_file(path: Path, is_ours: Callable[[Path], bool] | None = None) -> No
 
 def state_folder(*parts: str) -> Path:
     """For the history, games and progress. It has the same place on every system."""
-    return made(Unix("calcvm").user_state_path.joinpath(*parts))
+    return existing(Unix("calcvm").user_state_path.joinpath(*parts))
 
 
 def cache_folder() -> Path:
     system = Unix if os.environ.get("XDG_CACHE_HOME") else PlatformDirs
-    return made(system("calcvm", appauthor=False, opinion=False).user_cache_path / "compiled")
+    return existing(system("calcvm", appauthor=False, opinion=False).user_cache_path / "compiled")
 
 
-def made(folder: Path) -> Path:
+def existing(folder: Path) -> Path:
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:

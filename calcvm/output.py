@@ -52,7 +52,7 @@ def prepare_streams() -> None:
             stream.reconfigure(encoding=None if keep else "utf-8", errors="calcvm")
 
 
-def discard(stream: TextIO) -> None:
+def abandon(stream: TextIO) -> None:
     """Or Python would try to flush it again on the way out."""
     with suppress(OSError, ValueError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -65,7 +65,7 @@ def write(text: str) -> None:
         sys.stdout.write(text)
         sys.stdout.flush()
     except OSError as error:
-        discard(sys.stdout)
+        abandon(sys.stdout)
         raise OutputError(error) from None
 
 
@@ -84,7 +84,7 @@ def warn(messages: Iterable[object]) -> None:
         for message in messages:
             print(printable(str(message)), file=sys.stderr, flush=True)
     except OSError:
-        discard(sys.stderr)
+        abandon(sys.stderr)
 
 
 def caution(message: str) -> None:
@@ -131,7 +131,7 @@ class Forgiving(io.StringIO):
             if sys.stderr:
                 print(text, end="", file=sys.stderr, flush=True)
         except OSError:
-            discard(sys.stderr)
+            abandon(sys.stderr)
         return len(text)
 
 

@@ -3,6 +3,7 @@
 python tests/benchmark.py [--plain]     (--plain skips the parts that need numba; Linux only)
 """
 
+import contextlib
 import os
 import re
 import statistics
@@ -15,19 +16,20 @@ from helpers import DATA, Repl
 from py65.devices.mpu6502 import MPU
 from terminal import Terminal
 
-from calcvm import Calculator, assemble, read_program
+from calcvm import CalcError, Calculator, assemble, read_program
 from calcvm.batch.engines import Engine
 from calcvm.batch.runner import in_order
 from calcvm.comparing.comparison import Comparison
 from calcvm.comparing.inputs import Inputs
 from calcvm.comparing.references import load_function
-from calcvm.games.protocol import Protocol
+from calcvm.formats.reader import read_text
+from calcvm.games.protocol import GameProtocol
 from calcvm.logika.codes import codes_of
 from calcvm.logika.rules import GAMES
 from calcvm.proving.pairs import Job
 
 LOGIKA = GAMES["logika"]
-PROTOCOL = Protocol(read_program("logika"), LOGIKA)
+PROTOCOL = GameProtocol(read_program("logika"), LOGIKA)
 LOOP = "loop: RCL 1  1 +  STO 1  L0 loop  STOP"  # five instructions a trip
 ROUNDS = 7
 
@@ -73,6 +75,19 @@ def compared_cases():
     reference = load_function(f"{DATA}/squeeze/references.py:change")
     comparison = Comparison(program, reference, Inputs("{n} RTN RS", {"n": range(10**7)}))
     return lambda: comparison.run(100_000, engine=Engine("numba")).cases
+
+
+def refusing_a_megabyte():
+    """The slowest kinds of file that are no program, against five million instructions of py65."""
+    texts = ["12,345.5,678\n" * 76_000, "a b c d e f g h i j\n" * 19_000, "word " * 199_000]
+    texts += ["Nobody had a calculator to hand that night, so 2 and 2 made 5.\n" * 15_000]
+    slowest = 0
+    for text in texts:
+        started = time.perf_counter()
+        with contextlib.suppress(CalcError):
+            read_text(text)
+        slowest = max(slowest, time.perf_counter() - started)
+    return slowest
 
 
 def solver_pairs():
@@ -152,6 +167,8 @@ def main(folder):
     print(f"{'best of ' + str(ROUNDS):34}{'a second':>14}{'÷ py65':>10}")
     for name, rate in rates.items():
         print(f"{name:34}{rate:14,.0f}{rate / rates['py65, instructions']:10.3g}")
+    cost = refusing_a_megabyte() * rates["py65, instructions"]
+    print(f"refusing a megabyte that is no program: {cost:,.0f} py65 instructions")
     for size in ((24, 80), (45, 140)):
         screen(folder, size)
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from hypothesis import strategies as st
 
 from calcvm import Calculator
-from calcvm.asm.keys import KEY_NAMES
-from calcvm.games.host import Start
+from calcvm.asm.spelling import KEY_NAMES
+from calcvm.games.start import Start
 from calcvm.language import speaking
 from calcvm.repl.commands import COMMANDS
-from calcvm.repl.session import Session
+from calcvm.repl.session import FrontEnd, Session
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests/data"
@@ -42,7 +42,7 @@ class Repl(Session):
 
     def __init__(self, language="en"):
         self.lines = []
-        super().__init__(COMMANDS, self.keep, language)
+        super().__init__(COMMANDS, FrontEnd(self.keep, self.keep), language)
 
     def keep(self, line):
         self.lines.append("".join(text for _, text in line).rstrip())

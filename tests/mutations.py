@@ -16,7 +16,7 @@ from pathlib import Path
 from calcvm import assemble, read_program
 from calcvm.batch.engines import Engine
 from calcvm.cli import main as calcvm
-from calcvm.games.protocol import Protocol
+from calcvm.games.protocol import GameProtocol
 from calcvm.logika.rules import GAMES
 from calcvm.proving.pairs import Job
 from calcvm.proving.scoring import verify_codemaker
@@ -54,7 +54,7 @@ def main():
         passed = [each for each, ok in zip(tried, pool.map(passes, tried, 1), strict=True) if ok]
     missed = 0
     for step, code in passed:
-        protocol = Protocol(assemble(source_of(code)), GAMES["logika"], refuses=True)
+        protocol = GameProtocol(assemble(source_of(code)), GAMES["logika"], refuses=True)
         result = verify_codemaker(
             Job(protocol, 2_000_000, 1, Engine("numba")), multiprocessing.cpu_count()
         )

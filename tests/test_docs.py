@@ -9,10 +9,11 @@ import doctest
 import io
 import re
 import shlex
+import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, Repl
+from helpers import DATA, ROOT, Repl
 
 from calcvm import cli
 from calcvm.cli import dispatch
@@ -50,21 +51,46 @@ def tidy(text):
     return "\n".join(line.rstrip() for line in text.rstrip().split("\n"))
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_page_is_true(page):
-    reader, text = Reader(), page.read_text("utf-8")
+def exchanges(text):
+    """Each line that is typed, what the page shows for it, and what is printed now."""
+    reader = Reader()
     for name, language, body in BLOCK.findall(text):
         if name:
             Path(name).write_text(body, "utf-8")
             if name.startswith("test_"):
                 assert pytest.main(["-q", "-p", "no:cacheprovider", name]) == 0
         elif language == "pycon":
-            example = doctest.DocTestParser().get_doctest(body, {}, page.name, None, 0)
+            example = doctest.DocTestParser().get_doctest(body, {}, "page", None, 0)
             assert doctest.DocTestRunner().run(example).failed == 0
         for prompt, line, shown in EXCHANGE.findall(body) if language == "console" else []:
-            printed = tidy(reader.type(prompt, line))
-            pattern = ".*".join(map(re.escape, tidy(shown).split("...")))
-            assert re.fullmatch(pattern, printed, re.S), f"{prompt} {line}\n{printed}"
+            yield line, tidy(shown), tidy(reader.type(prompt, line))
+
+
+RELEASED = (DATA / "manual-0.2.md").read_text("utf-8").split("\n\n# ")
+RESULT = re.compile(
+    r"\[.{13}\]|\A[ -]\d.*\Z|\A\{.*|^mismatches .*|\d+ passed, \d+ failed|\S+:\d+:\d+: \w+"
+    r"|--challenge \w+|\d\.\d  [10-]+$|^total .*|^reference .*",
+    re.M,
+)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("page", RELEASED, ids=lambda page: page.lstrip("# ").split()[0])
+def test_the_released_manual_gives_the_same_results(page, monkeypatch):
+    """The wording may change, but no display, answer, count or place of an error."""
+    monkeypatch.delitem(sys.modules, "test_digits", raising=False)
+    monkeypatch.delitem(sys.modules, "test_sum", raising=False)
+    for line, shown, printed in exchanges(page):
+        assert [each for each in RESULT.findall(shown) if each not in printed] == [], line
+        assert "calcvm: " not in printed
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_page_is_true(page):
+    text = page.read_text("utf-8")
+    for line, shown, printed in exchanges(text):
+        pattern = ".*".join(map(re.escape, shown.split("...")))
+        assert re.fullmatch(pattern, printed, re.S), f"{line}\n{printed}"
     for link in re.findall(r"\]\(([\w./-]+)[#)]", text):
         assert (page.parent / link).exists()
 

@@ -7,8 +7,8 @@ import pytest
 
 import calcvm
 from calcvm.cli import dispatch
-from calcvm.repl.command import find_command
 from calcvm.repl.commands import COMMANDS
+from calcvm.repl.vocabulary import find_command
 
 OPTIONS = [
     "lander --angle deg --debug RS --restore f --lang ru --real-speed",

@@ -3,6 +3,8 @@
 import ast
 import graphlib
 import importlib.util
+import re
+from collections import defaultdict
 
 from helpers import ROOT
 
@@ -10,11 +12,30 @@ MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path
     for path in ROOT.glob("calcvm/**/*.py")
 }
+TREES = {name: ast.parse(path.read_bytes()) for name, path in MODULES.items()}
+PLUMBING = {"errors", "language", "files", "decoding", "output", "threads"}
+# What each room may import, besides the plumbing.
+ALLOWED = {
+    "logika": "",
+    "digits": "machine",
+    "asm": "machine digits logika",
+    "calculator": "machine digits asm",
+    "formats": "machine digits asm",
+    "workbench": "machine digits asm calculator formats",
+    "games": "machine digits asm calculator formats logika",
+    "batch": "machine asm",
+    "comparing": "machine digits asm calculator formats workbench batch",
+    "proving": "machine asm calculator logika games workbench batch comparing",
+    "squeeze": "machine digits asm calculator formats workbench games batch comparing proving",
+    "repl": "machine digits asm calculator formats logika games workbench",
+    "cli": "machine asm calculator formats logika games workbench batch comparing proving "
+    "squeeze repl",
+}
 
 
 def imports_of(name):
     """Also those inside functions. The two entry points load the rest only on use."""
-    for node in ast.walk(ast.parse(MODULES[name].read_bytes())):
+    for node in ast.walk(TREES[name]):
         if isinstance(node, ast.ImportFrom) and node.level:
             package = name.rpartition(".")[0]
             base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
@@ -22,18 +43,57 @@ def imports_of(name):
                 yield from {f"{base}.{alias.name}", base} & MODULES.keys()
 
 
+def room(name):
+    return name.split(".")[1]
+
+
 def test_there_is_no_import_cycle():
     order = graphlib.TopologicalSorter({name: set(imports_of(name)) for name in MODULES})
     assert len(list(order.static_order())) == len(MODULES)
 
 
-def test_the_machine_and_the_reference_engine_stand_alone():
-    def used_by(package):
-        names = (name for name in MODULES if name.startswith(f"calcvm.{package}."))
-        return {other.split(".")[1] for name in names for other in imports_of(name)}
+def test_each_room_imports_only_what_the_table_allows():
+    used = defaultdict(set)
+    for name in MODULES.keys() - {"calcvm.__init__", "calcvm.__main__"}:
+        used[room(name)] |= set(map(room, imports_of(name))) - {room(name)}
+    assert used.pop("machine") == set()
+    assert used["logika"] == {"errors", "language"}
+    assert all(used.pop(name) <= PLUMBING for name in PLUMBING)
+    strays = {name: others - PLUMBING - set(ALLOWED[name].split()) for name, others in used.items()}
+    assert {name: others for name, others in strays.items() if others} == {}
 
-    assert used_by("machine") == {"machine"}
-    assert used_by("logika") == {"logika", "errors", "language"}
+
+def assigned(name):
+    for node in ast.walk(TREES[name]):
+        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
+            yield ast.unparse(node)
+
+
+def test_only_the_calculator_writes_the_machines_state():
+    inside = ("calcvm.machine", "calcvm.calculator", "calcvm.batch.rows", "calcvm.batch.linking")
+    found = [
+        f"{name}: {target}"
+        for name in MODULES
+        if not name.startswith(inside)
+        for target in assigned(name)
+        if re.search(r"^m\.|\bstate\b|\bcalc\.(?!angle$)", target)
+    ]
+    assert found == []
+
+
+def test_nobody_assigns_to_the_sessions_insides():
+    owned = r"\b(session|host|tell|debugger|history|pacer|keeper)\.(?!calc\.angle$)"
+    found = [(name, each) for name in MODULES for each in assigned(name) if re.search(owned, each)]
+    assert found == []
+
+
+def test_no_two_classes_share_a_name():
+    homes = defaultdict(list)
+    for name, tree in TREES.items():
+        for node in tree.body:
+            if isinstance(node, ast.ClassDef):
+                homes[node.name].append(name)
+    assert {name: each for name, each in homes.items() if len(each) > 1} == {}
 
 
 def test_no_code_compares_an_opcode_with_a_bare_number():

@@ -24,7 +24,7 @@ from . import cache as store
 from .linking import options_for_parts
 from .rows import press_rows
 
-Function = Callable[..., Any]
+Routine = Callable[..., Any]
 
 # No checks for division by zero and no reference counts: the machine needs neither.
 OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
@@ -39,7 +39,7 @@ _ORDER = tuple(dict.fromkeys([*_SPREAD, *_NARROW, *FIELDS]))
 RECORD = np.dtype([(name, _TYPES.get(name, np.int64)) for name in _ORDER])
 
 # These stay calls. All else is inlined, and shrinks to a few lines where its argument is known.
-RARE: set[Function] = {
+RARE: set[Routine] = {
     *(entry.write_text, entry.show_error, entry.overflow, entry.enter_exponent),
     *(number.nibbles_of, number.from_nibbles, indirect.modified_digits),
     *(arithmetic.logic, arithmetic.square_root),
@@ -50,11 +50,11 @@ RARE: set[Function] = {
     *(functions.trigonometric, functions.inverse_trigonometric, functions.from_sixtieths),
     processor.execute,
 }
-_registered: set[Function] = set()
+_registered: set[Routine] = set()
 _lock = Lock()
 
 
-def twin_of(function: Function, **replaced: Function) -> FunctionType:
+def twin_of(function: Routine, **replaced: Routine) -> FunctionType:
     """The same code for numba, which sees its tables as arrays and can call what it calls."""
     assert isinstance(function, FunctionType)
     scope = {"__name__": __name__} | {
@@ -71,27 +71,27 @@ def twin_of(function: Function, **replaced: Function) -> FunctionType:
     return FunctionType(function.__code__, scope, closure=function.__closure__)
 
 
-def register(function: Function) -> None:
+def register(function: Routine) -> None:
     if function not in _registered:
         _registered.add(function)
-        twin = twin_of(dispatch() if function is processor.execute else function)
+        twin = twin_of(chain_of_tests() if function is processor.execute else function)
         inlined = function not in RARE
         options = OPTIONS | options_for_parts() | {"forceinline": inlined}
         overload(function, jit_options=options, strict=False)(lambda *types: twin)
 
 
-def written_out(lines: list[str], scope: dict[str, Any]) -> Function:
+def written_out(lines: list[str], scope: dict[str, Any]) -> Routine:
     """The function that these lines define."""
     scope = scope | {f"action_{at}": action for at, action in enumerate(ACTIONS)}
     exec("\n".join(lines), scope)
-    function: Function = scope[lines[0].removeprefix("def ").partition("(")[0]]
+    function: Routine = scope[lines[0].removeprefix("def ").partition("(")[0]]
     return function
 
 
 ACTIONS = list(dict.fromkeys(action for row in processor.DECODED for action, _ in row))
 
 
-def dispatch() -> Function:
+def chain_of_tests() -> Routine:
     """`processor.execute`, as a chain of tests that the compiler turns into one jump."""
     lines = [
         "def execute(m, code):",
@@ -103,7 +103,7 @@ def dispatch() -> Function:
     return written_out(lines, {"NUMBERS": numbers, "ARGUMENTS": arguments})
 
 
-def straight_line(memory: bytes, model: int) -> Function:
+def straight_line(memory: bytes, model: int) -> Routine:
     """`processor.run` for one program, with each fetch done in advance.
 
     It may pass `last_step` by one trip through the program, and it counts no paths.
@@ -137,14 +137,14 @@ def one_instruction(step: int, code: int, address: int | None, model: int) -> li
     return [*lines, "if not m.running: m.steps += steps; return"]
 
 
-def kernel(memory: bytes, model: int) -> Function:
+def kernel(memory: bytes, model: int) -> Routine:
     """`press_rows` compiled: for this memory, or with none for any. It runs without the GIL."""
     with _lock:
         return _kernel(memory, model)
 
 
 @cache
-def _kernel(memory: bytes, model: int) -> Function:
+def _kernel(memory: bytes, model: int) -> Routine:
     function = twin_of(press_rows, run=straight_line(memory, model) if memory else processor.run)
     if folder := store.open_entry(memory, model):
         try:
@@ -156,7 +156,7 @@ def _kernel(memory: bytes, model: int) -> Function:
     return compile_rows(function, None)
 
 
-def compile_rows(function: FunctionType, folder: Path | None) -> Function:
+def compile_rows(function: FunctionType, folder: Path | None) -> Routine:
     whole, usual = numba.int64, numba.config.CACHE_DIR
     records = numba.from_dtype(RECORD)[::1]
     signature = whole(records, numba.uint8[:, ::1], whole, whole[::1], whole[:, ::1], whole[::1])
@@ -164,7 +164,7 @@ def compile_rows(function: FunctionType, folder: Path | None) -> Function:
         function.__code__ = function.__code__.replace(co_filename=str(folder / store.STUB))
         numba.config.CACHE_DIR = str(folder)
     try:
-        compiled: Function = numba.njit(signature, nogil=True, cache=bool(folder), **OPTIONS)(
+        compiled: Routine = numba.njit(signature, nogil=True, cache=bool(folder), **OPTIONS)(
             function
         )
     finally:

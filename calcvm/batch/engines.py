@@ -15,7 +15,7 @@ from . import cache
 from .rows import VALUES, press_rows
 
 Numbers = NDArray[np.int64]
-Keys = NDArray[np.uint8]
+KeyRows = NDArray[np.uint8]
 
 # Instructions in a job, from which each step up repays itself on one core.
 PLAIN_A_SECOND = 1_000_000
@@ -47,7 +47,12 @@ class Engine:
         compiled.kernel(self.unrolled, self.model)
 
     def press(
-        self, m: State, keys: Keys, budget: int, read: list[int], paths: Counter[int] | None = None
+        self,
+        m: State,
+        keys: KeyRows,
+        budget: int,
+        read: list[int],
+        paths: Counter[int] | None = None,
     ) -> Numbers:
         """A row of results for each row of keys, up to the first hang. Adds to `paths`."""
         results = np.zeros((len(keys), VALUES + len(read)), np.int64)

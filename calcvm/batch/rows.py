@@ -7,7 +7,7 @@ from ..machine.processor import run
 from ..machine.state import State
 
 END = 255  # pads a short row
-STOPPED, ERROR, NO_STOP = range(3)
+STOPPED, ERROR, ENDLESS = range(3)
 OUTCOME, STEPS, VALUES = range(3)  # the columns of the results
 
 
@@ -33,7 +33,7 @@ def press_rows(machines: Any, keys: Any, budget: int, read: Any, results: Any, p
             if m.running:
                 run(m, budget, paths)
                 if m.running or m.steps > budget:
-                    results[row, OUTCOME], results[row, STEPS] = NO_STOP, budget + 1
+                    results[row, OUTCOME], results[row, STEPS] = ENDLESS, budget + 1
                     return row + 1
         results[row, OUTCOME] = ERROR if m.error or m.programming else STOPPED
         results[row, STEPS] = m.steps

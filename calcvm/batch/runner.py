@@ -6,17 +6,17 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
 from ..errors import CalcError
 from ..language import tr
+from ..threads import Result, result_of
 from .engines import Engine
 
 Batch = TypeVar("Batch")
-Result = TypeVar("Result")
 MOST_HANGS = 5  # each one costs the whole budget
 PROCESSES_FROM = 3_600_000  # instructions; fewer do not repay starting them
 
@@ -46,12 +46,6 @@ def in_order(
                 yield result_of(pending.popleft())
         while pending:
             yield result_of(pending.popleft())
-
-
-def result_of(future: Future[Result]) -> Result:
-    while not future.done():
-        wait([future], timeout=0.2)  # on Windows, a wait with no end does not hear Ctrl-C
-    return future.result()
 
 
 @contextmanager

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from ..asm.program import Program, model_named
 from ..errors import CalcError
-from ..formats.reader import text_of
+from ..formats.reader import text_and_name
 from ..formats.salvage import salvage
 from ..formats.writers import WRITERS
 from ..language import in_russian, tr
@@ -40,7 +40,7 @@ def mend(options: Namespace) -> int:
     if options.to != "source":
         warn_ignored(options, "--to", "--salvage")
     model = model_named(options.model) if options.model else None
-    source, diagnostics = salvage(*text_of(options.program), model, options.layout)
+    source, diagnostics = salvage(*text_and_name(options.program), model, options.layout)
     warn(diagnostics)
     deliver(source, options)
     return FAILED if any(each.severity == "error" for each in diagnostics) else 0

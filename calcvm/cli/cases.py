@@ -1,11 +1,10 @@
 """What `compare`, `squeeze` and `verify` share: inputs, engines and reports."""
 
 import os
-import threading
 from argparse import Namespace
 
 from ..asm.numbers import Values, values_of
-from ..asm.syntax import parse_typed
+from ..asm.parser import parse_argument
 from ..batch.engines import COMPILE_FROM, PLAIN_A_SECOND, Engine, how_to_get_numba
 from ..comparing.comparison import DEFAULT_BUDGET, DEFAULT_CASES
 from ..comparing.inputs import Inputs
@@ -13,6 +12,7 @@ from ..comparing.report import Report
 from ..errors import CalcError
 from ..language import tr
 from ..output import duration, labelled, say, say_json, warn
+from ..threads import result_of, started
 from . import FAILED, INTERRUPTED
 from .options import Parser
 
@@ -38,7 +38,7 @@ def engine_options(parser: Parser) -> None:
 def inputs_of(options: Namespace) -> Inputs | None:
     values: dict[str, Values] = {}
     for text in options.ranges:
-        name, each = values_of(parse_typed(text, "values", "n=1..999"))
+        name, each = values_of(parse_argument(text, "values", "n=1..999"))
         if name in values:
             raise CalcError(tr("{name} is given twice", name=name))
         values[name] = each
@@ -65,11 +65,8 @@ def warm_up(engine: Engine, instructions: float, cores: int) -> None:
         return
     if not engine.is_ready:
         warn([tr("Compiling the machine. This is done once, and takes up to a minute.")])
-    thread = threading.Thread(target=engine.prepare, daemon=True)
     try:
-        thread.start()
-        while thread.is_alive():
-            thread.join(0.2)
+        result_of(started(engine.prepare))
     except KeyboardInterrupt:
         os._exit(INTERRUPTED)  # a plain exit could crash in LLVM; there is nothing to save yet
 

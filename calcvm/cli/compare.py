@@ -10,7 +10,7 @@ from ..batch.runner import cores_for
 from ..comparing.comparison import Comparison, Tolerance
 from ..comparing.references import Function, load_function, names_a_function
 from ..comparing.report import comparison_report
-from ..errors import CalcError
+from ..errors import CalcError, write_it_like
 from ..formats.reader import read_program
 from ..language import tr
 from ..output import progress_bar, warn
@@ -39,7 +39,7 @@ def reference_of(options: Namespace) -> Program | Function:
 def main(options: Namespace) -> int:
     program, inputs = program_of(options), inputs_of(options)
     if inputs is None:
-        hint = tr("write it like {example}", example='--keys "{n} RTN RS" --for n=1..99')
+        hint = write_it_like('--keys "{n} RTN RS" --for n=1..99')
         raise CalcError(tr("give the keys of one case"), hint)
     within = Tolerance.parse(options.within) if options.within else None
     with redirect_stdout(sys.stderr):  # what a reference prints is not our result

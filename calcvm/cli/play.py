@@ -4,17 +4,17 @@ from argparse import Namespace
 
 from ..asm.directives import GAME_NAMES
 from ..games.challenge import read_token
-from ..games.host import Start
 from ..games.record import Match
+from ..games.start import Start
 from ..games.words import game_named
 from ..language import speaking, tr
-from ..repl.command import in_english
 from ..repl.commands import basics
 from ..repl.commands.game import OPPONENTS, names_in
 from ..repl.keeper import Keeper
 from ..repl.session import Session
+from ..repl.vocabulary import in_english
 from .options import Parser, refuse_together
-from .repl import converse, session_options, warn_ignored
+from .repl import converse, session_options, tell_ignored
 
 CHOOSING = "GAME --seed --secret --match --rounds --by-message"
 
@@ -42,36 +42,35 @@ def main(options: Namespace) -> int:
 
 
 def begin(session: Session, keeper: Keeper, options: Namespace) -> None:
-    host = session.host
+    host, names = session.host, names_in(options.names or "")
     refuse_together(options, "--resume", "--restore")
-    names = names_in(options.names or "")
+    host.tell.name_players(names)
     if options.restore:
-        warn_ignored(session, options, f"{CHOOSING} --challenge --rows", "--restore")
+        tell_ignored(session, options, f"{CHOOSING} --challenge --rows", "--restore")
         basics.restore.action(session, options.restore)
     elif options.resume:
         keeper.resume()
-        session.language = options.lang or session.language
-        host.tell.names = names or host.tell.names
-        with speaking(session.language):
-            warn_ignored(session, options, f"{CHOOSING} --challenge --rows", "--resume")
-            host.recap()
+        session.choose_language(options.lang)
     else:
-        host.tell.names = names
         host.play(start_of(session, options))
-    host.tell.names = names or host.tell.names
-    host.coaching = host.coaching or options.coach
+    host.tell.name_players(names or host.tell.names)
+    host.set_coaching(host.coaching or options.coach)
+    if options.resume:
+        with speaking(session.language):
+            tell_ignored(session, options, f"{CHOOSING} --challenge --rows", "--resume")
+            host.recap()
 
 
 def start_of(session: Session, options: Namespace) -> Start:
     limit = options.rows or 0
     if options.challenge:
         name, secret = read_token(options.challenge)
-        warn_ignored(session, options, CHOOSING, "--challenge")
+        tell_ignored(session, options, CHOOSING, "--challenge")
         return Start(name, secret=secret, limit=limit)
     name = game_named(options.game or "logika")
     match = Match(name, options.match, options.rounds or 2) if options.match else None
     if not match:
-        warn_ignored(session, options, "--rounds", tr("a single game"))
+        tell_ignored(session, options, "--rounds", tr("a single game"))
     secret = "" if options.secret is True else options.secret
     return Start(
         name,

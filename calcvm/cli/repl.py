@@ -7,16 +7,15 @@ from collections.abc import Callable
 
 from ..asm.keys import parse_keys
 from ..asm.program import model_named
-from ..formats.reader import read_program
 from ..games.board import Line
 from ..language import speaking, spoken, tr
 from ..machine.keyboard import KEY_RS
 from ..output import command_line, say
 from ..repl import piped
-from ..repl.command import Work
 from ..repl.commands import COMMANDS, basics
 from ..repl.keeper import Keeper
-from ..repl.session import Session
+from ..repl.session import FrontEnd, Session
+from ..repl.vocabulary import Work
 from .options import Parser, ignored
 
 Begin = Callable[[Session, Keeper, Namespace], Work | None]
@@ -44,23 +43,20 @@ def converse(options: Namespace, begin: Begin) -> int:
     is_watched = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     is_smart = is_watched and os.environ.get("TERM") not in ("dumb", "unknown")
     said: list[Line] = []
-    session = Session(COMMANDS, said.append if is_smart else piped.write_line, spoken())
-    keeper, session.is_watched = Keeper(session), is_watched
-    if is_watched:
-        session.calc.max_steps = sys.maxsize // 2  # there is someone to press Ctrl-C
-    if not is_smart:
-        session.write_error = piped.write_error
+    front = FrontEnd(piped.write_line, piped.write_error, is_watched)
     if is_smart:
         from ..repl import terminal
         from ..repl.screen.app import fits
 
-        session.host.tell.board_in_view = not options.plain and fits()
+        front = FrontEnd(said.append, said.append, True, not options.plain and fits())
+    session = Session(COMMANDS, front, spoken())
+    keeper = Keeper(session)
     first = start(session, keeper, options, begin)
     with speaking(session.language):
         if is_smart:
-            terminal.converse(session, said, first, options.plain)
+            terminal.take_terminal(session, said, first, options.plain)
         else:
-            piped.converse(session, first)
+            piped.read_lines(session, first)
         if is_watched and keeper.path and not session.has_warned:
             command = command_line("play", "--resume")
             say(tr("The game is kept. To go on: {command}", command=command))
@@ -71,11 +67,11 @@ def start(session: Session, keeper: Keeper, options: Namespace, begin: Begin) ->
     """Bad options are raised now, before any screen opens. What takes time is returned."""
     work = begin(session, keeper, options)
     if options.real_speed:
-        session.pacer.speed, session.speed_is_chosen = 1, True
+        session.choose_speed(1)
     return session.attempt(work or session.report())
 
 
-def warn_ignored(session: Session, options: Namespace, names: str, because_of: str) -> None:
+def tell_ignored(session: Session, options: Namespace, names: str, because_of: str) -> None:
     for message in ignored(options, names, because_of):
         session.complain(f"{tr('warning')}: {message}")
 
@@ -83,18 +79,14 @@ def warn_ignored(session: Session, options: Namespace, names: str, because_of: s
 def begin(session: Session, keeper: Keeper, options: Namespace) -> Work | None:
     calc = session.calc
     if options.restore:
-        warn_ignored(session, options, "PROGRAM --model --from", "--restore")
+        tell_ignored(session, options, "PROGRAM --model --from", "--restore")
         basics.restore.action(session, options.restore)
     else:
         session.say(tr("Elektronika MK-61. Type keys, like 2 ENTER 3 +, or help, or play."))
         if options.model:
-            calc.named_model = model_named(options.model)
-            calc.load(b"")
+            calc.become(model_named(options.model))
         if options.program:
-            source, session.layout = options.program, options.layout
-            session.load(
-                read_program(source, options.model, options.layout), "" if source == "-" else source
-            )
+            session.load_file(options.program, options.layout)
     calc.angle = options.angle or calc.angle
     if options.seed is not None:
         calc.seed(options.seed)
@@ -105,5 +97,5 @@ def debug(session: Session, keys: list[int]) -> Work:
     """Press the keys up to the last RS, and pause there."""
     last = max((at for at, key in enumerate(keys) if key == KEY_RS), default=len(keys))
     yield from session.press_keys(keys[:last])
-    session.calc.waiting.extend(keys[last + 1 :])
+    session.calc.line_up(keys[last + 1 :])
     session.debugger.pause(tr("Paused before the last run. Go on with step or continue."))

@@ -47,7 +47,7 @@ def main(options: Namespace) -> int:
     return 0
 
 
-def checked(game: Game, text: str) -> str:
+def code_of(game: Game, text: str) -> str:
     code = code_in(text) or text
     game.check(code)
     return code
@@ -61,11 +61,11 @@ def row(game: Game, word: str) -> tuple[str, Answer]:
         raise CalcError(message, tr("write blacks.whites, as in =2.1"))
     if pins.strip() == "0":
         caution(tr("0 is read as one white pin. No pins at all is 0.0."))
-    return checked(game, guess), answer
+    return code_of(game, guess), answer
 
 
 def every_secret(game: Game, options: Namespace) -> int:
-    opening = None if options.opening is None else checked(game, options.opening)
+    opening = None if options.opening is None else code_of(game, options.opening)
     opening = opening or solve(game, [], options.strategy).guess
     with progress_bar(game.size) as bar:
         by_length = play_all(game, options.strategy, opening, bar.update)

@@ -4,8 +4,8 @@ import json
 import re
 from argparse import Namespace
 
+from ..asm.parser import USAGE
 from ..asm.spelling import name_of
-from ..asm.syntax import USAGE
 from ..language import tr
 from ..machine.opcodes import TABLE, Flow
 from .options import Parser, deliver

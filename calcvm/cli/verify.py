@@ -12,9 +12,9 @@ from ..asm.registers import register_named
 from ..batch.engines import choose_engine
 from ..batch.runner import cores_for
 from ..comparing.report import Report
-from ..errors import CalcError, quoted
+from ..errors import CalcError, quoted, write_it_like
 from ..files import state_folder
-from ..games.protocol import GUESS_KEYS, PINS, SECRET_KEYS, Protocol
+from ..games.protocol import GUESS_KEYS, PINS, SECRET_KEYS, GameProtocol
 from ..language import tr
 from ..logika.rules import GAMES, Game
 from ..output import caution, progress_bar, warn
@@ -67,7 +67,7 @@ def main(options: Namespace) -> int:
     return conclude(breaker_report(words, protocol, record), options.json)
 
 
-def check_codemaker(words: list[str], protocol: Protocol, options: Namespace) -> Report:
+def check_codemaker(words: list[str], protocol: GameProtocol, options: Namespace) -> Report:
     everything = protocol.game.size**2
     pairs = everything if options.exhaustive else min(options.pairs or DEFAULT_PAIRS, everything)
     resume = progress_file(protocol, options)
@@ -96,18 +96,20 @@ def own_game(program: Program) -> str:
     return program.game or Path(program.name).stem
 
 
-def protocol_of(program: Program, options: Namespace) -> Protocol:
+def protocol_of(program: Program, options: Namespace) -> GameProtocol:
     game = GAMES.get(options.game or own_game(program), GAMES["logika"])
     registers = (options.secret_from or "").replace(",", " ").split()
-    protocol = Protocol(
-        replace(program, tests=[], items=[], lines=[], places=[]),  # light, for the workers
+    protocol = GameProtocol(
+        program.bare(),
         with_digits(game, options.digits) if options.digits else game,
         options.secret_keys or ("{seed} RTN RS" if registers else SECRET_KEYS),
         options.guess_keys or GUESS_KEYS,
         options.answer or PINS,
         options.max_steps,
         win=options.win or "",
-        secret_from=tuple(register_named(name, program) for name in registers),
+        secret_from=tuple(
+            register_named(name, program.registers, program.model) for name in registers
+        ),
     )
     protocol.check()
     checks_input = (program.game or game.name == "logika") and not options.no_input_check
@@ -122,11 +124,11 @@ def with_digits(game: Game, text: str) -> Game:
         digits = "0123456789"[int(span[1]) : int(span[2]) + 1]
     if not re.fullmatch("[0-9]+", digits) or len(set(digits)) < (2 if game.repeats else game.pegs):
         message = tr("{word} is not enough digits for {game}", word=quoted(text), game=game.name)
-        raise CalcError(message, tr("write it like {example}", example="0-7"))
+        raise CalcError(message, write_it_like("0-7"))
     return replace(game, digits="".join(sorted(set(digits))))
 
 
-def progress_file(protocol: Protocol, options: Namespace) -> Path | None:
+def progress_file(protocol: GameProtocol, options: Namespace) -> Path | None:
     if not options.exhaustive:
         warn_ignored(options, "--progress --restart", tr("a sample"))
         return None

@@ -13,12 +13,13 @@ import numpy as np
 
 from ..asm.program import Program
 from ..asm.registers import NAMES, register_named
+from ..asm.spelling import decimal_in
 from ..batch.engines import Engine, choose_engine
-from ..batch.rows import END, ERROR, NO_STOP, OUTCOME, STEPS, STOPPED, VALUES
+from ..batch.rows import END, ENDLESS, ERROR, OUTCOME, STEPS, STOPPED, VALUES
 from ..batch.runner import MOST_HANGS, cores_for, in_order
-from ..calculator import Calculator
+from ..calculator import NO_STOP, Calculator
 from ..digits import short, value
-from ..errors import CalcError, quoted
+from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
 from ..machine.number import normalised
 from ..machine.state import State
@@ -39,14 +40,11 @@ class Tolerance(NamedTuple):
 
     @classmethod
     def parse(cls, text: object) -> "Tolerance":
-        try:
-            amount = Decimal(str(text).removesuffix("%").replace(",", "."))
-            if amount.is_finite() and amount >= 0:
-                return cls(amount, str(text).endswith("%"))
-        except ArithmeticError:
-            pass
+        amount = decimal_in(str(text).removesuffix("%").strip())
+        if amount is not None and amount >= 0:
+            return cls(amount, str(text).endswith("%"))
         message = tr("{word} is not a tolerance", word=quoted(str(text)))
-        raise CalcError(message, tr("write it like {example}", example="1e-6, 0.01%"))
+        raise CalcError(message, write_it_like("1e-6, 0.01%"))
 
     def error(self, expected: Decimal, got: Decimal) -> Decimal:
         if self.is_relative and expected:
@@ -137,8 +135,8 @@ class Comparison:
         calc.load(program)
         calc.angle = self.angle or calc.angle
         # A reference from a listing has no names, so it is read by the program's.
-        named = Program(registers=self.program.registers | program.registers, model=program.model)
-        read = [NAMES.index(register_named(name, named)) for name in self.read]
+        names = self.program.registers | program.registers
+        read = [NAMES.index(register_named(name, names, program.model)) for name in self.read]
         return Subject(calc.state, self.inputs.plan(program), read)
 
     def instructions_a_case(self, seed: int = 0) -> float:
@@ -188,7 +186,7 @@ class Comparison:
         return found
 
     def tally(self, found: Findings, case: Case, rows: list[list[int]]) -> None:
-        if self.excuses_reference and rows[-1][OUTCOME] == NO_STOP:
+        if self.excuses_reference and rows[-1][OUTCOME] == ENDLESS:
             found.excused, found.hangs = found.excused + 1, found.hangs + 1
             return
         found.cases += 1
@@ -197,7 +195,7 @@ class Comparison:
             found.largest_error = error, case
         if difference:
             found.mismatches += 1
-            found.hangs += any(row[OUTCOME] == NO_STOP for row in rows)
+            found.hangs += any(row[OUTCOME] == ENDLESS for row in rows)
             if not found.mismatch or order_of(case) < order_of(found.mismatch.case):
                 found.mismatch = difference
 
@@ -207,7 +205,7 @@ class Comparison:
         if row[OUTCOME] == STOPPED and not self.within and row[VALUES:] == held_as(expected):
             return None, None  # most cases end here, before any slow decimal arithmetic
         got = answers_in(row)
-        if row[OUTCOME] == NO_STOP or len(got) != len(expected):
+        if row[OUTCOME] == ENDLESS or len(got) != len(expected):
             return Difference(case, expected, got), None
         errors = list(map(self.error_of, expected, got))
         measured = [error for error in errors if error is not None]
@@ -241,7 +239,7 @@ class Comparison:
                 return None
             rows = [each[0] for each in work([case])[0]]
             effort -= sum(row[STEPS] + 100 for row in rows)
-            if self.excuses_reference and rows[-1][OUTCOME] == NO_STOP:
+            if self.excuses_reference and rows[-1][OUTCOME] == ENDLESS:
                 return None
             return self.judge(case, rows)[0]
 
@@ -257,8 +255,8 @@ def order_of(case: Case) -> list[object]:
 
 
 def answers_in(row: list[int]) -> list[int | Decimal | str]:
-    if row[OUTCOME] in (ERROR, NO_STOP):
-        return ["ЕГГОГ" if row[OUTCOME] == ERROR else "no stop"]
+    if row[OUTCOME] in (ERROR, ENDLESS):
+        return ["ЕГГОГ" if row[OUTCOME] == ERROR else NO_STOP]
     numbers = [normalised(number) for number in row[VALUES:]]
     return [
         short(n) if (decimal := value(n)) is None or abs(decimal.adjusted()) > 99 else decimal

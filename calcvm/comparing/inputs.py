@@ -3,20 +3,18 @@
 import itertools
 import math
 import random
-import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from ..asm.keys import parse_keys
 from ..asm.numbers import EIGHT_DIGITS, Interval, Values, typed_text, whole_if_can
 from ..asm.program import Program
 from ..asm.spelling import number_opcodes
-from ..asm.testlines import filled
-from ..errors import CalcError, quoted
+from ..asm.template import Template
+from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
 
-Number = int | Decimal
-Case = tuple[Number, ...]
+Figure = int | Decimal
+Case = tuple[Figure, ...]
 _DIGIT_KEYS = bytes.maketrans(b"0123456789", bytes(range(10)))
 
 
@@ -24,15 +22,15 @@ class Inputs:
     """A template of keys, and the values of each {name} in it."""
 
     def __init__(self, template: str, values: dict[str, Values]) -> None:
-        self.template, self.values = template, values
+        self.template, self.values = Template(template), values
         for name, each in values.items():
-            if f"{{{name}}}" not in template:
+            if name not in self.template.fields(values):
                 raise CalcError(tr("the keys do not use {{{name}}}", name=name))
             if not each:
                 raise CalcError(tr("the range of {name} is empty", name=name))
-        for name in re.findall(r"\{(\w+)\}", template):
-            if name not in values and name != "x":  # {x} is also a key's legend
-                hint = tr("write it like {example}", example=f"--for {name}=1..99")
+        for name in self.template.fields():
+            if name not in values:
+                hint = write_it_like(f"--for {name}=1..99")
                 raise CalcError(tr("{word} has no values", word=quoted(name)), hint)
 
     @property
@@ -42,21 +40,17 @@ class Inputs:
             return None
         return math.prod(map(len, self.values.values()))
 
-    def named(self, case: Case) -> dict[str, Number]:
+    def named(self, case: Case) -> dict[str, Figure]:
         return dict(zip(self.values, case, strict=True))
 
     def keys(self, case: Case) -> str:
-        return filled(self.template, self.named(case))
+        return self.template.filled(self.named(case))
 
     def plan(self, program: Program) -> list[bytes | int]:
         """Keys, and between them which number of the case is typed there."""
         names = list(self.values)
-        fields = "|".join(map(re.escape, names)) or "(?!)"
-        parts = re.split(rf"\{{({fields})\}}", self.template)
-        return [
-            names.index(part) if at % 2 else bytes(parse_keys(part, program))
-            for at, part in enumerate(parts)
-        ]
+        plan = self.template.plan(names, program)
+        return [part if isinstance(part, bytes) else names.index(part) for part in plan]
 
     def cases(self, most: int, seed: int) -> Iterator[Case]:
         """All of them if there are at most `most`; or else that many, the awkward ones first."""
@@ -103,7 +97,7 @@ def row_of_keys(plan: list[bytes | int], case: Case) -> bytes:
     return b"".join([part if isinstance(part, bytes) else keystrokes(case[part]) for part in plan])
 
 
-def keystrokes(number: Number) -> bytes:
+def keystrokes(number: Figure) -> bytes:
     text = typed_text(number)
     if text.isdigit():  # most are, and this is many times as quick
         return text.encode().translate(_DIGIT_KEYS)
@@ -119,9 +113,9 @@ def shuffled(size: int, chance: random.Random) -> Iterator[int]:
     return ((start + count * stride) % size for count in range(size))
 
 
-def awkward(values: Values) -> list[Number]:
+def awkward(values: Values) -> list[Figure]:
     """The ends first; then their neighbours, zero, and where the count of digits changes."""
-    candidates: list[Number]
+    candidates: list[Figure]
     if isinstance(values, Interval):
         low, high = values
         small = [Decimal(text) for text in ("0", "1", "0.5", "0.99999999", "1.0000001", "1e-99")]
@@ -137,7 +131,7 @@ def awkward(values: Values) -> list[Number]:
     return list(dict.fromkeys(candidates))
 
 
-def draw(values: Values, chance: random.Random) -> Number:
+def draw(values: Values, chance: random.Random) -> Figure:
     """From an interval, half are even and half are even in their exponent."""
     if not isinstance(values, Interval):
         return chance.choice(values)
@@ -151,7 +145,7 @@ def draw(values: Values, chance: random.Random) -> Number:
     return whole_if_can(EIGHT_DIGITS.plus(number)) if number.adjusted() >= -99 else low
 
 
-def complexity(number: Number) -> tuple[int, Number, bool]:
+def complexity(number: Figure) -> tuple[int, Figure, bool]:
     """Whole numbers come first, by size; then others, by their length."""
     return (
         0 if isinstance(number, int) else len(typed_text(number)),
@@ -160,8 +154,8 @@ def complexity(number: Number) -> tuple[int, Number, bool]:
     )
 
 
-def simpler_numbers(number: Number, values: Values) -> list[Number]:
-    candidates: Sequence[Number]
+def simpler_numbers(number: Figure, values: Values) -> list[Figure]:
+    candidates: Sequence[Figure]
     if isinstance(values, Interval):
         exact = Decimal(number)
         shorter = [Decimal(f"{exact:.{digits}e}") for digits in range(7)]

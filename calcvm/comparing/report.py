@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from ..asm.program import Program
 from ..batch.runner import MOST_HANGS
-from ..games.protocol import NO_STOP
+from ..calculator import NO_STOP
 from ..language import tr
 from ..machine.opcodes import RANDOM
 from ..output import command_line, duration
 from ..workbench.profiler import coverage
 from .comparison import Comparison, Findings
-from .inputs import Number
+from .inputs import Figure
 from .references import case_text
 
 
@@ -43,16 +43,16 @@ def mismatch_rows(
     ]
 
 
-def answers_text(answers: list[Number | str]) -> str:
+def answers_text(answers: list[Figure | str]) -> str:
     return ", ".join(str(each if isinstance(each, str) else shortened(each)) for each in answers)
 
 
-def shortened(number: Number) -> str:
+def shortened(number: Figure) -> str:
     number = Decimal(number).normalize()
     return format(number, "f" if -7 < number.adjusted() < 20 else ".8g")
 
 
-def for_json(answers: list[Number | str]) -> object:
+def for_json(answers: list[Figure | str]) -> object:
     items = [
         each if isinstance(each, str) else int(each) if each == int(each) else float(each)
         for each in answers

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..calculator import Calculator
-from ..games.protocol import BREAKER_KEYS, Protocol, answer_keys, shown, text_of
+from ..games.protocol import BREAKER_KEYS, GameProtocol, answer_keys, shown, shown_text
 from ..language import tr
 from ..logika.rules import Answer, score
 from .sittings import Mismatch
@@ -23,15 +23,15 @@ class GuessingProof:
 
 
 def verify_breaker(
-    protocol: Protocol, on_win: Callable[[], object] = lambda: None
+    protocol: GameProtocol, on_win: Callable[[], object] = lambda: None
 ) -> GuessingProof:
     """Secrets that have given the same answers so far share one calculator, copied as they part."""
     game, record = protocol.game, GuessingProof()
 
     def play(before: Calculator, pressed: list[str], secrets: list[str], won: bool) -> None:
         calc = Calculator(seed=0, max_steps=protocol.max_steps)
-        calc.state = before.state.copy()
-        text, guesses = text_of(shown(calc, pressed[-1])), len(pressed) - 1
+        calc.return_to(before.state)
+        text, guesses = shown_text(shown(calc, pressed[-1])), len(pressed) - 1
         record.moves += len(secrets)
         record.most_steps = max(record.most_steps, calc.state.steps - before.state.steps)
         guess = text.zfill(game.pegs)

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from ..asm.numbers import from_decimal
 from ..batch import rows
-from ..batch.engines import Engine, Keys, Numbers
-from ..games.protocol import NO_STOP, Protocol, shown
+from ..batch.engines import Engine, KeyRows, Numbers
+from ..calculator import NO_STOP
+from ..games.protocol import GameProtocol, shown
 from ..logika.codes import Indices, codes_of
 from ..logika.rules import score
 from .sittings import SEEDS
@@ -49,7 +50,7 @@ def weighted_draw(weights: NDArray[np.float32], count: int, seed: list[int]) -> 
 class Job:
     """`pairs` different pairs, secret by secret. The same seed gives the same pairs."""
 
-    protocol: Protocol
+    protocol: GameProtocol
     pairs: int
     seed: int
     engine: Engine
@@ -84,7 +85,7 @@ class Job:
         return list(seeds.values())
 
     @cached_property
-    def keys(self) -> Keys:
+    def keys(self) -> KeyRows:
         """The keys of every guess, a row for each. A digit's key is the digit."""
         game = self.protocol.game
         digits = np.array(list(map(int, game.digits)))[codes_of(game).colours]
@@ -132,12 +133,12 @@ class Job:
         guesses = guesses[: len(results)]
         right = self.right.take(scores.take(guesses))
         differs = (right != ANYTHING) & ((right != actual) | (outcomes == rows.ERROR))
-        wrong = guesses[differs | (outcomes == rows.NO_STOP)]
+        wrong = guesses[differs | (outcomes == rows.ENDLESS)]
         return Tally(
             secrets=1,
             pairs=len(guesses),
             mismatches=len(wrong),
-            hangs=int(outcomes[-1] == rows.NO_STOP),
+            hangs=int(outcomes[-1] == rows.ENDLESS),
             repeats=int(np.count_nonzero(codes.repeated.take(guesses) | codes.repeated[index])),
             steps=int(steps.sum()),
             most_steps=int(steps.max()),

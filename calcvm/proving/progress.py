@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import CalcError
 from ..files import changing, read_file, remove_file, write_file
-from ..games.protocol import Protocol
+from ..games.protocol import GameProtocol
 from ..language import tr
 from ..logika.rules import Game
 from .pairs import Tally
@@ -21,7 +21,7 @@ def fingerprint(code: bytes) -> str:
     return hashlib.sha256(code).hexdigest()
 
 
-def options_of(protocol: Protocol) -> list[object]:
+def options_of(protocol: GameProtocol) -> list[object]:
     """Progress counts only for the same game, keys and set-up. Version 1 had the first six."""
     game, program = protocol.game, protocol.program
     keys = [protocol.secret_keys, protocol.guess_keys, protocol.answer, protocol.max_steps]
@@ -29,7 +29,7 @@ def options_of(protocol: Protocol) -> list[object]:
     return [game.name, game.digits, *keys, protocol.win, program.model.name, *setup]
 
 
-def has_same_options(data: dict[str, Any], protocol: Protocol) -> bool:
+def has_same_options(data: dict[str, Any], protocol: GameProtocol) -> bool:
     options = options_of(protocol)
     if data["version"] == 1:
         return bool(data["options"][:6] == options[:6] and options[6:8] == ["", "mk61"])
@@ -49,7 +49,7 @@ def discard(path: Path, is_own_place: bool = False) -> None:
     remove_file(path, None if is_own_place else is_progress)
 
 
-def save(path: Path, protocol: Protocol, tally: Tally, seconds: float) -> None:
+def save(path: Path, protocol: GameProtocol, tally: Tally, seconds: float) -> None:
     data = {
         "version": VERSION,
         "sha256": fingerprint(protocol.program.code),
@@ -60,7 +60,7 @@ def save(path: Path, protocol: Protocol, tally: Tally, seconds: float) -> None:
     write_file(path, json.dumps(data, indent=1) + "\n", is_progress)
 
 
-def load(path: Path, protocol: Protocol) -> tuple[Tally, float]:
+def load(path: Path, protocol: GameProtocol) -> tuple[Tally, float]:
     with changing(path, is_progress) as real:  # better refused now than at the first save
         if not real.exists() or not real.stat().st_size:
             return Tally(), 0.0

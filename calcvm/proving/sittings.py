@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..calculator import Calculator
+from ..calculator import NO_STOP, Calculator
 from ..comparing.shrinking import shrunk
-from ..games.protocol import NO_STOP, Protocol, shown, text_of
+from ..games.protocol import GameProtocol, shown, shown_text
 from ..language import tr
 from ..logika.codes import codes_of
 from ..logika.rules import Game, score
@@ -34,27 +34,32 @@ class Mismatch(NamedTuple):
     seed: int = 0  # of the random key
 
 
-def check(protocol: Protocol, scripts: list[Script]) -> list[Mismatch]:
+def check(protocol: GameProtocol, scripts: list[Script]) -> list[Mismatch]:
     """Play the games in turn on one calculator, and after a mismatch on a fresh one."""
     calc = protocol.calculator(scripts[0].secret)
     pressed: list[str] = []
     seed = int(scripts[0].secret) if protocol.secret_from else 0
     for number, script in enumerate(scripts, 1):
-        if fault := play(protocol, calc, script, pressed):
+        if fault := first_fault(protocol, calc, script, pressed):
             later = check(protocol, scripts[number:]) if number < len(scripts) else []
             return [Mismatch(*fault, "  ".join(pressed), seed), *later]
     return []
 
 
-def play(
-    protocol: Protocol, calc: Calculator, script: Script, pressed: list[str]
+def first_fault(
+    protocol: GameProtocol, calc: Calculator, script: Script, pressed: list[str]
 ) -> tuple[str, str, str, str] | None:
     """The secret, the guess, and the expected and actual answers, where they first differ."""
     pressed.append(protocol.keys(protocol.secret_keys, script.secret))
     actual = shown(calc, pressed[-1])
     secret, turn = protocol.hidden(calc, script.secret), 0
     if not protocol.accepted(actual):
-        return secret, tr("(none yet)"), "0" if protocol.standard else tr("a stop"), text_of(actual)
+        return (
+            secret,
+            tr("(none yet)"),
+            "0" if protocol.standard else tr("a stop"),
+            shown_text(actual),
+        )
     if protocol.game.fault(secret):
         return secret, tr("(none yet)"), tr("a valid secret"), secret
     guesses = [guess for guess in script.guesses if guess != secret]
@@ -66,11 +71,16 @@ def play(
         pressed.append(protocol.keys(protocol.guess_keys, guess))
         actual = shown(calc, pressed[-1])
         if actual == NO_STOP or (right is not None and actual != right):
-            return secret, guess, tr("a stop") if right is None else text_of(right), text_of(actual)
+            return (
+                secret,
+                guess,
+                tr("a stop") if right is None else shown_text(right),
+                shown_text(actual),
+            )
     return None
 
 
-def check_seeded(protocol: Protocol, seed: int) -> Mismatch | None:
+def check_seeded(protocol: GameProtocol, seed: int) -> Mismatch | None:
     """The calculator chooses the secret, so we ask only that one code fits every answer."""
     codes, calc, pressed = (
         codes_of(protocol.game),
@@ -79,7 +89,7 @@ def check_seeded(protocol: Protocol, seed: int) -> Mismatch | None:
     )
     secret, chance = tr("from seed {seed}", seed=seed), random.Random(seed)
     if not protocol.accepted(actual := shown(calc, pressed[0])):
-        return Mismatch(secret, tr("(none yet)"), "0", text_of(actual), pressed[0])
+        return Mismatch(secret, tr("(none yet)"), "0", shown_text(actual), pressed[0])
     possible = codes.all
     while len(possible):
         guess, turn = int(possible[chance.randrange(len(possible))]), len(pressed)
@@ -89,8 +99,8 @@ def check_seeded(protocol: Protocol, seed: int) -> Mismatch | None:
         key = None if isinstance(actual, str) else right.get(actual)
         if key is None and (None not in right or actual == NO_STOP):
             numbers = sorted(number for number in right if number is not None)
-            expected, keys = ", ".join(map(text_of, numbers)), "  ".join(pressed)
-            return Mismatch(secret, codes.text(guess), expected, text_of(actual), keys)
+            expected, keys = ", ".join(map(shown_text, numbers)), "  ".join(pressed)
+            return Mismatch(secret, codes.text(guess), expected, shown_text(actual), keys)
         possible = possible[(scores == key) & (possible != guess)]
     return None
 
@@ -105,7 +115,7 @@ def invalid_guesses(game: Game, code: str) -> list[str]:
     return [guess for guess in spoilt if game.fault(guess)]
 
 
-def whole_games(protocol: Protocol, seed: int, count: int) -> Iterator[list[Script]]:
+def whole_games(protocol: GameProtocol, seed: int, count: int) -> Iterator[list[Script]]:
     """Sittings of three games: one given up and two won, the first sitting with a long one."""
     game, chance = protocol.game, random.Random(seed)
     for sitting in range(count):
@@ -122,14 +132,14 @@ def whole_games(protocol: Protocol, seed: int, count: int) -> Iterator[list[Scri
         yield scripts
 
 
-def check_pair(protocol: Protocol, secret: str, guess: str) -> Mismatch | None:
+def check_pair(protocol: GameProtocol, secret: str, guess: str) -> Mismatch | None:
     found = check(protocol, [Script(secret, [guess])])
     if not found and (secret == guess or protocol.secret_from):
         found = check(protocol, [Script(secret, [], wins=True)])
     return found[0] if found else None
 
 
-def simplest(protocol: Protocol, secret: str, guess: str) -> Mismatch | None:
+def simplest(protocol: GameProtocol, secret: str, guess: str) -> Mismatch | None:
     """The lowest failing pair in two colours; or this one, lowered for as long as it fails."""
     game = protocol.game
     if protocol.secret_from:  # we cannot choose a simpler secret

@@ -2,7 +2,7 @@
 
 from ..batch.runner import MOST_HANGS
 from ..comparing.report import Report, commands_for, mismatch_rows
-from ..games.protocol import Protocol
+from ..games.protocol import GameProtocol
 from ..language import tr
 from ..output import duration
 from .guessing import GuessingProof
@@ -56,7 +56,7 @@ def codemaker_report(words: list[str], job: Job, result: ScoringProof) -> Report
     return concluded(words, protocol, Report(figures, rows), result.mismatch)
 
 
-def breaker_report(words: list[str], protocol: Protocol, record: GuessingProof) -> Report:
+def breaker_report(words: list[str], protocol: GameProtocol, record: GuessingProof) -> Report:
     won, worst = record.lengths.total(), max(record.lengths, default=0)
     mean = sum(length * count for length, count in record.lengths.items()) / max(won, 1)
     by_length = [record.lengths[length] for length in range(1, worst + 1)]
@@ -81,7 +81,7 @@ def breaker_report(words: list[str], protocol: Protocol, record: GuessingProof) 
 
 
 def concluded(
-    words: list[str], protocol: Protocol, body: Report, mismatch: Mismatch | None
+    words: list[str], protocol: GameProtocol, body: Report, mismatch: Mismatch | None
 ) -> Report:
     code, game = protocol.program.code, protocol.game
     figures = body.figures | {"game": game.name, "sha256": fingerprint(code)}

@@ -6,15 +6,14 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
 
-from ..asm.keys import KEY_NAMES
 from ..asm.program import ANGLES, MODEL_NAMES
-from ..asm.spelling import KNOWN_NAMES
+from ..asm.spelling import KEY_NAMES, KNOWN_NAMES
 from ..errors import CalcError, printable
 from ..files import bundled, changing, state_folder
 from ..games.words import RUSSIAN_NAMES, name_of_game
 from ..language import tr
-from .command import as_spoken, find_command
 from .session import Session
+from .vocabulary import as_spoken, find_command
 
 CHOICES = {
     "angle": ANGLES,
@@ -26,7 +25,7 @@ CHOICES = {
 }
 
 
-class Words(Completer):
+class Suggestions(Completer):
     def __init__(self, session: Session) -> None:
         self.session = session
 
@@ -69,6 +68,9 @@ class KeptHistory(FileHistory):
         super().__init__("")
         self.session = session
         self.is_private: Callable[[], bool] = lambda: False
+
+    def skip_while(self, is_private: Callable[[], bool]) -> None:
+        self.is_private = is_private
 
     def load_history_strings(self) -> Iterable[str]:
         try:

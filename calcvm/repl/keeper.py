@@ -12,7 +12,7 @@ from ..games import stats
 from ..games.record import Round
 from ..language import tr
 from . import saving
-from .session import Session
+from .session import Listener, Session
 
 MOST_KEPT = 50
 
@@ -26,13 +26,13 @@ def kept_games() -> list[Path]:
     return [path for _, path in sorted(dated, reverse=True)]
 
 
-class Keeper:
+class Keeper(Listener):
     def __init__(self, session: Session) -> None:
         self.session = session
         self.path: Path | None = None
         self.subject: object = None  # the match or the round that the file is for
         self.written = ""  # and how it stood
-        session.after_each, session.host.on_finish = self.keep, self.count
+        session.listeners.append(self)
 
     def carefully(self, action: Callable[[], None]) -> None:
         try:
@@ -40,10 +40,10 @@ class Keeper:
         except CalcError as error:
             self.session.warn_of_state(error)
 
-    def keep(self) -> None:
+    def after_work(self) -> None:
         self.carefully(self.update)
 
-    def count(self, round: Round) -> None:
+    def round_finished(self, round: Round) -> None:
         """Only a code that the player tried to break."""
         if round.rows and not (round.counted or round.player_answers):
             round.counted = True
@@ -53,9 +53,9 @@ class Keeper:
         host = self.session.host
         subject, standing = host.match or host.round, repr(host.saved())
         if subject is not self.subject:
-            if self.path and host.was_dropped:
+            if self.path and host.dropped is self.subject:
                 remove_file(self.path)
-            self.path, self.subject, self.written, host.was_dropped = None, subject, "", False
+            self.path, self.subject, self.written = None, subject, ""
         if not host.round or standing == self.written:
             return
         round, self.written = host.round, standing
@@ -65,15 +65,15 @@ class Keeper:
                 remove_file(path)
         elif self.path or self.is_worth_keeping(round):
             self.path = self.path or state_folder("games") / f"{os.urandom(6).hex()}.json"
-            saving.save(self.session, self.path)
+            saving.save(self.session, self.path, with_writes=False)
             for old in kept_games()[MOST_KEPT:]:
                 remove_file(old)
 
     def is_worth_keeping(self, round: Round) -> bool:
         """A game that nobody has touched must not hide the last real one."""
-        match = self.session.host.match
+        match, driver = self.session.host.match, self.session.host.driver
         typed = round.relayed or (match is not None and match.opponent == "friend")
-        begun = round.rows or (round.mode == "message" and round.guess) or (typed and round.secret)
+        begun = (driver and driver.has_moves) or (typed and round.secret)
         return bool(begun or (match and match.costs))
 
     def resume(self) -> str | None:
@@ -84,8 +84,8 @@ class Keeper:
             except CalcError as error:
                 self.session.complain(f"{tr('warning')}: {error}")
                 continue
-            self.session.language = language or self.session.language
-            self.keep()
+            self.session.choose_language(language)
+            self.after_work()
             if self.path and not self.session.has_warned:
                 self.carefully(partial(remove_file, path))
             return language

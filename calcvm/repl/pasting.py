@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from ..asm.keys import parse_keys
+from ..asm.parser import lines_of
 from ..asm.program import Program
-from ..asm.syntax import lines_of
 from ..errors import CalcError
-from ..formats.records import Numbering, numbering_of
+from ..formats.evidence import Evidence
+from ..formats.records import Numbering
 
 _LISTING_START = re.compile(r"\s*(000?(\.(?![0-9])|:|\t| +(?![0-9\s]))\s*\S|hin\s)")
 _LISTING_ROW = re.compile(
@@ -38,7 +39,7 @@ def starts_listing(line: str) -> bool:
 
 
 def is_listing(text: str) -> bool:
-    return numbering_of(lines_of(text, ""))[0] >= Numbering.LIKELY
+    return Evidence(lines_of(text, ""), "", None).numbering >= Numbering.LIKELY
 
 
 def could_be_keys(text: str, program: Program) -> bool:
@@ -46,4 +47,4 @@ def could_be_keys(text: str, program: Program) -> bool:
         parse_keys(text, program)
     except CalcError:
         return False
-    return numbering_of(lines_of(text, ""))[0] < Numbering.PLAIN
+    return Evidence(lines_of(text, ""), "", None).numbering < Numbering.PLAIN

@@ -6,32 +6,29 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..decoding import decode_narrow
-from ..files import MAX_BYTES
+from ..files import next_input_line
 from ..games.board import Line
 from ..output import warn, write
-from .command import Work
 from .session import Session
+from .vocabulary import Work
 
 
-def text_of(line: Line) -> str:
+def plain_text(line: Line) -> str:
     return "".join(text for _, text in line).rstrip()
 
 
 def write_line(line: Line) -> None:
-    write(text_of(line) + "\n")
+    write(plain_text(line) + "\n")
 
 
 def write_error(line: Line) -> None:
-    warn([text_of(line)])
+    warn([plain_text(line)])
 
 
 @contextmanager
 def interruptible(session: Session) -> Iterator[None]:
     """Ctrl-C only raises a flag, which is read between two instructions."""
-    previous = signal.signal(
-        signal.SIGINT, lambda *_: setattr(session.debugger, "interrupted", True)
-    )
+    previous = signal.signal(signal.SIGINT, lambda *_: session.debugger.interrupt())
     try:
         yield
     finally:
@@ -43,7 +40,7 @@ def read_line(session: Session) -> str:
     unseen = session.wants_unseen
     if sys.stdin is None:
         raise EOFError
-    if session.is_watched:
+    if session.front.is_watched:
         return getpass.getpass("> ") if unseen else input(". " if session.paste else "> ")
     line = getpass.getpass("") if unseen and sys.stdin.isatty() else next_line()
     if not session.paste:
@@ -53,10 +50,7 @@ def read_line(session: Session) -> str:
 
 def next_line() -> str:
     try:
-        if hasattr(sys.stdin, "buffer"):
-            line = decode_narrow(sys.stdin.buffer.readline(MAX_BYTES))
-        else:
-            line = sys.stdin.readline(MAX_BYTES)
+        line = next_input_line()
     except OSError:
         line = ""
     if not line:
@@ -64,7 +58,7 @@ def next_line() -> str:
     return line.rstrip("\r\n")
 
 
-def converse(session: Session, first: Work) -> None:
+def read_lines(session: Session, first: Work) -> None:
     with interruptible(session):
         session.finish(first)
     while not session.over:

@@ -9,7 +9,7 @@ from ..errors import CalcError
 from ..files import read_file, write_file
 from ..games.protocol import game_of
 from ..language import LANGUAGES, tr
-from .session import Session
+from .session import FrontEnd, Session
 
 FORMAT, VERSION = "calcvm session", 2
 
@@ -19,36 +19,31 @@ def checksum(data: dict[str, Any]) -> str:
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
-def saved(session: Session) -> dict[str, Any]:
+def saved(session: Session, with_writes: bool = True) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "version": VERSION,
         "calculator": session.calc.saved(),
-        "debugger": session.debugger.saved(),
+        "debugger": session.debugger.saved(with_writes),
         "game": session.host.saved(),
-        "session": {
-            "source": session.source,
-            "layout": session.layout,
-            "speed": session.pacer.speed,
-            "language": session.language,
-        },
+        "session": session.saved(),
     }
 
 
-def save(session: Session, path: Path) -> None:
-    data = saved(session)
+def save(session: Session, path: Path, with_writes: bool = True) -> None:
+    data = saved(session, with_writes)
     text = json.dumps(data | {"checksum": checksum(data)}, indent=1, ensure_ascii=False)
     write_file(path, text + "\n", is_session)
 
 
 def is_session(path: Path) -> bool:
     try:
-        return parsed(path)["version"] in range(1, VERSION + 1)
+        return session_in(path)["version"] in range(1, VERSION + 1)
     except (CalcError, KeyError):
         return False
 
 
-def parsed(path: Path) -> dict[str, Any]:
+def session_in(path: Path) -> dict[str, Any]:
     try:
         data = json.loads(read_file(path))
     except (ValueError, RecursionError) as error:
@@ -90,14 +85,14 @@ def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
 
 def restore(session: Session, path: Path) -> str | None:
     """Returns the language that it was saved in. A bad file changes nothing."""
-    data = parsed(path)
+    data = session_in(path)
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise CalcError(tr("{path} is from a newer calcvm", path=path), tr("upgrade to open it"))
     if data.pop("checksum", None) != checksum(data):
         raise CalcError(tr("{path} is damaged: its checksum does not match", path=path))
     try:
         data = from_version_1(data) if data["version"] == 1 else data
-        put(data, Session([], lambda line: None))  # a rehearsal
+        put(data, Session([], FrontEnd(print, print)))  # a rehearsal
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         message = tr(
             "{path} is damaged, or is not a saved session: {cause}", path=path, cause=error
@@ -112,6 +107,4 @@ def put(data: dict[str, Any], session: Session) -> None:
     session.calc.restore(data["calculator"])
     session.debugger.restore(data["debugger"])
     session.host.restore(data["game"])
-    session.profiler.paths.clear()
-    own = data["session"]
-    session.source, session.layout, session.pacer.speed = own["source"], own["layout"], own["speed"]
+    session.restore(data["session"])

@@ -1,33 +1,34 @@
 """A line in, text out. The same for a screen, a prompt, a pipe and a test."""
 
+import sys
 import time
-from collections import deque
 from collections.abc import Callable, Generator
-from threading import Thread
-from typing import Any, NamedTuple, TypeVar
+from concurrent.futures import wait
+from typing import Any, NamedTuple
 
-from ..asm.keys import KEY_NAMES, UnknownWordError, as_shown, parse_keys
+from ..asm.keys import UnknownWordError, as_shown, parse_keys
 from ..asm.program import Program
-from ..asm.spelling import KNOWN_NAMES
-from ..calculator import SLICE, Calculator, Observer, outrun
+from ..asm.spelling import KEY_NAMES, KNOWN_NAMES
+from ..calculator import DEFAULT_MAX_STEPS, Calculator, Observer
 from ..digits import short
 from ..errors import CalcError, SourceError, StepLimitError, closest, printable, quoted
-from ..formats.reader import read_text
+from ..formats.reader import read_program, read_text
 from ..games.board import Line
 from ..games.driver import MoveError
 from ..games.host import Host
-from ..games.keyed import KeyedMove
+from ..games.narrator import Narrator
+from ..games.record import Round
+from ..games.start import Start
 from ..games.words import COLOUR_DIGITS
 from ..language import speaking, tr
+from ..threads import Result, started
 from ..workbench.debugger import Debugger, PausedError
 from ..workbench.explain import next_instruction
-from ..workbench.history import History
+from ..workbench.history import Past
 from ..workbench.pace import Pacer
 from ..workbench.profiler import Profiler
 from . import pasting
-from .command import Command, Work, find_command, in_english
-
-Result = TypeVar("Result")
+from .vocabulary import Command, Work, find_command, in_english
 
 
 class Question(NamedTuple):
@@ -37,47 +38,104 @@ class Question(NamedTuple):
     unseen: Callable[[str], None] | None = None  # takes any answer, which is not shown or kept
 
 
+class FrontEnd(NamedTuple):
+    """All that a session knows of a screen, a prompt or a pipe."""
+
+    write: Callable[[Line], None]
+    write_error: Callable[[Line], None]
+    is_watched: bool = False  # someone is at a terminal
+    shows_board: bool = False
+    key_time: float = 0.0  # seconds for each key that a game presses
+
+
+class Listener:
+    def after_work(self) -> None:
+        """A line or a key has been dealt with."""
+
+    def round_finished(self, round: Round) -> None:
+        pass
+
+
 class Session(Observer):
-    def __init__(
-        self, commands: list[Command], write: Callable[[Line], None], language: str = "en"
-    ) -> None:
-        self.commands, self.language = commands, language
-        self.write = self.write_error = write
-        self.calc = calc = Calculator()
-        self.history, self.profiler, self.pacer = History(calc), Profiler(), Pacer(calc, self.owe)
+    def __init__(self, commands: list[Command], front: FrontEnd, language: str = "en") -> None:
+        self.commands, self.front, self.language = commands, front, language
+        # At a terminal there is someone to press Ctrl-C.
+        self.calc = calc = Calculator(
+            max_steps=sys.maxsize // 2 if front.is_watched else DEFAULT_MAX_STEPS
+        )
+        self.history, self.profiler, self.pacer = Past(calc), Profiler(), Pacer(calc, self.owe)
         self.debugger = Debugger(calc, self.history, self.say)
-        calc.observers = [self, self.history, self.profiler, self.pacer, self.debugger]
-        self.host = Host(calc, self.say)
-        self.after_each: Callable[[], None] = lambda: None  # line or key
+        calc.observers.extend([self, self.history, self.profiler, self.pacer, self.debugger])
+        self.host = Host(calc, Narrator(self.say, lambda: self.front.shows_board), self.count_round)
+        self.listeners: list[Listener] = []
         self.source = ""  # what `reload` reads
         self.layout: str | None = None  # and how
         self.paste: pasting.Paste | None = None
         self.question: Question | None = None
         self.speed_is_chosen = False  # by the user, who then overrules a program's .speed
-        self.is_watched = False  # someone is at a terminal
-        self.key_time = 0.0  # seconds for each key that a game presses
-        self.last_key: int | None = None
-        self.owed = 0.0
+        self.owed = 0.0  # seconds, to keep to the device's pace
         self.has_warned = False
         self.over = False
 
+    # What front ends and commands may change.
+
+    def attach(self, front: FrontEnd) -> None:
+        self.front = front
+
+    def end(self) -> None:
+        self.over = True
+
+    def ask(self, question: Question) -> None:
+        self.question = question
+
+    def await_listing(self) -> None:
+        self.paste = pasting.Paste(until_end=True)
+
+    def cancel(self) -> None:
+        self.paste = self.question = None
+
+    def choose_speed(self, speed: float | None) -> None:
+        self.pacer.set_speed(speed)
+        self.speed_is_chosen = True
+
+    def choose_language(self, language: str | None) -> None:
+        self.language = language or self.language
+
+    def start_game(self, start: Start) -> None:
+        start.check()
+        self.debugger.forget_points()
+        self.source = ""
+        self.host.play(start)
+
+    def saved(self) -> dict[str, Any]:
+        own = {"source": self.source, "layout": self.layout, "language": self.language}
+        return own | {"speed": self.pacer.speed}
+
+    def restore(self, data: dict[str, Any]) -> None:
+        self.source, self.layout = data["source"], data["layout"]
+        self.pacer.set_speed(data["speed"])
+        self.profiler.paths.clear()
+
+    # What it hears.
+
+    def count_round(self, round: Round) -> None:
+        for listener in self.listeners:
+            listener.round_finished(round)
+
     def loaded(self, old: Program) -> None:
         self.profiler.paths.clear()
-        if self.is_watched and not self.speed_is_chosen:
-            self.pacer.speed = self.calc.program.speed
-
-    def after_key(self, key: int) -> None:
-        self.last_key = key
+        if self.front.is_watched and not self.speed_is_chosen:
+            self.pacer.set_speed(self.calc.program.speed)
 
     def owe(self, seconds: float) -> None:
         self.owed += seconds
 
     def say(self, line: Line | str) -> None:
         pieces = [("", line)] if isinstance(line, str) else line
-        self.write([(style, printable(text)) for style, text in pieces])
+        self.front.write([(style, printable(text)) for style, text in pieces])
 
     def complain(self, message: object) -> None:
-        self.write_error([("class:error", printable(str(message)))])
+        self.front.write_error([("class:error", printable(str(message)))])
 
     def warn_of_state(self, error: CalcError) -> None:
         """A state folder that cannot be written costs one warning."""
@@ -114,12 +172,12 @@ class Session(Observer):
 
     def carefully(self, work: Work) -> Work:
         """The work, with its errors told and the game brought up to date."""
-        self.debugger.interrupted = False
+        self.debugger.settle()
         for part in (work, self.report()):
             try:
                 yield from part
             except (PausedError, StepLimitError) as reason:
-                self.calc.state.running = 0
+                self.calc.halt()
                 if text := str(reason):
                     self.say(
                         text
@@ -133,14 +191,15 @@ class Session(Observer):
                 self.complain(
                     error if isinstance(error, SourceError) else f"{tr('error')}: {error}"
                 )
-            self.debugger.stepping = None
-        self.after_each()
+            self.debugger.settle()
+        for listener in self.listeners:
+            listener.after_work()
 
     def report(self) -> Work:
         driver = None
         while self.host.driver and self.host.driver is not driver:  # a round may lead to the next
             driver = self.host.driver
-            if driver.round.mode == "solver":
+            if driver.thinks_slowly:
                 yield from self.in_background(driver.think)
             driver.think()
             self.host.report()
@@ -148,48 +207,31 @@ class Session(Observer):
     def run(self, with_keys: bool = True, key_time: float = 0) -> Work:
         """The running program, and the keys that wait."""
         calc = self.calc
-        last_step = calc.state.steps + calc.max_steps
-        while calc.state.running or (with_keys and calc.waiting):
-            if not calc.state.running:
-                yield from self.press_next(key_time)
-            elif calc.state.steps >= last_step:
-                raise outrun(calc.max_steps)
-            else:
-                calc.run(min(last_step, calc.state.steps + (1 if self.pacer.speed else SLICE)))
-                pause, self.owed = self.owed, 0.0
+        self.mend_move()
+        steps = calc.state.steps
+        for _ in calc.work(stride=self.pacer.before_slice, with_keys=with_keys):
+            was_key, steps = calc.state.steps == steps, calc.state.steps
+            pause, self.owed = self.owed + (key_time if was_key else 0), 0.0
+            if pause or not was_key:
                 yield pause
+            self.mend_move()
 
-    def press_next(self, key_time: float) -> Work:
-        calc = self.calc
-        try:
-            calc.key(calc.waiting.popleft())
-        except KeyedMove as move:
-            rest = list(calc.waiting)  # putting the calculator back forgets them
-            calc.waiting = deque(parse_keys(self.host.move(str(move)), calc.program) + rest)
-        if key_time:
-            yield key_time
+    def mend_move(self) -> None:
+        """If the next key is meant as a move that the calculator cannot take as it stands."""
+        calc, driver = self.calc, self.host.driver
+        if driver and calc.waiting and not calc.state.running:
+            key, *rest = calc.waiting
+            if move := driver.move_in_place_of(key):
+                calc.line_up(parse_keys(self.host.move(move), calc.program) + rest)
 
     def in_background(self, task: Callable[[], Result]) -> Generator[float, None, Result]:
         """For a long task that changes nothing, so that Ctrl-C can simply leave it."""
-        outcome: list[Any] = []
-
-        def work() -> None:
-            try:
-                outcome.append(task())
-            except Exception as error:
-                outcome.append(error)
-
-        thread = Thread(target=work, daemon=True)
-        thread.start()
-        while thread.is_alive():
+        future = started(task)
+        while not wait([future], timeout=0.01).done:
             if self.debugger.interrupted:
                 raise MoveError(tr("Interrupted."))
-            thread.join(0.01)
             yield 0
-        if isinstance(outcome[0], Exception):
-            raise outcome[0]
-        result: Result = outcome[0]
-        return result
+        return future.result()
 
     # Reading lines.
 
@@ -267,7 +309,7 @@ class Session(Observer):
     def move(self, line: str) -> Work:
         if keys := self.host.move(line):
             self.host.report()
-            yield from self.press_keys(parse_keys(keys, self.calc.program), self.key_time)
+            yield from self.press_keys(parse_keys(keys, self.calc.program), self.front.key_time)
             self.host.tell.keys(keys, self.calc.display)
 
     def press(self, line: str) -> Work:
@@ -289,8 +331,7 @@ class Session(Observer):
             self.show_display()
 
     def press_keys(self, keys: list[int], key_time: float = 0) -> Work:
-        self.calc.state.running = 0
-        self.calc.waiting = deque(keys)
+        self.calc.line_up(keys)
         yield from self.run(key_time=key_time)
 
     def not_understood(self, word: str) -> CalcError:
@@ -304,6 +345,14 @@ class Session(Observer):
         return CalcError(message, tr("try {name}", name=name or tr("help")))
 
     # Showing things.
+
+    def read(self, source: str, layout: str | None) -> Program:
+        model = self.calc.named_model
+        return read_program(source, model.name if model else None, layout)
+
+    def load_file(self, source: str, layout: str | None = None) -> None:
+        self.load(self.read(source, layout), "" if source == "-" else source)
+        self.layout = layout
 
     def load(self, program: Program, source: str = "") -> None:
         self.calc.load(program)

@@ -8,24 +8,24 @@ from prompt_toolkit.shortcuts import CompleteStyle
 from ..games.board import Line
 from ..language import tr
 from .colours import STYLE, told_apart
-from .command import Work
-from .editing import KeptHistory, Words
+from .editing import KeptHistory, Suggestions
 from .piped import interruptible
 from .screen.app import LEAST, Screen, fits
 from .screen.transcript import Transcript
-from .session import Session
+from .session import FrontEnd, Session
+from .vocabulary import Work
 
 
-def write_line(line: Line) -> None:
+def print_line(line: Line) -> None:
     print_formatted_text(FormattedText(told_apart(line)), style=STYLE)
 
 
-def converse(session: Session, said: list[Line], first: Work, plain: bool) -> None:
+def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) -> None:
     """`said` is what the session has written so far."""
     history, transcript = KeptHistory(session), Transcript()
     prompt: PromptSession[str] = PromptSession(
         history=history,
-        completer=Words(session),
+        completer=Suggestions(session),
         complete_style=CompleteStyle.READLINE_LIKE,
         complete_while_typing=False,
         is_password=Condition(lambda: session.wants_unseen),
@@ -51,9 +51,9 @@ def converse(session: Session, said: list[Line], first: Work, plain: bool) -> No
                     )
                 ]
             )
-        session.write = session.write_error = write_line
+        session.attach(FrontEnd(print_line, print_line, is_watched=True))
         for line in said:
-            write_line(line)
+            print_line(line)
         said = []
         if work:
             with interruptible(session):
@@ -65,7 +65,7 @@ def next_work(session: Session, prompt: PromptSession[str]) -> Work | None:
     try:
         return session.attempt(session.interpret(prompt.prompt(". " if session.paste else "> ")))
     except KeyboardInterrupt:
-        session.paste = session.question = None
+        session.cancel()
     except EOFError:
-        session.over = True
+        session.end()
     return None

@@ -8,7 +8,7 @@ from helpers import FOLDER, inputs_for, reference_for
 
 import calcvm
 from calcvm.asm.numbers import values_of
-from calcvm.asm.syntax import parse_typed
+from calcvm.asm.parser import parse_argument
 from calcvm.comparing.inputs import Inputs
 
 
@@ -123,7 +123,7 @@ def test_bad_input_is_named(compare, body, values, message):
 def test_a_sample_starts_with_the_awkward_values_and_repeats_nothing():
     inputs = Inputs(
         "{a} {b}",
-        dict(values_of(parse_typed(text, "values", "")) for text in ("a=-5..300", "b=2,3,5.5")),
+        dict(values_of(parse_argument(text, "values", "")) for text in ("a=-5..300", "b=2,3,5.5")),
     )
     cases = list(inputs.cases(900, seed=1))
     assert len(set(cases)) == 900

@@ -5,7 +5,7 @@ import pytest
 from helpers import DATA, calculator_for, cases
 
 from calcvm import CalcError, Calculator, StepLimitError, assemble
-from calcvm.asm.keys import KEY_NAMES
+from calcvm.asm.spelling import KEY_NAMES
 from calcvm.machine import arithmetic, hexdigits
 from calcvm.machine.number import NEGATIVE, pack
 from calcvm.repl.screen.indicator import seven_segments

@@ -202,7 +202,7 @@ def test_without_numba_a_long_job_says_how_long(cli, monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr("calcvm.batch.engines.find_spec", lambda name: None)
-    monkeypatch.setattr("calcvm.cli.verify.verify", stop)
+    monkeypatch.setattr("calcvm.cli.verify.verify_codemaker", stop)
     assert re.search(
         r"takes about [\d.]+ hours.*\[fast\]", cli("verify", "--exhaustive", "--jobs", 2).err
     )

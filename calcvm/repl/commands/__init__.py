@@ -1,6 +1,6 @@
 """The table of commands: every `@command` in these modules, each of which is a topic of `help`."""
 
-from ..command import Command
+from ..vocabulary import Command
 from . import basics, debug, game
 
 TOPICS = {"basics": basics, "debug": debug, "game": game}

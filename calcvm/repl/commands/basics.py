@@ -2,25 +2,21 @@
 
 import os
 import textwrap
-from dataclasses import replace
 from pathlib import Path
 
 from ...asm.directives import assigned_number, speed_of
-from ...asm.program import Program, instructions, model_named
-from ...asm.registers import register_named, register_numbers, register_title, set_register
-from ...asm.syntax import parse_typed
-from ...calculator import Calculator
+from ...asm.parser import parse_argument
+from ...asm.program import model_named
+from ...asm.registers import register_named, register_numbers, register_title
 from ...digits import short
 from ...errors import CalcError, did_you_mean, quoted
-from ...formats.reader import read_program
-from ...formats.writers import instruction_text
 from ...language import in_russian, phrase, tr
 from ...machine.models import ADDRESS
 from ...output import command_line
+from ...workbench.explain import memory_items
 from .. import saving
-from ..command import as_spoken, command, in_english
-from ..pasting import Paste
 from ..session import Session
+from ..vocabulary import as_spoken, command, in_english
 
 WIDTH = 60
 KEYS = (
@@ -65,20 +61,14 @@ def show_help(session: Session, argument: str) -> None:
 
 @command("load", "открыть", phrase("PROGRAM"), phrase("load a file or a bundled program"))
 def load(session: Session, argument: str) -> None:
-    load_file(session, path_of(argument), None)
-
-
-def load_file(session: Session, source: str, layout: str | None) -> None:
-    model = session.calc.named_model
-    session.load(read_program(source, model.name if model else None, layout), source)
-    session.layout = layout
+    session.load_file(path_of(argument))
 
 
 @command("reload", "перечитать", "", phrase("load it again, and keep the breakpoints"))
 def reload(session: Session, argument: str) -> None:
     if not session.source:
         raise CalcError(tr("no file has been loaded yet"))
-    load_file(session, session.source, session.layout)
+    session.load_file(session.source, session.layout)
     for number, point in enumerate(session.debugger.breakpoints, 1):
         if point.where and point.step is None:
             session.say(
@@ -92,7 +82,7 @@ def reload(session: Session, argument: str) -> None:
 
 @command("paste", "вставить", "", phrase("read a listing, up to a line that says end"))
 def paste(session: Session, argument: str) -> None:
-    session.paste = Paste(until_end=True)
+    session.await_listing()
     session.say(tr("Paste the program, then type end."))
 
 
@@ -108,17 +98,14 @@ def list_memory(session: Session, argument: str) -> None:
     if argument and argument.casefold() not in program.labels:
         hint = did_you_mean(argument, program.labels, tr("list alone shows them all"))
         raise CalcError(tr("{word} is not a label", word=quoted(argument)), hint)
-    used = max(len(bytes(calc.state.memory).rstrip(b"\0")), len(program.code))
-    code = bytes(calc.state.memory[: used + 1])  # a last jump's address may be 00
-    labels = {step: f"{label}:" for label, step in program.labels.items()}
-    breaks = {point.step for point in session.debugger.breakpoints}
-    for step, opcode, address in instructions(code):
-        if step < used and argument.casefold() in ("", program.label_before(step)):
+    breaks, items = {point.step for point in session.debugger.breakpoints}, memory_items(calc)
+    for step, item in items:
+        if argument.casefold() in ("", program.label_before(step)):
             marks = ("*" if step in breaks else " ") + (">" if step == calc.next_step else " ")
-            both = code[step : step + (1 if address is None else 2)].hex(" ").upper()
-            text = instruction_text(program, opcode, address, legend=in_russian())
-            session.say(f"{marks}{ADDRESS[step]:02X}  {both:6} {labels.get(step, ''):9} {text}")
-    if not used:
+            code = bytes(calc.state.memory[step : step + item.size]).hex(" ").upper()
+            label = "".join(f"{name}:" for name in item.labels[-1:])
+            session.say(f"{marks}{ADDRESS[step]:02X}  {code:6} {label:9} {item}")
+    if not items:
         session.say(tr("Memory is empty."))
 
 
@@ -140,9 +127,9 @@ def registers(session: Session, argument: str) -> None:
 @command("set", "задать", "R1 = 2.5", phrase("put a number in a register"))
 def assign(session: Session, argument: str) -> None:
     calc = session.calc
-    register, value = parse_typed(argument, "assignment", 'R1 = 2.5, R1 = "8.CE00000e+00"')
-    name = register_named(register.text, replace(calc.program, model=calc.model))
-    set_register(calc.state, name, assigned_number(calc.program, value))
+    register, value = parse_argument(argument, "assignment", 'R1 = 2.5, R1 = "8.CE00000e+00"')
+    name = register_named(register.text, calc.program.registers, calc.model)
+    calc.fill(name, assigned_number(calc.program, value))
     session.history.note([name])
     session.say(
         f"{register_title(name, calc.program)} = {short(register_numbers(calc.state)[name])}"
@@ -151,10 +138,7 @@ def assign(session: Session, argument: str) -> None:
 
 @command("reset", "сброс", "", phrase("switch off and on, which clears memory too"))
 def reset(session: Session, argument: str) -> None:
-    calc = session.calc
-    fresh = Calculator(calc.angle, model=calc.model.name).state
-    fresh.steps, calc.state = calc.state.steps, fresh  # a game's rows are dated by it
-    calc.load(b"")
+    session.calc.reset()
     session.show_display()
 
 
@@ -162,16 +146,7 @@ def reset(session: Session, argument: str) -> None:
 def model(session: Session, argument: str) -> None:
     calc = session.calc
     if argument:
-        wanted, before = model_named(argument), calc.named_model
-        code = bytes(calc.state.memory)
-        code = code[: max(len(code.rstrip(b"\0")), len(calc.program.code))]
-        kept: Program = replace(calc.program, code=code, model=wanted, setup=[])
-        calc.named_model = wanted
-        try:
-            calc.load(kept)
-        except CalcError:
-            calc.named_model = before
-            raise
+        calc.become(model_named(argument))
     values = {"name": calc.model.name, "steps": calc.model.steps, "registers": calc.model.registers}
     session.say(tr("The model is {name}: {steps:step|steps}, {registers} registers.", **values))
 
@@ -192,7 +167,7 @@ def angle(session: Session, argument: str) -> None:
 )
 def speed(session: Session, argument: str) -> None:
     if argument:
-        session.pacer.speed, session.speed_is_chosen = speed_of(argument), True
+        session.choose_speed(speed_of(argument))
     if session.pacer.speed is None:
         session.say(tr("Programs run at full speed."))
     elif session.pacer.speed == 1:
@@ -223,4 +198,4 @@ def restore(session: Session, argument: str) -> None:
 
 @command("quit, exit", "выход", "", phrase("leave; so does Ctrl-D"))
 def leave(session: Session, argument: str) -> None:
-    session.over = True
+    session.end()

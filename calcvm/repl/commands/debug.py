@@ -4,14 +4,12 @@ from ...asm.registers import register_named, register_numbers, register_title
 from ...calculator import SLICE, Observer
 from ...digits import short
 from ...errors import CalcError, quoted
-from ...formats.reader import read_program
 from ...language import phrase, tr
 from ...workbench.breakpoints import Breakpoint
 from ...workbench.debugger import PausedError, Stepping
-from ...workbench.history import HISTORY
 from ...workbench.testing import run_tests
-from ..command import Work, command, count_of, in_english, switched
 from ..session import Session
+from ..vocabulary import Work, command, count_of, in_english, switched
 
 
 @command("step", "шаг", "[N]", phrase("run one instruction, or N"))
@@ -98,7 +96,15 @@ def delete(session: Session, argument: str) -> None:
 @command("watch", "следить", phrase("[REGISTER]"), phrase("pause when a register changes"))
 def watch(session: Session, argument: str) -> None:
     watches = session.debugger.watches
-    if argument and (name := register_named(argument, session.calc.program)) not in watches:
+    if (
+        argument
+        and (
+            name := register_named(
+                argument, session.calc.program.registers, session.calc.program.model
+            )
+        )
+        not in watches
+    ):
         watches.append(name)
     list_watches(session)
 
@@ -112,9 +118,14 @@ def list_watches(session: Session) -> None:
 
 @command("unwatch", "не следить", phrase("[REGISTER]"), phrase("stop watching it, or any"))
 def unwatch(session: Session, argument: str) -> None:
-    debugger = session.debugger
-    gone = [register_named(argument, session.calc.program)] if argument else debugger.watches
-    debugger.watches = [name for name in debugger.watches if name not in gone]
+    watches = session.debugger.watches
+    gone = (
+        [register_named(argument, session.calc.program.registers, session.calc.model)]
+        if argument
+        else [*watches]
+    )
+    for name in set(gone) & set(watches):
+        watches.remove(name)
     list_watches(session)
 
 
@@ -122,25 +133,22 @@ def unwatch(session: Session, argument: str) -> None:
     "trace", "трасса", phrase("[on|off]"), phrase("print each instruction as it runs"), is_live=True
 )
 def trace(session: Session, argument: str) -> None:
-    session.debugger.tracing = switched(argument, session.debugger.tracing)
+    session.debugger.set_tracing(switched(argument, session.debugger.tracing))
     session.say(tr("Trace is on.") if session.debugger.tracing else tr("Trace is off."))
 
 
 @command("who", "кто", phrase("REGISTER"), phrase("which instruction last wrote it"))
 def who(session: Session, argument: str) -> None:
     calc = session.calc
-    name = register_named(argument or "X", calc.program)
+    name = register_named(argument or "X", calc.program.registers, calc.program.model)
     value = (
         f"{register_title(name, calc.program)} = {short(register_numbers(calc.state).get(name, 0))}"
     )
     write = session.history.writes().get(name)
     if write is None and session.history.complete_from:
+        count = calc.state.steps - session.history.complete_from
         session.say(
-            tr(
-                "{value}, not written in the last {count:,} instructions",
-                value=value,
-                count=HISTORY,
-            )
+            tr("{value}, not written in the last {count:,} instructions", value=value, count=count)
         )
     elif write is None:
         session.say(tr("{value}, not written since the program was loaded", value=value))
@@ -198,9 +206,10 @@ class Leash(Observer):
 
 @command("test", "тест", "", phrase("run the tests in the file, as it is now"))
 def test(session: Session, argument: str) -> Work:
-    program, model, leash = session.calc.program, session.calc.named_model, Leash()
-    if session.source:
-        program = read_program(session.source, model.name if model else None, session.layout)
+    program = (
+        session.read(session.source, session.layout) if session.source else session.calc.program
+    )
+    leash = Leash()
     if not program.tests:
         raise CalcError(tr("the program has no tests"), tr('a test starts with .test "name"'))
     title = session.source or program.name

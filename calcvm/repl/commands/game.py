@@ -6,15 +6,15 @@ from collections.abc import Callable
 from ...errors import CalcError
 from ...games import coach, stats
 from ...games.challenge import token_for
-from ...games.driver import Driver, MoveError, conflict_in
-from ...games.host import Start
+from ...games.driver import Driver, conflict_in, valid_code
 from ...games.record import Match, Round
+from ...games.start import Start
 from ...games.words import code_in, game_named
 from ...language import phrase, tr
 from ...logika.rules import GAMES
 from ...output import command_line
-from ..command import Work, command, count_of, in_english, switched
 from ..session import Question, Session
+from ..vocabulary import Work, command, count_of, in_english, switched
 
 OPPONENTS = ("friend", "calculator", "solver")
 
@@ -61,7 +61,7 @@ def left(session: Session, argument: str) -> Work:
 @command("coach", "тренер", phrase("[on|off]"), phrase("warn of a guess that cannot win"))
 def set_coach(session: Session, argument: str) -> None:
     host = session.host
-    host.coaching = switched(argument, host.coaching)
+    host.set_coaching(switched(argument, host.coaching))
     session.say(tr("The coach is on.") if host.coaching else tr("The coach is off."))
 
 
@@ -82,7 +82,7 @@ def board(session: Session, argument: str) -> None:
 def undo(session: Session, argument: str) -> None:
     driver = driver_of(session, playing=True)
     round = driver.round
-    if not round.rows and not (round.mode == "message" and round.guess):
+    if not driver.has_moves:
         raise CalcError(tr("there is no move to take back"))
     driver.undo()
     driver.think()
@@ -104,9 +104,9 @@ def fix(session: Session, argument: str) -> None:
 @command("code", "код", phrase("CODE"), phrase("check your answers against the code"))
 def check_answers(session: Session, argument: str) -> None:
     driver = driver_of(session)
-    if driver.round.mode == "codemaker":
+    if driver.trusts_answers:
         raise CalcError(tr("the calculator gave these answers, so there is nothing to correct"))
-    for line in coach.slips(driver.round, driver.read_code(code_in(argument) or argument)):
+    for line in coach.slips(driver.round, driver.read_code(argument)):
         session.say(line)
 
 
@@ -115,17 +115,14 @@ def check_answers(session: Session, argument: str) -> None:
 )
 def peek(session: Session, argument: str) -> None:
     host = session.host
-    was_hidden, host.peeking = host.hides_registers, switched(argument, host.peeking)
-    if was_hidden and host.peeking:
-        host.note_help()
+    host.set_peeking(switched(argument, host.peeking))
     session.say(tr("The registers are shown.") if host.peeking else tr("The registers are hidden."))
 
 
 @command("give up, giveup, give-up", "сдаюсь", "", phrase("end the game and see the code"))
 def give_up(session: Session, argument: str) -> None:
-    round = driver_of(session, playing=True).round
-    round.phase, round.gave_up = "lost", True
-    session.host.conclude(round)
+    driver_of(session, playing=True)
+    session.host.give_up()
 
 
 @command("new, new game", "заново", phrase("[SEED]"), phrase("the same game or match again"))
@@ -134,25 +131,19 @@ def new(session: Session, argument: str) -> None:
     again.check()
 
     def drop() -> None:
-        host.was_dropped = True
-        begin(session, again)
+        host.drop()
+        session.start_game(again)
 
     if host.match and not host.match.over:
         session.say(tr("The match is not over. Drop it and start again? Type yes or no."))
-        session.question = Question({"yes": drop})
+        session.ask(Question({"yes": drop}))
     else:
         drop()
 
 
-def begin(session: Session, start: Start) -> None:
-    start.check()
-    session.debugger.breakpoints, session.debugger.watches, session.source = [], [], ""
-    session.host.play(start)
-
-
 @command("play", "игра, играть", phrase("[GAME]"), phrase("logika, mastermind, breaker and others"))
 def play(session: Session, argument: str) -> None:
-    begin(session, Start(game_named(argument or "logika")))
+    session.start_game(Start(game_named(argument or "logika")))
 
 
 @command(
@@ -166,12 +157,12 @@ def match(session: Session, argument: str) -> None:
     if in_english(word) not in OPPONENTS:
         raise CalcError(tr("write match friend, match calculator or match solver"))
     game = game_named(name.strip() or "logika")
-    begin(session, Start(game, Match(game, in_english(word))))
+    session.start_game(Start(game, Match(game, in_english(word))))
 
 
 @command("names", "имена", phrase("NAME [NAME]"), phrase("name the players of a match"))
 def name_players(session: Session, argument: str) -> None:
-    session.host.tell.names = names_in(argument)
+    session.host.tell.name_players(names_in(argument))
     first, second = session.host.tell.players(session.host.match)
     session.say(tr("The players are {first} and {second}.", first=first, second=second))
 
@@ -198,9 +189,7 @@ def challenge(session: Session, argument: str) -> None:
         game, argument = GAMES[game_named(word, GAMES)], rest
 
     def make(text: str) -> None:
-        code = code_in(text) or text
-        if fault := game.fault(code):
-            raise MoveError(tr(fault, **game.facts))
+        code = valid_code(game, text)
         line = command_line("play", "--challenge", token_for(game.name, code))
         session.say(tr("Send your friend this: {command}", command=line))
 
@@ -208,7 +197,7 @@ def challenge(session: Session, argument: str) -> None:
         make(argument)
     else:
         session.say(tr("Type your secret code. It will not be shown."))
-        session.question = Question({}, unseen=make)
+        session.ask(Question({}, unseen=make))
 
 
 @command("stats", "статистика", "", phrase("your games, beside the solver's"))

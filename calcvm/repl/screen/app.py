@@ -27,14 +27,15 @@ from prompt_toolkit.layout import (
 from prompt_toolkit.layout.processors import BeforeInput, ConditionalProcessor, PasswordProcessor
 from prompt_toolkit.widgets import SearchToolbar
 
+from ...calculator import Observer
 from ...language import tr
 from ..colours import STYLE
-from ..command import Work, find_command
-from ..editing import KeptHistory, Words
-from ..session import Session
+from ..editing import KeptHistory, Suggestions
+from ..session import FrontEnd, Session
+from ..vocabulary import Work, find_command
 from .boardpane import BoardPane
 from .debugpane import debug_rows
-from .drawing import Row, button, fitted, joined
+from .drawing import Strip, button, fitted, stacked
 from .face import LARGE, SMALL, SWITCH, Shape, face_rows
 from .keypad import STROKES, Keypad, key_for
 from .transcript import Transcript
@@ -45,7 +46,7 @@ KEY_TIME = 0.07  # seconds for each key that a game presses
 GLOW = 0.2  # seconds that a key stays lit
 
 
-def holds(size: Size, least: Size) -> bool:
+def is_at_least(size: Size, least: Size) -> bool:
     return size.rows >= least.rows and size.columns >= least.columns
 
 
@@ -54,21 +55,21 @@ def fits() -> bool:
         columns, rows = os.get_terminal_size()
     except OSError:
         columns, rows = shutil.get_terminal_size()
-    return holds(Size(rows, columns), LEAST)
+    return is_at_least(Size(rows, columns), LEAST)
 
 
-class Screen:
+class Screen(Observer):
     def __init__(self, session: Session, transcript: Transcript, history: KeptHistory) -> None:
         self.session, self.transcript = session, transcript
         self.worker = Worker(session, self.redraw)
         # A line that is typed ahead in a match may turn out to be a secret.
-        history.is_private = lambda: bool(len(self.worker.queue) > 1 and session.host.match)
+        history.skip_while(lambda: bool(len(self.worker.queue) > 1 and session.host.match))
         self.strokes_are_keys = False
         self.wants_debugger = False  # in a game
         self.lit: int | None = None
         self.glow: asyncio.TimerHandle | None = None
         self.buffer = Buffer(
-            Words(session),
+            Suggestions(session),
             history=history,
             complete_while_typing=False,
             multiline=False,
@@ -87,14 +88,14 @@ class Screen:
     def show(self, work: Work | None) -> Work | None:
         """Until the session ends or the terminal shrinks. Returns the work that is left."""
         session = self.session
-        session.write = session.write_error = self.transcript.add
-        session.host.tell.board_in_view, session.key_time = True, KEY_TIME
+        session.attach(FrontEnd(self.transcript.add, self.transcript.add, True, True, KEY_TIME))
+        session.calc.observers.append(self)
         if work:
             self.worker.add(work)
         try:
             asyncio.run(self.run())
         finally:
-            session.host.tell.board_in_view, session.key_time = False, 0
+            session.calc.observers.remove(self)
         return self.worker.rest()
 
     async def run(self) -> None:
@@ -106,7 +107,7 @@ class Screen:
         try:
             await self.app.run_async(set_exception_handler=False)
         except EOFError:
-            self.session.over = True
+            self.session.end()
         if serving.done():
             serving.result()  # a fault of ours, now that the terminal is restored
         serving.cancel()
@@ -116,11 +117,11 @@ class Screen:
             self.app.exit()
 
     def quit(self) -> None:
-        self.session.over = True
+        self.session.end()
         self.close()
 
     def leave_if_too_small(self) -> None:
-        if not holds(self.app.output.get_size(), LEAST):
+        if not is_at_least(self.app.output.get_size(), LEAST):
             self.close()
 
     # Drawing.
@@ -144,9 +145,9 @@ class Screen:
 
     @property
     def shape(self) -> Shape:
-        return LARGE if holds(self.app.output.get_size(), ROOMY) else SMALL
+        return LARGE if is_at_least(self.app.output.get_size(), ROOMY) else SMALL
 
-    def top(self) -> Row:
+    def top(self) -> Strip:
         session, shape = self.session, self.shape
         keypad = Keypad(
             session.calc.state, shape.key_width, self.lit, self.strokes_are_keys, self.press
@@ -154,14 +155,14 @@ class Screen:
         face = face_rows(session, shape, keypad, self.worker.flash, self.set_angle)
         width = self.app.output.get_size().columns - shape.width
         pane = self.pane(width, shape.height)
-        return joined(
+        return stacked(
             [
                 [*left, *fitted(right, width, "class:pane")]
                 for left, right in zip(face, pane, strict=False)
             ]
         )
 
-    def pane(self, width: int, height: int) -> list[Row]:
+    def pane(self, width: int, height: int) -> list[Strip]:
         session, host = self.session, self.session.host
         is_paused = (
             session.debugger.breakpoints and session.debugger.paused_at == session.calc.state.steps
@@ -177,7 +178,7 @@ class Screen:
             return tr("Each keystroke is a key: see the letters beside them.") + " "
         return ". " if self.session.paste else "> "
 
-    def status(self) -> Row:
+    def status(self) -> Strip:
         choices: list[tuple[str, str, Callable[[], None]]] = [
             ("F1", tr("help"), partial(self.enter, tr("help"))),
             ("F2", tr("prompt") if self.strokes_are_keys else tr("keys"), self.toggle_strokes),
@@ -193,7 +194,7 @@ class Screen:
             word = tr("hint") if self.session.host.is_unfinished else tr("play")
             choices.append(("", word, partial(self.enter, word)))
         choices += [("▲", tr("scroll"), partial(self.page, 1)), ("^D", tr("quit"), self.quit)]
-        row: Row = []
+        row: Strip = []
         for key, name, action in choices:
             row += [
                 button("class:status.key", f" {key} " if key else " ", action),
@@ -201,10 +202,10 @@ class Screen:
             ]
         return row
 
+    def after_key(self, key: int) -> None:
+        self.light(key)
+
     def redraw(self) -> None:
-        if self.session.last_key is not None:
-            self.light(self.session.last_key)
-            self.session.last_key = None
         self.app.invalidate()
 
     def light(self, key: int | None) -> None:
@@ -278,7 +279,7 @@ class Screen:
             self.worker.interrupt()
         else:
             self.buffer.reset()
-            self.session.paste = self.session.question = None
+            self.session.cancel()
 
     def bindings(self) -> KeyBindings:
         keys = KeyBindings()

@@ -12,7 +12,7 @@ from ...games.host import Host
 from ...games.words import code_in, name_of_game
 from ...language import tr
 from ..colours import told_apart
-from .drawing import Row, button
+from .drawing import Strip, button
 
 FAINT = "class:pane.faint"
 USUAL_ROWS = 12
@@ -26,12 +26,12 @@ class BoardPane(NamedTuple):
     erase: Callable[[], None]
     submit: Callable[[], None]
 
-    def rows(self, width: int, height: int) -> list[Row]:
+    def rows(self, width: int, height: int) -> list[Strip]:
         round, game = self.driver.round, self.driver.round.game
         gap = " " if width >= 5 * game.pegs + 8 else ""
         title = f" {name_of_game(game.name).capitalize()}"
         facts = tr("{pegs} of {first}-{last}", **game.facts)
-        top: list[Row] = [[("class:pane.title", title), (FAINT, f"  {facts}")]]
+        top: list[Strip] = [[("class:pane.title", title), (FAINT, f"  {facts}")]]
         if self.host.match:
             top += [
                 [("", f" {printable(line)}")]
@@ -46,7 +46,7 @@ class BoardPane(NamedTuple):
         lines = [self.line(number, gap) for number in numbers]
         return [*top, *lines, *[[]] * (room - len(lines)), *bottom]
 
-    def line(self, number: int, gap: str) -> Row:
+    def line(self, number: int, gap: str) -> Strip:
         round, holes = self.driver.round, self.driver.round.game.pegs
         guess, marks, style = "", [NO_PIN] * holes, FAINT
         if number <= len(round.rows):
@@ -73,10 +73,10 @@ class BoardPane(NamedTuple):
             return ""
         if round.guess or round.player_answers:
             return round.guess
-        keyed = short(m.x).zfill(m.typed) if 0 < m.typed <= 8 and round.mode == "codemaker" else ""
+        keyed = short(m.x).zfill(m.typed) if 0 < m.typed <= 8 and self.driver.trusts_answers else ""
         return "".join(digit for digit in code_in(self.typed) or keyed if digit in "0123456789")
 
-    def palette(self, width: int) -> list[Row]:
+    def palette(self, width: int) -> list[Strip]:
         digits = self.driver.round.game.digits
         if self.driver.wants_answer:
             choices = [
@@ -89,10 +89,10 @@ class BoardPane(NamedTuple):
             roomy = 3 * len(digits) < width
             buttons = [(f"class:peg.{d}", f" {d} " if roomy else f"{d} ", d) for d in digits]
         gap = " " if sum(len(text) + 1 for _, text, _ in buttons) < width else ""
-        colours: Row = [("", " ")]
+        colours: Strip = [("", " ")]
         for style, text, typed in buttons:
             colours += [button(style, text, partial(self.type, typed)), ("", gap)]
-        controls: Row = [
+        controls: Strip = [
             ("", " "),
             button("class:key", f"[ {tr('erase')} ]", self.erase),
             ("", "  "),
@@ -100,11 +100,11 @@ class BoardPane(NamedTuple):
         ]
         return [colours, controls]
 
-    def secret(self) -> list[Row]:
+    def secret(self) -> list[Strip]:
         round = self.driver.round
         again = button("class:key.light", f"[ {tr('new')} ]", partial(self.say, tr("new")))
         review = button("class:key", f"[ {tr('review')} ]", partial(self.say, tr("review")))
-        code: Row = [(FAINT, "  = "), *pegs(round.secret)] if round.secret else []
+        code: Strip = [(FAINT, "  = "), *pegs(round.secret)] if round.secret else []
         return [code, [("", " "), again, ("", "  "), review]]
 
     def say(self, line: str) -> None:

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from prompt_toolkit.formatted_text import StyleAndTextTuples as Row
+from prompt_toolkit.formatted_text import StyleAndTextTuples as Strip
 from prompt_toolkit.formatted_text.base import OneStyleAndTextTuple as Piece
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.utils import get_cwidth
 
-__all__ = ["Piece", "Row", "button", "fitted", "joined", "width_of"]
+__all__ = ["Piece", "Strip", "button", "fitted", "stacked", "width_of"]
 
 
 def button(style: str, text: str, action: Callable[[], object]) -> Piece:
@@ -22,9 +22,9 @@ def width_of(row: Sequence[Piece]) -> int:
     return sum(get_cwidth(piece[1]) for piece in row)
 
 
-def fitted(row: Sequence[Piece], width: int, style: str) -> Row:
+def fitted(row: Sequence[Piece], width: int, style: str) -> Strip:
     """Cut or padded to this width, on this background."""
-    result: Row = []
+    result: Strip = []
     for own, text, *handler in row:
         while get_cwidth(text) > width:
             text = text[: min(len(text) - 1, width)]
@@ -33,5 +33,5 @@ def fitted(row: Sequence[Piece], width: int, style: str) -> Row:
     return [*result, (style, " " * width)]
 
 
-def joined(rows: Sequence[Row]) -> Row:
+def stacked(rows: Sequence[Strip]) -> Strip:
     return [piece for row in rows for piece in (("", "\n"), *row)][1:]

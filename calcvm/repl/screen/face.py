@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...language import tr
 from ..session import Session
-from .drawing import Row, button, fitted, width_of
+from .drawing import Strip, button, fitted, width_of
 from .indicator import seven_segments, text_on_display
 from .keypad import Keypad
 
@@ -32,22 +32,22 @@ SMALL, LARGE = Shape(10, 1, False), Shape(13, 3, True)
 
 def face_rows(
     session: Session, shape: Shape, keypad: Keypad, flash: bool, set_angle: Callable[[str], None]
-) -> list[Row]:
+) -> list[Strip]:
     inner = shape.width - 2 * shape.margin
     style = "class:display.dim" if session.calc.state.running and not flash else "class:display"
     glyphs = seven_segments(text_on_display(session, flash), " " if shape.is_spaced else "")
-    glass: list[Row] = [[(style, row.center(inner))] for row in glyphs]
+    glass: list[Strip] = [[(style, row.center(inner))] for row in glyphs]
     rows = [*glass, switch_row(session, inner, set_angle)]
     if shape.is_spaced:
-        edge: Row = [("class:display", " " * inner)]
+        edge: Strip = [("class:display", " " * inner)]
         rows = [[], edge, *glass, edge, rows[-1], []]
     margin = ("", " " * shape.margin)
     rows += keypad.rows(shape.is_spaced)
     return [fitted([margin, *row], shape.width, "class:case") for row in rows]
 
 
-def switch_row(session: Session, width: int, set_angle: Callable[[str], None]) -> Row:
-    row: Row = []
+def switch_row(session: Session, width: int, set_angle: Callable[[str], None]) -> Strip:
+    row: Strip = []
     for unit, legend in SWITCH.items():
         is_set = unit == session.calc.angle
         text = f"▸{legend}◂" if is_set else f" {legend} "

@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from ...asm.keys import KEY_LEGENDS, KEY_NAMES
+from ...asm.spelling import KEY_LEGENDS, KEY_NAMES
 from ...machine.keyboard import AFTER_K, KEY_CX, KEY_ENTER, KEY_F, KEY_K, KEY_POINT, KEY_RS
 from ...machine.models import MODELS
 from ...machine.opcodes import K_FUNCTIONS
 from ...machine.state import State
 from ..colours import has_colour
-from .drawing import Piece, Row, button
+from .drawing import Piece, Strip, button
 
 
 class Key(NamedTuple):
@@ -61,8 +61,8 @@ class Keypad(NamedTuple):
     shows_strokes: bool
     press: Callable[[int], None]
 
-    def rows(self, spaced: bool) -> list[Row]:
-        rows: list[Row] = []
+    def rows(self, spaced: bool) -> list[Strip]:
+        rows: list[Strip] = []
         for keys in KEYPAD:
             rows.append([piece for key in keys for piece in self.legends(key)])
             rows.append([piece for key in keys for piece in self.face(key)])
@@ -76,7 +76,7 @@ class Keypad(NamedTuple):
             return f"{own} class:case.on"
         return "class:case.faint" if self.m.prefix else own
 
-    def legends(self, key: Key) -> Row:
+    def legends(self, key: Key) -> Strip:
         lacks = (
             key.after_k
             and not MODELS[self.m.model].k_functions

@@ -38,7 +38,7 @@ class Transcript(UIControl):
     def create_content(self, width: int, height: int) -> UIContent:
         rows: list[Line] = []
         for line in reversed(self.lines):
-            rows[:0] = wrapped(line, width)
+            rows[:0] = broken(line, width)
             if len(rows) >= height + self.scrolled:
                 break
         self.height, self.scrolled = height, min(self.scrolled, max(len(rows) - height, 0))
@@ -49,7 +49,7 @@ class Transcript(UIControl):
         return UIContent(lambda at: [*shown[at]], len(shown), show_cursor=False)
 
 
-def wrapped(line: Line, width: int) -> list[Line]:
+def broken(line: Line, width: int) -> list[Line]:
     rows: list[Line] = [[]]
     room = width
     for style, text in line:

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from ..command import Work
 from ..session import Session
+from ..vocabulary import Work
 
 FRAME = 0.1  # seconds between pictures of a running program
 FULL_SPEED_FRAME = 0.2  # drawing takes time from the program
@@ -26,7 +26,7 @@ class Worker:
             self.woken.set()
 
     def interrupt(self) -> None:
-        self.session.debugger.interrupted = True
+        self.session.debugger.interrupt()
         self.wake()
 
     def wake(self) -> None:

@@ -10,7 +10,7 @@ from ..language import in_russian, tr
 # Anything that takes time is a generator. It yields, as often as it can, how many seconds to
 # pause, so that a screen stays alive meanwhile.
 Work = Generator[float, None, None]
-Action = Callable[[Any, str], Work | None]  # gets the session and the rest of the line
+Handler = Callable[[Any, str], Work | None]  # gets the session and the rest of the line
 
 # The words that commands take, in Russian.
 ARGUMENTS = {
@@ -37,7 +37,7 @@ class Command(NamedTuple):
     russian: list[str]
     arguments: str
     help: str
-    action: Action
+    action: Handler
     is_live: bool  # it may be obeyed while a program runs
     topic: str = ""
 
@@ -48,7 +48,7 @@ class Command(NamedTuple):
 
 def command(
     names: str, russian: str, arguments: str, help: str, is_live: bool = False
-) -> Callable[[Action], Command]:
+) -> Callable[[Handler], Command]:
     """Each of `names` and `russian` is a name and its aliases, split by commas."""
     return lambda action: Command(
         names.split(", "), russian.split(", "), arguments, help, action, is_live
