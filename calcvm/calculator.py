@@ -9,7 +9,7 @@ from typing import Any
 
 from .asm.keys import parse_keys
 from .asm.numbers import number_from
-from .asm.program import ANGLES, Program, SetupAction, angle_index, model_named
+from .asm.program import ANGLES, DEVICE, Program, SetupAction, angle_index, model_named
 from .asm.registers import NAMES, STACK, register_named, register_numbers
 from .asm.spelling import keys_of
 from .digits import exact, from_exact, value
@@ -22,8 +22,9 @@ from .machine.state import State
 
 DEFAULT_MAX_STEPS = 1_000_000  # four days on the device
 SLICE = 2_000  # instructions: a few milliseconds
+NO_FRAME = (-1, 0)
 NO_STOP = "no stop"  # in place of what a run shows
-NUMBER_FIELDS = ("x", "y", "z", "t", "x1", "x2", "lead", "text")
+NUMBER_FIELDS = ("x", "y", "z", "t", "x1", "x2", "lead", "text", "hidden")
 
 
 class Observer:
@@ -53,15 +54,16 @@ class Observer:
 
 
 class Calculator:
-    """A calculator, just switched on. `seed` fixes the sequence of the random key.
+    """A calculator, just switched on.
 
+    Its random key is the device's own, unless `seed` is a number: that seeds an even generator.
     Without a `model` it becomes the one that each loaded program is for.
     """
 
     def __init__(
         self,
         angle: str = "rad",
-        seed: int | None = None,
+        seed: int | str | None = None,
         max_steps: int = DEFAULT_MAX_STEPS,
         model: str | None = None,
     ) -> None:
@@ -72,6 +74,7 @@ class Calculator:
         self.max_steps = max_steps
         self.waiting: deque[int] = deque()  # keys that a running program has held up
         self.observers: list[Observer] = []
+        self.last_run = NO_FRAME  # a count of instructions, and the address of the last of them
         self.angle = angle
         self.seed(seed)
 
@@ -87,16 +90,26 @@ class Calculator:
     def angle(self, unit: str) -> None:
         self.state.angle = angle_index(unit)
 
-    def seed(self, seed: int | None) -> None:
-        self.state.seed = random.Random(seed).randrange(1, 0x7FFFFFFF)
+    def seed(self, seed: int | str | None) -> None:
+        is_even = seed not in (None, DEVICE)
+        self.state.seed = random.Random(seed).randrange(1, 0x7FFFFFFF) if is_even else 0
+        self.state.hidden = 0
 
     @property
     def display(self) -> str:
         return display.display(self.state)
 
     @property
+    def indicator(self) -> str:
+        """The twelve places as they are lit now, without points. In a run, that is a frame."""
+        steps, address = self.last_run
+        if self.state.running and steps == self.state.steps:
+            return display.frame(self.state, address)
+        return self.display.replace(".", "")
+
+    @property
     def error(self) -> bool:
-        """ЕГГОГ is on display."""
+        """ЕГГОГ or 3ГГ0Г is on display."""
         return bool(self.state.error and not self.state.programming)
 
     @property
@@ -170,7 +183,7 @@ class Calculator:
     def reset(self) -> None:
         """Switch off and on. The count of instructions goes on, since a game's rows go by it."""
         fresh = Calculator(self.angle, model=self.model.name).state
-        fresh.steps, self.state = self.state.steps, fresh
+        self.state = replace(fresh, steps=self.state.steps, seed=self.state.seed)
         self.load(b"")
 
     def snapshot(self) -> State:
@@ -232,6 +245,7 @@ class Calculator:
         self.run(last_step)
 
     def key(self, key: int) -> None:
+        self.last_run = NO_FRAME
         for observer in self.observers:
             observer.before_key(key)
         keyboard.press(self.state, key)
@@ -242,16 +256,27 @@ class Calculator:
         """In slices, if anyone watches. An observer may end it by raising before a slice."""
         m, observers = self.state, self.observers
         if not observers or not m.running:
-            processor.run(m, last_step, None)
+            self.run_slice(last_step, None)
             return
         for observer in observers:
             observer.before_run()
         while m.running and m.steps < last_step:
             allowed = min([observer.before_slice() for observer in observers])
             paths: dict[int, int] = defaultdict(int)
-            processor.run(m, min(last_step, m.steps + allowed), paths)
+            self.run_slice(min(last_step, m.steps + allowed), paths)
             for observer in observers:
                 observer.after_slice(paths)
+
+    def run_slice(self, last_step: int, paths: dict[int, int] | None) -> None:
+        """The last instruction is run apart, since the indicator's frame depends on which it is."""
+        m = self.state
+        if paths is None:
+            processor.sprint(m, last_step - 1)
+        else:
+            processor.run(m, last_step - 1, paths)
+        if m.running and m.steps < last_step:
+            self.last_run = (last_step, m.pc)
+            processor.run(m, last_step, paths)
 
     def saved(self) -> dict[str, Any]:
         m = self.state
@@ -280,7 +305,7 @@ def replayed(start: State, last_step: int) -> State:
     """What a copy of this state becomes, running up to that count of instructions."""
     m = start.copy()
     m.running = 1
-    processor.run(m, last_step, None)
+    processor.sprint(m, last_step)
     m.running = 0
     return m
 

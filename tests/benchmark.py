@@ -58,6 +58,16 @@ def in_the_repl():
     return repl.calc.state.steps
 
 
+def logika_by_its_keys():
+    calc = Calculator()
+    calc.load(PROTOCOL.program)
+    calc.press("12345 RTN RS")
+    before = calc.state.steps
+    for _ in range(2_000):
+        calc.press("12453 RS")
+    return calc.state.steps - before
+
+
 def logika_instructions():
     job = Job(PROTOCOL, 4_000_000, 0, Engine())
     return lambda: job.check(0).steps
@@ -153,6 +163,7 @@ def main(folder):
         "py65, instructions": py65,
         "plain, tight loop, instructions": tight_loop,
         "the same in the REPL": in_the_repl,
+        "plain, Logika by press, instr.": logika_by_its_keys,
         "plain, Logika, instructions": logika_instructions(),
         "solver, pairs scored": solver_pairs,
     }

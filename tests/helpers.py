@@ -27,7 +27,7 @@ def cases(family="*"):
 
 
 def calculator_for(case):
-    calc = Calculator(case.get("angle", "rad"), seed=0, model=case.get("model"))
+    calc = Calculator(case.get("angle", "rad"), model=case.get("model"))
     calc.load(bytes.fromhex(case.get("program", "")))
     return calc
 

@@ -23,8 +23,8 @@ class UnknownWordError(CalcError):
 
 def parse_keys(line: str, program: Program = _NAMELESS) -> list[int]:
     """The program gives meaning to its labels, constants and register names."""
-    names = (program.labels, program.registers, program.constants)
-    return list(keys_in(line, *(tuple(each.items()) for each in names)))
+    labels, registers = tuple(program.labels.items()), tuple(program.registers.items())
+    return list(keys_in(line, labels, registers, tuple(program.constants.items())))
 
 
 @lru_cache(maxsize=1024)  # a game presses the same few lines again and again

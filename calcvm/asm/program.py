@@ -13,6 +13,7 @@ from ..machine.opcodes import TAKES_ADDRESS
 from .tree import Item, Statement, address_at
 
 ANGLES = ("rad", "deg", "grad")
+DEVICE = "device"  # as a seed: the device's own random key
 MODEL_NAMES = {name: model for model in MODELS for name in (model.name, *model.aliases)}
 
 
@@ -52,7 +53,7 @@ class Press(NamedTuple):
 class Setting(NamedTuple):
     place: Place
     name: str  # angle, seed or limit
-    value: int
+    value: int  # for a seed, -1 is the device's own random key
 
 
 class Variable(NamedTuple):

@@ -10,7 +10,7 @@ from . import tree
 from .keys import UnknownWordError, parse_keys
 from .numbers import Interval, values_of
 from .parser import USAGE
-from .program import Expect, Press, Program, Setting, Test, Variable, angle_index
+from .program import DEVICE, Expect, Press, Program, Setting, Test, Variable, angle_index
 from .registers import register_named
 from .spelling import decimal_in, fold
 from .template import Template
@@ -70,6 +70,8 @@ def setting(place: Place, line: tree.SettingLine) -> Setting:
     directive, value = line.directive.name, line.value.name
     if directive == ".angle":
         return Setting(place, "angle", angle_index(value))
+    if directive == ".seed" and value == DEVICE:
+        return Setting(place, "seed", -1)
     if not re.fullmatch("[0-9]{1,12}", value):
         message = tr("{word} is not a whole number", word=quoted(value))
         raise CalcError(message, write_it_like(USAGE[directive]))

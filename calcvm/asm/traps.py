@@ -7,11 +7,25 @@ from typing import NamedTuple
 from ..digits import value
 from ..errors import Problems, quoted
 from ..language import tr
-from ..machine.opcodes import CHS, EE, POINT, STO, TABLE, Flow, Operand, register_digit
+from ..machine.opcodes import (
+    CHS,
+    EE,
+    FRAC,
+    INT,
+    POINT,
+    RANDOM,
+    STO,
+    TABLE,
+    Flow,
+    Operand,
+    Stack,
+    register_digit,
+)
 from .names import jump_registers
 from .program import Program, instructions
 from .tree import Item, Number, Pointer, placed
 
+NEAR = 7  # instructions: how far from the random key its stirring or its cut may be
 HOLE = "HOLE"  # in a comment, it marks a step that --salvage could not read
 
 
@@ -35,6 +49,7 @@ def warn_of_traps(program: Program, problems: Problems) -> None:
         *jump_traps(program, codes, jumps),
         *flow_traps(program, codes, jumps),
         *pointer_traps(program, codes),
+        *random_traps(program, codes, jumps),
     ]
     remarks = {str(each.place): each.remark.text for each in program.statements if each.remark}
     for name, step, message, hint in sorted(traps, key=lambda trap: trap.step):
@@ -94,14 +109,9 @@ def flow_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -
     waiting = [0, *set(program.labels.values()) - set(jumps.values())]
     if jump_registers(program):
         waiting += codes  # it may land anywhere
-    reached = set()
-    while waiting:
-        step = waiting.pop()
-        if step in reached or step >= len(code):
-            continue
-        reached.add(step)
+    reached = reach(program, waiting)
+    for step in reached:
         onward = successors(program, step)
-        waiting += onward
         if TABLE[code[step]].flow is not Flow.STOP and max(onward, default=0) >= len(code):
             if len(code) == program.model.steps:
                 message = tr("the program runs off its end here, into step 00")
@@ -150,3 +160,35 @@ def pointer_traps(program: Program, codes: dict[int, int]) -> Iterator[Trap]:
                 "an indirect jump cannot reach {label}: R{register} counts first", **values
             )
             yield Trap("indirect", step, message, tr("use one of R7-RE"))
+
+
+def random_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -> Iterator[Trap]:
+    """INT and FRAC overwrite the hidden number, so each draw needs something new on the stack."""
+    steps = list(codes)
+    called = [target for step, target in jumps.items() if TABLE[codes[step]].flow is Flow.CALL]
+    changing = {item.register for item in program.items if item.row.stack is not Stack.PUSH}
+    changing |= {item.register for item in program.items if item.row.operand is Operand.POINTER}
+    for at, step in enumerate(steps):
+        if codes[step] != RANDOM:
+            continue
+        before = [codes[each] for each in steps[max(at - NEAR, 0) : at]]
+        after = [codes[each] for each in steps[at + 1 : at + 1 + NEAR]]
+        recalled = {register_digit(code) for code in before if is_recall(code)}
+        repeats = step in reach(program, [*successors(program, step), *called])
+        if repeats and {INT, FRAC} & set(after) and not recalled & changing:
+            message = tr("on the device this soon draws the same few numbers again and again")
+            yield Trap("random", step, message, tr("stir the key, as the bundled dice does"))
+
+
+def is_recall(code: int) -> bool:
+    return TABLE[code].stack is Stack.PUSH and TABLE[code].operand is not Operand.NONE
+
+
+def reach(program: Program, starts: list[int]) -> set[int]:
+    reached, waiting = set(), list(starts)
+    while waiting:
+        step = waiting.pop()
+        if step not in reached and step < len(program.code):
+            reached.add(step)
+            waiting += successors(program, step)
+    return reached

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..asm.program import ANGLES, Program
+from ..asm.program import ANGLES, DEVICE, Program
 from ..errors import CalcError, printable, quoted
 from ..files import write_file
 from ..formats.reader import LAYOUTS, read_program
@@ -46,6 +46,13 @@ class Parser(argparse.ArgumentParser):
 
     def angle(self) -> None:
         self.add_argument("--angle", choices=ANGLES, help=tr("the angle switch"))
+
+    def seed(self) -> None:
+        def seed_or_device(text: str) -> int | str:
+            return text if text == DEVICE else at_least(0)(text)
+
+        help = tr("a number for an even random key (default: device, its own)")
+        self.add_argument("--seed", type=seed_or_device, metavar="N", help=help)
 
     def output(self) -> None:
         help = tr("write to this file, in UTF-8")

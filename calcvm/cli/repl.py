@@ -24,7 +24,7 @@ Begin = Callable[[Session, Keeper, Namespace], Work | None]
 def options(parser: Parser) -> None:
     parser.program(nargs="?")
     parser.angle()
-    parser.number("--seed", tr("the seed of the random key"), least=0)
+    parser.seed()
     parser.text("--debug", "KEYS", tr("press KEYS, and pause at their last run"))
     session_options(parser)
 

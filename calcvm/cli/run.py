@@ -18,7 +18,7 @@ def options(parser: Parser) -> None:
     parser.add_argument("--keys", default="RTN RS", help=tr("the keys to press (default: RTN RS)"))
     parser.angle()
     parser.number("--max-steps", tr("instructions before giving up"), DEFAULT_MAX_STEPS)
-    parser.number("--seed", tr("the seed of the random key"), least=0)
+    parser.seed()
     parser.flag("--real-speed", tr("run programs at the pace of the device"))
     parser.flag("--profile", tr("also show instructions and the device's seconds, by label"))
     parser.json()

@@ -54,5 +54,7 @@ def address_in(pointer: int) -> int:
 
 def register_digit_in(pointer: int) -> int:
     """00-09 name R0-R9, and 10-14 name RA-RE."""
+    if 0 <= pointer - COUNTER < 10:  # as it most often is
+        return pointer - COUNTER
     address = address_in(pointer)
     return address if address < 0x10 else (address + 10) & 15

@@ -1,7 +1,7 @@
 """The thirty keys, their F and K prefixes, and program mode."""
 
 from . import opcodes as op
-from .entry import refresh
+from .entry import enter_digit, refresh
 from .models import CELLS, NEXT, PREVIOUS
 from .opcodes import GSB, GTO, RTN, STOP, TAKES_ADDRESS, TAKES_REGISTER
 from .processor import execute
@@ -40,6 +40,9 @@ def opcode_for(prefix: int, key: int) -> int:
 
 def press(m: State, key: int) -> None:
     """RS only sets `m.running`: the caller decides how long the program may run."""
+    if key < KEY_POINT and not (m.prefix or m.pending or m.programming):  # as most keys are
+        enter_digit(m, key)
+        return
     if m.pending and key < KEY_RS:
         complete(m, key % 15)  # the first fifteen keys mean 0-E, the next five 0-4
         return

@@ -8,6 +8,7 @@ from . import functions
 from . import instructions as do
 from .entry import change_sign, enter_digit, enter_exponent, enter_point
 from .models import Model
+from .number import NEGATIVE
 
 
 class Operand(Enum):
@@ -96,7 +97,6 @@ def direct(code: int, name: str, action: do.Action, flow: Flow, time: int, on: i
 
 
 def indirect(code: int, name: str, action: do.Action, flow: Flow, time: int, on: int = 0) -> int:
-    """These were not timed; they count as the direct ones."""
     return define(
         Instruction(code, name, action, Stack.NONE, time, flow, Operand.POINTER, False, on)
     )
@@ -107,7 +107,7 @@ def test(code: int, name: str, condition: int) -> int:
 
 
 def indirect_test(code: int, name: str, condition: int) -> int:
-    return indirect(code, name, do.indirect_test(condition), Flow.TEST, 360, condition)
+    return indirect(code, name, do.indirect_test(condition), Flow.TEST, 340, condition)
 
 
 DIGIT_CODES = tuple(entry(digit, str(digit), enter_digit, digit=digit) for digit in range(10))
@@ -119,7 +119,7 @@ ENTER = pushing(0x0E, "ENTER", do.enter, 420)
 LASTX = pushing(0x0F, "LASTX", do.last_x, 420)
 
 ADD = calculation(0x10, "+", do.arithmetic(numbers.add), Stack.BINARY)
-SUBTRACT = calculation(0x11, "-", do.arithmetic(numbers.subtract), Stack.BINARY)
+SUBTRACT = calculation(0x11, "-", do.arithmetic(numbers.add), Stack.BINARY, kind=NEGATIVE)
 MULTIPLY = calculation(0x12, "*", do.arithmetic(numbers.multiply), Stack.BINARY)
 DIVIDE = calculation(0x13, "/", do.arithmetic(numbers.divide), Stack.BINARY)
 SWAP = calculation(0x14, "SWAP", do.swap, Stack.SWAP)
@@ -141,16 +141,16 @@ RECIPROCAL = unary(0x23, "1/x", do.of_x(numbers.reciprocal))
 POWER = calculation(0x24, "x^y", do.x_to_the_y, Stack.BESIDE, 2630)
 ROLL = calculation(0x25, "ROLL", do.roll, Stack.ROLL)
 
-FROMDM = unary(0x26, "FROMDM", do.of_decimal_x(functions.from_minutes), 420)
+FROMDM = unary(0x26, "FROMDM", do.minutes_to_degrees, 420)
 ERROR = failing(0x27, "ERROR")
 K_MULTIPLY = failing(0x28, "K*")
 K_DIVIDE = failing(0x29, "K/")
 FROMDMS = unary(0x2A, "FROMDMS", do.of_decimal_x(functions.from_seconds), 750)
 TODMS = unary(0x30, "TODMS", do.of_decimal_x(functions.to_seconds), 290)
-ABS = unary(0x31, "ABS", do.of_x(numbers.absolute))
-SIGN = unary(0x32, "SIGN", do.of_x(numbers.sign))
+ABS = unary(0x31, "ABS", do.absolute_value)
+SIGN = unary(0x32, "SIGN", do.sign_of)
 TODM = unary(0x33, "TODM", do.of_decimal_x(functions.to_minutes))
-INT = unary(0x34, "INT", do.of_x(numbers.integer_part))
+INT = unary(0x34, "INT", do.whole)
 FRAC = unary(0x35, "FRAC", do.fraction)
 MAX = calculation(0x36, "MAX", do.larger, Stack.BESIDE)
 AND = calculation(0x37, "AND", do.bitwise, Stack.BESIDE, kind=numbers.BOTH)
@@ -204,7 +204,8 @@ TABLE = tuple(_BY_CODE[code] for code in range(256))
 K_FUNCTIONS = frozenset(range(0x26, 0x3F)) - {0x2F}
 TAKES_ADDRESS = tuple(row.operand is Operand.ADDRESS for row in TABLE)
 TAKES_REGISTER = tuple(row.operand in (Operand.REGISTER, Operand.POINTER) for row in TABLE)
-FALLING_THROUGH = 40  # milliseconds more, for a test that does not jump
+# The milliseconds of a test that does not jump.
+FALLING_THROUGH = {Operand.ADDRESS: 400, Operand.POINTER: 230}
 
 
 def instruction(code: int, model: Model) -> Instruction:

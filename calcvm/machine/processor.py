@@ -1,5 +1,8 @@
 """Fetch and execute."""
 
+from functools import lru_cache
+
+from .instructions import Action
 from .models import CELLS, MODELS, NEXT
 from .opcodes import decode
 from .state import State
@@ -29,3 +32,21 @@ def run(m: State, last_step: int, paths: dict[int, int] | None) -> None:
         execute(m, m.memory[cells[address]])
         if paths is not None:
             paths[256 * address + m.pc] += 1
+
+
+def sprint(m: State, last_step: int) -> None:
+    """`run` for plain Python when no paths are wanted: each fetch is done in advance."""
+    fetched = fetch_all(bytes(m.memory), m.model)
+    for steps in range(m.steps, last_step):
+        if not m.running:
+            m.steps = steps
+            return
+        action, argument, m.pc = fetched[m.pc]
+        action(m, argument)
+    m.steps = max(m.steps, last_step)
+
+
+@lru_cache(maxsize=16)
+def fetch_all(memory: bytes, model: int) -> list[tuple[Action, int, int]]:
+    """For each address: the action there, its argument, and the next address."""
+    return [(*DECODED[model][memory[cell]], NEXT[at]) for at, cell in enumerate(CELLS[model])]

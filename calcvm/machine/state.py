@@ -6,7 +6,7 @@ from operator import attrgetter
 from .models import MK61
 
 # Why ЕГГОГ is shown.
-REFUSED_ARGUMENT, OVERFLOW = 1, 2
+REFUSED_ARGUMENT, OVERFLOW, SECOND_OVERFLOW = 1, 2, 3
 
 
 @dataclass(slots=True)
@@ -45,8 +45,9 @@ class State:
     tens: int = -1  # the first digit of that address
     programming: int = 0
     angle: int = 0
-    seed: int = 0  # of the random key
+    seed: int = 0  # of the even generator; with 0 the random key is the device's own
     model: int = 0  # its number in MODELS
+    hidden: int = 0  # a number whose digits the device's random key works from
 
     def copy(self) -> "State":
         twin = State(*_values_of(self))

@@ -5,13 +5,14 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ..digits import exact
 from ..errors import CalcError
 from ..files import read_file, write_file
 from ..games.protocol import game_of
 from ..language import LANGUAGES, tr
 from .session import FrontEnd, Session
 
-FORMAT, VERSION = "calcvm session", 2
+FORMAT, VERSION = "calcvm session", 3
 
 
 def checksum(data: dict[str, Any]) -> str:
@@ -83,6 +84,12 @@ def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def from_version_2(data: dict[str, Any]) -> dict[str, Any]:
+    """Its random key was always the even one, which its seed still says."""
+    data["calculator"]["machine"]["hidden"] = exact(0)
+    return data
+
+
 def restore(session: Session, path: Path) -> str | None:
     """Returns the language that it was saved in. A bad file changes nothing."""
     data = session_in(path)
@@ -91,7 +98,8 @@ def restore(session: Session, path: Path) -> str | None:
     if data.pop("checksum", None) != checksum(data):
         raise CalcError(tr("{path} is damaged: its checksum does not match", path=path))
     try:
-        data = from_version_1(data) if data["version"] == 1 else data
+        for migration in [from_version_1, from_version_2][data["version"] - 1 :]:
+            data = migration(data)
         put(data, Session([], FrontEnd(print, print)))  # a rehearsal
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         message = tr(

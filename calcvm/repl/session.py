@@ -21,6 +21,7 @@ from ..games.record import Round
 from ..games.start import Start
 from ..games.words import COLOUR_DIGITS
 from ..language import speaking, tr
+from ..machine.state import SECOND_OVERFLOW
 from ..threads import Result, started
 from ..workbench.debugger import Debugger, PausedError
 from ..workbench.explain import next_instruction
@@ -374,7 +375,8 @@ class Session(Observer):
     def show_display(self) -> None:
         self.say([("class:display", f"[{self.calc.display:13}]")])
         if self.calc.error and self.debugger.why_error:
-            self.say(f"ЕГГОГ: {self.debugger.why_error}")
+            name = "3ГГ0Г" if self.calc.state.error == SECOND_OVERFLOW else "ЕГГОГ"
+            self.say(f"{name}: {self.debugger.why_error}")
 
     def show_position(self) -> None:
         calc, m = self.calc, self.calc.state

@@ -75,6 +75,8 @@ def of_number(number: int) -> Bounds:
 
 
 def of_sum(y: Bounds, x: Bounds) -> Bounds:
+    if max(x.high, y.high) > 1e200 * min(x.low, y.low):  # the smaller term may then win
+        return Bounds(0, (x.high + y.high) * SLACK, is_whole=x.is_whole and y.is_whole)
     small, large = sorted((x.high, y.high))
     high = large if small < large * 1e-10 else (small + large) * SLACK
     # Unless it is zero, a sum is no finer than the last digit of either term that is there.

@@ -15,7 +15,7 @@ from ..machine.keyboard import NONE
 from ..machine.models import NEXT
 from ..machine.opcodes import TABLE, Flow
 from ..machine.processor import next_opcode
-from ..machine.state import OVERFLOW
+from ..machine.state import REFUSED_ARGUMENT
 from .breakpoints import Breakpoint
 from .explain import error_reason, keyed_opcode, next_instruction
 from .history import Past
@@ -161,7 +161,7 @@ class Debugger(Observer):
         states = (before for before, _ in self.history.recent())
         culprit = next(states)
         reason = error_reason(next_opcode(culprit), culprit, m)
-        if m.error == OVERFLOW and culprit.x >= TOO_LARGE:
+        if m.error != REFUSED_ARGUMENT and culprit.x >= TOO_LARGE:
             culprit = next((state for state in states if state.x < TOO_LARGE), culprit)
         where = program.where(self.calc.model.cell(culprit.pc))
         text = next_instruction(culprit, program)

@@ -15,7 +15,7 @@ from ..machine.models import MODELS, NEXT
 from ..machine.number import DIGITS
 from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow, Operand, Stack
 from ..machine.processor import next_opcode
-from ..machine.state import OVERFLOW, State
+from ..machine.state import OVERFLOW, SECOND_OVERFLOW, State
 
 _REFUSALS = {
     (op.DIVIDE, op.RECIPROCAL): phrase("division by {x}"),
@@ -56,6 +56,8 @@ def keyed_opcode(before: State, key: int) -> int:
 
 
 def error_reason(code: int, before: State, after: State) -> str:
+    if after.error == SECOND_OVERFLOW:
+        return tr("a number reached 1e200, and its exponent became the address")
     if after.error == OVERFLOW and code == op.POINT:
         return tr("a point where none can be")
     if after.error == OVERFLOW:

@@ -21,7 +21,9 @@ class Passage(NamedTuple):
 
 
 def milliseconds(row: Instruction, jumped: bool) -> int:
-    return row.milliseconds + (FALLING_THROUGH if row.flow is Flow.TEST and not jumped else 0)
+    return (
+        FALLING_THROUGH[row.operand] if row.flow is Flow.TEST and not jumped else row.milliseconds
+    )
 
 
 def passages(paths: dict[int, int], memory: Sequence[int], model: Model) -> Iterator[Passage]:

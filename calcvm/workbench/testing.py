@@ -3,35 +3,55 @@
 import itertools
 from decimal import Decimal
 
-from ..asm.program import ANGLES, Expect, Press, Program, Setting, Test, Variable
+from ..asm.program import ANGLES, DEVICE, Expect, Press, Program, Setting, Test, Variable
 from ..asm.registers import RELATIONS, register_numbers, register_title
 from ..asm.template import Template
 from ..calculator import Calculator, Observer
 from ..digits import exact, short, value
 from ..errors import CalcError, Diagnostic, Place, StepLimitError
 from ..language import tr
+from ..machine.opcodes import RANDOM
 from .profiler import Profiler, coverage
 
 DEFAULT_LIMIT = 100_000  # instructions for one .press
 
 
-def run_test(program: Program, test: Test, observers: list[Observer]) -> Diagnostic | None:
-    """The first failure, in any of its cases."""
+def run_test(
+    program: Program, test: Test, observers: list[Observer], on_device: bool = False
+) -> Diagnostic | None:
+    """The first failure, in any of its cases. `on_device` overrules its seeds."""
     for numbers in itertools.product(*test.ranges.values()):
         case = dict(zip(test.ranges, numbers, strict=True))
-        if failure := run_case(program, test, case, observers):
+        calc = Calculator(seed=DEVICE if on_device else 0)
+        calc.observers.extend(observers)
+        lines = [line for line in test.lines if not (on_device and is_seed(line))]
+        if failure := run_case(calc, program, test._replace(lines=lines), case):
             hint = ", ".join(f"{name} = {number}" for name, number in case.items())
             return Diagnostic.at(*failure, hint, "failed")
     return None
 
 
+def is_seed(line: object) -> bool:
+    return isinstance(line, Setting) and line.name == "seed"
+
+
+def failure_on_device(program: Program, test: Test, observers: list[Observer]) -> Diagnostic | None:
+    """A warning, if a test that passes on the even generator fails on the device's."""
+    seeds = [line.value for line in test.lines if isinstance(line, Setting) and is_seed(line)]
+    if RANDOM not in program.code or seeds == [-1]:
+        return None
+    if not (failure := run_test(program, test, observers, on_device=True)):
+        return None
+    message = tr("with the device's own random key this fails: {fault}", fault=failure.message)
+    hint = tr("stir the key, as the bundled dice does")
+    return Diagnostic.at(failure, message, hint, "warning")
+
+
 def run_case(
-    program: Program, test: Test, case: dict[str, int | Decimal], observers: list[Observer]
+    calc: Calculator, program: Program, test: Test, case: dict[str, int | Decimal]
 ) -> tuple[Place, str] | None:
     """On a fresh calculator, up to the first line that fails."""
-    calc = Calculator(seed=0)
     calc.load(program)
-    calc.observers.extend(observers)
     limit, steps, error_expected = DEFAULT_LIMIT, 0, False
     last_press = test.place
     for line in test.lines:
@@ -39,7 +59,7 @@ def run_case(
             if line.name == "angle":
                 calc.angle = ANGLES[line.value]
             elif line.name == "seed":
-                calc.seed(line.value)
+                calc.seed(DEVICE if line.value < 0 else line.value)
             else:
                 limit = line.value
         elif isinstance(line, Press):
@@ -112,5 +132,7 @@ def run_tests(
         if failure := run_test(program, test, [profiler, *observers]):
             failed += 1
             lines += [tr('FAILED "{name}"', name=test.name), *str(failure).split("\n")]
+        elif warning := failure_on_device(program, test, [*observers]):
+            lines += str(warning).split("\n")
     lines += coverage(program, profiler.paths)
     return failed, [f"{title}: {score_line(len(tests), failed)}", *(f"  {line}" for line in lines)]

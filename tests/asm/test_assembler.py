@@ -90,6 +90,8 @@ def test_an_included_file_cannot_include():
         ("number", "JZ 03 125 STOP"),
         ("unreachable", "top: GTO top  SIN STOP"),
         ("end", "1 +"),
+        ("random", "die: RANDOM 6 * 1 + INT STOP GTO die"),
+        ("random", "GSB die STOP\ndie: RANDOM 6 * INT RTN"),
         ("x2", "5 x^2 . STOP"),
         ("x2", "123 STO 0 EE STOP"),
         ("indirect", ".set R7 = to\nKGTO 7\n" + "NOP " * 100 + "\nto: STOP"),

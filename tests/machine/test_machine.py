@@ -20,6 +20,15 @@ KNOWN_MISSES = {
         "4 . 9 5 9 ENTER 8 . 7 8 2 0 2 3 K CHS K 8 EE 8 STO CX K RCL CX",
     ],
 }
+# No rule is known for these, or for the ЕГГОГ of the last.
+UNEXPLAINED = [
+    "K GSB 4",
+    "K * EE 7",
+    "RS",
+    "1 EE 6 0 RS EE",
+    "1 . 5 EE 6 0 ENTER RS",  # the tangent and its inverse
+    "3 EE 7 5 CHS STO 1 2 EE 8 6 ENTER RS",
+]
 
 
 @pytest.mark.parametrize("family", sorted(path.stem for path in DATA.glob("cases/*")))
@@ -36,11 +45,12 @@ def test_recorded_cases(family):
         if found:
             misses[case["keys"]] = found
     known = [keys for group in KNOWN_MISSES.values() for keys in group if family == "quirk-hex"]
+    known += UNEXPLAINED if family == "quirk-unexplained" else []
     assert sorted(misses) == sorted(known), misses
 
 
 def test_every_case_is_read():
-    assert len(list(cases())) == 6948
+    assert len(list(cases())) == 7412
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def test_version_1_still_opens(repl):
     [
         (lambda text: text[:500], "is damaged"),
         (lambda text: text.replace('"pc": 18', '"pc": 999'), "checksum does not match"),
-        (lambda text: json.dumps(json.loads(text) | {"version": 3}), "from a newer calcvm"),
+        (lambda text: json.dumps(json.loads(text) | {"version": 99}), "from a newer calcvm"),
         (lambda text: "[1]", "is not a saved session"),
         (lambda text: "[" * 100_000, "is damaged"),
         (lambda text: "", "is damaged"),

@@ -231,3 +231,19 @@ def test_a_history_that_cannot_be_written_is_said_once():
 
 def test_the_readmes_picture_is_of_todays_screen():
     assert game_in_progress() == PICTURE.read_text("utf-8"), "run python tests/picture.py"
+
+
+def test_at_the_devices_pace_every_frame_is_seen():
+    Path("draw.calc").write_text("12 x^2 ENTER 5 x^2 NOP NOP NOP SWAP NOP NOP NOP STOP")
+    terminal, seen = Terminal("draw.calc", "--real-speed").wait_for("F1"), []
+    frames = ["02500000054E", "02500000014E", "02500000054E", "01440000054E", "01440000050E"]
+
+    def is_done():
+        rows = [row[:50].replace(".", " ").strip() for row in terminal.screen.display[:3]]
+        for frame in set(frames) - set(seen[-1:]):
+            seen.extend([frame] * (rows == [row.strip() for row in seven_segments(frame)]))
+        return "[ 144." in terminal.text
+
+    terminal.child.send("RS\r")
+    terminal.wait_until(is_done)
+    assert seen == frames

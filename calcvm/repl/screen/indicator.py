@@ -36,11 +36,13 @@ def seven_segments(display: str, gap: str = "") -> list[str]:
 
 
 def text_on_display(session: Session, flash: bool) -> str:
-    """A running device flashes X2 with every point lit, and at times meaningless digits.
+    """A running device flashes a frame after each instruction, with every point lit.
 
-    It is all meaningless digits while X2 could give away a game's secret.
+    It is all meaningless digits while a frame could give away a game's secret.
     """
     m, text = session.calc.state, session.calc.display
+    if m.running:
+        text = session.calc.indicator
     if session.host.hides_registers and m.running:
         text = f" {random.Random(m.steps).randrange(10**8):08}   "
     elif session.host.hides_registers and m.steps == session.debugger.paused_at:
