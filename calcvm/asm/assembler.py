@@ -1,17 +1,20 @@
 """The tree to a Program: names get their meanings, and then items their addresses."""
 
 from dataclasses import replace
+from decimal import Decimal
 from itertools import islice
 
-from ..errors import Place, Problems, did_you_mean, quoted, write_it_like
+from ..errors import CalcError, Place, Problems, did_you_mean, quoted
 from ..files import check_size
 from ..language import tr
 from ..machine.models import POSITION, POSITIONS, Model
 from . import tree
 from .directives import declared_model, describe
 from .fit import check_instructions, check_length
+from .formulas import among, evaluated
 from .keys import register_of
 from .names import check_names, check_remarks, check_spelling, report_unknown
+from .numbers import typed_text
 from .parser import USAGE, lines_of, parse_source
 from .program import Program, model_named
 from .spelling import (
@@ -26,6 +29,8 @@ from .spelling import (
 from .testlines import read_tests
 from .traps import warn_of_traps
 from .tree import Address, Byte, Item, Jump, Span, Statement
+
+LONGEST_CHAIN = 8  # of constants that wait for each other
 
 
 def assemble(source: str, name: str = "<source>", model: str | None = None) -> Program:
@@ -49,6 +54,8 @@ def build(
     assembler = Assembler(program, problems)
     for statement in statements:
         assembler.define(statement)
+    for constant in list(assembler.formulas):
+        assembler.work_out(constant)
     for statement in statements:
         assembler.emit(statement)
     program.items = assembler.finish()
@@ -70,6 +77,8 @@ class Assembler:
         self.step = 0
         self.defined: dict[tuple[bool, str], Place] = {}  # registers have names of their own
         self.labels: list[str] = []  # those that wait for their item
+        self.formulas: dict[str, tree.Expression] = {}  # of constants not worked out yet
+        self.in_progress: list[str] = []
 
     def define(self, statement: Statement) -> None:
         """The first pass, so that a name can be used above its definition."""
@@ -89,12 +98,29 @@ class Assembler:
             message = tr("{word} is not a register", word=quoted(register.text))
             self.problems.error(register.place, message, tr("registers are 0-9 and A-E"))
 
-    def define_constant(self, word: Span, value: Span) -> None:
+    def define_constant(self, word: Span, value: tree.Expression) -> None:
         self.claim(word, is_register=False, is_taken=opcode_named(word.text) is not None)
-        self.program.constants[word.name] = value.text if number_opcodes(value.text) else "0"
-        if not number_opcodes(value.text):
-            message = tr("{word} is not a number", word=quoted(value.text))
-            self.problems.error(value.place, message, write_it_like("12, -2.5, 1e-3"))
+        is_written_out = isinstance(value, Span) and number_opcodes(value.text)
+        self.program.constants[word.name] = tree.first_word(value).text if is_written_out else "0"
+        if not is_written_out:
+            self.formulas[word.name] = value
+
+    def work_out(self, name: str) -> None:
+        """A constant that is made from others, which may stand below it."""
+
+        def lookup(word: Span) -> Decimal | None:
+            if word.name in self.in_progress:
+                raise CalcError(tr("{word} is made from itself", word=quoted(word.text)))
+            self.work_out(word.name)
+            return among(self.program.constants)(word)
+
+        if formula := self.formulas.pop(name, None):
+            self.in_progress.append(name)
+            with self.problems.at(tree.first_word(formula).place):
+                if len(self.in_progress) > LONGEST_CHAIN:
+                    raise CalcError(tr("too many constants are made from those below them"))
+                self.program.constants[name] = typed_text(evaluated(formula, lookup))
+            self.in_progress.pop()
 
     def claim(self, word: Span, is_register: bool, is_taken: bool = False) -> None:
         if first := self.defined.get((is_register, word.name)):

@@ -4,11 +4,20 @@ from ..errors import CalcError, Problems, did_you_mean, quoted
 from ..language import tr
 from ..logika.rules import GAMES
 from ..machine.models import MK61, Model
+from .formulas import among, evaluated
 from .numbers import number_from
 from .program import Program, SetupAction, model_named
 from .registers import NAMES, STACK, register_named
 from .spelling import decimal_in
-from .tree import Assignment, GameLine, ModelLine, Span, SpeedLine, Statement
+from .tree import (
+    Arithmetic,
+    Assignment,
+    Expression,
+    GameLine,
+    ModelLine,
+    SpeedLine,
+    Statement,
+)
 
 GAME_NAMES = (*GAMES, "breaker")
 
@@ -72,8 +81,10 @@ def speed_of(word: str) -> float | None:
     return float(factor)
 
 
-def assigned_number(program: Program, value: Span) -> int:
-    """A number, a constant, a label's address, or exact digits."""
+def assigned_number(program: Program, value: Expression) -> int:
+    """A number, a constant, arithmetic, a label's address, or exact digits."""
+    if isinstance(value, Arithmetic):
+        return number_from(evaluated(value, among(program.constants)))
     name = value.name
     if name in program.labels and not name.isdigit():
         return number_from(program.labels[name])

@@ -13,6 +13,7 @@ from .spelling import decimal_in
 from .tree import ListLine, RangeLine
 
 EIGHT_DIGITS = Context(prec=8, rounding=ROUND_HALF_UP)
+IN_A_DECADE = 9 * 10**7
 _EXACT = re.compile(r"-?[0-9A-F]\.[0-9A-F]{7}e[-+][0-9]{2}")
 
 
@@ -21,6 +22,25 @@ class Interval(NamedTuple):
 
     low: Decimal
     high: Decimal
+
+    @property
+    def size(self) -> int:
+        return rank_of(self.high) - rank_of(self.low) + 1
+
+    def at(self, index: int) -> int | Decimal:
+        rank = rank_of(self.low) + index
+        decade, digits = divmod(abs(rank) - 1, IN_A_DECADE)
+        number = Decimal(digits + 10**7).scaleb(decade - 99 - 7)
+        return whole_if_can(number if rank > 0 else -number) if rank else 0
+
+
+def rank_of(number: Decimal) -> int:
+    """The calculator's numbers in order: 0 for zero, 1 for 1e-99, -1 for -1e-99."""
+    if not number:
+        return 0
+    digits = int(abs(number).scaleb(7 - number.adjusted()))
+    rank = (number.adjusted() + 99) * IN_A_DECADE + digits - 10**7 + 1
+    return rank if number > 0 else -rank
 
 
 Values = Sequence[int | Decimal] | Interval

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lark import Lark, Token, Transformer, UnexpectedInput, v_args
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from ..errors import CalcError, Place, Problems, quoted, write_it_like
@@ -15,7 +15,7 @@ from ..files import read_file
 from ..language import tr
 from . import tree
 from .keywords import KeyboardPass, Keyword, KeywordPass, as_one
-from .spelling import unescape
+from .spelling import number_opcodes, unescape
 from .tree import Item, Span, Statement
 
 USAGE = {
@@ -37,6 +37,7 @@ USAGE = {
     ".limit": ".limit 500000",
 }
 MOST_WORDS = 10_000  # of code; past this, counting the steps would only take time
+MOST_OPERATORS = 100  # in a line; the tree is walked by recursion
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad"))
 
 
@@ -108,6 +109,12 @@ class Build(Transformer[Token, Any]):
     def keys(self, *rest: Any) -> list[Item]:
         return list(chain(*rest[:-1]))
 
+    def signed(self, sign: Span, factor: tree.Expression) -> tree.Expression:
+        """A negative number stays one word, so that a constant is typed as it was written."""
+        if isinstance(factor, Span) and number_opcodes(sign.text + factor.text):
+            return sign._replace(text=sign.text + factor.text)
+        return tree.Arithmetic(sign._replace(text="0"), sign, factor)
+
     def list_line(self, name: Span, *numbers: Span) -> tree.ListLine:
         return tree.ListLine(name, numbers)
 
@@ -117,6 +124,7 @@ class Build(Transformer[Token, Any]):
     def line_spot(self, word: Span) -> tree.Spot:
         return tree.Spot(word, line=int(re.findall("[0-9]+", word.text)[-1]))
 
+    arithmetic = tree.Arithmetic
     register_line, constant_line = tree.RegisterLine, tree.ConstantLine
     assignment, at_line, include_line = tree.Assignment, tree.AtLine, tree.IncludeLine
     model_line, game_line, speed_line = tree.ModelLine, tree.GameLine, tree.SpeedLine
@@ -143,7 +151,11 @@ class OpenLine(NamedTuple):
     @classmethod
     def of(cls, text: Span, rule: str) -> "OpenLine":
         line = cls(text, grammar().parse_interactive(text.text, rule), [], [], [])
+        depth = 0
         for token in line.parser.lexer_thread.lex(line.parser.parser_state):
+            depth += token.type in ("PLUS", "MINUS", "TIMES")
+            if depth > MOST_OPERATORS:
+                raise UnexpectedToken(token, set())
             if token.type == "WORD" and not line.closing:
                 line.words.append(text.part(token.start_pos, token.end_pos))
             elif line.words:
@@ -239,7 +251,7 @@ def with_include(
 def parse_argument(text: str, rule: str, example: str) -> Any:
     """For an option, or a command's argument."""
     try:
-        return Build(Span(text)).transform(grammar().parse(text, rule))
+        return OpenLine.of(Span(text), rule).closed(KeywordPass((), ()))
     except UnexpectedInput:
         message = tr("cannot read {text}", text=quoted(text))
         raise CalcError(message, write_it_like(example)) from None

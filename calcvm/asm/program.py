@@ -10,7 +10,7 @@ from ..errors import CalcError, Diagnostic, Place, did_you_mean, quoted
 from ..language import tr
 from ..machine.models import MK61, MODELS, Model
 from ..machine.opcodes import TAKES_ADDRESS
-from .tree import Item, Statement, address_at
+from .tree import Expression, Item, Statement, address_at
 
 ANGLES = ("rad", "deg", "grad")
 DEVICE = "device"  # as a seed: the device's own random key
@@ -60,11 +60,18 @@ class Variable(NamedTuple):
     name: str
 
 
+class Formula(NamedTuple):
+    """Arithmetic that waits for a test's `.for` values."""
+
+    expression: Expression
+    constants: dict[str, str]
+
+
 class Expect(NamedTuple):
     place: Place
     subject: str  # a register, "display", "error" or "steps"
     relation: str = "="
-    value: Decimal | str | Variable = ""
+    value: Decimal | str | Variable | Formula = ""
     tolerance: Decimal = Decimal(0)
 
 

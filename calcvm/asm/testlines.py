@@ -7,10 +7,11 @@ from decimal import Decimal
 from ..errors import CalcError, Place, Problems, quoted, write_it_like
 from ..language import tr
 from . import tree
+from .formulas import among, exactly, words_of
 from .keys import UnknownWordError, parse_keys
 from .numbers import Interval, values_of
 from .parser import USAGE
-from .program import DEVICE, Expect, Press, Program, Setting, Test, Variable, angle_index
+from .program import DEVICE, Expect, Formula, Press, Program, Setting, Test, Variable, angle_index
 from .registers import register_named
 from .spelling import decimal_in, fold
 from .template import Template
@@ -88,6 +89,13 @@ def expectation(place: Place, line: tree.ExpectLine, test: Test, program: Progra
     tolerance = decimal_in(line.tolerance.text) if line.tolerance else None
     if name not in ("display", "steps"):
         name = register_named(line.subject.text, program.registers, program.model)
+    if isinstance(value, tree.Arithmetic):
+        if sign != "=" and tolerance is not None:
+            raise CalcError(tr("these cannot be compared"), usage)
+        for word in words_of(value):  # so that a name is reported now, and not in the test
+            if word.text not in test.ranges:
+                exactly(word, among(program.constants))
+        return Expect(place, name, sign, Formula(value, program.constants), tolerance or Decimal(0))
     if sign == "=" or tolerance is None:
         number = decimal_in(program.constants.get(value.name, value.text))
         expected = Variable(value.text) if value.text in test.ranges else number

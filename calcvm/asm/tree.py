@@ -136,6 +136,19 @@ class Keys(Item):
 # Directives.
 
 
+class Arithmetic(NamedTuple):
+    left: "Expression"
+    operator: Span
+    right: "Expression"
+
+
+Expression = Span | Arithmetic
+
+
+def first_word(expression: Expression) -> Span:
+    return first_word(expression.left) if isinstance(expression, Arithmetic) else expression
+
+
 class RegisterLine(NamedTuple):
     name: Span
     register: Span
@@ -143,12 +156,12 @@ class RegisterLine(NamedTuple):
 
 class ConstantLine(NamedTuple):
     name: Span
-    value: Span
+    value: Expression
 
 
 class Assignment(NamedTuple):
     register: Span
-    value: Span
+    value: Expression
 
 
 class AtLine(NamedTuple):
@@ -199,7 +212,7 @@ class SettingLine(NamedTuple):
 class ExpectLine(NamedTuple):
     subject: Span
     relation: Span | None
-    value: Span | None
+    value: Expression | None
     tolerance: Span | None
 
 

@@ -16,6 +16,7 @@ from ..asm.tree import (
     Number,
     Operation,
     Pointer,
+    Span,
     Statement,
 )
 from ..language import tr
@@ -124,7 +125,11 @@ def labels_in_presets(program: Program) -> dict[int, str]:
     found: dict[int, str] = {}
     for statement in program.statements:
         line = statement.directive
-        if isinstance(line, Assignment) and line.value.name in program.labels:
+        if (
+            isinstance(line, Assignment)
+            and isinstance(line.value, Span)
+            and line.value.name in program.labels
+        ):
             name = register_named(line.register.text, program.registers, program.model)
             found |= {} if line.value.name.isdigit() else {int(name[1], 16): line.value.name}
     return found

@@ -3,7 +3,8 @@
 import itertools
 from decimal import Decimal
 
-from ..asm.program import ANGLES, DEVICE, Expect, Press, Program, Setting, Test, Variable
+from ..asm.formulas import among, evaluated
+from ..asm.program import ANGLES, DEVICE, Expect, Formula, Press, Program, Setting, Test, Variable
 from ..asm.registers import RELATIONS, register_numbers, register_title
 from ..asm.template import Template
 from ..calculator import Calculator, Observer
@@ -72,8 +73,10 @@ def run_case(
                 return line.place, str(error)
             steps, error_expected, last_press = calc.state.steps - before, False, line.place
         else:
-            if isinstance(line.value, Variable):
-                line = line._replace(value=Decimal(case[line.value.name]))
+            try:
+                line = line._replace(value=expected_in(line, case))
+            except CalcError as error:
+                return line.place, error.message
             error_expected = error_expected or line.subject in ("error", "display")
             surprise = calc.error and not error_expected and line.subject != "steps"
             if (actual := "ЕГГОГ" if surprise else difference(line, calc, steps)) is not None:
@@ -84,6 +87,18 @@ def run_case(
     if all(isinstance(line, Setting) for line in test.lines):
         return test.place, tr("the test presses nothing and expects nothing")
     return None
+
+
+def expected_in(line: Expect, case: dict[str, int | Decimal]) -> Decimal | str:
+    if isinstance(line.value, Variable):
+        return Decimal(case[line.value.name])
+    if not isinstance(line.value, Formula):
+        return line.value
+    constant = among(line.value.constants)
+    return evaluated(
+        line.value.expression,
+        lambda word: Decimal(case[word.text]) if word.text in case else constant(word),
+    )
 
 
 def wanted(line: Expect, program: Program) -> str:
