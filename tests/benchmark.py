@@ -84,7 +84,17 @@ def compared_cases():
     program = read_program(DATA / "squeeze/change.calc", model="draft")
     reference = load_function(f"{DATA}/squeeze/references.py:change")
     comparison = Comparison(program, reference, Inputs("{n} RTN RS", {"n": range(10**7)}))
-    return lambda: comparison.run(100_000, engine=Engine("numba")).cases
+    return lambda: comparison.run(comparison.plan(100_000), engine=Engine("numba")).cases
+
+
+def compared_moves():
+    """A move that dialogues share counts once."""
+    reference = load_function(f"{DATA}/dialogues/references.py:nim")
+    opening, move = Inputs("{n} RTN RS", {"n": range(1, 21)}), Inputs("{t} RS", {"t": range(5)})
+    program = read_program(DATA / "dialogues/nim.calc")
+    comparison = Comparison(program, reference, opening, then=move, turns=5)
+    plan = comparison.plan(None)
+    return lambda: comparison.run(plan, engine=Engine("numba")).moves
 
 
 def refusing_a_megabyte():
@@ -119,6 +129,7 @@ def compiled_work():
         "straight line, exhaustive pairs": logika_pairs(straight, LOGIKA.size**2, 16),
         "the same on two cores": logika_pairs(straight, LOGIKA.size**2, 64, cores=2),
         "compare, cases of change.calc": compared_cases(),
+        "compare, moves of nim.calc": compared_moves(),
     }
 
 

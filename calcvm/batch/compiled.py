@@ -159,7 +159,8 @@ def _kernel(memory: bytes, model: int) -> Routine:
 def compile_rows(function: FunctionType, folder: Path | None) -> Routine:
     whole, usual = numba.int64, numba.config.CACHE_DIR
     records = numba.from_dtype(RECORD)[::1]
-    signature = whole(records, numba.uint8[:, ::1], whole, whole[::1], whole[:, ::1], whole[::1])
+    keys, row, rows = numba.uint8[:, ::1], whole[::1], whole[:, ::1]
+    signature = whole(records, keys, row, whole, whole, row, rows, row)
     if folder:
         function.__code__ = function.__code__.replace(co_filename=str(folder / store.STUB))
         numba.config.CACHE_DIR = str(folder)

@@ -53,22 +53,29 @@ class Engine:
         budget: int,
         read: list[int],
         paths: Counter[int] | None = None,
+        depths: list[int] | None = None,
+        patience: int = 1,
     ) -> Numbers:
-        """A row of results for each row of keys, up to the first hang. Adds to `paths`."""
+        """A row of results for each row of keys, as `press_rows` says. Adds to `paths`."""
         results = np.zeros((len(keys), VALUES + len(read)), np.int64)
+        count = max(depths or [0]) + 2  # of machines
         if self.name == "plain":
             counted: dict[int, int] = defaultdict(int)
-            wanted = None if paths is None else counted
-            done = press_rows(Copies([m, m]), keys.tolist(), budget, read, results, wanted)
+            wanted, levels = None if paths is None else counted, depths or [0] * len(keys)
+            machines = Copies([m] * count)
+            done = press_rows(
+                machines, keys.tolist(), levels, budget, patience, read, results, wanted
+            )
         else:
             from . import compiled
 
             # The secret's keys could have edited the program.
             fits = bytes(m.memory) == self.unrolled and paths is None
             kernel = compiled.kernel(self.unrolled, self.model) if fits else compiled.kernel(b"", 0)
-            counts = np.zeros(256 * 256, np.int64)
-            records, rows = compiled.to_records(m, 2), np.array(keys, np.uint8, order="C")
-            done = kernel(records, rows, budget, np.array(read, np.int64), results, counts)
+            counts, columns = np.zeros(256 * 256, np.int64), np.array(read, np.int64)
+            records, rows = compiled.to_records(m, count), np.array(keys, np.uint8, order="C")
+            deep = np.array(depths, np.int64) if depths else np.zeros(len(keys), np.int64)
+            done = kernel(records, rows, deep, budget, patience, columns, results, counts)
             taken = [] if paths is None else np.flatnonzero(counts).tolist()
             counted = {path: int(counts[path]) for path in taken}
         if paths is not None:

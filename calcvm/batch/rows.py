@@ -7,7 +7,7 @@ from ..machine.processor import run
 from ..machine.state import State
 
 END = 255  # pads a short row
-STOPPED, ERROR, ENDLESS = range(3)
+STOPPED, ERROR, ENDLESS, SKIPPED = range(4)
 OUTCOME, STEPS, VALUES = range(3)  # the columns of the results
 
 
@@ -20,11 +20,30 @@ def number_at(m: State, index: int) -> int:
     return m.registers[index - 5]
 
 
-def press_rows(machines: Any, keys: Any, budget: int, read: Any, results: Any, paths: Any) -> int:
-    """Each row starts from machines[0]. It ends at a hang, and returns how many rows are done."""
+def press_rows(
+    machines: Any,
+    keys: Any,
+    depths: Any,
+    budget: int,
+    patience: int,
+    read: Any,
+    results: Any,
+    paths: Any,
+) -> int:
+    """Returns how many rows are done, which is all unless `patience` of them do not stop.
+
+    A row of depth 0 starts from machines[0]. A deeper one goes on from the last row of the depth
+    above, so rows that begin alike share that work.
+    """
+    stuck = len(machines)  # the depth of a row that did not stop
     for row in range(len(keys)):
-        machines[1] = machines[0]
-        m = machines[1]
+        depth = depths[row]
+        if depth > stuck:
+            results[row, OUTCOME] = SKIPPED
+            continue
+        stuck = len(machines)
+        machines[depth + 1] = machines[depth]
+        m = machines[depth + 1]
         m.steps = 0
         for column in range(len(keys[row])):
             if keys[row][column] == END:
@@ -33,10 +52,15 @@ def press_rows(machines: Any, keys: Any, budget: int, read: Any, results: Any, p
             if m.running:
                 run(m, budget, paths)
                 if m.running or m.steps > budget:
-                    results[row, OUTCOME], results[row, STEPS] = ENDLESS, budget + 1
-                    return row + 1
+                    stuck = depth
+                    break
         results[row, OUTCOME] = ERROR if m.error or m.programming else STOPPED
         results[row, STEPS] = m.steps
         for column in range(len(read)):
             results[row, VALUES + column] = number_at(m, read[column])
+        if stuck == depth:
+            results[row, OUTCOME], results[row, STEPS] = ENDLESS, budget + 1
+            patience -= 1
+            if patience == 0:
+                return row + 1
     return len(keys)

@@ -6,15 +6,15 @@ from argparse import Namespace
 from ..asm.numbers import Values, values_of
 from ..asm.parser import parse_argument
 from ..batch.engines import COMPILE_FROM, PLAIN_A_SECOND, Engine, how_to_get_numba
-from ..comparing.comparison import DEFAULT_BUDGET, DEFAULT_CASES
-from ..comparing.inputs import Inputs
+from ..comparing.comparison import DEFAULT_BUDGET
+from ..comparing.inputs import Inputs, inputs_for
 from ..comparing.report import Report
 from ..errors import CalcError
 from ..language import tr
 from ..output import duration, labelled, say, say_json, warn
 from ..threads import result_of, started
 from . import FAILED, INTERRUPTED
-from .options import Parser
+from .options import Parser, warn_ignored
 
 
 def input_options(parser: Parser) -> None:
@@ -22,7 +22,9 @@ def input_options(parser: Parser) -> None:
     help = tr("an input's values: 1..999, or 2,3,5.5, or -1.0..1.0")
     parser.text("--for", "NAME=VALUES", help, dest="ranges", action="append", default=[])
     parser.text("--read", "X,Y,R1", tr("the registers that hold the answer (default: X)"))
-    parser.number("--cases", tr("the most cases to run"), DEFAULT_CASES)
+    parser.text("--then", "TEMPLATE", tr("the keys of a move, which makes each case a dialogue"))
+    parser.number("--turns", tr("the most moves in a dialogue (default: 8)"))
+    parser.number("--cases", tr("the most cases to run (default: 10000)"))
     parser.number("--max-steps", tr("instructions before a case counts as a hang"), DEFAULT_BUDGET)
     parser.angle()
 
@@ -35,7 +37,8 @@ def engine_options(parser: Parser) -> None:
     )
 
 
-def inputs_of(options: Namespace) -> Inputs | None:
+def inputs_of(options: Namespace) -> tuple[Inputs | None, Inputs | None]:
+    """The opening's and a move's."""
     values: dict[str, Values] = {}
     for text in options.ranges:
         name, each = values_of(parse_argument(text, "values", "n=1..999"))
@@ -45,7 +48,11 @@ def inputs_of(options: Namespace) -> Inputs | None:
     if not options.keys and values:
         example = " ENTER ".join(f"{{{name}}}" for name in values)
         raise CalcError(tr("--for needs --keys, such as {keys}", keys=f'"{example} RTN RS"'))
-    return Inputs(options.keys, values) if options.keys else None
+    if options.then and not options.keys:
+        raise CalcError(tr("--then needs --keys, to open the dialogue"))
+    if not options.then:
+        warn_ignored(options, "--turns", tr("a fixed line of keys"))
+    return inputs_for(options.keys, options.then, values) if options.keys else (None, None)
 
 
 def registers_of(options: Namespace) -> list[str]:

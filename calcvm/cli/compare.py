@@ -7,7 +7,9 @@ from contextlib import redirect_stdout
 from ..asm.program import Program
 from ..batch.engines import choose_engine
 from ..batch.runner import cores_for
-from ..comparing.comparison import Comparison, Tolerance
+from ..comparing.comparison import Comparison
+from ..comparing.dialogues import DEFAULT_TURNS
+from ..comparing.judging import Tolerance
 from ..comparing.references import Function, load_function, names_a_function
 from ..comparing.report import comparison_report
 from ..errors import CalcError, write_it_like
@@ -23,7 +25,13 @@ def options(parser: Parser) -> None:
     help = tr("FILE.py:FUNCTION, or another program")
     parser.text("--with", "REFERENCE", help, dest="reference", required=True)
     input_options(parser)
-    parser.text("--within", "E", tr("the error allowed: a number, or a percentage"))
+    parser.text(
+        "--within",
+        "E",
+        tr("the error allowed: a number, or a percentage"),
+        action="append",
+        default=[],
+    )
     engine_options(parser)
     parser.json()
 
@@ -37,29 +45,30 @@ def reference_of(options: Namespace) -> Program | Function:
 
 
 def main(options: Namespace) -> int:
-    program, inputs = program_of(options), inputs_of(options)
+    program, (inputs, then) = program_of(options), inputs_of(options)
     if inputs is None:
         hint = write_it_like('--keys "{n} RTN RS" --for n=1..99')
         raise CalcError(tr("give the keys of one case"), hint)
-    within = Tolerance.parse(options.within) if options.within else None
     with redirect_stdout(sys.stderr):  # what a reference prints is not our result
-        reference, read = reference_of(options), registers_of(options)
         comparison = Comparison(
-            program, reference, inputs, read, within, options.max_steps, options.angle
+            program,
+            reference_of(options),
+            inputs,
+            registers_of(options),
+            Tolerance.parse(options.within),
+            options.max_steps,
+            options.angle,
+            then,
+            options.turns or DEFAULT_TURNS,
         )
-        count = comparison.count(options.cases)
-        instructions = count * comparison.instructions_a_case(options.seed)
-        engine = choose_engine(instructions, options.engine)
-        warm_up(engine, instructions, cores_for(options.jobs, engine, instructions))
-        with progress_bar(count) as bar:
+        plan = comparison.plan(options.cases, options.seed)
+        engine = choose_engine(plan.instructions, options.engine)
+        warm_up(engine, plan.instructions, cores_for(options.jobs, engine, plan.instructions))
+        with progress_bar(plan.cases) as bar:
             found = comparison.run(
-                options.cases,
-                options.seed,
-                engine,
-                options.jobs,
-                lambda done: bar.update(done - bar.n),
+                plan, options.seed, engine, options.jobs, lambda done: bar.update(done - bar.n)
             )
-    words = naming_words(options, options.program)
-    report = comparison_report(words, comparison, found, options.seed)
+        words = naming_words(options, options.program)
+        report = comparison_report(words, comparison, found, options.seed)
     report.figures["engine"] = engine.name
     return conclude(report, options.json)

@@ -15,7 +15,24 @@ from ..language import tr
 from ..output import caution, say, warn, write
 
 
+class StoreOnce(argparse.Action):
+    """As argparse's own, but an option that replaces an earlier one says so."""
+
+    def __call__(
+        self, parser: Any, options: argparse.Namespace, value: Any, name: Any = None
+    ) -> None:
+        earlier = parser.given.setdefault(self.dest, value)
+        if name and earlier != value:
+            caution(tr("{name} is given twice; the last one counts", name=name))
+        setattr(options, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.given: dict[str, object] = {}
+        self.register("action", None, StoreOnce)
+
     def error(self, message: str) -> NoReturn:
         warn([self.format_usage().rstrip(), f"{self.prog}: {tr('error')}: {printable(message)}"])
         raise SystemExit(2)

@@ -25,9 +25,9 @@ def main(options: Namespace) -> int:
     model = model_named(options.model) if options.model else None
     program = read_text(*text_and_name(options.program), model, options.layout, any_length=True)
     warn(program.warnings)
-    read, inputs = list(dict.fromkeys(["X", *registers_of(options)])), inputs_of(options)
+    read, inputs = list(dict.fromkeys(["X", *registers_of(options)])), inputs_of(options)[0]
     checker = Checker(
-        runnable(program), inputs, read, options.cases, options.max_steps, options.angle
+        runnable(program), inputs, read, options.cases or 10_000, options.max_steps, options.angle
     )
     outcome = squeeze(program, checker, presets=not options.no_presets)
     if outcome.verdict.fault:

@@ -1,5 +1,5 @@
-"""A program against a reference, over many inputs: `calcvm compare`.
+"""A program against a reference, stop by stop, over many inputs: `calcvm compare`.
 
 It offers `Comparison`, its `Report`, and `shrunk`. Read it in this order: inputs, references,
-comparison, shrinking, report; api is the same for pytest.
+dialogues, pressing, judging, comparison, shrinking, report; api is the same for pytest.
 """

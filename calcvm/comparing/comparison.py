@@ -1,6 +1,5 @@
-"""Any program against a Python function or another program, over ranges of inputs."""
+"""Any program against a Python function, a generator or another program."""
 
-import itertools
 import time
 from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
@@ -9,256 +8,288 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
-import numpy as np
-
 from ..asm.program import Program
 from ..asm.registers import NAMES, register_named
-from ..asm.spelling import decimal_in
 from ..batch.engines import Engine, choose_engine
-from ..batch.rows import END, ENDLESS, ERROR, OUTCOME, STEPS, STOPPED, VALUES
+from ..batch.rows import ENDLESS, ERROR, OUTCOME, STEPS, STOPPED, VALUES
 from ..batch.runner import MOST_HANGS, cores_for, in_order
 from ..calculator import NO_STOP, Calculator
-from ..digits import short, value
-from ..errors import CalcError, quoted, write_it_like
+from ..errors import CalcError
 from ..language import tr
-from ..machine.number import normalised
-from ..machine.state import State
-from . import references
-from .inputs import Case, Inputs, complexity, row_of_keys
-from .references import Function
+from ..workbench.profiler import device_seconds
+from .dialogues import DEFAULT_TURNS, MOST_TURNS, Dialogue, Dialogues, Turn
+from .inputs import Case, Inputs
+from .judging import Deviation, Tolerance, answers_in, held_as, judged_stop
+from .pressing import Presser, Results, Subject
+from .references import Answers, Function, Referee
 from .shrinking import shrunk
 
 DEFAULT_CASES = 10_000
-DEFAULT_BUDGET = 100_000  # instructions for one case: nine hours on the device
+FEW_DIALOGUES = 500_000  # so many are all played, unless a count is given: they share their work
+DEFAULT_BUDGET = 100_000  # instructions up to one stop: nine hours on the device
 SHRINKING_EFFORT = 3_000_000  # instructions
 BATCH_INSTRUCTIONS = {"plain": 100_000, "numba": 1_000_000}
 
 
-class Tolerance(NamedTuple):
-    amount: Decimal
-    is_relative: bool  # a percentage of the expected value
-
-    @classmethod
-    def parse(cls, text: object) -> "Tolerance":
-        amount = decimal_in(str(text).removesuffix("%").strip())
-        if amount is not None and amount >= 0:
-            return cls(amount, str(text).endswith("%"))
-        message = tr("{word} is not a tolerance", word=quoted(str(text)))
-        raise CalcError(message, write_it_like("1e-6, 0.01%"))
-
-    def error(self, expected: Decimal, got: Decimal) -> Decimal:
-        if self.is_relative and expected:
-            return abs(100 * (got - expected) / expected)
-        return abs(got - expected)
-
-
-class Subject(NamedTuple):
-    """A program, loaded and ready for its rows of keys."""
-
-    state: State
-    plan: list[bytes | int]
-    read: list[int]
-
-
-@dataclass(frozen=True)
-class Presser:
-    """The machine's share of the work, which may be done in another process."""
-
-    subjects: list[Subject]
-    engine: Engine
-    budget: int
-
-    def __call__(self, cases: list[Case]) -> tuple[list[list[list[int]]], Counter[int]]:
-        """For each subject its rows of results, and the paths that the first took."""
-        paths: Counter[int] = Counter()
-        first, *others = self.subjects
-        results = [self.press(first, cases, paths)]
-        return results + [self.press(other, cases, None) for other in others], paths
-
-    def press(
-        self, subject: Subject, cases: list[Case], paths: Counter[int] | None
-    ) -> list[list[int]]:
-        rows = [row_of_keys(subject.plan, case) for case in cases]
-        width = max(map(len, rows)) + 1
-        padded = b"".join([row.ljust(width, bytes([END])) for row in rows])
-        keys = np.frombuffer(padded, np.uint8).reshape(len(rows), width)
-        results: list[list[int]] = []
-        for _ in range(MOST_HANGS):
-            if len(results) < len(rows):
-                rest = keys[len(results) :]
-                done = self.engine.press(subject.state, rest, self.budget, subject.read, paths)
-                results += done.tolist()
-        return results
-
-
 class Difference(NamedTuple):
-    case: Case
-    expected: list[int | Decimal | str]  # a text stands for ЕГГОГ, or for digits A-F
-    got: list[int | Decimal | str]
+    case: Case  # the opening's inputs
+    expected: Answers
+    got: Answers
+    moves: tuple[Case, ...] = ()  # up to the wrong stop
+    stop: int = 0  # which of the last turn's stops that is, if it is not the last, from 1
+
+    @property
+    def dialogue(self) -> Dialogue:
+        return Dialogue(self.case, self.moves)
 
 
 @dataclass
 class Findings:
-    cases: int = 0
+    cases: int = 0  # dialogues
     mismatches: int = 0
     exhaustive: bool = False
     hangs: int = 0
-    excused: int = 0
+    excused: int = 0  # dialogues set aside, since the reference did not stop
     mismatch: Difference | None = None
     largest_error: tuple[Decimal, Case] | None = None
     paths: Counter[int] = field(default_factory=Counter)
     seconds: float = 0.0
+    moves: int = 0  # a move that dialogues share counts once
+    checked: int = 0  # turns for which the reference said what must show
+    largest: Deviation | None = None
+    has_unseen_stops: bool = False  # a function answers only for the last stop of a line
+    earlier_error: Dialogue | None = None  # in which ЕГГОГ showed at such a stop
 
 
+class Plan(NamedTuple):
+    cases: int
+    is_exhaustive: bool
+    instructions: float  # for the whole job, roughly
+    effort: float  # the same for one turn
+
+
+@dataclass
 class Comparison:
-    def __init__(
-        self,
-        program: Program,
-        reference: Program | Function,
-        inputs: Inputs,
-        read: Iterable[str] = ("X",),
-        within: Tolerance | None = None,
-        budget: int = DEFAULT_BUDGET,
-        angle: str | None = None,
-        excuses_reference: bool = False,
-    ) -> None:
-        self.program, self.reference, self.inputs = program, reference, inputs
-        self.read, self.within, self.budget, self.angle = list(read), within, budget, angle
-        programs = [program, reference] if isinstance(reference, Program) else [program]
-        self.excuses_reference = (
-            excuses_reference  # a case in which it does not stop is then left out
-        )
-        self.subjects = list(map(self.subject, programs))
+    program: Program
+    reference: Program | Function
+    inputs: Inputs
+    read: Iterable[str] = ("X",)
+    within: Tolerance | None = None
+    budget: int = DEFAULT_BUDGET
+    angle: str | None = None
+    then: Inputs | None = None
+    turns: int = DEFAULT_TURNS
+    excuses_reference: bool = False  # a dialogue in which it does not stop is then set aside
+    seed: int | str = 0  # of the random key
+
+    def __post_init__(self) -> None:
+        self.read, reference = list(self.read), self.reference
+        if self.turns > MOST_TURNS:
+            raise CalcError(tr("a dialogue has at most {count:move|moves}", count=MOST_TURNS))
+        start = None if isinstance(reference, Program) else self.referee
+        self.dialogues = Dialogues(self.inputs, self.then, self.turns if self.then else 0, start)
+        self.subjects = [self.subject(self.program)]
+        if isinstance(reference, Program):
+            self.subjects.append(self.subject(reference))
+
+    def referee(self, case: Case) -> Referee:
+        assert not isinstance(self.reference, Program)
+        referee = Referee(self.reference, self.inputs.named(case), len(self.subjects[0].read) - 1)
+        if self.then and referee.game is None and referee.expected != ("ЕГГОГ",):
+            raise CalcError(tr("with moves, the reference must be a generator or a program"))
+        return referee
 
     def subject(self, program: Program) -> Subject:
-        calc = Calculator(seed=0)
+        calc = Calculator(seed=self.seed)
         calc.load(program)
         calc.angle = self.angle or calc.angle
         # A reference from a listing has no names, so it is read by the program's.
         names = self.program.registers | program.registers
-        read = [NAMES.index(register_named(name, names, program.model)) for name in self.read]
-        return Subject(calc.state, self.inputs.plan(program), read)
+        read = [NAMES.index(register_named(each, names, program.model)) for each in self.read]
+        opening, move = (
+            self.inputs.typist(program),
+            self.then.typist(program) if self.then else None,
+        )
+        # An excused reference gets less time than the program, which may take a longer way.
+        is_excused = self.excuses_reference and program is not self.program
+        budget = self.budget // 2 + 1 if is_excused else self.budget
+        patience = -1 if self.excuses_reference else MOST_HANGS
+        return Subject(calc.state, opening, move, [0, *read], budget, patience)
 
-    def instructions_a_case(self, seed: int = 0) -> float:
-        """Roughly, from a few cases. A key counts as one."""
-        cases = list(self.inputs.cases(8, seed))
-        results, _ = Presser(self.subjects, Engine(), min(self.budget, 20_000))(cases)
-        steps = [row[STEPS] for rows in results for row in rows]
-        return len(self.subjects) * (sum(steps) / len(steps) + 20)
-
-    def count(self, most: int) -> int:
-        return most if self.inputs.size is None else min(most, self.inputs.size)
+    def plan(self, most: int | None, seed: int = 0) -> Plan:
+        """With no count given, dialogues are all played if they are few enough."""
+        dialogues, turns = self.dialogues, self.dialogues.turns
+        is_few = turns and not most and dialogues.most(turns) <= FEW_DIALOGUES
+        count = dialogues.count(FEW_DIALOGUES if is_few else most or DEFAULT_CASES)
+        quick = [each._replace(budget=min(each.budget, 20_000)) for each in self.subjects]
+        results, _ = Presser(quick, Engine())(keyed(dialogues.sample(4 if turns else 8, seed)))
+        steps = [sum(row[STEPS] for row in rows) for subject in results for rows in subject]
+        effort = len(self.subjects) * (sum(steps) / len(steps) + 20)  # a key counts as one
+        cases = most or DEFAULT_CASES if count is None else count
+        return Plan(cases, count is not None, effort * cases * (1 if count else turns + 1), effort)
 
     def run(
         self,
-        most: int = DEFAULT_CASES,
+        plan: Plan,
         seed: int = 0,
         engine: Engine | None = None,
         jobs: int | None = 1,
         on_progress: Callable[[int], object] = lambda cases: None,
     ) -> Findings:
-        started, found, effort = time.monotonic(), Findings(), self.instructions_a_case(seed)
-        engine = engine or choose_engine(effort * self.count(most), None)
-        cores = cores_for(jobs, engine, effort * self.count(most))
-        size = int(BATCH_INSTRUCTIONS[engine.name] / effort) + 1
-        sent: deque[list[Case]] = deque()
-
-        def batches(cases: Iterator[Case]) -> Iterator[list[Case]]:
-            while batch := list(itertools.islice(cases, size)):
-                sent.append(batch)
-                yield batch
-
-        work = Presser(self.subjects, engine, self.budget)
-        with closing(
-            in_order(work, batches(self.inputs.cases(most, seed)), engine, cores)
-        ) as parts:
-            for results, paths in parts:
-                found.paths.update(paths)
-                for case, *rows in zip(sent.popleft(), *results, strict=False):
-                    self.tally(found, case, rows)
-                on_progress(found.cases)
-                if found.hangs >= MOST_HANGS:
-                    break
-        found.exhaustive = found.cases == self.inputs.size
+        started, dialogues = time.monotonic(), self.dialogues
+        engine = engine or choose_engine(plan.instructions, None)
+        turns = (
+            dialogues.every(dialogues.turns)
+            if plan.is_exhaustive
+            else dialogues.sample(plan.cases, seed)
+        )
+        size = int(BATCH_INSTRUCTIONS[engine.name] / plan.effort) + 1
+        cores = cores_for(jobs, engine, plan.instructions)
+        found = self.play(turns, size, engine, cores, on_progress)
+        found.exhaustive = plan.is_exhaustive and found.cases + found.excused == plan.cases
+        if found.cases and not found.checked and not found.mismatch:
+            raise CalcError(
+                tr("the reference lets every stop show anything, so nothing is compared")
+            )
         if found.mismatch and not found.exhaustive:
-            found.mismatch = self.simplest(found.mismatch)
+            found.mismatch = self.simplest(found.mismatch, plan)
         found.seconds = time.monotonic() - started
         return found
 
-    def tally(self, found: Findings, case: Case, rows: list[list[int]]) -> None:
-        if self.excuses_reference and rows[-1][OUTCOME] == ENDLESS:
-            found.excused, found.hangs = found.excused + 1, found.hangs + 1
-            return
-        found.cases += 1
-        difference, error = self.judge(case, rows)
-        if error is not None and (found.largest_error is None or error > found.largest_error[0]):
-            found.largest_error = error, case
-        if difference:
-            found.mismatches += 1
-            found.hangs += any(row[OUTCOME] == ENDLESS for row in rows)
-            if not found.mismatch or order_of(case) < order_of(found.mismatch.case):
-                found.mismatch = difference
+    def play(
+        self,
+        turns: Iterable[Turn],
+        size: int = 1_000,
+        engine: Engine | None = None,
+        cores: int = 1,
+        on_progress: Callable[[int], object] = lambda cases: None,
+    ) -> Findings:
+        found, engine = Findings(), engine or Engine()
+        sent: deque[tuple[int, list[Turn]]] = deque()
 
-    def judge(self, case: Case, rows: list[list[int]]) -> tuple[Difference | None, Decimal | None]:
-        """How the answers differ, if they do, and by how much, if that is asked."""
-        row, expected = rows[0], self.expected(case, rows)
-        if row[OUTCOME] == STOPPED and not self.within and row[VALUES:] == held_as(expected):
-            return None, None  # most cases end here, before any slow decimal arithmetic
-        got = answers_in(row)
-        if row[OUTCOME] == ENDLESS or len(got) != len(expected):
-            return Difference(case, expected, got), None
-        errors = list(map(self.error_of, expected, got))
-        measured = [error for error in errors if error is not None]
-        largest = max(measured, default=None) if self.within and row[OUTCOME] == STOPPED else None
-        allowed = self.within.amount if self.within else 0
-        if len(measured) < len(errors) or max(measured) > allowed:
-            return Difference(case, expected, got), largest
-        return None, largest
+        def batches() -> Iterator[list[tuple[int, Case]]]:
+            for batch in in_batches(turns, size):
+                sent.append(batch)
+                yield keyed(batch[1])
 
-    def expected(self, case: Case, rows: list[list[int]]) -> list[int | Decimal | str]:
-        if isinstance(self.reference, Program):
-            return answers_in(rows[1])
-        numbers = references.ask(self.reference, self.inputs.named(case), len(self.read))
-        return ["ЕГГОГ"] if numbers is None else [*numbers]
+        with closing(in_order(Presser(self.subjects, engine), batches(), engine, cores)) as parts:
+            for results, paths in parts:
+                found.paths.update(paths)
+                self.tally(found, *sent.popleft(), results)
+                on_progress(found.cases + found.excused)
+                if found.hangs >= MOST_HANGS:
+                    break
+        return found
 
-    def error_of(self, expected: int | Decimal | str, got: int | Decimal | str) -> Decimal | None:
-        """None if they differ and are not both numbers."""
-        if isinstance(expected, str) or isinstance(got, str):
-            return Decimal(0) if expected == got else None
-        if self.within:
-            is_too_small = references.packed(expected) == 0
-            return self.within.error(Decimal(0 if is_too_small else expected), Decimal(got))
-        return Decimal(0) if references.packed(expected) == references.packed(got) else None
+    def tally(
+        self, found: Findings, repeated: int, turns: list[Turn], results: list[list[Results]]
+    ) -> None:
+        """A dialogue is judged up to its first wrong stop. The first turns are repeats."""
+        ended_at, is_wrong = MOST_TURNS + 1, False
+        for at, (turn, *rows) in enumerate(zip(turns, *results, strict=False)):
+            count = len(turn.dialogue.moves)
+            if count <= ended_at:
+                ended_at, is_wrong = MOST_TURNS + 1, False
+                found.moves += count > 0 and at >= repeated
+                if self.excuses_reference and any(row[OUTCOME] == ENDLESS for row in rows[-1]):
+                    ended_at = count
+                elif difference := self.difference(found, turn, rows):
+                    ended_at, is_wrong = count, True
+                    found.hangs += (NO_STOP,) in (difference.got, difference.expected)
+                    if not found.mismatch or turn.dialogue.order < found.mismatch.dialogue.order:
+                        found.mismatch = difference
+            is_cut_short = at + 1 == min(map(len, results)) < len(turns)
+            if turn.is_last or (is_cut_short and is_wrong):
+                is_excused = ended_at <= count and not is_wrong
+                found.excused += is_excused
+                found.cases += not is_excused
+                found.mismatches += is_wrong
 
-    def simplest(self, difference: Difference) -> Difference:
-        work, effort = Presser(self.subjects, Engine(), self.budget), SHRINKING_EFFORT
+    def difference(self, found: Findings, turn: Turn, rows: list[Results]) -> Difference | None:
+        own, other = rows[0], rows[-1]
+        is_program = len(rows) > 1
+        found.checked += is_program or turn.expected is not None
+        if len(own) == 1 and own[0][OUTCOME] == STOPPED and not self.within:
+            numbers = own[0][VALUES + 1 :]  # most turns end here, before any decimal arithmetic
+            if is_program and (STOPPED, numbers) == (other[0][OUTCOME], other[0][VALUES + 1 :]):
+                return None
+            if turn.expected is not None and numbers == held_as(turn.expected):
+                return None
+        for stop, row in enumerate(own, 1):
+            is_last = stop == len(own)
+            got, expected = answers_in(row, not is_last), turn.expected if is_last else None
+            if is_program:
+                expected = answers_in(other[min(stop, len(other)) - 1], not is_last)
+            elif not is_last:
+                found.has_unseen_stops = True
+                if row[OUTCOME] == ERROR and not found.earlier_error:
+                    found.earlier_error = turn.dialogue
+            agrees, deviation = judged_stop(expected, got, self.within)
+            if deviation and deviation.amount.is_finite() and deviation > (found.largest or ()):
+                found.largest, found.largest_error = (
+                    deviation,
+                    (deviation.amount, turn.dialogue.opening),
+                )
+            if not agrees:
+                shown = expected or turn.expected or (tr("a stop"),)
+                return Difference(
+                    turn.dialogue.opening, shown, got, turn.dialogue.moves, stop * (not is_last)
+                )
+        return None
 
-        def fails(case: Case) -> Difference | None:
+    def simplest(self, difference: Difference, plan: Plan) -> Difference:
+        effort = SHRINKING_EFFORT
+
+        def fails(dialogue: Dialogue) -> Difference | None:
             nonlocal effort
             if effort <= 0:
                 return None
-            rows = [each[0] for each in work([case])[0]]
-            effort -= sum(row[STEPS] + 100 for row in rows)
-            if self.excuses_reference and rows[-1][OUTCOME] == ENDLESS:
-                return None
-            return self.judge(case, rows)[0]
+            found = self.play(self.dialogues.along(dialogue))
+            effort -= found.paths.total() * len(self.subjects) + 200
+            return found.mismatch
 
-        return shrunk(difference.case, difference, self.inputs.simpler, fails)
+        difference = shrunk(difference.dialogue, difference, self.dialogues.simpler, fails)
+        # A shorter game may begin quite otherwise, so all short ones are played if they are few.
+        for turns in range(len(difference.moves) + 1 if self.then else 0):
+            if self.dialogues.most(turns) * plan.effort > SHRINKING_EFFORT:
+                break
+            if shorter := self.play(self.dialogues.every(turns)).mismatch:
+                return shorter
+        return difference
+
+    def seconds_on_device(self) -> float:
+        """Of a move if there are moves, and otherwise of a case: the mean of a small sample."""
+        subject = self.subjects[0]._replace(patience=-1, budget=min(self.budget, 20_000))
+        turns, seconds, count = keyed(self.dialogues.sample(40, 0)), 0.0, 0
+        starts = [at for at, (moves, _) in enumerate(turns) if moves == 0]
+        for start, end in zip(starts, [*starts[1:], None], strict=True):
+            (results,), paths = Presser([subject], Engine())(turns[start:end])
+            if any(row[OUTCOME] == ENDLESS for rows in results for row in rows):
+                continue
+            if self.then:
+                paths -= Presser([subject], Engine())(turns[start : start + 1])[1]
+            seconds += device_seconds(paths, self.program.code, self.program.model)
+            count += len(results) - bool(self.then)
+        return seconds / max(count, 1)
 
 
-def held_as(answers: list[int | Decimal | str]) -> list[int | None]:
-    return [None if isinstance(each, str) else references.packed(each) for each in answers]
+def keyed(turns: Iterable[Turn]) -> list[tuple[int, Case]]:
+    """As a Presser takes them."""
+    dialogues = (turn.dialogue for turn in turns)
+    return [(len(moves), moves[-1] if moves else opening) for opening, moves in dialogues]
 
 
-def order_of(case: Case) -> list[object]:
-    return list(map(complexity, case))
-
-
-def answers_in(row: list[int]) -> list[int | Decimal | str]:
-    if row[OUTCOME] in (ERROR, ENDLESS):
-        return ["ЕГГОГ" if row[OUTCOME] == ERROR else NO_STOP]
-    numbers = [normalised(number) for number in row[VALUES:]]
-    return [
-        short(n) if (decimal := value(n)) is None or abs(decimal.adjusted()) > 99 else decimal
-        for n in numbers
-    ]
+def in_batches(turns: Iterable[Turn], size: int) -> Iterator[tuple[int, list[Turn]]]:
+    """One that starts in mid-dialogue repeats that dialogue's earlier turns, and says how many."""
+    path: list[Turn] = []
+    batch: list[Turn] = []
+    repeated = 0
+    for turn in turns:
+        count = len(turn.dialogue.moves)
+        if len(batch) >= size + repeated and batch[-1].is_last:
+            yield repeated, batch
+            batch, repeated = path[:count], count
+        path[count:] = [turn]
+        batch.append(turn)
+    if batch:
+        yield repeated, batch

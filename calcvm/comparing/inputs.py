@@ -3,9 +3,12 @@
 import itertools
 import math
 import random
+import zlib
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from typing import NamedTuple
 
+from ..asm.keys import parse_keys
 from ..asm.numbers import EIGHT_DIGITS, Interval, Values, typed_text, whole_if_can
 from ..asm.program import Program
 from ..asm.spelling import number_opcodes
@@ -34,11 +37,12 @@ class Inputs:
                 raise CalcError(tr("{word} has no values", word=quoted(name)), hint)
 
     @property
-    def size(self) -> int | None:
-        """None if an interval makes the cases too many to count."""
-        if any(isinstance(each, Interval) for each in self.values.values()):
-            return None
-        return math.prod(map(len, self.values.values()))
+    def size(self) -> int:
+        return math.prod(map(size_of_range, self.values.values()))
+
+    @property
+    def has_interval(self) -> bool:
+        return any(isinstance(each, Interval) for each in self.values.values())
 
     def named(self, case: Case) -> dict[str, Figure]:
         return dict(zip(self.values, case, strict=True))
@@ -46,27 +50,29 @@ class Inputs:
     def keys(self, case: Case) -> str:
         return self.template.filled(self.named(case))
 
-    def plan(self, program: Program) -> list[bytes | int]:
-        """Keys, and between them which number of the case is typed there."""
-        names = list(self.values)
-        plan = self.template.plan(names, program)
-        return [part if isinstance(part, bytes) else names.index(part) for part in plan]
+    def typist(self, program: Program) -> "Typist":
+        parse_keys(self.keys(self.case_at(0)), program)  # so that a bad key is reported now
+        if not self.template.is_simple(self.values):
+            return Typist(self, program.bare(), None)
+        names, plan = list(self.values), self.template.plan(self.values, program)
+        parts = [part if isinstance(part, bytes) else names.index(part) for part in plan]
+        return Typist(self, program.bare(), parts)
 
     def cases(self, most: int, seed: int) -> Iterator[Case]:
         """All of them if there are at most `most`; or else that many, the awkward ones first."""
-        if self.size is not None and self.size <= most:
+        if self.size <= most:
             return self.every_case()
         return itertools.islice(self.sample(most, random.Random(seed)), most)
 
     def every_case(self) -> Iterator[Case]:
         """Not itertools.product, which would hold all of a long range in memory."""
-        return map(self.case_at, range(self.size or 0))
+        return map(self.case_at, range(self.size))
 
     def case_at(self, index: int) -> Case:
         case = []
         for each in reversed(self.values.values()):
-            index, place = divmod(index, len(each))
-            case.append(each[place])
+            index, place = divmod(index, size_of_range(each))
+            case.append(each.at(place) if isinstance(each, Interval) else each[place])
         return tuple(reversed(case))
 
     def sample(self, most: int, chance: random.Random) -> Iterator[Case]:
@@ -79,12 +85,18 @@ class Inputs:
             picks = range(min(most // 4, 10_000))
             first |= dict.fromkeys(tuple(map(chance.choice, choices)) for _ in picks)
         yield from first
-        if self.size is None:
-            while True:
-                yield tuple(draw(each, chance) for each in self.values.values())
+        if self.has_interval and self.size > 100 * most:  # so that a draw is rarely an old one
+            sieve = Sieve()
+            for _ in range(20 * most):
+                if (case := self.drawn(chance)) not in first and sieve.is_new(case):
+                    yield case
+            return
         for index in shuffled(self.size, chance):
             if (case := self.case_at(index)) not in first:
                 yield case
+
+    def drawn(self, chance: random.Random) -> Case:
+        return tuple(draw(each, chance) for each in self.values.values())
 
     def simpler(self, case: Case) -> Iterator[Case]:
         """Cases that differ in one number, the simplest first."""
@@ -93,8 +105,55 @@ class Inputs:
                 yield (*case[:at], number, *case[at + 1 :])
 
 
-def row_of_keys(plan: list[bytes | int], case: Case) -> bytes:
-    return b"".join([part if isinstance(part, bytes) else keystrokes(case[part]) for part in plan])
+def inputs_for(
+    keys: str, then: str | None, values: dict[str, Values]
+) -> tuple[Inputs, Inputs | None]:
+    """The opening's and a move's. An input belongs to the template that names it."""
+    if then is None:
+        return Inputs(keys, values), None
+    in_move, in_opening = Template(then).fields(values), Template(keys).fields(values)
+    opening = {
+        name: each for name, each in values.items() if name in in_opening or name not in in_move
+    }
+    move = {name: values[name] for name in in_move if name in values}  # as the move has them
+    return Inputs(keys, opening), Inputs(then, move)
+
+
+class Typist(NamedTuple):
+    """Makes the keys of a case for one program."""
+
+    inputs: Inputs
+    program: Program
+    plan: list[bytes | int] | None  # keys, and between them which number of the case goes there
+
+    def keys(self, case: Case) -> bytes:
+        if self.plan is None:
+            return bytes(parse_keys(self.inputs.keys(case), self.program))
+        return b"".join(
+            [part if isinstance(part, bytes) else keystrokes(case[part]) for part in self.plan]
+        )
+
+
+class Sieve:
+    """Tells what is new, in a memory of fixed size. Rarely it takes a new thing for an old one."""
+
+    def __init__(self) -> None:
+        self.bits = bytearray(1 << 22)
+
+    def is_new(self, thing: object) -> bool:
+        at, bit = divmod(zlib.crc32(repr(thing).encode()) % (8 * len(self.bits)), 8)
+        was_set, self.bits[at] = self.bits[at] >> bit & 1, self.bits[at] | 1 << bit
+        return not was_set
+
+
+def is_among(number: Figure, values: Values) -> bool:
+    if isinstance(values, Interval):
+        return values.low <= number <= values.high
+    return (isinstance(number, int) or not isinstance(values, range)) and number in values
+
+
+def size_of_range(values: Values) -> int:
+    return values.size if isinstance(values, Interval) else len(values)
 
 
 def keystrokes(number: Figure) -> bytes:
@@ -142,7 +201,7 @@ def draw(values: Values, chance: random.Random) -> Figure:
         decades = number.adjusted() - (Decimal(nearest).adjusted() if nearest else -9)
         scaled = number.scaleb(-chance.randint(0, max(decades, 0)))
         number = scaled if low <= scaled <= high else number
-    return whole_if_can(EIGHT_DIGITS.plus(number)) if number.adjusted() >= -99 else low
+    return whole_if_can(EIGHT_DIGITS.plus(number).normalize()) if number.adjusted() >= -99 else low
 
 
 def complexity(number: Figure) -> tuple[int, Figure, bool]:

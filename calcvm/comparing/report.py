@@ -3,16 +3,20 @@
 from decimal import Decimal
 from typing import NamedTuple
 
+from ..asm.keys import as_shown, parse_keys, spell
 from ..asm.program import Program
 from ..batch.runner import MOST_HANGS
-from ..calculator import NO_STOP
+from ..calculator import NO_STOP, Calculator
+from ..errors import StepLimitError
 from ..language import tr
 from ..machine.opcodes import RANDOM
 from ..output import command_line, duration
 from ..workbench.profiler import coverage
-from .comparison import Comparison, Findings
-from .inputs import Figure
-from .references import case_text
+from .comparison import Comparison, Difference, Findings
+from .dialogues import Dialogue
+from .inputs import Case, Figure, Inputs
+from .pressing import legs_of
+from .references import Answers, case_text
 
 
 class Report(NamedTuple):
@@ -43,8 +47,8 @@ def mismatch_rows(
     ]
 
 
-def answers_text(answers: list[Figure | str]) -> str:
-    return ", ".join(str(each if isinstance(each, str) else shortened(each)) for each in answers)
+def answers_text(answers: Answers) -> str:
+    return ", ".join(each if isinstance(each, str) else shortened(each) for each in answers)
 
 
 def shortened(number: Figure) -> str:
@@ -52,7 +56,7 @@ def shortened(number: Figure) -> str:
     return format(number, "f" if -7 < number.adjusted() < 20 else ".8g")
 
 
-def for_json(answers: list[Figure | str]) -> object:
+def for_json(answers: Answers) -> object:
     items = [
         each if isinstance(each, str) else int(each) if each == int(each) else float(each)
         for each in answers
@@ -60,18 +64,32 @@ def for_json(answers: list[Figure | str]) -> object:
     return items[0] if len(items) == 1 else items
 
 
+def named(inputs: Inputs, case: Case) -> dict[str, object]:
+    return {name: for_json((number,)) for name, number in inputs.named(case).items()}
+
+
 def coverage_text(comparison: Comparison, found: Findings, seed: int) -> str:
-    size = comparison.inputs.size
+    count, turns = f"{found.cases:,}", comparison.dialogues.turns
     if found.exhaustive:
-        return tr("all {count:,}", count=found.cases)
-    count = f"{found.cases:,}"
-    if size is not None:
-        count = tr("{count:,} of {total:,}", count=found.cases, total=size)
+        count = tr("all {count:,}", count=found.cases)
+    elif not turns and not comparison.inputs.has_interval:
+        count = tr("{count:,} of {total:,}", count=found.cases, total=comparison.inputs.size)
+    if turns:
+        count = tr("{cases} dialogues of up to {count:move|moves}", cases=count, count=turns)
+    if found.exhaustive:
+        return count
     if found.hangs >= MOST_HANGS:
         return f"{count}; {tr('stopped short: the program fails to answer')}"
+    if turns:
+        return tr("{count}: a sample (seed {seed})", count=count, seed=seed)
     return tr(
         "{count}: the ends, awkward values and a sample (seed {seed})", count=count, seed=seed
     )
+
+
+def lines_for(comparison: Comparison, dialogue: Dialogue) -> list[str]:
+    moves = map(comparison.then.keys, dialogue.moves) if comparison.then else ()
+    return [comparison.inputs.keys(dialogue.opening), *moves]
 
 
 def comparison_report(
@@ -92,21 +110,63 @@ def comparison_report(
         *((tr("coverage") if at == 0 else "", gap) for at, gap in enumerate(gaps)),
         (tr("time"), duration(found.seconds)),
     ]
-    if found.largest_error and comparison.within:
+    if comparison.then:
+        seconds = comparison.seconds_on_device()
+        figures |= {"moves": found.moves, "device_seconds": round(seconds, 1)}
+        rows.append((tr("on the device"), tr("{times} a move", times=duration(seconds))))
+    if notes := notes_on(comparison, found):
+        figures["notes"] = notes
+        rows += [(tr("note"), note) for note in notes]
+    if found.largest and found.largest_error:
         error, case = found.largest_error
-        named = {name: for_json([number]) for name, number in inputs.named(case).items()}
-        figures["largest_error"] = {"error": float(error), "inputs": named}
-        amount = f"{float(error):.3g}" + ("%" if comparison.within.is_relative else "")
+        figures["largest_error"] = {"error": float(error), "inputs": named(inputs, case)}
+        amount = f"{float(error):.3g}" + ("%" if found.largest.is_relative else "")
         where = tr("{amount}, at {case}", amount=amount, case=case_text(inputs.named(case)))
         rows.append((tr("largest error"), where))
     rows.append((tr("mismatches"), f"{found.mismatches:,}"))
     if found.mismatch:
-        case, expected, got = found.mismatch
-        commands = commands_for(words, program, inputs.keys(case))
-        named = {name: for_json([number]) for name, number in inputs.named(case).items()}
-        answers = {"inputs": named, "expected": for_json(expected), "got": for_json(got)}
-        figures["mismatch"] = answers | commands
-        rows += mismatch_rows(
-            case_text(inputs.named(case)), answers_text(expected), answers_text(got), commands
-        )
+        figures["mismatch"], evidence = mismatch_report(words, comparison, found.mismatch)
+        rows += evidence
     return Report(figures, rows)
+
+
+def notes_on(comparison: Comparison, found: Findings) -> list[str]:
+    notes = []
+    if found.has_unseen_stops:
+        notes.append(tr("only the last stop of each line of keys was compared"))
+    if found.earlier_error:
+        keys = "  ".join(lines_for(comparison, found.earlier_error))
+        notes.append(tr("warning: ЕГГОГ shows at an earlier stop of {keys}", keys=keys))
+    return notes
+
+
+def mismatch_report(words: list[str], comparison: Comparison, difference: Difference) -> Report:
+    case, expected, got, moves, stop = difference
+    lines = lines_for(comparison, difference.dialogue)
+    if stop:  # the keys up to the wrong stop
+        legs = legs_of(bytes(parse_keys(lines[-1], comparison.program)))
+        lines[-1] = spell(list(b"".join(legs[:stop])))
+    commands = commands_for(words, comparison.program, "  ".join(lines))
+    figures = {"inputs": named(comparison.inputs, case), "expected": for_json(expected)}
+    figures |= {"got": for_json(got), **commands}
+    title = case_text(comparison.inputs.named(case))
+    title += ", " + tr("at stop {number}", number=stop) if stop else ""
+    rows = mismatch_rows(title, answers_text(expected), answers_text(got), commands)
+    if then := comparison.then:
+        figures["moves"] = [named(then, move) for move in moves]
+        rows[2:2] = transcript(comparison, lines)
+    return Report(figures, rows)
+
+
+def transcript(comparison: Comparison, lines: list[str]) -> list[tuple[str, object]]:
+    calc = Calculator(max_steps=comparison.budget)
+    calc.load(comparison.program)
+    calc.return_to(comparison.subjects[0].state)
+    rows: list[tuple[str, object]] = []
+    for line in lines:
+        try:
+            calc.press(line)
+        except StepLimitError:
+            return [*rows, ("", as_shown(line))]
+        rows.append(("", f"{as_shown(line):22} [{calc.display:13}]"))
+    return rows

@@ -1,5 +1,5 @@
 """A game program against the reference engine: `calcvm verify`.
 
 It offers `verify_codemaker` and `verify_breaker`. Read it in this order: sittings (whole games),
-pairs, scoring (a codemaker's proof), guessing (a breaker's), progress, summary.
+pairs, variety, scoring (a codemaker's proof), guessing (a breaker's), progress, summary.
 """

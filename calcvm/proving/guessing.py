@@ -8,6 +8,7 @@ from ..calculator import Calculator
 from ..games.protocol import BREAKER_KEYS, GameProtocol, answer_keys, shown, shown_text
 from ..language import tr
 from ..logika.rules import Answer, score
+from ..workbench.profiler import Profiler, device_seconds
 from .sittings import Mismatch
 
 PATIENCE = 40  # guesses
@@ -18,6 +19,8 @@ class GuessingProof:
     lengths: Counter[int] = field(default_factory=Counter)  # of the games won
     lost: int = 0
     moves: int = 0
+    steps: int = 0  # these two count a move once for each secret that leads to it
+    seconds: float = 0.0
     most_steps: int = 0
     mismatch: Mismatch | None = None
 
@@ -31,8 +34,12 @@ def verify_breaker(
     def play(before: Calculator, pressed: list[str], secrets: list[str], won: bool) -> None:
         calc = Calculator(seed=0, max_steps=protocol.max_steps)
         calc.return_to(before.state)
+        calc.observers.append(profiler := Profiler())
         text, guesses = shown_text(shown(calc, pressed[-1])), len(pressed) - 1
         record.moves += len(secrets)
+        program = protocol.program
+        record.steps += len(secrets) * profiler.paths.total()
+        record.seconds += len(secrets) * device_seconds(profiler.paths, program.code, program.model)
         record.most_steps = max(record.most_steps, calc.state.steps - before.state.steps)
         guess = text.zfill(game.pegs)
         if won and text == f"-{guesses}":

@@ -15,10 +15,12 @@ from ..calculator import NO_STOP
 from ..games.protocol import GameProtocol, shown
 from ..logika.codes import Indices, codes_of
 from ..logika.rules import score
+from ..workbench.profiler import Profiler, device_seconds
 from .sittings import SEEDS
 
 ANYTHING = -1  # in place of a number to show; no number is held so
 MOST_SECRETS = 2_000  # in a sample, unless each gets every guess: a secret costs 1,000 guesses
+TIMED_GUESSES = 100
 REPEAT_WEIGHT = 2.0  # a code is this much likelier in a sample for each repeated peg
 
 
@@ -110,6 +112,19 @@ class Job:
             return codes_of(self.protocol.game).all
         totals = np.bincount(scores, self.weights).astype(np.float32)
         return weighted_draw(self.weights / totals.take(scores), count, [self.seed, number])
+
+    def seconds_on_device(self) -> float:
+        """For a guess: the mean of a small sample, with the keying left out."""
+        protocol, chance, profiler = self.protocol, random.Random(self.seed), Profiler()
+        secrets = chance.choices(self.secrets, k=TIMED_GUESSES)
+        for count, secret in enumerate(secrets, 1):
+            calc = protocol.calculator(secret)
+            shown(calc, protocol.keys(protocol.secret_keys, secret))
+            calc.observers.append(profiler)
+            guess = protocol.keys(protocol.guess_keys, protocol.game.draw(chance))
+            if shown(calc, guess) == NO_STOP or count == len(secrets):
+                break
+        return device_seconds(profiler.paths, protocol.program.code, protocol.program.model) / count
 
     def check(self, number: int) -> Tally:
         """Play the guesses of this job's nth secret."""

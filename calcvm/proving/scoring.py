@@ -9,12 +9,16 @@ from pathlib import Path
 
 from ..batch.runner import MOST_HANGS, in_order
 from ..errors import CalcError
+from ..games.protocol import GameProtocol, shown
+from ..language import tr
 from . import progress
 from .pairs import Job, Tally
 from .sittings import SEEDS, Mismatch, check, check_seeded, simplest, whole_games
+from .variety import Variety, variety_of
 
 SITTINGS = 12
 SEEDED_GAMES = 12
+DRAWS = 64  # seeds, to judge how the secrets vary
 SAVE_EVERY = 5.0  # seconds
 
 
@@ -25,6 +29,8 @@ class ScoringProof:
     failed_games: int
     mismatch: Mismatch | None
     seconds: float
+    variety: Variety | None  # if it draws its own secrets
+    fails_only_on_invalid: bool
 
 
 def verify_codemaker(
@@ -39,6 +45,9 @@ def verify_codemaker(
     saved = time.monotonic()
     started = saved - earlier
     games, failed = play_whole_games(job)
+    variety, failed_draws = drawn_secrets(job)
+    only_invalid = all(is_invalid_guess(each, protocol) for each in failed + failed_draws)
+    failed += [each for each in failed_draws if each not in failed]
     numbers = range(tally.secrets, len(job.secrets))
     try:
         with closing(in_order(job.check, numbers, job.engine, cores)) as parts:
@@ -62,7 +71,10 @@ def verify_codemaker(
         mismatch = simplest(protocol, *tally.failure)
         if mismatch is None:
             raise AssertionError(f"the {job.engine.name} machine alone fails on {tally.failure}")
-    return ScoringProof(tally, games, len(failed), mismatch, time.monotonic() - started)
+    seconds, only_invalid = time.monotonic() - started, only_invalid and not tally.mismatches
+    return ScoringProof(
+        tally, games, len(failed), mismatch, seconds, variety, bool(failed) and only_invalid
+    )
 
 
 def play_whole_games(job: Job) -> tuple[int, list[Mismatch]]:
@@ -71,5 +83,34 @@ def play_whole_games(job: Job) -> tuple[int, list[Mismatch]]:
     sittings = list(whole_games(protocol, job.seed, SITTINGS))
     seeds = random.Random(job.seed).sample(SEEDS, SEEDED_GAMES) if protocol.seed_label else []
     failed = [mismatch for scripts in sittings for mismatch in check(protocol, scripts)]
-    failed += filter(None, (check_seeded(protocol, seed) for seed in seeds))
+    outcomes = (check_seeded(protocol, seed) for seed in seeds)
+    failed += [outcome for outcome in outcomes if isinstance(outcome, Mismatch)]
     return sum(map(len, sittings)) + len(seeds), failed
+
+
+def is_invalid_guess(mismatch: Mismatch, protocol: GameProtocol) -> bool:
+    return mismatch.guess[-1:].isdigit() and bool(protocol.game.fault(mismatch.guess))
+
+
+def drawn_secrets(job: Job) -> tuple[Variety | None, list[Mismatch]]:
+    """With a mismatch if they hardly vary, or if one of these games fails."""
+    protocol, secrets, keys = job.protocol, [], ""
+    if not protocol.seed_label and not protocol.secret_from:
+        return None, []
+    for seed in random.Random(job.seed).sample(SEEDS, DRAWS):
+        if protocol.secret_from:
+            calc, keys = (
+                protocol.calculator(str(seed)),
+                protocol.keys(protocol.secret_keys, str(seed)),
+            )
+            shown(calc, keys)
+            outcome: Mismatch | str = protocol.hidden(calc, str(seed))
+        else:
+            outcome, keys = check_seeded(protocol, seed), protocol.seed_keys(seed)
+        if isinstance(outcome, Mismatch) or protocol.game.fault(outcome):
+            return None, [outcome] if isinstance(outcome, Mismatch) else []
+        secrets.append(outcome)
+    variety = variety_of(secrets, protocol.game)
+    expected, actual = tr("a secret that varies with the seed"), tr("it hardly varies")
+    mismatch = Mismatch(secrets[-1], tr("(none yet)"), expected, actual, keys)
+    return variety, [mismatch] if variety.hardly_varies else []

@@ -80,8 +80,8 @@ def first_fault(
     return None
 
 
-def check_seeded(protocol: GameProtocol, seed: int) -> Mismatch | None:
-    """The calculator chooses the secret, so we ask only that one code fits every answer."""
+def check_seeded(protocol: GameProtocol, seed: int) -> Mismatch | str:
+    """The calculator chooses the secret, so we ask only that one code fits every answer: this."""
     codes, calc, pressed = (
         codes_of(protocol.game),
         protocol.calculator(),
@@ -102,7 +102,7 @@ def check_seeded(protocol: GameProtocol, seed: int) -> Mismatch | None:
             expected, keys = ", ".join(map(shown_text, numbers)), "  ".join(pressed)
             return Mismatch(secret, codes.text(guess), expected, shown_text(actual), keys)
         possible = possible[(scores == key) & (possible != guess)]
-    return None
+    return codes.text(guess)
 
 
 def invalid_guesses(game: Game, code: str) -> list[str]:

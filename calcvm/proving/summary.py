@@ -10,6 +10,7 @@ from .pairs import Job
 from .progress import fingerprint
 from .scoring import ScoringProof
 from .sittings import Mismatch
+from .variety import Variety
 
 
 def codemaker_report(words: list[str], job: Job, result: ScoringProof) -> Report:
@@ -26,6 +27,10 @@ def codemaker_report(words: list[str], job: Job, result: ScoringProof) -> Report
         "most_instructions": tally.most_steps,
         "seconds": round(result.seconds, 1),
     }
+    seconds = job.seconds_on_device()
+    figures["device_seconds"] = round(seconds, 1)
+    if result.variety:
+        figures["secrets"] = result.variety._asdict()
     covered: str = tr("all {count:,}", count=everything)
     if tally.pairs < everything:
         values = {"count": tally.pairs, "total": everything, "secrets": tally.secrets}
@@ -40,10 +45,14 @@ def codemaker_report(words: list[str], job: Job, result: ScoringProof) -> Report
     values = {"pairs": tally.mismatches, "games": result.failed_games}
     rows += [
         (tr("whole games"), games if protocol.refuses else result.games),
+        *variety_rows(result.variety),
         (tr("instructions"), effort),
+        (tr("on the device"), tr("{times} a move", times=duration(seconds))),
         (tr("engine"), f"{job.engine.name}, {duration(result.seconds)}"),
         (tr("mismatches"), tr("{pairs:,} in pairs, {games} in whole games", **values)),
     ]
+    if result.fails_only_on_invalid:
+        rows.append(("", tr("only invalid guesses fail; --no-input-check leaves them out")))
     if protocol.right(protocol.game.win, 1) is None:
         rows.append(("", tr("a win may show anything; --win says what it must show")))
     if tally.mismatches >= 0.9 * tally.pairs:
@@ -56,9 +65,21 @@ def codemaker_report(words: list[str], job: Job, result: ScoringProof) -> Report
     return concluded(words, protocol, Report(figures, rows), result.mismatch)
 
 
+def variety_rows(variety: Variety | None) -> list[tuple[str, object]]:
+    if variety is None:
+        return []
+    codes = tr(
+        "{different} different from {seeds} seeds; chance gives {by_chance:.0f}",
+        **variety._asdict(),
+    )
+    places = tr("each colour in each place {rarest} to {commonest} times", **variety._asdict())
+    return [(tr("secrets"), codes), ("", places)]
+
+
 def breaker_report(words: list[str], protocol: GameProtocol, record: GuessingProof) -> Report:
     won, worst = record.lengths.total(), max(record.lengths, default=0)
     mean = sum(length * count for length, count in record.lengths.items()) / max(won, 1)
+    steps, seconds = record.steps / record.moves, record.seconds / record.moves
     by_length = [record.lengths[length] for length in range(1, worst + 1)]
     figures: dict[str, object] = {
         "pairs": record.moves - won,
@@ -70,12 +91,18 @@ def breaker_report(words: list[str], protocol: GameProtocol, record: GuessingPro
         "worst": worst,
         "by_length": by_length,
         "most_instructions": record.most_steps,
+        "mean_instructions": round(steps, 2),
+        "device_seconds": round(seconds, 1),
     }
     rows: list[tuple[str, object]] = [
         (tr("games won"), tr("{count:,} of {total:,}", count=won, total=protocol.game.size)),
         (tr("guesses"), tr("{mean:.3f} on average, {worst} at worst", mean=mean, worst=worst)),
         (tr("by length"), " ".join(map(str, by_length))),
-        (tr("instructions"), tr("{most} a move at most", most=record.most_steps)),
+        (
+            tr("instructions"),
+            tr("{mean:.1f} a move on average, {most} at most", mean=steps, most=record.most_steps),
+        ),
+        (tr("on the device"), tr("{times} a move", times=duration(seconds))),
     ]
     return concluded(words, protocol, Report(figures, rows), record.mismatch)
 

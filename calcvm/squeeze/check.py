@@ -59,7 +59,9 @@ class Checker:
 
     def compare(self, program: Program, original: Program, verdict: Verdict) -> None:
         comparison = self.comparison(program, original)
-        found = comparison.run(self.most_cases if self.inputs else min(self.most_cases, 500))
+        found = comparison.run(
+            comparison.plan(self.most_cases if self.inputs else min(self.most_cases, 500))
+        )
         verdict.cases += found.cases
         if found.mismatch:
             case = case_text(comparison.inputs.named(found.mismatch.case))
@@ -101,7 +103,4 @@ class Checker:
             for test in program.tests:
                 run_test(program, test, [profiler])
             return device_seconds(profiler.paths, program.code, program.model)
-        found = self.comparison(program, program).run(TIMED_CASES, engine=Engine())
-        return device_seconds(found.paths, program.code, program.model) / max(
-            found.cases + found.excused, 1
-        )
+        return self.comparison(program, program).seconds_on_device()

@@ -32,13 +32,22 @@ def from_record(record):
 def compiled(kernel, m, keys, budget):
     records, paths = fast.to_records(m, 2), np.zeros(256 * 256, np.int64)
     nothing, results = np.zeros(0, np.int64), np.zeros((1, 2), np.int64)
-    kernel(records, np.array([keys], np.uint8), budget, nothing, results, paths)
+    kernel(
+        records,
+        np.array([keys], np.uint8),
+        np.zeros(1, np.int64),
+        budget,
+        1,
+        nothing,
+        results,
+        paths,
+    )
     return from_record(records[1]), {path: paths[path] for path in np.flatnonzero(paths)}
 
 
 def assert_same(m, keys, budget):
     actual, machines, paths = compiled(fast.kernel(b"", 0), m, keys, budget), [m, m], Counter()
-    press_rows(machines, [keys], budget, [], np.zeros((1, 2), np.int64), paths)
+    press_rows(machines, [keys], [0], budget, 1, [], np.zeros((1, 2), np.int64), paths)
     assert actual == (machines[1], paths), keys
 
 
