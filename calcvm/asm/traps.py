@@ -1,13 +1,13 @@
 """Warnings about what is legal on the device and usually a mistake."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..digits import value
 from ..errors import Problems, quoted
-from ..language import tr
+from ..language import phrase, tr
 from ..machine.opcodes import (
+    ADD,
     CHS,
     EE,
     FRAC,
@@ -15,6 +15,7 @@ from ..machine.opcodes import (
     POINT,
     RANDOM,
     STO,
+    SUBTRACT,
     TABLE,
     Flow,
     Operand,
@@ -23,9 +24,12 @@ from ..machine.opcodes import (
 )
 from .names import jump_registers
 from .program import Program, instructions
-from .tree import Item, Number, Pointer, placed
+from .tree import Item, Number, Pointer, RegisterLine, placed
 
 NEAR = 7  # instructions: how far from the random key its stirring or its cut may be
+DEEPEST = 5  # returns that the device remembers
+COUNTS_DOWN = phrase("R{register:X} counts down first, so this reaches the register before")
+COUNTS_UP = phrase("R{register:X} counts up first, so this reaches the register after")
 HOLE = "HOLE"  # in a comment, it marks a step that --salvage could not read
 
 
@@ -49,17 +53,35 @@ def warn_of_traps(program: Program, problems: Problems) -> None:
         *jump_traps(program, codes, jumps),
         *flow_traps(program, codes, jumps),
         *pointer_traps(program, codes),
+        *counting_traps(program, codes, jumps),
+        *depth_traps(program, codes, jumps),
         *random_traps(program, codes, jumps),
     ]
-    remarks = {str(each.place): each.remark.text for each in program.statements if each.remark}
+    lines = {str(each.place): each for each in program.statements}
     for name, step, message, hint in sorted(traps, key=lambda trap: trap.step):
         place = program.places[step]
-        if not re.search(rf"\ballow\b.{{0,80}}\b{name}\b", remarks.get(str(place), "")):
+        if not (str(place) in lines and lines[str(place)].allows(name)):
             problems.warn(place, message, tr("{hint}, or add ; allow {name}", hint=hint, name=name))
+    warn_of_shared_registers(program, problems)
     for line in program.statements:
         if line.remark and f"; {HOLE}" in line.remark.text:
             hint = tr("then remove its comment")
             problems.warn(line.place, tr("this hole is not mended yet"), hint)
+
+
+def warn_of_shared_registers(program: Program, problems: Problems) -> None:
+    first_names: dict[int, str] = {}
+    for line in program.statements:
+        if not isinstance(line.directive, RegisterLine):
+            continue
+        name = line.directive.name
+        register = program.registers[name.name]
+        first = first_names.setdefault(register, name.text)
+        if first != name.text and not line.allows("shared"):
+            values = {"first": first, "second": name.text, "register": register}
+            message = tr("{first} and {second} are both R{register:X}", **values)
+            hint = tr("{hint}, or add ; allow {name}", hint=tr("take a free one"), name="shared")
+            problems.warn(name.place, message, hint)
 
 
 def number_traps(program: Program) -> Iterator[Trap]:
@@ -162,6 +184,41 @@ def pointer_traps(program: Program, codes: dict[int, int]) -> Iterator[Trap]:
             yield Trap("indirect", step, message, tr("use one of R7-RE"))
 
 
+def counting_traps(
+    program: Program, codes: dict[int, int], jumps: dict[int, int]
+) -> Iterator[Trap]:
+    """A pointer that is set afresh for each use gains nothing by counting, so that surprises."""
+    just_set: set[int] = set()
+    recent: list[int] = []
+    for step, code in codes.items():
+        row, register = TABLE[code], register_digit(code)
+        count = program.model.count(register)
+        if step in jumps.values() or row.flow in (Flow.JUMP, Flow.RETURN):
+            just_set.clear()
+        if row.code == STO:
+            is_allowed_for = recent[-2:] == [1, ADD if count < 0 else SUBTRACT]
+            just_set = just_set - {register} if is_allowed_for else just_set | {register}
+        elif row.operand is Operand.POINTER and row.flow is Flow.NEXT and register in just_set:
+            just_set.remove(register)
+            if count and step not in program.free_steps:
+                message = tr(COUNTS_DOWN if count < 0 else COUNTS_UP, register=register)
+                yield Trap("pointer", step, message, tr("use one of R7-RE"))
+        recent.append(code)
+
+
+def depth_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -> Iterator[Trap]:
+    """Calls that go round in a circle are left out: their depth is not in the text."""
+    calls = {step: to for step, to in jumps.items() if TABLE[codes[step]].flow is Flow.CALL}
+    inner = {to: calls.keys() & reach(program, [to], into_calls=False) for to in calls.values()}
+    level = calls.keys() & reach(program, [0], into_calls=False)
+    circling = {step for step, to in calls.items() if step in reach(program, [to])}
+    for _ in range(DEEPEST):
+        level = {step for outer in level - circling for step in inner[calls[outer]]}
+    for step in level - circling:
+        message = tr("calls nest more than five deep, so a return goes astray")
+        yield Trap("depth", step, message, tr("write one subroutine out in its place"))
+
+
 def random_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -> Iterator[Trap]:
     """INT and FRAC overwrite the hidden number, so each draw needs something new on the stack."""
     steps = list(codes)
@@ -184,11 +241,12 @@ def is_recall(code: int) -> bool:
     return TABLE[code].stack is Stack.PUSH and TABLE[code].operand is not Operand.NONE
 
 
-def reach(program: Program, starts: list[int]) -> set[int]:
+def reach(program: Program, starts: list[int], into_calls: bool = True) -> set[int]:
     reached, waiting = set(), list(starts)
     while waiting:
         step = waiting.pop()
         if step not in reached and step < len(program.code):
             reached.add(step)
-            waiting += successors(program, step)
+            is_passed = not into_calls and TABLE[program.code[step]].flow is Flow.CALL
+            waiting += successors(program, step)[-1 if is_passed else 0 :]
     return reached

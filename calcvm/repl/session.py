@@ -24,7 +24,7 @@ from ..language import speaking, tr
 from ..machine.state import SECOND_OVERFLOW
 from ..threads import Result, started
 from ..workbench.debugger import Debugger, PausedError
-from ..workbench.explain import next_instruction
+from ..workbench.explain import next_instruction, pointer_note
 from ..workbench.history import Past
 from ..workbench.pace import Pacer
 from ..workbench.profiler import Profiler
@@ -382,6 +382,8 @@ class Session(Observer):
         calc, m = self.calc, self.calc.state
         values = "" if self.host.hides_registers else f"   X = {short(m.x)}  Y = {short(m.y)}"
         text = next_instruction(m, calc.program)
+        if not self.host.hides_registers and (note := pointer_note(m, calc.program)):
+            text += f" ({note})"
         self.say(tr("Next, {where}: {text}", where=calc.where, text=text) + values)
         if calc.next_step < len(calc.program.places):
             place = calc.program.places[calc.next_step]

@@ -17,7 +17,7 @@ from ..machine.opcodes import TABLE, Flow
 from ..machine.processor import next_opcode
 from ..machine.state import REFUSED_ARGUMENT
 from .breakpoints import Breakpoint
-from .explain import error_reason, keyed_opcode, next_instruction
+from .explain import error_reason, keyed_opcode, next_instruction, pointer_note
 from .history import Past
 
 
@@ -46,7 +46,7 @@ class Debugger(Observer):
         self.paused_at = -1  # a value of `steps`: the breakpoint there has been seen
         self.why_error = ""
         self.last_address, self.last_opcode = 0, 0
-        self.last_text = ""
+        self.last_text = self.last_note = ""
         self.watched: dict[str, str] = {}  # values before the last instruction
 
     def loaded(self, old: Program) -> None:
@@ -77,6 +77,7 @@ class Debugger(Observer):
                 self.pause(tr("Breakpoint {number} ({point}).", number=number, point=point))
         self.last_address, self.last_opcode = m.pc, next_opcode(m)
         self.last_text = next_instruction(m, self.calc.program) if self.tracing else ""
+        self.last_note = pointer_note(m, self.calc.program) if self.tracing else ""
         self.watched = self.watched_values()
         return 1
 
@@ -85,7 +86,8 @@ class Debugger(Observer):
         if m.error and not m.running:
             self.explain_error()
         if self.last_text:
-            self.say(f"{self.last_address:02X}  {self.last_text:20} X = {short(m.x)}")
+            line = f"{self.last_address:02X}  {self.last_text:20} X = {short(m.x)}"
+            self.say(f"{line}  {self.last_note}".rstrip())
         if self.watched:
             self.check_watches()
         if self.stepping and m.running:

@@ -2,17 +2,17 @@
 
 from ..asm.disassembler import disassemble, first_item
 from ..asm.program import Program
-from ..asm.registers import STACK
+from ..asm.registers import STACK, register_title
 from ..asm.tree import Item, placed
 from ..calculator import Calculator
-from ..digits import short
+from ..digits import short, value
 from ..language import in_russian, phrase, tr
 from ..machine import opcodes as op
 from ..machine.indirect import modified, register_digit_in
 from ..machine.instructions import jumps
 from ..machine.keyboard import KEY_RS, NONE, opcode_for
 from ..machine.models import MODELS, NEXT
-from ..machine.number import DIGITS
+from ..machine.number import DIGITS, normalised
 from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow, Operand, Stack
 from ..machine.processor import next_opcode
 from ..machine.state import OVERFLOW, SECOND_OVERFLOW, State
@@ -34,6 +34,22 @@ _REFUSALS = {
 def next_instruction(m: State, program: Program) -> str:
     code = bytes([next_opcode(m), m.memory[MODELS[m.model].cell(NEXT[m.pc])]])
     return str(first_item(code, program.labels, program.registers, in_russian()))
+
+
+def pointer_note(m: State, program: Program) -> str:
+    """What the next instruction reaches, if it is a KRCL or a KSTO."""
+    code, model = next_opcode(m), MODELS[m.model]
+    if TABLE[code].operand is not Operand.POINTER or TABLE[code].flow is not Flow.NEXT:
+        return ""
+    digit = op.register_digit(code)
+    old = m.registers[digit % model.registers]
+    new = modified(old, model.count(digit))
+    reached = register_title(f"R{register_digit_in(new) % model.registers:X}", program)
+    pointer = register_title(f"R{digit % model.registers:X}", program)
+    note = tr("reaches {register}", register=reached)
+    if value(new) == value(old):
+        return note
+    return f"{note}; {pointer}: {short(old)} → {short(normalised(new))}"
 
 
 def memory_items(calc: Calculator, least: int = 0) -> list[tuple[int, Item]]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 from helpers import Repl
 
+from calcvm import Calculator
 from calcvm.games import keyed
 from calcvm.language import speaking, tr
 from calcvm.logika.rules import GAMES, score
-from calcvm.machine import processor
 from calcvm.repl.keeper import Keeper
 from calcvm.repl.screen.debugpane import debug_rows
 
@@ -217,14 +217,14 @@ def test_a_guess_runs_the_program_twice_at_most(repl, monkeypatch):
     Keeper(repl)
     repl.play("logika", secret="12345")
     repl("11223")
-    counts, run = [], processor.run
+    counts, run = [], Calculator.run_slice
 
-    def counting(m, *rest):
-        before = m.steps
-        run(m, *rest)
-        counts.append(m.steps - before)
+    def counting(calc, *rest):
+        before = calc.state.steps
+        run(calc, *rest)
+        counts.append(calc.state.steps - before)
 
-    monkeypatch.setattr(processor, "run", counting)
+    monkeypatch.setattr(Calculator, "run_slice", counting)
     before = repl.calc.state.steps
     repl("12453")
     assert sum(counts) == 2 * (repl.calc.state.steps - before) > 0
