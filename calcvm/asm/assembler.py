@@ -89,14 +89,28 @@ class Assembler:
                 self.define_register(name, register)
             case tree.ConstantLine(name, value):
                 self.define_constant(name, value)
+            case tree.ArrayLine(name, first, last):
+                self.define_array(name, first, last)
+
+    def define_array(self, word: Span, first: Span, last: Span) -> None:
+        """As a number, its name is that of its first register."""
+        low, high = (self.register_number(end) for end in (first, last))
+        self.define_constant(word, first._replace(text=str(low)))
+        self.program.arrays[word.name] = range(low, high + 1)
+        if low > high:
+            message = tr("the range of {name} is empty", name=word.text)
+            self.problems.error(first.place, message, tr("put its low end first"))
 
     def define_register(self, word: Span, register: Span) -> None:
         is_taken = fold(word.text) in REGISTER_NAMES or word.name in ("x", "y", "z", "t", "x1")
         self.claim(word, is_register=True, is_taken=is_taken)
-        self.program.registers[word.name] = REGISTER_NAMES.get(fold(register.text), 0)
+        self.program.registers[word.name] = self.register_number(register)
+
+    def register_number(self, register: Span) -> int:
         if fold(register.text) not in REGISTER_NAMES:
             message = tr("{word} is not a register", word=quoted(register.text))
             self.problems.error(register.place, message, tr("registers are 0-9 and A-E"))
+        return REGISTER_NAMES.get(fold(register.text), 0)
 
     def define_constant(self, word: Span, value: tree.Expression) -> None:
         self.claim(word, is_register=False, is_taken=opcode_named(word.text) is not None)

@@ -14,6 +14,7 @@ from .tree import (
     Assignment,
     Expression,
     GameLine,
+    KeepLine,
     ModelLine,
     SpeedLine,
     Statement,
@@ -33,6 +34,8 @@ def declared_model(statements: list[Statement], problems: Problems) -> Model:
 def describe(program: Program, problems: Problems) -> None:
     """Once its labels have their steps."""
     first_lines: dict[str, int] = {}
+    free = {str(statement.place) for statement in program.statements if statement.allows("array")}
+    program.free_steps = {step for step, place in enumerate(program.places) if str(place) in free}
     for statement in program.statements:
         place, subject = statement.place, ""
         match statement.directive:
@@ -46,6 +49,12 @@ def describe(program: Program, problems: Problems) -> None:
                 with problems.at(line.register.place):
                     program.setup.append(preset(program, line))
                     subject = f".set R{program.setup[-1].target:X}"
+            case KeepLine(label) if label.name in program.labels:
+                program.kept_labels.append(label.name)
+                subject = f".keep {label.name}"
+            case KeepLine(label):
+                message = tr("{word} is not a label", word=quoted(label.text))
+                problems.error(label.place, message, did_you_mean(label.text, program.labels))
             case ModelLine():
                 subject = ".model"
         if subject in first_lines:

@@ -29,6 +29,8 @@ USAGE = {
     ".byte": ".byte 4F 1F",
     ".at": ".at 10",
     ".include": '.include "shared.inc"',
+    ".array": ".array counts = 9..E",
+    ".keep": ".keep fn",
     ".test": '.test "what it shows"',
     ".press": ".press 12 RTN RS",
     ".expect": ".expect X = 1.41 within 0.01",
@@ -124,7 +126,7 @@ class Build(Transformer[Token, Any]):
     def line_spot(self, word: Span) -> tree.Spot:
         return tree.Spot(word, line=int(re.findall("[0-9]+", word.text)[-1]))
 
-    arithmetic = tree.Arithmetic
+    arithmetic, array_line, keep_line = tree.Arithmetic, tree.ArrayLine, tree.KeepLine
     register_line, constant_line = tree.RegisterLine, tree.ConstantLine
     assignment, at_line, include_line = tree.Assignment, tree.AtLine, tree.IncludeLine
     model_line, game_line, speed_line = tree.ModelLine, tree.GameLine, tree.SpeedLine
@@ -186,7 +188,7 @@ def parse_source(
             names.update(line.labels)
             continue
         names.update(label.name for label in line.labels)
-        if isinstance(line.directive, tree.ConstantLine):
+        if isinstance(line.directive, tree.ConstantLine | tree.ArrayLine):
             names.add(line.directive.name.name)
         elif isinstance(line.directive, tree.RegisterLine):
             register_names.add(line.directive.name.name)

@@ -100,10 +100,17 @@ class Program:
     items: list[Item] = field(default_factory=list)  # its symbolic form, if it was source
     lines: list[Place] = field(default_factory=list)  # that source, with what it includes
     statements: list[Statement] = field(default_factory=list)  # its tree, a line to each
+    arrays: dict[str, range] = field(default_factory=dict)  # of registers
+    kept_labels: list[str] = field(default_factory=list)  # subroutines that a user may replace
+    free_steps: set[int] = field(default_factory=set)  # whose KRCL may leave the arrays
 
     @property
     def presets(self) -> dict[int, int]:
         return {action.target: action.number for action in self.setup if action.kind == "set"}
+
+    @property
+    def array_registers(self) -> set[int]:
+        return {register for array in self.arrays.values() for register in array}
 
     def bare(self) -> "Program":
         """Without its source and its tests, so that it is light to send to another process."""

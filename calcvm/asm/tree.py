@@ -1,5 +1,6 @@
 """A program as typed statements. The parser makes them, and so do readers, writers and squeeze."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -185,6 +186,16 @@ class SpeedLine(NamedTuple):
     speed: Span
 
 
+class ArrayLine(NamedTuple):
+    name: Span
+    first: Span
+    last: Span
+
+
+class KeepLine(NamedTuple):
+    label: Span
+
+
 class TestLine(NamedTuple):
     title: Span
 
@@ -223,7 +234,7 @@ class ForeignLine(NamedTuple):
 
 Declaration = RegisterLine | ConstantLine | Assignment | ModelLine | GameLine | SpeedLine
 PartOfTest = TestLine | RangeLine | ListLine | PressLine | SettingLine | ExpectLine
-Directive = Declaration | PartOfTest | AtLine | IncludeLine | ForeignLine
+Directive = Declaration | PartOfTest | ArrayLine | KeepLine | AtLine | IncludeLine | ForeignLine
 
 
 class Statement(NamedTuple):
@@ -234,6 +245,10 @@ class Statement(NamedTuple):
     items: tuple[Item, ...] = ()
     directive: Directive | None = None
     remark: Span | None = None  # with the sign that starts it
+
+    def allows(self, trap: str) -> bool:
+        """`; allow x2` says that this trap is meant."""
+        return bool(self.remark and re.search(rf"\ballow\b.{{0,80}}\b{trap}\b", self.remark.text))
 
 
 # Breakpoints.

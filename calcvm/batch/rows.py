@@ -8,7 +8,7 @@ from ..machine.state import State
 
 END = 255  # pads a short row
 STOPPED, ERROR, ENDLESS, SKIPPED = range(4)
-OUTCOME, STEPS, VALUES = range(3)  # the columns of the results
+OUTCOME, STEPS, REST, VALUES = range(4)  # the columns of the results; REST is the address
 
 
 def number_at(m: State, index: int) -> int:
@@ -55,7 +55,7 @@ def press_rows(
                     stuck = depth
                     break
         results[row, OUTCOME] = ERROR if m.error or m.programming else STOPPED
-        results[row, STEPS] = m.steps
+        results[row, STEPS], results[row, REST] = m.steps, m.pc
         for column in range(len(read)):
             results[row, VALUES + column] = number_at(m, read[column])
         if stuck == depth:

@@ -14,13 +14,14 @@ from ..batch.engines import Engine, choose_engine
 from ..batch.rows import ENDLESS, ERROR, OUTCOME, STEPS, STOPPED, VALUES
 from ..batch.runner import MOST_HANGS, cores_for, in_order
 from ..calculator import NO_STOP, Calculator
-from ..errors import CalcError
+from ..errors import CalcError, StepLimitError
 from ..language import tr
+from ..workbench.arrays import StrayPointerError, guard_arrays
 from ..workbench.profiler import device_seconds
 from .dialogues import DEFAULT_TURNS, MOST_TURNS, Dialogue, Dialogues, Turn
 from .inputs import Case, Inputs
 from .judging import Deviation, Tolerance, answers_in, held_as, judged_stop
-from .pressing import Presser, Results, Subject
+from .pressing import Excuses, Presser, Results, Subject
 from .references import Answers, Function, Referee
 from .shrinking import shrunk
 
@@ -28,6 +29,7 @@ DEFAULT_CASES = 10_000
 FEW_DIALOGUES = 500_000  # so many are all played, unless a count is given: they share their work
 DEFAULT_BUDGET = 100_000  # instructions up to one stop: nine hours on the device
 SHRINKING_EFFORT = 3_000_000  # instructions
+MOST_GUARDED = 1_000  # dialogues
 BATCH_INSTRUCTIONS = {"plain": 100_000, "numba": 1_000_000}
 
 
@@ -58,6 +60,8 @@ class Findings:
     checked: int = 0  # turns for which the reference said what must show
     largest: Deviation | None = None
     has_unseen_stops: bool = False  # a function answers only for the last stop of a line
+    guarded: int = 0  # dialogues in which pointers were held to their arrays
+    stray: str = ""  # how one left them
     earlier_error: Dialogue | None = None  # in which ЕГГОГ showed at such a stop
 
 
@@ -79,7 +83,8 @@ class Comparison:
     angle: str | None = None
     then: Inputs | None = None
     turns: int = DEFAULT_TURNS
-    excuses_reference: bool = False  # a dialogue in which it does not stop is then set aside
+    excuses: Excuses | None = None  # a dialogue in which the reference does not stop is set aside
+    guards_arrays: bool = True
     seed: int | str = 0  # of the random key
 
     def __post_init__(self) -> None:
@@ -90,7 +95,7 @@ class Comparison:
         self.dialogues = Dialogues(self.inputs, self.then, self.turns if self.then else 0, start)
         self.subjects = [self.subject(self.program)]
         if isinstance(reference, Program):
-            self.subjects.append(self.subject(reference))
+            self.subjects.append(self.subject(reference, is_reference=True))
 
     def referee(self, case: Case) -> Referee:
         assert not isinstance(self.reference, Program)
@@ -99,7 +104,7 @@ class Comparison:
             raise CalcError(tr("with moves, the reference must be a generator or a program"))
         return referee
 
-    def subject(self, program: Program) -> Subject:
+    def subject(self, program: Program, is_reference: bool = False) -> Subject:
         calc = Calculator(seed=self.seed)
         calc.load(program)
         calc.angle = self.angle or calc.angle
@@ -111,9 +116,9 @@ class Comparison:
             self.then.typist(program) if self.then else None,
         )
         # An excused reference gets less time than the program, which may take a longer way.
-        is_excused = self.excuses_reference and program is not self.program
+        is_excused = self.excuses and is_reference
         budget = self.budget // 2 + 1 if is_excused else self.budget
-        patience = -1 if self.excuses_reference else MOST_HANGS
+        patience = -1 if self.excuses else MOST_HANGS
         return Subject(calc.state, opening, move, [0, *read], budget, patience)
 
     def plan(self, most: int | None, seed: int = 0) -> Plan:
@@ -146,13 +151,15 @@ class Comparison:
         size = int(BATCH_INSTRUCTIONS[engine.name] / plan.effort) + 1
         cores = cores_for(jobs, engine, plan.instructions)
         found = self.play(turns, size, engine, cores, on_progress)
-        found.exhaustive = plan.is_exhaustive and found.cases + found.excused == plan.cases
+        found.exhaustive = plan.is_exhaustive and found.hangs < MOST_HANGS
         if found.cases and not found.checked and not found.mismatch:
             raise CalcError(
                 tr("the reference lets every stop show anything, so nothing is compared")
             )
         if found.mismatch and not found.exhaustive:
             found.mismatch = self.simplest(found.mismatch, plan)
+        if self.program.arrays and self.guards_arrays and not found.mismatch:
+            self.guard(found, plan, seed)
         found.seconds = time.monotonic() - started
         return found
 
@@ -172,7 +179,9 @@ class Comparison:
                 sent.append(batch)
                 yield keyed(batch[1])
 
-        with closing(in_order(Presser(self.subjects, engine), batches(), engine, cores)) as parts:
+        with closing(
+            in_order(Presser(self.subjects, engine, self.excuses), batches(), engine, cores)
+        ) as parts:
             for results, paths in parts:
                 found.paths.update(paths)
                 self.tally(found, *sent.popleft(), results)
@@ -185,25 +194,29 @@ class Comparison:
         self, found: Findings, repeated: int, turns: list[Turn], results: list[list[Results]]
     ) -> None:
         """A dialogue is judged up to its first wrong stop. The first turns are repeats."""
-        ended_at, is_wrong = MOST_TURNS + 1, False
+        wrong_at = over_at = MOST_TURNS + 1  # counts of moves, in the dialogue at hand
         for at, (turn, *rows) in enumerate(zip(turns, *results, strict=False)):
-            count = len(turn.dialogue.moves)
-            if count <= ended_at:
-                ended_at, is_wrong = MOST_TURNS + 1, False
-                found.moves += count > 0 and at >= repeated
-                if self.excuses_reference and any(row[OUTCOME] == ENDLESS for row in rows[-1]):
-                    ended_at = count
-                elif difference := self.difference(found, turn, rows):
-                    ended_at, is_wrong = count, True
-                    found.hangs += (NO_STOP,) in (difference.got, difference.expected)
+            count, is_new = len(turn.dialogue.moves), at >= repeated
+            if count > over_at:
+                continue
+            over_at = MOST_TURNS + 1
+            if count <= wrong_at:
+                wrong_at = MOST_TURNS + 1
+                if self.excuses and self.excuses.hangs(rows[-1]):
+                    over_at, found.excused = count, found.excused + is_new
+                    continue
+                found.moves += count > 0 and is_new
+                if difference := self.difference(found, turn, rows):
+                    wrong_at = count
+                    found.hangs += is_new and (NO_STOP,) in (difference.got, difference.expected)
                     if not found.mismatch or turn.dialogue.order < found.mismatch.dialogue.order:
                         found.mismatch = difference
+            if self.excuses and self.excuses.is_over(rows[-1]):
+                over_at = count
             is_cut_short = at + 1 == min(map(len, results)) < len(turns)
-            if turn.is_last or (is_cut_short and is_wrong):
-                is_excused = ended_at <= count and not is_wrong
-                found.excused += is_excused
-                found.cases += not is_excused
-                found.mismatches += is_wrong
+            if is_new and (turn.is_last or over_at == count or is_cut_short):
+                found.cases += 1
+                found.mismatches += wrong_at <= count
 
     def difference(self, found: Findings, turn: Turn, rows: list[Results]) -> Difference | None:
         own, other = rows[0], rows[-1]
@@ -256,6 +269,34 @@ class Comparison:
             if shorter := self.play(self.dialogues.every(turns)).mismatch:
                 return shorter
         return difference
+
+    def guard(self, found: Findings, plan: Plan, seed: int) -> None:
+        """Holding pointers to their arrays is slow, so a long comparison does it on a sample."""
+        dialogues, calc = self.dialogues, Calculator(max_steps=self.budget)
+        is_few = plan.is_exhaustive and plan.cases <= MOST_GUARDED
+        calc.load(self.program)
+        guard_arrays(calc, self.program)
+        for turn in (
+            dialogues.every(dialogues.turns) if is_few else dialogues.sample(MOST_GUARDED, seed)
+        ):
+            calc.return_to(self.subjects[0].state)
+            try:
+                for line in self.lines_for(turn.dialogue) if turn.is_last else ():
+                    calc.press(line)
+            except StepLimitError:
+                continue
+            except StrayPointerError as error:
+                wanted, found.stray = (tr("a register of an array"),), str(error)
+                found.mismatch = Difference(
+                    turn.dialogue.opening, wanted, (found.stray,), turn.dialogue.moves
+                )
+                found.mismatches += 1
+                return
+            found.guarded += turn.is_last
+
+    def lines_for(self, dialogue: Dialogue) -> list[str]:
+        moves = map(self.then.keys, dialogue.moves) if self.then else ()
+        return [self.inputs.keys(dialogue.opening), *moves]
 
     def seconds_on_device(self) -> float:
         """Of a move if there are moves, and otherwise of a case: the mean of a small sample."""

@@ -13,7 +13,6 @@ from ..machine.opcodes import RANDOM
 from ..output import command_line, duration
 from ..workbench.profiler import coverage
 from .comparison import Comparison, Difference, Findings
-from .dialogues import Dialogue
 from .inputs import Case, Figure, Inputs
 from .pressing import legs_of
 from .references import Answers, case_text
@@ -87,11 +86,6 @@ def coverage_text(comparison: Comparison, found: Findings, seed: int) -> str:
     )
 
 
-def lines_for(comparison: Comparison, dialogue: Dialogue) -> list[str]:
-    moves = map(comparison.then.keys, dialogue.moves) if comparison.then else ()
-    return [comparison.inputs.keys(dialogue.opening), *moves]
-
-
 def comparison_report(
     words: list[str], comparison: Comparison, found: Findings, seed: int
 ) -> Report:
@@ -134,15 +128,19 @@ def notes_on(comparison: Comparison, found: Findings) -> list[str]:
     notes = []
     if found.has_unseen_stops:
         notes.append(tr("only the last stop of each line of keys was compared"))
+    if 0 < found.guarded < found.cases and not found.mismatch:
+        notes.append(
+            tr("pointers were held to their arrays in {count:case|cases}", count=found.guarded)
+        )
     if found.earlier_error:
-        keys = "  ".join(lines_for(comparison, found.earlier_error))
+        keys = "  ".join(comparison.lines_for(found.earlier_error))
         notes.append(tr("warning: ЕГГОГ shows at an earlier stop of {keys}", keys=keys))
     return notes
 
 
 def mismatch_report(words: list[str], comparison: Comparison, difference: Difference) -> Report:
     case, expected, got, moves, stop = difference
-    lines = lines_for(comparison, difference.dialogue)
+    lines = comparison.lines_for(difference.dialogue)
     if stop:  # the keys up to the wrong stop
         legs = legs_of(bytes(parse_keys(lines[-1], comparison.program)))
         lines[-1] = spell(list(b"".join(legs[:stop])))

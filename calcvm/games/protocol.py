@@ -13,10 +13,11 @@ from ..asm.keys import parse_keys
 from ..asm.program import Program
 from ..asm.spelling import decimal_in
 from ..asm.template import Template
-from ..calculator import NO_STOP, Calculator
+from ..calculator import NO_STOP, Calculator, Observer
 from ..errors import CalcError, StepLimitError, quoted, write_it_like
 from ..language import tr
 from ..logika.rules import GAMES, Answer, Game
+from ..workbench.arrays import StrayPointerError, guard_arrays
 
 SECRET_KEYS = "{code} RTN RS"
 GUESS_KEYS = "{code} RS"
@@ -41,6 +42,8 @@ def shown(calc: Calculator, keys: str) -> Decimal | str:
         calc.press(keys)
     except StepLimitError:
         return NO_STOP
+    except StrayPointerError as error:
+        return error.message
     number = None if calc.error or calc.state.programming else calc["X"]
     return calc.display.strip() if number is None else number
 
@@ -77,6 +80,7 @@ class GameProtocol:
     refuses: bool = False  # an invalid guess must show ЕГГОГ and cost no turn
     win: str = ""  # what a win must show, if that is not our own rule
     secret_from: tuple[str, ...] = ()  # registers, if the program draws its secret from a {seed}
+    observers: tuple[Observer, ...] = ()  # of each calculator that plays it
 
     @property
     def standard(self) -> bool:
@@ -138,6 +142,8 @@ class GameProtocol:
         """A program that draws its secret may use the random key, so the seed is that key's too."""
         calc = Calculator(seed=int(secret) if self.secret_from else 0, max_steps=self.max_steps)
         calc.load(self.program)
+        calc.observers.extend(self.observers)
+        guard_arrays(calc, self.program)
         return calc
 
     def hidden(self, calc: Calculator, secret: str) -> str:

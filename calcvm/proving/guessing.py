@@ -34,7 +34,7 @@ def verify_breaker(
     def play(before: Calculator, pressed: list[str], secrets: list[str], won: bool) -> None:
         calc = Calculator(seed=0, max_steps=protocol.max_steps)
         calc.return_to(before.state)
-        calc.observers.append(profiler := Profiler())
+        calc.observers.extend([profiler := Profiler(), *protocol.observers])
         text, guesses = shown_text(shown(calc, pressed[-1])), len(pressed) - 1
         record.moves += len(secrets)
         program = protocol.program

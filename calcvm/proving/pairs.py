@@ -144,7 +144,7 @@ class Job:
                     f"the reference engines differ on {secret} {codes.text(guess)}"
                 )
         results = self.engine.press(calc.state, self.keys.take(guesses, 0), protocol.max_steps, [0])
-        outcomes, steps, actual = results.T
+        outcomes, steps, _, actual = results.T
         guesses = guesses[: len(results)]
         right = self.right.take(scores.take(guesses))
         differs = (right != ANYTHING) & ((right != actual) | (outcomes == rows.ERROR))

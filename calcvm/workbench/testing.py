@@ -12,6 +12,7 @@ from ..digits import exact, short, value
 from ..errors import CalcError, Diagnostic, Place, StepLimitError
 from ..language import tr
 from ..machine.opcodes import RANDOM
+from .arrays import guard_arrays
 from .profiler import Profiler, coverage
 
 DEFAULT_LIMIT = 100_000  # instructions for one .press
@@ -25,6 +26,7 @@ def run_test(
         case = dict(zip(test.ranges, numbers, strict=True))
         calc = Calculator(seed=DEVICE if on_device else 0)
         calc.observers.extend(observers)
+        guard_arrays(calc, program)
         lines = [line for line in test.lines if not (on_device and is_seed(line))]
         if failure := run_case(calc, program, test._replace(lines=lines), case):
             hint = ", ".join(f"{name} = {number}" for name, number in case.items())

@@ -31,7 +31,7 @@ def from_record(record):
 
 def compiled(kernel, m, keys, budget):
     records, paths = fast.to_records(m, 2), np.zeros(256 * 256, np.int64)
-    nothing, results = np.zeros(0, np.int64), np.zeros((1, 2), np.int64)
+    nothing, results = np.zeros(0, np.int64), np.zeros((1, 3), np.int64)
     kernel(
         records,
         np.array([keys], np.uint8),
@@ -47,7 +47,7 @@ def compiled(kernel, m, keys, budget):
 
 def assert_same(m, keys, budget):
     actual, machines, paths = compiled(fast.kernel(b"", 0), m, keys, budget), [m, m], Counter()
-    press_rows(machines, [keys], [0], budget, 1, [], np.zeros((1, 2), np.int64), paths)
+    press_rows(machines, [keys], [0], budget, 1, [], np.zeros((1, 3), np.int64), paths)
     assert actual == (machines[1], paths), keys
 
 
