@@ -2,5 +2,5 @@
 
 It offers `read_program`, `read_text`, `salvage` and `WRITERS`. Read it in this order: reader, page,
 evidence, rules. Then a numbered listing's way: records, story, columns, listing. The other layouts
-are hexdump, unnumbered, mkl and script; writers, keying and salvage go the other way.
+are hexdump, unnumbered, mkl and script; writers, addresses, keying and salvage go the other way.
 """

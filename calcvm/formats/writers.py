@@ -6,13 +6,15 @@ from ..asm.disassembler import disassemble
 from ..asm.keys import parse_keys
 from ..asm.program import ANGLES, Program, SetupAction, instructions
 from ..asm.registers import STACK
-from ..asm.spelling import address_of, name_of, opcode_named
+from ..asm.spelling import address_of, is_keyword, name_of
 from ..asm.tree import Item, placed
 from ..digits import exact, short, value
+from ..language import tr
 from ..machine.keyboard import KEY_K, opcode_for
 from ..machine.models import ADDRESS, MK61
 from ..machine.number import HEX, normalised
 from ..machine.opcodes import DIGIT_CODES, STO
+from .addresses import Addresses, addresses_in
 from .keying import CLEAR_STACK, keys_for_number, to_keys
 from .script import ANGLE_KEYS
 
@@ -28,34 +30,39 @@ def number_text(number: int) -> str:
     return short(number) if is_ordinary else f'"{exact(number)}"'
 
 
-def directives(program: Program) -> list[str]:
+def directives(program: Program, addresses: dict[int, str] | None = None) -> list[str]:
+    """`addresses` has the label of each register that is preset with one."""
     lines = [f".model {program.model.name}"] if program.model != MK61 else []
     if program.game:
         lines.append(f".game {program.game} {program.seed_label}".rstrip())
     if program.speed:
         lines.append(f".speed {program.speed:g}")
     lines += [f".reg {name} = {index:X}" for name, index in program.registers.items()]
-    presets = program.presets.items()
-    return lines + [f".set R{index:X} = {number_text(number)}" for index, number in presets]
+    lines += [f".array {name} = {each[0]:X}..{each[-1]:X}" for name, each in program.arrays.items()]
+    lines += [f".keep {label}" for label in program.kept_labels]
+    values = {index: number_text(number) for index, number in program.presets.items()}
+    return lines + [
+        f".set R{index:X} = {text}" for index, text in (values | (addresses or {})).items()
+    ]
 
 
-def label_names(program: Program) -> dict[int, str]:
+def label_names(program: Program, addresses: Addresses) -> dict[int, str]:
     """For each step that needs one: its own, or one made from its address."""
     listed = list(instructions(program.code))
     targets = {address for _, _, address in listed}
+    as_numbers = {*addresses.presets.values(), *addresses.typed.values()}
     # A label that reads as an address or an instruction could capture one.
     own = {
         step: name
         for name, step in program.labels.items()
-        if address_of(name) is None and opcode_named(name) is None
+        if address_of(name) is None and not is_keyword(name)
     }
-    if program.seed_label:
-        own[program.labels[program.seed_label]] = program.seed_label
-    if "random" in program.labels:  # `verify` looks for it by this name
-        own[program.labels["random"]] = "random"
+    # `verify` looks for `random` by that name.
+    for name in {program.seed_label, "random", *program.kept_labels} & program.labels.keys():
+        own[program.labels[name]] = name
     names = {}
     for step, _, _ in listed:
-        if step in own or step == 0 or ADDRESS[step] in targets:
+        if step in own or step == 0 or step in as_numbers or ADDRESS[step] in targets:
             made = f"at{step:02}" if step else "start"
             names[step] = own.get(step, f"{made}_" if made in program.labels else made)
     return names
@@ -67,15 +74,44 @@ def source_line(item: Item, text: str, remark: str) -> str:
 
 
 def to_source(program: Program) -> str:
-    labels = {name: step for step, name in label_names(program).items()}
-    rows: list[tuple[Item, str, str]] = []
-    for step, item in placed(disassemble(program.code, labels, program.registers)):
-        if rows and item.op in DIGIT_CODES and rows[-1][1].isdigit() and not item.labels:
-            first, digits, address = rows.pop()
-            rows.append((first, digits + item.text, address))
+    """Each address is a label or else is fixed by `.at`, so that no edit breaks it in silence."""
+    addresses = addresses_in(program)
+    names = label_names(program, addresses)
+    typed = {
+        at: step
+        for at, step in addresses.typed.items()
+        if at + 1 not in names and not is_keyword(names[step])
+    }
+    fixed = addresses.fixed | {step for at, step in addresses.typed.items() if at not in typed}
+    lines = directives(
+        program, {register: names[step] for register, step in addresses.presets.items()}
+    )
+    items = disassemble(
+        program.code, {name: step for step, name in names.items()}, program.registers
+    )
+    for step, first, text in joined_digits(items, {*fixed, *typed}):
+        remark = f"{ADDRESS[step]:02X}" + (" ; allow array" if step in program.free_steps else "")
+        lines += fixing(step, fixed)
+        lines.append(source_line(first, names[typed[step]] if step in typed else text, remark))
+    return "\n".join(lines + fixing(len(program.code), fixed))
+
+
+def joined_digits(items: list[Item], starts: set[int]) -> list[tuple[int, Item, str]]:
+    rows: list[tuple[int, Item, str]] = []
+    for step, item in placed(items):
+        goes_on = rows and item.op in DIGIT_CODES and rows[-1][2].isdigit()
+        if goes_on and not item.labels and step not in starts:
+            rows[-1] = (*rows[-1][:2], rows[-1][2] + item.text)
         else:
-            rows.append((item, str(item), f"{ADDRESS[step]:02X}"))
-    return "\n".join(directives(program) + [source_line(*row) for row in rows])
+            rows.append((step, item, str(item)))
+    return rows
+
+
+def fixing(step: int, fixed: set[int]) -> list[str]:
+    if step not in fixed or step >= len(ADDRESS):
+        return []
+    remark = tr("a jump counts on an address that is no label, so the steps above must not move")
+    return [f"{f'.at {ADDRESS[step]:02X}':30} ; {remark}"]
 
 
 def to_table(program: Program) -> str:
