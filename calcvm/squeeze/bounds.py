@@ -12,6 +12,7 @@ from ..machine import opcodes as op
 from ..machine.number import HEX, normalised
 
 LEAST, MOST = 1e-99, 9.9999999e99
+RUNGS = (LEAST, 1e-60, 1e-36, 1e-20, 1e12, 1e24, 1e36, 1e60, MOST)
 SLACK = 1.000001  # covers the rounding to eight digits
 
 
@@ -45,15 +46,25 @@ class Bounds(NamedTuple):
         )
 
     def widened(self, old: "Bounds") -> "Bounds":
-        """In a loop, an end that is still moving jumps to the device's limit, and then past it."""
-        low, high = self.low, self.high
+        """In a loop, an end that is still moving jumps to the next rung, and at last past all.
+
+        A sum stops growing once its terms are ten digits too small to change it, so a counter or
+        a total comes to rest on a rung far below an overflow.
+        """
+        low, high, finest = self.low, self.high, self.finest
         if low < old.low:
-            low = 1 if self.is_whole else LEAST if low >= LEAST else 0
+            low = 1 if self.is_whole and low >= 1 else rung_below(low)
         if high > old.high:
-            high = MOST if high <= MOST else math.inf
-        return self._replace(
-            low=low, high=high, finest=self.finest if self.grain >= old.grain else 0
-        )
+            high = next((rung for rung in RUNGS if rung >= high), math.inf)
+        if self.grain < old.grain:
+            finest = rung_below(self.grain)
+        return self._replace(low=low, high=high, finest=finest)
+
+    def stepped(self) -> "Bounds":
+        """As a pointer or a counter: it gets leading zeros, or leading nines if it is negative."""
+        if not self.is_decimal:
+            return ANY
+        return DECIMAL._replace(high=MOST if self.high <= MOST else math.inf)
 
     def refreshed(self) -> "Bounds":
         may_be_zero = self.may_be_zero or self.low < LEAST
@@ -67,6 +78,10 @@ DECIMAL = Bounds(0, math.inf, is_tidy=False)
 ANY = DECIMAL._replace(is_decimal=False)
 
 
+def rung_below(size: float) -> float:
+    return max((rung for rung in RUNGS if rung <= size), default=0)
+
+
 def of_number(number: int) -> Bounds:
     if number & HEX or normalised(number) != number:
         return ANY if number & HEX else DECIMAL
@@ -75,14 +90,14 @@ def of_number(number: int) -> Bounds:
 
 
 def of_sum(y: Bounds, x: Bounds) -> Bounds:
-    if max(x.high, y.high) > 1e200 * min(x.low, y.low):  # the smaller term may then win
-        return Bounds(0, (x.high + y.high) * SLACK, is_whole=x.is_whole and y.is_whole)
     small, large = sorted((x.high, y.high))
     high = large if small < large * 1e-10 else (small + large) * SLACK
     # Unless it is zero, a sum is no finer than the last digit of either term that is there.
     present = [each.low for each in (x, y) if not each.may_be_zero]
     grain = min(x.grain, y.grain)
     low = max(grain, max(present, default=0) * 1e-9)
+    if x.high > 1e200 * y.low or y.high > 1e200 * x.low:  # the smaller term may then win
+        low = min(low, x.low, y.low)
     return Bounds(low, high, is_whole=x.is_whole and y.is_whole, finest=grain)
 
 
@@ -114,7 +129,7 @@ def of_result(code: int, y: Bounds, x: Bounds) -> Bounds:
     if code == op.ABS:
         return x
     if code == op.RANDOM:
-        return Bounds(1e-7, 1, may_be_zero=False)
+        return Bounds(1e-7, 1)
     if code == op.FRAC:
         return Bounds(min(x.low, 1e-7), 1, is_tidy=False)  # it may be -0
     if not (x.is_tidy and y.is_tidy):

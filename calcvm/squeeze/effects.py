@@ -1,6 +1,6 @@
 """What instructions do to unknown numbers. Two runs agree if they build the same terms."""
 
-from functools import cache, lru_cache
+from functools import cache, lru_cache, reduce
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -9,18 +9,22 @@ from ..asm.tree import Item, Number, Pointer
 from ..machine import opcodes as op
 from ..machine.functions import PI
 from ..machine.keyboard import perform, press
+from ..machine.models import MK61
+from ..machine.number import ONE
 from ..machine.opcodes import Flow, Operand, Stack
 from ..machine.state import State
 from . import bounds
 from .bounds import ANY, Bounds
-from .sketch import PresetJump, meaning, number_keys
+from .sketch import Count, KeptRoutine, Picture, PresetJump, Roaming, meaning, number_keys
 
 # The slots of a state: the registers of NAMES, and then what the display's logic remembers.
 X, Y, Z, T, X1 = range(5)
 REGISTERS = range(len(STACK), len(NAMES))
 # LIFT is what the next digit does, and EXPONENT whether CHS would change an exponent's sign.
-X2, LIFT, EXPONENT, SEED = range(len(NAMES), len(NAMES) + 4)
-SLOTS = range(SEED + 1)
+# SEED is the even generator's, and HIDDEN the device's.
+X2, LIFT, EXPONENT, SEED, HIDDEN = range(len(NAMES), len(NAMES) + 5)
+SLOTS = range(HIDDEN + 1)
+HIDING_Y = (op.ABS, op.SIGN, op.MAX, op.AND, op.OR, op.XOR, op.NOT, op.COPY_Y, op.FROMDM)
 FOLDED = (op.TEN_TO, op.SQUARE, op.RECIPROCAL, op.SQRT)  # worked out, if X is known
 
 
@@ -96,20 +100,30 @@ class Taken(NamedTuple):
     jumps: bool = True
 
 
+class World(NamedTuple):
+    """What a trial must know of the whole program."""
+
+    watched: tuple[int, ...] = ()  # slots that matter if ЕГГОГ ends the run here
+    arrays: tuple[int, ...] = ()  # registers
+    stirs: bool = True  # the random key is the device's
+
+
 class Trial:
     """A state, and the checks made on the way to it: whatever could stop or steer the program."""
 
-    def __init__(self, slots: list[Term], kept: list[int]) -> None:
-        self.slots, self.kept = slots, kept
-        self.checks: dict[Term, list[Term]] = {}  # with the kept registers at that time
+    def __init__(self, slots: list[Term], world: World) -> None:
+        self.slots, self.world = slots, world
+        self.checks: dict[Term, list[Term]] = {}  # with the watched slots, where it may fail
+        self.pictures: list[Term] = []
         self.consulted = 0  # LIFT and EXPONENT, if they made a difference
+        self.may_fail = False
 
     @classmethod
-    def starting(cls, facts: tuple[Fact, ...], kept: list[int]) -> "Trial":
+    def starting(cls, facts: tuple[Fact, ...], world: World) -> "Trial":
         slots = [
             unknown(at, fact) if isinstance(fact, Bounds) else fact for at, fact in enumerate(facts)
         ]
-        return cls(slots, kept)
+        return cls(slots, world)
 
     @property
     def facts(self) -> tuple[Fact, ...]:
@@ -117,20 +131,28 @@ class Trial:
         return tuple(term if term in known else term.bounds for term in self.slots)
 
     def after(self, *steps: Item | Taken) -> "Trial":
-        run = Trial(self.slots.copy(), self.kept)
-        run.checks = self.checks.copy()
+        trial = Trial(self.slots.copy(), self.world)
+        trial.checks, trial.pictures = self.checks.copy(), self.pictures.copy()
         for step in steps:
-            run.do(*(step if isinstance(step, Taken) else (step, True)))
-        return run
+            trial.do(*(step if isinstance(step, Taken) else (step, True)))
+        return trial
 
     def agrees(self, other: "Trial", live: int) -> bool:
         for slot, term in enumerate(self.slots):
             if term is not other.slots[slot] and live >> slot & 1:
                 return False
-        return self.checks == other.checks
+        if self.world.watched and list(self.checks) != list(other.checks):
+            return False  # which of two errors comes first decides what is left behind
+        return self.checks == other.checks and self.pictures == other.pictures
 
     def check(self, term: Term) -> None:
-        self.checks.setdefault(term, [self.slots[slot] for slot in self.kept])
+        """It may end the run with ЕГГОГ."""
+        self.may_fail = True
+        self.checks.setdefault(term, [self.slots[slot] for slot in self.world.watched])
+
+    def consult(self, term: Term) -> None:
+        """It decides where the program goes."""
+        self.checks.setdefault(term, [])
 
     def push(self, term: Term) -> None:
         self.slots[X : T + 1] = term, *self.slots[X:T]
@@ -144,6 +166,10 @@ class Trial:
 
     def do(self, node: Item, jumps: bool) -> None:
         s, row = self.slots, node.row
+        if isinstance(node, KeptRoutine):
+            self.call_unknown(node)
+        if isinstance(node, Picture):
+            self.pictures.append(s[X])
         if isinstance(node, Number | Pointer):
             self.type_number(node)
             return
@@ -221,24 +247,38 @@ class Trial:
             self.push(s[X] if node.op == op.ENTER else s[X1])
             s[LIFT] = REPLACES if node.op == op.ENTER else PUSHES
         elif row.operand is Operand.POINTER:
-            self.go_through(REGISTERS[node.register], row.stack)
+            self.go_through(node, REGISTERS[node.register])
         elif row.stack is Stack.STORE:
             s[REGISTERS[node.register]] = s[X]
         else:
             number = typed_number(number_keys(node)) if number_keys(node) else None
             self.push(s[REGISTERS[node.register]] if number is None else constant(number))
 
-    def go_through(self, pointer: int, effect: Stack) -> None:
-        """A pointer may reach any register."""
+    def go_through(self, node: Item, pointer: int) -> None:
         s = self.slots
-        size = s[X].bounds if effect is Stack.STORE else bounds.ZERO
-        s[pointer] = made("stepped", ANY, s[pointer])
-        if effect is Stack.PUSH:
-            self.push(made("recalled", ANY, s[pointer], *(s[slot] for slot in REGISTERS)))
+        if isinstance(node, Count):  # what it recalls is never used
+            change = op.ADD if MK61.count(node.register or 0) > 0 else op.SUBTRACT
+            s[pointer] = calculated(change, s[pointer], constant(ONE))
+            self.push(made("rubbish", bounds.ZERO))
             return
-        at = s[pointer]
-        for slot in REGISTERS:
-            s[slot] = made(("stored", slot), s[slot].bounds.joined(size), at, s[slot], s[X])
+        reach = (
+            REGISTERS if isinstance(node, Roaming) else [REGISTERS[n] for n in self.world.arrays]
+        )
+        at = s[pointer] = made("stepped", s[pointer].bounds.stepped(), s[pointer])
+        if node.row.stack is Stack.PUSH:
+            size = reduce(Bounds.joined, (s[slot].bounds for slot in reach))
+            self.push(made("recalled", size, at, *(s[slot] for slot in reach)))
+            return
+        for slot in reach:
+            s[slot] = made(("stored", slot), s[slot].bounds.joined(s[X].bounds), at, s[slot], s[X])
+
+    def call_unknown(self, routine: KeptRoutine) -> None:
+        s = self.slots
+        given = [*range(X, X1 + 1), *(REGISTERS[each] for each in routine.touches), SEED, HIDDEN]
+        cause = made(routine.text, ANY, s[LIFT], *(s[slot] for slot in given))
+        self.check(cause)
+        for slot in given:
+            s[slot] = made(slot, s[slot].bounds.joined(bounds.DECIMAL), cause)
 
     def calculate(self, code: int, effect: Stack) -> None:
         s = self.slots
@@ -251,8 +291,14 @@ class Trial:
             self.push(constant(PI))
         elif code == op.RANDOM:
             s[SEED] = made("next", ANY, s[SEED])
-            s[X] = made(code, bounds.of_result(code, bounds.ZERO, bounds.ZERO), s[SEED])
+            stirred = (x, s[Y], s[HIDDEN]) if self.world.stirs else ()
+            size = bounds.of_result(code, bounds.ZERO, bounds.ZERO)
+            s[X] = s[HIDDEN] = made(code, size, s[SEED], *stirred)
         else:
+            if code in (op.INT, op.FRAC):
+                s[HIDDEN] = made(("hidden", code), ANY, x)
+            elif code in HIDING_Y:
+                s[HIDDEN] = made(("hidden", code), ANY, x, s[Y], s[HIDDEN])
             s[X] = calculated(code, x if effect is Stack.UNARY else s[Y], x)
             if s[X].number is None and (bounds.may_fail(code, x.bounds) or s[X].bounds == ANY):
                 self.check(s[X])
@@ -264,14 +310,12 @@ class Trial:
     def steer(self, node: Item, jumps: bool) -> None:
         s, flow = self.slots, node.row.flow
         if flow in (Flow.TEST, Flow.STOP, Flow.FAIL):
-            self.check(made(flow, ANY, s[X] if flow is not Flow.FAIL else NO))
+            self.consult(made(flow, ANY, s[X] if flow is not Flow.FAIL else NO))
         if flow is Flow.FAIL:
             s[X1] = s[X]
         # A counter, or a pointer that the program sets.
         if node.register is not None and not isinstance(node, PresetJump):
             slot = REGISTERS[node.register]
-            self.check(made("steers", ANY, s[slot]))
+            self.consult(made("steers", ANY, s[slot]))
             if jumps:
-                s[slot] = made(
-                    "stepped", ANY if not s[slot].bounds.is_decimal else bounds.DECIMAL, s[slot]
-                )
+                s[slot] = made("stepped", s[slot].bounds.stepped(), s[slot])

@@ -24,11 +24,15 @@ from ..machine import opcodes as op
 from ..machine.opcodes import Flow, Operand, Stack, instruction
 from .analysis import Analysis
 from .effects import REGISTERS, X
+from .pictures import with_pictures
 from .sketch import (
+    KeptRoutine,
     LastStop,
     LeftAloneError,
     Promise,
+    Roaming,
     Sketch,
+    ends_flow,
     number_keys,
     recast,
     with_labels,
@@ -48,18 +52,23 @@ def sketch_of(program: Program, promise: Promise) -> Sketch:
             raise left_alone(tr(".at fixes an address"), statement)
     nodes = with_numbers_joined(nodes_of(program))
     preset_labels = labels_in_presets(program)
-    nodes = with_final_stops(with_indirect_targets(nodes, program, promise, preset_labels))
-    named = {node.label for node in nodes} | set(preset_labels.values())
+    nodes = with_indirect_targets(nodes, program, promise, preset_labels)
+    named = {node.label for node in nodes} | {*preset_labels.values(), *program.kept_labels}
+    nodes = with_kept_last(with_final_stops(with_kept_routines(nodes, program)))
     entries = promise.entries | {label for label in program.labels if label not in named}
     if not entries <= {label for node in nodes for label in node.labels}:
         raise LeftAloneError(tr("the program runs off its end, so its length matters"))
     taken = frozenset({*program.labels, *program.constants})
     promise = replace(promise, entries=entries)
     sketch = Sketch(
-        tuple(nodes), promise, dict(program.registers), taken, frozenset(preset_labels.values())
+        tuple(nodes),
+        promise,
+        dict(program.registers),
+        taken,
+        frozenset({*preset_labels.values(), *program.kept_labels}),
     )
     check_addresses_stay_inside(Analysis(sketch), preset_labels)
-    return sketch
+    return sketch if "pictures" in promise.allowed else with_pictures(sketch)
 
 
 def nodes_of(program: Program) -> list[Item]:
@@ -67,6 +76,9 @@ def nodes_of(program: Program) -> list[Item]:
     steps, step = {}, 0
     for item in program.items:
         steps[step] = len(nodes)
+        is_pointer = item.is_plain and item.row.operand is Operand.POINTER
+        if is_pointer and (not program.arrays or step in program.free_steps):
+            item = recast(item, Roaming, item.op)
         step += item.size
         if item.size:
             nodes.append(movable(item, program))
@@ -147,10 +159,13 @@ def with_indirect_targets(
             raise left_alone(tr("an address is used as a number"), before)
         if node.register is not None and (node.is_plain or node.row.flow is Flow.LOOP):
             held.setdefault(node.register, set()).add(before.label if is_stored else "")
-    reaches_any = any(node.is_plain and node.row.operand is Operand.POINTER for node in nodes)
+    reaches_any = any(isinstance(node, Roaming) for node in nodes)
     for register, labels in held.items():
         is_seen = (
-            reaches_any or f"R{register:X}" in promise.kept or program.model.count(register or 0)
+            reaches_any
+            or register in promise.arrays
+            or f"R{register:X}" in promise.kept
+            or program.model.count(register or 0)
         )
         if labels - {""} and (len(labels) > 1 or is_seen):
             raise LeftAloneError(
@@ -172,27 +187,86 @@ def with_indirect_targets(
     return result
 
 
+def reached_from(nodes: list[Item], starts: set[int]) -> set[int]:
+    """Up to a RTN, and taking each call for one that returns."""
+    index = {label: at for at, node in enumerate(nodes) for label in node.labels}
+    reached, waiting = set(), list(starts)
+    while waiting:
+        if (at := waiting.pop()) not in reached and at < len(nodes):
+            reached.add(at)
+            flow = nodes[at].row.flow
+            waiting += [] if flow in (Flow.JUMP, Flow.RETURN) else [at + 1]
+            waiting += [index[nodes[at].label]] if flow in (Flow.JUMP, Flow.TEST, Flow.LOOP) else []
+    return reached
+
+
 def with_final_stops(nodes: list[Item]) -> list[Item]:
-    """Nobody goes on from the last stop, or from one that a subroutine follows.
+    """Nobody goes on from the last stop, or into a subroutine whose RTN would have nowhere to go.
 
     After ЕГГОГ one goes on only if a STOP or NOP stands ready to be skipped.
     """
-    called = {node.label for node in nodes if node.row.flow is Flow.CALL}
+    labels = {node.label for node in nodes if node.row.flow is Flow.CALL}
+    called = {at for at, node in enumerate(nodes) if labels & set(node.labels)}
+    inside_calls = reached_from(nodes, called)
+
+    def is_dead_end(stop: int, onward: int) -> bool:
+        if onward >= len(nodes) or isinstance(nodes[onward], KeptRoutine):
+            return True
+        returns = any(nodes[at].op == op.RTN for at in reached_from(nodes, {onward}))
+        return onward in called and returns and stop not in inside_calls
+
     result = []
     for at, node in enumerate(nodes):
-        rest = nodes[at + 1 : at + 3]
-        if node.row.flow is Flow.STOP:
-            is_last = not rest or bool(called & set(rest[0].labels))
-            node = recast(node, LastStop, node.op) if is_last else node
-        elif node.row.flow is Flow.FAIL:
-            goes_on = (
-                len(rest) == 2
-                and rest[0].op in (op.STOP, op.NOP)
-                and not called & set(rest[1].labels)
-            )
-            node = node if goes_on else recast(node, LastStop, node.op)
-        result.append(node)
+        is_last = node.row.flow is Flow.STOP and is_dead_end(at, at + 1)
+        if node.row.flow is Flow.FAIL:
+            is_last = is_dead_end(at, at + 2) or nodes[at + 1].op not in (op.STOP, op.NOP)
+        result.append(recast(node, LastStop, node.op) if is_last else node)
     return result
+
+
+def with_kept_routines(nodes: list[Item], program: Program) -> list[Item]:
+    """Each becomes one node."""
+    for label in program.kept_labels:
+        start = next((at for at, node in enumerate(nodes) if label in node.labels), len(nodes))
+        end = max(reached_from(nodes, {start}), default=start) + 1
+        body, others = nodes[start:end], nodes[:start] + nodes[end:]
+        inner = {name for node in body for name in node.labels}
+        is_closed = body and all(node.label in inner for node in body if node.label)
+        if (
+            not is_closed
+            or body[-1].op != op.RTN
+            or {node.label for node in others} & (inner - {*body[0].labels})
+        ):
+            reason = tr("{label} is no subroutine that stands alone and ends with RTN", label=label)
+            raise LeftAloneError(reason)
+        touches = {node.register for node in nodes if node.register is not None}
+        touches |= (
+            set(range(15))
+            if any(isinstance(node, Roaming) for node in body)
+            else program.array_registers
+        )
+        first = body[0]
+        routine = KeptRoutine(
+            (op.RTN,),
+            label,
+            first.place,
+            labels=first.labels,
+            body=tuple(body),
+            touches=tuple(touches),
+        )
+        nodes = [*nodes[:start], routine, *nodes[end:]]
+    return nodes
+
+
+def with_kept_last(nodes: list[Item]) -> list[Item]:
+    kept = [at for at, node in enumerate(nodes) if isinstance(node, KeptRoutine)]
+    for at in kept:
+        if at == 0 or not ends_flow(nodes[at - 1]):
+            raise left_alone(
+                tr("the code above runs into {label}", label=nodes[at].text), nodes[at]
+            )
+    others = [node for at, node in enumerate(nodes) if at not in kept]
+    return others + [replace(nodes[at], is_moved=at < len(others)) for at in kept]
 
 
 def check_addresses_stay_inside(analysis: Analysis, preset_labels: dict[int, str]) -> None:

@@ -13,6 +13,7 @@ from .sketch import (
     LastStop,
     Sketch,
     ends_flow,
+    meaning,
     spliced,
     with_labels,
 )
@@ -102,7 +103,11 @@ def bypass_jump(analysis: Analysis) -> Iterator[Sketch]:
 def call_last(analysis: Analysis) -> Iterator[Sketch]:
     sketch, nodes = analysis.sketch, analysis.nodes
     for at, node in reached(analysis, op.GSB):
-        if at + 1 not in analysis.facts or at + 1 in analysis.joins or nodes[at + 1].op != op.RTN:
+        if (
+            at + 1 not in analysis.facts
+            or at + 1 in analysis.joins
+            or meaning(nodes[at + 1]) != meaning(sketch.new(op.RTN))
+        ):
             continue
         if can_skip(analysis, at + 1):
             jump = sketch.new(op.GTO, node, node.label)

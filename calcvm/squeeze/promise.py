@@ -9,7 +9,7 @@ from ..asm.program import Expect, Press, Program
 from ..asm.registers import STACK, register_named
 from ..asm.testlines import first_keys
 from ..comparing.inputs import Inputs
-from ..language import tr
+from ..language import phrase, tr
 from ..machine.keyboard import (
     KEY_BST,
     KEY_EE,
@@ -23,6 +23,7 @@ from ..machine.keyboard import (
     KEY_SST,
     KEY_STO,
 )
+from ..machine.opcodes import STO
 from . import bounds
 from .bounds import Bounds
 from .sketch import (
@@ -30,11 +31,19 @@ from .sketch import (
     Promise,
 )
 
+# What is kept unless --allow names it.
+ALLOWANCES = {
+    "stack": phrase("what a run leaves on the stack for the next"),
+    "errors": phrase("what a run that ends in ЕГГОГ leaves for the next"),
+    "registers": phrase("named registers that are stored and never recalled"),
+    "pictures": phrase("pictures held on the indicator"),
+    "random": phrase("the sequence of the device's random key"),
+}
 EVERYDAY = Bounds(1e-9, 1e9)  # inputs are taken to be at least as varied as this
 
 
-def key_lines(program: Program, inputs: Inputs | None) -> list[str]:
-    lines = [inputs.template.filled(dict.fromkeys(inputs.values, 1))] if inputs else []
+def key_lines(program: Program, templates: list[Inputs]) -> list[str]:
+    lines = [each.template.filled(dict.fromkeys(each.values, 1)) for each in templates]
     for test in program.tests:
         lines += [first_keys(line.keys, test) for line in test.lines if isinstance(line, Press)]
     return lines
@@ -77,31 +86,48 @@ class KeysSeen:
             self.only_type = False
 
 
-def promise_of(program: Program, inputs: Inputs | None, read: list[str]) -> Promise:
+def unread_registers(program: Program) -> set[str]:
+    """Named ones that are stored and never recalled: answers for the user to recall by hand."""
+    stored = {item.register for item in program.items if item.row.code == STO}
+    read = {item.register for item in program.items if item.row.code != STO}
+    unread = stored - read - program.array_registers
+    return {f"R{register:X}" for register in program.registers.values() if register in unread}
+
+
+def promise_of(
+    program: Program,
+    templates: list[Inputs],
+    read: list[str],
+    allowed: frozenset[str] = frozenset(),
+) -> Promise:
+    """`templates` are the keys of the opening and of a move, as far as they are known."""
     seen = KeysSeen()
-    for line in key_lines(program, inputs):
+    for line in key_lines(program, templates):
         seen.read(line, program)
     expected = (line for test in program.tests for line in test.lines if isinstance(line, Expect))
     kept = {line.subject for line in expected} - {"display", "error", "steps"}
     kept |= seen.looked_at | {
         register_named(name, program.registers, program.model) for name in read
     }
+    kept |= set() if "registers" in allowed else unread_registers(program)
     at_load = {register: bounds.of_number(number) for register, number in program.presets.items()}
     reserved = {*seen.stored, *at_load, *(int(name[1], 16) for name in kept if name not in STACK)}
     return Promise(
         program.model,
         frozenset((seen.entries | {program.seed_label}) - {""}),
         frozenset(kept),
-        typed_bounds(inputs) if inputs and seen.only_type else bounds.TYPED,
-        frozenset(seen.stored if inputs else range(15)),
+        typed_bounds(templates) if templates and seen.only_type else bounds.TYPED,
+        frozenset(seen.stored if templates else range(15)),
         at_load,
         frozenset(reserved),
+        frozenset(program.array_registers),
+        allowed,
     )
 
 
-def typed_bounds(inputs: Inputs) -> Bounds:
+def typed_bounds(templates: list[Inputs]) -> Bounds:
     result = EVERYDAY
-    for values in inputs.values.values():
+    for values in (each for inputs in templates for each in inputs.values.values()):
         sizes = [abs(float(each)) for each in extremes(values) if each]
         result = result.joined(Bounds(min(sizes, default=1), max(sizes, default=1)))
     return result

@@ -29,6 +29,30 @@ class PresetRecall(Operation):
     keys: tuple[int, ...] = ()  # of the number that it stands for
 
 
+class Picture(Operation):
+    """It is there to hold X on the indicator."""
+
+
+class Count(Operation):
+    """A KRCL of ours, which only steps its register."""
+
+
+class Roaming(Operation):
+    """The author's KSTO or KRCL that is held to no array."""
+
+
+@dataclass(frozen=True)
+class KeptRoutine(Operation):
+    """A subroutine under `.keep`, as one RTN of which nothing is known: a user may replace it."""
+
+    body: tuple[Item, ...] = ()
+    touches: tuple[int, ...] = ()  # the registers that it may read
+
+    @property
+    def size(self) -> int:
+        return size_of(self.body)
+
+
 def recast(node: Item, kind: type[Operation], code: int) -> Operation:
     return kind((code,), node.text, node.place, node.target, None, node.labels, node.is_moved)
 
@@ -42,7 +66,7 @@ def number_keys(node: Item) -> tuple[int, ...]:
 
 def meaning(node: Item) -> tuple[object, ...]:
     """Equal for two that do the same."""
-    return type(node), node.code, node.label
+    return type(node), node.code, node.label, isinstance(node, KeptRoutine) and node.text
 
 
 def ends_flow(node: Item) -> bool:
@@ -60,6 +84,7 @@ class Change(NamedTuple):
     place: Place
     saved: int
     what: str
+    is_reached: bool = True  # by the check
 
 
 @dataclass(frozen=True)
@@ -73,6 +98,8 @@ class Promise:
     stored_by_user: frozenset[int]  # registers
     at_load: dict[int, Bounds]  # the author's own presets
     reserved: frozenset[int]  # registers that are not ours to preset
+    arrays: frozenset[int] = frozenset()  # the registers that pointers are held to
+    allowed: frozenset[str] = frozenset()  # what need not be kept: see promise.ALLOWANCES
 
 
 @dataclass(frozen=True)
@@ -88,6 +115,12 @@ class Sketch:
     @property
     def size(self) -> int:
         return size_of(self.nodes)
+
+    @property
+    def reachable(self) -> frozenset[int]:
+        """The registers that the author's pointers may reach."""
+        roams = any(isinstance(node, Roaming) for node in self.nodes)
+        return frozenset(range(self.promise.model.registers)) if roams else self.promise.arrays
 
     def changed(self, nodes: Sequence[Item], at: Item, what: str) -> "Sketch":
         change = Change(at.place, self.size - size_of(nodes), what)
