@@ -82,6 +82,8 @@ def edits(sketch: Sketch, run: list[Item]) -> Iterator[tuple[int, list[Item]]]:
             yield from ((count, [single]) for single in singles + run[:count] if single.size < size)
         if size > 2:
             yield from ((count, [move, other]) for move in singles[:4] for other in singles[:8])
+        if size > first.size + 1:
+            yield from ((count, [first, single]) for single in singles)
 
 
 def paired_edits(sketch: Sketch, run: list[Item]) -> Iterator[tuple[int, list[Item]]]:
@@ -138,6 +140,10 @@ def shorter_numbers() -> dict[int | None, list[tuple[str, int | None]]]:
         ways.setdefault(typed_number(tuple(number_opcodes(text) or [])), []).append((text, None))
     ways.pop(None, None)
     return {n: sorted(each, key=lambda way: len(way[0]) + bool(way[1])) for n, each in ways.items()}
+
+
+def shortly(nodes: Sequence[Item]) -> str:
+    return wording(nodes) if len(nodes) <= 6 else f"{wording(nodes[:3])} ... {wording(nodes[-2:])}"
 
 
 def described(old: Sequence[Item], new: Sequence[Item]) -> str:

@@ -9,13 +9,15 @@ from ..asm.spelling import REGISTER_NAMES, fold
 from ..asm.tree import Item, Number
 from ..language import tr
 from ..machine import opcodes as op
-from ..machine.opcodes import Flow, Operand
+from ..machine.models import MK61
+from ..machine.opcodes import Flow
 from .analysis import Analysis
 from .effects import Taken, typed_number
 from .sketch import (
     Preset,
     PresetJump,
     PresetRecall,
+    Roaming,
     Sketch,
     number_keys,
     recast,
@@ -27,18 +29,22 @@ INDIRECT |= {op.JNEG: op.KJNEG, op.JNONNEG: op.KJNONNEG}
 Edit = tuple[int, int, Item]  # the nodes from one index up to another become this one
 
 
-def has_pointers(sketch: Sketch) -> bool:
-    return any(node.is_plain and node.row.operand is Operand.POINTER for node in sketch.nodes)
-
-
 def spare_registers(sketch: Sketch, for_address: bool = False) -> list[int]:
     """An address needs one that does not count before it jumps."""
     model = sketch.promise.model
-    used = {node.register for node in sketch.nodes} | {preset.register for preset in sketch.presets}
-    spare = [each for each in range(model.registers) if each not in used | sketch.promise.reserved]
-    return (
-        [] if has_pointers(sketch) else [n for n in spare if not (for_address and model.count(n))]
+    nodes = [each for node in sketch.nodes for each in getattr(node, "body", [node])]
+    used = {node.register for node in nodes} | {preset.register for preset in sketch.presets}
+    used |= sketch.promise.reserved | sketch.reachable
+    used |= (
+        set(range(model.registers)) if any(isinstance(node, Roaming) for node in nodes) else set()
     )
+    spare = (each for each in range(model.registers) if each not in used)
+    return [each for each in spare if not (for_address and model.count(each))]
+
+
+def least_saving(sketch: Sketch) -> int:
+    """A preset must be keyed in too, so it is not worth one step in a program that fits."""
+    return 2 if sketch.size <= min(sketch.promise.model.steps, MK61.steps) else 1
 
 
 def register_name(sketch: Sketch, wanted: str) -> str:
@@ -133,5 +139,7 @@ def make_preset(analysis: Analysis, addresses: bool = True, least: int = 1) -> I
         offers += list(number_offers(analysis, register))
     for register in spare_registers(sketch, for_address=True)[-1:] if addresses else []:
         offers += list(address_offers(analysis, register))
-    sketchs = sorted((with_preset(sketch, *offer) for offer in offers), key=lambda each: each.size)
-    yield from (each for each in sketchs if sketch.size - each.size >= least)
+    sketches = sorted((with_preset(sketch, *offer) for offer in offers), key=lambda each: each.size)
+    yield from (
+        each for each in sketches if sketch.size - each.size >= max(least, least_saving(sketch))
+    )

@@ -8,18 +8,22 @@ from ..asm.tree import Pointer
 from ..machine.opcodes import NOP, STOP, Flow, Operand
 from . import jumps
 from .analysis import Analysis
+from .counters import count_by_recall
 from .local import respell_numbers, shorten_runs
-from .presets import make_preset, spare_registers
-from .sharing import make_subroutine, merge_endings
+from .presets import least_saving, make_preset, spare_registers
+from .sharing import make_subroutine, merge_endings, move_into_subroutine
 from .sketch import (
+    KeptRoutine,
     LastStop,
     Sketch,
+    ends_flow,
     size_of,
 )
 
 Rewrite = Callable[[Analysis], Iterator[Sketch]]
 
 OF_FLOW: list[Rewrite] = [
+    count_by_recall,
     jumps.drop_unreachable,
     jumps.drop_jump_to_next,
     jumps.turn_test,
@@ -29,7 +33,12 @@ OF_FLOW: list[Rewrite] = [
     jumps.fall_through,
     jumps.inline_call,
     merge_endings,
+    move_into_subroutine,
 ]
+
+
+def labels_of(sketch: Sketch) -> set[str]:
+    return {label for node in sketch.nodes for label in node.labels}
 
 
 def subroutine_by_register(analysis: Analysis) -> Iterator[Sketch]:
@@ -37,9 +46,10 @@ def subroutine_by_register(analysis: Analysis) -> Iterator[Sketch]:
     if not spare_registers(analysis.sketch, for_address=True):
         return
     for sketch in make_subroutine(analysis, call_size=1):
-        label = next(node.labels[0] for node in reversed(sketch.nodes) if node.labels)
+        (label,) = labels_of(sketch) - labels_of(analysis.sketch)
         for each in make_preset(Analysis(sketch)):
-            if each.presets[-1].value == label:
+            is_worth_it = analysis.sketch.size - each.size >= least_saving(analysis.sketch)
+            if each.presets[-1].value == label and is_worth_it:
                 *earlier, made, kept = each.changes
                 both = made._replace(
                     saved=made.saved + kept.saved, what=f"{made.what}; {kept.what}"
@@ -58,7 +68,9 @@ def is_well_formed(sketch: Sketch) -> bool:
         goes_on = node.row.flow is Flow.FAIL and not isinstance(node, LastStop)
         if goes_on and [each.op for each in nodes[at + 1 : at + 2]] not in ([STOP], [NOP]):
             return False
-    return all(label in steps for label in sketch.addresses)
+    kept = [at for at, node in enumerate(nodes) if isinstance(node, KeptRoutine)]
+    stand_apart = all(at >= len(nodes) - len(kept) and ends_flow(nodes[at - 1]) for at in kept)
+    return stand_apart and all(label in steps for label in sketch.addresses)
 
 
 def improved(stages: list[Sketch], rewrites: list[Rewrite]) -> list[Sketch]:
@@ -92,13 +104,21 @@ PRESET_PIPELINES = {
 }
 
 
-def squeezed(sketch: Sketch, presets: bool) -> list[Sketch]:
+def pipelines(presets: bool) -> dict[str, list[list[Rewrite]]]:
+    return PLAIN_PIPELINES | (PRESET_PIPELINES if presets else {})
+
+
+def squeezed(
+    sketch: Sketch, presets: bool, on_progress: Callable[[], object] = lambda: None
+) -> list[Sketch]:
     """The stages of the best pipeline. Those that begin alike share that work."""
 
     @cache
     def after(*passes: tuple[Rewrite, ...]) -> list[Sketch]:
         return improved(after(*passes[:-1]), list(passes[-1])) if passes else [sketch]
 
-    pipelines = PLAIN_PIPELINES | (PRESET_PIPELINES if presets else {})
-    results = [after(*map(tuple, passes), (respell_numbers,)) for passes in pipelines.values()]
+    results = []
+    for passes in pipelines(presets).values():
+        results.append(after(*map(tuple, passes), (respell_numbers,)))
+        on_progress()
     return min(results, key=lambda stages: stages[-1].size)

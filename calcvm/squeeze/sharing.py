@@ -10,8 +10,10 @@ from ..machine import opcodes as op
 from ..machine.opcodes import Flow
 from .analysis import MOST_CALLS, Analysis
 from .jumps import can_skip
+from .local import shortly
 from .presets import spare_registers
 from .sketch import (
+    KeptRoutine,
     Sketch,
     ends_flow,
     meaning,
@@ -19,7 +21,6 @@ from .sketch import (
     size_of,
     spliced,
     with_labels,
-    wording,
 )
 
 LONGEST = 30  # nodes in a subroutine
@@ -78,8 +79,29 @@ def jump_to_twin(sketch: Sketch, start: int, end: int, twin: int) -> Sketch:
     )
 
 
-def shortly(nodes: list[Item]) -> str:
-    return wording(nodes) if len(nodes) <= 6 else f"{wording(nodes[:3])} ... {wording(nodes[-2:])}"
+def move_into_subroutine(analysis: Analysis) -> Iterator[Sketch]:
+    """What follows several calls goes before the RTN, if it does no harm after the others."""
+    sketch, nodes = analysis.sketch, analysis.nodes
+    returns = {(at, calls[-1]) for at, calls in analysis.known if nodes[at].op == op.RTN}
+    for end in sorted({at for at, _ in returns}):
+        sites, back = sorted(site for at, site in returns if at == end), nodes[end]
+        if any(at != end and site in sites for at, site in returns):
+            continue
+        movable = [site for site in sites if nodes[site].is_plain and site not in analysis.joins]
+        for follower in {meaning(nodes[site]): nodes[site] for site in movable}.values():
+            twins = [site for site in movable if meaning(nodes[site]) == meaning(follower)]
+            new = [replace(follower, labels=(), place=back.place, is_moved=back.is_moved), back]
+            if len(twins) > 1 and all(
+                analysis.same(end, [back, follower], new, analysis.live[site + 1])
+                if site in twins
+                else analysis.same(end, [back], new, analysis.live[site])
+                for site in sites
+            ):
+                changed = list(nodes)
+                for at in sorted([end, *twins], reverse=True):
+                    changed = spliced(changed, at, at + 1, new if at == end else [])
+                what = tr("{old} moves into the subroutine that it follows", old=follower)
+                yield sketch.changed(changed, follower, what)
 
 
 def repeats(analysis: Analysis, with_parameter: bool) -> list[tuple[int, list[int]]]:
@@ -165,7 +187,8 @@ def with_subroutine(sketch: Sketch, length: int, sites: list[int], register: int
     ]
     for start in reversed(sites):
         nodes = spliced(nodes, start, start + length, [sketch.new(op.GSB, nodes[start], label)])
-    nodes += [with_labels(body[0], label), *body[1:], sketch.new(op.RTN, body[-1])]
+    end = len(nodes) - sum(isinstance(node, KeptRoutine) for node in nodes)
+    nodes[end:end] = [with_labels(body[0], label), *body[1:], sketch.new(op.RTN, body[-1])]
     values = {"old": old, "count": len(sites), "label": label}
     what: str = tr(
         "{old} is there {count:time|times}, so it becomes the subroutine {label}", **values
