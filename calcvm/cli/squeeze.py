@@ -1,22 +1,42 @@
 """`calcvm squeeze`: shorter source that does the same."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 from ..asm.program import Program, model_named
+from ..batch.engines import Engine
+from ..comparing.dialogues import DEFAULT_TURNS
+from ..comparing.inputs import Inputs
+from ..errors import CalcError, did_you_mean, quoted
 from ..formats.reader import read_text, text_and_name
+from ..games.protocol import GameProtocol
 from ..language import tr
-from ..output import duration, labelled, say, say_json, warn
+from ..output import progress_bar, say, say_json, warn
+from ..proving.pairs import Job
+from ..proving.scoring import verify_codemaker
 from ..squeeze.check import Checker
-from ..squeeze.job import Outcome, device_for, runnable, squeeze
+from ..squeeze.job import runnable, squeeze
+from ..squeeze.promise import ALLOWANCES
+from ..squeeze.report import squeeze_report
+from ..squeeze.search import pipelines
 from . import FAILED
 from .cases import input_options, inputs_of, registers_of
+from .gaming import game_options, protocol_of
 from .options import Parser, deliver
+
+GAME_OPTIONS = (
+    "game secret_keys secret_from guess_keys digits answer win no_input_check breaker pairs"
+)
 
 
 def options(parser: Parser) -> None:
     parser.program()
     input_options(parser)
     parser.flag("--no-presets", tr("use no registers that must be filled beforehand"))
+    help = tr("what need not be kept: {names}", names=", ".join(ALLOWANCES))
+    parser.text("--allow", "A,B", help, action="append", default=[])
+    game_options(parser)
+    parser.number("--pairs", tr("pairs of secret and guess to check a game on (default: 2000)"))
     parser.output()
     parser.json()
 
@@ -25,87 +45,74 @@ def main(options: Namespace) -> int:
     model = model_named(options.model) if options.model else None
     program = read_text(*text_and_name(options.program), model, options.layout, any_length=True)
     warn(program.warnings)
-    read, inputs = list(dict.fromkeys(["X", *registers_of(options)])), inputs_of(options)[0]
+    (inputs, then), game = inputs_of(options), game_of_program(program, options)
     checker = Checker(
-        runnable(program), inputs, read, options.cases or 10_000, options.max_steps, options.angle
+        runnable(program),
+        inputs,
+        then,
+        options.turns or DEFAULT_TURNS,
+        list(dict.fromkeys(["X", *registers_of(options)])),
+        options.cases,
+        options.max_steps,
+        options.angle,
+        game,
+        options.breaker or program.game == "breaker",
+        options.pairs or 2_000,
+        allowances(options),
     )
-    outcome = squeeze(program, checker, presets=not options.no_presets)
-    if outcome.verdict.fault:
-        warn(
-            [
-                "calcvm: "
-                + tr(
-                    "the program fails its own check, so nothing is written: {fault}",
-                    fault=outcome.verdict.fault,
-                )
-            ]
-        )
+    templates = [each for each in (inputs, then) if each] + (game_keys(game) if game else [])
+    with progress_bar(len(pipelines(not options.no_presets)) + 1) as bar:
+        outcome = squeeze(program, checker, templates, not options.no_presets, bar.update)
+    if fault := outcome.verdict.fault:
+        message = tr("the program fails its own check, so nothing is written: {fault}", fault=fault)
+        warn([f"calcvm: {message}"])
         return FAILED
-    both = [each for each in (checker.original, runnable(outcome.program)) if each]
-    seconds = list(map(checker.seconds, both)) if len(both) == 2 else []
-    over = max(len(outcome.program.code) - device_for(program).steps, 0)
+    figures, lines = squeeze_report(program, outcome, checker)
     if options.output or not options.json:
         deliver(outcome.source, options)
-    lines = report(program, outcome, checker, seconds, over)
     if options.json:
-        say_json(figures(program, outcome, seconds) | {"over": over})
-        warn(lines[-1:] if over else [])
+        say_json(figures)
+        warn(lines[-1:] if figures["over"] else [])
     elif options.output in (None, "-"):
         warn(lines)
     else:
         say(*lines)
-    return FAILED if over else 0
+    return FAILED if figures["over"] else 0
 
 
-def figures(program: Program, outcome: Outcome, seconds: list[float]) -> dict[str, object]:
-    return {
-        "before": len(program.code),
-        "after": len(outcome.program.code),
-        "changes": [
-            {"line": place.line or None, "saved": saved, "what": what}
-            for place, saved, what in outcome.changes
-        ],
-        "cases": outcome.verdict.cases,
-        "checked": outcome.verdict.checked,
-        "notes": outcome.notes,
-        "seconds": [round(each, 1) for each in seconds],
-        "source": outcome.source,
-    }
-
-
-def report(
-    program: Program, outcome: Outcome, checker: Checker, seconds: list[float], over: int
-) -> list[str]:
-    rows: list[tuple[str, object]] = [
-        (tr("line {line}", line=place.line) if place.line else "", f"{-saved:3}  {what}")
-        for place, saved, what in outcome.changes
-    ]
-    rows.append((tr("steps"), f"{len(program.code)} → {len(outcome.program.code)}"))
-    rows += moved_entries(program, outcome.program)
-    checks = outcome.verdict.checked or [tr("nothing: it is too long to run, or has no tests")]
-    rows += [(tr("checked") if at == 0 else "", text) for at, text in enumerate(checks)]
-    if seconds:
-        times = " → ".join(map(duration, seconds))
-        by_tests = program.tests and not checker.inputs
-        rows.append(
-            (
-                tr("on the device"),
-                tr("{times} for the tests", times=times)
-                if by_tests
-                else tr("{times} a case", times=times),
-            )
+def allowances(options: Namespace) -> frozenset[str]:
+    names = frozenset(" ".join(options.allow).replace(",", " ").split())
+    for name in names - ALLOWANCES.keys():
+        known = tr("what need not be kept: {names}", names=", ".join(ALLOWANCES))
+        raise CalcError(
+            tr("cannot allow {word}", word=quoted(name)), did_you_mean(name, ALLOWANCES, known)
         )
-    lines = labelled(rows) + outcome.notes
-    if over:
-        lines.append(tr("It is still {count:step|steps} too long.", count=over))
-    return lines
+    return names
 
 
-def moved_entries(old: Program, new: Program) -> list[tuple[str, object]]:
-    """On the device, one goes to a label by its address."""
-    named = {item.target for item in old.items}
-    return [
-        (tr("entry"), f"{label}: {step:02} → {new.labels[label]:02}")
-        for label, step in old.labels.items()
-        if label not in named and new.labels.get(label, step) != step
-    ]
+def game_of_program(program: Program, options: Namespace) -> GameProtocol | None:
+    """If the original takes invalid guesses, so may the result."""
+    loadable = runnable(program)
+    if not loadable or not (
+        program.game or any(getattr(options, name) for name in GAME_OPTIONS.split())
+    ):
+        return None
+    protocol = protocol_of(loadable, options)
+    is_codemaker = not options.breaker and program.game != "breaker"
+    if is_codemaker and verify_codemaker(Job(protocol, 10, 0, Engine())).fails_only_on_invalid:
+        warn(
+            [
+                tr(
+                    "The game does not refuse invalid guesses, so it is checked as with "
+                    "--no-input-check."
+                )
+            ]
+        )
+        return replace(protocol, refuses=False)
+    return protocol
+
+
+def game_keys(protocol: GameProtocol) -> list[Inputs]:
+    code = protocol.game.digits[-1] * protocol.game.pegs
+    templates = protocol.secret_keys, protocol.guess_keys
+    return [Inputs(protocol.keys(template, code), {}) for template in templates]

@@ -1,22 +1,17 @@
 """`calcvm verify`: a game program against the reference engine."""
 
 import os
-import re
 from argparse import Namespace
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
-from ..asm.program import Program
-from ..asm.registers import register_named
 from ..batch.engines import choose_engine
 from ..batch.runner import cores_for
 from ..comparing.report import Report
-from ..errors import CalcError, quoted, write_it_like
+from ..errors import CalcError
 from ..files import state_folder
-from ..games.protocol import GUESS_KEYS, PINS, SECRET_KEYS, GameProtocol
+from ..games.protocol import GameProtocol
 from ..language import tr
-from ..logika.rules import GAMES, Game
 from ..output import caution, progress_bar, warn
 from ..proving import progress
 from ..proving.guessing import verify_breaker
@@ -24,6 +19,7 @@ from ..proving.pairs import Job
 from ..proving.scoring import verify_codemaker
 from ..proving.summary import breaker_report, codemaker_report
 from .cases import conclude, engine_options, warm_up
+from .gaming import game_options, own_game, protocol_of
 from .options import Parser, naming_words, program_of, refuse_together, warn_ignored
 
 DEFAULT_PAIRS = 10_000
@@ -32,23 +28,13 @@ INSTRUCTIONS_A_PAIR = 180  # roughly, with its keys
 
 def options(parser: Parser) -> None:
     parser.program(nargs="?")
-    parser.add_argument("--game", choices=GAMES, help=tr("(default: the program's own, or logika)"))
+    game_options(parser)
     parser.number("--pairs", tr("how many different pairs of secret and guess (default: 10000)"))
     parser.flag("--exhaustive", tr("play every pair; after Ctrl-C it resumes"))
     engine_options(parser)
     parser.text("--progress", "FILE", tr("where to keep progress"))
     parser.flag("--restart", tr("discard the progress kept"))
-    parser.text("--secret-keys", "KEYS", tr("(default: {value})", value=SECRET_KEYS))
-    parser.text(
-        "--secret-from", "R1,R2", tr("the registers of a secret that it draws from a {{seed}}")
-    )
-    parser.text("--guess-keys", "KEYS", tr("(default: {value})", value=GUESS_KEYS))
-    parser.text("--digits", "0-7", tr("the colours in use"))
-    parser.text("--answer", "TEMPLATE", tr("how pins are shown, such as {{b}}{{b+w}}"))
-    parser.text("--win", "TEMPLATE", tr("what a win must show, such as {{turn}}, or any"))
     parser.number("--max-steps", tr("instructions before a guess counts as a hang"), 20_000)
-    parser.flag("--no-input-check", tr("the program need not refuse invalid guesses"))
-    parser.flag("--breaker", tr("the program is a codebreaker"))
     parser.json()
 
 
@@ -89,43 +75,6 @@ def check_codemaker(words: list[str], protocol: GameProtocol, options: Namespace
         warn([tr("Stopped. The same command goes on from here.")] if resume else [])
         raise
     return codemaker_report(words, job, result)
-
-
-def own_game(program: Program) -> str:
-    """Without a .game line, the file's name says it."""
-    return program.game or Path(program.name).stem
-
-
-def protocol_of(program: Program, options: Namespace) -> GameProtocol:
-    game = GAMES.get(options.game or own_game(program), GAMES["logika"])
-    registers = (options.secret_from or "").replace(",", " ").split()
-    protocol = GameProtocol(
-        program.bare(),
-        with_digits(game, options.digits) if options.digits else game,
-        options.secret_keys or ("{seed} RTN RS" if registers else SECRET_KEYS),
-        options.guess_keys or GUESS_KEYS,
-        options.answer or PINS,
-        options.max_steps,
-        win=options.win or "",
-        secret_from=tuple(
-            register_named(name, program.registers, program.model) for name in registers
-        ),
-    )
-    protocol.check()
-    checks_input = (program.game or game.name == "logika") and not options.no_input_check
-    return replace(
-        protocol, refuses=bool(checks_input and protocol.standard and not options.digits)
-    )
-
-
-def with_digits(game: Game, text: str) -> Game:
-    digits = text
-    if span := re.fullmatch("([0-9])-([0-9])", text):
-        digits = "0123456789"[int(span[1]) : int(span[2]) + 1]
-    if not re.fullmatch("[0-9]+", digits) or len(set(digits)) < (2 if game.repeats else game.pegs):
-        message = tr("{word} is not enough digits for {game}", word=quoted(text), game=game.name)
-        raise CalcError(message, write_it_like("0-7"))
-    return replace(game, digits="".join(sorted(set(digits))))
 
 
 def progress_file(protocol: GameProtocol, options: Namespace) -> Path | None:
