@@ -59,6 +59,7 @@ def exchanges(text):
             Path(name).write_text(body, "utf-8")
             if name.startswith("test_"):
                 assert pytest.main(["-q", "-p", "no:cacheprovider", name]) == 0
+                del sys.modules[name.removesuffix(".py")]  # another page may have one of this name
         elif language == "pycon":
             example = doctest.DocTestParser().get_doctest(body, {}, "page", None, 0)
             assert doctest.DocTestRunner().run(example).failed == 0
@@ -76,10 +77,8 @@ RESULT = re.compile(
 
 @pytest.mark.slow
 @pytest.mark.parametrize("page", RELEASED, ids=lambda page: page.lstrip("# ").split()[0])
-def test_the_released_manual_gives_the_same_results(page, monkeypatch):
+def test_the_released_manual_gives_the_same_results(page):
     """The wording may change, but no display, answer, count or place of an error."""
-    monkeypatch.delitem(sys.modules, "test_digits", raising=False)
-    monkeypatch.delitem(sys.modules, "test_sum", raising=False)
     for line, shown, printed in exchanges(page):
         assert [each for each in RESULT.findall(shown) if each not in printed] == [], line
         assert "calcvm: " not in printed

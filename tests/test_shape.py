@@ -22,7 +22,7 @@ ALLOWED = {
     "calculator": "machine digits asm",
     "formats": "machine digits asm",
     "workbench": "machine digits asm calculator formats",
-    "games": "machine digits asm calculator formats logika",
+    "games": "machine digits asm calculator formats logika workbench",
     "batch": "machine asm",
     "comparing": "machine digits asm calculator formats workbench batch",
     "proving": "machine asm calculator logika games workbench batch comparing",
