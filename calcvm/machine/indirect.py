@@ -35,13 +35,19 @@ def modified_digits(value: int, shift: int, change: int) -> int:
     if value & NEGATIVE:
         kept = 32 - 4 * shift  # bits
         digits |= (0x999999999 >> kept) << kept
+    if change:
+        digits = counted(digits, change)
+    negative = NEGATIVE if digits >> 32 >= 8 else 0
+    return from_nibbles(negative, digits & DIGITS, (value >> EXPONENT_SHIFT) + shift)
+
+
+def counted(digits: int, change: int) -> int:
     result, carry = 0, change
     for place in range(0, 36, 4):
         digit = ((digits >> place) & 15) + carry
         carry = -1 if digit < 0 else 1 if digit > 9 and change == 1 else 0
         result |= (digit - 10 * carry) << place
-    negative = NEGATIVE if result >> 32 >= 8 else 0
-    return from_nibbles(negative, result & DIGITS, (value >> EXPONENT_SHIFT) + shift)
+    return result
 
 
 def address_in(pointer: int) -> int:
