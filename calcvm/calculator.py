@@ -9,7 +9,7 @@ from typing import Any
 
 from .asm.keys import parse_keys
 from .asm.numbers import number_from
-from .asm.program import ANGLES, DEVICE, Program, SetupAction, angle_index, model_named
+from .asm.program import ANGLES, DEVICE, Program, SetupAction, angle_index, model_named, model_title
 from .asm.registers import NAMES, STACK, register_named, register_numbers
 from .asm.spelling import keys_of
 from .digits import exact, from_exact, value
@@ -151,7 +151,7 @@ class Calculator:
             program = Program(bytes_of(program), model=self.model)
         model = self.named_model or program.model
         if len(program.code) > model.steps:
-            values = {"count": len(program.code), "model": model.name, "most": model.steps}
+            values = {"count": len(program.code), "model": model_title(model), "most": model.steps}
             raise CalcError(
                 tr("the program has {count:step|steps}; the {model} holds {most}", **values)
             )
@@ -194,8 +194,13 @@ class Calculator:
 
     def imitate(self, other: "Calculator") -> None:
         """Take its program and its state, but keep the switch, the random key and the count."""
-        own, self.named_model = self.state, None
+        angle, self.named_model = self.angle, None
         self.load(other.program)
+        self.angle = angle
+        self.take_state_of(other)
+
+    def take_state_of(self, other: "Calculator") -> None:
+        own = self.state
         self.state = replace(other.snapshot(), steps=own.steps, angle=own.angle, seed=own.seed)
 
     def press(self, keys: str, max_steps: int | None = None) -> None:

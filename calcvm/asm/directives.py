@@ -20,7 +20,8 @@ from .tree import (
     Statement,
 )
 
-GAME_NAMES = (*GAMES, "breaker")
+BREAKER = "breaker"  # on a .game line: it breaks a Logika code
+GAME_NAMES = (*GAMES, BREAKER)
 
 
 def declared_model(statements: list[Statement], problems: Problems) -> Model:
@@ -42,6 +43,7 @@ def describe(program: Program, problems: Problems) -> None:
             case GameLine() as line:
                 with problems.at(line.name.place):
                     subject = declare_game(program, line)
+                program.checks_guesses = not statement.allows("invalid")
             case SpeedLine(speed):
                 with problems.at(speed.place):
                     program.speed, subject = speed_of(speed.text), ".speed"

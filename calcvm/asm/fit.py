@@ -6,7 +6,7 @@ from ..errors import Problems, quoted
 from ..language import tr
 from ..machine.models import B3_34, DRAFT, MK61, POSITIONS
 from ..machine.opcodes import STO, TABLE, Flow, Operand, instruction, register_digit
-from .program import Program, instructions
+from .program import Program, instructions, model_title
 from .spelling import fold, name_of
 from .tree import Operation
 
@@ -38,13 +38,17 @@ def check_instructions(program: Program, problems: Problems) -> None:
             item = written.get(place)
             named = isinstance(item, Operation) and fold(item.text)[-1] not in "+>"
             word = quoted(item.text if item else name_of(code, legend=True) or f"{code:02X}")
-            message = tr("the {model} has no {word}: it shows ЕГГОГ", model=model.name, word=word)
+            message = tr(
+                "the {model} has no {word}: it shows ЕГГОГ", model=model_title(model), word=word
+            )
             (problems.error if named else problems.warn)(place, message)
         elif (
             row.operand is Operand.REGISTER
             and model.registers <= register_digit(code) < MK61.registers
         ):
-            problems.warn(place, tr("the {model} has no RE: this uses R0", model=model.name))
+            problems.warn(
+                place, tr("the {model} has no RE: this uses R0", model=model_title(model))
+            )
     if model == MK61:
         suggest_b3_34(program, problems)
 

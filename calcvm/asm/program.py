@@ -6,11 +6,12 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from ..digits import exact, from_exact
 from ..errors import CalcError, Diagnostic, Place, did_you_mean, quoted
-from ..language import tr
+from ..language import in_russian, tr
 from ..machine.models import MK61, MODELS, Model
 from ..machine.opcodes import TAKES_ADDRESS
-from .tree import Expression, Item, Statement, address_at
+from .tree import NOWHERE, Expression, Item, Statement, address_at
 
 ANGLES = ("rad", "deg", "grad")
 DEVICE = "device"  # as a seed: the device's own random key
@@ -33,6 +34,11 @@ def model_named(name: str) -> Model:
     known = tr("the models are {names}", names=", ".join(MODEL_NAMES))
     message = tr("{word} is not a model", word=quoted(str(name)))
     raise CalcError(message, did_you_mean(str(name), MODEL_NAMES, known))
+
+
+def model_title(model: Model) -> str:
+    """For a message."""
+    return model.title.replace(" ", "-") if in_russian() else model.name
 
 
 class SetupAction(NamedTuple):
@@ -96,6 +102,8 @@ class Program:
     constants: dict[str, str] = field(default_factory=dict)  # name to the number as written
     game: str = ""  # whose rules and protocol it follows
     seed_label: str = ""  # where that game draws its own secret
+    checks_guesses: bool = True  # a game, unless its line says `; allow invalid`
+    about: str = ""  # its instructions, a paragraph to a line
     speed: float | None = None  # the pace that it asks for, as a multiple of the device's
     items: list[Item] = field(default_factory=list)  # its symbolic form, if it was source
     lines: list[Place] = field(default_factory=list)  # that source, with what it includes
@@ -141,6 +149,13 @@ class Program:
             "labels": self.labels,
             "registers": self.registers,
             "constants": self.constants,
+            "game": self.game,
+            "seed_label": self.seed_label,
+            "about": self.about,
+            "setup": [
+                (kind, target, data.hex(), exact(number))
+                for kind, _, target, data, number in self.setup
+            ],
             "places": [
                 (Path(place.file).name, place.line, place.column, place.source[:200])
                 for place in self.places
@@ -149,11 +164,23 @@ class Program:
 
     @classmethod
     def restored(cls, data: dict[str, Any]) -> "Program":
-        places = [Place(*place) for place in data["places"]]
-        names = data["labels"], data["registers"]
-        program = cls(bytes.fromhex(data["code"]), data["name"], places, *names)
-        program.model, program.constants = model_named(data["model"]), data["constants"]
-        return program
+        """Sessions of versions 1 and 2 lack the later fields."""
+        return cls(
+            code=bytes.fromhex(data["code"]),
+            name=data["name"],
+            places=[Place(*place) for place in data["places"]],
+            labels=data["labels"],
+            registers=data["registers"],
+            model=model_named(data.get("model", MK61.name)),
+            constants=data.get("constants", {}),
+            game=data.get("game", ""),
+            seed_label=data.get("seed_label", ""),
+            about=data.get("about", ""),
+            setup=[
+                SetupAction(kind, NOWHERE, target, bytes.fromhex(written), from_exact(number))
+                for kind, target, written, number in data.get("setup", [])
+            ],
+        )
 
 
 def instructions(code: bytes) -> Iterator[tuple[int, int, int | None]]:

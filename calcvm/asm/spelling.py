@@ -121,15 +121,15 @@ def _spellings(name: str) -> list[str]:
 
 
 _LISTED = {row[0]: row for row in map(str.split, SPELLINGS.strip().splitlines())}
-_NAMES = {row.code: _spellings(row.name) for row in TABLE if row.name}
+ALL_SPELLINGS = {row.code: _spellings(row.name) for row in TABLE if row.name}
 OPCODES = {
     fold(prefix + name): code
-    for code, names in _NAMES.items()
+    for code, names in ALL_SPELLINGS.items()
     for name in names
     for prefix in ("", _prefix(code))
 }
 OPCODES |= {"ksub": op.KGSB, fold("x←y"): op.COPY_Y}
-KNOWN_NAMES = [name for names in _NAMES.values() for name in names[:2]]
+KNOWN_NAMES = [name for names in ALL_SPELLINGS.values() for name in names[:2]]
 REGISTER_NAMES = {f"{index:x}": index for index in range(MK61.registers)} | {"д": 13}
 REGISTER_NAMES |= {"r" + name: index for name, index in REGISTER_NAMES.items()}
 # Written together: ИП5, STOA.
@@ -244,9 +244,9 @@ def doubt(spelling: str, model: Model) -> str:
 def name_of(code: int, legend: bool = False, registers: dict[str, int] | None = None) -> str | None:
     """None for an opcode that no key gives."""
     stem, register = TABLE[code].code, register_digit(code)
-    if stem not in _NAMES or register >= MK61.registers:
+    if stem not in ALL_SPELLINGS or register >= MK61.registers:
         return None
-    name = _NAMES[stem][1 if legend else 0]
+    name = ALL_SPELLINGS[stem][1 if legend else 0]
     if legend and _prefix(stem):
         name = f"{_prefix(stem).replace('K', 'К')} {name.removeprefix('K')}"
     if not TAKES_REGISTER[code]:

@@ -7,6 +7,7 @@ and so does a text that can be read in two ways.
 import os
 import re
 from contextlib import suppress
+from dataclasses import replace
 
 from ..asm.assembler import build
 from ..asm.fit import check_instructions, check_length
@@ -17,12 +18,14 @@ from ..errors import CalcError, Diagnostic, Problems, SourceError, did_you_mean
 from ..files import bundled, check_size, read_file
 from ..language import phrase, tr
 from ..machine.models import MK61, Model
+from .about import about_in
 from .evidence import Evidence
 from .hexdump import read_hex
 from .listing import read_listing
 from .mkl import read_mkl
 from .page import check_skipped, without_title
 from .rules import NO_PROGRAM, rule_for
+from .saved import looks_saved, read_saved
 from .script import is_command, read_script
 from .unnumbered import filled_cells
 
@@ -83,6 +86,9 @@ def read_parts(
     if layout not in (None, *LAYOUTS):
         raise CalcError(tr("the layouts are {names}", names=", ".join(LAYOUTS)))
     check_size(text, name)
+    if looks_saved(text):
+        program = read_saved(text, name)
+        return replace(program, model=model or program.model)
     lines = lines_of(text, name)
     main = next((at for at, line in enumerate(lines) if is_main_heading(line)), 0)
     program = read_part(Evidence(lines[main:], name, model), layout, problems)
@@ -95,6 +101,7 @@ def read_parts(
             program.setup[:0] = run
         program.setup[:0] = above.setup
     program.warnings = problems.warnings
+    program.about = about_in(lines, program) if not problems.errors else ""
     return program
 
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from ..asm.program import Program
+from ..asm.program import Program, model_title
 from ..asm.registers import register_named
 from ..asm.tree import (
     Address,
@@ -106,7 +106,9 @@ def movable(item: Item, program: Program) -> Item:
     is_foreign = instruction(item.row.code, program.model) != item.row
     is_foreign = is_foreign and item.row.flow is not Flow.FAIL
     if is_foreign or (item.register or 0) >= program.model.registers:
-        reason = tr("this instruction does something else on the {model}", model=program.model.name)
+        reason = tr(
+            "this instruction does something else on the {model}", model=model_title(program.model)
+        )
         raise left_alone(reason, item)
     return item
 

@@ -25,6 +25,10 @@ class PausedError(Exception):
     """The program stopped early, between two instructions."""
 
 
+class InterruptError(PausedError):
+    """The user stopped it."""
+
+
 @dataclass
 class Stepping:
     left: int
@@ -41,6 +45,7 @@ class Debugger(Observer):
         self.watches: list[str] = []
         self.tracing = False
         self.stepping: Stepping | None = None
+        self.has_stepped = False  # in this program
         self.interrupted = False
         self.due: str | None = None  # the reason to pause before the next instruction
         self.paused_at = -1  # a value of `steps`: the breakpoint there has been seen
@@ -51,7 +56,12 @@ class Debugger(Observer):
 
     def loaded(self, old: Program) -> None:
         self.breakpoints = [point.moved(old, self.calc.program) for point in self.breakpoints]
-        self.paused_at = -1
+        self.paused_at, self.has_stepped = -1, False
+
+    @property
+    def is_in_use(self) -> bool:
+        """Otherwise the user only runs the program, and may not want to see inside it."""
+        return bool(self.breakpoints or self.watches or self.tracing or self.has_stepped)
 
     def after_key(self, key: int) -> None:
         m, before = self.calc.state, self.history.before
@@ -68,7 +78,7 @@ class Debugger(Observer):
         if self.due is not None:
             self.pause(self.due)
         if self.interrupted:
-            self.pause(tr("Interrupted. Go on with continue or step."))
+            self.pause(tr("Interrupted. Go on with continue or step."), InterruptError)
         if not (self.breakpoints or self.watches or self.tracing or self.stepping):
             self.last_text, self.watched = "", {}
             return SLICE
@@ -134,11 +144,12 @@ class Debugger(Observer):
         if stepping.left == 0:
             self.due = self.due or ""
 
-    def pause(self, reason: str) -> None:
+    def pause(self, reason: str, kind: type[PausedError] = PausedError) -> None:
         self.calc.halt()
         self.paused_at = self.calc.state.steps
+        self.has_stepped |= kind is PausedError
         self.settle()
-        raise PausedError(reason)
+        raise kind(reason)
 
     def go_on(self, stepping: Stepping | None = None) -> None:
         """Set the program running from where it is. A step is as in a run, unlike the ПП key."""
@@ -153,6 +164,7 @@ class Debugger(Observer):
     def back(self, count: int) -> int:
         if undone := self.history.back(count):
             self.paused_at, self.why_error = self.calc.state.steps, ""
+            self.has_stepped = True
         return undone
 
     def explain_error(self) -> None:

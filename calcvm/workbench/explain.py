@@ -52,12 +52,15 @@ def pointer_note(m: State, program: Program) -> str:
     return f"{note}; {pointer}: {short(old)} → {short(normalised(new))}"
 
 
-def memory_items(calc: Calculator, least: int = 0) -> list[tuple[int, Item]]:
+def memory_items(
+    calc: Calculator, least: int = 0, with_names: bool = True
+) -> list[tuple[int, Item]]:
     """The part of memory that is in use, or at least that many steps."""
     code, program = bytes(calc.state.memory), calc.program
     used = max(len(code.rstrip(b"\0")), len(program.code), least)
     # One byte more, since a last jump's address may be 00.
-    items = disassemble(code[: used + 1], program.labels, program.registers, in_russian())
+    labels, registers = (program.labels, program.registers) if with_names else ({}, {})
+    items = disassemble(code[: used + 1], labels, registers, in_russian())
     return [(step, item) for step, item in placed(items) if step < used]
 
 
