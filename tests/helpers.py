@@ -1,13 +1,14 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 from hypothesis import strategies as st
 
 from calcvm import Calculator
 from calcvm.asm.spelling import KEY_NAMES
-from calcvm.games.start import Start
+from calcvm.games.start import Start, game_program, match_start
 from calcvm.language import speaking
 from calcvm.repl.commands import COMMANDS
 from calcvm.repl.session import FrontEnd, Session
@@ -47,10 +48,11 @@ class Repl(Session):
     def keep(self, line):
         self.lines.append("".join(text for _, text in line).rstrip())
 
-    def play(self, name="logika", **start):
-        self.lines = []
+    def play(self, name="logika", opponent=None, **start):
+        self.lines, program = [], game_program(name)
+        first = match_start(program, opponent) if opponent else Start(program)
         with speaking(self.language):
-            self.host.play(Start(name, **start))
+            self.host.play(replace(first, **start))
         self.enter(";")
         return "\n".join(self.lines)
 

@@ -49,7 +49,8 @@ def protocol_of(program: Program, options: Namespace) -> GameProtocol:
         ),
     )
     protocol.check()
-    checks_input = (program.game or game.name == "logika") and not options.no_input_check
+    is_excused = options.no_input_check or not program.checks_guesses
+    checks_input = (program.game or game.name == "logika") and not is_excused
     return replace(
         protocol, refuses=bool(checks_input and protocol.standard and not options.digits)
     )

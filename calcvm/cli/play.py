@@ -1,35 +1,34 @@
 """`calcvm play`: the REPL with a game started."""
 
 from argparse import Namespace
+from dataclasses import replace
 
-from ..asm.directives import GAME_NAMES
-from ..games.challenge import read_token
-from ..games.record import Match
-from ..games.start import Start
-from ..games.words import game_named
+from ..games.challenge import token_in
+from ..games.start import OPPONENTS, USUAL_GAME, Start, challenge_start, game_program, match_start
 from ..language import speaking, tr
-from ..repl.commands import basics
-from ..repl.commands.game import OPPONENTS, names_in
+from ..repl.commands import programs
+from ..repl.commands.game import names_in
 from ..repl.keeper import Keeper
 from ..repl.session import Session
 from ..repl.vocabulary import in_english
 from .options import Parser, refuse_together
 from .repl import converse, session_options, tell_ignored
 
-CHOOSING = "GAME --seed --secret --match --rounds --by-message"
+CHOICES = "--seed --secret --match --rounds --by-message --model"
+CHOOSING = f"GAME {CHOICES}"
 
 
 def options(parser: Parser) -> None:
-    parser.text("game", "GAME", ", ".join(GAME_NAMES), nargs="?")
+    parser.text("game", "GAME", tr("a bundled game, or a program with a .game line"), nargs="?")
+    parser.model()
     parser.flag("--resume", tr("go on with the last unfinished game or match"))
     parser.add_argument("--seed", metavar="N", help=tr("a number above 1 that chooses the secret"))
     help = tr("be the codemaker; with no CODE, it is typed unseen")
     parser.text("--secret", "CODE", help, nargs="?", const=True)
     parser.text("--challenge", "TOKEN", tr("break the code in a friend's token"))
     parser.flag("--by-message", tr("break a distant friend's code"))
-    parser.add_argument(
-        "--match", type=in_english, choices=OPPONENTS, help=tr("take turns, with a score")
-    )
+    help = tr("take turns with: friend, calculator, solver, or a breaker program")
+    parser.text("--match", "WHO", help)
     parser.number("--rounds", tr("codes in a match, an even number (default: 2)"))
     parser.text("--names", "A,B", tr("name the players of a match"))
     parser.number("--rows", tr("guesses allowed (default: any number)"))
@@ -47,7 +46,7 @@ def begin(session: Session, keeper: Keeper, options: Namespace) -> None:
     host.tell.name_players(names)
     if options.restore:
         tell_ignored(session, options, f"{CHOOSING} --challenge --rows", "--restore")
-        basics.restore.action(session, options.restore)
+        programs.restore(session, options.restore)
     elif options.resume:
         keeper.resume()
         session.choose_language(options.lang)
@@ -63,21 +62,22 @@ def begin(session: Session, keeper: Keeper, options: Namespace) -> None:
 
 def start_of(session: Session, options: Namespace) -> Start:
     limit = options.rows or 0
-    if options.challenge:
-        name, secret = read_token(options.challenge)
-        tell_ignored(session, options, CHOOSING, "--challenge")
-        return Start(name, secret=secret, limit=limit)
-    name = game_named(options.game or "logika")
-    match = Match(name, options.match, options.rounds or 2) if options.match else None
-    if not match:
+    if token := options.challenge or token_in(options.game or ""):
+        tell_ignored(session, options, CHOOSING if options.challenge else CHOICES, "--challenge")
+        return replace(challenge_start(token), limit=limit)
+    program = game_program(options.game or USUAL_GAME, options.model)
+    if options.match:
+        who = in_english(options.match) if in_english(options.match) in OPPONENTS else options.match
+        start = match_start(program, who, options.rounds or 2, options.model)
+    else:
         tell_ignored(session, options, "--rounds", tr("a single game"))
+        start = Start(program)
     secret = "" if options.secret is True else options.secret
-    return Start(
-        name,
-        match,
-        secret,
-        options.seed,
-        limit,
-        options.by_message,
-        relayed=secret is not None and not match,
+    return replace(
+        start,
+        secret=secret,
+        seed=options.seed,
+        limit=limit,
+        by_message=options.by_message,
+        relayed=secret is not None and not options.match,
     )

@@ -22,8 +22,7 @@ def options(parser: Parser) -> None:
 
 def main(options: Namespace) -> int:
     words: list[str] = options.words
-    name = game_named(words.pop(0), GAMES) if words and "=" not in words[0] else "logika"
-    game = GAMES[name]
+    game = game_named(words.pop(0)) if words and "=" not in words[0] else GAMES["logika"]
     if options.all and words:
         raise CalcError(tr("--all plays whole games; give its first guess with --opening"))
     if options.opening is not None and not options.all:

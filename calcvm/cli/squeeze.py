@@ -3,6 +3,7 @@
 from argparse import Namespace
 from dataclasses import replace
 
+from ..asm.directives import BREAKER
 from ..asm.program import Program, model_named
 from ..batch.engines import Engine
 from ..comparing.dialogues import DEFAULT_TURNS
@@ -56,7 +57,7 @@ def main(options: Namespace) -> int:
         options.max_steps,
         options.angle,
         game,
-        options.breaker or program.game == "breaker",
+        options.breaker or program.game == BREAKER,
         options.pairs or 2_000,
         allowances(options),
     )
@@ -98,7 +99,7 @@ def game_of_program(program: Program, options: Namespace) -> GameProtocol | None
     ):
         return None
     protocol = protocol_of(loadable, options)
-    is_codemaker = not options.breaker and program.game != "breaker"
+    is_codemaker = not options.breaker and program.game != BREAKER
     if is_codemaker and verify_codemaker(Job(protocol, 10, 0, Engine())).fails_only_on_invalid:
         warn(
             [

@@ -6,6 +6,7 @@ the code from a glance, not from someone who sets out to read it.
 
 import base64
 import binascii
+import re
 
 from ..errors import CalcError, quoted
 from ..language import tr
@@ -23,6 +24,17 @@ def token_for(name: str, code: str) -> str:
     plain = ((VERSION - 1) << GAME_BITS | NAMES.index(name)) << CODE_BITS | int(code)
     body = (plain * SCRAMBLE % SPAN).to_bytes(3)
     return base64.b32encode(body + check_bytes(body)).decode().lower()
+
+
+def token_in(line: str) -> str:
+    """A token alone, or whatever stands for one in the command that was sent."""
+    if sent := re.search(r"--challenge[\s=]+[\"']?([^\s\"'.]*)", line):
+        return sent[1]
+    try:
+        read_token(line)
+    except CalcError:
+        return ""
+    return "" if line.isdigit() else line
 
 
 def check_bytes(body: bytes) -> bytes:

@@ -1,16 +1,14 @@
 """Advice from the reference engine, given only when asked for."""
 
-import textwrap
 from collections.abc import Iterator
 
 from ..language import tr
 from ..logika.rules import Game, score
 from .board import Line, in_words, legend, row_line
 from .record import Round, Row
-from .words import colour_name, has_hole
+from .words import colour_list, has_hole
 
 FEW = 16  # codes, which `left` lists
-WIDTH = 60
 
 
 def example_of(game: Game) -> tuple[str, str]:
@@ -23,12 +21,11 @@ def example_of(game: Game) -> tuple[str, str]:
 def rules(round: Round) -> list[Line | str]:
     game, (secret, guess) = round.game, example_of(round.game)
     answer = score(secret, guess)
-    colours = ", ".join(f"{digit} {colour_name(digit, game)}" for digit in game.digits)
     sentences = [
         tr(
             "The code is {pegs} pegs. Each has a colour, written as a digit: {colours}.",
             pegs=game.pegs,
-            colours=colours,
+            colours=colour_list(game),
         ),
         tr("A colour may repeat.") if game.repeats else tr("No colour repeats."),
         tr("9 is an empty hole, and scores like any colour.") if has_hole(game) else "",
@@ -43,11 +40,22 @@ def rules(round: Round) -> list[Line | str]:
         pins=in_words(answer),
     )
     return [
-        *textwrap.wrap(" ".join(filter(None, sentences)), WIDTH),
+        " ".join(filter(None, sentences)),
         legend()[:2],
         legend()[2:],
-        *textwrap.wrap(example, WIDTH),
+        example,
         row_line(1, Row(guess, *answer)),
+        tr(
+            "A row ends with its answer twice. {answer} is blacks.whites, and {message} is the "
+            "same "
+            "for a message: a 1 for each black and a 0 for each white.",
+            answer=str(answer),
+            message=answer.message,
+        ),
+        tr(
+            "The indicator shows blacks.whites too. It writes 0.1 as 1. -01, which is 1 with the "
+            "point moved left. A win shows minus the number of guesses: -4. is a win in four."
+        ),
     ]
 
 
@@ -67,7 +75,7 @@ def left(round: Round) -> list[str]:
     listed = " ".join(map(codes.text, possible)) if len(possible) <= FEW else ""
     return [
         tr("Codes still possible: {count}.", count=len(possible)),
-        *textwrap.wrap(listed, WIDTH),
+        *filter(None, [listed]),
     ]
 
 
@@ -178,5 +186,5 @@ def review(round: Round) -> list[str]:
             notes.append(tr("* This guess could not have been the code."))
         if not advice.full_search:
             notes.append(tr("This was not the full search."))
-    lines = ["{:>3}{:>7}{:>9}{:>7}{:>7}{:>9}{:>7}  {}".format(*cells).rstrip() for cells in table]
-    return lines + [line for note in dict.fromkeys(notes) for line in textwrap.wrap(note, WIDTH)]
+    lines = ["{:>2}{:>7}{:>8}{:>7}{:>8}{:>9}{:>8}  {}".format(*cells).rstrip() for cells in table]
+    return lines + list(dict.fromkeys(notes))

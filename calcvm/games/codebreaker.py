@@ -2,12 +2,13 @@
 
 from decimal import Decimal
 
+from ..calculator import NO_STOP
 from ..digits import short
-from ..language import phrase
+from ..language import phrase, tr
 from ..logika.rules import Answer
 from .driver import HOW_TO_ANSWER, THINK_OF_A_CODE, Event
 from .keyed import KeyedDriver
-from .protocol import BREAKER_KEYS, answer_keys
+from .protocol import BREAKER_KEYS, answer_keys, shown_text
 from .record import Row
 
 
@@ -15,9 +16,11 @@ class CodebreakerDriver(KeyedDriver):
     task, how = THINK_OF_A_CODE, HOW_TO_ANSWER
     opponent = phrase("The calculator guesses.")
     question = phrase("Blacks and whites?")
-    victory = phrase("The calculator broke your code. Guesses: {count}.")
+    victory = phrase("The calculator broke your code. Guesses: {count:|}.")
 
     def begin(self) -> str:
+        if self.round.game.fault(shown_text(value := self.untouched().value)):
+            raise self.broken(value)
         self.put_back()
         self.think()
         self.events.append(Event.QUESTION)
@@ -37,7 +40,9 @@ class CodebreakerDriver(KeyedDriver):
         answer = self.read_answer(text)
         if self.conflict():
             self.fix(len(self.round.rows), answer)
-        elif self.can_take(text):
+        elif self.fits(answer):
+            if not self.can_take(str(answer)):
+                raise self.broken(self.tried(answer_keys(answer)))
             return self.keys_for(answer_keys(answer))
         else:
             self.add_row(self.round.guess, answer, self.calc.state.steps)
@@ -47,12 +52,24 @@ class CodebreakerDriver(KeyedDriver):
         m = self.calc.state
         return str(self.round.game.answer(f"{short(m.y)} {short(m.x)}") or "")
 
-    def can_take(self, move: str) -> bool:
+    def fits(self, answer: Answer) -> bool:
         self.think()
+        return not self.conflict([*self.round.history, (self.round.guess, answer)])
+
+    def can_take(self, move: str) -> bool:
         answer = self.round.game.answer(move)
-        return answer is not None and not self.conflict(
-            [*self.round.history, (self.round.guess, answer)]
-        )
+        if answer is None or not self.fits(answer):
+            return False
+        value, game = self.tried(answer_keys(answer)), self.round.game
+        return value != NO_STOP if answer == game.win else not game.fault(shown_text(value))
+
+    def reading(self) -> str:
+        values = {"value": short(self.calc.state.x), "count": len(self.round.rows)}
+        if not self.shows_the_game:
+            return ""
+        if self.round.phase == "won":
+            return tr("{value}: won in {count:guess|guesses}", **values)
+        return tr("{value}: the calculator's guess", **values)
 
     def set_pending(self, move: str) -> None:
         self.round.pins = list(self.round.game.answer(move) or [])

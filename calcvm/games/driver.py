@@ -7,16 +7,14 @@ from enum import Enum, auto
 from functools import lru_cache
 
 from ..calculator import Observer
-from ..errors import CalcError
+from ..errors import CalcError, quoted
 from ..language import phrase, tr
-from ..logika.rules import Answer, Game, History
+from ..logika.rules import Answer, Game, History, answer_in
 from .record import Round, Row
-from .words import code_in
+from .words import code_in, colour_list, stray_colour
 
 THINK_OF_A_CODE = phrase("Think of a code: {pegs} digits, {first}-{last}, {repeats}.")
-HOW_TO_ANSWER = phrase(
-    "Answer with blacks and whites, like 2.1, or as a row, like 110. See also: help"
-)
+HOW_TO_ANSWER = phrase("Type how many blacks and whites: 2.1 is two black pins and one white.")
 
 
 class Event(Enum):
@@ -25,6 +23,7 @@ class Event(Enum):
     DISTURBED = auto()
     PUT_BACK = auto()
     LONE_ZERO = auto()
+    WRONG_ANSWER = auto()  # from the program, by the rules
 
 
 class Driver(Observer):
@@ -34,7 +33,7 @@ class Driver(Observer):
     opponent = ""
     how = phrase("Type a guess, like {example}. Or: rules, hint, give up, new, help, quit.")
     question = ""  # about a guess that waits for its answer
-    victory = phrase("You broke the code! Guesses: {count}.")
+    victory = phrase("You broke the code! Guesses: {count:|}.")
     trusts_answers = False  # they come from a calculator, so none needs correcting
     thinks_slowly = False
 
@@ -65,6 +64,14 @@ class Driver(Observer):
     def move(self, text: str) -> str:
         """Returns the keys to press, if any. Raises MoveError if the text is no move."""
         raise NotImplementedError
+
+    def reading(self) -> str:
+        """What the indicator says, if it shows the game's number."""
+        return ""
+
+    def why_refused(self) -> str:
+        """For ЕГГОГ, if it is the program's answer to a move."""
+        return ""
 
     def think(self) -> None:
         """Slow work that must come before the next question."""
@@ -108,10 +115,10 @@ class Driver(Observer):
 
     def read_answer(self, text: str) -> Answer:
         answer = self.round.game.answer(text)
+        if answer_in(text) is None:
+            raise MoveError(tr("That is not an answer. Two black pins and one white are 2.1."))
         if answer is None:
-            raise MoveError(
-                tr("No guess earns that. Type blacks.whites (2.1, 0.0) or a row (110).")
-            )
+            raise MoveError(tr("No guess earns that. Count the pins again."))
         if text.strip() == "0":
             self.events.append(Event.LONE_ZERO)
         return answer
@@ -119,6 +126,9 @@ class Driver(Observer):
 
 def valid_code(game: Game, text: str) -> str:
     code = code_in(text) or text
+    if word := stray_colour(text):
+        values = {"word": quoted(word), "colours": colour_list(game)}
+        raise MoveError(tr("{word} is not a colour here: {colours}.", **values))
     if fault := game.fault(code):
         raise MoveError(tr(fault, **game.facts))
     return code
@@ -133,3 +143,7 @@ def conflict_in(game: Game, history: tuple[tuple[str, Answer], ...]) -> list[int
 
 class MoveError(CalcError):
     """A slip in play, which is told as a sentence and not as an error."""
+
+
+class ProgramError(MoveError):
+    """The program does not follow the protocol."""

@@ -5,18 +5,22 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+from ..asm.directives import BREAKER
+from ..asm.program import Program
 from ..calculator import Calculator
+from ..formats.shelf import bundled_program
 from ..language import tr
+from ..logika.rules import answer_in
 from . import coach
 from .codebreaker import CodebreakerDriver
-from .codemaker import CodemakerDriver
-from .driver import Driver, Event, MoveError
-from .keyed import program_for
+from .codemaker import CodemakerDriver, RelayDriver
+from .driver import Driver, Event, MoveError, ProgramError
 from .narrator import Narrator
 from .paper import MessageDriver, SolverDriver
+from .protocol import how_to_verify
 from .record import Match, Round
-from .start import Start
-from .words import code_in
+from .start import USUAL_GAME, Start
+from .words import code_in, stray_colour
 
 
 class Host:
@@ -26,6 +30,7 @@ class Host:
         self.calc, self.tell, self.say, self.on_finish = calc, tell, tell.say, on_finish
         self.driver: Driver | None = None
         self.match: Match | None = None
+        self.programs: dict[str, Program] = {}  # of this game or match: codemaker, breaker or both
         self.finished: Round | None = None  # the last one, to review
         self.coaching = False
         self.peeking = False
@@ -49,21 +54,45 @@ class Host:
         round = self.round
         return bool(round and round.secret and round.phase == "playing" and not self.peeking)
 
+    def is_secret_next(self, guess: str) -> bool:
+        """Whether this guess ends a round, after which a friend hides a code."""
+        match, round = self.match, self.round
+        if not (match and round and guess and match.opponent == "friend"):
+            return False
+        is_last = guess == round.secret or len(round.rows) + 1 == round.limit
+        return is_last and len(match.costs) + 1 < match.rounds
+
     def seat(self, round: Round | None) -> Driver | None:
         if self.driver:
             self.calc.observers.remove(self.driver)
-        self.driver = driver_for(round, self.calc) if round else None
+        self.driver = self.driver_for(round) if round else None
         if self.driver:
             self.calc.observers.append(self.driver)
         return self.driver
 
+    def driver_for(self, round: Round) -> Driver:
+        if round.mode == "codemaker":
+            kind = RelayDriver if round.relayed else CodemakerDriver
+            return kind(round, self.calc, self.programs["codemaker"])
+        if round.mode == "breaker":
+            return CodebreakerDriver(round, self.calc, self.programs["breaker"])
+        return SolverDriver(round) if round.mode == "solver" else MessageDriver(round)
+
+    @property
+    def program(self) -> Program:
+        """The one that the game or the match was started with."""
+        own = self.programs.get("codemaker") or self.programs.get("breaker")
+        return own or bundled_program(USUAL_GAME)
+
     def leave(self) -> None:
         self.seat(None)
-        self.match = None
+        self.match, self.programs = None, {}
 
     def play(self, start: Start) -> None:
         start.check()
         self.match, self.finished = start.match, None
+        self.programs = {"breaker" if start.program.game == BREAKER else "codemaker": start.program}
+        self.programs |= {"breaker": start.rival} if start.rival else {}
         self.next_round(start)
 
     def drop(self) -> None:
@@ -77,6 +106,11 @@ class Host:
             self.note_help()
         self.peeking = is_on
 
+    def cross_out(self, digit: str) -> None:
+        """Or bring it back."""
+        assert self.driver
+        self.driver.round.crossed = "".join(sorted(set(self.driver.round.crossed) ^ {digit}))
+
     def give_up(self) -> None:
         assert self.driver
         self.driver.round.phase, self.driver.round.gave_up = "lost", True
@@ -84,40 +118,40 @@ class Host:
 
     def again(self, seed: str | None) -> Start:
         """The same game or match."""
-        round, match = self.round or Round("logika"), self.match
+        match = self.match
         start = Start(
-            round.name,
+            self.program,
             seed=seed,
-            limit=round.limit,
+            limit=self.round.limit if self.round else 0,
             by_message=isinstance(self.driver, MessageDriver),
         )
         if match:
-            start.name, start.match = match.game, Match(match.game, match.opponent, match.rounds)
+            start.match = Match(match.game, match.opponent, match.rounds)
+            start.rival = self.programs.get("breaker")
         return start
 
     def next_round(self, start: Start) -> None:
         match, round = self.match, self.new_round(start)
         if match:
             values = {"number": len(match.costs) + 1, "rounds": match.rounds}
-            name = self.tell.players(match)[match.breaker]
-            self.tell.announce(
-                tr("Round {number} of {rounds}. Codebreaker: {name}.", name=name, **values)
-            )
+            turn = self.tell.turn(match, round)
+            self.tell.announce(tr("Round {number} of {rounds}. {turn}.", turn=turn, **values))
         self.peeking, driver = False, self.seat(round)
         if driver and (not match or len(match.costs) < (1 if match.opponent == "friend" else 2)):
             self.tell.opening(driver)
         self.begin()
 
     def new_round(self, start: Start) -> Round:
-        match, round = self.match, Round(start.name, limit=start.limit, relayed=start.relayed)
+        match, name = self.match, start.program.game
+        round = Round(name, limit=start.limit, relayed=start.relayed)
         rival = match.opponent if match and match.breaker else ""
-        if start.name == "breaker" or rival == "calculator":
-            round.name, round.mode = "breaker", "breaker"
+        if name == BREAKER or rival == "calculator":
+            round.name, round.mode = BREAKER, "breaker"
         elif rival == "solver" or start.by_message:
             round.mode = "message" if start.by_message else "solver"
         elif start.secret == "" or (match and match.opponent == "friend"):
             round.phase = "hiding"
-        elif start.seed is not None and program_for(start.name).seed_label:
+        elif start.seed is not None and start.program.seed_label:
             round.seed = start.seed
         else:
             round.secret = code_in(start.secret or "") or round.game.draw(random.Random(start.seed))
@@ -125,7 +159,12 @@ class Host:
 
     def begin(self) -> None:
         assert self.driver
-        if keys := self.driver.begin():
+        try:
+            keys = self.driver.begin()
+        except ProgramError:
+            self.leave()
+            raise
+        if keys:
             self.tell.keys(keys, self.calc.display)
         self.ask_for_secret()
 
@@ -143,7 +182,9 @@ class Host:
             return False
         guess = self.driver.guess_in(line)
         numeric = all(char.isnumeric() or char in " \t.,-" for char in guess)
-        return (numeric or bool(code_in(guess))) and not (m.prefix or m.pending or m.programming)
+        is_answer = self.driver.wants_answer and answer_in(line) is not None
+        is_one = numeric or is_answer or bool(code_in(guess) or stray_colour(guess))
+        return is_one and not (m.prefix or m.pending or m.programming)
 
     def move(self, line: str) -> str:
         """Returns the keys to press, if any."""
@@ -154,6 +195,8 @@ class Host:
         if round.phase == "hiding":
             round.secret, round.phase = driver.read_code(code or line), "playing"
             self.begin()
+            if self.match:
+                self.tell.announce(f"{self.tell.turn(self.match, round)}.")
         elif driver.conflict() and not round.game.fault(code) and not round.game.answer(line):
             for slip in coach.slips(round, code):
                 self.say(slip)
@@ -178,6 +221,8 @@ class Host:
             self.say(tr("0 is read as one white pin. No pins at all is 0.0."))
         if Event.ROW in events:
             self.report_row(round)
+        if Event.WRONG_ANSWER in events:
+            self.say(f"{tr('By the rules, that answer is wrong.')} {how_to_verify(self.program)}")
         if Event.ROW in events and round.is_over:
             self.conclude(driver)
         elif Event.ROW in events or Event.QUESTION in events:
@@ -198,16 +243,18 @@ class Host:
         assert self.driver
         if self.match:
             self.tell.score(self.match)
+        if self.match and self.is_unfinished:
+            self.tell.announce(f"{self.tell.turn(self.match, self.driver.round)}.")
         if self.driver.round.phase == "playing":
             self.tell.opening(self.driver)
-        self.tell.board(self.driver.round)
+        self.tell.board(self.driver.round, len(self.driver.round.rows))
         self.tell.question(self.driver)
         self.ask_for_secret()
 
     def conclude(self, driver: Driver) -> None:
         round, match = driver.round, self.match
         self.finished = round
-        self.tell.ending(driver)
+        self.tell.ending(driver, match)
         self.on_finish(round)
         if not match or match.over:
             self.say(tr("Type new for another game, or review to look back."))
@@ -217,13 +264,14 @@ class Host:
         if match.over:
             self.tell.result(match)
         else:
-            self.next_round(Start(match.game, limit=round.limit))
+            self.next_round(Start(self.program, limit=round.limit))
 
     def saved(self) -> dict[str, Any]:
         return {
             "round": self.round and asdict(self.round),
             "finished": self.finished and asdict(self.finished),
             "match": self.match and asdict(self.match),
+            "programs": {part: program.saved() for part, program in self.programs.items()},
             "names": self.tell.names,
             "coaching": self.coaching,
             "peeking": self.peeking,
@@ -232,14 +280,7 @@ class Host:
     def restore(self, data: dict[str, Any]) -> None:
         self.finished = Round.restored(data["finished"])
         self.match = Match(**data["match"]) if data["match"] else None
+        self.programs = {part: Program.restored(each) for part, each in data["programs"].items()}
         self.tell.name_players(list(data["names"]))
         self.coaching, self.peeking = data["coaching"], data["peeking"]
         self.seat(Round.restored(data["round"]))
-
-
-def driver_for(round: Round, calc: Calculator) -> Driver:
-    if round.mode == "codemaker":
-        return CodemakerDriver(round, calc)
-    if round.mode == "breaker":
-        return CodebreakerDriver(round, calc)
-    return SolverDriver(round) if round.mode == "solver" else MessageDriver(round)

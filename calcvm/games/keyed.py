@@ -5,24 +5,18 @@ player's calculator agrees with it, and a move counts only if both show the same
 """
 
 from decimal import Decimal
-from functools import cache
 from typing import NamedTuple
 
-from ..asm.program import Program
-from ..calculator import Calculator
-from ..files import bundled
-from ..formats.reader import read_program
+from ..asm.program import DEVICE, Program
+from ..calculator import NO_STOP, Calculator
+from ..language import tr
 from ..machine.keyboard import KEY_GSB, KEY_POINT, KEY_RS
 from ..machine.number import normalised
+from ..machine.opcodes import RANDOM
 from ..machine.state import State
-from .driver import Driver, Event
-from .protocol import GameProtocol, shown
+from .driver import Driver, Event, ProgramError
+from .protocol import GameProtocol, how_to_verify, shown, shown_text
 from .record import Round, Row
-
-
-@cache
-def program_for(name: str) -> Program:
-    return read_program(bundled()[name])
 
 
 class Played(NamedTuple):
@@ -34,10 +28,10 @@ class Played(NamedTuple):
 
 
 class KeyedDriver(Driver):
-    def __init__(self, round: Round, calc: Calculator) -> None:
+    def __init__(self, round: Round, calc: Calculator, program: Program) -> None:
         super().__init__(round)
         self.calc = calc
-        self.protocol = GameProtocol(program_for(round.name), round.game)
+        self.protocol = GameProtocol(program, round.game)
         self.trail: list[Played] = []  # the opening and the moves; perhaps the next move too
         self.after_refusal: list[int] = []  # registers that a refused guess has left, harmlessly
         self.was_sound = False  # when the current run began
@@ -62,6 +56,10 @@ class KeyedDriver(Driver):
     def can_take(self, move: str) -> bool:
         return True
 
+    def unchecked_move(self) -> str:
+        """What is on the stack, if it is no move and the program would take it for one."""
+        return ""
+
     def set_pending(self, move: str) -> None:
         raise NotImplementedError
 
@@ -81,11 +79,30 @@ class KeyedDriver(Driver):
     def played(self, number: int, keys: str) -> Played:
         """These keys as that move. Each move is run once, and then remembered."""
         if [each.keys for each in self.trail[number : number + 1]] != [keys]:
-            calc = self.protocol.calculator()
-            if number:
-                calc.return_to(self.trail[number - 1].calc.state)
+            calc = self.twin(self.trail[number - 1].calc if number else None)
             self.trail[number:] = [Played(keys, shown(calc, keys), calc)]
         return self.trail[number]
+
+    def twin(self, like: Calculator | None) -> Calculator:
+        """A copy of that one, or a fresh one. Its switch stands as the player's does."""
+        calc = self.protocol.calculator()
+        calc.seed(DEVICE)
+        if like:
+            calc.take_state_of(like)
+        calc.angle = self.calc.angle
+        return calc
+
+    def tried(self, keys: str) -> Decimal | str:
+        """What the next move will show, so that a hang never reaches the player's calculator."""
+        self.untouched()
+        return self.played(self.moves + 1, keys).value
+
+    def broken(self, value: Decimal | str) -> ProgramError:
+        if value == NO_STOP:
+            fault = tr("The program does not stop.")
+        else:
+            fault = tr("The program shows {value}, which cannot be.", value=shown_text(value))
+        return ProgramError(f"{fault} {how_to_verify(self.protocol.program)}")
 
     def untouched(self) -> Played:
         for number in range(min(len(self.trail), self.moves), self.moves):
@@ -112,15 +129,24 @@ class KeyedDriver(Driver):
         return same and held in allowed
 
     def put_back(self) -> None:
+        if RANDOM in self.protocol.program.code:
+            self.calc.seed(DEVICE)  # as its twin is
         self.calc.imitate(self.untouched().calc)
         self.after_refusal, self.told = [], False
         self.set_pending("")
 
     def keys_for(self, keys: str) -> str:
+        """A program may keep something on the stack, so what the player left there goes."""
         if not self.is_sound:
             self.put_back()
             self.events.append(Event.PUT_BACK)
-        return f"CX {keys}" if self.calc.state.typed else keys
+        self.calc.take_state_of(self.untouched().calc)
+        self.after_refusal = []
+        return keys
+
+    @property
+    def shows_the_game(self) -> bool:
+        return self.round.phase != "hiding" and self.calc.display == self.untouched().calc.display
 
     def take_events(self) -> list[Event]:
         m = self.calc.state
@@ -153,6 +179,8 @@ class KeyedDriver(Driver):
         if self.round.phase != "playing" or key != KEY_RS or not self.starts_program(key):
             return ""
         move, is_typing = self.move_on_stack(), self.last_key < KEY_POINT and self.calc.state.typed
+        if not move and self.is_at_rest and self.is_sound:
+            return self.unchecked_move()
         is_meant = move and (self.is_at_rest or is_typing)
         return move if is_meant and not (self.is_sound and self.can_take(move)) else ""
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from ..asm.keys import as_shown
 from ..language import tr
-from .board import Line, board, in_words, legend, pegs, row_line
+from .board import USUAL_ROWS, Line, in_words, last_rows, legend, pegs, row_line
 from .driver import Driver
 from .record import Match, Round
 
@@ -45,9 +45,18 @@ class Narrator:
         self.say(legend())
         self.say(tr(driver.how, example=("112233" if game.repeats else "123456")[: game.pegs]))
 
-    def board(self, round: Round) -> None:
+    def turn(self, match: Match, round: Round) -> str:
+        players = self.players(match)
+        if round.phase == "hiding":
+            return tr("{name} hides a code", name=players[1 - match.breaker])
+        if players[match.breaker] == tr("You"):
+            return tr("You guess")
+        return tr("{name} guesses", name=players[match.breaker])
+
+    def board(self, round: Round, rows: int = USUAL_ROWS) -> None:
+        """Only its last rows, so that a long game is no slower than a short one."""
         if not self.shows_board():
-            for line in board(round):
+            for line in last_rows(round, rows):
                 self.say(line)
         elif round.rows:
             self.say(
@@ -71,7 +80,7 @@ class Narrator:
             number, asked = f"{len(round.rows) + 1:3}  ", f"  {tr(driver.question)}"
             self.say([("", number), *pegs(round.guess), ("", asked)])
 
-    def ending(self, driver: Driver) -> None:
+    def ending(self, driver: Driver, match: Match | None) -> None:
         round = driver.round
         if round.phase == "lost":
             if not round.gave_up:
@@ -80,6 +89,9 @@ class Narrator:
                 self.say([("", tr("The code was") + " "), *pegs(round.secret)])
             elif round.gave_up:
                 self.say(tr("The game is abandoned."))
+        elif match and match.opponent == "friend":
+            values = {"name": self.players(match)[match.breaker], "count": len(round.rows)}
+            self.announce(tr("{name} broke the code! Guesses: {count:|}.", **values))
         else:
             self.announce(tr(driver.victory, count=len(round.rows)))
 
@@ -97,8 +109,10 @@ class Narrator:
         self.say(f"{first}. {second}.")
 
     def result(self, match: Match) -> None:
+        winner = self.players(match)[1 if match.totals[1] < match.totals[0] else 0]
         if match.totals[0] == match.totals[1]:
             self.announce(tr("The match is a draw."))
+        elif winner == tr("You"):
+            self.announce(tr("The match is over. You win!"))
         else:
-            winner = self.players(match)[1 if match.totals[1] < match.totals[0] else 0]
             self.announce(tr("The match is over. Winner: {name}.", name=winner))

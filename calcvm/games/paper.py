@@ -32,7 +32,7 @@ class SolverDriver(PaperDriver):
     task, how = THINK_OF_A_CODE, HOW_TO_ANSWER
     opponent = phrase("The solver guesses. It is the reference engine, not the calculator.")
     question = phrase("Blacks and whites?")
-    victory = phrase("The solver broke your code. Guesses: {count}.")
+    victory = phrase("The solver broke your code. Guesses: {count:|}.")
     thinks_slowly = True
 
     def begin(self) -> str:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
+from ..asm.directives import BREAKER
 from ..asm.keys import parse_keys
 from ..asm.program import Program
 from ..asm.spelling import decimal_in
@@ -17,6 +18,8 @@ from ..calculator import NO_STOP, Calculator, Observer
 from ..errors import CalcError, StepLimitError, quoted, write_it_like
 from ..language import tr
 from ..logika.rules import GAMES, Answer, Game
+from ..machine.models import MK61
+from ..output import command_line
 from ..workbench.arrays import StrayPointerError, guard_arrays
 
 SECRET_KEYS = "{code} RTN RS"
@@ -28,7 +31,7 @@ _FIELD = re.compile(r"\{([^{}]*)\}")
 
 
 def game_of(name: str) -> Game:
-    return GAMES["logika" if name == "breaker" else name]
+    return GAMES["logika" if name == BREAKER else name]
 
 
 def answer_keys(answer: Answer) -> str:
@@ -50,6 +53,12 @@ def shown(calc: Calculator, keys: str) -> Decimal | str:
 
 def shown_text(value: Decimal | str) -> str:
     return value if isinstance(value, str) else format(value.normalize(), "f")
+
+
+def how_to_verify(program: Program) -> str:
+    model = ["--model", program.model.name] if program.model != MK61 else []
+    command = command_line("verify", program.name, *model)
+    return tr("To find the fault: {command}", command=command)
 
 
 def number_for(template: str, **terms: int) -> Decimal:
@@ -170,6 +179,6 @@ class GameProtocol:
         """The pins on display, on our own protocol."""
         if isinstance(value, str):
             return None
-        if value < 0:
+        if value < 0 and value == int(value):
             return self.game.win
         return self.game.answer(f"{value:.1f}") if value == round(value, 1) else None

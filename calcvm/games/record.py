@@ -26,7 +26,7 @@ class Row(NamedTuple):
 
 @dataclass
 class Round:
-    name: str  # of the program: a game, or "breaker"
+    name: str  # as on the program's .game line
     mode: Mode = "codemaker"
     phase: Literal["hiding", "playing", "won", "lost"] = "playing"
     secret: str = ""  # to key in, and to show at the end
@@ -39,6 +39,7 @@ class Round:
     gave_up: bool = False
     counted: bool = False  # in the statistics
     nudges: int = 0
+    crossed: str = ""  # colours that the player has ruled out
 
     @property
     def player_answers(self) -> bool:

@@ -5,29 +5,32 @@ from functools import cache
 from statistics import fmean
 from typing import Any
 
-from ..files import append_to_file, cannot_read, state_folder
-from ..language import tr
+from ..files import append_line, cannot_read, state_folder
+from ..formats.shelf import spoken_name
+from ..language import filled, tr
 from ..logika.rules import GAMES, Answer, score
 from .record import Round
-from .words import name_of_game
 
 VERSION = 1
 FILE = "stats.jsonl"
+MOST_GUESSES = 1_000_000  # more is damage
 
 
 def record(round: Round) -> None:
     secret = round.rows[-1].guess if round.phase == "won" else round.secret
     entry = {"version": VERSION, "game": round.game.name, "secret": secret}
     entry |= {"guesses": len(round.rows), "won": round.phase == "won"}
-    append_to_file(state_folder() / FILE, json.dumps(entry) + "\n")
+    append_line(state_folder() / FILE, json.dumps(entry))
 
 
 def entry_in(line: str) -> dict[str, Any] | None:
     try:
         entry: dict[str, Any] = json.loads(line)
-        sound = entry["version"] == VERSION and isinstance(entry["guesses"], int)
+        kinds = [type(entry[field]) for field in ("secret", "guesses", "won")]
+        is_sound = entry["version"] == VERSION and kinds == [str, int, bool]
+        is_sound = is_sound and 0 < entry["guesses"] < MOST_GUESSES
         fault = GAMES[entry["game"]].fault(entry["secret"])
-        return entry if sound and not (entry["won"] and fault) else None
+        return entry if is_sound and not (entry["won"] and fault) else None
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
 
@@ -46,6 +49,10 @@ def solvers_count(name: str, secret: str) -> int:
     return len(history) + 1
 
 
+def tenths(number: float) -> str:
+    return filled("{number:.1f}", {"number": number})
+
+
 def table() -> list[str]:
     try:
         path = state_folder() / FILE
@@ -61,11 +68,9 @@ def table() -> list[str]:
         played = [entry for entry in entries if entry["game"] == name]
         counts = [entry["guesses"] for entry in played if entry["won"]]
         solvers = [solvers_count(name, entry["secret"]) for entry in played if entry["won"]]
-        figures = (
-            (min(counts), f"{fmean(counts):.1f}", f"{fmean(solvers):.1f}") if counts else "---"
-        )
+        figures = (min(counts), tenths(fmean(counts)), tenths(fmean(solvers))) if counts else "---"
         if played:
-            rows.append((name_of_game(name), len(played), len(counts), *figures))
+            rows.append((spoken_name(name), len(played), len(counts), *figures))
     if len(entries) < len(lines):
         notes.append(
             tr(
@@ -76,4 +81,4 @@ def table() -> list[str]:
         )
     if not entries:
         return [tr("No game has been finished yet."), *notes[1:]]
-    return ["{:14}{:>7}{:>8}{:>9}{:>9}{:>10}".format(*row) for row in rows] + notes
+    return ["{:22}{:>7}{:>6}{:>7}{:>8}{:>9}".format(*row) for row in rows] + notes

@@ -1,21 +1,12 @@
 """Games and codes as players write them, in English or Russian."""
 
 import re
-from collections.abc import Iterable
 
 from ..errors import CalcError, did_you_mean, quoted
+from ..formats.shelf import bundled_name, spoken_name
 from ..language import in_russian, tr
-from ..logika.rules import Game
+from ..logika.rules import GAMES, Game
 
-RUSSIAN_NAMES = {
-    "logika": "логика",
-    "logika-blank": "логика-пусто",
-    "logika4": "логика4",
-    "logika6": "логика6",
-    "mastermind": "мастермайнд",
-    "bulls-cows": "быки-коровы",
-    "breaker": "отгадчик",
-}
 # By digit. The first name in each language is the one that we show.
 COLOURS = (
     (("grey", "gray"), ("серый",)),
@@ -34,17 +25,22 @@ COLOUR_DIGITS = {
 }
 
 
-def name_of_game(name: str) -> str:
-    return RUSSIAN_NAMES[name] if in_russian() else name
-
-
-def game_named(word: str, choices: Iterable[str] = RUSSIAN_NAMES) -> str:
-    for name in choices:
-        if word.casefold() in (name, RUSSIAN_NAMES[name]):
-            return name
-    names = list(map(name_of_game, choices))
+def game_named(word: str) -> Game:
+    """Each game has a bundled program of its name."""
+    if (name := bundled_name(word)) in GAMES:
+        return GAMES[name]
+    names = list(map(spoken_name, GAMES))
     known = tr("the games are {names}", names=", ".join(names))
     raise CalcError(tr("{word} is not a game", word=quoted(word)), did_you_mean(word, names, known))
+
+
+def colour_list(game: Game) -> str:
+    """No line may break between a digit and its colour."""
+    pairs = (
+        tr("{digit} is {colour}", digit=digit, colour=colour_name(digit, game))
+        for digit in game.digits
+    )
+    return ", ".join(pair.replace(" ", "\N{NO-BREAK SPACE}") for pair in pairs)
 
 
 def colour_name(digit: str, game: Game) -> str:
@@ -56,7 +52,18 @@ def has_hole(game: Game) -> bool:
     return game.name == "logika-blank"
 
 
+def words_of(text: str) -> list[str]:
+    return re.findall(r"\d+|[^\d\s,]+", text.casefold())
+
+
 def code_in(text: str) -> str:
     """Digits and colours' names, with spaces or commas between, as digits. Empty for all else."""
-    words = [COLOUR_DIGITS.get(word, word) for word in re.split(r"[\s,]+", text.casefold().strip())]
-    return "".join(words) if all(word.isnumeric() for word in words if word) else ""
+    words = [COLOUR_DIGITS.get(word, word) for word in words_of(text)]
+    return "".join(words) if all(word.isnumeric() for word in words) else ""
+
+
+def stray_colour(text: str) -> str:
+    """In a line that names a colour, the first word that is none."""
+    words = words_of(text)
+    strays = [word for word in words if not code_in(word)]
+    return strays[0] if strays and COLOUR_DIGITS.keys() & set(words) else ""

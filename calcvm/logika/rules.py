@@ -26,6 +26,24 @@ class Answer(NamedTuple):
 
 
 History = list[tuple[str, Answer]]
+BLACKS = re.compile(r"([0-9])\s*(b|blacks?|bulls?|ч|ч[её]рн\w+|бык\w*)(?![^\W\d])")
+WHITES = re.compile(r"([0-9])\s*(w|whites?|cows?|б|бел\w+|коров\w*)(?![^\W\d])")
+
+
+def answer_in(text: str) -> Answer | None:
+    """Read 2.1, 2 1, 2-1, 2A1B, 2 black 1 white, or a row like 110 or -."""
+    text = text.casefold().strip()
+    row = "".join(text.split())
+    pair = re.fullmatch(r"([0-9])\s*[-.,\s]\s*([0-9])", text)
+    if pair := pair or re.fullmatch("([0-9])a([0-9])b", row):
+        return Answer(int(pair[1]), int(pair[2]))
+    if re.fullmatch("[01]+|-|none|nopins|ничего", row):
+        return Answer(row.count("1"), row.count("0"))
+    blacks, whites = BLACKS.search(text), WHITES.search(text)
+    rest = WHITES.sub("", BLACKS.sub("", text, count=1), count=1)
+    if (blacks or whites) and rest.strip(" ,.") in ("", "and", "и"):
+        return Answer(int(blacks[1]) if blacks else 0, int(whites[1]) if whites else 0)
+    return None
 
 
 def score(secret: str, guess: str) -> Answer:
@@ -86,15 +104,10 @@ class Game:
         return {"pegs": self.pegs, "first": self.digits[0], "last": self.digits[-1]}
 
     def answer(self, text: str) -> Answer | None:
-        """Read 2.1, 2 1, or a row like 110 or -. None if no guess can earn it."""
-        row = "".join(text.split())
-        if pair := re.fullmatch(r"([0-9])\s*[.,\s]\s*([0-9])", text.strip()):
-            answer = Answer(int(pair[1]), int(pair[2]))
-        elif re.fullmatch("[01]+|-", row):
-            answer = Answer(row.count("1"), row.count("0"))
-        else:
-            return None
-        return answer if sum(answer) <= self.pegs and answer != (self.pegs - 1, 1) else None
+        """None if the text is no answer, or if no guess can earn it."""
+        answer = answer_in(text)
+        is_possible = answer and sum(answer) <= self.pegs and answer != (self.pegs - 1, 1)
+        return answer if is_possible else None
 
 
 GAMES = {

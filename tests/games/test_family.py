@@ -11,7 +11,6 @@ from helpers import CALCVM, Repl, run_process
 from calcvm import CalcError
 from calcvm.asm.spelling import KEY_NAMES
 from calcvm.games.challenge import read_token, token_for
-from calcvm.games.record import Match
 from calcvm.logika.rules import GAMES, score
 from calcvm.repl.keeper import Keeper
 
@@ -76,10 +75,9 @@ def honest_move(repl, secret, chance):
 def test_no_keys_or_commands_spoil_a_game(name, options):
     chance, repl, rows = random.Random(f"{name}{options}"), Repl(), 0
     repl.calc.max_steps, options = 600, dict(options)
-    opponent = options.pop("opponent", None)
     for _ in range(400):
         if not repl.host.is_unfinished:
-            repl.play(name, match=opponent and Match(name, opponent), **options)
+            repl.play(name, **options)
             secret = repl.host.round.game.draw(chance)
         round, before = repl.host.round, len(repl.host.round.rows)
         if chance.random() < 0.4:

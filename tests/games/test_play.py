@@ -1,13 +1,13 @@
 import random
 import re
 from collections import Counter
-from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from helpers import Repl
 
 from calcvm import Calculator
-from calcvm.games import keyed
+from calcvm.files import bundled
 from calcvm.language import speaking, tr
 from calcvm.logika.rules import GAMES, score
 from calcvm.repl.keeper import Keeper
@@ -52,7 +52,7 @@ def test_each_game_to_its_end(table, name):
     table.play(name, seed="1984")
     assert says(table, "\n".join(table.lines), "keys")
     out, round = follow_hints(table), table.host.round
-    assert says(table, out, "You broke the code! Guesses: {count}.", count=len(round.rows))
+    assert says(table, out, "You broke the code! Guesses: {count:|}.", count=len(round.rows))
     assert table.calc["X"] == -len(round.rows)
     assert all(row.answer == score(round.secret, row.guess) for row in round.rows)
 
@@ -62,7 +62,10 @@ def test_the_breaker_to_its_end(table, as_row):
     assert says(table, table("play breaker"), "Blacks and whites?")
     out = answer_for(table, "83514", as_row)
     assert says(
-        table, out, "The calculator broke your code. Guesses: {count}.", count=-int(table.calc["X"])
+        table,
+        out,
+        "The calculator broke your code. Guesses: {count:|}.",
+        count=-int(table.calc["X"]),
     )
 
 
@@ -74,7 +77,7 @@ def test_a_contradiction_is_named_at_once_and_corrected(table, repair):
     assert says(
         table,
         answer_for(table, "88888"),
-        "The calculator broke your code. Guesses: {count}.",
+        "The calculator broke your code. Guesses: {count:|}.",
         count=8,
     )
 
@@ -118,7 +121,7 @@ def test_a_game_by_message_over_several_days(table):
     assert table("12453", "save game").count("2.3  11000") == 1
     later = Repl(table.language)
     assert says(
-        later, later("restore game", "12345"), "You broke the code! Guesses: {count}.", count=2
+        later, later("restore game", "12345"), "You broke the code! Guesses: {count:|}.", count=2
     )
 
 
@@ -168,12 +171,12 @@ def test_keys_and_commands_work_in_mid_game(repl):
     assert "Guesses: 4" in repl("continue")
 
 
-def test_the_pins_are_the_calculators_own(repl, monkeypatch):
-    program = keyed.program_for("logika")
-    no_hits = replace(program, code=program.code.replace(b"\xd4", b"\x64"))
-    monkeypatch.setattr(keyed, "program_for", lambda name: no_hits)
-    repl.play("logika", secret="12345")
-    assert "0.0" in repl("23451")
+def test_the_pins_are_the_calculators_own(repl):
+    source = bundled()["logika"].read_text("utf-8")
+    Path("no-hits.calc").write_text(source.replace("KRCL hits", "RCL hits"), "utf-8")
+    repl.play("no-hits.calc", secret="12345")
+    out = repl("23451")
+    assert ("0.0" in out, "calcvm verify no-hits.calc" in out) == (True, True)
 
 
 def test_the_panel_hides_the_secret_until_asked(repl):
