@@ -1,5 +1,6 @@
 """Reading and writing users' files, and where calcvm keeps its own."""
 
+import errno
 import os
 import stat
 import sys
@@ -12,20 +13,38 @@ from platformdirs.unix import Unix
 
 from .decoding import decode, decode_narrow
 from .errors import CalcError
-from .language import tr
+from .language import in_russian, phrase, tr
 
 MAX_BYTES = 1_000_000
+DRAFT_PREFIX = ".calcvm-"  # of a file that is being written
 _PACKAGE = Path(__file__).parent
 # Inside the package when installed, beside it in a checkout.
 PROGRAMS = (_PACKAGE if (_PACKAGE / "programs").is_dir() else _PACKAGE.parent) / "programs"
+CAUSES = {
+    errno.ENOENT: phrase("no such file or folder"),
+    errno.EACCES: phrase("permission is denied"),
+    errno.EPERM: phrase("permission is denied"),
+    errno.EEXIST: phrase("a file is in the way"),
+    errno.ENOTDIR: phrase("a file is in the way"),
+    errno.ENOSPC: phrase("the disk is full"),
+    errno.EROFS: phrase("the disk is read-only"),
+    errno.ENAMETOOLONG: phrase("the name is not allowed"),
+    errno.EINVAL: phrase("the name is not allowed"),
+}
 
 
 def bundled() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(PROGRAMS.glob("*.calc"))}
+    return {path.stem: path for path in sorted(PROGRAMS.glob("*.calc"), key=lambda path: path.stem)}
 
 
 def cause_of(error: Exception) -> str:
-    return str(getattr(error, "strerror", None) or error)
+    """The system gives its reasons in English."""
+    number = getattr(error, "errno", None)
+    if not in_russian():
+        return str(getattr(error, "strerror", None) or error)
+    if number in CAUSES:
+        return tr(CAUSES[number])
+    return tr("system error {number}", number=number) if number else tr("the name is not allowed")
 
 
 def cannot_read(path: object, error: Exception) -> CalcError:
@@ -91,7 +110,7 @@ def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = N
     """Either the old file stays or the new one is whole."""
     with changing(path, is_ours) as real:
         # Not tempfile: on Windows it retries almost for ever in a folder that it may not write.
-        draft = real.with_name(f".calcvm-{os.urandom(6).hex()}")
+        draft = real.with_name(DRAFT_PREFIX + os.urandom(6).hex())
         try:
             with open(draft, "x", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(text)
@@ -105,10 +124,12 @@ def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = N
                 draft.unlink()
 
 
-def append_to_file(path: Path, text: str) -> None:
+def append_line(path: Path, line: str) -> None:
     """In one write, so that two copies of calcvm can share the file."""
-    with changing(path) as real, open(real, "ab") as file:
-        file.write(text.encode(errors="backslashreplace"))
+    with changing(path) as real, open(real, "a+b") as file:
+        file.seek(max(file.tell() - 1, 0))
+        start = "" if file.read(1) in (b"", b"\n") else "\n"  # the last line may be cut short
+        file.write(f"{start}{line}\n".encode(errors="backslashreplace"))
 
 
 def remove_file(path: Path, is_ours: Callable[[Path], bool] | None = None) -> None:

@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shlex
+import shutil
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
@@ -102,10 +103,24 @@ def check_legends_can_be_shown() -> None:
 
 def command_line(*words: str) -> str:
     """Quoted for this system's shell: cmd.exe has no single quotes."""
+    whole = [*own_command(), *words]
     if os.name != "nt":
-        return shlex.join(["calcvm", *words])
-    quoted = (word if re.fullmatch(r"[\w.:\\/=-]+", word) else f'"{word}"' for word in words)
-    return " ".join(["calcvm", *quoted])
+        return shlex.join(whole)
+    return " ".join(word if re.fullmatch(r"[\w.:\\/=-]+", word) else f'"{word}"' for word in whole)
+
+
+def own_command() -> list[str]:
+    """As the README installs it, calcvm is not on the PATH."""
+    started = sys.argv[0]
+    if started.endswith(os.path.join("calcvm", "__main__.py")):
+        started = shutil.which("calcvm", path=os.path.dirname(sys.executable)) or ""
+    if not started:
+        return [sys.executable, "-m", "calcvm"]
+    folder, name = os.path.split(os.path.abspath(started))
+    on_path = os.path.dirname(shutil.which("calcvm") or "")
+    if os.path.splitext(name)[0] != "calcvm" or on_path == folder:
+        return ["calcvm"]
+    return [os.path.relpath(started) if folder.startswith(os.getcwd() + os.sep) else started]
 
 
 def labelled(rows: Iterable[tuple[str, object]]) -> list[str]:

@@ -8,15 +8,16 @@ from collections.abc import Callable
 from ..asm.keys import parse_keys
 from ..asm.program import model_named
 from ..games.board import Line
-from ..language import speaking, spoken, tr
+from ..language import phrase, speaking, spoken, tr
 from ..machine.keyboard import KEY_RS
+from ..machine.models import B3_34
 from ..output import command_line, say
 from ..repl import piped
-from ..repl.commands import COMMANDS, basics
-from ..repl.keeper import Keeper
+from ..repl.commands import COMMANDS, programs
+from ..repl.keeper import CALCULATORS, GAMES, Keeper
 from ..repl.session import FrontEnd, Session
 from ..repl.vocabulary import Work
-from .options import Parser, ignored
+from .options import Parser, ignored, refuse_together
 
 Begin = Callable[[Session, Keeper, Namespace], Work | None]
 
@@ -26,6 +27,7 @@ def options(parser: Parser) -> None:
     parser.angle()
     parser.seed()
     parser.text("--debug", "KEYS", tr("press KEYS, and pause at their last run"))
+    parser.flag("--resume", tr("go on with the calculator as it was last left"))
     session_options(parser)
 
 
@@ -57,10 +59,16 @@ def converse(options: Namespace, begin: Begin) -> int:
             terminal.take_terminal(session, said, first, options.plain)
         else:
             piped.read_lines(session, first)
-        if is_watched and keeper.path and not session.has_warned:
-            command = command_line("play", "--resume")
-            say(tr("The game is kept. To go on: {command}", command=command))
+        if is_watched and not session.has_warned:
+            tell_what_is_kept(session, keeper)
     return 0
+
+
+def tell_what_is_kept(session: Session, keeper: Keeper) -> None:
+    if keeper.path:
+        say(tr("The game is kept. To go on: {command}", command=command_line("play", "--resume")))
+    elif keeper.calculator_path and session.has_unfiled_program:
+        say(tr("The calculator is kept. To go on: {command}", command=command_line("--resume")))
 
 
 def start(session: Session, keeper: Keeper, options: Namespace, begin: Begin) -> Work:
@@ -78,19 +86,36 @@ def tell_ignored(session: Session, options: Namespace, names: str, because_of: s
 
 def begin(session: Session, keeper: Keeper, options: Namespace) -> Work | None:
     calc = session.calc
-    if options.restore:
+    refuse_together(options, "--resume", "--restore")
+    if options.resume:
+        keeper.resume((CALCULATORS, GAMES))
+        session.choose_language(options.lang)
+        with speaking(session.language):
+            tell_ignored(session, options, "PROGRAM --model --from", "--resume")
+            session.say(tr("The calculator is as you left it."))
+            programs.show_where_things_stand(session)
+    elif options.restore:
         tell_ignored(session, options, "PROGRAM --model --from", "--restore")
-        basics.restore.action(session, options.restore)
+        programs.restore(session, options.restore)
     else:
-        session.say(tr("Elektronika MK-61. Type keys, like 2 ENTER 3 +, or help, or play."))
         if options.model:
             calc.become(model_named(options.model))
+        greet(session)
         if options.program:
             session.load_file(options.program, options.layout)
     calc.angle = options.angle or calc.angle
     if options.seed is not None:
         calc.seed(options.seed)
     return debug(session, parse_keys(options.debug, calc.program)) if options.debug else None
+
+
+def greet(session: Session) -> None:
+    model = tr("B3-34") if session.calc.model == B3_34 else tr("MK-61")
+    if session.front.shows_board:
+        session.say(tr("Elektronika {model}. Click its keys, or type help or play.", model=model))
+    else:
+        text = phrase("Elektronika {model}. Type keys, like 2 ENTER 3 +, or help, or play.")
+        session.say(tr(text, model=model))
 
 
 def debug(session: Session, keys: list[int]) -> Work:

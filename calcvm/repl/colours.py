@@ -1,14 +1,26 @@
 """The look of everything. Where a colour is set, so is its background, to suit any terminal."""
 
 import os
+from functools import cache
 
-from prompt_toolkit.styles import Style
+from prompt_toolkit.application import get_app_session
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.styles import BaseStyle, Style, merge_styles
 
 from ..games.board import BLACK, WHITE, Line
 from ..language import in_russian
 
 PEGS: tuple[str, ...] = ("#a8a8a8", "#ff5f5f", "#ffaf00", "#ffff5f", "#5fd75f")
 PEGS += ("#5fd7ff", "#8787ff", "#ff87d7", "#eeeeee", "#d7af87")
+# Of sixteen colours, some terminals have only eight for a background, so the ink differs too.
+FEW_PEGS: tuple[str, ...] = (
+    "bg:ansibrightblack ansiwhite",
+    "bg:ansired ansiwhite",
+    "bg:ansiyellow ansiwhite",
+)
+FEW_PEGS += ("bg:ansibrightyellow ansiblack", "bg:ansigreen ansiblack", "bg:ansicyan ansiblack")
+FEW_PEGS += ("bg:ansiblue ansiwhite", "bg:ansimagenta ansiwhite", "bg:ansigray ansiblack")
+FEW_PEGS += ("bg:ansiblack ansiyellow",)
 CASE, WOOD, GLASS = "bg:#262626", "bg:#af875f", "bg:#000000"
 
 STYLE = Style.from_dict(
@@ -42,8 +54,17 @@ STYLE = Style.from_dict(
         "status": "#d0d0d0 bg:#3a3a3a",
         "status.key": "bold #ffffff",
         "prompt": "bold",
+        "chosen": "underline reverse",
     }
 )
+
+
+@cache
+def style_for_terminal() -> BaseStyle:
+    if get_app_session().output.get_default_color_depth() != ColorDepth.DEPTH_4_BIT:
+        return STYLE
+    pegs = {f"peg.{digit}": f"nobold {look}" for digit, look in enumerate(FEW_PEGS)}
+    return merge_styles([STYLE, Style.from_dict(pegs)])
 
 
 def has_colour() -> bool:

@@ -1,7 +1,8 @@
-"""What the screen and the plain prompt share for editing a line: completion and history."""
+"""What the screen and the plain prompt share for editing a line: completion, history, kill ring."""
 
 from collections.abc import Callable, Iterable
 
+from prompt_toolkit.clipboard import ClipboardData, InMemoryClipboard
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
@@ -10,14 +11,15 @@ from ..asm.program import ANGLES, MODEL_NAMES
 from ..asm.spelling import KEY_NAMES, KNOWN_NAMES
 from ..errors import CalcError, printable
 from ..files import bundled, changing, state_folder
-from ..games.words import RUSSIAN_NAMES, name_of_game
+from ..formats.shelf import spoken_name
+from ..games.start import OPPONENTS, bundled_games
 from ..language import tr
 from .session import Session
 from .vocabulary import as_spoken, find_command
 
 CHOICES = {
     "angle": ANGLES,
-    "match": ("friend", "calculator", "solver"),
+    "match": OPPONENTS,
     "model": tuple(MODEL_NAMES),
     "help": ("keys", "basics", "debug", "game"),
     "coach": ("on", "off"),
@@ -36,7 +38,7 @@ class Suggestions(Completer):
         )
         found = find_command(text, self.session.commands) if " " in text else None
         name = found[0].names[0] if found else ""
-        if found and name in ("load", "save", "restore"):
+        if found and name in ("load", "play", "save", "restore", "export"):
             for path in PathCompleter(expanduser=True).get_completions(Document(found[1]), event):
                 if path.text.isprintable():
                     yield Completion(path.text, path.start_position, printable(path.display_text))
@@ -47,12 +49,12 @@ class Suggestions(Completer):
     def choices(self, command: str, is_first: bool) -> list[str]:
         program = self.session.calc.program
         names = [*program.labels, *program.registers]
-        if self.session.wants_unseen or command in ("save", "restore"):
+        if self.session.wants_unseen or command in ("save", "restore", "export"):
             return []
         if command == "load":
-            return list(bundled())
+            return list(map(spoken_name, bundled()))
         if command == "play":
-            return list(map(name_of_game, RUSSIAN_NAMES))
+            return list(map(spoken_name, bundled_games()))
         if command == "speed":
             return [tr("real"), tr("full")]
         if command:
@@ -67,10 +69,6 @@ class KeptHistory(FileHistory):
     def __init__(self, session: Session) -> None:
         super().__init__("")
         self.session = session
-        self.is_private: Callable[[], bool] = lambda: False
-
-    def skip_while(self, is_private: Callable[[], bool]) -> None:
-        self.is_private = is_private
 
     def load_history_strings(self) -> Iterable[str]:
         try:
@@ -80,9 +78,10 @@ class KeptHistory(FileHistory):
             return []
 
     def append_string(self, string: str) -> None:
+        """A later line of a paste may turn out to be a secret."""
         found = find_command(string, self.session.commands)
         has_code = self.session.wants_unseen or (found and found[0].names[0] == "challenge")
-        if not has_code and not self.is_private():
+        if not has_code and "\n" not in string and self.get_strings()[-1:] != [string]:
             super().append_string(string)
 
     def store_string(self, string: str) -> None:
@@ -91,3 +90,15 @@ class KeptHistory(FileHistory):
                 super().store_string(string)
         except CalcError as error:
             self.session.warn_of_state(error)
+
+
+class KillRing(InMemoryClipboard):
+    """What is cut from a secret is gone."""
+
+    def __init__(self, is_unseen: Callable[[], bool]) -> None:
+        super().__init__()
+        self.is_unseen = is_unseen
+
+    def set_data(self, data: ClipboardData) -> None:
+        if not self.is_unseen():
+            super().set_data(data)

@@ -1,37 +1,55 @@
-"""A game is kept after every move, in a file of its own, until it is over."""
+"""A game is kept after every move until it is over, and the calculator after every change.
+
+Each has a file of its own, so that two copies of calcvm do not meet.
+"""
 
 import os
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from ..errors import CalcError
-from ..files import remove_file, state_folder
+from ..files import DRAFT_PREFIX, remove_file, state_folder
 from ..games import stats
 from ..games.record import Round
 from ..language import tr
+from ..output import command_line
 from . import saving
 from .session import Listener, Session
 
+GAMES, CALCULATORS = "games", "calculators"
 MOST_KEPT = 50
+WRITING_TIME = 10  # seconds: an older draft was left by a copy that was killed
 
 
-def kept_games() -> list[Path]:
+def dated(folder: str, pattern: str) -> list[tuple[float, Path]]:
     """The latest first."""
-    dated = []
-    for path in state_folder("games").glob("*.json"):
+    found = []
+    for path in state_folder(folder).glob(pattern):
         with suppress(OSError):  # another copy of calcvm may just have finished it
-            dated.append((path.stat().st_mtime_ns, path))
-    return [path for _, path in sorted(dated, reverse=True)]
+            found.append((path.stat().st_mtime, path))
+    return sorted(found, reverse=True)
+
+
+def new_file(folder: str) -> Path:
+    """And room for it."""
+    drafts = dated(folder, f"{DRAFT_PREFIX}*")
+    stale = [path for changed, path in drafts if changed < time.time() - WRITING_TIME]
+    for path in stale + [path for _, path in dated(folder, "*.json")[MOST_KEPT - 1 :]]:
+        remove_file(path)
+    return state_folder(folder) / f"{os.urandom(6).hex()}.json"
 
 
 class Keeper(Listener):
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.path: Path | None = None
+        self.path: Path | None = None  # of the game
         self.subject: object = None  # the match or the round that the file is for
         self.written = ""  # and how it stood
+        self.calculator_path: Path | None = None
+        self.calculator_state = session.calc.snapshot()
         session.listeners.append(self)
 
     def carefully(self, action: Callable[[], None]) -> None:
@@ -41,15 +59,29 @@ class Keeper(Listener):
             self.session.warn_of_state(error)
 
     def after_work(self) -> None:
-        self.carefully(self.update)
+        self.carefully(self.keep_game)
+        self.carefully(self.keep_calculator)
 
     def round_finished(self, round: Round) -> None:
-        """Only a code that the player tried to break."""
-        if round.rows and not (round.counted or round.player_answers):
+        """Only a code that the player tried to break, and did not give."""
+        if round.rows and not (round.counted or round.player_answers or round.relayed):
             round.counted = True
             self.carefully(lambda: stats.record(round))
 
-    def update(self) -> None:
+    def keep_calculator(self) -> None:
+        """Playing a game must not hide what the owner left."""
+        session = self.session
+        is_own = not session.host.driver or session.has_unfiled_program
+        if (
+            is_own
+            and not session.host.is_unfinished
+            and session.calc.state != self.calculator_state
+        ):
+            self.calculator_state = session.calc.snapshot()
+            self.calculator_path = self.calculator_path or new_file(CALCULATORS)
+            saving.save(session, self.calculator_path, with_writes=False)
+
+    def keep_game(self) -> None:
         host = self.session.host
         subject, standing = host.match or host.round, repr(host.saved())
         if subject is not self.subject:
@@ -64,10 +96,8 @@ class Keeper(Listener):
             if path:
                 remove_file(path)
         elif self.path or self.is_worth_keeping(round):
-            self.path = self.path or state_folder("games") / f"{os.urandom(6).hex()}.json"
+            self.path = self.path or new_file(GAMES)
             saving.save(self.session, self.path, with_writes=False)
-            for old in kept_games()[MOST_KEPT:]:
-                remove_file(old)
 
     def is_worth_keeping(self, round: Round) -> bool:
         """A game that nobody has touched must not hide the last real one."""
@@ -76,9 +106,9 @@ class Keeper(Listener):
         begun = (driver and driver.has_moves) or (typed and round.secret)
         return bool(begun or (match and match.costs))
 
-    def resume(self) -> str | None:
-        """Returns its language. It moves to a new file: another copy may still be at it."""
-        for path in kept_games():
+    def resume(self, folders: tuple[str, ...] = (GAMES,)) -> None:
+        """It moves to a new file: another copy may still be at it."""
+        for _, path in (each for folder in folders for each in dated(folder, "*.json")):
             try:
                 language = saving.restore(self.session, path)
             except CalcError as error:
@@ -86,7 +116,10 @@ class Keeper(Listener):
                 continue
             self.session.choose_language(language)
             self.after_work()
-            if self.path and not self.session.has_warned:
+            if (self.path or self.calculator_path) and not self.session.has_warned:
                 self.carefully(partial(remove_file, path))
-            return language
-        raise CalcError(tr("there is no unfinished game"), tr("calcvm play starts one"))
+            return
+        if CALCULATORS in folders:
+            raise CalcError(tr("no calculator has been left yet"))
+        hint = tr("{command} starts one", command=command_line("play"))
+        raise CalcError(tr("there is no unfinished game"), hint)

@@ -44,7 +44,7 @@ def read_line(session: Session) -> str:
         return getpass.getpass("> ") if unseen else input(". " if session.paste else "> ")
     line = getpass.getpass("") if unseen and sys.stdin.isatty() else next_line()
     if not session.paste:
-        session.say("> " + ("•" * 5 if unseen else line[:200]))
+        session.echo(line)
     return line
 
 
@@ -65,7 +65,9 @@ def read_lines(session: Session, first: Work) -> None:
         try:
             line = read_line(session)
         except EOFError:
-            break
+            if not session.front.is_watched or session.paste:
+                break
+            line = "quit"
         with interruptible(session):
             session.enter(line)
     if session.paste:

@@ -1,23 +1,18 @@
 """A whole session as JSON. Each object saves itself; docs/formats.md describes the file."""
 
-import hashlib
 import json
 from pathlib import Path
 from typing import Any
 
+from ..asm.directives import BREAKER
 from ..digits import exact
 from ..errors import CalcError
 from ..files import read_file, write_file
+from ..formats.saved import FORMAT, VERSION, checksum, damage_in, unwrapped
+from ..formats.shelf import bundled_program
 from ..games.protocol import game_of
-from ..language import LANGUAGES, tr
+from ..language import LANGUAGES
 from .session import FrontEnd, Session
-
-FORMAT, VERSION = "calcvm session", 3
-
-
-def checksum(data: dict[str, Any]) -> str:
-    """Of the content, not of its layout: a mail program may change the line ends."""
-    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
 def saved(session: Session, with_writes: bool = True) -> dict[str, Any]:
@@ -38,23 +33,13 @@ def save(session: Session, path: Path, with_writes: bool = True) -> None:
 
 
 def is_session(path: Path) -> bool:
+    """One that we may replace."""
     try:
-        return session_in(path)["version"] in range(1, VERSION + 1)
-    except (CalcError, KeyError):
+        with damage_in(path):
+            data = json.loads(read_file(path))
+            return bool(data["format"] == FORMAT and data["version"] in range(1, VERSION + 1))
+    except CalcError:
         return False
-
-
-def session_in(path: Path) -> dict[str, Any]:
-    try:
-        data = json.loads(read_file(path))
-    except (ValueError, RecursionError) as error:
-        message = tr(
-            "{path} is damaged, or is not a saved session: {cause}", path=path, cause=error
-        )
-        raise CalcError(message) from None
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise CalcError(tr("{path} is not a saved session", path=path))
-    return data
 
 
 def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
@@ -69,7 +54,7 @@ def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
     return {
         "calculator": {
             "machine": data["machine"] | {"model": "mk61"},
-            "program": program | {"model": "mk61", "constants": {}},
+            "program": program,
             "waiting": debugger["waiting"],
             "named_model": None,
         },
@@ -85,27 +70,26 @@ def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
 
 
 def from_version_2(data: dict[str, Any]) -> dict[str, Any]:
-    """Its random key was always the even one, which its seed still says."""
+    """Its random key was the even one, which its seed still says. Its games were bundled ones."""
     data["calculator"]["machine"]["hidden"] = exact(0)
+    round, match = data["game"]["round"], data["game"]["match"]
+    names = [round["name"]] if round else []
+    if match:
+        names += [match["game"], *([BREAKER] if match["opponent"] == "calculator" else [])]
+    data["game"]["programs"] = {
+        "breaker" if name == BREAKER else "codemaker": bundled_program(name).saved()
+        for name in names
+    }
     return data
 
 
 def restore(session: Session, path: Path) -> str | None:
     """Returns the language that it was saved in. A bad file changes nothing."""
-    data = session_in(path)
-    if isinstance(data.get("version"), int) and data["version"] > VERSION:
-        raise CalcError(tr("{path} is from a newer calcvm", path=path), tr("upgrade to open it"))
-    if data.pop("checksum", None) != checksum(data):
-        raise CalcError(tr("{path} is damaged: its checksum does not match", path=path))
-    try:
+    data = unwrapped(read_file(path), path)
+    with damage_in(path):
         for migration in [from_version_1, from_version_2][data["version"] - 1 :]:
             data = migration(data)
         put(data, Session([], FrontEnd(print, print)))  # a rehearsal
-    except (KeyError, TypeError, ValueError, AttributeError) as error:
-        message = tr(
-            "{path} is damaged, or is not a saved session: {cause}", path=path, cause=error
-        )
-        raise CalcError(message) from None
     put(data, session)
     language: str | None = data["session"]["language"]
     return language if language in LANGUAGES else None

@@ -2,8 +2,9 @@
 
 import sys
 import time
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import wait
+from functools import partial
 from typing import Any, NamedTuple
 
 from ..asm.keys import UnknownWordError, as_shown, parse_keys
@@ -14,13 +15,15 @@ from ..digits import short
 from ..errors import CalcError, SourceError, StepLimitError, closest, printable, quoted
 from ..formats.reader import read_program, read_text
 from ..games.board import Line
+from ..games.challenge import token_in
 from ..games.driver import MoveError
 from ..games.host import Host
 from ..games.narrator import Narrator
 from ..games.record import Round
-from ..games.start import Start
+from ..games.start import Start, challenge_start
 from ..games.words import COLOUR_DIGITS
 from ..language import speaking, tr
+from ..logika.rules import Game
 from ..machine.state import SECOND_OVERFLOW
 from ..threads import Result, started
 from ..workbench.debugger import Debugger, PausedError
@@ -30,13 +33,17 @@ from ..workbench.pace import Pacer
 from ..workbench.profiler import Profiler
 from . import pasting
 from .vocabulary import Command, Work, find_command, in_english
+from .wrapping import wrapped
+
+UNSEEN = "•" * 5
 
 
 class Question(NamedTuple):
     """The next line answers it. One that is none of `actions` means no, and is then obeyed."""
 
     actions: dict[str, Callable[[], Work | None]]
-    unseen: Callable[[str], None] | None = None  # takes any answer, which is not shown or kept
+    unseen: Callable[[str], None] | None = None  # takes a code, which is not shown or kept
+    game: Game | None = None  # of that code
 
 
 class FrontEnd(NamedTuple):
@@ -47,6 +54,8 @@ class FrontEnd(NamedTuple):
     is_watched: bool = False  # someone is at a terminal
     shows_board: bool = False
     key_time: float = 0.0  # seconds for each key that a game presses
+    width: Callable[[], int] = lambda: 60
+    open_page: Callable[[list[Line]], None] = lambda lines: None  # of what has just been written
 
 
 class Listener:
@@ -71,6 +80,7 @@ class Session(Observer):
         self.listeners: list[Listener] = []
         self.source = ""  # what `reload` reads
         self.layout: str | None = None  # and how
+        self.filed = b""  # the last code that came from a file, or went into one
         self.paste: pasting.Paste | None = None
         self.question: Question | None = None
         self.speed_is_chosen = False  # by the user, who then overrules a program's .speed
@@ -102,6 +112,9 @@ class Session(Observer):
     def choose_language(self, language: str | None) -> None:
         self.language = language or self.language
 
+    def note_filed(self) -> None:
+        self.filed = bytes(self.calc.state.memory)
+
     def start_game(self, start: Start) -> None:
         start.check()
         self.debugger.forget_points()
@@ -114,6 +127,7 @@ class Session(Observer):
 
     def restore(self, data: dict[str, Any]) -> None:
         self.source, self.layout = data["source"], data["layout"]
+        self.filed = self.calc.program.code if self.source else b""
         self.pacer.set_speed(data["speed"])
         self.profiler.paths.clear()
 
@@ -135,6 +149,26 @@ class Session(Observer):
         pieces = [("", line)] if isinstance(line, str) else line
         self.front.write([(style, printable(text)) for style, text in pieces])
 
+    def show_text(self, paragraphs: Iterable[Line | str]) -> None:
+        """Something to read, which a screen opens at its top."""
+        lines: list[Line] = []
+        for each in paragraphs:
+            if isinstance(each, str):
+                lines += [[("", row)] for row in wrapped(printable(each), self.front.width())]
+            else:
+                lines.append([(style, printable(text)) for style, text in each])
+        for line in lines:
+            self.say(line)
+        self.front.open_page(lines)
+
+    def echo(self, text: str) -> None:
+        found = find_command(text, self.commands)
+        if found and found[0].names[0] == "challenge" and found[1]:
+            text = f"{found[0].name} {UNSEEN}"
+        elif self.wants_unseen and not (found and not found[1]):
+            text = UNSEEN
+        self.say([("class:prompt", "> "), ("", text[:200].partition("\n")[0])])
+
     def complain(self, message: object) -> None:
         self.front.write_error([("class:error", printable(str(message)))])
 
@@ -149,6 +183,18 @@ class Session(Observer):
     @property
     def wants_unseen(self) -> bool:
         return self.host.wants_secret or bool(self.question and self.question.unseen)
+
+    @property
+    def has_unfiled_program(self) -> bool:
+        known = [b"", self.filed, *(program.code for program in self.host.programs.values())]
+        return bytes(self.calc.state.memory).rstrip(b"\0") not in [
+            code.rstrip(b"\0") for code in known
+        ]
+
+    @property
+    def is_only_playing(self) -> bool:
+        """A player is shown no opcode and no line of source."""
+        return bool(self.host.driver) and not self.debugger.is_in_use
 
     # Doing work.
 
@@ -179,19 +225,14 @@ class Session(Observer):
                 yield from part
             except (PausedError, StepLimitError) as reason:
                 self.calc.halt()
-                if text := str(reason):
-                    self.say(
-                        text
-                        if isinstance(reason, PausedError)
-                        else tr("Paused: {reason}.", reason=text)
-                    )
-                self.show_position()
+                self.show_pause(reason)
             except MoveError as error:
                 self.say(str(error))
+            except SourceError as error:
+                self.complain(error)
+                self.front.open_page([[("", row)] for row in str(error).split("\n")])
             except CalcError as error:
-                self.complain(
-                    error if isinstance(error, SourceError) else f"{tr('error')}: {error}"
-                )
+                self.complain(f"{tr('error')}: {error}")
             self.debugger.settle()
         for listener in self.listeners:
             listener.after_work()
@@ -239,7 +280,7 @@ class Session(Observer):
     def interpret(self, text: str) -> Work:
         lines = text.strip("\r\n").splitlines() or [""]
         if len(lines) > 1 and not self.paste and self.is_program(text, lines[0]):
-            self.load_pasted(text)
+            yield from self.load_pasted(text)
             return
         for line in lines:
             if not self.collect(line):
@@ -248,21 +289,22 @@ class Session(Observer):
 
     def is_program(self, text: str, first: str) -> bool:
         """A paste is one, unless it starts with a command or a move."""
-        typed = find_command(first, self.commands) or self.host.is_move(first)
+        typed = find_command(first, self.commands) or self.host.is_move(first) or token_in(text)
         return not self.wants_unseen and (not typed or pasting.is_listing(text))
 
-    def load_pasted(self, text: str) -> None:
+    def load_pasted(self, text: str) -> Work:
         def load() -> None:
-            self.load(read_text(text, "<paste>", self.calc.named_model))
+            self.load(read_text(text, tr("<paste>"), self.calc.named_model))
 
         if any(self.calc.state.memory) and pasting.could_be_keys(text, self.calc.program):
             self.say(tr("Press these lines as keys, or load them in place of the program?"))
             self.say(tr("Type keys, load or no."))
             self.question = Question(
-                {"keys": lambda: self.press(text), "load": load, "загрузить": load}
+                {"keys": lambda: self.press(text)}
+                | dict.fromkeys(("load", "открыть", "загрузить"), load)
             )
         else:
-            load()
+            yield from self.unless_lost(load)
 
     def collect(self, line: str) -> bool:
         """Through a pipe or an old terminal, a pasted listing comes a line at a time."""
@@ -279,26 +321,42 @@ class Session(Observer):
     def finish_paste(self) -> None:
         paste, self.paste = self.paste, None
         if paste:
-            self.load(read_text("\n".join(paste.lines), "<paste>", self.calc.named_model))
+            program = read_text("\n".join(paste.lines), tr("<paste>"), self.calc.named_model)
+            self.finish(self.unless_lost(partial(self.load, program)))
 
     def obey(self, line: str) -> Work:
-        question, self.question = self.question, None
-        answer = {"y": "yes", "д": "yes", "n": "no"}.get(line.casefold(), in_english(line))
-        if question and question.unseen:
-            question.unseen(line)
-        elif question and answer in question.actions:
+        question, found = self.question, find_command(line, self.commands)
+        answer = in_english(line)
+        if question and question.unseen and not found and answer != "no":
+            question.unseen(line)  # if it is refused, the next line is unseen too
+            self.question = None
+            return
+        self.question = question if found and found[0].is_live else None
+        if question and answer in question.actions:
             yield from question.actions[answer]() or ()
         elif question and answer in ("no", ""):
             self.say(tr("Nothing is changed."))
-        elif found := find_command(line, self.commands):
+        elif found:
             command, argument = found
             if argument and not command.arguments:
                 raise CalcError(tr("{name} takes nothing after it", name=command.name))
-            yield from command.action(self, argument) or ()
+            action = partial(command.action, self, argument)
+            yield from self.unless_lost(action, answer) if command.is_final else action() or ()
+        elif not self.wants_unseen and (token := token_in(line)):
+            yield from self.unless_lost(partial(self.start_game, challenge_start(token)))
         elif self.host.wants_secret or self.host.is_move(line):
             yield from self.move(line)
         elif line and line[0] not in ";#":
             yield from self.press(line)
+
+    def unless_lost(self, action: Callable[[], Work | None], line: str = "yes") -> Work:
+        """The same line again means yes. A script is not asked, since it has no answer ready."""
+        if self.front.is_watched and self.has_unfiled_program:
+            self.say(tr("The program that you keyed in is in no file; export FILE writes it."))
+            self.say(tr("Go on without that? Type yes or no."))
+            self.question = Question({"yes": action, line: action})
+        else:
+            yield from action() or ()
 
     def obey_now(self, command: Command, argument: str) -> None:
         """A live command, in the midst of other work."""
@@ -360,7 +418,7 @@ class Session(Observer):
         if self.host.is_unfinished:
             self.say(tr("The game is put aside."))
         self.host.leave()
-        self.source = source
+        self.source, self.filed = source, program.code
         for warning in program.warnings:
             self.complain(warning)
         values = {"name": source or program.name, "count": len(program.code)}
@@ -371,12 +429,27 @@ class Session(Observer):
                 **values,
             )
         )
+        if self.front.is_watched and self.pacer.speed is None and not program.items:
+            self.say(tr("It runs at full speed. For a game in real time, type speed real."))
 
     def show_display(self) -> None:
         self.say([("class:display", f"[{self.calc.display:13}]")])
-        if self.calc.error and self.debugger.why_error:
+        driver, why = self.host.driver, self.debugger.why_error
+        if driver and self.calc.error and self.is_only_playing:
+            why = driver.why_refused()
+        if self.calc.error and why:
             name = "3ГГ0Г" if self.calc.state.error == SECOND_OVERFLOW else "ЕГГОГ"
-            self.say(f"{name}: {self.debugger.why_error}")
+            self.say(f"{name}: {why}")
+
+    def show_pause(self, reason: Exception) -> None:
+        if self.is_only_playing:
+            self.say(tr("The calculator is stopped. Make your move again."))
+            return
+        if isinstance(reason, StepLimitError):
+            self.say(tr("Paused: {reason}.", reason=str(reason)))
+        elif str(reason):
+            self.say(str(reason))
+        self.show_position()
 
     def show_position(self) -> None:
         calc, m = self.calc, self.calc.state

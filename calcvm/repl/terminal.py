@@ -7,17 +7,17 @@ from prompt_toolkit.shortcuts import CompleteStyle
 
 from ..games.board import Line
 from ..language import tr
-from .colours import STYLE, told_apart
-from .editing import KeptHistory, Suggestions
+from .colours import style_for_terminal, told_apart
+from .editing import KeptHistory, KillRing, Suggestions
 from .piped import interruptible
-from .screen.app import LEAST, Screen, fits
+from .screen.app import LEAST, Screen, fits, terminal_size
 from .screen.transcript import Transcript
 from .session import FrontEnd, Session
 from .vocabulary import Work
 
 
 def print_line(line: Line) -> None:
-    print_formatted_text(FormattedText(told_apart(line)), style=STYLE)
+    print_formatted_text(FormattedText(told_apart(line)), style=style_for_terminal())
 
 
 def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) -> None:
@@ -29,8 +29,11 @@ def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) 
         complete_style=CompleteStyle.READLINE_LIKE,
         complete_while_typing=False,
         is_password=Condition(lambda: session.wants_unseen),
-        style=STYLE,
+        clipboard=KillRing(lambda: session.wants_unseen),
+        enable_suspend=True,
+        style=style_for_terminal(),
     )
+    front = FrontEnd(print_line, print_line, True, width=lambda: terminal_size().columns - 1)
     work: Work | None = first
     for line in said:
         transcript.add(line)
@@ -39,19 +42,12 @@ def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) 
             work = Screen(session, transcript, history).show(work)
             if session.over:
                 break
-            said = transcript.last(8)
-            said.append(
-                [
-                    (
-                        "",
-                        tr(
-                            "The full screen is back at {size}.",
-                            size=f"{LEAST.columns}×{LEAST.rows}",
-                        ),
-                    )
-                ]
-            )
-        session.attach(FrontEnd(print_line, print_line, is_watched=True))
+            size = f"{LEAST.columns}×{LEAST.rows}"
+            said = [
+                *transcript.last(8),
+                [("", tr("The full screen is back at {size}.", size=size))],
+            ]
+        session.attach(front)
         for line in said:
             print_line(line)
         said = []
@@ -63,9 +59,10 @@ def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) 
 
 def next_work(session: Session, prompt: PromptSession[str]) -> Work | None:
     try:
-        return session.attempt(session.interpret(prompt.prompt(". " if session.paste else "> ")))
+        text = prompt.prompt(". " if session.paste else "> ")
     except KeyboardInterrupt:
         session.cancel()
+        return None
     except EOFError:
-        session.end()
-    return None
+        text = "end\nquit" if session.paste else "quit"
+    return session.attempt(session.interpret(text))

@@ -18,7 +18,12 @@ ARGUMENTS = {
     "выкл": "off",
     "друг": "friend",
     "калькулятор": "calculator",
+    "компьютер": "solver",
     "решатель": "solver",
+    "другом": "friend",
+    "калькулятором": "calculator",
+    "компьютером": "solver",
+    "решателем": "solver",
     "р": "rad",
     "г": "deg",
     "грд": "grad",
@@ -29,6 +34,9 @@ ARGUMENTS = {
     "сброс": "clear",
     "да": "yes",
     "нет": "no",
+    "д": "yes",
+    "y": "yes",
+    "n": "no",
 }
 
 
@@ -39,6 +47,7 @@ class Command(NamedTuple):
     help: str
     action: Handler
     is_live: bool  # it may be obeyed while a program runs
+    is_final: bool  # what is in memory is gone afterwards
     topic: str = ""
 
     @property
@@ -47,11 +56,16 @@ class Command(NamedTuple):
 
 
 def command(
-    names: str, russian: str, arguments: str, help: str, is_live: bool = False
+    names: str,
+    russian: str,
+    arguments: str,
+    help: str,
+    is_live: bool = False,
+    is_final: bool = False,
 ) -> Callable[[Handler], Command]:
     """Each of `names` and `russian` is a name and its aliases, split by commas."""
     return lambda action: Command(
-        names.split(", "), russian.split(", "), arguments, help, action, is_live
+        names.split(", "), russian.split(", "), arguments, help, action, is_live, is_final
     )
 
 

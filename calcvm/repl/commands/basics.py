@@ -1,24 +1,17 @@
-"""Help, programs, switches and saved sessions."""
-
-import os
-import textwrap
-from pathlib import Path
+"""Help, memory, registers and switches."""
 
 from ...asm.directives import assigned_number, speed_of
 from ...asm.parser import parse_argument
-from ...asm.program import model_named
+from ...asm.program import model_named, model_title
 from ...asm.registers import register_named, register_numbers, register_title
 from ...digits import short
 from ...errors import CalcError, did_you_mean, quoted
 from ...language import in_russian, phrase, tr
 from ...machine.models import ADDRESS
-from ...output import command_line
 from ...workbench.explain import memory_items
-from .. import saving
 from ..session import Session
 from ..vocabulary import as_spoken, command, in_english
 
-WIDTH = 60
 KEYS = (
     phrase("Type keys, numbers and instructions as words, in any letter case:  2 ENTER 3 +"),
     phrase("  0-9 . CHS EE CX ENTER + - * / SWAP      F K (prefixes: F 7 is the sine)"),
@@ -28,12 +21,11 @@ KEYS = (
     phrase("The Russian legends work too:  5 В↑ 7 × П1 ИП1 В/О С/П"),
 )
 
-
-def path_of(argument: str) -> str:
-    path = argument.strip("\"'")
-    if not path or path == "-":
-        raise CalcError(tr("name a file after the command"))
-    return os.path.expanduser(path) if "\0" not in path else path
+SHORTCUTS = (
+    phrase("  F2 or Ctrl+T             each keystroke is a key of the calculator"),
+    phrase("  F3, or ← and →           move the angle switch"),
+    phrase("  F4 or Ctrl+O             change the side pane"),
+)
 
 
 @command("help, ?", "помощь", phrase("[TOPIC]"), phrase("this help"), is_live=True)
@@ -42,48 +34,21 @@ def show_help(session: Session, argument: str) -> None:
     chosen = [
         each for each in session.commands if topic in (each.topic, *each.names, *each.russian)
     ]
+    lines: list[str] = []
     if topic == "keys" or (topic == "basics" and not argument):
-        for line in KEYS if argument else KEYS[:1]:
-            session.say(tr(line))
+        lines += map(tr, KEYS if argument else KEYS[:1])
     elif not chosen:
         names = [each.name for each in session.commands]
         hint = did_you_mean(topic, names, tr("the topics are keys, basics, debug and game"))
         raise CalcError(tr("there is no help on {word}", word=quoted(argument)), hint)
     for each in chosen:
-        usage = f"  {each.name} {tr(each.arguments)}"
-        for line in textwrap.wrap(
-            tr(each.help), WIDTH, initial_indent=f"{usage:25} ", subsequent_indent=" " * 26
-        ):
-            session.say(line)
+        usage = f"  {each.name} {tr(each.arguments)}".rstrip()
+        lines.append(f"{usage:25}  {tr(each.help)}")
+    if session.front.shows_board and not argument:
+        lines += map(tr, SHORTCUTS)
     if not argument:
-        session.say(tr("More: help keys, help basics, help debug, help game."))
-
-
-@command("load", "открыть", phrase("PROGRAM"), phrase("load a file or a bundled program"))
-def load(session: Session, argument: str) -> None:
-    session.load_file(path_of(argument))
-
-
-@command("reload", "перечитать", "", phrase("load it again, and keep the breakpoints"))
-def reload(session: Session, argument: str) -> None:
-    if not session.source:
-        raise CalcError(tr("no file has been loaded yet"))
-    session.load_file(session.source, session.layout)
-    for number, point in enumerate(session.debugger.breakpoints, 1):
-        if point.where and point.step is None:
-            session.say(
-                tr(
-                    "Breakpoint {number} ({point}) has no place in the program now.",
-                    number=number,
-                    point=point,
-                )
-            )
-
-
-@command("paste", "вставить", "", phrase("read a listing, up to a line that says end"))
-def paste(session: Session, argument: str) -> None:
-    session.await_listing()
-    session.say(tr("Paste the program, then type end."))
+        lines.append(tr("More: help keys, help basics, help debug, help game."))
+    session.show_text(lines)
 
 
 @command(
@@ -99,14 +64,14 @@ def list_memory(session: Session, argument: str) -> None:
         hint = did_you_mean(argument, program.labels, tr("list alone shows them all"))
         raise CalcError(tr("{word} is not a label", word=quoted(argument)), hint)
     breaks, items = {point.step for point in session.debugger.breakpoints}, memory_items(calc)
+    lines = []
     for step, item in items:
         if argument.casefold() in ("", program.label_before(step)):
             marks = ("*" if step in breaks else " ") + (">" if step == calc.next_step else " ")
             code = bytes(calc.state.memory[step : step + item.size]).hex(" ").upper()
             label = "".join(f"{name}:" for name in item.labels[-1:])
-            session.say(f"{marks}{ADDRESS[step]:02X}  {code:6} {label:9} {item}")
-    if not items:
-        session.say(tr("Memory is empty."))
+            lines.append(f"{marks}{ADDRESS[step]:02X}  {code:6} {label:9} {item}")
+    session.show_text(lines if items else [tr("Memory is empty.")])
 
 
 @command(
@@ -120,8 +85,8 @@ def registers(session: Session, argument: str) -> None:
         for name, x in register_numbers(session.calc.state).items()
         if x or name == "X"
     ]
-    for at in range(0, len(cells), 3):
-        session.say(" ".join(f"{cell:25}" for cell in cells[at : at + 3]).rstrip())
+    rows = (cells[at : at + 3] for at in range(0, len(cells), 3))
+    session.show_text([("", " ".join(f"{cell:25}" for cell in row).rstrip())] for row in rows)
 
 
 @command("set", "задать", "R1 = 2.5", phrase("put a number in a register"))
@@ -136,7 +101,7 @@ def assign(session: Session, argument: str) -> None:
     )
 
 
-@command("reset", "сброс", "", phrase("switch off and on, which clears memory too"))
+@command("reset", "сброс", "", phrase("switch off and on, which clears memory too"), is_final=True)
 def reset(session: Session, argument: str) -> None:
     session.calc.reset()
     session.show_display()
@@ -147,8 +112,9 @@ def model(session: Session, argument: str) -> None:
     calc = session.calc
     if argument:
         calc.become(model_named(argument))
-    values = {"name": calc.model.name, "steps": calc.model.steps, "registers": calc.model.registers}
-    session.say(tr("The model is {name}: {steps:step|steps}, {registers} registers.", **values))
+    values = {"steps": calc.model.steps, "registers": calc.model.registers}
+    text = phrase("The model is {name}: {steps:step|steps}, {registers} registers.")
+    session.say(tr(text, name=model_title(calc.model), **values))
 
 
 @command("angle", "угол", phrase("rad|deg|grad"), phrase("move the angle switch"), is_live=True)
@@ -178,24 +144,6 @@ def speed(session: Session, argument: str) -> None:
         )
 
 
-@command("save", "сохранить", phrase("FILE"), phrase("save machine, program and game"))
-def save(session: Session, argument: str) -> None:
-    saving.save(session, Path(path_of(argument)))
-    session.say(
-        tr("Saved. To go on later: {command}", command=command_line("--restore", path_of(argument)))
-    )
-
-
-@command("restore", "загрузить", phrase("FILE"), phrase("go on with a saved session"))
-def restore(session: Session, argument: str) -> None:
-    saving.restore(session, Path(path_of(argument)))
-    session.say(tr("Restored {path}.", path=argument))
-    if session.host.driver:
-        session.host.recap()
-    else:
-        session.show_display()
-
-
-@command("quit, exit", "выход", "", phrase("leave; so does Ctrl-D"))
+@command("quit, exit", "выход", "", phrase("leave; so does Ctrl-D"), is_final=True)
 def leave(session: Session, argument: str) -> None:
     session.end()

@@ -148,7 +148,11 @@ def who(session: Session, argument: str) -> None:
     if write is None and session.history.complete_from:
         count = calc.state.steps - session.history.complete_from
         session.say(
-            tr("{value}, not written in the last {count:,} instructions", value=value, count=count)
+            tr(
+                "{value}, not written in the last {count:instruction|instructions}",
+                value=value,
+                count=count,
+            )
         )
     elif write is None:
         session.say(tr("{value}, not written since the program was loaded", value=value))
@@ -189,8 +193,7 @@ def profile(session: Session, argument: str) -> None:
         raise CalcError(tr("{word}: write profile, or profile clear", word=quoted(argument)))
     if argument:
         session.profiler.paths.clear()
-    for line in session.profiler.report(session.calc):
-        session.say(line)
+    session.show_text([("", line)] for line in session.profiler.report(session.calc))
 
 
 class Leash(Observer):
@@ -219,5 +222,4 @@ def test(session: Session, argument: str) -> Work:
         )
     finally:
         leash.is_pulled = True
-    for line in report:
-        session.say(line)
+    session.show_text([("", row)] for line in report for row in line.split("\n"))

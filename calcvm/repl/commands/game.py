@@ -3,20 +3,20 @@
 import re
 from collections.abc import Callable
 
+from ...asm.program import Program
 from ...errors import CalcError
 from ...games import coach, stats
-from ...games.challenge import token_for
-from ...games.driver import Driver, conflict_in, valid_code
-from ...games.record import Match, Round
-from ...games.start import Start
+from ...games.challenge import token_for, token_in
+from ...games.driver import Driver, MoveError, conflict_in, valid_code
+from ...games.record import Round
+from ...games.start import OPPONENTS, USUAL_GAME, Start, challenge_start, game_program, match_start
 from ...games.words import code_in, game_named
-from ...language import phrase, tr
+from ...language import in_russian, phrase, tr
 from ...logika.rules import GAMES
 from ...output import command_line
 from ..session import Question, Session
 from ..vocabulary import Work, command, count_of, in_english, switched
-
-OPPONENTS = ("friend", "calculator", "solver")
+from . import programs
 
 
 def driver_of(session: Session, playing: bool = False) -> Driver:
@@ -28,29 +28,38 @@ def driver_of(session: Session, playing: bool = False) -> Driver:
     return driver
 
 
+def own_round(session: Session) -> Round:
+    """One in which the player guesses."""
+    round = driver_of(session, playing=True).round
+    if round.player_answers:
+        raise MoveError(tr("You are not guessing now. To check your answers: code, and your code."))
+    return round
+
+
 def advise(session: Session, round: Round, adviser: Callable[[Round], list[str]]) -> Work:
     if rows := ", ".join(map(str, conflict_in(round.game, tuple(round.history)))):
         raise CalcError(tr("No code fits these rows together: {rows}.", rows=rows))
-    for line in (yield from session.in_background(lambda: adviser(round))):
-        session.say(line)
+    session.show_text((yield from session.in_background(lambda: adviser(round))))
     if round is session.host.round:
         session.host.note_help()
 
 
 @command("rules", "правила", "", phrase("how this game is played"), is_live=True)
 def rules(session: Session, argument: str) -> None:
-    for line in coach.rules(session.host.round or Round("logika")):
-        session.say(line)
+    if session.host.round or not session.calc.program.code:
+        session.show_text(coach.rules(session.host.round or Round(USUAL_GAME)))
+    else:
+        programs.about.action(session, argument)
 
 
 @command("nudge", "намёк, намек", "", phrase("one fact that follows from the rows"))
 def nudge(session: Session, argument: str) -> Work:
-    return advise(session, driver_of(session, playing=True).round, coach.nudge)
+    return advise(session, own_round(session), coach.nudge)
 
 
 @command("hint", "подсказка", "", phrase("the solver's next guess"))
 def hint(session: Session, argument: str) -> Work:
-    return advise(session, driver_of(session, playing=True).round, coach.hint)
+    return advise(session, own_round(session), coach.hint)
 
 
 @command("left", "остаток", "", phrase("how many codes are still possible"))
@@ -125,7 +134,13 @@ def give_up(session: Session, argument: str) -> None:
     session.host.give_up()
 
 
-@command("new, new game", "заново", phrase("[SEED]"), phrase("the same game or match again"))
+@command(
+    "new, new game",
+    "заново",
+    phrase("[SEED]"),
+    phrase("the same game or match again"),
+    is_final=True,
+)
 def new(session: Session, argument: str) -> None:
     host, again = session.host, session.host.again(argument or None)
     again.check()
@@ -141,9 +156,23 @@ def new(session: Session, argument: str) -> None:
         drop()
 
 
-@command("play", "игра, играть", phrase("[GAME]"), phrase("logika, mastermind, breaker and others"))
+@command(
+    "play",
+    "игра, играть",
+    phrase("[GAME]"),
+    phrase("logika, mastermind, breaker, or your own program"),
+    is_final=True,
+)
 def play(session: Session, argument: str) -> None:
-    session.start_game(Start(game_named(argument or "logika")))
+    if token := token_in(argument):
+        session.start_game(challenge_start(token))
+    else:
+        session.start_game(Start(program_named(session, argument)))
+
+
+def program_named(session: Session, argument: str) -> Program:
+    model = session.calc.named_model
+    return game_program(programs.path_of(argument or USUAL_GAME), model.name if model else None)
 
 
 @command(
@@ -151,13 +180,12 @@ def play(session: Session, argument: str) -> None:
     "матч",
     phrase("WHO [GAME]"),
     phrase("take turns with a friend, the calculator or the solver"),
+    is_final=True,
 )
 def match(session: Session, argument: str) -> None:
-    word, _, name = argument.partition(" ")
-    if in_english(word) not in OPPONENTS:
-        raise CalcError(tr("write match friend, match calculator or match solver"))
-    game = game_named(name.strip() or "logika")
-    session.start_game(Start(game, Match(game, in_english(word))))
+    who, _, name = re.sub(r"(?i)^(with|с|против)\s+", "", argument).partition(" ")
+    who = in_english(who) if in_english(who) in OPPONENTS else who
+    session.start_game(match_start(program_named(session, name.strip()), who))
 
 
 @command("names", "имена", phrase("NAME [NAME]"), phrase("name the players of a match"))
@@ -183,24 +211,25 @@ def names_in(text: str) -> list[str]:
     phrase("make a token, for a friend to break your code"),
 )
 def challenge(session: Session, argument: str) -> None:
-    game = session.host.round.game if session.host.round else GAMES["logika"]
+    game = session.host.round.game if session.host.round else GAMES[USUAL_GAME]
     word, _, rest = argument.partition(" ")
     if word and not word[0].isdigit() and not code_in(word):
-        game, argument = GAMES[game_named(word, GAMES)], rest
+        game, argument = game_named(word), rest
 
     def make(text: str) -> None:
         code = valid_code(game, text)
-        line = command_line("play", "--challenge", token_for(game.name, code))
+        language = ["--lang", "ru"] if in_russian() else []
+        line = command_line("play", *language, "--challenge", token_for(game.name, code))
+        session.say(tr("Your friend can paste this, or just its last word, at their prompt."))
         session.say(tr("Send your friend this: {command}", command=line))
 
     if argument:
         make(argument)
     else:
         session.say(tr("Type your secret code. It will not be shown."))
-        session.ask(Question({}, unseen=make))
+        session.ask(Question({}, unseen=make, game=game))
 
 
 @command("stats", "статистика", "", phrase("your games, beside the solver's"))
 def show_stats(session: Session, argument: str) -> Work:
-    for line in (yield from session.in_background(stats.table)):
-        session.say(line)
+    session.show_text((yield from session.in_background(stats.table)))
