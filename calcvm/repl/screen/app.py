@@ -8,14 +8,13 @@ from collections.abc import Callable
 from functools import partial
 
 from prompt_toolkit import Application
-from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.data_structures import Size
-from prompt_toolkit.filters import Condition, is_searching
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.layout import (
     AnyContainer,
     BufferControl,
     CompletionsMenu,
+    ConditionalContainer,
     Dimension,
     Float,
     FloatContainer,
@@ -25,20 +24,25 @@ from prompt_toolkit.layout import (
     Window,
 )
 from prompt_toolkit.layout.processors import BeforeInput, ConditionalProcessor, PasswordProcessor
+from prompt_toolkit.mouse_events import MouseEvent
 from prompt_toolkit.widgets import SearchToolbar
 
 from ...calculator import Observer
 from ...language import tr
-from ..colours import STYLE
-from ..editing import KeptHistory, Suggestions
+from ..colours import style_for_terminal
+from ..editing import KeptHistory, KillRing
 from ..session import FrontEnd, Session
-from ..vocabulary import Work, find_command
+from ..vocabulary import Work
+from .bindings import key_bindings
 from .boardpane import BoardPane
+from .controls import Controls
 from .debugpane import debug_rows
-from .drawing import Strip, button, fitted, stacked
-from .face import LARGE, SMALL, SWITCH, Shape, face_rows
-from .keypad import STROKES, Keypad, key_for
-from .transcript import Transcript
+from .drawing import Strip, fitted, stacked
+from .face import LARGE, SMALL, Shape, face_rows
+from .offers import bottom_line
+from .panes import BOARD, DEBUGGER, INSTRUCTIONS, instruction_rows
+from .reader import Reader
+from .transcript import WHEEL, Transcript
 from .worker import Worker
 
 LEAST, ROOMY = Size(rows=22, columns=80), Size(rows=38, columns=110)
@@ -50,48 +54,69 @@ def is_at_least(size: Size, least: Size) -> bool:
     return size.rows >= least.rows and size.columns >= least.columns
 
 
-def fits() -> bool:
+def terminal_size() -> Size:
     try:
         columns, rows = os.get_terminal_size()
     except OSError:
         columns, rows = shutil.get_terminal_size()
-    return is_at_least(Size(rows, columns), LEAST)
+    return Size(rows, columns or LEAST.columns)
+
+
+def fits() -> bool:
+    return is_at_least(terminal_size(), LEAST)
+
+
+class UpperPart(FormattedTextControl):
+    """The wheel scrolls the page, when one is open."""
+
+    def __init__(self, text: Callable[[], Strip], reader: Reader) -> None:
+        super().__init__(text)
+        self.reader = reader
+
+    def mouse_handler(self, mouse_event: MouseEvent) -> None:
+        if mouse_event.event_type in WHEEL:
+            self.reader.scroll(-WHEEL[mouse_event.event_type])
+        else:
+            super().mouse_handler(mouse_event)
 
 
 class Screen(Observer):
     def __init__(self, session: Session, transcript: Transcript, history: KeptHistory) -> None:
         self.session, self.transcript = session, transcript
         self.worker = Worker(session, self.redraw)
-        # A line that is typed ahead in a match may turn out to be a secret.
-        history.skip_while(lambda: bool(len(self.worker.queue) > 1 and session.host.match))
-        self.strokes_are_keys = False
-        self.wants_debugger = False  # in a game
+        self.controls = Controls(session, transcript, history, self.worker, self.light)
         self.lit: int | None = None
         self.glow: asyncio.TimerHandle | None = None
-        self.buffer = Buffer(
-            Suggestions(session),
-            history=history,
-            complete_while_typing=False,
-            multiline=False,
-            accept_handler=self.accept,
-        )
         self.app: Application[None] = Application(
             self.layout(),
-            STYLE,
-            key_bindings=self.bindings(),
+            style_for_terminal(),
+            key_bindings=key_bindings(self.controls, self.leave),
+            clipboard=KillRing(lambda: self.controls.is_unseen),
             full_screen=True,
             mouse_support=True,
-            before_render=lambda app: self.leave_if_too_small(),
+            before_render=lambda app: self.prepare(),
             terminal_size_polling_interval=0.5 if os.name == "nt" else None,  # others get a signal
         )
+        self.app.ttimeoutlen = 0.1  # for Esc
+        self.app.key_processor.before_key_press += lambda processor: self.choose_buffer()
 
     def show(self, work: Work | None) -> Work | None:
         """Until the session ends or the terminal shrinks. Returns the work that is left."""
-        session = self.session
-        session.attach(FrontEnd(self.transcript.add, self.transcript.add, True, True, KEY_TIME))
+        session, write = self.session, self.transcript.add
+        session.attach(
+            FrontEnd(
+                write,
+                write,
+                is_watched=True,
+                shows_board=True,
+                key_time=KEY_TIME,
+                width=lambda: self.size.columns - 1,
+                open_page=self.controls.open_page,
+            )
+        )
         session.calc.observers.append(self)
         if work:
-            self.worker.add(work)
+            self.worker.defer(work)
         try:
             asyncio.run(self.run())
         finally:
@@ -120,87 +145,75 @@ class Screen(Observer):
         self.session.end()
         self.close()
 
-    def leave_if_too_small(self) -> None:
-        if not is_at_least(self.app.output.get_size(), LEAST):
-            self.close()
+    def leave(self) -> None:
+        if self.session.has_unfiled_program:
+            self.controls.enter(tr("quit"))  # which asks first
+        else:
+            self.quit()
 
     # Drawing.
 
     def layout(self) -> Layout:
-        unseen, search = Condition(lambda: self.session.wants_unseen), SearchToolbar()
+        controls, search = self.controls, SearchToolbar()
         processors = [
-            ConditionalProcessor(PasswordProcessor("•"), unseen),
+            ConditionalProcessor(PasswordProcessor("•"), Condition(lambda: controls.is_unseen)),
             BeforeInput(self.prompt, "class:prompt"),
         ]
-        typing = BufferControl(self.buffer, processors, search_buffer_control=search.control)
+        self.typing = BufferControl(
+            controls.draft.buffer, processors, search_buffer_control=search.control
+        )
+        upper = UpperPart(self.upper_part, controls.reader)
+        is_reading = Condition(lambda: controls.reader.is_open)
+        status = FormattedTextControl(lambda: bottom_line(controls, self.size.columns, self.leave))
         rows: list[AnyContainer] = [
-            Window(FormattedTextControl(self.top), height=lambda: self.shape.height),
-            Window(self.transcript),
-            Window(typing, height=Dimension(1, 3), dont_extend_height=True),
+            Window(upper, height=lambda: None if is_reading() else self.shape.height),
+            ConditionalContainer(Window(self.transcript), ~is_reading),
+            Window(self.typing, height=Dimension(1, 3), dont_extend_height=True),
             search,
-            Window(FormattedTextControl(self.status), height=1, style="class:status"),
+            Window(status, height=1, style="class:status"),
         ]
         menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
-        return Layout(FloatContainer(HSplit(rows), [menu]), typing)
+        return Layout(FloatContainer(HSplit(rows), [menu]), self.typing)
+
+    def choose_buffer(self) -> None:
+        self.typing.buffer = self.controls.draft.buffer
+
+    def prepare(self) -> None:
+        self.choose_buffer()
+        if not is_at_least(self.size, LEAST):
+            self.close()
+
+    @property
+    def size(self) -> Size:
+        return self.app.output.get_size()
 
     @property
     def shape(self) -> Shape:
-        return LARGE if is_at_least(self.app.output.get_size(), ROOMY) else SMALL
+        return LARGE if is_at_least(self.size, ROOMY) else SMALL
 
-    def top(self) -> Strip:
-        session, shape = self.session, self.shape
-        keypad = Keypad(
-            session.calc.state, shape.key_width, self.lit, self.strokes_are_keys, self.press
-        )
-        face = face_rows(session, shape, keypad, self.worker.flash, self.set_angle)
-        width = self.app.output.get_size().columns - shape.width
-        pane = self.pane(width, shape.height)
-        return stacked(
-            [
-                [*left, *fitted(right, width, "class:pane")]
-                for left, right in zip(face, pane, strict=False)
-            ]
-        )
+    def upper_part(self) -> Strip:
+        controls, shape = self.controls, self.shape
+        if controls.reader.is_open:
+            return stacked(controls.reader.rows(self.size.rows - 2))
+        width = self.size.columns - shape.width
+        pane = self.pane(width, shape.height) + [[]] * shape.height
+        sides = zip(face_rows(controls, shape, self.lit), pane, strict=False)
+        return stacked([[*left, *fitted(right, width, "class:pane")] for left, right in sides])
 
     def pane(self, width: int, height: int) -> list[Strip]:
-        session, host = self.session, self.session.host
-        is_paused = (
-            session.debugger.breakpoints and session.debugger.paused_at == session.calc.state.steps
-        )
-        if not host.driver or self.wants_debugger or is_paused:
-            return debug_rows(session, width, height)
-        typed = "" if session.wants_unseen else self.buffer.text
-        erase, submit = partial(self.edit, None), self.buffer.validate_and_handle
-        return BoardPane(host, host.driver, typed, self.edit, erase, submit).rows(width, height)
+        controls, kind = self.controls, self.controls.panes.current
+        if kind == BOARD and (round := controls.finished_board or self.session.host.round):
+            return BoardPane(controls, round).rows(width, height)
+        if kind == INSTRUCTIONS:
+            return instruction_rows(
+                self.session, width, height, partial(controls.enter, tr("about"))
+            )
+        return debug_rows(self.session, width, height) if kind == DEBUGGER else []
 
     def prompt(self) -> str:
-        if self.strokes_are_keys:
+        if self.controls.strokes_are_keys and not self.controls.draft.text:
             return tr("Each keystroke is a key: see the letters beside them.") + " "
         return ". " if self.session.paste else "> "
-
-    def status(self) -> Strip:
-        choices: list[tuple[str, str, Callable[[], None]]] = [
-            ("F1", tr("help"), partial(self.enter, tr("help"))),
-            ("F2", tr("prompt") if self.strokes_are_keys else tr("keys"), self.toggle_strokes),
-            ("F3", tr("angle"), self.next_angle),
-        ]
-        if self.session.host.driver:
-            choices.append(
-                ("F4", tr("board") if self.wants_debugger else tr("debugger"), self.toggle_pane)
-            )
-        if self.session.calc.state.running:
-            choices.append(("^C", tr("stop"), self.worker.interrupt))
-        else:
-            word = tr("hint") if self.session.host.is_unfinished else tr("play")
-            choices.append(("", word, partial(self.enter, word)))
-        choices += [("▲", tr("scroll"), partial(self.page, 1)), ("^D", tr("quit"), self.quit)]
-        row: Strip = []
-        for key, name, action in choices:
-            row += [
-                button("class:status.key", f" {key} " if key else " ", action),
-                button("", f"{name} ", action),
-            ]
-        return row
 
     def after_key(self, key: int) -> None:
         self.light(key)
@@ -212,105 +225,6 @@ class Screen(Observer):
         if self.glow:
             self.glow.cancel()
         self.lit = key
-        self.glow = (
-            None if key is None else asyncio.get_running_loop().call_later(GLOW, self.light, None)
-        )
+        if key is not None and self.app.loop:
+            self.glow = self.app.loop.call_later(GLOW, self.light, None)
         self.app.invalidate()
-
-    # What the user does.
-
-    def accept(self, buffer: Buffer) -> bool:
-        self.enter(buffer.text)
-        return False
-
-    def enter(self, text: str) -> None:
-        """In mid-run, a live command is obeyed and a move waits. All else stops the program."""
-        session = self.session
-        found = find_command(text, session.commands)
-        if self.worker.queue and found and found[0].is_live and "\n" not in text:
-            self.echo(text)
-            session.obey_now(*found)
-            self.worker.wake()
-            return
-        if session.calc.state.running and not session.host.is_move(text):
-            self.worker.interrupt()
-        self.worker.add(self.line(text))
-
-    def line(self, text: str) -> Work:
-        self.echo(text)
-        yield from self.session.attempt(self.session.interpret(text))
-
-    def echo(self, text: str) -> None:
-        shown = "•" * 5 if self.session.wants_unseen else text[:200].partition("\n")[0]
-        self.session.say([("class:prompt", "> "), ("", shown)])
-
-    def press(self, key: int) -> None:
-        """As on the device, any key stops a running program."""
-        self.light(key)
-        if self.session.calc.state.running:
-            self.worker.interrupt()
-        else:
-            self.worker.add(self.session.attempt(self.session.press_one(key)))
-
-    def edit(self, text: str | None) -> None:
-        if text is None:
-            self.buffer.delete_before_cursor()
-        else:
-            self.buffer.insert_text(text)
-
-    def set_angle(self, unit: str) -> None:
-        self.session.calc.angle = unit
-
-    def next_angle(self) -> None:
-        units = list(SWITCH)
-        self.set_angle(units[(units.index(self.session.calc.angle) + 1) % len(units)])
-
-    def toggle_strokes(self) -> None:
-        self.strokes_are_keys = not self.strokes_are_keys
-
-    def toggle_pane(self) -> None:
-        self.wants_debugger = not self.wants_debugger
-
-    def page(self, direction: int) -> None:
-        self.transcript.scroll(direction * max(self.transcript.height - 1, 1))
-
-    def cancel(self) -> None:
-        if self.worker.queue:
-            self.worker.interrupt()
-        else:
-            self.buffer.reset()
-            self.session.cancel()
-
-    def bindings(self) -> KeyBindings:
-        keys = KeyBindings()
-        actions = {
-            "f1": lambda: self.enter(tr("help")),
-            "f2": self.toggle_strokes,
-            "f3": self.next_angle,
-            "f4": self.toggle_pane,
-            "pageup": partial(self.page, 1),
-            "pagedown": partial(self.page, -1),
-            "c-c": self.cancel,
-            "<sigint>": self.cancel,
-        }
-        for name, action in actions.items():
-            keys.add(name, filter=~is_searching)(partial(lambda action, event: action(), action))
-        keys.add("c-d", filter=Condition(lambda: not self.buffer.text))(lambda event: self.quit())
-        strokes_are_keys = Condition(lambda: self.strokes_are_keys)
-        keys.add("<any>", filter=strokes_are_keys)(partial(self.stroke, ""))
-        for name in STROKES:
-            if len(name) > 1:
-                keys.add(name, filter=strokes_are_keys)(partial(self.stroke, name))
-        return keys
-
-    def stroke(self, name: str, event: KeyPressEvent) -> None:
-        if self.session.calc.state.running:
-            self.worker.interrupt()
-        else:
-            self.worker.add(self.session.attempt(self.struck(name or event.data)))
-
-    def struck(self, stroke: str) -> Work:
-        """What a letter means depends on the keys before it, so it is read in its turn."""
-        if (key := key_for(stroke, self.session.calc.state)) is not None:
-            self.light(key)
-            yield from self.session.press_one(key)

@@ -1,31 +1,48 @@
-"""The side pane outside a game: the source around the next step, the stack and the registers."""
+"""The debugger's pane: the source around the next step, the registers and the stack."""
 
 from ...asm.registers import STACK, register_numbers
 from ...digits import short
 from ...errors import printable
-from ...language import tr
+from ...formats.shelf import is_bundled
+from ...language import in_russian, tr
 from ...machine.models import ADDRESS
 from ...workbench.explain import memory_items
 from ..session import Session
-from .drawing import Strip, fitted, width_of
+from .drawing import FAINT, Strip, fitted, width_of
 
-FAINT, NOW = "class:pane.faint", "class:pane.now"
+NOW = "class:pane.now"
 
 
 def debug_rows(session: Session, width: int, height: int) -> list[Strip]:
-    values = value_rows(session, width, only_named=False)
-    if len(values) > height // 2 + 1 and session.calc.program.registers:
-        values = value_rows(session, width, only_named=True)
-    values = values[: height - 4]
-    code = code_rows(session, width, height - len(values) - 1)
-    return [*code, *[[]] * (height - len(values) - 1 - len(code)), [(FAINT, "─" * width)], *values]
+    """The stack is at the foot, so that it stays still."""
+    if session.host.hides_registers:
+        values: list[Strip] = [[(FAINT, " " + tr("peek shows the registers"))]]
+    else:
+        registers = register_rows(session, width, only_named=False)
+        if len(registers) > height // 3 and names_of(session):
+            registers = register_rows(session, width, only_named=True)
+        values = registers[: height - len(STACK) - 4] + stack_rows(session)
+    room = height - len(values) - 1
+    code = code_rows(session, width, room)
+    return [*code, *[[]] * (room - len(code)), [(FAINT, "─" * width)], *values]
+
+
+def is_nameless(session: Session) -> bool:
+    """The bundled programs' names and remarks are English, so in Russian they are left out."""
+    return in_russian() and is_bundled(session.calc.program)
+
+
+def names_of(session: Session) -> dict[str, str]:
+    registers = {} if is_nameless(session) else session.calc.program.registers
+    return {f"R{index:X}": name for name, index in reversed(registers.items())}
 
 
 def code_rows(session: Session, width: int, height: int) -> list[Strip]:
     """The source as written, while memory holds it and it has room; otherwise, memory."""
     calc, program = session.calc, session.calc.program
     unchanged = bytes(calc.state.memory).rstrip(b"\0") == program.code.rstrip(b"\0")
-    is_source = program.items and unchanged and calc.next_step < len(program.places) and width >= 50
+    is_source = program.items and unchanged and calc.next_step < len(program.places)
+    is_source = is_source and width >= 50 and not is_nameless(session)
     rows, current = source_rows(session) if is_source else memory_rows(session)
     first = max(min(current - height // 3, len(rows) - height), 0)
     return rows[first : first + height]
@@ -65,7 +82,7 @@ def memory_rows(session: Session) -> tuple[list[Strip], int]:
     calc, breaks = session.calc, {point.step for point in session.debugger.breakpoints}
     rows: list[Strip] = []
     current = 0
-    for step, item in memory_items(calc, least=calc.next_step + 1):
+    for step, item in memory_items(calc, calc.next_step + 1, not is_nameless(session)):
         rows += [[("class:pane.title", f"  {printable(label)}:")] for label in item.labels]
         is_next = step <= calc.next_step < step + item.size
         current = len(rows) if is_next else current
@@ -76,27 +93,26 @@ def memory_rows(session: Session) -> tuple[list[Strip], int]:
     return rows, current
 
 
-def value_rows(session: Session, width: int, only_named: bool) -> list[Strip]:
-    if session.host.hides_registers:
-        return [[(FAINT, " " + tr("peek shows the registers"))]]
+def stack_rows(session: Session) -> list[Strip]:
     numbers = register_numbers(session.calc.state)
-    names = {
-        f"R{index:X}": name for name, index in reversed(session.calc.program.registers.items())
-    }
-    stack: list[Strip] = [
+    return [
         [(FAINT, f" {name:3}"), ("class:pane.title" if name == "X" else "", short(numbers[name]))]
-        for name in ("Z", "T", "Y", "X1", "X")
+        for name in ("T", "Z", "Y", "X", "X1")
     ]
-    registers: list[Strip] = [
+
+
+def register_rows(session: Session, width: int, only_named: bool) -> list[Strip]:
+    names = names_of(session)
+    cells: list[Strip] = [
         [
             (FAINT, f" {name} "),
             ("", printable(f"{names[name]} " if name in names else "")),
             ("bold", short(number)),
         ]
-        for name, number in numbers.items()
+        for name, number in register_numbers(session.calc.state).items()
         if name not in STACK and (name in names or (number and not only_named))
     ]
-    return columns(stack, 14, min(width, 44)) + columns(registers, 14 if width < 50 else 22, width)
+    return columns(cells, 14 if width < 50 else 22, width)
 
 
 def columns(cells: list[Strip], least: int, width: int) -> list[Strip]:

@@ -7,15 +7,33 @@ from prompt_toolkit.formatted_text.base import OneStyleAndTextTuple as Piece
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.utils import get_cwidth
 
-__all__ = ["Piece", "Strip", "button", "fitted", "stacked", "width_of"]
+from ..colours import has_colour
+
+__all__ = [
+    "FAINT",
+    "Click",
+    "Piece",
+    "Strip",
+    "button",
+    "fitted",
+    "labelled_button",
+    "stacked",
+    "width_of",
+]
+Click = Callable[[], object]
+FAINT = "class:pane.faint"
 
 
-def button(style: str, text: str, action: Callable[[], object]) -> Piece:
+def button(style: str, text: str, action: Click, on_right: Click = lambda: None) -> Piece:
     def handle(event: MouseEvent) -> None:
-        if event.event_type == MouseEventType.MOUSE_UP and event.button != MouseButton.RIGHT:
-            action()
+        if event.event_type == MouseEventType.MOUSE_UP:
+            (on_right if event.button == MouseButton.RIGHT else action)()
 
     return (style, text, handle)
+
+
+def labelled_button(label: str, action: Click, style: str = "class:key") -> Piece:
+    return button(style, f" {label} " if has_colour() else f"[{label}]", action)
 
 
 def width_of(row: Sequence[Piece]) -> int:

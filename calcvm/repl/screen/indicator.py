@@ -2,6 +2,8 @@
 
 import random
 
+from ...digits import short
+from ...language import tr
 from ..session import Session
 
 # The top, middle and bottom of each glyph.
@@ -48,3 +50,21 @@ def text_on_display(session: Session, flash: bool) -> str:
     elif session.host.hides_registers and m.steps == session.debugger.paused_at:
         text = " " * 12
     return "".join(f"{char}." for char in text.replace(".", "")) if m.running and flash else text
+
+
+def caption_of(session: Session) -> str:
+    """What the indicator's text means."""
+    calc, driver = session.calc, session.host.driver
+    if calc.state.running:
+        return tr("running")
+    if calc.state.programming:
+        return tr("program mode: three last steps, next address")
+    if calc.error:
+        return tr("an error; Сx clears it")
+    if driver and (reading := driver.reading()):
+        return reading
+    has_exponent = calc.display[-2:].isdigit() and not calc.state.typed
+    if has_exponent and (number := calc["X"]) is not None:
+        is_short = abs(number.adjusted()) < 16
+        return f"= {number.normalize():f}" if is_short else f"= {short(calc.state.x)}"
+    return ""

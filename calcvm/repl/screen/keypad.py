@@ -5,8 +5,18 @@ from functools import partial
 from typing import NamedTuple
 
 from ...asm.spelling import KEY_LEGENDS, KEY_NAMES
-from ...machine.keyboard import AFTER_K, KEY_CX, KEY_ENTER, KEY_F, KEY_K, KEY_POINT, KEY_RS
-from ...machine.models import MODELS
+from ...machine.keyboard import (
+    AFTER_K,
+    KEY_CX,
+    KEY_ENTER,
+    KEY_F,
+    KEY_K,
+    KEY_POINT,
+    KEY_RCL,
+    KEY_RS,
+    KEY_STO,
+)
+from ...machine.models import B3_34, MODELS
 from ...machine.opcodes import K_FUNCTIONS
 from ...machine.state import State
 from ..colours import has_colour
@@ -44,7 +54,8 @@ REGISTER_LETTERS = dict(zip(range(KEY_POINT, KEY_ENTER + 1), "abcde", strict=Tru
 STROKES = {key.stroke: key.number for row in KEYPAD for key in row} | {",": KEY_POINT}
 STROKES |= {"backspace": KEY_CX, "=": STROKES["+"]}
 _STROKE_SIGNS = {"right": "→", "left": "←", " ": "␣", "enter": "⏎"}
-_FROM_RUSSIAN_LAYOUT = str.maketrans("алщкыпзцтучфисв", "fkorsgpwnexabcd")
+_FROM_RUSSIAN_LAYOUT = str.maketrans("алщкыпзцтучфисвюб", "fkorsgpwnexabcd.,")
+OLDER_LEGENDS = {KEY_STO: "П", KEY_RCL: "ИП"}  # the B3-34's
 
 
 def key_for(stroke: str, m: State) -> int | None:
@@ -98,7 +109,8 @@ class Keypad(NamedTuple):
         ]
 
     def face(self, key: Key) -> list[Piece]:
-        number, legend = key.number, KEY_LEGENDS[key.number]
+        number, model = key.number, MODELS[self.m.model]
+        legend = (OLDER_LEGENDS if model == B3_34 else {}).get(number, KEY_LEGENDS[number])
         text = legend.center(self.width - 3)
         if not has_colour():
             text = f"[{text[1:-1]}]"
@@ -106,10 +118,8 @@ class Keypad(NamedTuple):
             number, ".light" if number < KEY_RS else ""
         )
         style = "class:key.lit" if number == self.lit else f"class:key{colour}"
-        note, note_style = (
-            REGISTER_LETTERS.get(number, ""),
-            "class:case.on" if self.m.pending else "class:case.faint",
-        )
+        note = REGISTER_LETTERS.get(number, "") if number < model.registers else ""
+        note_style = "class:case.on" if self.m.pending else "class:case.faint"
         if self.shows_strokes and not (self.m.pending and note):
             note = _STROKE_SIGNS.get(key.stroke, key.stroke) if key.stroke != legend else ""
             note_style = "bold"

@@ -10,6 +10,8 @@ from ...games.board import Line
 from ...language import tr
 from ..colours import told_apart
 
+WHEEL = {MouseEventType.SCROLL_UP: 2, MouseEventType.SCROLL_DOWN: -2}  # rows up
+
 
 class Transcript(UIControl):
     def __init__(self) -> None:
@@ -32,8 +34,7 @@ class Transcript(UIControl):
         self.scrolled = max(self.scrolled + rows, 0)
 
     def mouse_handler(self, mouse_event: MouseEvent) -> None:
-        directions = {MouseEventType.SCROLL_UP: 2, MouseEventType.SCROLL_DOWN: -2}
-        self.scroll(directions.get(mouse_event.event_type, 0))
+        self.scroll(WHEEL.get(mouse_event.event_type, 0))
 
     def create_content(self, width: int, height: int) -> UIContent:
         rows: list[Line] = []

@@ -10,7 +10,13 @@ from ..session import Session
 from ..vocabulary import Work
 
 FRAME = 0.1  # seconds between pictures of a running program
+AT_ONCE = 0.02  # seconds
 FULL_SPEED_FRAME = 0.2  # drawing takes time from the program
+
+
+def after_pause(pause: float, work: Work) -> Work:
+    yield pause
+    yield from work
 
 
 class Worker:
@@ -21,9 +27,21 @@ class Worker:
         self.flash = False  # alternates with each picture
 
     def add(self, work: Work) -> None:
+        """Short work is done at once, so that the next key finds things as they now are."""
+        if self.queue:
+            self.defer(work)
+            return
+        deadline = time.monotonic() + AT_ONCE
+        for pause in work:
+            if pause or time.monotonic() > deadline:
+                self.defer(after_pause(pause, work))
+                return
+        self.wake()  # the session may be over
+
+    def defer(self, work: Work) -> None:
         self.queue.append(work)
         if len(self.queue) == 1:
-            self.woken.set()
+            self.wake()
 
     def interrupt(self) -> None:
         self.session.debugger.interrupt()
