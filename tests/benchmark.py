@@ -27,6 +27,7 @@ from calcvm.games.protocol import GameProtocol
 from calcvm.logika.codes import codes_of
 from calcvm.logika.rules import GAMES
 from calcvm.proving.pairs import Job
+from calcvm.repl.keeper import Keeper
 
 LOGIKA = GAMES["logika"]
 PROTOCOL = GameProtocol(read_program("logika"), LOGIKA)
@@ -110,6 +111,22 @@ def refusing_a_megabyte():
     return slowest
 
 
+def cost_of_a_move():
+    """At the first guess and at the hundredth, with the game kept after each."""
+    firsts, lasts = [], []
+    for _ in range(ROUNDS):
+        Keeper(repl := Repl())
+        repl.play(secret="12345")
+        times = []
+        for _ in range(100):
+            started = time.perf_counter()
+            repl("11223")
+            times.append(time.perf_counter() - started)
+        firsts.append(times[0])
+        lasts.append(times[-1])
+    return statistics.median(firsts), statistics.median(lasts)
+
+
 def solver_pairs():
     codes = codes_of(LOGIKA)
     return int(codes.part_sizes(codes.all, codes.all[::16]).sum())
@@ -191,6 +208,10 @@ def main(folder):
         print(f"{name:34}{rate:14,.0f}{rate / rates['py65, instructions']:10.3g}")
     cost = refusing_a_megabyte() * rates["py65, instructions"]
     print(f"refusing a megabyte that is no program: {cost:,.0f} py65 instructions")
+    first, last = cost_of_a_move()
+    print(
+        f"a move: {1000 * first:.1f} ms at the first guess, {last / first:.2f} of that at the 100th"
+    )
     for size in ((24, 80), (45, 140)):
         screen(folder, size)
 

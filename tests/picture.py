@@ -1,13 +1,13 @@
-"""Makes the README's picture from the real screen:  python tests/picture.py"""
+"""Makes the READMEs' pictures from the real screen:  python tests/picture.py"""
 
 import tempfile
 from html import escape
 from itertools import groupby
 
 from helpers import ROOT
-from terminal import Terminal
+from terminal import started
 
-PICTURE = ROOT / "docs/screen.svg"
+PICTURES = {"en": ROOT / "docs/screen.svg", "ru": ROOT / "docs/screen.ru.svg"}
 WIDTH, HEIGHT, MARGIN = 10, 20, 10
 DARK, LIGHT = ("d0d0d0", "1c1c1c"), ("202020", "ffffff")
 # Fonts leave gaps in box characters, so they are drawn: arms up, down, left and right.
@@ -69,21 +69,16 @@ def glyphs(run, top, ink, bold):
         yield f'<g fill="#{ink}"{weight}>{"".join(letters)}</g>'
 
 
-def game_in_progress():
+def game_in_progress(language):
     with tempfile.TemporaryDirectory() as folder:
-        terminal = Terminal("play", "--seed", "1984", XDG_STATE_HOME=folder).wait_for("F1")
-        for guess, pins in (
-            ("11223", "1 white"),
-            ("24455", "2   2  4"),
-            ("66278", "2 black, 2 white"),
-        ):
-            terminal.type(guess, then=pins)
-        terminal.child.send("667")
-        terminal.wait_for("> 667").settle()
+        terminal = started("play", "--seed", "1984", "--lang", language, XDG_STATE_HOME=folder)
+        terminal.type("11223\r24455\r66278", then="2.2: ")
+        terminal.settle()
         cells = terminal.cells()
         terminal.child.close(force=True)
     return svg_of(cells)
 
 
 if __name__ == "__main__":
-    PICTURE.write_text(game_in_progress(), "utf-8")
+    for language, path in PICTURES.items():
+        path.write_text(game_in_progress(language), "utf-8")

@@ -7,16 +7,34 @@ import pexpect
 import pyte
 from helpers import CALCVM
 
+from calcvm.repl.screen.indicator import seven_segments
+
+F1, F2, F3, F4 = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS"
+PAGE_UP, PAGE_DOWN, LEFT, RIGHT = "\x1b[5~", "\x1b[6~", "\x1b[D", "\x1b[C"
+PANE = slice(50, None)
+
+
+def started(*words, **options):
+    return Terminal(*words, **options).wait_for("F1")
+
+
+def indicator(terminal):
+    return [row[1:49] for row in terminal.screen.display[:3]]
+
+
+def wait_for_display(terminal, text):
+    terminal.wait_until(lambda: indicator(terminal) == seven_segments(text.ljust(13)))
+
 
 class Terminal:
-    def __init__(self, *words, size=(24, 80), **variables):
+    def __init__(self, *words, size=(24, 80), command=CALCVM, **variables):
         self.screen = pyte.Screen(size[1], size[0])
         self.stream = pyte.ByteStream(self.screen)
         self.raw = b""
         environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
         environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **variables}
         self.child = pexpect.spawn(
-            CALCVM[0], [*CALCVM[1:], *words], env=environment, dimensions=size
+            command[0], [*command[1:], *words], env=environment, dimensions=size
         )
         self.child.delaybeforesend = None
         self.screen.write_process_input = self.child.send  # answers "where is the cursor?"
@@ -67,7 +85,20 @@ class Terminal:
     def press(self, legends):
         """Click keys, at 80x24."""
         for legend in legends.split():
-            self.click(legend, slice(5, 16, 2), slice(0, 50))
+            self.click(legend, slice(6, 17, 2), slice(0, 50))
+
+    def pick(self, words):
+        """Click colours and buttons under the board, at 80x24."""
+        for word in words.split():
+            self.wait_until(lambda word=word: word in "".join(self.screen.display[15:17]))
+            self.click(word, slice(15, 17), PANE)
+
+    def choose(self, word):
+        """Click in the bottom line."""
+        self.wait_until(lambda: word in self.screen.display[-1]).click(word, slice(-1, None))
+
+    def paste(self, text):
+        self.child.send(f"\x1b[200~{text}\x1b[201~")
 
     def resize(self, rows, columns):
         self.screen.resize(rows, columns)

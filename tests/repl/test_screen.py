@@ -7,26 +7,12 @@ from pathlib import Path
 
 import pytest
 from helpers import SAMPLES
-from picture import PICTURE, game_in_progress
-from terminal import Terminal
+from picture import PICTURES, game_in_progress
+from terminal import F2, F3, F4, PAGE_UP, PANE, Terminal, indicator, started, wait_for_display
 
 from calcvm.repl.screen.indicator import seven_segments
 
-F2, F3, F4, PAGE_UP = "\x1bOQ", "\x1bOR", "\x1bOS", "\x1b[5~"
-PANE = slice(50, None)
 COUNTER = "CX STO 1 STO 2\ntop: RCL 1 1 + STO 1 STO 2 GTO top"
-
-
-def started(*words, **options):
-    return Terminal(*words, **options).wait_for("F1")
-
-
-def indicator(terminal):
-    return [row[1:49] for row in terminal.screen.display[:3]]
-
-
-def wait_for_display(terminal, text):
-    terminal.wait_until(lambda: indicator(terminal) == seven_segments(text.ljust(13)))
 
 
 def test_clicks_calculate():
@@ -52,12 +38,7 @@ def test_a_game_is_won_by_clicks_alone():
     terminal.wait_for("1  1  2  5  _  _")
     terminal.press("6 6 С/П")
     terminal.wait_for("●○○··")
-    for colour in "667618":
-        terminal.click(colour, slice(14, 15), PANE)
-    for button in ("erase", "erase"):
-        terminal.click(button, slice(15, 16), PANE)
-    terminal.click("2", slice(14, 15), PANE)
-    terminal.click("done", slice(15, 16), PANE)
+    terminal.pick("6 6 7 1 8 erase erase 6 2 done")
     terminal.wait_for("You broke the code! Guesses: 2.")
 
 
@@ -86,7 +67,7 @@ def test_an_endless_program_at_real_speed_is_steered_to_its_end(how):
     terminal.type("RS" if how == "click" else "speed 8\rRS", then="running")
     terminal.wait_until(lambda: seen.add(tuple(indicator(terminal))) or len(seen) > 3)
     if how == "click":
-        terminal.click("ГРД", slice(3, 4))
+        terminal.click("ГРД", slice(4, 5))
     else:
         terminal.child.send(F3 if how == "hotkey" else "angle grad\r")
     terminal.wait_for("[ 77. ")
@@ -116,7 +97,7 @@ def test_each_keystroke_is_a_key_and_lights_it():
     terminal.child.send("9\r4-sarakf")
     x, y = terminal.find("sin", slice(None), slice(0, 50))
     terminal.wait_until(lambda: terminal.screen.buffer[y][x].reverse)
-    assert terminal.screen.buffer[5][4].reverse  # F is lit
+    assert terminal.screen.buffer[6][4].reverse  # F is lit
     terminal.child.send("*")
     wait_for_display(terminal, " 25.")
     assert "RA 5" in terminal.text
@@ -124,7 +105,7 @@ def test_each_keystroke_is_a_key_and_lights_it():
 
 def test_a_game_lights_the_keys_of_a_guess_and_hides_the_debugger():
     terminal = started("play", "--seed", "1984")
-    x, y = terminal.find("8", slice(5, 16, 2), slice(0, 50))
+    x, y = terminal.find("8", slice(6, 17, 2), slice(0, 50))
     assert "KJNEG" not in terminal.text
     terminal.child.send("88888\r")
     terminal.wait_until(lambda: terminal.screen.buffer[y][x].reverse)
@@ -162,9 +143,10 @@ def test_paste_completion_and_history(words):
 
 def test_the_transcript_scrolls():
     terminal = started()
-    terminal.type("help", then="More: help keys")
+    terminal.type("1\r2\r3\r4", then="[ 1234. ")
+    assert "Elektronika" not in terminal.text
     terminal.child.send(PAGE_UP * 30)
-    terminal.wait_for("Elektronika MK-61. Type")
+    terminal.wait_for("Elektronika MK-61. Click")
 
 
 def test_it_follows_the_size_of_the_terminal():
@@ -229,8 +211,10 @@ def test_a_history_that_cannot_be_written_is_said_once():
     assert terminal.text.count("warning") == 1
 
 
-def test_the_readmes_picture_is_of_todays_screen():
-    assert game_in_progress() == PICTURE.read_text("utf-8"), "run python tests/picture.py"
+@pytest.mark.parametrize("language", PICTURES)
+def test_the_readmes_picture_is_of_todays_screen(language):
+    stored = PICTURES[language].read_text("utf-8")
+    assert game_in_progress(language) == stored, "run python tests/picture.py"
 
 
 def test_at_the_devices_pace_every_frame_is_seen():
