@@ -5,21 +5,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from .language import tr
+from .language import in_russian, tr
 
 WIDTH = 100  # of a source line quoted in a message
+KEPT = "\n\N{NO-BREAK SPACE}"
 
 
 def printable(text: str) -> str:
     """Spell out control characters, so that nobody's text can drive the terminal."""
     return "".join(
-        char if char.isprintable() or char == "\n" else " " if char.isspace() else ascii(char)[1:-1]
+        char if char.isprintable() or char in KEPT else " " if char.isspace() else ascii(char)[1:-1]
         for char in text
     )
 
 
 def quoted(word: str) -> str:
-    return f"'{printable(word[:40])}{'...' if len(word) > 40 else ''}'"
+    text = printable(word[:40]) + ("..." if len(word) > 40 else "")
+    return f"«{text}»" if in_russian() else f"'{text}'"
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:

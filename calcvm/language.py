@@ -5,6 +5,7 @@ import io
 import locale
 import os
 import re
+import string
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -21,15 +22,30 @@ def tr(key: str, /, **values: Any) -> str:
     translations = catalogue(_spoken)
     counted = COUNTED.search(key)
     if not counted:
-        return translations.gettext(key).format(**values) if key else ""
+        return filled(translations.gettext(key), values) if key else ""
     count = values[counted[1]]
-    grouped = f"{count:,}".replace(",", " " if in_russian() else ",")
     template = translations.ngettext(*singular_and_plural(key), count)
-    return template.format(**values | {counted[1]: grouped})
+    return filled(template, values | {counted[1]: filled("{count:,}", {"count": count})})
+
+
+class RussianFigures(string.Formatter):
+    """1,234.5 is written 1 234,5."""
+
+    def format_field(self, value: Any, format_spec: str) -> str:
+        text = format(value, format_spec)
+        return text.replace(",", " ").replace(".", ",") if isinstance(value, int | float) else text
+
+
+def filled(template: str, values: dict[str, Any]) -> str:
+    return (RussianFigures() if in_russian() else string.Formatter()).vformat(template, (), values)
 
 
 def singular_and_plural(key: str) -> tuple[str, str]:
-    return COUNTED.sub(r"{\1} \2", key), COUNTED.sub(r"{\1} \3", key)
+    """{count:|} is a bare number in English, and may still have a noun in Russian."""
+    return (
+        COUNTED.sub(lambda found: f"{{{found[1]}}} {found[2]}".rstrip(), key),
+        COUNTED.sub(lambda found: f"{{{found[1]}}} {found[3]}".rstrip(), key),
+    )
 
 
 def phrase(key: str) -> str:

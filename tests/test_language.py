@@ -1,13 +1,16 @@
 import ast
 import re
 import string
+from pathlib import Path
 
 import polib
 import pytest
 from helpers import ROOT, Repl
 
+from calcvm.cli import dispatch
 from calcvm.language import from_locale, singular_and_plural, speaking, tr
 from calcvm.logika.rules import score
+from calcvm.output import duration
 from calcvm.repl.commands import COMMANDS
 
 CALLS = [
@@ -100,7 +103,7 @@ def test_a_whole_russian_game_shows_no_english_word():
     while repl.host.is_unfinished:
         out += repl(str(score("88888", repl.host.round.guess)))
     assert "Победитель: Аня" in out
-    assert "Аня — 1 ход (с помощью 1 раз). Боря — 15 ходов." in out
+    assert "Аня — 1 ход (1 подсказка). Боря — 15 ходов." in out
     assert re.findall("[A-Za-z]+", out) == []
 
 
@@ -115,7 +118,7 @@ def test_the_debugger_and_the_assembler_speak_russian(cli):
         "назад",
         "текст",
     )
-    assert "записал шаг 00 (<paste>:1): x→П 1" in out
+    assert "место записи — шаг 00 (<вставка>:1): x→П 1" in out
     assert repl("продолжить").endswith("[ 25.         ]")
     assert cli("asm", "circle", "--to", "keys", "--lang", "ru").out.startswith("В/О F ПРГ\n")
     assert "нет ни такого файла" in cli("asm", "lost", "--lang", "ru").err
@@ -125,6 +128,37 @@ def test_the_debugger_and_the_assembler_speak_russian(cli):
 def test_keys_in_russian_enter_the_program(cli, calculator, name):
     calculator.press(cli("asm", name, "--to", "keys", "--lang", "ru").out)
     assert calculator.as_dict()["memory"].split() == cli("asm", name).out.split()
+
+
+@pytest.mark.parametrize("command", ["", *dispatch.COMMANDS])
+def test_help_and_usage_errors_are_russian(cli, command):
+    """What is left in Latin letters is what one types: options, their values and names."""
+    words = [command] * bool(command) + ["--lang", "ru"]
+    slips = [["--help"], ["--zzz"], ["--lang"], ["--lang", "xx"]]
+    told = "".join("".join(cli(*words, *slip)[1:]) for slip in slips)
+    english = (
+        r"\b(usage|options?|arguments?|show|this|invalid|choose|expected one|error|the|FILE)\b"
+    )
+    assert (re.findall(english, told), "запуск:" in told) == ([], True)
+
+
+def test_the_systems_reasons_are_russian():
+    Path("file").touch()
+    out = Repl("ru")("сохранить нет/а", "сохранить file/а", "восстановить нет", "модель б3-34")
+    assert re.findall("[A-Za-z]+", out) == ["file"]
+
+
+def test_both_words_for_loading_take_a_program_or_a_session():
+    repl = Repl("ru")
+    assert "Загружено" in repl("загрузить cat") and "Загружено" in repl("открыть посадка")
+    assert "восстановлен" in repl("сохранить с", "загрузить с")
+    assert "56 шагов" in repl("открыть с")
+    assert "Партия 1 из 2" in repl("матч с другом быки и коровы")
+
+
+def test_figures_have_a_decimal_comma():
+    with speaking("ru"):
+        assert duration(2.2) == "2,2 с"
 
 
 def test_no_two_commands_share_a_name():

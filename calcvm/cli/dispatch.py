@@ -22,6 +22,7 @@ COMMANDS = {
     "solve": phrase("suggest the next guess, or play every secret"),
     "syntax": phrase("print a syntax file for editors"),
 }
+ALIASES = {"игра": "play", "играть": "play"}
 
 
 def dispatch(words: list[str]) -> int:
@@ -43,25 +44,29 @@ def dispatch(words: list[str]) -> int:
 def language_in(words: list[str]) -> str:
     """It is needed before the options are read, for their help and their errors."""
     text = " " + " ".join(words).replace("=", " ") + " "
-    return next((name for name in LANGUAGES if f" --lang {name} " in text), from_locale())
+    usual = "ru" if ALIASES.keys() & set(words[:1]) else from_locale()
+    return next((name for name in LANGUAGES if f" --lang {name} " in text), usual)
 
 
 def parse(words: list[str]) -> tuple[ModuleType, argparse.Namespace]:
     """`calcvm PROGRAM` has no command word, so each command gets a parser of its own."""
-    if words and words[0] in COMMANDS:
-        name, *words = words
+    at = {"--lang": 2, **{f"--lang={each}": 1 for each in LANGUAGES}}.get("".join(words[:1]), 0)
+    word = "".join(words[at : at + 1])
+    if (name := ALIASES.get(word, word)) in COMMANDS:
+        words = words[:at] + words[at + 1 :]
         parser = Parser(prog=f"calcvm {name}", description=tr(COMMANDS[name]))
     else:
         name = "repl"
         listed = [f"  {command:9}{tr(help)}" for command, help in COMMANDS.items()]
         parser = Parser(
             prog="calcvm",
-            usage="calcvm [PROGRAM] [options]\n       calcvm COMMAND ...",
+            usage=tr("calcvm [PROGRAM] [options]\n       calcvm COMMAND ..."),
             description=tr("An Elektronika MK-61. With no command, the calculator itself."),
             epilog="\n".join([tr("commands, each with its own --help:"), *listed]),
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
-        parser.add_argument("--version", action="version", version=f"calcvm {__version__}")
+        version, help = f"calcvm {__version__}", tr("show the version and exit")
+        parser.add_argument("--version", action="version", version=version, help=help)
     command = import_module(f".{name}", __package__)
     command.options(parser)
     parser.add_argument(

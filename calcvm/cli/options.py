@@ -11,8 +11,27 @@ from ..asm.program import ANGLES, DEVICE, Program
 from ..errors import CalcError, printable, quoted
 from ..files import write_file
 from ..formats.reader import LAYOUTS, read_program
-from ..language import tr
+from ..language import catalogue, phrase, spoken, tr
 from ..output import caution, say, warn, write
+
+PLACEHOLDERS = (
+    phrase("PROGRAM"),
+    phrase("FILE"),
+    phrase("PATH"),
+    phrase("NAME"),
+    phrase("KEYS"),
+    phrase("GAME"),
+    phrase("CODE"),
+    phrase("TOKEN"),
+    phrase("WHO"),
+    phrase("TEMPLATE"),
+    phrase("REFERENCE"),
+    phrase("NAME=VALUES"),
+    phrase("[GAME] GUESS=B.W"),
+)
+
+# argparse words its own messages through this name, and ru.po has them.
+vars(argparse)["_"] = lambda text: catalogue(spoken()).gettext(text)
 
 
 class StoreOnce(argparse.Action):
@@ -30,8 +49,14 @@ class StoreOnce(argparse.Action):
 class Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
+        self.color = False  # since Python 3.14; our errors spell escape codes out
         self.given: dict[str, object] = {}
         self.register("action", None, StoreOnce)
+
+    def add_argument(self, *names: str, **options: Any) -> argparse.Action:
+        if options.get("metavar") in PLACEHOLDERS:
+            options["metavar"] = tr(options["metavar"])
+        return super().add_argument(*names, **options)
 
     def error(self, message: str) -> NoReturn:
         warn([self.format_usage().rstrip(), f"{self.prog}: {tr('error')}: {printable(message)}"])

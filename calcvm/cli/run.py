@@ -15,7 +15,9 @@ from .options import Parser, program_of
 
 def options(parser: Parser) -> None:
     parser.program()
-    parser.add_argument("--keys", default="RTN RS", help=tr("the keys to press (default: RTN RS)"))
+    parser.add_argument(
+        "--keys", metavar="KEYS", default="RTN RS", help=tr("the keys to press (default: RTN RS)")
+    )
     parser.angle()
     parser.number("--max-steps", tr("instructions before giving up"), DEFAULT_MAX_STEPS)
     parser.seed()

@@ -18,7 +18,7 @@ def test_a_game_through_a_pipe():
     result = run_process("play", "--secret", "12345", "--lang", "ru", text="11223\r\n12345")
     assert (result.returncode, result.stderr) == (0, "")
     assert "> 12345\nклавиши  12345 С/П" in result.stdout
-    assert "Ходов: 2" in result.stdout
+    assert "за 2 хода" in result.stdout
     assert "\x1b" not in result.stdout
 
 
