@@ -1,8 +1,6 @@
 """No lost file, no false pass, no traceback."""
 
-import json
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -13,7 +11,6 @@ import pytest
 from helpers import CALCVM, run_process
 
 from calcvm import __version__, output
-from calcvm.machine.opcodes import TABLE
 
 FAILING = 'STOP\n.test "t"\n.press RS\n.expect X = 1\n'
 SMALL = ["verify", "--game", "mastermind", "--digits", "1-2", "--exhaustive"]
@@ -201,10 +198,3 @@ def test_watch_runs_the_tests_again():
     assert "1 passed, 0 failed\n" in process.stdout
     process.send_signal(signal.SIGINT)
     assert process.wait(timeout=30) == 130
-
-
-def test_the_syntax_file_knows_every_instruction(cli):
-    rules = {rule["name"]: rule["match"] for rule in json.loads(cli("syntax").out)["patterns"]}
-    for name in {row.name for row in TABLE} - {""}:
-        assert any(re.fullmatch(pattern, name.lower()) for pattern in rules.values())
-        assert name.isdigit() or name in cli("syntax", "vim").out

@@ -1,0 +1,65 @@
+"""Colouring, as the editors themselves read it where they are installed."""
+
+import json
+import os
+import plistlib
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from calcvm.machine.opcodes import TABLE
+
+LINE = "top: ИП1 Fx² хПА 12 RS КБП7 rest ; STO"
+WORDS = [match.start() for match in re.finditer(r"\S+", LINE)]
+TOKENISE = """
+const fs = require("fs"), textmate = require("vscode-textmate"), onig = require("vscode-oniguruma");
+const [folder, line] = process.argv.slice(1);
+const entry = JSON.parse(fs.readFileSync(folder + "/package.json")).contributes.grammars[0];
+const path = folder + "/" + entry.path;
+const wasm = fs.readFileSync(require.resolve("vscode-oniguruma/release/onig.wasm"));
+const onigLib = onig.loadWASM(wasm).then(() => onig);
+const loadGrammar = async () => textmate.parseRawGrammar(fs.readFileSync(path, "utf8"), path);
+new textmate.Registry({onigLib, loadGrammar}).loadGrammar(entry.scopeName).then(grammar =>
+    console.log(JSON.stringify(grammar.tokenizeLine(line, textmate.INITIAL).tokens)));
+"""
+
+
+def test_the_bare_grammar_knows_every_instruction(cli):
+    grammar = json.loads(cli("syntax").out)
+    for name in {row.name for row in TABLE} - {""}:
+        assert any(re.fullmatch(rule["match"], name.lower()) for rule in grammar["patterns"])
+    assert plistlib.loads(cli("syntax", "sublime").out.encode()) == grammar
+
+
+@pytest.mark.slow
+@pytest.mark.skipif("NODE_PATH" not in os.environ, reason="needs vscode-textmate, as in .ci/run")
+def test_vs_codes_tokeniser_loads_the_extension(cli):
+    cli("syntax", "--into", "extensions/calcvm")
+    tokens = json.loads(
+        subprocess.check_output(["node", "-e", TOKENISE, "extensions/calcvm", LINE])
+    )
+    scopes = [
+        token["scopes"][-1].split(".")[0]
+        for at in WORDS
+        for token in tokens
+        if token["startIndex"] <= at < token["endIndex"]
+    ]
+    expected = "entity support support support constant keyword keyword source comment comment"
+    assert scopes == expected.split()
+
+
+@pytest.mark.skipif(not shutil.which("vim"), reason="needs Vim")
+def test_vim_colours_a_file_after_the_manuals_steps(cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    cli("syntax", "vim", "--into", "~/.vim")
+    Path("a.calc").write_text(LINE, "utf-8")
+    columns = [len(LINE[:at].encode()) + 1 for at in WORDS]
+    names = f"map({columns}, 'synIDattr(synID(1, v:val, 1), \"name\")')"
+    commands = ["-c", f"call writefile({names}, 'groups')", "-c", "quit"]
+    subprocess.run(["vim", "--not-a-term", "a.calc", *commands], capture_output=True, timeout=30)
+    groups = [name.removeprefix("calc") or "-" for name in Path("groups").read_text().splitlines()]
+    expected = "Identifier Function Function Function Number Statement Statement - Comment Comment"
+    assert groups == expected.split()
