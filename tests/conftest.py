@@ -5,6 +5,7 @@ import pytest
 from helpers import Repl
 from hypothesis import settings
 
+from calcvm.batch.engines import how_to_get_numba, numba_fault
 from calcvm.cli import main
 
 # Started in the background, we would ignore Ctrl-C, and so would every process that we test.
@@ -14,6 +15,11 @@ settings.register_profile("seeded", derandomize=True, database=None, deadline=No
 settings.load_profile("seeded")
 
 Run = namedtuple("Run", "status out err")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("compiled") and (fault := numba_fault()):
+        pytest.skip(f"{fault}; {how_to_get_numba()}")
 
 
 @pytest.fixture(scope="session")

@@ -21,8 +21,14 @@ from ..machine.models import ADDRESS, CELLS, MODELS, NEXT, POSITIONS
 from ..machine.opcodes import Flow, Operand, instruction
 from ..machine.state import FIELDS, State
 from . import cache as store
-from .linking import options_for_parts
 from .rows import press_rows
+
+try:
+    from .linking import compiler_for_parts
+
+    FOR_PARTS = {"pipeline_class": compiler_for_parts}
+except ImportError:  # numba has moved its insides
+    FOR_PARTS = {}
 
 Routine = Callable[..., Any]
 
@@ -76,7 +82,7 @@ def register(function: Routine) -> None:
         _registered.add(function)
         twin = twin_of(chain_of_tests() if function is processor.execute else function)
         inlined = function not in RARE
-        options = OPTIONS | options_for_parts() | {"forceinline": inlined}
+        options = OPTIONS | FOR_PARTS | {"forceinline": inlined}
         overload(function, jit_options=options, strict=False)(lambda *types: twin)
 
 

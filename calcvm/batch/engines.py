@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from ..errors import CalcError
 from ..language import tr
 from ..machine.state import State
+from ..output import caution
 from . import cache
 from .rows import VALUES, press_rows
 
@@ -87,19 +89,32 @@ def how_to_get_numba() -> str:
     return tr('pip install ".[fast]" in a checkout of calcvm adds it')
 
 
+def numba_fault() -> str:
+    """It may be installed and still fail, as it does beside a numpy that is too new."""
+    if find_spec("numba") is None:
+        return tr("numba is not installed")
+    try:
+        import_module("numba")
+    except Exception as error:
+        return tr("numba is installed but does not load: {error}", error=error)
+    return ""
+
+
 def choose_engine(
     instructions: float, wanted: str | None, unrollable: State | None = None, cores: int = 1
 ) -> Engine:
-    installed = find_spec("numba") is not None
-    if wanted == "numba" and not installed:
-        raise CalcError(tr("numba is not installed"), how_to_get_numba())
-    if wanted == "plain" or not installed or (not wanted and instructions < LOAD_FROM):
+    if wanted == "plain" or (not wanted and instructions < LOAD_FROM):
+        return Engine()
+    if fault := numba_fault():
+        if wanted:
+            raise CalcError(fault, how_to_get_numba())
+        if find_spec("numba"):
+            caution(fault)
         return Engine()
     if unrollable:
         unrolled = Engine("numba", bytes(unrollable.memory), unrollable.model)
         if instructions >= UNROLL_FROM * cores or unrolled.is_ready:
             return unrolled
     interpreter = Engine("numba")
-    return (
-        interpreter if wanted or instructions >= COMPILE_FROM or interpreter.is_ready else Engine()
-    )
+    repays = wanted or instructions >= COMPILE_FROM or interpreter.is_ready
+    return interpreter if repays else Engine()

@@ -2,15 +2,15 @@
 
 numba optimises each function together with all that it calls, and makes machine code for it; and
 then again for each caller. Here only the outermost function gets that, which is all that runs.
-This leans on numba's insides, so it is not used with a numba that lacks them.
+This leans on numba's insides, so it is tried on a small function first.
 """
 
+from functools import cache
 from typing import Any
 
+import numba
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
-
-_NEEDED = ("_optimize_final_module", "_finalize_final_module", "_get_module_for_linking")
 
 
 class PartLibrary(JITCodeLibrary):  # type: ignore[misc]
@@ -33,6 +33,16 @@ class PartCompiler(Compiler):  # type: ignore[misc]
         return super().compile_extra(function)
 
 
-def options_for_parts() -> dict[str, object]:
-    is_known = all(hasattr(JITCodeLibrary, name) for name in _NEEDED)
-    return {"pipeline_class": PartCompiler} if is_known else {}
+@cache
+def shortcut_works() -> bool:
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    try:
+        part = numba.njit(pipeline_class=PartCompiler, **options)(lambda n: n + 1)
+        return bool(numba.njit(_nrt=False)(lambda n: 2 * part(n))(20) == 42)
+    except Exception:
+        return False
+
+
+def compiler_for_parts(*arguments: Any) -> Any:
+    """Called only when something is compiled, so code from the cache costs no trial."""
+    return (PartCompiler if shortcut_works() else Compiler)(*arguments)

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -21,10 +22,15 @@ MOST_HANGS = 5  # each one costs the whole budget
 PROCESSES_FROM = 3_600_000  # instructions; fewer do not repay starting them
 
 
+def usable_cores() -> int:
+    """`taskset` or a container may allow fewer than there are."""
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def cores_for(jobs: int | None, engine: Engine, instructions: float) -> int:
     if engine.name == "plain" and instructions < PROCESSES_FROM:
         return 1
-    return min(jobs or os.cpu_count() or 1, 60)  # Windows cannot wait for more
+    return min(jobs or usable_cores(), 60)  # Windows cannot wait for more
 
 
 def in_order(

@@ -6,9 +6,8 @@ from ..asm.program import Program, model_named
 from ..errors import CalcError
 from ..formats.reader import text_and_name
 from ..formats.salvage import salvage
-from ..formats.writers import WRITERS
+from ..formats.writers import WRITERS, board_note, reads_the_switch
 from ..language import in_russian, tr
-from ..machine.opcodes import ACOS, ASIN, ATAN, COS, SIN, TAN
 from ..output import caution, check_legends_can_be_shown, warn
 from . import FAILED
 from .options import Parser, deliver, is_same_file, program_of, warn_ignored
@@ -30,6 +29,8 @@ def main(options: Namespace) -> int:
         return mend(options)
     program, layout = program_of(options), options.to or "hex"
     warn_of_lost_setup(program, layout)
+    if layout == "m61" and (note := board_note(program)):
+        caution(note)
     if not options.output and (layout == "table" or (layout == "keys" and in_russian())):
         check_legends_can_be_shown()
     deliver(WRITERS[layout](program), options)
@@ -48,7 +49,7 @@ def mend(options: Namespace) -> int:
 
 def warn_of_lost_setup(program: Program, layout: str) -> None:
     kinds = {action.kind for action in program.setup}
-    if not {SIN, COS, TAN, ASIN, ACOS, ATAN} & set(program.code):
+    if not reads_the_switch(program):
         kinds.discard("angle")
     if layout != "m61" and kinds - {"set"}:
         caution(tr("only --to m61 keeps all the set-up of {name}", name=program.name))

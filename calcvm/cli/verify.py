@@ -1,12 +1,12 @@
 """`calcvm verify`: a game program against the reference engine."""
 
-import os
 from argparse import Namespace
 from contextlib import suppress
 from pathlib import Path
 
+from ..asm.directives import BREAKER
 from ..batch.engines import choose_engine
-from ..batch.runner import cores_for
+from ..batch.runner import cores_for, usable_cores
 from ..comparing.report import Report
 from ..errors import CalcError
 from ..files import state_folder
@@ -44,7 +44,7 @@ def main(options: Namespace) -> int:
     source = options.program or options.game or "logika"
     program, words = program_of(options, source), naming_words(options, source)
     protocol = protocol_of(program, options)
-    if not options.breaker and own_game(program) != "breaker":
+    if not options.breaker and own_game(program) != BREAKER:
         return conclude(check_codemaker(words, protocol, options), options.json)
     others = "--pairs --jobs --engine --progress --restart --secret-keys --secret-from --guess-keys"
     warn_ignored(options, f"{others} --answer --win --no-input-check", "--breaker")
@@ -61,7 +61,7 @@ def check_codemaker(words: list[str], protocol: GameProtocol, options: Namespace
     if done:
         warn([tr("Resuming after {count:pair|pairs}, from {path}", count=done, path=resume)])
     instructions = (pairs - done) * INSTRUCTIONS_A_PAIR
-    loaded, most_cores = protocol.calculator().state, options.jobs or os.cpu_count() or 1
+    loaded, most_cores = protocol.calculator().state, options.jobs or usable_cores()
     engine = choose_engine(instructions, options.engine, loaded, most_cores)
     job, cores = (
         Job(protocol, pairs, options.seed, engine),

@@ -12,12 +12,25 @@ from ..language import tr
 
 ANGLE_KEYS = ("E", "4", "9")  # radians, degrees and grads, on the MINI and 40TH boards
 CLASSIC_ANGLE_KEYS = ("20", "1E", "1F")
-FIRMWARE = ("trap", "print", "bind", "open", "wait", "kbd", "run")
+FIRMWARE: tuple[str, ...] = (
+    "trap",
+    "print",
+    "bind",
+    "open",
+    "wait",
+    "kbd",
+    "run",
+    "if",
+    "beep",
+    "led",
+    "load",
+)
+FIRMWARE += ("asm", "ins", "set$", "reg")
 USAGE = {"hin": "hin 0000 4750", "cmd": "cmd 3A", "poke": "poke X 1.25e02", "R8=": "R8= 2.5"}
 
 
 def is_command(line: Span) -> bool:
-    commands = "|".join(["hin", "cmd", "poke", "reinit", *FIRMWARE])
+    commands = "|".join(["hin", "cmd", "poke", "reinit", *(word.strip("$") for word in FIRMWARE)])
     return bool(re.match(rf"\s*(({commands})\b|r\w\s*=|:\w)", line.text, re.IGNORECASE))
 
 
@@ -77,12 +90,19 @@ def actions_of(lines: list[Span], problems: Problems) -> list[SetupAction]:
         try:
             if action := action_of(line, command, words):
                 actions.append(action)
+                warn_of_board(action, words, problems)
             else:
                 message = tr("{word} is a command of the replica's firmware", word=quoted(command))
                 problems.warn(line, message, tr("it is skipped"))
         except CalcError as error:
             problems.error(line, error.message, error.hint)
     return actions
+
+
+def warn_of_board(action: SetupAction, words: list[str], problems: Problems) -> None:
+    if action.kind == "angle" and (key := "".join(words).upper().lstrip("0")) in CLASSIC_ANGLE_KEYS:
+        message = tr("kbd {key} is read as the angle switch of a CLASSIC board", key=key)
+        problems.warn(action.place, message, tr("on a MINI board it is another key"))
 
 
 def action_of(line: Place, command: str, words: list[str]) -> SetupAction | None:
@@ -106,7 +126,7 @@ def action_of(line: Place, command: str, words: list[str]) -> SetupAction | None
         )
     if register is not None and len(words) == 1:
         return SetupAction("set", line, register, number=number_from(words[0]))
-    if command in FIRMWARE or command.startswith(":"):
+    if command in FIRMWARE or command.startswith((":", "set$")):
         return None
     if usage := USAGE.get("R8=" if register is not None else command):
         raise CalcError(tr("cannot read this {name}", name=quoted(command)), write_it_like(usage))

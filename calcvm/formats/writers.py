@@ -13,7 +13,7 @@ from ..language import tr
 from ..machine.keyboard import KEY_K, opcode_for
 from ..machine.models import ADDRESS, MK61
 from ..machine.number import HEX, normalised
-from ..machine.opcodes import DIGIT_CODES, STO
+from ..machine.opcodes import ACOS, ASIN, ATAN, COS, DIGIT_CODES, SIN, STO, TAN
 from .addresses import Addresses, addresses_in
 from .keying import CLEAR_STACK, keys_for_number, to_keys
 from .script import ANGLE_KEYS
@@ -34,7 +34,8 @@ def directives(program: Program, addresses: dict[int, str] | None = None) -> lis
     """`addresses` has the label of each register that is preset with one."""
     lines = [f".model {program.model.name}"] if program.model != MK61 else []
     if program.game:
-        lines.append(f".game {program.game} {program.seed_label}".rstrip())
+        remark = "" if program.checks_guesses else " ; allow invalid"
+        lines.append(f".game {program.game} {program.seed_label}".rstrip() + remark)
     if program.speed:
         lines.append(f".speed {program.speed:g}")
     lines += [f".reg {name} = {index:X}" for name, index in program.registers.items()]
@@ -125,10 +126,27 @@ def to_table(program: Program) -> str:
     return "\n".join(lines)
 
 
+def reads_the_switch(program: Program) -> bool:
+    codes = {*program.code, *(code for action in program.setup for code in action.data)}
+    codes |= {action.target for action in program.setup if action.kind == "key"}
+    return bool({SIN, COS, TAN, ASIN, ACOS, ATAN} & codes)
+
+
+def board_note(program: Program) -> str:
+    """For whoever gets a script that moves the switch."""
+    if not reads_the_switch(program):
+        return ""
+    return tr("kbd E, 4 and 9 set the angle on MINI boards; on a CLASSIC, write 20, 1E and 1F")
+
+
 def to_m61(program: Program) -> str:
-    """The replica starts in degrees, and a `hin` leaves the rest of its memory as it was."""
-    lines = [line for action in program.setup for line in script_lines(action, program)]
-    if not any(action.kind == "angle" for action in program.setup):
+    """The replica starts in degrees, and a `hin` leaves the rest of its memory as it was.
+
+    The switch has other keys on other boards, so it is moved only for a program that reads it.
+    """
+    setup = [each for each in program.setup if each.kind != "angle" or reads_the_switch(program)]
+    lines = [line for action in setup for line in script_lines(action, program)]
+    if reads_the_switch(program) and not any(action.kind == "angle" for action in setup):
         lines.insert(0, f"kbd {ANGLE_KEYS[ANGLES.index('rad')]}")
     length = len(program.code)
     lines += hin_lines(length, bytes(program.model.steps - length))

@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from ..batch.runner import MOST_HANGS, in_order
 from ..errors import CalcError
 from ..games.protocol import GameProtocol, shown
 from ..language import tr
+from ..output import caution
 from . import progress
 from .pairs import Job, Tally
 from .sittings import SEEDS, Mismatch, check, check_seeded, simplest, whole_games
@@ -31,6 +32,14 @@ class ScoringProof:
     seconds: float
     variety: Variety | None  # if it draws its own secrets
     fails_only_on_invalid: bool
+
+
+def keep(path: Path, protocol: GameProtocol, tally: Tally, seconds: float) -> None:
+    """Windows refuses while another program has the file open, and the next save may work."""
+    try:
+        progress.save(path, protocol, tally, seconds)
+    except CalcError as error:
+        caution(tr("progress is not saved this time: {error}", error=error))
 
 
 def verify_codemaker(
@@ -59,13 +68,14 @@ def verify_codemaker(
                     break
                 if resume and time.monotonic() > saved + SAVE_EVERY:
                     saved = time.monotonic()
-                    progress.save(resume, protocol, tally, saved - started)
+                    keep(resume, protocol, tally, saved - started)
     except (KeyboardInterrupt, CalcError):
         if resume:
-            progress.save(resume, protocol, tally, time.monotonic() - started)
+            keep(resume, protocol, tally, time.monotonic() - started)
         raise
     if resume:
-        progress.discard(resume)
+        with suppress(CalcError):  # the result matters more
+            progress.discard(resume)
     mismatch = min(failed, key=lambda mismatch: len(mismatch.keys), default=None)
     if tally.failure:
         mismatch = simplest(protocol, *tally.failure)

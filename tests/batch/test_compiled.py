@@ -5,6 +5,7 @@ import random
 import shutil
 import subprocess
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -14,13 +15,15 @@ from helpers import CALCVM, DATA, ROOT, calculator_for, cases
 from calcvm import Calculator, read_program
 from calcvm.asm.keys import parse_keys
 from calcvm.batch import cache
+from calcvm.batch.engines import numba_fault
 from calcvm.batch.rows import press_rows
 from calcvm.machine.keyboard import KEY_RS
 from calcvm.machine.models import MODELS
 from calcvm.machine.processor import run
 from calcvm.machine.state import FIELDS, State
 
-fast = pytest.importorskip("calcvm.batch.compiled", exc_type=ImportError)
+pytestmark = pytest.mark.compiled
+fast = None if numba_fault() else import_module("calcvm.batch.compiled")
 
 
 def from_record(record):

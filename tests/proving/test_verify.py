@@ -175,6 +175,7 @@ def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
     assert not Path("kept.json").exists()
 
 
+@pytest.mark.compiled
 def test_ctrl_c_is_heard_while_the_compiler_is_busy():
     script = """
         import signal, time, calcvm.cli, calcvm.batch.engines
