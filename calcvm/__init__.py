@@ -26,7 +26,7 @@ __all__ = [
     "compare",
     "read_program",
 ]
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 _MODULES = {
     "assemble": ".asm.assembler",
     "Program": ".asm.program",

@@ -25,7 +25,7 @@ def tr(key: str, /, **values: Any) -> str:
         return filled(translations.gettext(key), values) if key else ""
     count = values[counted[1]]
     template = translations.ngettext(*singular_and_plural(key), count)
-    return filled(template, values | {counted[1]: filled("{count:,}", {"count": count})})
+    return filled(template, values | {counted[1]: grouped(count)})
 
 
 class RussianFigures(string.Formatter):
@@ -38,6 +38,14 @@ class RussianFigures(string.Formatter):
 
 def filled(template: str, values: dict[str, Any]) -> str:
     return (RussianFigures() if in_russian() else string.Formatter()).vformat(template, (), values)
+
+
+def grouped(count: int) -> str:
+    return filled("{count:,}", {"count": count})
+
+
+def tenths(number: float) -> str:
+    return filled("{number:.1f}", {"number": number})
 
 
 def singular_and_plural(key: str) -> tuple[str, str]:

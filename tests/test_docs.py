@@ -84,7 +84,11 @@ def test_the_released_manual_gives_the_same_results(page):
         assert "calcvm: " not in printed
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page",
+    [pytest.param(page, marks=[pytest.mark.slow] * (page.stem == "tutorial")) for page in PAGES],
+    ids=lambda page: page.name,
+)
 def test_a_page_is_true(page):
     text = page.read_text("utf-8")
     for line, shown, printed in exchanges(text):

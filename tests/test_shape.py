@@ -98,8 +98,8 @@ def test_no_two_classes_share_a_name():
 
 def test_no_code_compares_an_opcode_with_a_bare_number():
     found = []
-    for name, path in MODULES.items():
-        for node in ast.walk(ast.parse(path.read_bytes())):
+    for name, tree in TREES.items():
+        for node in ast.walk(tree):
             sides = [node.left, *node.comparators] if isinstance(node, ast.Compare) else []
             texts = [ast.unparse(side).rpartition(".")[2] for side in sides]
             if {"op", "code", "opcode", "byte"} & set(texts) and any(map(str.isdigit, texts)):

@@ -56,7 +56,8 @@ def converse(options: Namespace, begin: Begin) -> int:
     first = start(session, keeper, options, begin)
     with speaking(session.language):
         if is_smart:
-            terminal.take_terminal(session, said, first, options.plain)
+            with piped.interruptible(session):  # also in the instant between two prompts
+                terminal.take_terminal(session, said, first, options.plain)
         else:
             piped.read_lines(session, first)
         if is_watched and not session.has_warned:

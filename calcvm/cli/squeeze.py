@@ -101,14 +101,10 @@ def game_of_program(program: Program, options: Namespace) -> GameProtocol | None
     protocol = protocol_of(loadable, options)
     is_codemaker = not options.breaker and program.game != BREAKER
     if is_codemaker and verify_codemaker(Job(protocol, 10, 0, Engine())).fails_only_on_invalid:
-        warn(
-            [
-                tr(
-                    "The game does not refuse invalid guesses, so it is checked as with "
-                    "--no-input-check."
-                )
-            ]
+        message = tr(
+            "The game does not refuse invalid guesses, so it is checked as with --no-input-check."
         )
+        warn([message])
         return replace(protocol, refuses=False)
     return protocol
 

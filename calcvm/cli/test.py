@@ -82,9 +82,8 @@ def marks_under(path: str, options: Namespace, skipped: list[str]) -> list[Mark]
     for file in marking.files_under(path, errors):
         is_program = file == path or marking.is_source(file)
         if options.tests and file != path:
-            is_program = (is_program or marking.holds_code(file)) and not is_same_file(
-                file, options.tests
-            )
+            is_the_tests = is_same_file(file, options.tests)
+            is_program = (is_program or marking.holds_code(file)) and not is_the_tests
             skipped += [] if is_program else [file]
         if is_program:
             mark, report = marking.marked(file, options.model, tests)

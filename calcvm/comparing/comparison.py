@@ -111,10 +111,8 @@ class Comparison:
         # A reference from a listing has no names, so it is read by the program's.
         names = self.program.registers | program.registers
         read = [NAMES.index(register_named(each, names, program.model)) for each in self.read]
-        opening, move = (
-            self.inputs.typist(program),
-            self.then.typist(program) if self.then else None,
-        )
+        opening = self.inputs.typist(program)
+        move = self.then.typist(program) if self.then else None
         # An excused reference gets less time than the program, which may take a longer way.
         is_excused = self.excuses and is_reference
         budget = self.budget // 2 + 1 if is_excused else self.budget
@@ -239,10 +237,8 @@ class Comparison:
                     found.earlier_error = turn.dialogue
             agrees, deviation = judged_stop(expected, got, self.within)
             if deviation and deviation.amount.is_finite() and deviation > (found.largest or ()):
-                found.largest, found.largest_error = (
-                    deviation,
-                    (deviation.amount, turn.dialogue.opening),
-                )
+                found.largest = deviation
+                found.largest_error = deviation.amount, turn.dialogue.opening
             if not agrees:
                 shown = expected or turn.expected or (tr("a stop"),)
                 return Difference(

@@ -8,7 +8,7 @@ from ..asm.program import Program
 from ..batch.runner import MOST_HANGS
 from ..calculator import NO_STOP, Calculator
 from ..errors import StepLimitError
-from ..language import tr
+from ..language import grouped, tr
 from ..machine.opcodes import RANDOM
 from ..output import command_line, duration
 from ..workbench.profiler import coverage
@@ -68,7 +68,7 @@ def named(inputs: Inputs, case: Case) -> dict[str, object]:
 
 
 def coverage_text(comparison: Comparison, found: Findings, seed: int) -> str:
-    count, turns = f"{found.cases:,}", comparison.dialogues.turns
+    count, turns = grouped(found.cases), comparison.dialogues.turns
     if found.exhaustive:
         count = tr("all {count:,}", count=found.cases)
     elif not turns and not comparison.inputs.has_interval:
@@ -117,7 +117,7 @@ def comparison_report(
         amount = f"{float(error):.3g}" + ("%" if found.largest.is_relative else "")
         where = tr("{amount}, at {case}", amount=amount, case=case_text(inputs.named(case)))
         rows.append((tr("largest error"), where))
-    rows.append((tr("mismatches"), f"{found.mismatches:,}"))
+    rows.append((tr("mismatches"), grouped(found.mismatches)))
     if found.mismatch:
         figures["mismatch"], evidence = mismatch_report(words, comparison, found.mismatch)
         rows += evidence

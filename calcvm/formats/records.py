@@ -41,7 +41,7 @@ class Record(NamedTuple):
     def readable(self) -> bool:
         """More like code than like a sentence that starts with a number."""
         known = [cell.address is not None for cell in self.cells]
-        if known[0] and sum(known) * 2 > len(known):
+        if known and known[0] and sum(known) * 2 > len(known):
             return True
         return self.is_table and any(is_all_code(cells_in([field])) for field in self.fields[:3])
 

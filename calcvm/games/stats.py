@@ -7,7 +7,7 @@ from typing import Any
 
 from ..files import append_line, cannot_read, state_folder
 from ..formats.shelf import spoken_name
-from ..language import filled, tr
+from ..language import tenths, tr
 from ..logika.rules import GAMES, Answer, score
 from .record import Round
 
@@ -47,10 +47,6 @@ def solvers_count(name: str, secret: str) -> int:
     while (guess := solvers_guess(name, history)) != secret:
         history += ((guess, score(secret, guess)),)
     return len(history) + 1
-
-
-def tenths(number: float) -> str:
-    return filled("{number:.1f}", {"number": number})
 
 
 def table() -> list[str]:

@@ -82,11 +82,8 @@ def first_fault(
 
 def check_seeded(protocol: GameProtocol, seed: int) -> Mismatch | str:
     """The calculator chooses the secret, so we ask only that one code fits every answer: this."""
-    codes, calc, pressed = (
-        codes_of(protocol.game),
-        protocol.calculator(),
-        [protocol.seed_keys(seed)],
-    )
+    codes, calc = codes_of(protocol.game), protocol.calculator()
+    pressed = [protocol.seed_keys(seed)]
     secret, chance = tr("from seed {seed}", seed=seed), random.Random(seed)
     if not protocol.accepted(actual := shown(calc, pressed[0])):
         return Mismatch(secret, tr("(none yet)"), "0", shown_text(actual), pressed[0])

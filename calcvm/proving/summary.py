@@ -56,12 +56,8 @@ def codemaker_report(words: list[str], job: Job, result: ScoringProof) -> Report
     if protocol.right(protocol.game.win, 1) is None:
         rows.append(("", tr("a win may show anything; --win says what it must show")))
     if tally.mismatches >= 0.9 * tally.pairs:
-        rows.append(
-            (
-                "",
-                tr("almost all pairs fail: the keys or the template are the likely cause"),
-            )
-        )
+        doubt = tr("almost all pairs fail: the keys or the template are the likely cause")
+        rows.append(("", doubt))
     return concluded(words, protocol, Report(figures, rows), result.mismatch)
 
 

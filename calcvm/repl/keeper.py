@@ -72,11 +72,7 @@ class Keeper(Listener):
         """Playing a game must not hide what the owner left."""
         session = self.session
         is_own = not session.host.driver or session.has_unfiled_program
-        if (
-            is_own
-            and not session.host.is_unfinished
-            and session.calc.state != self.calculator_state
-        ):
+        if is_own and session.calc.state != self.calculator_state:
             self.calculator_state = session.calc.snapshot()
             self.calculator_path = self.calculator_path or new_file(CALCULATORS)
             saving.save(session, self.calculator_path, with_writes=False)

@@ -186,6 +186,8 @@ class Session(Observer):
 
     @property
     def has_unfiled_program(self) -> bool:
+        if self.host.is_unfinished:  # its next move puts the game's program back anyway
+            return False
         known = [b"", self.filed, *(program.code for program in self.host.programs.values())]
         return bytes(self.calc.state.memory).rstrip(b"\0") not in [
             code.rstrip(b"\0") for code in known

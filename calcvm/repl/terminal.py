@@ -9,7 +9,6 @@ from ..games.board import Line
 from ..language import tr
 from .colours import style_for_terminal, told_apart
 from .editing import KeptHistory, KillRing, Suggestions
-from .piped import interruptible
 from .screen.app import LEAST, Screen, fits, terminal_size
 from .screen.transcript import Transcript
 from .session import FrontEnd, Session
@@ -52,14 +51,13 @@ def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) 
             print_line(line)
         said = []
         if work:
-            with interruptible(session):
-                session.finish(work)
+            session.finish(work)
         work = None if session.over else next_work(session, prompt)
 
 
 def next_work(session: Session, prompt: PromptSession[str]) -> Work | None:
     try:
-        text = prompt.prompt(". " if session.paste else "> ")
+        text = prompt.prompt(". " if session.paste else "> ", handle_sigint=False)
     except KeyboardInterrupt:
         session.cancel()
         return None

@@ -118,12 +118,10 @@ def with_numbers_joined(nodes: list[Item]) -> list[Item]:
     result, at = [], 0
     while at < len(nodes):
         best, keys, count = nodes[at], number_keys(nodes[at]), 1
-        for length, node in enumerate(
-            nodes[at + 1 : at + 15] if isinstance(best, Number) else [], 2
-        ):
-            if node.labels or not (
-                isinstance(node, Number) or node.op in (op.POINT, op.CHS, op.EE)
-            ):
+        following = nodes[at + 1 : at + 15] if isinstance(best, Number) else []
+        for length, node in enumerate(following, 2):
+            is_part = isinstance(node, Number) or node.op in (op.POINT, op.CHS, op.EE)
+            if node.labels or not is_part:
                 break
             keys += node.code
             if found := _WELL_FORMED.fullmatch("".join(_KEY_SIGNS[key] for key in keys)):
@@ -234,11 +232,8 @@ def with_kept_routines(nodes: list[Item], program: Program) -> list[Item]:
         body, others = nodes[start:end], nodes[:start] + nodes[end:]
         inner = {name for node in body for name in node.labels}
         is_closed = body and all(node.label in inner for node in body if node.label)
-        if (
-            not is_closed
-            or body[-1].op != op.RTN
-            or {node.label for node in others} & (inner - {*body[0].labels})
-        ):
+        is_entered_midway = body and {node.label for node in others} & (inner - {*body[0].labels})
+        if not is_closed or body[-1].op != op.RTN or is_entered_midway:
             reason = tr("{label} is no subroutine that stands alone and ends with RTN", label=label)
             raise LeftAloneError(reason)
         touches = {node.register for node in nodes if node.register is not None}

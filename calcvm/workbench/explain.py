@@ -8,7 +8,7 @@ from ..calculator import Calculator
 from ..digits import short, value
 from ..language import in_russian, phrase, tr
 from ..machine import opcodes as op
-from ..machine.indirect import modified, register_digit_in
+from ..machine.indirect import modified
 from ..machine.instructions import jumps
 from ..machine.keyboard import KEY_RS, NONE, opcode_for
 from ..machine.models import MODELS, NEXT
@@ -16,6 +16,7 @@ from ..machine.number import DIGITS, normalised
 from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow, Operand, Stack
 from ..machine.processor import next_opcode
 from ..machine.state import OVERFLOW, SECOND_OVERFLOW, State
+from .arrays import reach_of
 
 _REFUSALS = {
     (op.DIVIDE, op.RECIPROCAL): phrase("division by {x}"),
@@ -38,18 +39,13 @@ def next_instruction(m: State, program: Program) -> str:
 
 def pointer_note(m: State, program: Program) -> str:
     """What the next instruction reaches, if it is a KRCL or a KSTO."""
-    code, model = next_opcode(m), MODELS[m.model]
-    if TABLE[code].operand is not Operand.POINTER or TABLE[code].flow is not Flow.NEXT:
+    if not (reach := reach_of(next_opcode(m), m)):
         return ""
-    digit = op.register_digit(code)
-    old = m.registers[digit % model.registers]
-    new = modified(old, model.count(digit))
-    reached = register_title(f"R{register_digit_in(new) % model.registers:X}", program)
-    pointer = register_title(f"R{digit % model.registers:X}", program)
-    note = tr("reaches {register}", register=reached)
+    old, new = m.registers[reach.pointer], normalised(reach.value)
+    note = tr("reaches {register}", register=register_title(f"R{reach.register:X}", program))
     if value(new) == value(old):
         return note
-    return f"{note}; {pointer}: {short(old)} → {short(normalised(new))}"
+    return f"{note}; {register_title(f'R{reach.pointer:X}', program)}: {short(old)} → {short(new)}"
 
 
 def memory_items(
@@ -105,7 +101,6 @@ def registers_written(code: int, before: State) -> list[int]:
         return [register] if row.stack is Stack.STORE else []
     if row.operand is not Operand.POINTER:
         return []
-    if row.stack is Stack.STORE:
-        pointer = modified(before.registers[register], model.count(digit))
-        return [register, register_digit_in(pointer) % model.registers]
+    if row.stack is Stack.STORE and (reach := reach_of(code, before)):
+        return [reach.pointer, reach.register]
     return [] if row.flow is Flow.TEST and not jumps(row.argument, before.x) else [register]

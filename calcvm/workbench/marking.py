@@ -70,9 +70,9 @@ def marked(path: str, model: str | None, tests: list[Test] | None) -> tuple[Mark
         first = error.diagnostics[0] if isinstance(error, SourceError) else None
         cause = f"{tr('line {line}', line=first.line)}: {first.message}" if first else error.message
         return Mark(path, error=cause), [tr("{name}: cannot be loaded", name=path)]
-    return Mark(path, len(tests) - failed, failed), report if tests else [
-        tr("{name}: no tests", name=path)
-    ]
+    if not tests:
+        return Mark(path), [tr("{name}: no tests", name=path)]
+    return Mark(path, len(tests) - failed, failed), report
 
 
 def unreadable(error: OSError) -> Mark:
@@ -81,9 +81,7 @@ def unreadable(error: OSError) -> Mark:
 
 
 def table_of_marks(marks: list[Mark], skipped: list[str]) -> list[str]:
-    width = max(
-        len(tr("program")), *(len(path) for path in [*(mark.path for mark in marks), *skipped])
-    )
+    width = max(map(len, [tr("program"), *(mark.path for mark in marks), *skipped]))
     lines = ["", f"{tr('program'):{width}}  {tr('passed'):>8}  {tr('failed'):>8}"]
     for mark in marks:
         counts = f"{mark.passed:8}  {mark.failed:8}"

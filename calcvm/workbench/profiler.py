@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..asm.program import Program, instructions
 from ..calculator import Calculator, Observer
-from ..language import tr
+from ..language import grouped, tenths, tr
 from ..machine.models import ADDRESS, NEXT, Model
 from ..machine.opcodes import FALLING_THROUGH, TABLE, TAKES_ADDRESS, Flow, Instruction, instruction
 
@@ -56,7 +56,10 @@ class Profiler(Observer):
         rows = [(label, counts[label], times[label]) for label in counts]
         rows.append((tr("(total)"), counts.total(), times.total()))
         heading = f"{tr('label'):14}{tr('instructions'):>13}{tr('seconds on the device'):>23}"
-        return [heading, *(f"{label:14}{n:13,}{time / 1000:23.1f}" for label, n, time in rows)]
+        return [
+            heading,
+            *(f"{label:14}{grouped(n):>13}{tenths(time / 1000):>23}" for label, n, time in rows),
+        ]
 
 
 def coverage(program: Program, paths: dict[int, int]) -> list[str]:

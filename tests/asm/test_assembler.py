@@ -115,6 +115,6 @@ def test_sound_code_gets_no_warning(source):
 @pytest.mark.parametrize("name", bundled())
 def test_bundled_programs_are_clean_and_tested(name):
     program = read_program(name)
-    assert (program.warnings, program.setup) == ([], [])
+    assert (program.warnings, len(program.setup)) == ([], len(program.presets))
     assert len(program.code) <= 105
     assert program.tests

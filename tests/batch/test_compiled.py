@@ -1,28 +1,31 @@
 """The compiled machine wraps at 64 bits and checks no bounds, so it is held to the plain one."""
 
 import json
+import os
 import random
 import shutil
 import subprocess
+import sys
 from collections import Counter
 from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import CALCVM, DATA, ROOT, calculator_for, cases
+from helpers import DATA, ROOT, calculator_for, cases
 
-from calcvm import Calculator, read_program
+from calcvm import Calculator, assemble, read_program
 from calcvm.asm.keys import parse_keys
 from calcvm.batch import cache
 from calcvm.batch.engines import numba_fault
 from calcvm.batch.rows import press_rows
+from calcvm.machine.functions import PI
 from calcvm.machine.keyboard import KEY_RS
 from calcvm.machine.models import MODELS
 from calcvm.machine.processor import run
 from calcvm.machine.state import FIELDS, State
 
-pytestmark = pytest.mark.compiled
+pytestmark = [pytest.mark.compiled, pytest.mark.xdist_group("one compile")]
 fast = None if numba_fault() else import_module("calcvm.batch.compiled")
 
 
@@ -89,7 +92,7 @@ def test_both_engines_compare_alike(cli):
 @pytest.mark.parametrize("model", ["mk61", "b3-34"])
 def test_a_program_in_a_straight_line_ends_in_the_same_state_from_any_address(model):
     chance, calc = random.Random(8), Calculator(seed=1, model=model)
-    code = read_program("mastermind").code
+    code = read_program("digit-sum").code
     calc.load(code if model == "mk61" else bytes.fromhex("DE BE 4E 6F 10 34 5D 00 EE 53 A0 50"))
     straight, m = fast.kernel(bytes(calc.state.memory), calc.state.model), calc.state
     for address in [*range(256)] * 4:
@@ -104,34 +107,35 @@ def test_a_program_in_a_straight_line_ends_in_the_same_state_from_any_address(mo
         m.running = 0
 
 
-def got_for_pi(folder):
-    Path("pi.calc").write_text("PI STOP")
-    Path("zero.calc").write_text("CX STOP")
-    words = ["compare", Path("pi.calc").resolve(), "--with", Path("zero.calc").resolve()]
-    words += ["--keys", "RS", "--engine", "numba", "--json"]
-    result = subprocess.run([*CALCVM, *words], cwd=folder, capture_output=True, text=True)
-    return json.loads(result.stdout)["mismatch"]["got"], "Compiling" in result.stderr
+def is_held(folder):
+    """By the calcvm in this folder."""
+    script = "from calcvm.batch import cache; print(cache.holds(b'', 0))"
+    return subprocess.check_output([sys.executable, "-c", script], cwd=folder) == b"True\n"
 
 
-@pytest.mark.slow
-def test_stale_or_damaged_code_never_runs(monkeypatch, tmp_path):
+def test_stale_or_damaged_code_is_never_offered(monkeypatch, tmp_path):
+    fast.kernel(b"", 0)
+    shutil.copytree(os.environ["XDG_CACHE_HOME"], "cache")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     shutil.copytree(ROOT / "calcvm", "copy/calcvm")
-    assert [got_for_pi("copy"), got_for_pi("copy")] == [(3.1415926, True), (3.1415926, False)]
+    assert [is_held("copy"), cache.holds(b"", 0)] == [True, True]
     source = Path("copy/calcvm/machine/functions.py")
     source.write_text(source.read_text("utf-8").replace("PI = 31415926", "PI = 30000000 "), "utf-8")
-    assert got_for_pi("copy") == (3, True)
+    assert not is_held("copy")
     for file in Path("cache").rglob("*.nbc"):
         data = file.read_bytes()
         file.write_bytes(data[:5000] + bytes(5000) + data[10_000:])
-    assert got_for_pi("copy") == (3, True)
+    assert not cache.holds(b"", 0)
+    assert not list(cache.open_entry(b"", 0).rglob("*.nbc"))
 
 
-@pytest.mark.slow
 def test_a_cache_that_cannot_be_written_costs_only_time(monkeypatch):
     Path("file").touch()
     monkeypatch.setenv("XDG_CACHE_HOME", str(Path("file").resolve()))
-    assert got_for_pi(".") == (3.1415926, True)
+    calc = Calculator()
+    calc.load(assemble("PI STOP"))
+    m, _ = compiled(fast.kernel(bytes(calc.state.memory), 0), calc.state, [KEY_RS], 10)
+    assert m.x == PI
 
 
 def test_the_cache_does_not_grow_without_limit(monkeypatch, tmp_path):

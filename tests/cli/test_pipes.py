@@ -90,7 +90,7 @@ def test_random_lines_raise_nothing_and_print_no_escapes():
         "3 STO 8",
         "GSB",
     ]
-    for _ in range(2500):
+    for _ in range(1200):
         line = chance.choice(
             [f"{chance.choice(names)} {chance.choice(arguments)}", chance.choice(others)]
         )

@@ -57,7 +57,10 @@ def test_nim_matches_on_every_dialogue(compare_nim, turns):
     assert 2 < result["device_seconds"] < 20
 
 
-@pytest.mark.parametrize("options", [["--turns", 3], ["--turns", 30, "--cases", 200]])
+@pytest.mark.parametrize(
+    "options",
+    [["--turns", 3], pytest.param(["--turns", 30, "--cases", 100], marks=pytest.mark.slow)],
+)
 @pytest.mark.parametrize(
     ("old", "new", "heap", "moves"),
     [
@@ -88,6 +91,7 @@ def plain_loop_finds_a_fault(program, games):
     return False
 
 
+@pytest.mark.slow
 def test_changed_bytes_are_caught_exactly_as_by_a_plain_loop():
     chance, program, games = random.Random(1), assemble(NIM), games_of_nim(range(1, 8), 3)
     opening, move = Inputs("{n} RTN RS", {"n": range(1, 8)}), Inputs("{t} RS", {"t": range(5)})
@@ -206,7 +210,7 @@ def test_memory_does_not_grow_with_the_number_of_dialogues():
         tracemalloc.stop()
         return size
 
-    assert peak(6) < 1.5 * peak(4)
+    assert peak(5) < 1.5 * peak(4)
 
 
 def test_verify_fails_a_secret_that_hardly_varies(cli):

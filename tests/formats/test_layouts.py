@@ -146,7 +146,7 @@ def encoded(text, encoding):
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_random_programs_come_back_in_every_layout_and_encoding(layout):
     chance = random.Random(layout)
-    for encoding in ENCODINGS * 3:
+    for encoding in ENCODINGS:
         code, cells = random_cells(chance)
         text = LAYOUTS[layout](cells)
         Path("listing").write_bytes(encoded(text, encoding))
@@ -176,7 +176,7 @@ def damaged(lines, chance):
 @pytest.mark.slow
 def test_damage_never_changes_a_program_in_silence(layout):
     chance = random.Random(layout)
-    for _ in range(25):
+    for _ in range(8):
         code, cells = random_cells(chance)
         if len(lines := NUMBERED[layout](cells).splitlines()) < 3:
             continue

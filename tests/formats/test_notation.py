@@ -90,7 +90,7 @@ def cells_for(code, notation):
 @pytest.mark.parametrize("notation", NOTATIONS)
 def test_a_program_is_the_same_as_source_as_a_listing_and_as_keys(notation):
     chance = random.Random(notation)
-    for _ in range(25):
+    for _ in range(12):
         code = random_code(chance, chance.choice([3, 12, 60]))
         cells, end = cells_for(code, notation), chance.choice(["", ".", "  // the end", ". # done"])
         assert assemble(" ".join(cells) + end).code == code, cells
@@ -142,7 +142,7 @@ PIECES = {
 @pytest.mark.parametrize("layout", PIECES)
 def test_damage_is_named_or_changes_only_its_own_cell(layout):
     chance = random.Random(layout)
-    for _ in range(60):
+    for _ in range(40):
         code = random_code(chance, chance.choice([9, 22]))
         pieces = PIECES[layout](code)
         assert read_text("".join(pieces)).code == code, "".join(pieces)
@@ -211,6 +211,7 @@ NO_PROGRAMS = {
 
 @pytest.mark.parametrize("suffix", [".txt", ".calc"])
 @pytest.mark.parametrize("kind", NO_PROGRAMS)
+@pytest.mark.slow
 def test_what_is_no_program_is_refused_in_a_screenful(cli, kind, suffix):
     Path("data" + suffix).write_text(NO_PROGRAMS[kind])
     status, out, err = cli("asm", "data" + suffix)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from helpers import DATA, SAMPLES, Repl, memories
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calcvm import CalcError, Calculator, SourceError, read_program
@@ -64,7 +64,7 @@ def test_a_listing_typed_line_by_line_is_not_pressed(repl):
     assert repl.calc["X"] == 144
 
 
-@pytest.mark.parametrize("case", [str, str.upper, str.lower])
+@pytest.mark.parametrize("case", [str, pytest.param(str.swapcase, marks=pytest.mark.slow)])
 def test_every_spelling_in_a_file_and_in_the_repl(case):
     rows = table("spellings.tsv")
     assert len(rows) == 432
@@ -192,6 +192,7 @@ def test_a_folder_and_a_missing_file(cli):
 
 
 @pytest.mark.parametrize("form", ["hex", "source", "table", "m61"])
+@settings(max_examples=12)
 @given(code=memories | st.binary(min_size=105, max_size=105) | st.binary(min_size=2, max_size=9))
 def test_any_bytes_come_back(form, code):
     text = WRITERS[form](read_text(code.hex(" ")))

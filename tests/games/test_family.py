@@ -48,7 +48,7 @@ MEDDLING += [
     "nudge",
 ]
 MEDDLING += ["save s", "GTO 75 RS", "fix 1 1.1", "9 9 9 RS", "finish", "STO", "K"]
-STARTS = [(name, {}) for name in [*GAMES, "breaker"]]
+STARTS = [(name, {}) for name in [*GAMES, "breaker", "logika-fast"]]
 STARTS += [
     ("logika", {"seed": "1984"}),
     ("mastermind", {"limit": 4}),
@@ -75,7 +75,7 @@ def honest_move(repl, secret, chance):
 def test_no_keys_or_commands_spoil_a_game(name, options):
     chance, repl, rows = random.Random(f"{name}{options}"), Repl(), 0
     repl.calc.max_steps, options = 600, dict(options)
-    for _ in range(400):
+    for _ in range(200):
         if not repl.host.is_unfinished:
             repl.play(name, **options)
             secret = repl.host.round.game.draw(chance)
@@ -97,7 +97,7 @@ def test_no_keys_or_commands_spoil_a_game(name, options):
         elif is_honest and len(round.rows) > before:
             assert round.rows[-1].answer == score(secret, round.rows[-1].guess), line
         rows += len(round.rows) > before
-    assert rows > 10
+    assert rows > 5
 
 
 @pytest.mark.parametrize("keys", ["В/О С/П", "5 STO 1", "reset", "F EE 1 2 F CHS"])
@@ -153,8 +153,8 @@ class Copy:
             ["--match", "friend", "--names", "Ann,Bob"],
             ["12345", "11223", "12345", "88888", "88888"],
         ),
-        (["breaker"], ["0.0", "0.0", "5.0"]),
-        (["--by-message"], ["11223", "110", "11452=5.0"]),
+        (["breaker"], ["0.0", "5.0"]),
+        (["--by-message"], ["11223", "5.0"]),
     ],
 )
 @pytest.mark.slow

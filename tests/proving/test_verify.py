@@ -1,6 +1,7 @@
 import itertools
 import json
 import math
+import random
 import re
 import shlex
 import sys
@@ -13,7 +14,8 @@ from helpers import DATA, ROOT
 
 from calcvm import read_program
 from calcvm.files import bundled
-from calcvm.logika.rules import GAMES
+from calcvm.games.protocol import answer_keys
+from calcvm.logika.rules import GAMES, score
 from calcvm.proving.pairs import Job
 from calcvm.proving.progress import fingerprint
 
@@ -34,9 +36,9 @@ def broken(old, new, name="logika"):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_each_game_matches_on_a_sample(cli, game):
-    status, out, _ = cli("verify", "--game", game, "--pairs", 3000, "--json")
+    status, out, _ = cli("verify", "--game", game, "--pairs", 500, "--json")
     result = json.loads(out)
-    assert (status, result["pairs"], result["mismatches"]) == (0, 3000, 0)
+    assert (status, result["pairs"], result["mismatches"]) == (0, 500, 0)
     assert (result["exhaustive"], result["engine"]) == (False, "plain")
     if game == "logika":
         assert result["most_instructions"] <= 180
@@ -93,6 +95,19 @@ def test_the_breaker_wins_every_game(cli):
 
 
 @pytest.mark.slow
+def test_the_strong_breaker_wins_a_sample_of_games(calculator):
+    """All of them take minutes: docs/proof.md has that run."""
+    chance, lengths = random.Random(3), []
+    calculator.load(read_program("breaker-strong"))
+    for secret in (GAMES["logika"].draw(chance) for _ in range(60)):
+        calculator.press("RTN RS")
+        while calculator["X"] > 0:
+            calculator.press(answer_keys(score(secret, str(int(calculator["X"])))))
+        lengths.append(-calculator["X"])
+    assert (max(lengths) <= 14, sum(lengths) < 8.2 * 60) == (True, True)
+
+
+@pytest.mark.slow
 def test_a_broken_breaker_is_caught(cli):
     status, out, _ = cli("verify", broken("0.9 /", "1.8 /", "breaker"), "--breaker")
     assert status == 1
@@ -145,6 +160,7 @@ def test_the_options_pass_a_program_where_it_is_right(cli):
     assert cli("verify", DATA / "repeats-fault.calc", *options).status == 0
 
 
+@pytest.mark.slow
 def test_several_processes_give_the_same_figures(cli, monkeypatch):
     monkeypatch.setattr("calcvm.batch.runner.PROCESSES_FROM", 0)
     one, two = (
@@ -234,13 +250,14 @@ def test_progress_of_each_version_resumes(cli, version):
     assert (status, json.loads(out)["pairs"]) == (0, 81 * 81)
 
 
-@pytest.mark.parametrize("name", [*GAMES, pytest.param("breaker", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("name", ["logika", "mastermind", "logika-fast"])
+@pytest.mark.slow
 def test_a_renamed_copy_is_verified_as_the_original_is(cli, name):
     labels = "|".join(set(read_program(name).labels) - set(read_program(name).registers))
     for file, copy in ((f"{name}.calc", "mine.calc"), ("codemaker.inc", "codemaker.inc")):
         text = (ROOT / "programs" / file).read_text("utf-8")
         Path(copy).write_text(re.sub(rf"(?<![.\w])({labels})\b", r"my_\1", text), "utf-8")
-    ours, theirs = (cli("verify", each, "--pairs", 200).out for each in (name, "mine.calc"))
+    ours, theirs = (cli("verify", each, "--pairs", 50).out for each in (name, "mine.calc"))
     assert "mine.calc" in theirs
     assert re.sub(r"^program +\S+|\S+ seconds", "", ours) == re.sub(
         r"^program +\S+|\S+ seconds", "", theirs

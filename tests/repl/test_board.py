@@ -11,6 +11,7 @@ import pytest
 from helpers import DATA
 from terminal import F1, F2, PAGE_DOWN, PANE, Terminal, indicator, started
 
+pytestmark = pytest.mark.slow
 GAME = ("play", "--seed", "1984")  # its secret is 66762
 
 

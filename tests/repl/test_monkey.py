@@ -1,6 +1,7 @@
 """Keys, clicks, pastes and resizes at random, in every mode."""
 
 import random
+import time
 from pathlib import Path
 
 import pexpect
@@ -38,13 +39,15 @@ def act(terminal, chance, spares_the_game):
 
 
 def leave(terminal):
-    """It may ask first."""
-    for _ in range(30):
-        terminal.child.send("\x03")
-        terminal.read(0.2)
-        for _ in range(2):
-            terminal.child.send("\x04")
-            terminal.read(0.2)
+    """Ctrl-C stops what runs, and Ctrl-D may be asked for twice."""
+    for key in "\x03\x03\x04\x04" * 3:
+        deadline = time.monotonic() + 5
+        while terminal.read(0.4) and time.monotonic() < deadline:
+            pass
+        terminal.child.send(key)
+        if key == "\x04":
+            terminal.read(1)
+            terminal.read(1)
 
 
 @pytest.mark.slow

@@ -14,6 +14,7 @@ from calcvm import read_program
 from calcvm.files import bundled
 from calcvm.repl.keeper import Keeper
 
+pytestmark = pytest.mark.slow
 ADVENTURE = (
     "Find the gold in the cave.\n\nR5= 7317\n00. ИП5\n01. -\n02. С/П\n\nType a room, and С/П."
 )

@@ -43,6 +43,7 @@ def test_a_game_is_won_by_clicks_alone():
 
 
 @pytest.mark.parametrize("variables", [{}, {"NO_COLOR": "1"}])
+@pytest.mark.slow
 def test_a_game_of_ten_rows_is_won_by_typing(variables):
     terminal = started("play", "--seed", "1984", **variables)
     terminal.child.send("".join(f"1256{n}\r" for n in "123456781") + "66762\r")
@@ -59,6 +60,7 @@ def test_a_game_of_ten_rows_is_won_by_typing(variables):
 
 
 @pytest.mark.parametrize("how", ["click", "hotkey", "typed"])
+@pytest.mark.slow
 def test_an_endless_program_at_real_speed_is_steered_to_its_end(how):
     Path("steer.calc").write_text(
         ".speed real\ntop: RCL 1 1 + STO 1 RCL 2 COS JZ done GTO top\ndone: 77 STOP\n.set R2 = 100"
@@ -212,11 +214,13 @@ def test_a_history_that_cannot_be_written_is_said_once():
 
 
 @pytest.mark.parametrize("language", PICTURES)
+@pytest.mark.slow
 def test_the_readmes_picture_is_of_todays_screen(language):
     stored = PICTURES[language].read_text("utf-8")
     assert game_in_progress(language) == stored, "run python tests/picture.py"
 
 
+@pytest.mark.slow
 def test_at_the_devices_pace_every_frame_is_seen():
     Path("draw.calc").write_text("12 x^2 ENTER 5 x^2 NOP NOP NOP SWAP NOP NOP NOP STOP")
     terminal, seen = Terminal("draw.calc", "--real-speed").wait_for("F1"), []

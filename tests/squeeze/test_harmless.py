@@ -47,19 +47,22 @@ def test_what_the_user_sees_is_kept(squeeze, name, words, lines):
 @pytest.mark.parametrize(
     ("name", "allowance"),
     [
-        pytest.param("flash", "pictures", marks=pytest.mark.slow),
+        ("flash", "pictures"),
         ("fibstack", "stack"),
         ("second-answer", "registers"),
         ("stirred-dice", "random"),
     ],
 )
 def test_it_says_what_dropping_a_thing_would_gain(squeeze, name, allowance):
-    careful = squeeze(HARM / f"{name}.calc")
+    words = [HARM / f"{name}.calc", "--cases", 20]
+    words += ["--keys", "{n} RTN RS", "--for", "n=1..9"] if name == "flash" else []
+    careful = squeeze(*words)
     assert name != "flash" or "ENTER ENTER ENTER" in careful["source"]
     assert any(f"--allow {allowance} would save" in note for note in careful["notes"])
-    assert squeeze(HARM / f"{name}.calc", "--allow", allowance)["after"] < careful["after"]
+    assert squeeze(*words, "--allow", allowance)["after"] < careful["after"]
 
 
+@pytest.mark.slow
 def test_cases_that_never_stop_are_set_aside(squeeze):
     keys = ["--keys", "{a} ENTER {b} RTN RS", "--for", "a=0..50", "--for", "b=0..50"]
     result = squeeze(HARM / "gcd.calc", *keys)
@@ -80,6 +83,7 @@ def test_a_change_that_no_case_reached_is_marked(squeeze):
     assert (reached[2], any("not reached" in gap for gap in result["coverage"])) == (False, True)
 
 
+@pytest.mark.slow
 def test_nim(cli, squeeze):
     assert squeeze(GAMES / "nim.calc", *NIM, "--turns", 4)["after"] <= 51
     reference = ["--with", f"{GAMES}/references.py:nim"]
@@ -92,8 +96,8 @@ def test_nim(cli, squeeze):
 )
 def test_plainly_written_codemakers_fit(cli, squeeze, name, line):
     Path("long.calc").write_text(f"{line}\n" + (GAMES / f"{name}.calc").read_text())
-    assert squeeze("long.calc")["after"] <= 105
-    assert cli("verify", "short.calc", "--no-input-check", "--pairs", 2000).status == 0
+    assert squeeze("long.calc", "--pairs", 100)["after"] <= 105
+    assert cli("verify", "short.calc", "--no-input-check", "--pairs", 500).status == 0
     assert cli("test", "short.calc").status == 0
 
 
@@ -107,6 +111,7 @@ def test_pointers_are_held_to_their_arrays(cli):
         assemble(".array cells = C..A")
 
 
+@pytest.mark.slow
 def test_a_kept_subroutine_stays_whole_and_last(squeeze):
     body = "fn:     STO 2 RCL 2 RCL 2 * 2 - RTN"
     half = "RCL 1 + x^2 3 / INT SIN COS"

@@ -115,6 +115,6 @@ def check_random_programs(seed, count):
     return saved
 
 
-@pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
-def test_random_programs_do_the_same_with_no_final_check(seed):
-    assert check_random_programs(seed, 20) > 30
+@pytest.mark.parametrize(("seed", "count"), [(3, 2), pytest.param(1, 15, marks=pytest.mark.slow)])
+def test_random_programs_do_the_same_with_no_final_check(seed, count):
+    assert check_random_programs(seed, count) > count

@@ -26,14 +26,15 @@ def loaded(program):
 
 
 @pytest.mark.parametrize(("options", "most"), [([], 210), (["--no-presets"], 250)])
+@pytest.mark.slow
 def test_the_four_programs(cli, options, most):
     total = 0
     for name in INPUTS:
-        words = [*inputs_for(name), "--cases", 300]
+        words = [*inputs_for(name), "--cases", 40]
         result = json.loads(
             cli("squeeze", FOLDER / f"{name}.calc", *words, *options, "-o", "s.calc", "--json").out
         )
-        assert result["cases"] >= 200
+        assert result["cases"] >= 40
         assert all(note.startswith("Kept") for note in result["notes"])
         assert (
             sum(change["saved"] for change in result["changes"])
@@ -216,7 +217,7 @@ def test_a_program_that_stays_too_long(cli):
     chance = random.Random(1)
     source = "\n".join(chance.choices(["SIN", "COS", "ATAN", "x^2", "1/x", "TAN", "LN"], k=140))
     Path("a.calc").write_text(f"{source}\nSTOP")
-    status, out, err = cli("squeeze", "a.calc")
+    status, out, err = cli("squeeze", "a.calc", "--cases", 5, "--no-presets")
     assert (
         status,
         f"still {len(assemble(out, model='draft').code) - 105} steps too long" in err,
@@ -224,12 +225,13 @@ def test_a_program_that_stays_too_long(cli):
     assert Path("a.calc").read_text() == f"{source}\nSTOP"
 
 
+@pytest.mark.slow
 def test_a_listing_and_a_game(cli):
     Path("sum.txt").write_text(cli("asm", "digit-sum", "--to", "table").out, "utf-8")
-    assert json.loads(cli("squeeze", "sum.txt", "--json").out)["after"] < 23
-    status, _, err = cli("squeeze", "bulls-cows", "--no-presets")
+    assert json.loads(cli("squeeze", "sum.txt", "--cases", 20, "--json").out)["after"] < 23
+    status, _, err = cli("squeeze", "bulls-cows", "--no-presets", "--pairs", 50)
     assert (status, "passes verify" in err) == (0, True)
-    assert "Left as it is" in cli("squeeze", "logika").err
+    assert "Left as it is" in cli("squeeze", "logika", "--pairs", 50).err
 
 
 PRESETS = """

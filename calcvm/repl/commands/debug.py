@@ -95,17 +95,10 @@ def delete(session: Session, argument: str) -> None:
 
 @command("watch", "следить", phrase("[REGISTER]"), phrase("pause when a register changes"))
 def watch(session: Session, argument: str) -> None:
-    watches = session.debugger.watches
-    if (
-        argument
-        and (
-            name := register_named(
-                argument, session.calc.program.registers, session.calc.program.model
-            )
-        )
-        not in watches
-    ):
-        watches.append(name)
+    calc, watches = session.calc, session.debugger.watches
+    if argument:
+        name = register_named(argument, calc.program.registers, calc.model)
+        watches += [name] if name not in watches else []
     list_watches(session)
 
 
