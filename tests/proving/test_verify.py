@@ -15,6 +15,7 @@ from helpers import DATA, ROOT
 from calcvm import read_program
 from calcvm.files import bundled
 from calcvm.games.protocol import answer_keys
+from calcvm.games.start import bundled_games
 from calcvm.logika.rules import GAMES, score
 from calcvm.proving.pairs import Job
 from calcvm.proving.progress import fingerprint
@@ -44,7 +45,7 @@ def test_each_game_matches_on_a_sample(cli, game):
         assert result["most_instructions"] <= 180
 
 
-@pytest.mark.parametrize("name", [*GAMES, "breaker"])
+@pytest.mark.parametrize("name", bundled_games())
 def test_the_bytes_are_those_that_were_proved(name):
     row = re.search(
         rf"^\| {name} \| `(\w+)` \|$", (ROOT / "docs/proof.md").read_text("utf-8"), re.M

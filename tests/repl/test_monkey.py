@@ -2,10 +2,12 @@
 
 import random
 import time
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import pexpect
 import pytest
+from helpers import CALCVM
 from terminal import F1, F2, F3, F4, LEFT, PAGE_DOWN, PAGE_UP, RIGHT, Terminal
 
 SECRET = "87586"
@@ -34,37 +36,38 @@ def act(terminal, chance, spares_the_game):
     else:
         x, y = chance.randint(1, min(columns, 80)), chance.choice([chance.randint(1, 17), 16, rows])
         button = chance.choice([0, 0, 0, 0, 2, 64, 65])
-        if y < rows or (x < 45 and not spares_the_game):  # `quit` is further right
+        if y < rows or (x < 45 and not spares_the_game):
             terminal.child.send(f"\x1b[<{button};{x};{y}M\x1b[<{button};{x};{y}m")
 
 
 def leave(terminal):
-    """Ctrl-C stops what runs, and Ctrl-D may be asked for twice."""
-    for key in "\x03\x03\x04\x04" * 3:
-        deadline = time.monotonic() + 5
-        while terminal.read(0.4) and time.monotonic() < deadline:
-            pass
-        terminal.child.send(key)
-        if key == "\x04":
-            terminal.read(1)
-            terminal.read(1)
+    """Ctrl-C ends a search, stops a program or clears the line. After Ctrl-D it may ask once."""
+    terminal.resize(24, 80)
+    for key in "\x03\x03\x03\x04\x04":
+        deadline = time.monotonic() + 10
+        with suppress(pexpect.EOF) if key == "\x04" else nullcontext():
+            while terminal.read(0.5) and time.monotonic() < deadline:
+                pass
+            terminal.child.send(key)
+    assert terminal.wait_for_exit() == 0
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("start", STARTS + WITH_A_SECRET)
 def test_nothing_raises_and_no_secret_shows(start):
     chance, has_secret = random.Random(start), start in WITH_A_SECRET
-    terminal = Terminal(*start.split()).wait_for("\n>")
+    # Or, between two prompts, the terminal would edit what the monkey has sent ahead.
+    command = ["sh", "-c", 'stty noflsh -icanon -echo; exec "$@"', "sh", *CALCVM]
+    terminal = Terminal(*start.split(), command=command).wait_for("\n>")
     if has_secret:
         terminal.child.send(f"{SECRET}\x15{SECRET}\r")
-    with pytest.raises(pexpect.EOF):
+    with suppress(pexpect.EOF):  # it may click quit
         for _ in range(250):
             act(terminal, chance, has_secret)
             terminal.read(0.005)
             assert SECRET not in terminal.text.replace(" ", "")
         leave(terminal)
     terminal.child.close()
-    assert b"Traceback" not in terminal.raw, terminal.raw[-3000:].decode(errors="replace")
-    assert terminal.child.exitstatus == 0
+    assert terminal.raw.partition(b"Traceback")[2][:3000].decode(errors="replace") == ""
     history = Path("state/calcvm/history")
     assert SECRET not in (history.read_text("utf-8") if history.exists() else "")

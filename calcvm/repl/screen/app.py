@@ -73,11 +73,11 @@ class UpperPart(FormattedTextControl):
         super().__init__(text)
         self.reader = reader
 
-    def mouse_handler(self, mouse_event: MouseEvent) -> None:
-        if mouse_event.event_type in WHEEL:
-            self.reader.scroll(-WHEEL[mouse_event.event_type])
-        else:
-            super().mouse_handler(mouse_event)
+    def mouse_handler(self, mouse_event: MouseEvent) -> object:
+        if mouse_event.event_type not in WHEEL:
+            return super().mouse_handler(mouse_event)
+        self.reader.scroll(-WHEEL[mouse_event.event_type])
+        return None
 
 
 class Screen(Observer):

@@ -1,9 +1,13 @@
 """The keys of the computer's keyboard."""
 
 from functools import partial
+from typing import Any
 
 from prompt_toolkit.filters import Condition, FilterOrBool, is_searching, to_filter
-from prompt_toolkit.key_binding import KeyBindings
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding.bindings.mouse import load_mouse_bindings
+from prompt_toolkit.key_binding.key_bindings import Binding
+from prompt_toolkit.keys import Keys
 
 from ...language import tr
 from .controls import Controls
@@ -55,4 +59,16 @@ def key_bindings(controls: Controls, leave: Click) -> KeyBindings:
     bind("up", partial(controls.reader.scroll, -1), is_reading)
     bind("down", partial(controls.reader.scroll, 1), is_reading)
     bind(" ", partial(controls.page, 1), is_reading & is_empty)
+    for name in (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent):
+        (usual,) = load_mouse_bindings().get_bindings_for_keys((name,))
+        keys.add(name)(partial(on_fresh_screen, usual))
     return keys
+
+
+def on_fresh_screen(usual: Binding, event: KeyPressEvent) -> Any:
+    """A quick click could otherwise reach a button that the key before it has taken away."""
+    app = event.app
+    if app.invalidated and app.renderer.last_rendered_screen:
+        app.render_counter += 1
+        app.renderer.render(app, app.layout)
+    return usual.handler(event)

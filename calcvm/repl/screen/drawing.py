@@ -25,9 +25,11 @@ FAINT = "class:pane.faint"
 
 
 def button(style: str, text: str, action: Click, on_right: Click = lambda: None) -> Piece:
-    def handle(event: MouseEvent) -> None:
-        if event.event_type == MouseEventType.MOUSE_UP:
-            (on_right if event.button == MouseButton.RIGHT else action)()
+    def handle(event: MouseEvent) -> object:
+        if event.event_type != MouseEventType.MOUSE_UP:
+            return NotImplemented  # so that nothing is drawn again
+        (on_right if event.button == MouseButton.RIGHT else action)()
+        return None
 
     return (style, text, handle)
 

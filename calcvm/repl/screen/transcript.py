@@ -33,8 +33,11 @@ class Transcript(UIControl):
     def scroll(self, rows: int) -> None:
         self.scrolled = max(self.scrolled + rows, 0)
 
-    def mouse_handler(self, mouse_event: MouseEvent) -> None:
-        self.scroll(WHEEL.get(mouse_event.event_type, 0))
+    def mouse_handler(self, mouse_event: MouseEvent) -> object:
+        if mouse_event.event_type not in WHEEL:
+            return NotImplemented
+        self.scroll(WHEEL[mouse_event.event_type])
+        return None
 
     def create_content(self, width: int, height: int) -> UIContent:
         rows: list[Line] = []
