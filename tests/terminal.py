@@ -41,7 +41,11 @@ class Terminal:
 
     @property
     def text(self):
-        return "\n".join(self.screen.display)
+        """pyte is slow to make it, so it is made again only after a change."""
+        if self.screen.dirty:
+            self.screen.dirty.clear()
+            self.shown = "\n".join(self.screen.display)
+        return self.shown
 
     def read(self, seconds=0.02):
         try:
@@ -56,7 +60,7 @@ class Terminal:
         deadline = time.monotonic() + 40
         while not condition():
             assert time.monotonic() < deadline, self.text
-            self.read()
+            self.read(0.2)
         return self
 
     def wait_for(self, text):

@@ -48,7 +48,7 @@ def games_of_nim(heaps, turns):
     return found
 
 
-@pytest.mark.parametrize("turns", [3, pytest.param(6, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("turns", [3, pytest.param(6, marks=pytest.mark.proof)])
 def test_nim_matches_on_every_dialogue(compare_nim, turns):
     status, out, _ = compare_nim(NIM, "--turns", turns, "--json")
     result = json.loads(out)

@@ -144,6 +144,7 @@ def encoded(text, encoding):
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.slow
 def test_random_programs_come_back_in_every_layout_and_encoding(layout):
     chance = random.Random(layout)
     for encoding in ENCODINGS:

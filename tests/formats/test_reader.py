@@ -42,6 +42,7 @@ VARIANTS = {
 
 
 @pytest.mark.parametrize("name", EXPECTED)
+@pytest.mark.slow
 def test_samples_however_they_are_saved(name):
     assert read_program(SAMPLES / name).code == EXPECTED[name]
     text = read_file(SAMPLES / name).replace("\r\n", "\n")

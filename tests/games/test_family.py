@@ -72,6 +72,7 @@ def honest_move(repl, secret, chance):
 
 
 @pytest.mark.parametrize(("name", "options"), STARTS, ids=str)
+@pytest.mark.slow
 def test_no_keys_or_commands_spoil_a_game(name, options):
     chance, repl, rows = random.Random(f"{name}{options}"), Repl(), 0
     repl.calc.max_steps, options = 600, dict(options)
@@ -313,6 +314,7 @@ def test_stats_of_version_1_stand_beside_the_solvers():
 
 @pytest.mark.parametrize("language", ["en", "ru"])
 @pytest.mark.parametrize("name", ["logika6", "bulls-cows", "logika-blank"])
+@pytest.mark.slow
 def test_every_table_fits_60_columns(language, name):
     repl = Repl(language)
     Keeper(repl)

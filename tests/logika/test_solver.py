@@ -67,7 +67,7 @@ def test_published_mastermind_figures(cli, strategy, opening, total, worst):
         assert result["by_length"] == [1, 6, 62, 533, 694]
 
 
-@pytest.mark.slow
+@pytest.mark.proof
 def test_published_logika_figures(cli):
     result = json.loads(cli("solve", "logika", "--all", "--opening", "11223", "--json").out)
     assert (result["total"], result["worst"]) == (183_775, 7)

@@ -36,6 +36,7 @@ def broken(old, new, name="logika"):
 
 
 @pytest.mark.parametrize("game", GAMES)
+@pytest.mark.slow
 def test_each_game_matches_on_a_sample(cli, game):
     status, out, _ = cli("verify", "--game", game, "--pairs", 500, "--json")
     result = json.loads(out)
@@ -79,14 +80,14 @@ def test_seeds_that_people_type_give_varied_secrets(calculator):
     assert len({secret_from(calculator, seed) for seed in (2, 3, 100, 1984, 37.45, 25122026)}) == 6
 
 
-@pytest.mark.slow
+@pytest.mark.proof
 def test_every_code_has_a_seed(calculator):
     calculator.load(read_program("logika"))
     seeds = (f"{math.exp((1 + (n + 0.5) / 8**5) ** 0.25):.7f}" for n in range(8**5))
     assert [secret_from(calculator, seed) for seed in seeds] == list(GAMES["logika"].codes())
 
 
-@pytest.mark.slow
+@pytest.mark.proof
 def test_the_breaker_wins_every_game(cli):
     result = json.loads(cli("verify", "breaker", "--json").out)
     assert (sum(result["by_length"]), result["mismatches"]) == (32768, 0)
@@ -96,16 +97,17 @@ def test_the_breaker_wins_every_game(cli):
 
 
 @pytest.mark.slow
-def test_the_strong_breaker_wins_a_sample_of_games(calculator):
+@pytest.mark.parametrize(("name", "mean"), [("breaker", 9.2), ("breaker-strong", 8.2)])
+def test_a_breaker_wins_a_sample_of_games(calculator, name, mean):
     """All of them take minutes: docs/proof.md has that run."""
     chance, lengths = random.Random(3), []
-    calculator.load(read_program("breaker-strong"))
+    calculator.load(read_program(name))
     for secret in (GAMES["logika"].draw(chance) for _ in range(60)):
         calculator.press("RTN RS")
         while calculator["X"] > 0:
             calculator.press(answer_keys(score(secret, str(int(calculator["X"])))))
         lengths.append(-calculator["X"])
-    assert (max(lengths) <= 14, sum(lengths) < 8.2 * 60) == (True, True)
+    assert (max(lengths) <= 14, sum(lengths) < mean * 60) == (True, True)
 
 
 @pytest.mark.slow

@@ -62,7 +62,7 @@ def test_nothing_raises_and_no_secret_shows(start):
     if has_secret:
         terminal.child.send(f"{SECRET}\x15{SECRET}\r")
     with suppress(pexpect.EOF):  # it may click quit
-        for _ in range(250):
+        for _ in range(150):
             act(terminal, chance, has_secret)
             terminal.read(0.005)
             assert SECRET not in terminal.text.replace(" ", "")

@@ -24,6 +24,7 @@ def test_clicks_calculate():
     assert terminal.leave() == 0
 
 
+@pytest.mark.slow
 def test_a_program_is_keyed_in_and_run_by_clicks_alone():
     terminal = started()
     terminal.press("F ВП F × 1 + С/П")
@@ -32,6 +33,7 @@ def test_a_program_is_keyed_in_and_run_by_clicks_alone():
     wait_for_display(terminal, " 50.")
 
 
+@pytest.mark.slow
 def test_a_game_is_won_by_clicks_alone():
     terminal = started("play", "--seed", "1984")
     terminal.press("1 2 5")
@@ -76,6 +78,7 @@ def test_an_endless_program_at_real_speed_is_steered_to_its_end(how):
 
 
 @pytest.mark.parametrize("how", ["ctrl-c", "click"])
+@pytest.mark.slow
 def test_a_program_at_full_speed_is_stopped_with_its_state_intact(how):
     Path("count.calc").write_text(COUNTER)
     terminal = started("count.calc")
@@ -92,6 +95,7 @@ def test_a_program_at_full_speed_is_stopped_with_its_state_intact(how):
     terminal.type("RCL 1 RCL 2 - RCL 1 SIGN + 76 +", then="[ 77. ")
 
 
+@pytest.mark.slow
 def test_each_keystroke_is_a_key_and_lights_it():
     terminal = started()
     terminal.child.send(F2)
@@ -105,6 +109,7 @@ def test_each_keystroke_is_a_key_and_lights_it():
     assert "RA 5" in terminal.text
 
 
+@pytest.mark.slow
 def test_a_game_lights_the_keys_of_a_guess_and_hides_the_debugger():
     terminal = started("play", "--seed", "1984")
     x, y = terminal.find("8", slice(6, 17, 2), slice(0, 50))
@@ -151,6 +156,7 @@ def test_the_transcript_scrolls():
     terminal.wait_for("Elektronika MK-61. Click")
 
 
+@pytest.mark.slow
 def test_it_follows_the_size_of_the_terminal():
     terminal = started("play", "--seed", "1984")
     terminal.type("12566", then="2 white")
@@ -178,6 +184,7 @@ def test_the_terminal_is_left_as_it_was_found(ending):
     assert modes[b"25"] == b"h"
 
 
+@pytest.mark.slow
 def test_users_text_stays_text_in_every_pane():
     Path("odd.calc").write_text("STOP ; \x1b]0;title\x07 \x1b[41m <b>bold</b>".replace("\x07", ""))
     terminal = started("odd.calc", size=(45, 140))
