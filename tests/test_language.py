@@ -139,7 +139,7 @@ def test_help_and_usage_errors_are_russian(cli, command):
     english = (
         r"\b(usage|options?|arguments?|show|this|invalid|choose|expected one|error|the|FILE)\b"
     )
-    assert (re.findall(english, told), "запуск:" in told) == ([], True)
+    assert (re.findall(english, told), "вызов:" in told) == ([], True)
 
 
 def test_the_systems_reasons_are_russian():

@@ -30,7 +30,8 @@ PLACEHOLDERS = (
     phrase("[GAME] GUESS=B.W"),
 )
 
-# argparse words its own messages through this name, and ru.po has them.
+# argparse words its own messages through this name, and ru.po has them. Its word for
+# "usage: " must be seven letters long too: Python 3.11 cuts that many off.
 vars(argparse)["_"] = lambda text: catalogue(spoken()).gettext(text)
 
 

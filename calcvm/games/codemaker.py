@@ -20,7 +20,7 @@ class CodemakerDriver(KeyedDriver):
         round = self.round
         if round.phase == "hiding":
             return ""
-        if isinstance(value := self.untouched().value, str):
+        if not self.protocol.accepted(value := self.untouched().value):
             raise self.broken(value)
         self.put_back()
         if not round.seed:

@@ -75,6 +75,8 @@ def test_a_program_that_hangs_at_once_starts_no_game(cli):
     Path("spin.calc").write_text(".game logika\ntop: GTO top")
     status, _, err = cli("play", "spin.calc")
     assert (status, "does not stop" in err) == (2, True)
+    Path("open.calc").write_text(".game logika\nSTO 1 STOP")  # the secret would stay on display
+    assert "calcvm verify open.calc" in cli("play", "open.calc").err
     assert "has no .game line" in cli("play", "circle").err
 
 
