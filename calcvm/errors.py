@@ -13,6 +13,8 @@ KEPT = "\n\N{NO-BREAK SPACE}"
 
 def printable(text: str) -> str:
     """Spell out control characters, so that nobody's text can drive the terminal."""
+    if text.isprintable():
+        return text
     return "".join(
         char if char.isprintable() or char in KEPT else " " if char.isspace() else ascii(char)[1:-1]
         for char in text

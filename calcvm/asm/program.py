@@ -1,5 +1,6 @@
 """A program: its bytes, and what its text said about them."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
@@ -157,7 +158,7 @@ class Program:
                 for kind, _, target, data, number in self.setup
             ],
             "places": [
-                (Path(place.file).name, place.line, place.column, place.source[:200])
+                (os.path.basename(place.file), place.line, place.column, place.source[:200])
                 for place in self.places
             ],
         }

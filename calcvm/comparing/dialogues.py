@@ -63,8 +63,7 @@ class Dialogues:
         if self.start is None:
             return None
         referee = self.start(dialogue.opening)
-        for move in dialogue.moves:
-            referee.send(move)
+        referee.send(*dialogue.moves)
         return referee
 
     def turn_of(self, dialogue: Dialogue, referee: Referee | None, turns: int) -> Turn:
@@ -96,7 +95,8 @@ class Dialogues:
         """No dialogue comes twice."""
         if not self.turns:
             for opening in self.opening.cases(most, seed):
-                yield from self.along(Dialogue(opening))
+                expected = self.start(opening).expected if self.start else None
+                yield Turn(Dialogue(opening), expected, is_last=True)
             return
         chance, sieve = random.Random(seed), Sieve()
         openings = list(self.opening.cases(min(most, 2_000), seed))

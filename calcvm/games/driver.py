@@ -92,10 +92,10 @@ class Driver(Observer):
 
     def conflict(self, history: History | None = None) -> list[int]:
         """The rows of a player's answers that no code fits, if there are any."""
-        history = self.round.history if history is None else history
-        if self.trusts_answers or not history:
+        if self.trusts_answers:
             return []
-        return conflict_in(self.round.game, tuple(history))
+        history = self.round.history if history is None else history
+        return conflict_in(self.round.game, tuple(history)) if history else []
 
     def add_row(self, guess: str, answer: Answer, time: int = 0) -> None:
         self.round.rows.append(Row(guess, *answer, time))

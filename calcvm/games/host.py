@@ -268,8 +268,8 @@ class Host:
 
     def saved(self) -> dict[str, Any]:
         return {
-            "round": self.round and asdict(self.round),
-            "finished": self.finished and asdict(self.finished),
+            "round": self.round and self.round.saved(),
+            "finished": self.finished and self.finished.saved(),
             "match": self.match and asdict(self.match),
             "programs": {part: program.saved() for part, program in self.programs.items()},
             "names": self.tell.names,

@@ -64,6 +64,10 @@ class Round:
             return max(len(self.rows) + 1, GIVING_UP_COSTS)
         return len(self.rows)
 
+    def saved(self) -> dict[str, Any]:
+        """Not asdict, whose deep copy of the rows would slow a long game."""
+        return vars(self) | {"rows": list(self.rows)}
+
     @classmethod
     def restored(cls, data: dict[str, Any] | None) -> "Round | None":
         return replace(cls(**data), rows=[Row(*row) for row in data["rows"]]) if data else None

@@ -75,7 +75,7 @@ class Keeper(Listener):
         if is_own and session.calc.state != self.calculator_state:
             self.calculator_state = session.calc.snapshot()
             self.calculator_path = self.calculator_path or new_file(CALCULATORS)
-            saving.save(session, self.calculator_path, with_writes=False)
+            saving.save(session, self.calculator_path, is_routine=True)
 
     def keep_game(self) -> None:
         host = self.session.host
@@ -93,7 +93,7 @@ class Keeper(Listener):
                 remove_file(path)
         elif self.path or self.is_worth_keeping(round):
             self.path = self.path or new_file(GAMES)
-            saving.save(self.session, self.path, with_writes=False)
+            saving.save(self.session, self.path, is_routine=True)
 
     def is_worth_keeping(self, round: Round) -> bool:
         """A game that nobody has touched must not hide the last real one."""

@@ -26,10 +26,12 @@ def saved(session: Session, with_writes: bool = True) -> dict[str, Any]:
     }
 
 
-def save(session: Session, path: Path, with_writes: bool = True) -> None:
-    data = saved(session, with_writes)
-    text = json.dumps(data | {"checksum": checksum(data)}, indent=1, ensure_ascii=False)
-    write_file(path, text + "\n", is_session)
+def save(session: Session, path: Path, is_routine: bool = False) -> None:
+    """After every move, into a file of our own, it is neither laid out nor read back first."""
+    data = saved(session, with_writes=not is_routine)
+    indent = None if is_routine else 1
+    text = json.dumps(data | {"checksum": checksum(data)}, indent=indent, ensure_ascii=False)
+    write_file(path, text + "\n", None if is_routine else is_session)
 
 
 def is_session(path: Path) -> bool:
