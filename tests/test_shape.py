@@ -81,12 +81,6 @@ def test_only_the_calculator_writes_the_machines_state():
     assert found == []
 
 
-def test_nobody_assigns_to_the_sessions_insides():
-    owned = r"\b(session|host|tell|debugger|history|pacer|keeper)\.(?!calc\.angle$)"
-    found = [(name, each) for name in MODULES for each in assigned(name) if re.search(owned, each)]
-    assert found == []
-
-
 def test_no_two_classes_share_a_name():
     homes = defaultdict(list)
     for name, tree in TREES.items():

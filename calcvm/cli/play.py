@@ -43,7 +43,7 @@ def main(options: Namespace) -> int:
 def begin(session: Session, keeper: Keeper, options: Namespace) -> None:
     host, names = session.host, names_in(options.names or "")
     refuse_together(options, "--resume", "--restore")
-    host.tell.name_players(names)
+    host.tell.names = names
     if options.restore:
         tell_ignored(session, options, f"{CHOOSING} --challenge --rows", "--restore")
         programs.restore(session, options.restore)
@@ -52,8 +52,8 @@ def begin(session: Session, keeper: Keeper, options: Namespace) -> None:
         session.choose_language(options.lang)
     else:
         host.play(start_of(session, options))
-    host.tell.name_players(names or host.tell.names)
-    host.set_coaching(host.coaching or options.coach)
+    host.tell.names = names or host.tell.names
+    host.coaching = host.coaching or options.coach
     if options.resume:
         with speaking(session.language):
             tell_ignored(session, options, f"{CHOOSING} --challenge --rows", "--resume")

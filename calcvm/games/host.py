@@ -24,10 +24,9 @@ from .words import code_in, stray_colour
 
 
 class Host:
-    def __init__(
-        self, calc: Calculator, tell: Narrator, on_finish: Callable[[Round], None]
-    ) -> None:
-        self.calc, self.tell, self.say, self.on_finish = calc, tell, tell.say, on_finish
+    def __init__(self, calc: Calculator, tell: Narrator) -> None:
+        self.calc, self.tell, self.say = calc, tell, tell.say
+        self.on_finish: Callable[[Round], None] = lambda round: None
         self.driver: Driver | None = None
         self.match: Match | None = None
         self.programs: dict[str, Program] = {}  # of this game or match: codemaker, breaker or both
@@ -94,12 +93,6 @@ class Host:
         self.programs = {"breaker" if start.program.game == BREAKER else "codemaker": start.program}
         self.programs |= {"breaker": start.rival} if start.rival else {}
         self.next_round(start)
-
-    def drop(self) -> None:
-        self.dropped = self.match or self.round
-
-    def set_coaching(self, is_on: bool) -> None:
-        self.coaching = is_on
 
     def set_peeking(self, is_on: bool) -> None:
         if is_on and self.hides_registers:
@@ -281,6 +274,6 @@ class Host:
         self.finished = Round.restored(data["finished"])
         self.match = Match(**data["match"]) if data["match"] else None
         self.programs = {part: Program.restored(each) for part, each in data["programs"].items()}
-        self.tell.name_players(list(data["names"]))
+        self.tell.names = list(data["names"])
         self.coaching, self.peeking = data["coaching"], data["peeking"]
         self.seat(Round.restored(data["round"]))

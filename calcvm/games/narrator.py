@@ -15,9 +15,6 @@ class Narrator:
         self.shows_board = shows_board  # a screen may, so that it need not be printed
         self.names: list[str] = []  # of the players, if they gave any
 
-    def name_players(self, names: list[str]) -> None:
-        self.names = names
-
     def announce(self, text: str) -> None:
         self.say([("bold", text)])
 

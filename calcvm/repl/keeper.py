@@ -17,7 +17,7 @@ from ..games.record import Round
 from ..language import tr
 from ..output import command_line
 from . import saving
-from .session import Listener, Session
+from .session import Session
 
 GAMES, CALCULATORS = "games", "calculators"
 MOST_KEPT = 50
@@ -42,7 +42,7 @@ def new_file(folder: str) -> Path:
     return state_folder(folder) / f"{os.urandom(6).hex()}.json"
 
 
-class Keeper(Listener):
+class Keeper:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.path: Path | None = None  # of the game
@@ -50,7 +50,7 @@ class Keeper(Listener):
         self.written = ""  # and how it stood
         self.calculator_path: Path | None = None
         self.calculator_state = session.calc.snapshot()
-        session.listeners.append(self)
+        session.after_work, session.host.on_finish = self.after_work, self.round_finished
 
     def carefully(self, action: Callable[[], None]) -> None:
         try:

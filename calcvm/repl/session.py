@@ -19,7 +19,6 @@ from ..games.challenge import token_in
 from ..games.driver import MoveError
 from ..games.host import Host
 from ..games.narrator import Narrator
-from ..games.record import Round
 from ..games.start import Start, challenge_start
 from ..games.words import COLOUR_DIGITS
 from ..language import speaking, tr
@@ -58,14 +57,6 @@ class FrontEnd(NamedTuple):
     open_page: Callable[[list[Line]], None] = lambda lines: None  # of what has just been written
 
 
-class Listener:
-    def after_work(self) -> None:
-        """A line or a key has been dealt with."""
-
-    def round_finished(self, round: Round) -> None:
-        pass
-
-
 class Session(Observer):
     def __init__(self, commands: list[Command], front: FrontEnd, language: str = "en") -> None:
         self.commands, self.front, self.language = commands, front, language
@@ -76,8 +67,8 @@ class Session(Observer):
         self.history, self.profiler, self.pacer = Past(calc), Profiler(), Pacer(calc, self.owe)
         self.debugger = Debugger(calc, self.history, self.say)
         calc.observers.extend([self, self.history, self.profiler, self.pacer, self.debugger])
-        self.host = Host(calc, Narrator(self.say, lambda: self.front.shows_board), self.count_round)
-        self.listeners: list[Listener] = []
+        self.host = Host(calc, Narrator(self.say, lambda: self.front.shows_board))
+        self.after_work: Callable[[], None] = lambda: None  # a line or a key has been dealt with
         self.source = ""  # what `reload` reads
         self.layout: str | None = None  # and how
         self.filed = b""  # the last code that came from a file, or went into one
@@ -88,25 +79,11 @@ class Session(Observer):
         self.has_warned = False
         self.over = False
 
-    # What front ends and commands may change.
-
-    def attach(self, front: FrontEnd) -> None:
-        self.front = front
-
-    def end(self) -> None:
-        self.over = True
-
-    def ask(self, question: Question) -> None:
-        self.question = question
-
-    def await_listing(self) -> None:
-        self.paste = pasting.Paste(until_end=True)
-
     def cancel(self) -> None:
         self.paste = self.question = None
 
     def choose_speed(self, speed: float | None) -> None:
-        self.pacer.set_speed(speed)
+        self.pacer.speed = speed
         self.speed_is_chosen = True
 
     def choose_language(self, language: str | None) -> None:
@@ -128,19 +105,13 @@ class Session(Observer):
     def restore(self, data: dict[str, Any]) -> None:
         self.source, self.layout = data["source"], data["layout"]
         self.filed = self.calc.program.code if self.source else b""
-        self.pacer.set_speed(data["speed"])
+        self.pacer.speed = data["speed"]
         self.profiler.paths.clear()
-
-    # What it hears.
-
-    def count_round(self, round: Round) -> None:
-        for listener in self.listeners:
-            listener.round_finished(round)
 
     def loaded(self, old: Program) -> None:
         self.profiler.paths.clear()
         if self.front.is_watched and not self.speed_is_chosen:
-            self.pacer.set_speed(self.calc.program.speed)
+            self.pacer.speed = self.calc.program.speed
 
     def owe(self, seconds: float) -> None:
         self.owed += seconds
@@ -236,8 +207,7 @@ class Session(Observer):
             except CalcError as error:
                 self.complain(f"{tr('error')}: {error}")
             self.debugger.settle()
-        for listener in self.listeners:
-            listener.after_work()
+        self.after_work()
 
     def report(self) -> Work:
         driver = None

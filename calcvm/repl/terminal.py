@@ -46,7 +46,7 @@ def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) 
                 *transcript.last(8),
                 [("", tr("The full screen is back at {size}.", size=size))],
             ]
-        session.attach(front)
+        session.front = front
         for line in said:
             print_line(line)
         said = []

@@ -118,9 +118,6 @@ class Debugger(Observer):
         self.breakpoints.clear()
         self.watches.clear()
 
-    def set_tracing(self, is_on: bool) -> None:
-        self.tracing = is_on
-
     def watched_values(self) -> dict[str, str]:
         numbers = register_numbers(self.calc.state) if self.watches else {}
         return {name: short(numbers.get(name, 0)) for name in self.watches}

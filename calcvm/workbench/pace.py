@@ -13,9 +13,6 @@ class Pacer(Observer):
         self.calc, self.wait = calc, wait
         self.speed = speed  # None for as fast as we can
 
-    def set_speed(self, speed: float | None) -> None:
-        self.speed = speed
-
     def before_slice(self) -> int:
         return SLICE if self.speed is None else 1
 

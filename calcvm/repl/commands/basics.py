@@ -146,4 +146,4 @@ def speed(session: Session, argument: str) -> None:
 
 @command("quit, exit", "выход", "", phrase("leave; so does Ctrl-D"), is_final=True)
 def leave(session: Session, argument: str) -> None:
-    session.end()
+    session.over = True

@@ -126,7 +126,7 @@ def unwatch(session: Session, argument: str) -> None:
     "trace", "трасса", phrase("[on|off]"), phrase("print each instruction as it runs"), is_live=True
 )
 def trace(session: Session, argument: str) -> None:
-    session.debugger.set_tracing(switched(argument, session.debugger.tracing))
+    session.debugger.tracing = switched(argument, session.debugger.tracing)
     session.say(tr("Trace is on.") if session.debugger.tracing else tr("Trace is off."))
 
 

@@ -70,7 +70,7 @@ def left(session: Session, argument: str) -> Work:
 @command("coach", "тренер", phrase("[on|off]"), phrase("warn of a guess that cannot win"))
 def set_coach(session: Session, argument: str) -> None:
     host = session.host
-    host.set_coaching(switched(argument, host.coaching))
+    host.coaching = switched(argument, host.coaching)
     session.say(tr("The coach is on.") if host.coaching else tr("The coach is off."))
 
 
@@ -146,12 +146,12 @@ def new(session: Session, argument: str) -> None:
     again.check()
 
     def drop() -> None:
-        host.drop()
+        host.dropped = host.match or host.round
         session.start_game(again)
 
     if host.match and not host.match.over:
         session.say(tr("The match is not over. Drop it and start again? Type yes or no."))
-        session.ask(Question({"yes": drop}))
+        session.question = Question({"yes": drop})
     else:
         drop()
 
@@ -190,7 +190,7 @@ def match(session: Session, argument: str) -> None:
 
 @command("names", "имена", phrase("NAME [NAME]"), phrase("name the players of a match"))
 def name_players(session: Session, argument: str) -> None:
-    session.host.tell.name_players(names_in(argument))
+    session.host.tell.names = names_in(argument)
     first, second = session.host.tell.players(session.host.match)
     session.say(tr("The players are {first} and {second}.", first=first, second=second))
 
@@ -227,7 +227,7 @@ def challenge(session: Session, argument: str) -> None:
         make(argument)
     else:
         session.say(tr("Type your secret code. It will not be shown."))
-        session.ask(Question({}, unseen=make, game=game))
+        session.question = Question({}, unseen=make, game=game)
 
 
 @command("stats", "статистика", "", phrase("your games, beside the solver's"))

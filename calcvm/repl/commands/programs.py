@@ -11,6 +11,7 @@ from ...formats.writers import board_note, to_m61, to_source, to_table
 from ...language import phrase, tr
 from ...output import command_line
 from .. import saving
+from ..pasting import Paste
 from ..session import Question, Session
 from ..vocabulary import command
 
@@ -63,7 +64,7 @@ def reload(session: Session, argument: str) -> None:
 
 @command("paste", "вставить", "", phrase("read a listing, up to a line that says end"))
 def paste(session: Session, argument: str) -> None:
-    session.await_listing()
+    session.paste = Paste(until_end=True)
     session.say(tr("Paste the program, then type end."))
 
 
@@ -88,7 +89,7 @@ def export(session: Session, argument: str) -> None:
 
     if os.path.isfile(path) and os.path.getsize(path):
         session.say(tr("{path} exists. Replace it? Type yes or no.", path=path))
-        session.ask(Question({"yes": write}))
+        session.question = Question({"yes": write})
     else:
         write()
 

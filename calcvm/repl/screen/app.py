@@ -103,16 +103,14 @@ class Screen(Observer):
     def show(self, work: Work | None) -> Work | None:
         """Until the session ends or the terminal shrinks. Returns the work that is left."""
         session, write = self.session, self.transcript.add
-        session.attach(
-            FrontEnd(
-                write,
-                write,
-                is_watched=True,
-                shows_board=True,
-                key_time=KEY_TIME,
-                width=lambda: self.size.columns - 1,
-                open_page=self.controls.open_page,
-            )
+        session.front = FrontEnd(
+            write,
+            write,
+            is_watched=True,
+            shows_board=True,
+            key_time=KEY_TIME,
+            width=lambda: self.size.columns - 1,
+            open_page=self.controls.open_page,
         )
         session.calc.observers.append(self)
         if work:
@@ -132,7 +130,7 @@ class Screen(Observer):
         try:
             await self.app.run_async(set_exception_handler=False)
         except EOFError:
-            self.session.end()
+            self.session.over = True
         if serving.done():
             serving.result()  # a fault of ours, now that the terminal is restored
         serving.cancel()
@@ -142,7 +140,7 @@ class Screen(Observer):
             self.app.exit()
 
     def quit(self) -> None:
-        self.session.end()
+        self.session.over = True
         self.close()
 
     def leave(self) -> None:
