@@ -79,15 +79,19 @@ def spoken() -> str:
     return _spoken
 
 
+def speak(language: str | None) -> None:
+    global _spoken
+    _spoken = language or _spoken
+
+
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    """The only way to change the language, so it always changes back."""
-    global _spoken
-    before, _spoken = _spoken, language
+    before = _spoken
+    speak(language)
     try:
         yield
     finally:
-        _spoken = before
+        speak(before)
 
 
 def from_locale() -> str:

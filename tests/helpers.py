@@ -42,8 +42,12 @@ class Repl(Session):
     """Call it with lines; it returns what they printed."""
 
     def __init__(self, language="en"):
-        self.lines = []
-        super().__init__(COMMANDS, FrontEnd(self.keep, self.keep), language)
+        self.lines, self.language = [], language
+        super().__init__(COMMANDS, FrontEnd(self.keep, self.keep))
+
+    def enter(self, text):
+        with speaking(self.language):
+            super().enter(text)
 
     def keep(self, line):
         self.lines.append("".join(text for _, text in line).rstrip())

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from ..games.challenge import token_in
 from ..games.start import OPPONENTS, USUAL_GAME, Start, challenge_start, game_program, match_start
-from ..language import speaking, tr
+from ..language import tr
 from ..repl.commands import programs
 from ..repl.commands.game import names_in
-from ..repl.keeper import Keeper
+from ..repl.keeper import GAMES, Keeper
 from ..repl.session import Session
 from ..repl.vocabulary import in_english
-from .options import Parser, refuse_together
-from .repl import converse, session_options, tell_ignored
+from .options import Parser
+from .repl import converse, reopened, session_options, tell_ignored
 
 CHOICES = "--seed --secret --match --rounds --by-message --model"
 CHOOSING = f"GAME {CHOICES}"
@@ -42,22 +42,13 @@ def main(options: Namespace) -> int:
 
 def begin(session: Session, keeper: Keeper, options: Namespace) -> None:
     host, names = session.host, names_in(options.names or "")
-    refuse_together(options, "--resume", "--restore")
-    host.tell.names = names
-    if options.restore:
-        tell_ignored(session, options, f"{CHOOSING} --challenge --rows", "--restore")
-        programs.restore(session, options.restore)
-    elif options.resume:
-        keeper.resume()
-        session.choose_language(options.lang)
+    is_old = reopened(session, keeper, options, f"{CHOOSING} --challenge --rows", GAMES)
+    host.tell.names = names or host.tell.names
+    host.coaching |= options.coach
+    if is_old:
+        programs.show_where_things_stand(session)
     else:
         host.play(start_of(session, options))
-    host.tell.names = names or host.tell.names
-    host.coaching = host.coaching or options.coach
-    if options.resume:
-        with speaking(session.language):
-            tell_ignored(session, options, f"{CHOOSING} --challenge --rows", "--resume")
-            host.recap()
 
 
 def start_of(session: Session, options: Namespace) -> Start:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from ..asm.keys import parse_keys
 from ..asm.program import model_named
 from ..games.board import Line
-from ..language import phrase, speaking, spoken, tr
+from ..language import phrase, speak, tr
 from ..machine.keyboard import KEY_RS
 from ..machine.models import B3_34
 from ..output import command_line, say
@@ -51,17 +51,16 @@ def converse(options: Namespace, begin: Begin) -> int:
         from ..repl.screen.app import fits
 
         front = FrontEnd(said.append, said.append, True, not options.plain and fits())
-    session = Session(COMMANDS, front, spoken())
+    session = Session(COMMANDS, front)
     keeper = Keeper(session)
     first = start(session, keeper, options, begin)
-    with speaking(session.language):
-        if is_smart:
-            with piped.interruptible(session):  # also in the instant between two prompts
-                terminal.take_terminal(session, said, first, options.plain)
-        else:
-            piped.read_lines(session, first)
-        if is_watched and not session.has_warned:
-            tell_what_is_kept(session, keeper)
+    if is_smart:
+        with piped.interruptible(session):  # also in the instant between two prompts
+            terminal.take_terminal(session, said, first, options.plain)
+    else:
+        piped.read_lines(session, first)
+    if is_watched and not session.has_warned:
+        tell_what_is_kept(session, keeper)
     return 0
 
 
@@ -85,19 +84,27 @@ def tell_ignored(session: Session, options: Namespace, names: str, because_of: s
         session.complain(f"{tr('warning')}: {message}")
 
 
-def begin(session: Session, keeper: Keeper, options: Namespace) -> Work | None:
-    calc = session.calc
+def reopened(
+    session: Session, keeper: Keeper, options: Namespace, unused: str, *folders: str
+) -> bool:
+    """By --resume or --restore, either of which leaves some options unused."""
     refuse_together(options, "--resume", "--restore")
     if options.resume:
-        keeper.resume((CALCULATORS, GAMES))
-        session.choose_language(options.lang)
-        with speaking(session.language):
-            tell_ignored(session, options, "PROGRAM --model --from", "--resume")
-            session.say(tr("The calculator is as you left it."))
-            programs.show_where_things_stand(session)
+        keeper.resume(*folders)
+        speak(options.lang)
+        tell_ignored(session, options, unused, "--resume")
     elif options.restore:
-        tell_ignored(session, options, "PROGRAM --model --from", "--restore")
+        tell_ignored(session, options, unused, "--restore")
         programs.restore(session, options.restore)
+    return bool(options.resume or options.restore)
+
+
+def begin(session: Session, keeper: Keeper, options: Namespace) -> Work | None:
+    calc = session.calc
+    if reopened(session, keeper, options, "PROGRAM --model --from", CALCULATORS, GAMES):
+        if options.resume:
+            session.say(tr("The calculator is as you left it."))
+        programs.show_where_things_stand(session)
     else:
         if options.model:
             calc.become(model_named(options.model))

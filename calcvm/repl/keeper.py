@@ -14,7 +14,7 @@ from ..errors import CalcError
 from ..files import DRAFT_PREFIX, remove_file, state_folder
 from ..games import stats
 from ..games.record import Round
-from ..language import tr
+from ..language import speak, tr
 from ..output import command_line
 from . import saving
 from .session import Session
@@ -102,7 +102,7 @@ class Keeper:
         begun = (driver and driver.has_moves) or (typed and round.secret)
         return bool(begun or (match and match.costs))
 
-    def resume(self, folders: tuple[str, ...] = (GAMES,)) -> None:
+    def resume(self, *folders: str) -> None:
         """It moves to a new file: another copy may still be at it."""
         for _, path in (each for folder in folders for each in dated(folder, "*.json")):
             try:
@@ -110,7 +110,7 @@ class Keeper:
             except CalcError as error:
                 self.session.complain(f"{tr('warning')}: {error}")
                 continue
-            self.session.choose_language(language)
+            speak(language)
             self.after_work()
             if (self.path or self.calculator_path) and not self.session.has_warned:
                 self.carefully(partial(remove_file, path))

@@ -21,7 +21,7 @@ from ..games.host import Host
 from ..games.narrator import Narrator
 from ..games.start import Start, challenge_start
 from ..games.words import COLOUR_DIGITS
-from ..language import speaking, tr
+from ..language import spoken, tr
 from ..logika.rules import Game
 from ..machine.state import SECOND_OVERFLOW
 from ..threads import Result, started
@@ -58,8 +58,8 @@ class FrontEnd(NamedTuple):
 
 
 class Session(Observer):
-    def __init__(self, commands: list[Command], front: FrontEnd, language: str = "en") -> None:
-        self.commands, self.front, self.language = commands, front, language
+    def __init__(self, commands: list[Command], front: FrontEnd) -> None:
+        self.commands, self.front = commands, front
         # At a terminal there is someone to press Ctrl-C.
         self.calc = calc = Calculator(
             max_steps=sys.maxsize // 2 if front.is_watched else DEFAULT_MAX_STEPS
@@ -86,9 +86,6 @@ class Session(Observer):
         self.pacer.speed = speed
         self.speed_is_chosen = True
 
-    def choose_language(self, language: str | None) -> None:
-        self.language = language or self.language
-
     def note_filed(self) -> None:
         self.filed = bytes(self.calc.state.memory)
 
@@ -99,7 +96,7 @@ class Session(Observer):
         self.host.play(start)
 
     def saved(self) -> dict[str, Any]:
-        own = {"source": self.source, "layout": self.layout, "language": self.language}
+        own = {"source": self.source, "layout": self.layout, "language": spoken()}
         return own | {"speed": self.pacer.speed}
 
     def restore(self, data: dict[str, Any]) -> None:
@@ -181,16 +178,6 @@ class Session(Observer):
                 time.sleep(pause)
 
     def attempt(self, work: Work) -> Work:
-        """The work in the session's language, which is spoken only while it is at work."""
-        slices = self.carefully(work)
-        while True:
-            with speaking(self.language):
-                pause = next(slices, None)
-            if pause is None:
-                return
-            yield pause
-
-    def carefully(self, work: Work) -> Work:
         """The work, with its errors told and the game brought up to date."""
         self.debugger.settle()
         for part in (work, self.report()):

@@ -183,7 +183,7 @@ def test_two_games_at_once_keep_their_own_files():
     kept_repl()[0]("play")  # untouched, so it hides neither
     for guesses in (["1122", "3344"], ["11223"]):
         later, keeper = kept_repl()
-        keeper.resume()
+        keeper.resume("games")
         assert [row.guess for row in later.host.round.rows] == guesses
         later("give up")
 

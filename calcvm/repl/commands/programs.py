@@ -120,13 +120,13 @@ def restore_or_load(session: Session, argument: str) -> None:
         load.action(session, argument)
     else:
         restore(session, argument)
+        show_where_things_stand(session)
 
 
 def restore(session: Session, argument: str) -> None:
     saving.restore(session, Path(path_of(argument)))
     session.note_filed()
     session.say(tr("Restored {path}.", path=argument))
-    show_where_things_stand(session)
 
 
 def show_where_things_stand(session: Session) -> None:
