@@ -3,7 +3,7 @@
 import getpass
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from ..files import next_input_line
@@ -58,17 +58,17 @@ def next_line() -> str:
     return line.rstrip("\r\n")
 
 
-def read_lines(session: Session, first: Work) -> None:
-    with interruptible(session):
-        session.finish(first)
+def next_work(session: Session, read: Callable[[], str]) -> Work:
+    """The end of the input ends a listing, and then the session."""
+    try:
+        text = "" if session.over else read()
+    except EOFError:
+        text = "end\nquit" if session.paste else "quit"
+    return session.attempt(session.interpret(text))
+
+
+def read_lines(session: Session, work: Work) -> None:
     while not session.over:
-        try:
-            line = read_line(session)
-        except EOFError:
-            if not session.front.is_watched or session.paste:
-                break
-            line = "quit"
         with interruptible(session):
-            session.enter(line)
-    if session.paste:
-        session.enter("end")
+            session.finish(work)
+        work = next_work(session, lambda: read_line(session))

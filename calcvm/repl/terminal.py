@@ -9,6 +9,7 @@ from ..games.board import Line
 from ..language import tr
 from .colours import style_for_terminal, told_apart
 from .editing import KeptHistory, KillRing, Suggestions
+from .piped import next_work
 from .screen.app import LEAST, Screen, fits, terminal_size
 from .screen.transcript import Transcript
 from .session import FrontEnd, Session
@@ -19,7 +20,7 @@ def print_line(line: Line) -> None:
     print_formatted_text(FormattedText(told_apart(line)), style=style_for_terminal())
 
 
-def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) -> None:
+def take_terminal(session: Session, said: list[Line], work: Work, plain: bool) -> None:
     """`said` is what the session has written so far."""
     history, transcript = KeptHistory(session), Transcript()
     prompt: PromptSession[str] = PromptSession(
@@ -33,7 +34,6 @@ def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) 
         style=style_for_terminal(),
     )
     front = FrontEnd(print_line, print_line, True, width=lambda: terminal_size().columns - 1)
-    work: Work | None = first
     for line in said:
         transcript.add(line)
     while not session.over:
@@ -41,26 +41,15 @@ def take_terminal(session: Session, said: list[Line], first: Work, plain: bool) 
             work = Screen(session, transcript, history).show(work)
             if session.over:
                 break
-            size = f"{LEAST.columns}×{LEAST.rows}"
-            said = [
-                *transcript.last(8),
-                [("", tr("The full screen is back at {size}.", size=size))],
-            ]
+            back = tr("The full screen is back at {size}.", size=f"{LEAST.columns}×{LEAST.rows}")
+            said = [*transcript.last(8), [("", back)]]
         session.front = front
-        for line in said:
-            print_line(line)
-        said = []
-        if work:
-            session.finish(work)
-        work = None if session.over else next_work(session, prompt)
-
-
-def next_work(session: Session, prompt: PromptSession[str]) -> Work | None:
-    try:
-        text = prompt.prompt(". " if session.paste else "> ", handle_sigint=False)
-    except KeyboardInterrupt:
-        session.cancel()
-        return None
-    except EOFError:
-        text = "end\nquit" if session.paste else "quit"
-    return session.attempt(session.interpret(text))
+        while said:
+            print_line(said.pop(0))
+        session.finish(work)
+        try:
+            work = next_work(
+                session, lambda: prompt.prompt(". " if session.paste else "> ", handle_sigint=False)
+            )
+        except KeyboardInterrupt:
+            session.cancel()

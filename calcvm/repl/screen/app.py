@@ -100,7 +100,7 @@ class Screen(Observer):
         self.app.ttimeoutlen = 0.1  # for Esc
         self.app.key_processor.before_key_press += lambda processor: self.choose_buffer()
 
-    def show(self, work: Work | None) -> Work | None:
+    def show(self, work: Work) -> Work:
         """Until the session ends or the terminal shrinks. Returns the work that is left."""
         session, write = self.session, self.transcript.add
         session.front = FrontEnd(
@@ -113,8 +113,7 @@ class Screen(Observer):
             open_page=self.controls.open_page,
         )
         session.calc.observers.append(self)
-        if work:
-            self.worker.defer(work)
+        self.worker.defer(work)
         try:
             asyncio.run(self.run())
         finally:
