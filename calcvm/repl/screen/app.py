@@ -4,7 +4,6 @@ import asyncio
 import os
 import shutil
 import signal
-from collections.abc import Callable
 from functools import partial
 
 from prompt_toolkit import Application
@@ -14,17 +13,17 @@ from prompt_toolkit.layout import (
     AnyContainer,
     BufferControl,
     CompletionsMenu,
-    ConditionalContainer,
     Dimension,
+    DynamicContainer,
     Float,
     FloatContainer,
     FormattedTextControl,
     HSplit,
     Layout,
+    VSplit,
     Window,
 )
 from prompt_toolkit.layout.processors import BeforeInput, ConditionalProcessor, PasswordProcessor
-from prompt_toolkit.mouse_events import MouseEvent
 from prompt_toolkit.widgets import SearchToolbar
 
 from ...calculator import Observer
@@ -37,12 +36,11 @@ from .bindings import key_bindings
 from .boardpane import BoardPane
 from .controls import Controls
 from .debugpane import debug_rows
-from .drawing import Strip, fitted, stacked
+from .drawing import Strip, stacked
 from .face import LARGE, SMALL, Shape, face_rows
 from .offers import bottom_line
 from .panes import BOARD, DEBUGGER, INSTRUCTIONS, instruction_rows
-from .reader import Reader
-from .transcript import WHEEL, Transcript
+from .transcript import Transcript
 from .worker import Worker
 
 LEAST, ROOMY = Size(rows=22, columns=80), Size(rows=38, columns=110)
@@ -64,20 +62,6 @@ def terminal_size() -> Size:
 
 def fits() -> bool:
     return is_at_least(terminal_size(), LEAST)
-
-
-class UpperPart(FormattedTextControl):
-    """The wheel scrolls the page, when one is open."""
-
-    def __init__(self, text: Callable[[], Strip], reader: Reader) -> None:
-        super().__init__(text)
-        self.reader = reader
-
-    def mouse_handler(self, mouse_event: MouseEvent) -> object:
-        if mouse_event.event_type not in WHEEL:
-            return super().mouse_handler(mouse_event)
-        self.reader.scroll(-WHEEL[mouse_event.event_type])
-        return None
 
 
 class Screen(Observer):
@@ -159,12 +143,16 @@ class Screen(Observer):
         self.typing = BufferControl(
             controls.draft.buffer, processors, search_buffer_control=search.control
         )
-        upper = UpperPart(self.upper_part, controls.reader)
-        is_reading = Condition(lambda: controls.reader.is_open)
+        face = FormattedTextControl(lambda: stacked(face_rows(controls, self.shape, self.lit)))
+        pane = FormattedTextControl(lambda: stacked(self.pane()))
+        sides = [
+            Window(face, width=lambda: self.shape.width, style="class:case"),
+            Window(pane, style="class:pane"),
+        ]
+        usual = HSplit([VSplit(sides, height=lambda: self.shape.height), Window(self.transcript)])
         status = FormattedTextControl(lambda: bottom_line(controls, self.size.columns, self.leave))
         rows: list[AnyContainer] = [
-            Window(upper, height=lambda: None if is_reading() else self.shape.height),
-            ConditionalContainer(Window(self.transcript), ~is_reading),
+            DynamicContainer(lambda: controls.reader if controls.reader.is_open else usual),
             Window(self.typing, height=Dimension(1, 3), dont_extend_height=True),
             search,
             Window(status, height=1, style="class:status"),
@@ -188,16 +176,8 @@ class Screen(Observer):
     def shape(self) -> Shape:
         return LARGE if is_at_least(self.size, ROOMY) else SMALL
 
-    def upper_part(self) -> Strip:
-        controls, shape = self.controls, self.shape
-        if controls.reader.is_open:
-            return stacked(controls.reader.rows(self.size.rows - 2))
-        width = self.size.columns - shape.width
-        pane = self.pane(width, shape.height) + [[]] * shape.height
-        sides = zip(face_rows(controls, shape, self.lit), pane, strict=False)
-        return stacked([[*left, *fitted(right, width, "class:pane")] for left, right in sides])
-
-    def pane(self, width: int, height: int) -> list[Strip]:
+    def pane(self) -> list[Strip]:
+        width, height = self.size.columns - self.shape.width, self.shape.height
         controls, kind = self.controls, self.controls.panes.current
         if kind == BOARD and (round := controls.finished_board or self.session.host.round):
             return BoardPane(controls, round).rows(width, height)

@@ -119,7 +119,7 @@ class Controls:
     def page(self, direction: int) -> None:
         """1 is down."""
         if self.reader.is_open:
-            self.reader.scroll(direction * (self.reader.height - 1))
+            self.reader.scroll(direction * (self.reader.page_height - 1))
         else:
             self.transcript.scroll(-direction * max(self.transcript.height - 1, 1))
 

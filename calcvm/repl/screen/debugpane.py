@@ -8,7 +8,7 @@ from ...language import in_russian, tr
 from ...machine.models import ADDRESS
 from ...workbench.explain import memory_items
 from ..session import Session
-from .drawing import FAINT, Strip, fitted, width_of
+from .drawing import FAINT, Strip, width_of
 
 NOW = "class:pane.now"
 
@@ -123,5 +123,5 @@ def columns(cells: list[Strip], least: int, width: int) -> list[Strip]:
         needed = -(-(width_of(cell) + 1) // size) * size
         if not rows or width_of(rows[-1]) + needed > width:
             rows.append([])
-        rows[-1] += fitted(cell, min(needed, width), "")
+        rows[-1] += [*cell, ("", " " * (needed - width_of(cell)))]
     return rows

@@ -2,24 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
-from prompt_toolkit.formatted_text import StyleAndTextTuples as Strip
-from prompt_toolkit.formatted_text.base import OneStyleAndTextTuple as Piece
+from prompt_toolkit.formatted_text.base import OneStyleAndTextTuple
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 from prompt_toolkit.utils import get_cwidth
 
 from ..colours import has_colour
 
-__all__ = [
-    "FAINT",
-    "Click",
-    "Piece",
-    "Strip",
-    "button",
-    "fitted",
-    "labelled_button",
-    "stacked",
-    "width_of",
-]
+Piece = OneStyleAndTextTuple
+Strip = list[Piece]
 Click = Callable[[], object]
 FAINT = "class:pane.faint"
 
@@ -40,17 +30,6 @@ def labelled_button(label: str, action: Click, style: str = "class:key") -> Piec
 
 def width_of(row: Sequence[Piece]) -> int:
     return sum(get_cwidth(piece[1]) for piece in row)
-
-
-def fitted(row: Sequence[Piece], width: int, style: str) -> Strip:
-    """Cut or padded to this width, on this background."""
-    result: Strip = []
-    for own, text, *handler in row:
-        while get_cwidth(text) > width:
-            text = text[: min(len(text) - 1, width)]
-        width -= get_cwidth(text)
-        result.append((f"{style} {own}", text, *handler))  # type: ignore[arg-type]
-    return [*result, (style, " " * width)]
 
 
 def stacked(rows: Sequence[Strip]) -> Strip:

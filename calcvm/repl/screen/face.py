@@ -7,7 +7,7 @@ from ...games.board import in_full
 from ...language import tr
 from .controls import SWITCH, Controls
 from .draft import HOLE
-from .drawing import Strip, button, fitted, width_of
+from .drawing import Strip, button, width_of
 from .indicator import caption_of, seven_segments, text_on_display
 from .keypad import Keypad
 
@@ -45,7 +45,7 @@ def face_rows(controls: Controls, shape: Shape, lit: int | None) -> list[Strip]:
     keypad = Keypad(m, shape.key_width, lit, controls.strokes_are_keys, controls.press)
     margin = ("", " " * shape.margin)
     rows += keypad.rows(shape.is_spaced)
-    return [fitted([margin, *row], shape.width, "class:case") for row in rows]
+    return [[margin, *row] for row in rows]
 
 
 def on_the_glass(controls: Controls) -> tuple[str, str]:

@@ -44,8 +44,8 @@ def offers_now(controls: Controls) -> list[Offer]:
         return [Offer(name, partial(controls.enter, name)) for name in names]
 
     if reader.is_open:
-        down = [Offer(tr("more"), partial(controls.page, 1), "PgDn")] * reader.has_more
-        up = [Offer(tr("back"), partial(controls.page, -1), "PgUp")] * bool(reader.top)
+        down = [Offer(tr("more"), partial(controls.page, 1), "PgDn")] * bool(reader.rows_below)
+        up = [Offer(tr("back"), partial(controls.page, -1), "PgUp")] * bool(reader.vertical_scroll)
         return [Offer(tr("close"), reader.close, "Esc"), *down, *up]
     if session.question:
         answers = [word for word in ("yes", "keys", "load") if word in session.question.actions]

@@ -2,31 +2,37 @@
 
 from collections.abc import Callable
 
-from .drawing import Strip
+from prompt_toolkit.application import get_app
+from prompt_toolkit.data_structures import Point
+from prompt_toolkit.layout import FormattedTextControl, Window
+
+from .drawing import Strip, stacked
 
 
-class Reader:
+class Reader(Window):
     def __init__(self) -> None:
-        self.content: Callable[[], list[Strip]] | None = None
-        self.top = 0
-        self.height = 1
-        self.has_more = False  # below what is shown
+        self.rows: Callable[[], list[Strip]] = list
+        text = FormattedTextControl(lambda: stacked(self.rows()))
+        text.get_cursor_position = lambda: Point(0, self.vertical_scroll)  # which stays in view
+        super().__init__(text)
 
     @property
     def is_open(self) -> bool:
-        return self.content is not None
+        return self.rows is not list
 
-    def open(self, content: Callable[[], list[Strip]]) -> None:
-        self.content, self.top = content, 0
+    @property
+    def page_height(self) -> int:
+        return get_app().output.get_size().rows - 2
+
+    @property
+    def rows_below(self) -> int:
+        return max(len(self.rows()) - self.page_height - self.vertical_scroll, 0)
+
+    def open(self, rows: Callable[[], list[Strip]]) -> None:
+        self.rows, self.vertical_scroll = rows, 0
 
     def close(self) -> None:
-        self.content = None
+        self.open(list)
 
     def scroll(self, rows: int) -> None:
-        self.top = max(self.top + rows, 0)
-
-    def rows(self, height: int) -> list[Strip]:
-        rows = self.content() if self.content else []
-        self.height, self.top = height, min(self.top, max(len(rows) - height, 0))
-        self.has_more = self.top + height < len(rows)
-        return rows[self.top : self.top + height]
+        self.vertical_scroll = max(self.vertical_scroll + min(rows, self.rows_below), 0)
