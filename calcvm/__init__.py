@@ -1,7 +1,7 @@
-"""A tiny Elektronika MK-61.
+"""A tiny emulator of the Elektronika MK-61, with tools for programming it.
 
 The public interface is the names below, `logika.rules` and `logika.solver.solve`. Given bad input,
-they raise only CalcError and its kinds.
+they raise only CalcError and its subclasses.
 """
 
 from importlib import import_module
@@ -33,11 +33,19 @@ _MODULES = {
     "read_program": ".formats.reader",
     "Calculator": ".calculator",
     "compare": ".comparing.api",
+    "CalcError": ".errors",
+    "MismatchError": ".errors",
+    "SourceError": ".errors",
+    "StepLimitError": ".errors",
 }
 
 
 def __getattr__(name: str) -> object:
-    """Import on first use: the pytest plugin brings this file into every pytest run."""
+    """Import a public name from its module on first use, and return it.
+
+    Nothing is imported earlier, because the pytest plugin brings this file into every pytest run.
+    """
     if name not in __all__:
         raise AttributeError(f"module 'calcvm' has no attribute {name!r}")
-    return getattr(import_module(_MODULES.get(name, ".errors"), __name__), name)
+    module = import_module(_MODULES[name], __name__)
+    return getattr(module, name)

@@ -1,4 +1,4 @@
-"""Our errors, and the places in a file that they point at."""
+"""The exceptions for bad input, diagnostics that point into a file, and helpers that word them."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -7,45 +7,63 @@ from difflib import get_close_matches
 
 from .language import in_russian, tr
 
-WIDTH = 100  # of a source line quoted in a message
-KEPT = "\n\N{NO-BREAK SPACE}"
+MAX_QUOTED_WORD = 40  # characters; a longer "word" is junk, and slow to match
+MAX_QUOTED_LINE = 100  # characters of a source line shown under a diagnostic
+MAX_BEFORE_CARET = 75  # of those, so that some of the line also shows after the caret
+MAX_DIAGNOSTICS = 200  # past this the file is not a program, and suggestions take time
+HARMLESS_WHITESPACE = "\n\N{NO-BREAK SPACE}"
 
 
 def printable(text: str) -> str:
-    """Spell out control characters, so that nobody's text can drive the terminal."""
+    """Return `text` with control characters escaped, so that it cannot drive the terminal."""
     if text.isprintable():
         return text
-    return "".join(
-        char if char.isprintable() or char in KEPT else " " if char.isspace() else ascii(char)[1:-1]
-        for char in text
-    )
+    return "".join(map(printable_character, text))
+
+
+def printable_character(char: str) -> str:
+    """Return `char` if it is safe to print, a space for other whitespace, or else its escape."""
+    if char.isprintable() or char in HARMLESS_WHITESPACE:
+        return char
+    if char.isspace():
+        return " "
+    return ascii(char).strip("'")
 
 
 def quoted(word: str) -> str:
-    text = printable(word[:40]) + ("..." if len(word) > 40 else "")
+    """Return a user's word for a message: printable, cut short, in the language's quotes."""
+    text = printable(word[:MAX_QUOTED_WORD])
+    if len(word) > MAX_QUOTED_WORD:
+        text += "..."
     return f"«{text}»" if in_russian() else f"'{text}'"
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
-    by_case = {choice.casefold(): choice for choice in choices}
-    return next(map(by_case.get, get_close_matches(word[:40].casefold(), by_case, n=1)), None)
+    """Return the choice spelt most like `word`, ignoring case, or None if none is close."""
+    by_folded_name = {choice.casefold(): choice for choice in choices}
+    matches = get_close_matches(word[:MAX_QUOTED_WORD].casefold(), by_folded_name, n=1)
+    return by_folded_name[matches[0]] if matches else None
 
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """Return a hint that suggests the choice closest to `word`, or `otherwise` if none is close."""
     name = closest(word, choices)
     return tr("did you mean {name}?", name=name) if name else otherwise
 
 
 def write_it_like(example: str) -> str:
+    """Return the hint "write it like EXAMPLE"."""
     return tr("write it like {example}", example=example)
 
 
 @dataclass(frozen=True)
 class Place:
+    """A position in a user's file. Lines and columns count from 1."""
+
     file: str
     line: int
     column: int = 1
-    source: str = ""  # the whole line
+    source: str = ""  # the text of the whole line
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}"
@@ -53,22 +71,27 @@ class Place:
 
 @dataclass(frozen=True)
 class Diagnostic(Place):
+    """A message about a place in a file."""
+
     message: str = ""
     hint: str = ""
-    severity: str = "error"
+    severity: str = "error"  # or "warning", or "failed" for a test's expectation
 
     @classmethod
     def at(cls, place: Place, message: str, hint: str, severity: str = "error") -> "Diagnostic":
+        """Return a new diagnostic that points at `place`."""
         return cls(place.file, place.line, place.column, place.source, message, hint, severity)
 
     def __str__(self) -> str:
+        """Format it as a compiler would: the message, the source line, a caret and the hint."""
         severities = {"error": tr("error"), "warning": tr("warning"), "failed": tr("failed")}
         severity = severities[self.severity]
         lines = [f"{self.file}:{self.line}:{self.column}: {severity}: {self.message}"]
-        start = max(0, self.column - WIDTH * 3 // 4)
         if self.source.strip():
-            indent = len(printable(self.source[start : self.column - 1]))
-            lines += ["    " + self.source[start : start + WIDTH], f"    {' ' * indent}^"]
+            start = max(0, self.column - MAX_BEFORE_CARET)
+            excerpt = self.source[start : start + MAX_QUOTED_LINE]
+            before_caret = printable(self.source[start : self.column - 1])
+            lines += [f"    {excerpt}", f"    {' ' * len(before_caret)}^"]
         if self.hint:
             lines[-1] += f" {self.hint}"
         return printable("\n".join(lines))
@@ -79,7 +102,8 @@ class CalcError(Exception):
 
     def __init__(self, message: object = "", hint: str = "") -> None:
         super().__init__(message)
-        self.message, self.hint = str(message), hint
+        self.message = str(message)
+        self.hint = hint
 
     def __str__(self) -> str:
         return f"{self.message}; {self.hint}" if self.hint else self.message
@@ -101,7 +125,7 @@ class SourceError(CalcError):
 
 
 class StepLimitError(CalcError):
-    """The program did not stop. `Calculator.resume` goes on from where it is."""
+    """The program did not stop in time. `Calculator.resume` goes on from where it is."""
 
 
 class MismatchError(CalcError, AssertionError):
@@ -109,26 +133,31 @@ class MismatchError(CalcError, AssertionError):
 
 
 class Problems:
-    """Collects what a reader finds, so that one run reports it all."""
+    """Collects a file's errors and warnings, so that one run reports them all."""
 
-    def __init__(self, most: int = 200) -> None:
-        self.most = most  # past this the file is not a program, and suggestions take time
+    def __init__(self, limit: int = MAX_DIAGNOSTICS) -> None:
+        self.limit = limit  # of errors, and separately of warnings
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
 
     def error(self, place: Place, message: str, hint: str = "") -> None:
+        """Record an error. If that reaches the limit, raise SourceError with all of them."""
         self.errors.append(Diagnostic.at(place, message, hint))
-        if len(self.errors) == self.most:
+        if len(self.errors) == self.limit:
             self.errors.append(Diagnostic.at(place, tr("too many errors; the rest is unread"), ""))
             self.check()
 
     def warn(self, place: Place, message: str, hint: str = "") -> None:
-        if len(self.warnings) < self.most:
+        """Record a warning, unless the limit of warnings has been reached."""
+        if len(self.warnings) < self.limit:
             self.warnings.append(Diagnostic.at(place, message, hint, "warning"))
 
     @contextmanager
     def at(self, place: Place) -> Iterator[None]:
-        """Bad input inside this is an error at that place."""
+        """Catch a CalcError raised in the block, and record it as an error at `place`.
+
+        A SourceError has places of its own, and is let through.
+        """
         try:
             yield
         except SourceError:
@@ -137,9 +166,11 @@ class Problems:
             self.error(place, error.message, error.hint)
 
     def adopt(self, other: "Problems") -> None:
+        """Add the errors and warnings of `other` to these."""
         self.errors += other.errors
         self.warnings += other.warnings
 
     def check(self) -> None:
+        """Raise SourceError with the recorded errors, sorted by place, if there are any."""
         if self.errors:
             raise SourceError(sorted(self.errors, key=lambda e: (e.file, e.line, e.column)))

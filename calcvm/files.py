@@ -1,4 +1,4 @@
-"""Reading and writing users' files, and where calcvm keeps its own."""
+"""Reads and writes users' files safely, and finds the folders where calcvm keeps its own."""
 
 import errno
 import os
@@ -16,10 +16,11 @@ from .errors import CalcError
 from .language import in_russian, phrase, tr
 
 MAX_BYTES = 1_000_000
-DRAFT_PREFIX = ".calcvm-"  # of a file that is being written
+DRAFT_PREFIX = ".calcvm-"  # starts the name of the temporary file that `write_file` uses
 _PACKAGE = Path(__file__).parent
 # Inside the package when installed, beside it in a checkout.
 PROGRAMS = (_PACKAGE if (_PACKAGE / "programs").is_dir() else _PACKAGE.parent) / "programs"
+# The system words its errors in English, so the common ones have phrases that we can translate.
 CAUSES = {
     errno.ENOENT: phrase("no such file or folder"),
     errno.EACCES: phrase("permission is denied"),
@@ -34,29 +35,35 @@ CAUSES = {
 
 
 def bundled() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(PROGRAMS.glob("*.calc"), key=lambda path: path.stem)}
+    """Return the paths of the programs that come with calcvm, by name, in alphabetical order."""
+    paths = sorted(PROGRAMS.glob("*.calc"), key=lambda path: path.stem)
+    return {path.stem: path for path in paths}
 
 
 def cause_of(error: Exception) -> str:
-    """The system gives its reasons in English."""
-    number = getattr(error, "errno", None)
+    """Return why a file operation failed, in the user's language."""
     if not in_russian():
         return str(getattr(error, "strerror", None) or error)
+    number = getattr(error, "errno", None)
     if number in CAUSES:
         return tr(CAUSES[number])
-    return tr("system error {number}", number=number) if number else tr("the name is not allowed")
+    if number:
+        return tr("system error {number}", number=number)
+    return tr("the name is not allowed")  # a ValueError, as for a NUL in the path
 
 
 def cannot_read(path: object, error: Exception) -> CalcError:
+    """Return the CalcError to raise when reading `path` failed with `error`."""
     return CalcError(tr("cannot read {path}: {cause}", path=path, cause=cause_of(error)))
 
 
 def cannot_write(path: object, error: Exception) -> CalcError:
+    """Return the CalcError to raise when writing `path` failed with `error`."""
     return CalcError(tr("cannot write {path}: {cause}", path=path, cause=cause_of(error)))
 
 
 def read_file(path: str | Path) -> str:
-    """The text of a file, or of standard input for "-"."""
+    """Return the text of a file, or of standard input for "-". Any failure is a CalcError."""
     name = "<stdin>" if path == "-" else str(path)
     try:
         if path == "-":
@@ -73,81 +80,105 @@ def read_file(path: str | Path) -> str:
 
 
 def next_input_line() -> str:
-    """From standard input, decoded as a file is."""
-    if not hasattr(sys.stdin, "buffer"):
+    """Read and decode one line of standard input, with its line end. Return "" at the end."""
+    if not hasattr(sys.stdin, "buffer"):  # a host program has replaced it with a text stream
         return sys.stdin.readline(MAX_BYTES)
     return decode_narrow(sys.stdin.buffer.readline(MAX_BYTES))
 
 
 def check_size(content: str | bytes, name: str) -> None:
+    """Raise CalcError if `content` is longer than MAX_BYTES."""
     if len(content) > MAX_BYTES:
         raise CalcError(tr("{name} is too large: the limit is 1 MB", name=name))
 
 
 @contextmanager
 def changing(path: Path, is_ours: Callable[[Path], bool] | None = None) -> Iterator[Path]:
-    """Every write goes through here. It gives the real path of a file that we may change.
+    """Check that `path` may be written, and yield it with its links resolved.
 
-    That is a missing file, or an ordinary and writable one; with `is_ours`, also empty or ours.
+    Every write goes through here. A refusal, or a system error in the block, becomes a CalcError.
+    If `is_ours` is given, a file that is not empty may be changed only if that accepts it.
     """
     try:
-        real = Path(os.path.realpath(path))
+        real_path = Path(os.path.realpath(path))
         with suppress(FileNotFoundError):
-            status = real.stat()
-            if not stat.S_ISREG(status.st_mode):
-                raise CalcError(tr("cannot write {path}: it is not an ordinary file", path=path))
-            if not status.st_mode & stat.S_IWUSR or not os.access(real, os.W_OK):
-                raise CalcError(tr("cannot write {path}: it is read-only", path=path))
-            if status.st_size and is_ours and not is_ours(real):
-                message = tr("{path} exists and holds something else", path=path)
-                raise CalcError(message, tr("choose another name"))
-        yield real
+            check_replaceable(path, real_path, is_ours)
+        yield real_path
     except (OSError, ValueError) as error:
         raise cannot_write(path, error) from None
 
 
+def check_replaceable(path: Path, real_path: Path, is_ours: Callable[[Path], bool] | None) -> None:
+    """Raise CalcError if the file is special, is read-only, or holds what `is_ours` rejects.
+
+    `path` is the name as the user gave it, for the message.
+    """
+    status = real_path.stat()
+    if not stat.S_ISREG(status.st_mode):
+        raise CalcError(tr("cannot write {path}: it is not an ordinary file", path=path))
+    # The mode is checked too, because os.access lets the superuser write anything.
+    is_writable = status.st_mode & stat.S_IWUSR and os.access(real_path, os.W_OK)
+    if not is_writable:
+        raise CalcError(tr("cannot write {path}: it is read-only", path=path))
+    if status.st_size > 0 and is_ours and not is_ours(real_path):
+        message = tr("{path} exists and holds something else", path=path)
+        raise CalcError(message, tr("choose another name"))
+
+
 def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = None) -> None:
-    """Either the old file stays or the new one is whole."""
-    with changing(path, is_ours) as real:
+    """Write `text` in UTF-8, atomically: either the old file stays or the new one is whole.
+
+    If `is_ours` is given, a file that is not empty is replaced only if that accepts it.
+    """
+    with changing(path, is_ours) as real_path:
         # Not tempfile: on Windows it retries almost for ever in a folder that it may not write.
-        draft = real.with_name(DRAFT_PREFIX + os.urandom(6).hex())
+        temporary = real_path.with_name(DRAFT_PREFIX + os.urandom(6).hex())
         try:
-            with open(draft, "x", encoding="utf-8", errors="backslashreplace") as file:
+            with open(temporary, "x", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(text)
                 file.flush()
                 os.fsync(file.fileno())
-            if real.exists():
-                draft.chmod(stat.S_IMODE(real.stat().st_mode))
-            os.replace(draft, real)
+            if real_path.exists():
+                temporary.chmod(stat.S_IMODE(real_path.stat().st_mode))
+            os.replace(temporary, real_path)
         finally:
             with suppress(OSError):
-                draft.unlink()
+                temporary.unlink()
 
 
 def append_line(path: Path, line: str) -> None:
-    """In one write, so that two copies of calcvm can share the file."""
-    with changing(path) as real, open(real, "a+b") as file:
+    """Append a line to a file in one write, so that two copies of calcvm can share the file."""
+    with changing(path) as real_path, open(real_path, "a+b") as file:
         file.seek(max(file.tell() - 1, 0))
-        start = "" if file.read(1) in (b"", b"\n") else "\n"  # the last line may be cut short
-        file.write(f"{start}{line}\n".encode(errors="backslashreplace"))
+        last_byte = file.read(1)
+        if last_byte not in (b"", b"\n"):  # a crash may have cut the last line short
+            line = "\n" + line
+        file.write(f"{line}\n".encode(errors="backslashreplace"))
 
 
 def remove_file(path: Path, is_ours: Callable[[Path], bool] | None = None) -> None:
-    with changing(path, is_ours) as real:
-        real.unlink(missing_ok=True)
+    """Delete a file if it exists. Raise CalcError if it is read-only or `is_ours` rejects it."""
+    with changing(path, is_ours) as real_path:
+        real_path.unlink(missing_ok=True)
 
 
 def state_folder(*parts: str) -> Path:
-    """For the history, games and progress. It has the same place on every system."""
+    """Create and return the folder for the history, games and progress, or a subfolder of it.
+
+    It follows the Unix convention on every system.
+    """
     return existing(Unix("calcvm").user_state_path.joinpath(*parts))
 
 
 def cache_folder() -> Path:
-    system = Unix if os.environ.get("XDG_CACHE_HOME") else PlatformDirs
-    return existing(system("calcvm", appauthor=False, opinion=False).user_cache_path / "compiled")
+    """Create and return the folder for compiled code. XDG_CACHE_HOME counts on every system."""
+    convention = Unix if os.environ.get("XDG_CACHE_HOME") else PlatformDirs
+    folders = convention("calcvm", appauthor=False, opinion=False)
+    return existing(folders.user_cache_path / "compiled")
 
 
 def existing(folder: Path) -> Path:
+    """Create `folder` and its parents if they are missing, and return it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:

@@ -8,61 +8,85 @@ import re
 import string
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
 LANGUAGES = ("en", "ru")
-COUNTED = re.compile(r"\{(\w+):([^{}|]*)\|([^{}|]*)\}")
-_spoken = "en"
+# A number with its noun, such as {count:guess|guesses}.
+COUNTED_FIELD = re.compile(r"\{(?P<name>\w+):(?P<singular>[^{}|]*)\|(?P<plural>[^{}|]*)\}")
+LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")  # the first that is set wins
+RUSSIAN_LOCALE_PREFIXES = ("ru_", "ru.", "russian")  # the last is how Windows names it
+_language = "en"
 
 
 def tr(key: str, /, **values: Any) -> str:
-    """{count:guess|guesses} gives the number and its noun. A phrase has one of these at most."""
-    translations = catalogue(_spoken)
-    counted = COUNTED.search(key)
-    if not counted:
-        return filled(translations.gettext(key), values) if key else ""
-    count = values[counted[1]]
-    template = translations.ngettext(*singular_and_plural(key), count)
-    return filled(template, values | {counted[1]: grouped(count)})
+    """Translate the English phrase `key` into the current language, and fill in its {fields}.
+
+    A field like {count:guess|guesses} gives the number and the right form of its noun. A phrase
+    has at most one of these.
+    """
+    if not key:  # gettext would return the catalogue's header
+        return ""
+    translations = catalogue(_language)
+    counted_field = COUNTED_FIELD.search(key)
+    if not counted_field:
+        return format_fields(translations.gettext(key), values)
+    name = counted_field["name"]
+    singular, plural = singular_and_plural(key)
+    template = translations.ngettext(singular, plural, values[name])
+    return format_fields(template, values | {name: grouped(values[name])})
 
 
-class RussianFigures(string.Formatter):
-    """1,234.5 is written 1 234,5."""
+class RussianFormatter(string.Formatter):
+    """Formats numbers in the Russian way: 1,234.5 is written 1 234,5."""
 
     def format_field(self, value: Any, format_spec: str) -> str:
         text = format(value, format_spec)
         return text.replace(",", " ").replace(".", ",") if isinstance(value, int | float) else text
 
 
-def filled(template: str, values: dict[str, Any]) -> str:
-    return (RussianFigures() if in_russian() else string.Formatter()).vformat(template, (), values)
+def format_fields(template: str, values: dict[str, Any]) -> str:
+    """Fill in a template as str.format does, with numbers in the current language's style."""
+    formatter = RussianFormatter() if in_russian() else string.Formatter()
+    return formatter.vformat(template, (), values)
 
 
 def grouped(count: int) -> str:
-    return filled("{count:,}", {"count": count})
+    """Format a count with the current language's separator of thousands."""
+    return format_fields("{count:,}", {"count": count})
 
 
 def tenths(number: float) -> str:
-    return filled("{number:.1f}", {"number": number})
+    """Format a number to one decimal place, with the current language's decimal mark."""
+    return format_fields("{number:.1f}", {"number": number})
 
 
 def singular_and_plural(key: str) -> tuple[str, str]:
-    """{count:|} is a bare number in English, and may still have a noun in Russian."""
-    return (
-        COUNTED.sub(lambda found: f"{{{found[1]}}} {found[2]}".rstrip(), key),
-        COUNTED.sub(lambda found: f"{{{found[1]}}} {found[3]}".rstrip(), key),
-    )
+    """Return a phrase's two English forms, which are its keys in ru.po.
+
+    "{n:step|steps}" gives "{n} step" and "{n} steps". "{n:|}" gives a bare "{n}" twice, for a
+    number that needs a noun only in Russian.
+    """
+    singular = COUNTED_FIELD.sub(partial(with_noun, "singular"), key)
+    plural = COUNTED_FIELD.sub(partial(with_noun, "plural"), key)
+    return singular, plural
+
+
+def with_noun(form: str, field: re.Match[str]) -> str:
+    """Return "{name} noun" for a match of COUNTED_FIELD; `form` is "singular" or "plural"."""
+    placeholder = "{" + field["name"] + "}"
+    return f"{placeholder} {field[form]}".rstrip()
 
 
 def phrase(key: str) -> str:
-    """Marks a key in a table, which `tr` will word when it is used."""
+    """Return `key` unchanged. This marks it as a message that `tr` will translate later."""
     return key
 
 
 @cache
 def catalogue(language: str) -> gettext.NullTranslations:
+    """Load a language's translations from its .po file. English needs none."""
     if language == "en":
         return gettext.NullTranslations()
     import polib
@@ -72,21 +96,25 @@ def catalogue(language: str) -> gettext.NullTranslations:
 
 
 def in_russian() -> bool:
-    return _spoken == "ru"
+    """Return whether messages are now in Russian."""
+    return _language == "ru"
 
 
 def spoken() -> str:
-    return _spoken
+    """Return the current language of messages: "en" or "ru"."""
+    return _language
 
 
 def speak(language: str | None) -> None:
-    global _spoken
-    _spoken = language or _spoken
+    """Set the language of messages for the whole process. None leaves it as it is."""
+    global _language
+    _language = language or _language
 
 
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
-    before = _spoken
+    """Set the language of messages for the block, and then change it back."""
+    before = _language
     speak(language)
     try:
         yield
@@ -95,7 +123,11 @@ def speaking(language: str) -> Iterator[None]:
 
 
 def from_locale() -> str:
-    """Not gettext's own look-up, which knows nothing of Windows."""
-    names = (os.environ.get(name) for name in ("LC_ALL", "LC_MESSAGES", "LANG"))
-    name = next(filter(None, names), None) or locale.setlocale(locale.LC_CTYPE)
-    return "ru" if name.lower().startswith(("ru_", "ru.", "russian")) or name == "ru" else "en"
+    """Return "ru" if the user's locale is Russian, and otherwise "en".
+
+    gettext's own look-up is not used, because it knows nothing of Windows.
+    """
+    settings = [os.environ[variable] for variable in LOCALE_VARIABLES if os.environ.get(variable)]
+    name = settings[0] if settings else locale.setlocale(locale.LC_CTYPE)
+    is_russian = name == "ru" or name.lower().startswith(RUSSIAN_LOCALE_PREFIXES)
+    return "ru" if is_russian else "en"

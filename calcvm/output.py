@@ -1,4 +1,4 @@
-"""What the commands print: results to standard output, all else to standard error."""
+"""Prints for the commands: results to standard output, all else to standard error."""
 
 import codecs
 import errno
@@ -20,140 +20,183 @@ from .language import tr
 if TYPE_CHECKING:
     from tqdm import tqdm
 
-# For streams that are not Unicode. The reader knows each of these as the same instruction.
+# Stand-ins for streams that are not Unicode. A listing written with them reads back the same.
 PLAINER = {"→": "->", "←": "<-", "↔": "<->", "↑": "^", "↻": "rot", "≠": "!=", "≥": ">=", "²": "^2"}
 PLAINER |= {"×": "*", "÷": "/", "√": "sqrt", "π": "pi", "⁻": "^-", "¹": "1", "±": "+-", "−": "-"}
 PLAINER |= {"∧": "/\\", "∨": "\\/", "⊕": "(+)", "●": "#", "○": "o", "·": ".", "•": "*", "Г": "r"}
+NEEDS_NO_QUOTES_IN_CMD = re.compile(r"[\w.:\\/=-]+")  # such as C:\my.calc or --seed=5
+LABEL_WIDTH = 13  # of a report's first column
+MINUTE = 60
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+# Seconds between redraws of a progress bar. In a log file, every redraw stays.
+TERMINAL_REDRAW_INTERVAL = 0.2
+FILE_REDRAW_INTERVAL = 5
 
 
 class OutputError(Exception):
-    """Standard output is full or closed. No command can go on, so this is no CalcError."""
+    """Standard output is full or closed.
+
+    It is not a CalcError, because the prompt would print that and carry on.
+    """
 
     def __init__(self, error: OSError) -> None:
         super().__init__(str(cannot_write("<stdout>", error)))
-        self.reader_left = error.errno in (errno.EPIPE, errno.EINVAL)  # the second is Windows's
+        # Windows reports a closed pipe as EINVAL.
+        self.is_broken_pipe = error.errno in (errno.EPIPE, errno.EINVAL)
 
 
-def plainer(error: UnicodeError) -> tuple[str, int]:
+def replace_unencodable(error: UnicodeError) -> tuple[str, int]:
+    """Return a stand-in for the character and where to resume, as a codec's error handler."""
     assert isinstance(error, UnicodeEncodeError)
     return PLAINER.get(error.object[error.start], "?"), error.start + 1
 
 
-def has_russian(stream: TextIO) -> bool:
+def can_encode_russian(stream: TextIO) -> bool:
     return "П".encode(stream.encoding or "utf-8", "ignore") != b""
 
 
 def prepare_streams() -> None:
-    """A file or a pipe gets UTF-8, unless the user has chosen an encoding that has Russian."""
-    codecs.register_error("calcvm", plainer)
+    """Set up standard output and standard error so that printing any character succeeds.
+
+    A file or a pipe gets UTF-8, unless the user has chosen an encoding that has Russian.
+    """
+    codecs.register_error("calcvm", replace_unencodable)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            chosen = "PYTHONIOENCODING" in os.environ and has_russian(stream)
-            keep = stream.isatty() or chosen
-            stream.reconfigure(encoding=None if keep else "utf-8", errors="calcvm")
+            is_users_choice = "PYTHONIOENCODING" in os.environ and can_encode_russian(stream)
+            keeps_encoding = stream.isatty() or is_users_choice
+            stream.reconfigure(encoding=None if keeps_encoding else "utf-8", errors="calcvm")
 
 
-def abandon(stream: TextIO) -> None:
-    """Or Python would try to flush it again on the way out."""
+def redirect_to_null(stream: TextIO) -> None:
+    """Point a failed stream at the null device, so that the flush at exit cannot fail."""
     with suppress(OSError, ValueError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def write(text: str) -> None:
+    """Write `text` to standard output as it is, and flush. Raise OutputError if that fails."""
     if sys.stdout is None:
         raise OutputError(OSError(errno.EBADF, os.strerror(errno.EBADF)))
     try:
         sys.stdout.write(text)
         sys.stdout.flush()
     except OSError as error:
-        abandon(sys.stdout)
+        redirect_to_null(sys.stdout)
         raise OutputError(error) from None
 
 
 def say(*lines: str) -> None:
+    """Print lines to standard output, with control characters escaped."""
     write(printable("\n".join(lines)) + "\n")
 
 
 def say_json(data: dict[str, object]) -> None:
+    """Print `data` to standard output as one line of JSON."""
     write(json.dumps(data) + "\n")
 
 
 def warn(messages: Iterable[object]) -> None:
+    """Print each message to standard error. If that stream is closed or full, drop them."""
     if sys.stderr is None:
         return
     try:
         for message in messages:
             print(printable(str(message)), file=sys.stderr, flush=True)
     except OSError:
-        abandon(sys.stderr)
+        redirect_to_null(sys.stderr)
 
 
 def caution(message: str) -> None:
+    """Print "calcvm: warning: MESSAGE" to standard error."""
     warn([f"calcvm: {tr('warning')}: {message}"])
 
 
 def complain(error: Exception) -> None:
+    """Print an error to standard error, after "calcvm: " unless it names its own file."""
     warn([error if isinstance(error, SourceError) else f"calcvm: {error}"])
 
 
 def check_legends_can_be_shown() -> None:
-    if sys.stdout and not has_russian(sys.stdout):
+    """Raise CalcError if standard output cannot encode the Russian legends of the keys."""
+    if sys.stdout and not can_encode_russian(sys.stdout):
         raise CalcError(tr("this terminal cannot show Russian letters"), tr("use -o FILE"))
 
 
 def command_line(*words: str) -> str:
-    """Quoted for this system's shell: cmd.exe has no single quotes."""
-    whole = [*own_command(), *words]
-    if os.name != "nt":
-        return shlex.join(whole)
-    return " ".join(word if re.fullmatch(r"[\w.:\\/=-]+", word) else f'"{word}"' for word in whole)
+    """Return a command that runs calcvm with these arguments, quoted for this system's shell."""
+    command = [*launch_command(), *words]
+    if os.name == "nt":
+        return " ".join(map(quote_for_cmd, command))
+    return shlex.join(command)
 
 
-def own_command() -> list[str]:
-    """As the README installs it, calcvm is not on the PATH."""
-    started = sys.argv[0]
-    if started.endswith(os.path.join("calcvm", "__main__.py")):
-        started = shutil.which("calcvm", path=os.path.dirname(sys.executable)) or ""
-    if not started:
+def quote_for_cmd(word: str) -> str:
+    """Put `word` in double quotes if it needs them, since cmd.exe has no single quotes."""
+    return word if NEEDS_NO_QUOTES_IN_CMD.fullmatch(word) else f'"{word}"'
+
+
+def launch_command() -> list[str]:
+    """Return the words that a user would type to start this copy of calcvm.
+
+    They are not always just `calcvm`: as the README installs it, it is not on the PATH.
+    """
+    script = sys.argv[0]
+    is_run_as_module = script.endswith(os.path.join("calcvm", "__main__.py"))
+    if is_run_as_module:
+        script = shutil.which("calcvm", path=os.path.dirname(sys.executable)) or ""
+    if not script:
         return [sys.executable, "-m", "calcvm"]
-    folder, name = os.path.split(os.path.abspath(started))
-    on_path = os.path.dirname(shutil.which("calcvm") or "")
-    if os.path.splitext(name)[0] != "calcvm" or on_path == folder:
+    folder, name = os.path.split(os.path.abspath(script))
+    is_another_program = os.path.splitext(name)[0] != "calcvm"  # such as pytest
+    is_on_path = folder == os.path.dirname(shutil.which("calcvm") or "")
+    if is_another_program or is_on_path:
         return ["calcvm"]
-    return [os.path.relpath(started) if folder.startswith(os.getcwd() + os.sep) else started]
+    is_below_current_folder = folder.startswith(os.getcwd() + os.sep)
+    return [os.path.relpath(script) if is_below_current_folder else script]
 
 
 def labelled(rows: Iterable[tuple[str, object]]) -> list[str]:
-    """A report in two columns."""
-    return [f"{label:13} {text}".rstrip() for label, text in rows]
+    """Format (label, text) pairs as the lines of a report in two columns."""
+    return [f"{label:{LABEL_WIDTH}} {text}".rstrip() for label, text in rows]
 
 
 def duration(seconds: float) -> str:
-    if seconds >= 2 * 86_400:
-        return tr("{count:.1f} days", count=seconds / 86_400)
-    if seconds >= 2 * 3_600:
-        return tr("{count:.1f} hours", count=seconds / 3_600)
-    if seconds >= 2 * 60:
-        return tr("{count:.1f} minutes", count=seconds / 60)
+    """Format a time in the largest unit of which it has two or more, as in "2.5 minutes"."""
+    if seconds >= 2 * DAY:
+        return tr("{count:.1f} days", count=seconds / DAY)
+    if seconds >= 2 * HOUR:
+        return tr("{count:.1f} hours", count=seconds / HOUR)
+    if seconds >= 2 * MINUTE:
+        return tr("{count:.1f} minutes", count=seconds / MINUTE)
     return tr("{count:.1f} seconds", count=seconds)
 
 
-class Forgiving(io.StringIO):
-    """Standard error for a progress bar, which must not end the work if it cannot be drawn."""
+class SafeStderr(io.StringIO):
+    """A stream that writes to standard error and ignores failure, so a bar cannot end the work."""
 
     def write(self, text: str) -> int:
         try:
             if sys.stderr:
                 print(text, end="", file=sys.stderr, flush=True)
         except OSError:
-            abandon(sys.stderr)
+            redirect_to_null(sys.stderr)
         return len(text)
 
 
 def progress_bar(total: int, initial: int = 0) -> "tqdm[Any]":
-    """It appears after a second. Into a file it is drawn less often."""
+    """Return a progress bar on standard error, which appears only after a second."""
     from tqdm import tqdm
 
-    interval = 0.2 if sys.stderr and sys.stderr.isatty() else 5
-    options: dict[str, Any] = {"unit_scale": True, "delay": 1, "mininterval": interval, "ncols": 79}
-    return tqdm(total=total, initial=initial, unit="", file=Forgiving(), **options)
+    is_terminal = sys.stderr and sys.stderr.isatty()
+    return tqdm(
+        total=total,
+        initial=initial,
+        file=SafeStderr(),
+        unit="",
+        unit_scale=True,
+        ncols=79,
+        delay=1,
+        mininterval=TERMINAL_REDRAW_INTERVAL if is_terminal else FILE_REDRAW_INTERVAL,
+    )

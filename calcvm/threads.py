@@ -1,4 +1,4 @@
-"""Long work in a thread, so that whoever waits for it can still hear Ctrl-C."""
+"""Runs long work in a thread, so that whoever waits for it can still hear Ctrl-C."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -6,23 +6,28 @@ from threading import Thread
 from typing import TypeVar
 
 Result = TypeVar("Result")
+POLL_SECONDS = 0.2  # on Windows, a wait with no timeout does not hear Ctrl-C
 
 
 def started(task: Callable[[], Result]) -> Future[Result]:
-    """Not in an executor, whose threads must end before Python can."""
+    """Start `task` in a daemon thread, and return a future for its result.
+
+    An executor will not do, because Python cannot exit until its threads end.
+    """
     future: Future[Result] = Future()
 
-    def work() -> None:
+    def run_task_into_future() -> None:
         try:
             future.set_result(task())
         except Exception as error:
             future.set_exception(error)
 
-    Thread(target=work, daemon=True).start()
+    Thread(target=run_task_into_future, daemon=True).start()
     return future
 
 
 def result_of(future: Future[Result]) -> Result:
+    """Wait for `future` and return its result, in a way that Ctrl-C can interrupt."""
     while not future.done():
-        wait([future], timeout=0.2)  # on Windows, a wait with no end does not hear Ctrl-C
+        wait([future], timeout=POLL_SECONDS)
     return future.result()

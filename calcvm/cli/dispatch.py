@@ -1,4 +1,4 @@
-"""From words to a command, and from its errors to an exit status."""
+"""Finds the command that the arguments name, runs it, and turns its errors into an exit status."""
 
 import argparse
 from importlib import import_module
@@ -22,10 +22,11 @@ COMMANDS = {
     "solve": phrase("suggest the next guess, or play every secret"),
     "syntax": phrase("print a syntax file for editors"),
 }
-ALIASES = {"игра": "play", "играть": "play"}
+RUSSIAN_ALIASES = {"игра": "play", "играть": "play"}
 
 
 def dispatch(words: list[str]) -> int:
+    """Run the command that `words` name, print any error, and return the exit status."""
     prepare_streams()
     with speaking(language_in(words)):
         try:
@@ -35,41 +36,79 @@ def dispatch(words: list[str]) -> int:
             complain(error)
             return BAD_INPUT
         except OutputError as error:
-            if error.reader_left:
+            if error.is_broken_pipe:
                 return PIPE_CLOSED
             complain(error)
             return BAD_INPUT
 
 
 def language_in(words: list[str]) -> str:
-    """It is needed before the options are read, for their help and their errors."""
-    text = " " + " ".join(words).replace("=", " ") + " "
-    usual = "ru" if ALIASES.keys() & set(words[:1]) else from_locale()
-    return next((name for name in LANGUAGES if f" --lang {name} " in text), usual)
+    """Return the language to speak: that of --lang, of a Russian command word, or of the locale.
+
+    argparse cannot find it for us, because its own help and errors need the language.
+    """
+    spaced_words = " " + " ".join(words).replace("=", " ") + " "
+    for language in LANGUAGES:
+        if f" --lang {language} " in spaced_words:
+            return language
+    if words and words[0] in RUSSIAN_ALIASES:
+        return "ru"
+    return from_locale()
 
 
 def parse(words: list[str]) -> tuple[ModuleType, argparse.Namespace]:
-    """`calcvm PROGRAM` has no command word, so each command gets a parser of its own."""
-    at = {"--lang": 2, **{f"--lang={each}": 1 for each in LANGUAGES}}.get("".join(words[:1]), 0)
-    word = "".join(words[at : at + 1])
-    if (name := ALIASES.get(word, word)) in COMMANDS:
-        words = words[:at] + words[at + 1 :]
+    """Import the module of the command that `words` name, and return it with its parsed options.
+
+    `calcvm PROGRAM` has no command word, which argparse's subparsers cannot express. So each
+    command gets a parser of its own.
+    """
+    name, arguments = split_command(words)
+    if name:
         parser = Parser(prog=f"calcvm {name}", description=tr(COMMANDS[name]))
     else:
-        name = "repl"
-        listed = [f"  {command:9}{tr(help)}" for command, help in COMMANDS.items()]
-        parser = Parser(
-            prog="calcvm",
-            usage=tr("calcvm [PROGRAM] [options]\n       calcvm COMMAND ..."),
-            description=tr("An Elektronika MK-61. With no command, the calculator itself."),
-            epilog="\n".join([tr("commands, each with its own --help:"), *listed]),
-            formatter_class=argparse.RawDescriptionHelpFormatter,
-        )
-        version, help = f"calcvm {__version__}", tr("show the version and exit")
-        parser.add_argument("--version", action="version", version=version, help=help)
-    command = import_module(f".{name}", __package__)
+        parser = top_level_parser()
+    command = import_module(f".{name or 'repl'}", __package__)
     command.options(parser)
     parser.add_argument(
         "--lang", choices=LANGUAGES, help=tr("the language (default: the locale's)")
     )
-    return command, parser.parse_intermixed_args(words)
+    return command, parser.parse_intermixed_args(arguments)
+
+
+def split_command(words: list[str]) -> tuple[str | None, list[str]]:
+    """Return the command's English name, or None if there is none, and all the other words."""
+    position = command_position(words)
+    if position < len(words):
+        name = RUSSIAN_ALIASES.get(words[position], words[position])
+        if name in COMMANDS:
+            return name, words[:position] + words[position + 1 :]
+    return None, words
+
+
+def command_position(words: list[str]) -> int:
+    """Return the index at which the command's name may stand: first, or after a leading --lang."""
+    first = words[0] if words else ""
+    if first == "--lang":
+        return 2
+    if first in [f"--lang={language}" for language in LANGUAGES]:
+        return 1
+    return 0
+
+
+def top_level_parser() -> Parser:
+    """Return the parser for `calcvm` with no command, whose help lists the commands."""
+    command_lines = [f"  {name:9}{tr(summary)}" for name, summary in COMMANDS.items()]
+    parser = Parser(
+        prog="calcvm",
+        usage=tr("calcvm [PROGRAM] [options]\n       calcvm COMMAND ..."),
+        description=tr("An Elektronika MK-61. With no command, the calculator itself."),
+        epilog="\n".join([tr("commands, each with its own --help:"), *command_lines]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"calcvm {__version__}",
+        help=tr("show the version and exit"),
+    )
+    return parser

@@ -1,4 +1,4 @@
-"""Options that several commands share."""
+"""The argument parser, and the options that several commands share."""
 
 import argparse
 import os
@@ -13,7 +13,11 @@ from ..files import write_file
 from ..formats.reader import LAYOUTS, read_program
 from ..language import catalogue, phrase, spoken, tr
 from ..output import caution, say, warn, write
+from . import BAD_INPUT
 
+WHOLE_NUMBER = re.compile("[0-9]+(_[0-9]+)*")  # such as 500 or 10_000
+MAX_NUMBER_LENGTH = 18  # characters, so that the number fits in 64 bits
+# The metavars that are translated in help.
 PLACEHOLDERS = (
     phrase("PROGRAM"),
     phrase("FILE"),
@@ -30,54 +34,63 @@ PLACEHOLDERS = (
     phrase("[GAME] GUESS=B.W"),
 )
 
-# argparse words its own messages through this name, and ru.po has them. Its word for
-# "usage: " must be seven letters long too: Python 3.11 cuts that many off.
+# argparse passes its own messages through its `_`, so they can be translated from ru.po. The
+# Russian for "usage: " must also have seven characters, because Python 3.11 cuts that many off.
 vars(argparse)["_"] = lambda text: catalogue(spoken()).gettext(text)
 
 
-class StoreOnce(argparse.Action):
-    """As argparse's own, but an option that replaces an earlier one says so."""
+class StoreAndWarnOfRepeats(argparse.Action):
+    """Stores an option's value, and warns if the option was already given with another value."""
 
     def __call__(
         self, parser: Any, options: argparse.Namespace, value: Any, name: Any = None
     ) -> None:
-        earlier = parser.given.setdefault(self.dest, value)
-        if name and earlier != value:
+        first_value = parser.first_values.setdefault(self.dest, value)
+        if name and first_value != value:
             caution(tr("{name} is given twice; the last one counts", name=name))
         setattr(options, self.dest, value)
 
 
 class Parser(argparse.ArgumentParser):
+    """An argument parser that speaks the user's language, with methods that add common options."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.color = False  # since Python 3.14; our errors spell escape codes out
-        self.given: dict[str, object] = {}
-        self.register("action", None, StoreOnce)
+        self.color = False  # Python 3.14 colours the usage, and we would print that escaped
+        self.first_values: dict[str, object] = {}  # of each option, to notice a repeat
+        self.register("action", None, StoreAndWarnOfRepeats)
 
     def add_argument(self, *names: str, **options: Any) -> argparse.Action:
+        """Add an argument as argparse does, translating its metavar if that is a known phrase."""
         if options.get("metavar") in PLACEHOLDERS:
             options["metavar"] = tr(options["metavar"])
         return super().add_argument(*names, **options)
 
     def error(self, message: str) -> NoReturn:
+        """Print the usage and the message to standard error, and exit with BAD_INPUT."""
         warn([self.format_usage().rstrip(), f"{self.prog}: {tr('error')}: {printable(message)}"])
-        raise SystemExit(2)
+        raise SystemExit(BAD_INPUT)
 
     def _print_message(self, message: str, file: Any = None) -> None:
-        write(message)  # argparse would not notice a full disk
+        """Print help to standard output with our `write`, since argparse ignores a full disk."""
+        write(message)
 
     def flag(self, name: str, help: str) -> None:
+        """Add an option that takes no value."""
         self.add_argument(name, action="store_true", help=help)
 
     def text(self, name: str, metavar: str, help: str, **more: Any) -> None:
+        """Add an argument whose value is text that must not be empty."""
         self.add_argument(name, type=not_empty, metavar=metavar, help=help, **more)
 
     def number(self, name: str, help: str, default: int | None = None, least: int = 1) -> None:
+        """Add an option whose value is a whole number, `least` or more."""
         if default is not None:
             help += " " + tr("(default: {value})", value=default)
         self.add_argument(name, type=at_least(least), default=default, metavar="N", help=help)
 
     def program(self, nargs: str | None = None) -> None:
+        """Add the PROGRAM argument, and the --model and --from options that say how to read it."""
         help = tr("a path, - for standard input, or the name of a bundled program")
         self.text("program", "PROGRAM", help, nargs=nargs)
         self.model()
@@ -85,36 +98,50 @@ class Parser(argparse.ArgumentParser):
         self.add_argument("--from", dest="layout", choices=LAYOUTS, help=help)
 
     def model(self) -> None:
+        """Add the --model option."""
         self.text("--model", "NAME", tr("mk61, b3-34 or draft (default: the program's own)"))
 
     def angle(self) -> None:
+        """Add the --angle option."""
         self.add_argument("--angle", choices=ANGLES, help=tr("the angle switch"))
 
     def seed(self) -> None:
-        def seed_or_device(text: str) -> int | str:
-            return text if text == DEVICE else at_least(0)(text)
-
+        """Add the --seed option of the random key: a whole number, or "device"."""
         help = tr("a number for an even random key (default: device, its own)")
         self.add_argument("--seed", type=seed_or_device, metavar="N", help=help)
 
     def output(self) -> None:
+        """Add the -o option, which names a file to write."""
         help = tr("write to this file, in UTF-8")
         self.add_argument("-o", "--output", type=not_empty, metavar="FILE", help=help)
 
     def json(self) -> None:
+        """Add the --json flag."""
         self.flag("--json", tr("print one JSON object"))
 
 
+def seed_or_device(text: str) -> int | str:
+    """Parse the value of --seed, which is a whole number or the word "device"."""
+    return text if text == DEVICE else at_least(0)(text)
+
+
 def not_empty(text: str) -> str:
-    """An empty word is most often a shell variable that was never set."""
+    """Return an argument unchanged, or raise ArgumentTypeError if it is blank.
+
+    A blank argument is most often a shell variable that was never set.
+    """
     if not text.strip():
         raise argparse.ArgumentTypeError(tr("it is empty"))
     return text
 
 
 def at_least(least: int) -> Callable[[str], int]:
+    """Return an argparse type that reads a whole number and refuses one below `least`."""
+
     def whole_number(text: str) -> int:
-        if not re.fullmatch("[0-9]+(_[0-9]+)*", text) or len(text) > 18 or int(text) < least:
+        """Return `text` as an int. Raise ArgumentTypeError if it is none, or is out of range."""
+        is_number = WHOLE_NUMBER.fullmatch(text) and len(text) <= MAX_NUMBER_LENGTH
+        if not is_number or int(text) < least:
             message = tr(
                 "{word} is not a whole number from {least} up", word=quoted(text), least=least
             )
@@ -125,39 +152,59 @@ def at_least(least: int) -> Callable[[str], int]:
 
 
 def program_of(options: argparse.Namespace, source: str | None = None) -> Program:
+    """Read the PROGRAM argument, or `source` if it is given, and print its warnings."""
     program = read_program(source or options.program, options.model, options.layout)
     warn(program.warnings)
     return program
 
 
 def naming_words(options: argparse.Namespace, source: str) -> list[str]:
-    """What another command needs to load the program in the same way."""
-    given = {"--model": options.model, "--from": options.layout}
-    given["--angle"] = getattr(options, "angle", None)
-    return [source, *(word for name, value in given.items() if value for word in (name, value))]
+    """Return the arguments with which another command would load `source` in the same way."""
+    loading_options = {
+        "--model": options.model,
+        "--from": options.layout,
+        "--angle": getattr(options, "angle", None),  # not every command has it
+    }
+    words = [source]
+    for name, value in loading_options.items():
+        if value:
+            words += [name, value]
+    return words
+
+
+def option_value(options: argparse.Namespace, name: str) -> Any:
+    """Return the value of the argument that the usage calls `name`: "--max-steps" or "PROGRAM"."""
+    if name == "--from":  # a keyword of Python, so it is stored under another name
+        return options.layout
+    return getattr(options, name.lstrip("-").replace("-", "_").lower())
 
 
 def ignored(options: argparse.Namespace, names: str, because_of: str) -> Iterator[str]:
-    """A message for each of these arguments that was given."""
+    """Yield "X is ignored with BECAUSE_OF" for each of the arguments `names` that the user gave.
+
+    `names` are separated by spaces, as in "PROGRAM --model".
+    """
     for name in names.split():
-        value = getattr(
-            options, "layout" if name == "--from" else name.lstrip("-").replace("-", "_").lower()
-        )
-        if value is not None and value is not False:
-            given = name if name.startswith("-") else quoted(value)
-            yield tr("{name} is ignored with {other}", name=given, other=because_of)
+        value = option_value(options, name)
+        is_given = value is not None and value is not False
+        if is_given:
+            label = name if name.startswith("-") else quoted(value)
+            yield tr("{name} is ignored with {other}", name=label, other=because_of)
 
 
 def warn_ignored(options: argparse.Namespace, names: str, because_of: str) -> None:
+    """Warn of each given option in `names`, separated by spaces, that `because_of` overrides."""
     for message in ignored(options, names, because_of):
         caution(message)
 
 
 def is_same_file(first: str, second: str) -> bool:
+    """Return whether both paths exist and lead to one file."""
     return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
 
 
 def deliver(text: str, options: argparse.Namespace) -> None:
+    """Write `text` to the file that -o names, or else print it to standard output."""
     if options.output in (None, "-"):
         say(text)
     else:
@@ -165,5 +212,6 @@ def deliver(text: str, options: argparse.Namespace) -> None:
 
 
 def refuse_together(options: argparse.Namespace, first: str, second: str) -> None:
-    if all(getattr(options, name.lstrip("-").replace("-", "_")) for name in (first, second)):
+    """Raise CalcError if the options `first` and `second`, such as "--resume", are both given."""
+    if option_value(options, first) and option_value(options, second):
         raise CalcError(tr("give {first} or {second}, not both", first=first, second=second))

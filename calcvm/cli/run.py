@@ -14,6 +14,7 @@ from .options import Parser, program_of
 
 
 def options(parser: Parser) -> None:
+    """Declare the arguments of `calcvm run`."""
     parser.program()
     parser.add_argument(
         "--keys", metavar="KEYS", default="RTN RS", help=tr("the keys to press (default: RTN RS)")
@@ -27,10 +28,12 @@ def options(parser: Parser) -> None:
 
 
 def main(options: Namespace) -> int:
-    calc, profiler = Calculator(seed=options.seed), Profiler()
-    calc.angle = options.angle or calc.angle
+    """Load the program, press the keys and print the display. Return FAILED if it never stops."""
+    calc = Calculator(seed=options.seed)
+    calc.angle = options.angle or calc.angle  # for a set-up program, which runs as it is loaded
     calc.load(program_of(options))
     calc.angle = options.angle or calc.angle  # the option wins over a script's setting
+    profiler = Profiler()
     if options.profile:
         calc.observers.append(profiler)
     if options.real_speed:
