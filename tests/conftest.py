@@ -28,7 +28,8 @@ def shared_cache(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def own_surroundings(tmp_path, monkeypatch, shared_cache):
+def isolated_environment(tmp_path, monkeypatch, shared_cache):
+    """Run each test in English, in an empty folder, away from the user's own files."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(shared_cache))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
@@ -44,6 +45,8 @@ def repl():
 
 @pytest.fixture
 def cli(capsys):
+    """A function that runs the command line in this process, and returns a Run."""
+
     def run(*words):
         try:
             status = main(list(map(str, words)))

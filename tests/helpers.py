@@ -1,3 +1,5 @@
+"""Paths, strategies and stand-ins that the tests share."""
+
 import json
 import subprocess
 import sys
@@ -18,28 +20,31 @@ DATA = ROOT / "tests/data"
 SAMPLES = DATA / "listings/samples"
 CALCVM = [sys.executable, "-m", "calcvm"]
 
-memories = st.randoms(use_true_random=True).map(lambda chance: chance.randbytes(105))
+memories = st.randoms(use_true_random=True).map(lambda rng: rng.randbytes(105))
 key_lines = st.lists(st.sampled_from(KEY_NAMES), max_size=25).map(" ".join)
 
 
 def cases(family="*"):
+    """Yield the recorded cases of the files that match `family`."""
     for path in sorted(DATA.glob(f"cases/{family}.jsonl")):
         yield from map(json.loads, path.read_text("utf-8").splitlines())
 
 
 def calculator_for(case):
+    """Return a calculator that is set up as a recorded case starts."""
     calc = Calculator(case.get("angle", "rad"), model=case.get("model"))
     calc.load(bytes.fromhex(case.get("program", "")))
     return calc
 
 
 def run_process(*words, text="", **options):
+    """Run calcvm as a process, with `text` on its standard input."""
     words = [*CALCVM, *map(str, words)]
     return subprocess.run(words, input=text, capture_output=True, encoding="utf-8", **options)
 
 
 class Repl(Session):
-    """Call it with lines; it returns what they printed."""
+    """A session with no terminal. Call it with lines, and it returns what they printed."""
 
     def __init__(self, language="en"):
         self.lines, self.language = [], language
@@ -53,7 +58,9 @@ class Repl(Session):
         self.lines.append("".join(text for _, text in line).rstrip())
 
     def play(self, name="logika", opponent=None, **start):
-        self.lines, program = [], game_program(name)
+        """Start a game, or a match against `opponent`, and return what that printed."""
+        self.lines = []
+        program = game_program(name)
         first = match_start(program, opponent) if opponent else Start(program)
         with speaking(self.language):
             self.host.play(replace(first, **start))
@@ -72,6 +79,7 @@ INPUTS = json.loads((FOLDER / "inputs.json").read_text())
 
 
 def inputs_for(name):
+    """Return the --keys and --for arguments of a sample program in FOLDER."""
     return [
         "--keys",
         INPUTS[name]["keys"],
@@ -80,4 +88,5 @@ def inputs_for(name):
 
 
 def reference_for(name):
+    """Return the --with argument of a sample program in FOLDER."""
     return ["--with", f"{FOLDER}/references.py:{name}"]

@@ -9,6 +9,7 @@ import doctest
 import io
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -25,12 +26,15 @@ from calcvm.repl.keeper import Keeper
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
 EXCHANGE = re.compile(r"^([$>]) (.*)\n((?:(?![$>] ).*\n)*)", re.M)
+# Each drawing of a progress bar starts with a carriage return, and the last one ends its line.
+PROGRESS_BAR = re.compile(r"\r.*\n")
 
 
-class Reader:
-    """Someone who follows a page."""
+class Console:
+    """Runs the lines of a page's console blocks, and keeps the REPL open between them."""
 
     def type(self, prompt, line):
+        """Run a line at the shell's prompt ($) or the REPL's (>), and return what it prints."""
         if prompt == ">":
             return self.repl(line)
         program, *words = shlex.split(line)
@@ -44,7 +48,8 @@ class Reader:
         printed = io.StringIO()
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
             cli.main(words)
-        return printed.getvalue()
+        # A bar appears only if the work takes over a second, so it depends on the machine.
+        return PROGRESS_BAR.sub("", printed.getvalue())
 
 
 def tidy(text):
@@ -52,8 +57,8 @@ def tidy(text):
 
 
 def exchanges(text):
-    """Each line that is typed, what the page shows for it, and what is printed now."""
-    reader = Reader()
+    """Run a page, and yield each typed line with what the page shows and what it prints now."""
+    console = Console()
     for name, language, body in BLOCK.findall(text):
         if name:
             Path(name).write_text(body, "utf-8")
@@ -64,10 +69,17 @@ def exchanges(text):
             example = doctest.DocTestParser().get_doctest(body, {}, "page", None, 0)
             assert doctest.DocTestRunner().run(example).failed == 0
         for prompt, line, shown in EXCHANGE.findall(body) if language == "console" else []:
-            yield line, tidy(shown), tidy(reader.type(prompt, line))
+            yield line, tidy(shown), tidy(console.type(prompt, line))
 
 
-RELEASED = (DATA / "manual-0.2.md").read_text("utf-8").split("\n\n# ")
+def recorded_pages(path):
+    """Return the pages of a file of recorded examples as test parameters, named by their titles."""
+    pages = path.read_text("utf-8").removeprefix("# ").split("\n\n# ")
+    return [pytest.param(page, id=f"{path.stem}-{page.split()[0]}") for page in pages]
+
+
+RELEASED_PAGES = [*recorded_pages(DATA / "manual-0.2.md"), *recorded_pages(DATA / "manual-0.3.md")]
+# What a later release must still print: displays, answers, counts, and the places of errors.
 RESULT = re.compile(
     r"\[.{13}\]|\A[ -]\d.*\Z|\A\{.*|^mismatches .*|\d+ passed, \d+ failed|\S+:\d+:\d+: \w+"
     r"|--challenge \w+|\d\.\d  [10-]+$|^total .*|^reference .*",
@@ -75,20 +87,31 @@ RESULT = re.compile(
 )
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("page", RELEASED, ids=lambda page: page.lstrip("# ").split()[0])
-def test_the_released_manual_gives_the_same_results(page):
-    """The wording may change, but no display, answer, count or place of an error."""
+def assert_same_results(page):
+    """Run a recorded page. Its wording may have changed, but none of its results."""
     for line, shown, printed in exchanges(page):
-        assert [each for each in RESULT.findall(shown) if each not in printed] == [], line
+        assert [result for result in RESULT.findall(shown) if result not in printed] == [], line
         assert "calcvm: " not in printed
 
 
-@pytest.mark.parametrize(
-    "page",
-    [pytest.param(page, marks=[pytest.mark.slow] * (page.stem == "tutorial")) for page in PAGES],
-    ids=lambda page: page.name,
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("page", RELEASED_PAGES)
+def test_the_released_manuals_give_the_same_results(page):
+    assert_same_results(page)
+
+
+@pytest.mark.parametrize("page", recorded_pages(DATA / "sessions-0.3/continued.md"))
+def test_a_released_session_goes_on_as_it_did(page):
+    name = page.split()[0]
+    shutil.copy(DATA / f"sessions-0.3/{name}.json", ".")
+    assert_same_results(page)
+
+
+def slow_if_tutorial(page):
+    return pytest.param(page, marks=pytest.mark.slow) if page.stem == "tutorial" else page
+
+
+@pytest.mark.parametrize("page", [*map(slow_if_tutorial, PAGES)], ids=lambda page: page.name)
 def test_a_page_is_true(page):
     text = page.read_text("utf-8")
     for line, shown, printed in exchanges(text):

@@ -1,3 +1,5 @@
+"""Messages, help and commands in Russian."""
+
 import ast
 import re
 import string
@@ -22,6 +24,7 @@ CALLS = [
 
 
 def called(node):
+    """Return the name of the function or method that a call node calls."""
     return ast.unparse(node.func).rpartition(".")[2]
 
 
@@ -133,13 +136,14 @@ def test_keys_in_russian_enter_the_program(cli, calculator, name):
 @pytest.mark.parametrize("command", ["", *dispatch.COMMANDS])
 def test_help_and_usage_errors_are_russian(cli, command):
     """What is left in Latin letters is what one types: options, their values and names."""
-    words = [command] * bool(command) + ["--lang", "ru"]
+    words = [*command.split(), "--lang", "ru"]
     slips = [["--help"], ["--zzz"], ["--lang"], ["--lang", "xx"]]
-    told = "".join("".join(cli(*words, *slip)[1:]) for slip in slips)
+    printed = "".join("".join(cli(*words, *slip)[1:]) for slip in slips)
     english = (
         r"\b(usage|options?|arguments?|show|this|invalid|choose|expected one|error|the|FILE)\b"
     )
-    assert (re.findall(english, told), "вызов:" in told) == ([], True)
+    assert re.findall(english, printed) == []
+    assert "вызов:" in printed
 
 
 def test_the_systems_reasons_are_russian():
@@ -150,7 +154,8 @@ def test_the_systems_reasons_are_russian():
 
 def test_both_words_for_loading_take_a_program_or_a_session():
     repl = Repl("ru")
-    assert "Загружено" in repl("загрузить cat") and "Загружено" in repl("открыть посадка")
+    assert "Загружено" in repl("загрузить cat")
+    assert "Загружено" in repl("открыть посадка")
     assert "восстановлен" in repl("сохранить с", "загрузить с")
     assert "56 шагов" in repl("открыть с")
     assert "Партия 1 из 2" in repl("матч с другом быки и коровы")

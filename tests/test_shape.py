@@ -1,4 +1,4 @@
-"""The rules of docs/code.md."""
+"""The rules for the structure of the code, as docs/code.md gives them."""
 
 import ast
 import graphlib
@@ -14,7 +14,7 @@ MODULES = {
 }
 TREES = {name: ast.parse(path.read_bytes()) for name, path in MODULES.items()}
 PLUMBING = {"errors", "language", "files", "decoding", "output", "threads"}
-# What each room may import, besides the plumbing.
+# What each package may import, besides the plumbing.
 ALLOWED = {
     "logika": "",
     "digits": "machine",
@@ -34,16 +34,16 @@ ALLOWED = {
 
 
 def imports_of(name):
-    """Also those inside functions. The two entry points load the rest only on use."""
+    """Yield the modules of ours that this one imports, also from inside its functions."""
     for node in ast.walk(TREES[name]):
         if isinstance(node, ast.ImportFrom) and node.level:
-            package = name.rpartition(".")[0]
-            base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            parent = name.rpartition(".")[0]
+            base = importlib.util.resolve_name("." * node.level + (node.module or ""), parent)
             for alias in node.names:
                 yield from {f"{base}.{alias.name}", base} & MODULES.keys()
 
 
-def room(name):
+def package(name):
     return name.split(".")[1]
 
 
@@ -52,10 +52,10 @@ def test_there_is_no_import_cycle():
     assert len(list(order.static_order())) == len(MODULES)
 
 
-def test_each_room_imports_only_what_the_table_allows():
+def test_each_package_imports_only_what_the_table_allows():
     used = defaultdict(set)
     for name in MODULES.keys() - {"calcvm.__init__", "calcvm.__main__"}:
-        used[room(name)] |= set(map(room, imports_of(name))) - {room(name)}
+        used[package(name)] |= set(map(package, imports_of(name))) - {package(name)}
     assert used.pop("machine") == set()
     assert used["logika"] == {"errors", "language"}
     assert all(used.pop(name) <= PLUMBING for name in PLUMBING)
@@ -64,6 +64,7 @@ def test_each_room_imports_only_what_the_table_allows():
 
 
 def assigned(name):
+    """Yield the text of each attribute that this module assigns to, such as `calc.angle`."""
     for node in ast.walk(TREES[name]):
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store):
             yield ast.unparse(node)
