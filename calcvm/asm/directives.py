@@ -1,4 +1,4 @@
-"""The directives that describe a program: .model, .game, .speed and .set."""
+"""The directives that describe a program as a whole: .model, .game, .speed, .set and .keep."""
 
 from ..errors import CalcError, Problems, did_you_mean, quoted
 from ..language import tr
@@ -16,96 +16,146 @@ from .tree import (
     GameLine,
     KeepLine,
     ModelLine,
+    Span,
     SpeedLine,
     Statement,
 )
 
-BREAKER = "breaker"  # on a .game line: it breaks a Logika code
+BREAKER = "breaker"  # the game of a program that breaks the player's Logika code
 GAME_NAMES = (*GAMES, BREAKER)
+# The range of `.speed`, as multiples of the device's speed.
+MIN_SPEED = 0.1
+SPEED_LIMIT = 1e6  # itself too fast
 
 
 def declared_model(statements: list[Statement], problems: Problems) -> Model:
+    """Return the model of the first valid `.model` line, or the MK-61 if there is none.
+
+    An unknown model before that line is reported to `problems`.
+    """
     for statement in statements:
-        if isinstance(line := statement.directive, ModelLine):
-            with problems.at(line.name.place):
-                return model_named(line.name.text)
+        directive = statement.directive
+        if isinstance(directive, ModelLine):
+            with problems.at(directive.name.place):
+                return model_named(directive.name.text)
     return MK61
 
 
-def describe(program: Program, problems: Problems) -> None:
-    """Once its labels have their steps."""
-    first_lines: dict[str, int] = {}
-    free = {str(statement.place) for statement in program.statements if statement.allows("array")}
-    program.free_steps = {step for step, place in enumerate(program.places) if str(place) in free}
+def apply_directives(program: Program, problems: Problems) -> None:
+    """Set the program's game, speed, presets, kept labels and free steps from its statements.
+
+    A setting that is made twice is an error. The labels must already have their steps.
+    """
+    program.free_steps = steps_allowed_outside_arrays(program)
+    first_line_of: dict[str, int] = {}
     for statement in program.statements:
-        place, subject = statement.place, ""
-        match statement.directive:
-            case GameLine() as line:
-                with problems.at(line.name.place):
-                    subject = declare_game(program, line)
-                program.checks_guesses = not statement.allows("invalid")
-            case SpeedLine(speed):
-                with problems.at(speed.place):
-                    program.speed, subject = speed_of(speed.text), ".speed"
-            case Assignment() as line:
-                with problems.at(line.register.place):
-                    program.setup.append(preset(program, line))
-                    subject = f".set R{program.setup[-1].target:X}"
-            case KeepLine(label) if label.name in program.labels:
-                program.kept_labels.append(label.name)
-                subject = f".keep {label.name}"
-            case KeepLine(label):
-                message = tr("{word} is not a label", word=quoted(label.text))
-                problems.error(label.place, message, did_you_mean(label.text, program.labels))
-            case ModelLine():
-                subject = ".model"
-        if subject in first_lines:
-            first = first_lines[subject]
-            problems.error(place, tr("{word} is already on line {line}", word=subject, line=first))
-        elif subject:
-            first_lines[subject] = place.line
+        setting = apply_directive(statement, program, problems)
+        if setting is None:
+            continue
+        if setting in first_line_of:
+            line = first_line_of[setting]
+            message = tr("{word} is already on line {line}", word=setting, line=line)
+            problems.error(statement.place, message)
+        else:
+            first_line_of[setting] = statement.place.line
 
 
-def declare_game(program: Program, line: GameLine) -> str:
-    name, label = line.name.name, line.seed_label.name if line.seed_label else ""
-    if name not in GAME_NAMES:
+def steps_allowed_outside_arrays(program: Program) -> set[int]:
+    """Return the steps whose source line says `; allow array`."""
+    # As a string, a place is only its file and line.
+    lines = {str(statement.place) for statement in program.statements if statement.allows("array")}
+    return {step for step, place in enumerate(program.places) if str(place) in lines}
+
+
+def apply_directive(statement: Statement, program: Program, problems: Problems) -> str | None:
+    """Apply a statement's directive to the program, and return what it set, such as ".set R7".
+
+    Return None if it is none of this module's directives, or if it was reported as an error.
+    """
+    directive = statement.directive
+    match directive:
+        case GameLine():
+            program.checks_guesses = not statement.allows("invalid")
+            with problems.at(directive.name.place):
+                set_game(program, directive)
+                return ".game"
+        case SpeedLine(speed):
+            with problems.at(speed.place):
+                program.speed = speed_of(speed.text)
+                return ".speed"
+        case Assignment():
+            with problems.at(directive.register.place):
+                preset = make_preset(program, directive)
+                program.setup.append(preset)
+                return f".set R{preset.target:X}"
+        case KeepLine(label):
+            with problems.at(label.place):
+                keep_label(program, label)
+                return f".keep {label.name}"
+        case ModelLine():
+            return ".model"  # it is read earlier, by `declared_model`
+    return None
+
+
+def set_game(program: Program, line: GameLine) -> None:
+    """Set the program's game and seed label, or raise CalcError if either is unknown."""
+    game = line.name.name
+    seed_label = line.seed_label.name if line.seed_label else ""
+    if game not in GAME_NAMES:
+        message = tr("{word} is not a game", word=quoted(game))
         known = tr("the games are {names}", names=", ".join(GAME_NAMES))
-        message = tr("{word} is not a game", word=quoted(name))
-        raise CalcError(message, did_you_mean(name, GAME_NAMES, known))
-    if label and label not in program.labels:
-        raise CalcError(tr("{word} is not a label", word=quoted(label)))
-    program.game, program.seed_label = name, label
-    return ".game"
+        raise CalcError(message, did_you_mean(game, GAME_NAMES, known))
+    if seed_label and seed_label not in program.labels:
+        raise CalcError(tr("{word} is not a label", word=quoted(seed_label)))
+    program.game = game
+    program.seed_label = seed_label
+
+
+def keep_label(program: Program, label: Span) -> None:
+    """Add a label to the program's `kept_labels`, or raise CalcError if it is not defined."""
+    if label.name not in program.labels:
+        message = tr("{word} is not a label", word=quoted(label.text))
+        raise CalcError(message, did_you_mean(label.text, program.labels))
+    program.kept_labels.append(label.name)
 
 
 def speed_of(word: str) -> float | None:
-    """A multiple of the device's speed, or None for as fast as we can."""
+    """Parse "real", "full" or a factor such as "10x" into a multiple of the device's speed.
+
+    None means full speed. Raise CalcError for any other word, or for a factor out of range.
+    """
     word = word.casefold()
     if word in ("full", "полная"):
         return None
     if word in ("real", "настоящая"):
         return 1.0
     factor = decimal_in(word.strip("x×"))
-    if factor is None or not 0.1 <= float(factor) < 1e6:
+    if factor is None or not MIN_SPEED <= float(factor) < SPEED_LIMIT:
         message = tr("{word} is not a speed", word=quoted(word))
         raise CalcError(message, tr("write real, full, or a factor such as 10"))
     return float(factor)
 
 
 def assigned_number(program: Program, value: Expression) -> int:
-    """A number, a constant, arithmetic, a label's address, or exact digits."""
+    """Return the machine number for the right side of a `.set`, or raise CalcError.
+
+    It may be arithmetic, a label (for its step), a constant, a number, or exact digits.
+    """
     if isinstance(value, Arithmetic):
         return number_from(evaluated(value, among(program.constants)))
     name = value.name
-    if name in program.labels and not name.isdigit():
+    if name in program.labels and not name.isdigit():  # 7 is a number, even if there is a label 7:
         return number_from(program.labels[name])
-    return number_from(program.constants.get(name, value.text.strip('"')))
+    if name in program.constants:
+        return number_from(program.constants[name])
+    return number_from(value.text.strip('"'))
 
 
-def preset(program: Program, line: Assignment) -> SetupAction:
-    register, value = line
-    name = register_named(register.text, program.registers, program.model)
+def make_preset(program: Program, line: Assignment) -> SetupAction:
+    """Return the setup action for a `.set` line. Raise CalcError unless it sets one of R0-RE."""
+    name = register_named(line.register.text, program.registers, program.model)
     if name in STACK:
         raise CalcError(tr("{name} cannot be preset", name=name), tr("use one of R0-RE"))
-    index = NAMES.index(name) - len(STACK)
-    return SetupAction("set", register.place, index, number=assigned_number(program, value))
+    index = NAMES.index(name) - len(STACK)  # NAMES has the stack first, and then R0-RE
+    number = assigned_number(program, line.value)
+    return SetupAction("set", line.register.place, target=index, number=number)

@@ -1,4 +1,4 @@
-"""Bytes to the tree. Every listing, pane and message that names an instruction gets it here."""
+"""Turn bytes into items. Every listing, pane and message that names an instruction gets it here."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -15,13 +15,19 @@ def disassemble(
     legend: bool = False,
     apart: Collection[int] = (),
 ) -> list[Item]:
-    """Reading from step 00. A step in `apart` is never joined to a neighbour."""
+    """Return the items that the bytes stand for, read from step 00, with their labels attached.
+
+    Targets and registers go by the names in `labels` and `registers`. With `legend`, instructions
+    go by the device's legends. A step in `apart` is never joined to a neighbour to make a jump.
+    """
     items: list[Item] = []
     step = 0
     while step < len(code):
-        size = 1 if step in apart or step + 1 in apart else 2
-        item = first_item(code[step : step + size], labels, registers, legend)
-        items.append(replace(item, labels=tuple(name for name in labels if labels[name] == step)))
+        may_join_next = step not in apart and step + 1 not in apart
+        max_size = 2 if may_join_next else 1
+        item = first_item(code[step : step + max_size], labels, registers, legend)
+        labels_here = tuple(name for name in labels if labels[name] == step)
+        items.append(replace(item, labels=labels_here))
         step += item.size
     return items
 
@@ -29,11 +35,23 @@ def disassemble(
 def first_item(
     code: bytes, labels: Mapping[str, int], registers: dict[str, int], legend: bool = False
 ) -> Item:
-    opcode, *following = code[:2]
+    """Disassemble the one instruction at the start of `code`, into an Operation or a Jump.
+
+    An opcode that no keys give, or a jump with no address after it, comes back as a raw Byte.
+    """
+    opcode = code[0]
     name = name_of(opcode, legend, registers)
-    if name is None or (TAKES_ADDRESS[opcode] and not following):
+    lacks_address = TAKES_ADDRESS[opcode] and len(code) < 2
+    if name is None or lacks_address:
         return Byte((opcode,), f".byte {opcode:02X}")
-    if not TAKES_ADDRESS[opcode]:
-        return Operation((opcode,), name)
-    named = (label for label, step in labels.items() if address_at(step) == following[0])
-    return Jump((opcode,), name, target=next(named, following[0]))
+    if TAKES_ADDRESS[opcode]:
+        return Jump((opcode,), name, target=label_or_address(code[1], labels))
+    return Operation((opcode,), name)
+
+
+def label_or_address(address: int, labels: Mapping[str, int]) -> str | int:
+    """Return the first label that has this address byte, or else the byte itself."""
+    for label, step in labels.items():
+        if address_at(step) == address:
+            return label
+    return address

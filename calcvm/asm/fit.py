@@ -1,67 +1,109 @@
-"""Does the program fit its model?"""
+"""Check that a program fits its model: its length, its instructions and its registers."""
 
 from collections import Counter
 
-from ..errors import Problems, quoted
+from ..errors import Place, Problems, quoted
 from ..language import tr
-from ..machine.models import B3_34, DRAFT, MK61, POSITIONS
+from ..machine.models import B3_34, DRAFT, MK61, POSITIONS, Model
 from ..machine.opcodes import STO, TABLE, Flow, Operand, instruction, register_digit
 from .program import Program, instructions, model_title
 from .spelling import fold, name_of
-from .tree import Operation
+from .tree import Item, Operation
+
+MAX_STEPS_TO_ITEMIZE = 10 * POSITIONS  # a longer program gets no count of steps for each label
 
 
 def check_length(program: Program, problems: Problems) -> None:
-    length, most = len(program.code), program.model.steps
-    if length <= most:
+    """Report an error, at the first step that does not fit, if the program is too long."""
+    length = len(program.code)
+    capacity = program.model.steps
+    if length <= capacity:
         return
     hints = []
     if length <= DRAFT.steps:
         hints.append(tr("--model draft runs it as it is, and calcvm squeeze may shorten it"))
-    if program.labels and length < 10 * POSITIONS:
-        sizes = Counter(program.label_before(step) or tr("(start)") for step in range(length))
-        parts = ", ".join(f"{label} {size}" for label, size in sizes.items())
-        hints.append(tr("steps under each label: {sizes}", sizes=parts))
+    if program.labels and length < MAX_STEPS_TO_ITEMIZE:
+        hints.append(tr("steps under each label: {sizes}", sizes=format_label_sizes(program)))
     message = tr(
-        "the program has {count:step|steps}, {over} too many", count=length, over=length - most
+        "the program has {count:step|steps}, {over} too many", count=length, over=length - capacity
     )
-    problems.error(program.places[most], message, "\n    ".join(hints))
+    problems.error(program.places[capacity], message, "\n    ".join(hints))
+
+
+def format_label_sizes(program: Program) -> str:
+    """Return how many steps stand under each label, as in "(start) 4, loop 12, done 3"."""
+    steps = range(len(program.code))
+    sizes = Counter(program.label_before(step) or tr("(start)") for step in steps)
+    return ", ".join(f"{label} {size}" for label, size in sizes.items())
 
 
 def check_instructions(program: Program, problems: Problems) -> None:
-    """Old listings press К and a sign on purpose, for ЕГГОГ, so there it is only a warning."""
+    """Report each instruction or register that the program uses and its model lacks.
+
+    For an MK-61, also warn if the program seems to be written for a B3-34.
+    """
     model = program.model
-    written = {item.place: item for item in program.items}
-    for step, code, _ in instructions(program.code[: model.steps]):
-        row, place = TABLE[code], program.places[step]
-        if instruction(code, model) != row and row.flow is not Flow.FAIL:
-            item = written.get(place)
-            named = isinstance(item, Operation) and fold(item.text)[-1] not in "+>"
-            word = quoted(item.text if item else name_of(code, legend=True) or f"{code:02X}")
-            message = tr(
-                "the {model} has no {word}: it shows ЕГГОГ", model=model_title(model), word=word
-            )
-            (problems.error if named else problems.warn)(place, message)
-        elif (
-            row.operand is Operand.REGISTER
-            and model.registers <= register_digit(code) < MK61.registers
-        ):
-            problems.warn(
-                place, tr("the {model} has no RE: this uses R0", model=model_title(model))
-            )
+    item_by_place = {item.place: item for item in program.items}
+    for step, opcode, _ in instructions(program.code[: model.steps]):
+        place = program.places[step]
+        if lacks_instruction(model, opcode):
+            report_missing_instruction(opcode, item_by_place.get(place), place, model, problems)
+        elif lacks_register(model, opcode):
+            message = tr("the {model} has no RE: this uses R0", model=model_title(model))
+            problems.warn(place, message)
     if model == MK61:
-        suggest_b3_34(program, problems)
+        warn_if_written_for_b3_34(program, problems)
 
 
-def suggest_b3_34(program: Program, problems: Problems) -> None:
-    digit = B3_34.still_pointer
-    codes = {step: code for step, code, _ in instructions(program.code)}
-    if STO + digit in codes.values() or digit in program.presets:
+def lacks_instruction(model: Model, opcode: int) -> bool:
+    """Return whether the opcode works on an MK-61 but shows ЕГГОГ on this model."""
+    on_mk61 = TABLE[opcode]
+    return instruction(opcode, model) != on_mk61 and on_mk61.flow is not Flow.FAIL
+
+
+def lacks_register(model: Model, opcode: int) -> bool:
+    """Return whether the opcode is a STO or RCL of an MK-61 register that this model lacks."""
+    is_direct = TABLE[opcode].operand is Operand.REGISTER
+    return is_direct and model.registers <= register_digit(opcode) < MK61.registers
+
+
+def report_missing_instruction(
+    opcode: int, item: Item | None, place: Place, model: Model, problems: Problems
+) -> None:
+    """Report that the model lacks an instruction: as an error if a source names it, else a warning.
+
+    `item` is the instruction in the source, or None if there is no source. Old listings press
+    К + or К ↔ on purpose, to show ЕГГОГ, so those spellings get only the warning too.
+    """
+    legend = name_of(opcode, legend=True) or f"{opcode:02X}"
+    word = item.text if item else legend
+    message = tr(
+        "the {model} has no {word}: it shows ЕГГОГ", model=model_title(model), word=quoted(word)
+    )
+    is_written_as_sign = fold(word).endswith(("+", ">"))  # ↔ folds to <->
+    if isinstance(item, Operation) and not is_written_as_sign:
+        problems.error(place, message)
+    else:
+        problems.warn(place, message)
+
+
+def warn_if_written_for_b3_34(program: Program, problems: Problems) -> None:
+    """Warn at the first indirect instruction through RE, if nothing ever sets RE.
+
+    On a B3-34 the same opcode goes through R0, so the program is probably meant for that model.
+    """
+    register = B3_34.still_pointer
+    if may_set_register(program, register):
         return
-    if any(action.kind in ("run", "key") for action in program.setup):
-        return
-    for step, code in codes.items():
-        if TABLE[code].operand is Operand.POINTER and register_digit(code) == digit:
+    for step, opcode, _ in instructions(program.code):
+        if TABLE[opcode].operand is Operand.POINTER and register_digit(opcode) == register:
             message = tr("this goes through RE, which is never set; a B3-34 would use R0")
             problems.warn(program.places[step], message, tr("try --model b3-34"))
             return
+
+
+def may_set_register(program: Program, register: int) -> bool:
+    """Return whether a STO, a preset, or a setup that runs code or presses keys may set it."""
+    is_stored = any(opcode == STO + register for _, opcode, _ in instructions(program.code))
+    setup_executes = any(action.kind in ("run", "key") for action in program.setup)
+    return is_stored or register in program.presets or setup_executes

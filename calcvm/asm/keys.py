@@ -1,82 +1,116 @@
-"""Lines of keys: the prompt, `--keys` and `.press`."""
+"""Read and write lines of keys, as given at the prompt, in `--keys` and in `.press`."""
 
 from functools import lru_cache
 
 from ..errors import CalcError, did_you_mean, quoted
 from ..language import in_russian, tr
-from .parser import lines_of, parse_clauses
+from .parser import lines_of, parse_key_clauses
 from .program import Program
-from .semicolons import clauses_of
-from .spelling import KEY_LEGENDS, KEY_NAMES, KNOWN_NAMES, keys_of, number_opcodes, register_in
+from .semicolons import key_clauses
+from .spelling import KEY_LEGENDS, KEY_NAMES, KNOWN_NAMES, keys_of, number_opcodes, operand_register
 from .tree import Address, Item, Name, Operation, address_at
 
-_LEGEND_OF = dict(zip(KEY_NAMES, KEY_LEGENDS, strict=True))
-_NAMELESS = Program()
+_LEGEND_BY_NAME = dict(zip(KEY_NAMES, KEY_LEGENDS, strict=True))
+_EMPTY_PROGRAM = Program()
 
 
 class UnknownWordError(CalcError):
+    """A line of keys has a word that stands for no keys. `word` is its text."""
+
     def __init__(self, item: Item) -> None:
+        """Make the message for the item's text, with the closest key name as a hint."""
         message = tr("{word} is not a key, a number or an instruction", word=quoted(item.text))
         super().__init__(message, did_you_mean(item.text, KEY_NAMES + KNOWN_NAMES))
         self.word = item.text
 
 
-def parse_keys(line: str, program: Program = _NAMELESS) -> list[int]:
-    """The program gives meaning to its labels, constants and register names."""
-    labels, registers = tuple(program.labels.items()), tuple(program.registers.items())
-    return list(keys_in(line, labels, registers, tuple(program.constants.items())))
+def parse_keys(line: str, program: Program = _EMPTY_PROGRAM) -> list[int]:
+    """Return the numbers of the keys that a line such as `12 STO 5 RS` presses.
+
+    The line may use the program's labels, constants and register names. Raise UnknownWordError
+    for a word that stands for no keys.
+    """
+    labels = tuple(program.labels.items())
+    registers = tuple(program.registers.items())
+    constants = tuple(program.constants.items())
+    return list(_parse_keys_cached(line, labels, registers, constants))
 
 
 @lru_cache(maxsize=1024)  # a game presses the same few lines again and again
-def keys_in(
-    text: str,
+def _parse_keys_cached(
+    line: str,
     labels: tuple[tuple[str, int], ...],
     registers: tuple[tuple[str, int], ...],
     constants: tuple[tuple[str, str], ...],
 ) -> tuple[int, ...]:
+    """Return the key numbers for a line, given a program's names as hashable pairs."""
     program = Program(labels=dict(labels), registers=dict(registers), constants=dict(constants))
-    return tuple(key for item in items_in(text, program) for key in keys_for(item, program))
+    keys = []
+    for item in items_in(line, program):
+        keys += keys_for_item(item, program)
+    return tuple(keys)
 
 
 def items_in(text: str, program: Program) -> list[Item]:
+    """Parse one or more lines of keys into items, leaving the program's names unresolved."""
     names = {*program.labels, *program.registers, *program.constants}
-    clauses = (clause for line in lines_of(text, "") for clause in clauses_of(line, names))
-    return parse_clauses(clauses, program.labels, program.registers)
+    clauses = []
+    for line in lines_of(text, ""):
+        clauses += key_clauses(line, names)
+    return parse_key_clauses(clauses, program.labels, program.registers)
 
 
-def keys_for(item: Item, program: Program) -> list[int]:
-    keys: list[int] | None = list(item.code)
+def keys_for_item(item: Item, program: Program) -> list[int]:
+    """Return the numbers of the keys that press one item, or raise UnknownWordError."""
+    keys: list[int] | None
     if isinstance(item, Operation):
-        keys = keys_of(item.op + register_of(item, program))
+        keys = keys_of(full_opcode(item, program))
     elif isinstance(item, Address) and item.target is not None:
-        target = item.target
-        keys = [
-            *divmod(address_at(program.labels[target]) if isinstance(target, str) else target, 16)
-        ]
+        keys = keys_for_address(item.target, program)
     elif isinstance(item, Name):
-        name = item.text.casefold()
-        keys = number_opcodes(str(program.labels.get(name, program.constants.get(name, ""))))
+        keys = keys_for_name(item.text.casefold(), program)
+    else:
+        keys = list(item.code)
     if not keys:
         raise UnknownWordError(item)
     return keys
 
 
-def register_of(item: Operation, program: Program) -> int:
-    """What its operand adds to its opcode."""
+def keys_for_address(target: str | int, program: Program) -> list[int]:
+    """Return the two keys that enter a jump's address, given as a label or as the byte itself."""
+    address = address_at(program.labels[target]) if isinstance(target, str) else target
+    high_digit, low_digit = divmod(address, 16)
+    return [high_digit, low_digit]
+
+
+def keys_for_name(name: str, program: Program) -> list[int] | None:
+    """Return the keys that type a label's step or a constant's value, or None if it is neither."""
+    if name in program.labels:
+        return number_opcodes(str(program.labels[name]))
+    return number_opcodes(program.constants.get(name, ""))
+
+
+def full_opcode(item: Operation, program: Program) -> int:
+    """Return the operation's opcode, with the index of its register operand, if any, added in."""
     if item.operand is None:
-        return 0
+        return item.op
     if item.operand.name in program.registers:
-        return program.registers[item.operand.name]
-    return register_in(item.operand.text, item.text.rpartition(" ")[0]) or 0
+        return item.op + program.registers[item.operand.name]
+    instruction, _, _ = item.text.rpartition(" ")
+    return item.op + (operand_register(item.operand.text, instruction) or 0)
 
 
 def spell(keys: list[int]) -> str:
+    """Return key numbers as a line of our key names, such as "1 2 RS"."""
     return " ".join(KEY_NAMES[key] for key in keys)
 
 
 def as_shown(keys: str) -> str:
-    """In Russian, keys go by their legends: the device has no key marked RTN."""
+    """Return a line of key names for a message: unchanged in English, as legends in Russian.
+
+    The device has no key marked RTN, so a Russian reader is shown В/О.
+    """
     if not in_russian():
         return keys
     keys = keys.replace("F EE", "F ПРГ").replace("F CHS", "F АВТ")
-    return " ".join(_LEGEND_OF.get(word, word) for word in keys.split(" "))
+    return " ".join(_LEGEND_BY_NAME.get(word, word) for word in keys.split(" "))

@@ -1,4 +1,6 @@
-"""Words that cannot be read, and words that can be read in two ways."""
+"""Report words that are unknown, and words that can be read in two ways."""
+
+from itertools import zip_longest
 
 from ..errors import Place, Problems, did_you_mean, quoted
 from ..language import tr
@@ -6,75 +8,118 @@ from ..machine.opcodes import STO, TABLE, Flow, Operand, register_digit
 from .program import Program, instructions
 from .semicolons import could_be_cells
 from .spelling import KNOWN_NAMES, doubt, needs_register
-from .tree import ConstantLine, Operation
+from .tree import ConstantLine, Operation, Span, Statement
 
 
 def report_unknown(text: str, place: Place, names: list[str], problems: Problems) -> None:
-    """`names` are the program's own, to suggest."""
-    stem, _, last = text.rpartition(" ")
-    registers = tr("registers are 0-9 and A-E, or names given with .reg")
+    """Report code that cannot be read: a missing register, a bad one, or an unknown instruction.
+
+    `names` are the program's own names, which the hint may suggest.
+    """
+    leading_words, _, last_word = text.rpartition(" ")
+    about_registers = tr("registers are 0-9 and A-E, or names given with .reg")
     if needs_register(text):
-        problems.error(place, tr("{word} needs a register", word=quoted(text)), registers)
-    elif needs_register(stem):
-        message = tr("{word} is not a register", word=quoted(last))
-        problems.error(place, message, did_you_mean(last, names, registers))
+        message = tr("{word} needs a register", word=quoted(text))
+        hint = about_registers
+    elif needs_register(leading_words):
+        message = tr("{word} is not a register", word=quoted(last_word))
+        hint = did_you_mean(last_word, names, about_registers)
     else:
-        hint = did_you_mean(last, KNOWN_NAMES + names, tr("if it is a remark, put ; before it"))
-        problems.error(place, tr("unknown instruction {word}", word=quoted(text)), hint)
+        message = tr("unknown instruction {word}", word=quoted(text))
+        about_remarks = tr("if it is a remark, put ; before it")
+        hint = did_you_mean(last_word, KNOWN_NAMES + names, about_remarks)
+    problems.error(place, message, hint)
 
 
-def check_spelling(text: str, place: Place, program: Program, problems: Problems) -> None:
-    is_own_register = text.rpartition(" ")[2].casefold() in program.registers
-    if not is_own_register and (message := doubt(text, program.model)):
-        problems.warn(place, message)
+def warn_of_spelling(item: Operation, program: Program, problems: Problems) -> None:
+    """Warn if an instruction is spelled in a way that may mislead, such as `INV` or `STO ENTER`.
+
+    There is no warning if its last word is a register name that the program defines.
+    """
+    _, _, last_word = item.text.rpartition(" ")
+    if last_word.casefold() in program.registers:
+        return
+    message = doubt(item.text, program.model)
+    if message:
+        problems.warn(item.place, message)
+
+
+def is_indirect_jump(opcode: int) -> bool:
+    """Return whether the opcode jumps, tests or calls through a register, as KGTO and KGSB do."""
+    instruction = TABLE[opcode]
+    return instruction.operand is Operand.POINTER and instruction.flow is not Flow.NEXT
 
 
 def jump_registers(program: Program) -> set[int]:
-    """Those that an indirect jump or call goes through."""
-    codes = [code for _, code, _ in instructions(program.code)]
-    return {
-        register_digit(code)
-        for code in codes
-        if TABLE[code].operand is Operand.POINTER and TABLE[code].flow is not Flow.NEXT
-    }
+    """Return the indexes of the registers that the program's indirect jumps and calls use."""
+    opcodes = (opcode for _, opcode, _ in instructions(program.code))
+    return {register_digit(opcode) for opcode in opcodes if is_indirect_jump(opcode)}
 
 
-def check_names(program: Program, problems: Problems) -> None:
-    """A label may share an instruction's name, as in `stop: STOP`, where no one can mistake it."""
-    items, statements = program.items, program.statements
-    as_defined = {label.text for statement in statements for label in statement.labels}
-    directives = (statement.directive for statement in statements)
-    as_defined |= {each.name.text for each in directives if isinstance(each, ConstantLine)}
-    jumped_to = {item.target for item in items}
-    pointer_stores = {(STO + register,) for register in jump_registers(program)}
-    for item, following in zip(items, [*items[1:], None], strict=False):
+def check_name_clashes(program: Program, problems: Problems) -> None:
+    """Report each word that was read as an instruction but may mean the author's constant or label.
+
+    A clash with a constant is always reported. A label may share an instruction's name, as in
+    `stop: STOP`. That is an error only where the word seems to be stored for an indirect jump, as
+    in `sub STO 7`, and a warning where the label has no other use.
+    """
+    defined_spellings = spellings_of_definitions(program.statements)
+    jump_targets = {item.target for item in program.items}
+    jump_register_stores = {(STO + register,) for register in jump_registers(program)}
+    for item, next_item in zip_longest(program.items, program.items[1:]):
         if not isinstance(item, Operation):
             continue
         word = item.text.split()[0]
         name = word.casefold()
-        if name not in program.labels and name not in program.constants:
-            continue
-        message = tr("{word} is both your name and part of an instruction", word=quoted(word))
-        stored_as_address = following is not None and following.code in pointer_stores
+        is_spelled_as_defined = word in defined_spellings
         if name in program.constants:
-            if word in as_defined:
-                problems.error(item.place, message, tr("choose another name"))
-            else:
-                problems.warn(item.place, message, tr("it is read as the instruction"))
-        elif stored_as_address:
-            problems.error(item.place, message, tr("choose another name"))
-        elif word in as_defined and name not in jumped_to and name not in item.labels:
-            problems.warn(item.place, message, tr("it is read as the instruction"))
+            report_name_clash(word, item.place, problems, is_error=is_spelled_as_defined)
+        elif name in program.labels:
+            is_stored_for_jump = next_item is not None and next_item.code in jump_register_stores
+            has_other_use = name in jump_targets or name in item.labels
+            if is_stored_for_jump:
+                report_name_clash(word, item.place, problems, is_error=True)
+            elif is_spelled_as_defined and not has_other_use:
+                report_name_clash(word, item.place, problems, is_error=False)
 
 
-def check_remarks(program: Program, problems: Problems) -> None:
-    """In source a `;` always starts a remark, but straight after a word it may not be meant to."""
+def spellings_of_definitions(statements: list[Statement]) -> set[str]:
+    """Return the names of the labels and constants, in the letter case of their definitions."""
+    spellings: set[str] = set()
+    for statement in statements:
+        spellings.update(label.text for label in statement.labels)
+        if isinstance(statement.directive, ConstantLine):
+            spellings.add(statement.directive.name.text)
+    return spellings
+
+
+def report_name_clash(word: str, place: Place, problems: Problems, *, is_error: bool) -> None:
+    """Report, as an error or a warning, that a word is the author's name and an instruction's."""
+    message = tr("{word} is both your name and part of an instruction", word=quoted(word))
+    if is_error:
+        problems.error(place, message, tr("choose another name"))
+    else:
+        problems.warn(place, message, tr("it is read as the instruction"))
+
+
+def warn_of_code_in_remarks(program: Program, problems: Problems) -> None:
+    """Warn where a `;` straight after code cuts off what looks like more code, as in `П1; П2`.
+
+    In source a `;` always starts a remark, but there it may be meant as a separator.
+    """
     for statement in program.statements:
         remark = statement.remark
-        if not remark or not statement.items or not remark.text.startswith(";"):
+        if remark is None or not statement.items or not is_semicolon_after_word(remark):
             continue
-        touches = not remark.line.source[remark.column - 2].isspace()
-        text = remark.text[1:].strip()
-        if touches and not text.isdigit() and could_be_cells(text):
+        text = remark.text.removeprefix(";").strip()
+        if not text.isdigit() and could_be_cells(text):
             message = tr("; starts a comment, so {text} is skipped", text=quoted(text))
             problems.warn(remark.place, message, tr("if it is code, remove the ;"))
+
+
+def is_semicolon_after_word(remark: Span) -> bool:
+    """Return whether a remark that follows code starts with a `;` that has no space before it."""
+    if not remark.text.startswith(";"):
+        return False
+    semicolon_index = remark.column - 1
+    return not remark.line.source[semicolon_index - 1].isspace()

@@ -1,4 +1,7 @@
-"""Numbers as people and Python write them, made into the machine's."""
+"""Convert numbers as people and Python write them into the machine's, and describe sets of them.
+
+A *machine number* is the packed integer of machine/number.py: a sign, eight digits and an exponent.
+"""
 
 import re
 from collections.abc import Sequence
@@ -12,98 +15,163 @@ from ..machine.number import NEGATIVE, pack
 from .spelling import decimal_in
 from .tree import ListLine, RangeLine
 
-EIGHT_DIGITS = Context(prec=8, rounding=ROUND_HALF_UP)
-IN_A_DECADE = 9 * 10**7
-_EXACT = re.compile(r"-?[0-9A-F]\.[0-9A-F]{7}e[-+][0-9]{2}")
+MANTISSA_DIGITS = 8
+FRACTION_DIGITS = MANTISSA_DIGITS - 1  # those after the point of d.ddddddd
+MAX_EXPONENT = 99
+# Read as a whole number, a mantissa is from 10,000,000 to 99,999,999.
+MIN_MANTISSA = 10**7
+MANTISSA_LIMIT = 10**8
+NUMBERS_PER_DECADE = MANTISSA_LIMIT - MIN_MANTISSA
+EIGHT_DIGITS = Context(prec=MANTISSA_DIGITS, rounding=ROUND_HALF_UP)  # `plus` rounds a number
+
+_EXACT_DIGITS = re.compile(r"-?[0-9A-F]\.[0-9A-F]{7}e[-+][0-9]{2}")  # 8.CE00000e+00
+_EXPONENT_LENGTH = len("e+00")
 
 
 class Interval(NamedTuple):
-    """Any eight-digit number from one end to the other."""
+    """Every number that the calculator can hold from `low` to `high`, both included."""
 
     low: Decimal
     high: Decimal
 
     @property
     def size(self) -> int:
+        """How many of the calculator's numbers lie in the interval."""
         return rank_of(self.high) - rank_of(self.low) + 1
 
     def at(self, index: int) -> int | Decimal:
-        rank = rank_of(self.low) + index
-        decade, digits = divmod(abs(rank) - 1, IN_A_DECADE)
-        number = Decimal(digits + 10**7).scaleb(decade - 99 - 7)
-        return whole_if_can(number if rank > 0 else -number) if rank else 0
+        """Return the interval's number at `index`, where 0 is `low`. A whole number is an int."""
+        return number_with_rank(rank_of(self.low) + index)
 
 
-def rank_of(number: Decimal) -> int:
-    """The calculator's numbers in order: 0 for zero, 1 for 1e-99, -1 for -1e-99."""
-    if not number:
-        return 0
-    digits = int(abs(number).scaleb(7 - number.adjusted()))
-    rank = (number.adjusted() + 99) * IN_A_DECADE + digits - 10**7 + 1
-    return rank if number > 0 else -rank
-
-
+# The values of one `.for` variable or one input.
 Values = Sequence[int | Decimal] | Interval
 
 
-def from_decimal(number: Decimal) -> int:
-    """Rounded half up to eight digits."""
-    if number.is_zero():
+def rank_of(number: Decimal) -> int:
+    """Return a number's position among all the calculator's numbers, in order.
+
+    Zero has the rank 0, 1e-99 has 1, and -1e-99 has -1.
+    """
+    if not number:
         return 0
-    rounded = EIGHT_DIGITS.plus(number) if number.is_finite() else number
-    if not number.is_finite() or abs(rounded.adjusted()) > 99:
-        message = tr("{number} does not fit the calculator", number=quoted(str(number)))
-        raise CalcError(message, tr("its numbers go from 1e-99 to 9.9999999e99"))
-    digits = int(abs(rounded).scaleb(7 - rounded.adjusted()))
-    return pack(NEGATIVE if rounded < 0 else 0, digits, rounded.adjusted())
+    exponent = number.adjusted()
+    mantissa = int(abs(number).scaleb(FRACTION_DIGITS - exponent))
+    decades_below = exponent + MAX_EXPONENT
+    rank = decades_below * NUMBERS_PER_DECADE + (mantissa - MIN_MANTISSA) + 1
+    return rank if number > 0 else -rank
 
 
-def number_from(value: object) -> int:
-    """From a Python number, a number as text, or exact digits such as "8.CE00000e+00"."""
-    text = str(Decimal(value) if isinstance(value, int) else value).strip()
-    exact = text[:-4].upper() + text[-4:].lower()
-    if _EXACT.fullmatch(exact):
-        return from_exact(exact)
-    if (number := decimal_in(text)) is not None:
-        return from_decimal(number)
-    message = tr("{word} is not a number", word=quoted(text))
-    raise CalcError(message, write_it_like('12, -2.5, 1e-3, "8.CE00000e+00"'))
-
-
-def typed_text(number: int | Decimal) -> str:
-    """As it is typed into the calculator, where it must fit without rounding."""
-    if isinstance(number, int) and abs(number) < 10**8:
-        return str(number)
-    number = Decimal(number)
-    from_decimal(number)
-    if EIGHT_DIGITS.plus(number) != number:
-        raise CalcError(tr("{number} has more than eight digits", number=quoted(str(number))))
-    number = number.normalize()
-    plain = format(number, "f")
-    return plain if sum(map(str.isdigit, plain)) <= 8 else format(number, "e").replace("+", "")
+def number_with_rank(rank: int) -> int | Decimal:
+    """Return the calculator's number that has this rank: the inverse of `rank_of`."""
+    if rank == 0:
+        return 0
+    decades_below, position_in_decade = divmod(abs(rank) - 1, NUMBERS_PER_DECADE)
+    exponent = decades_below - MAX_EXPONENT
+    magnitude = Decimal(MIN_MANTISSA + position_in_decade).scaleb(exponent - FRACTION_DIGITS)
+    return whole_if_can(magnitude if rank > 0 else -magnitude)
 
 
 def whole_if_can(number: Decimal) -> int | Decimal:
+    """Return the number as an int if it is whole, and otherwise unchanged."""
     return int(number) if number == number.to_integral_value() else number
 
 
+def from_decimal(number: Decimal) -> int:
+    """Return the machine number for a Decimal, rounded half up to eight digits.
+
+    Raise CalcError if it is not finite, or if it is too large or too small for the calculator.
+    """
+    if number.is_zero():
+        return 0
+    if not number.is_finite():
+        raise out_of_range_error(number)
+    rounded = EIGHT_DIGITS.plus(number)
+    exponent = rounded.adjusted()
+    if abs(exponent) > MAX_EXPONENT:
+        raise out_of_range_error(number)
+    sign = NEGATIVE if rounded < 0 else 0
+    mantissa = int(abs(rounded).scaleb(FRACTION_DIGITS - exponent))
+    return pack(sign, mantissa, exponent)
+
+
+def out_of_range_error(number: Decimal) -> CalcError:
+    """Return the error for a number that does not fit the calculator."""
+    message = tr("{number} does not fit the calculator", number=quoted(str(number)))
+    return CalcError(message, tr("its numbers go from 1e-99 to 9.9999999e99"))
+
+
+def number_from(value: object) -> int:
+    """Return the machine number for a Python number, a number as text, or exact digits.
+
+    Exact digits, such as "8.CE00000e+00", may be in either letter case. Raise CalcError if the
+    value is no number, or does not fit.
+    """
+    if isinstance(value, int):
+        value = Decimal(value)  # str() refuses a huge int
+    text = str(value).strip()
+    as_exact_digits = text[:-_EXPONENT_LENGTH].upper() + text[-_EXPONENT_LENGTH:].lower()
+    if _EXACT_DIGITS.fullmatch(as_exact_digits):
+        return from_exact(as_exact_digits)
+    number = decimal_in(text)
+    if number is None:
+        message = tr("{word} is not a number", word=quoted(text))
+        raise CalcError(message, write_it_like('12, -2.5, 1e-3, "8.CE00000e+00"'))
+    return from_decimal(number)
+
+
+def typed_text(number: int | Decimal) -> str:
+    """Return a number as it is typed into the calculator: "2.5", or "1e-9" if it needs an exponent.
+
+    Raise CalcError if it is out of range, or would need rounding to eight digits.
+    """
+    if isinstance(number, int) and abs(number) < MANTISSA_LIMIT:
+        return str(number)
+    number = Decimal(number)
+    from_decimal(number)  # raises if the number is out of range
+    if EIGHT_DIGITS.plus(number) != number:
+        raise CalcError(tr("{number} has more than eight digits", number=quoted(str(number))))
+    number = number.normalize()
+    without_exponent = format(number, "f")
+    digit_count = sum(map(str.isdigit, without_exponent))
+    if digit_count <= MANTISSA_DIGITS:
+        return without_exponent
+    return format(number, "e").replace("+", "")
+
+
 def values_of(line: RangeLine | ListLine) -> tuple[str, Values]:
-    """Ends written with a point make an interval."""
-    name, words = line.name, line.numbers if isinstance(line, ListLine) else (line.low, line.high)
-    texts = [word.text for word in words]
-    numbers = [whole_if_can(Decimal(text)) for text in texts]
-    for number in numbers:
-        typed_text(number)
-    if isinstance(line, ListLine):
-        return name.text, list(dict.fromkeys(numbers))
-    low, high = numbers
+    """Return the variable's name and its values, for `n = 1..9` or `n = 2, 3, 5.5`.
+
+    A list loses its repeats. Raise CalcError if a number cannot be typed or a range is empty.
+    """
+    if isinstance(line, RangeLine):
+        return line.name.text, range_values(line)
+    numbers = [parse_typable_number(word.text) for word in line.numbers]
+    return line.name.text, list(dict.fromkeys(numbers))
+
+
+def range_values(line: RangeLine) -> range | Interval:
+    """Return the whole numbers of `n = 1..9`, or an Interval if an end has a point or a fraction.
+
+    Raise CalcError if the range is empty, or has numbers that cannot be typed.
+    """
+    name = line.name.text
+    low = parse_typable_number(line.low.text)
+    high = parse_typable_number(line.high.text)
     if low > high:
-        raise CalcError(
-            tr("the range of {name} is empty", name=name.text), tr("put its low end first")
-        )
-    if isinstance(low, Decimal) or isinstance(high, Decimal) or "." in "".join(texts):
-        return name.text, Interval(Decimal(low), Decimal(high))
-    if max(-low, high) > 10**8:
-        message = tr("the range of {name} has numbers of more than eight digits", name=name.text)
+        message = tr("the range of {name} is empty", name=name)
+        raise CalcError(message, tr("put its low end first"))
+    is_written_with_point = "." in line.low.text or "." in line.high.text
+    if is_written_with_point or isinstance(low, Decimal) or isinstance(high, Decimal):
+        return Interval(Decimal(low), Decimal(high))
+    if max(abs(low), abs(high)) > MANTISSA_LIMIT:
+        message = tr("the range of {name} has numbers of more than eight digits", name=name)
         raise CalcError(message, tr("write its ends with a point, to sample it"))
-    return name.text, range(low, high + 1)
+    return range(low, high + 1)
+
+
+def parse_typable_number(text: str) -> int | Decimal:
+    """Return the number in `text`, as an int if whole. Raise CalcError if it cannot be typed."""
+    number = whole_if_can(Decimal(text))
+    typed_text(number)  # raises if it is out of range or has too many digits
+    return number

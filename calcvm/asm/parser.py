@@ -1,23 +1,34 @@
-"""Text to the tree, by grammar.lark. Each line is cut once and parsed once."""
+"""Parse text into the tree, by grammar.lark.
 
+The meaning of a word of code depends on the program's names, and a name may be defined below its
+use. Each line is therefore parsed in two phases, though it is lexed and parsed only once:
+
+1. `PendingLine.start` parses the labels and any directive, and sets the words of code aside.
+2. When every name is known, `PendingLine.finish` has keywords.py give those words their types,
+   feeds them to the same parser, and builds the result.
+"""
+
+import html
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken
+from lark.lexer import PatternRE, TerminalDef
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from ..errors import CalcError, Place, Problems, quoted, write_it_like
 from ..files import read_file
 from ..language import tr
 from . import tree
-from .keywords import KeyboardPass, Keyword, KeywordPass, as_one
-from .spelling import number_opcodes, unescape
+from .builder import TreeBuilder
+from .keywords import KeyLineLexer, ProgramLexer
 from .tree import Item, Span, Statement
 
+# Every directive, with an example for hints.
 USAGE = {
     ".reg": ".reg total = 7",
     ".const": ".const pegs = 5",
@@ -39,229 +50,276 @@ USAGE = {
     ".limit": ".limit 500000",
 }
 MOST_WORDS = 10_000  # of code; past this, counting the steps would only take time
-MOST_OPERATORS = 100  # in a line; the tree is walked by recursion
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad"))
+MAX_OPERATORS = 100  # in one line, because the tree of a formula is walked by recursion
+OPERATOR_TERMINALS = ("PLUS", "MINUS", "TIMES")
+START_RULES = ["line", "keys", "assignment", "values", "breakpoint"]
+DIRECTIVE_PRIORITY = 3  # above UNKNOWN_DIRECTIVE and WORD, which match a directive's word too
+
+# For str.translate: delete the byte order mark, the zero-width space and the soft hyphen.
+_DELETE_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u00ad"))
+_LINE_BREAK = re.compile(r"\r\n?|\n")
+_HTML_ENTITY = re.compile(r"&#?\w{1,8};")  # &radic; or &#8730;
+_LEADING_DIRECTIVE = re.compile(r"\s*(?:\w+:\s*)*(\.[a-z]{2,})", re.IGNORECASE)  # loop: .byte
+
+
+# Text to lines.
 
 
 def lines_of(text: str, name: str) -> list[Span]:
-    rows = re.split(r"\r\n?|\n", unescape(text.translate(_INVISIBLE)))
-    numbered: Iterable[tuple[int, str]] = enumerate(rows, 1)
-    if len(rows) > MOST_WORDS:  # blank lines and remarks matter only to the look of a rewrite
-        numbered = ((number, row) for number, row in numbered if row.lstrip()[:1] not in ";")
-    return [Span(row, Place(name, number, 1, row)) for number, row in numbered]
+    """Split the text of the file `name` into lines that know their places.
+
+    Invisible characters are removed and HTML entities decoded. A huge text also loses its blank
+    lines and its lines of remarks, which matter only to the look of a rewritten source.
+    """
+    text = text.translate(_DELETE_INVISIBLE)
+    text = unicodedata.normalize("NFC", text)  # some editors split ≠ into two characters
+    text = _HTML_ENTITY.sub(decode_entity, text)  # or the `;` of &radic; would start a remark
+    lines = _LINE_BREAK.split(text)
+    numbered: Iterable[tuple[int, str]] = enumerate(lines, 1)
+    if len(lines) > MOST_WORDS:
+        numbered = ((number, line) for number, line in numbered if not is_blank_or_remark(line))
+    return [Span(line, Place(name, number, 1, line)) for number, line in numbered]
+
+
+def decode_entity(entity: re.Match[str]) -> str:
+    """Return the character for an HTML entity in any letter case, with a line break as a space."""
+    decoded = html.unescape(entity[0])
+    if len(decoded) != 1:
+        decoded = html.unescape(entity[0].lower())
+    is_break_or_nothing = decoded in ("\r", "\n", "")
+    return " " if is_break_or_nothing else decoded
+
+
+def is_blank_or_remark(line: str) -> bool:
+    """Return whether the line is blank or starts with `;`."""
+    return line.lstrip()[:1] in ("", ";")
 
 
 def directive_in(text: str) -> str:
-    """For choosing a layout, and for the hint about a line that cannot be parsed."""
-    found = re.match(r"\s*(?:\w+:\s*)*(\.[a-z]{2,})", text, re.IGNORECASE)
-    return found[1].lower() if found else ""
+    """Return the directive that starts a line after any labels, in lower case, or "" if none.
+
+    The line is not parsed, so this serves for choosing a layout and for a line that is broken.
+    """
+    match = _LEADING_DIRECTIVE.match(text)
+    return match[1].lower() if match else ""
 
 
-@v_args(inline=True)
-class Build(Transformer[Token, Any]):
-    """A method, or a class of the tree, for each alternative of the grammar."""
-
-    def __init__(self, line: Span) -> None:
-        super().__init__()
-        self.text = line
-
-    def __default_token__(self, token: Token) -> Span | Keyword:
-        if isinstance(token.value, Keyword):
-            return token.value
-        return self.text.part(token.start_pos or 0, token.end_pos)
-
-    def code_line(self, labels: tuple[Span, ...], *rest: Any) -> Statement:
-        *groups, remark = rest
-        return Statement(self.start(), labels, tuple(chain(*groups)), None, remark)
-
-    def directive_line(self, labels: tuple[Span, ...], directive: Any, remark: Span) -> Statement:
-        return Statement(self.start(), labels, (), directive, remark)
-
-    def start(self) -> Place:
-        return self.text.part(len(self.text.text) - len(self.text.text.lstrip())).place
-
-    def labels(self, *labels: Span) -> tuple[Span, ...]:
-        return tuple(label.part(0, -1) for label in labels)
-
-    def operation(self, key: Keyword, register: Keyword | None = None) -> list[Item]:
-        text = as_one(key.span, register.span).text if register else key.span.text
-        operand = register.span if register else None
-        return [tree.Operation(key.code, text, key.span.place, operand=operand)]
-
-    def jump(self, key: Keyword, address: Keyword | None) -> list[Item]:
-        jump = tree.Jump(key.code, key.span.text, key.span.place)
-        return [jump, *self.address(address)] if address else [jump]
-
-    def address(self, word: Keyword) -> list[Item]:
-        target = word.code[0] if word.code else word.span.name
-        return [tree.Address((), word.span.text, word.span.place, target, word.span.place)]
-
-    def number(self, word: Keyword) -> list[Item]:
-        return [tree.Number(word.code, word.span.text, word.span.place)]
-
-    def name(self, word: Keyword) -> list[Item]:
-        return [tree.Name((), word.span.text, word.span.place)]
-
-    def key(self, word: Keyword) -> list[Item]:
-        return [tree.Keys(word.code, word.span.text, word.span.place)]
-
-    def bytes(self, *words: Span) -> list[Item]:
-        return [tree.Byte((), word.text, word.place) for word in words]
-
-    def keys(self, *rest: Any) -> list[Item]:
-        return list(chain(*rest[:-1]))
-
-    def signed(self, sign: Span, factor: tree.Expression) -> tree.Expression:
-        """A negative number stays one word, so that a constant is typed as it was written."""
-        if isinstance(factor, Span) and number_opcodes(sign.text + factor.text):
-            return sign._replace(text=sign.text + factor.text)
-        return tree.Arithmetic(sign._replace(text="0"), sign, factor)
-
-    def list_line(self, name: Span, *numbers: Span) -> tree.ListLine:
-        return tree.ListLine(name, numbers)
-
-    def foreign_line(self, directive: Span, *arguments: Span) -> tree.ForeignLine:
-        return tree.ForeignLine(directive, arguments)
-
-    def line_spot(self, word: Span) -> tree.Spot:
-        return tree.Spot(word, line=int(re.findall("[0-9]+", word.text)[-1]))
-
-    arithmetic, array_line, keep_line = tree.Arithmetic, tree.ArrayLine, tree.KeepLine
-    register_line, constant_line = tree.RegisterLine, tree.ConstantLine
-    assignment, at_line, include_line = tree.Assignment, tree.AtLine, tree.IncludeLine
-    model_line, game_line, speed_line = tree.ModelLine, tree.GameLine, tree.SpeedLine
-    test_line, range_line, press_line = tree.TestLine, tree.RangeLine, tree.PressLine
-    setting_line, expect_line = tree.SettingLine, tree.ExpectLine
-    breakpoint, named_spot, condition = tree.BreakLine, tree.Spot, tree.Condition
+# One line to its tree.
 
 
 @cache
-def grammar() -> Lark:
+def load_grammar() -> Lark:
+    """Return the LALR parser for grammar.lark, which is built on the first call."""
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(text, start=["line", "keys", "assignment", "values", "breakpoint"], parser="lalr")
+    return Lark(text, start=START_RULES, parser="lalr", edit_terminals=promote_directive_word)
 
 
-class OpenLine(NamedTuple):
+def promote_directive_word(terminal: TerminalDef) -> None:
+    """Make a terminal such as ".reg" match only a whole word, and win over other terminals.
+
+    Any other terminal is left alone. lark has no notation for either inside a rule.
+    """
+    word = terminal.pattern.value
+    is_directive_word = word.startswith(".") and word[1:].isalpha()
+    if is_directive_word:
+        terminal.pattern = PatternRE(re.escape(word) + r"\b", terminal.pattern.flags)
+        terminal.priority = DIRECTIVE_PRIORITY
+
+
+class PendingLine(NamedTuple):
     """A line that is parsed up to its code, which must wait until all the names are known."""
 
     text: Span
-    parser: InteractiveParser
-    labels: list[str]
-    words: list[Span]
-    closing: list[Token]
+    parser: InteractiveParser  # paused before the first word of code
+    labels: list[str]  # case-folded, without their colons
+    code_words: list[Span]
+    trailing_tokens: list[Token]  # what follows the code, such as a remark
 
     @classmethod
-    def of(cls, text: Span, rule: str) -> "OpenLine":
-        line = cls(text, grammar().parse_interactive(text.text, rule), [], [], [])
-        depth = 0
-        for token in line.parser.lexer_thread.lex(line.parser.parser_state):
-            depth += token.type in ("PLUS", "MINUS", "TIMES")
-            if depth > MOST_OPERATORS:
-                raise UnexpectedToken(token, set())
-            if token.type == "WORD" and not line.closing:
-                line.words.append(text.part(token.start_pos, token.end_pos))
-            elif line.words:
-                line.closing.append(token)
+    def start(cls, text: Span, rule: str) -> "PendingLine":
+        """Parse `text` by the grammar's `rule` up to its first word of code, and keep the rest.
+
+        Raise lark's UnexpectedInput if the text breaks the grammar or has too many operators.
+        """
+        parser = load_grammar().parse_interactive(text.text, rule)
+        labels: list[str] = []
+        code_words: list[Span] = []
+        trailing_tokens: list[Token] = []
+        operator_count = 0
+        for token in parser.lexer_thread.lex(parser.parser_state):
+            if token.type in OPERATOR_TERMINALS:
+                operator_count += 1
+                if operator_count > MAX_OPERATORS:
+                    raise UnexpectedToken(token, expected=set())
+            if token.type == "WORD" and not trailing_tokens:
+                code_words.append(text.part(token.start_pos, token.end_pos))
+            elif code_words:
+                trailing_tokens.append(token)
             else:
-                line.parser.feed_token(token)
-                line.labels.extend([token[:-1].casefold()] if token.type == "LABEL" else [])
-        return line
+                parser.feed_token(token)
+                if token.type == "LABEL":
+                    labels.append(token.removesuffix(":").casefold())
+        return cls(text, parser, labels, code_words, trailing_tokens)
 
-    def closed(self, keywords: KeywordPass) -> Any:
-        for keyword in keywords.typed(self.words):
-            token = Token(keyword.type, keyword.span.text)
-            token.value = keyword
+    def finish(self, lexer: ProgramLexer) -> Any:
+        """Parse the rest of the line, with `lexer` for its code, and return the line's tree.
+
+        The result's type depends on the rule: a Statement for "line", a list of items for "keys".
+        """
+        for code_token in lexer.tokenize(self.code_words):
+            token = Token(code_token.terminal, code_token.span.text)
+            token.value = code_token  # for TreeBuilder, which unwraps it
             self.parser.feed_token(token)
-        for token in self.closing:
+        for token in self.trailing_tokens:
             self.parser.feed_token(token)
-        return Build(self.text).transform(self.parser.feed_eof())
-
-
-def parse_source(
-    lines: list[Span], problems: Problems, registers: Collection[str] = ()
-) -> list[Statement]:
-    """One statement for each line that can be read, with the included file in its place."""
-    opened = list(with_include(open_lines(lines, problems), problems))
-    names, register_names = set(), set(registers)
-    for line in opened:
-        if isinstance(line, OpenLine):
-            names.update(line.labels)
-            continue
-        names.update(label.name for label in line.labels)
-        if isinstance(line.directive, tree.ConstantLine | tree.ArrayLine):
-            names.add(line.directive.name.name)
-        elif isinstance(line.directive, tree.RegisterLine):
-            register_names.add(line.directive.name.name)
-    keywords, statements = KeywordPass(names, register_names), []
-    for line in opened:
-        if isinstance(line, Statement):
-            statements.append(line)
-            keywords.after_jump = keywords.after_jump and not line.items  # .byte is its address
-            continue
-        try:
-            statements.append(line.closed(keywords))
-        except UnexpectedInput as error:
-            keywords.after_jump = False
-            report_unreadable(line.text, error, problems)
-    return statements
-
-
-def open_lines(lines: list[Span], problems: Problems) -> Iterator[OpenLine | Statement]:
-    count = 0
-    for text in lines:
-        try:
-            line = OpenLine.of(text, "line")
-            count += len(line.words)
-            yield line if line.words else line.closed(KeywordPass((), ()))
-        except UnexpectedInput as error:
-            report_unreadable(text, error, problems)
-        if count > MOST_WORDS:
-            message = tr("the program has over {count:step|steps}", count=MOST_WORDS)
-            problems.error(text.place, message)
-            problems.check()
-
-
-def report_unreadable(text: Span, error: UnexpectedInput, problems: Problems) -> None:
-    place = text.part(max(error.column or 1, 1) - 1).place
-    if usage := USAGE.get(directive := directive_in(text.text)):
-        problems.error(place, tr("cannot read this {name}", name=directive), write_it_like(usage))
-    else:
-        problems.error(place, tr("cannot read this line"), tr("a label starts its line"))
-
-
-def with_include(
-    lines: Iterable[OpenLine | Statement], problems: Problems
-) -> Iterator[OpenLine | Statement]:
-    """One file beside the source may be included, so that variants can share their code."""
-    is_included = False
-    for line in lines:
-        if isinstance(line, OpenLine) or not isinstance(line.directive, tree.IncludeLine):
-            yield line
-            continue
-        name = line.directive.file.text.strip('"')
-        path = Path(line.place.file).parent / name
-        try:
-            if is_included or Path(name).name != name or (path.exists() and not path.is_file()):
-                raise CalcError(tr("cannot include {name}", name=quoted(name)))
-            included, is_included = lines_of(read_file(path), str(path)), True
-        except CalcError as error:
-            problems.error(line.place, str(error), tr("include one file, from the same folder"))
-            problems.check()  # or every name in it would be reported as unknown
-        yield from open_lines(included, problems)
+        return TreeBuilder(self.text).transform(self.parser.feed_eof())
 
 
 def parse_argument(text: str, rule: str, example: str) -> Any:
-    """For an option, or a command's argument."""
+    """Parse an option's or a command's argument by the grammar's `rule`, and return its tree.
+
+    Raise CalcError, with `example` in the hint, if the text cannot be parsed.
+    """
     try:
-        return OpenLine.of(Span(text), rule).closed(KeywordPass((), ()))
+        return PendingLine.start(Span(text), rule).finish(ProgramLexer())
     except UnexpectedInput:
         message = tr("cannot read {text}", text=quoted(text))
         raise CalcError(message, write_it_like(example)) from None
 
 
-def parse_clauses(
+def parse_key_clauses(
     clauses: Iterable[Span], labels: Collection[str], registers: Collection[str]
 ) -> list[Item]:
-    """The parts of a line of keys."""
-    keywords = KeyboardPass(labels, registers)
-    return [item for text in clauses for item in OpenLine.of(text, "keys").closed(keywords)]
+    """Parse the parts of a line of keys, as cut at its semicolons, into one list of items.
+
+    `labels` and `registers` are the names that the loaded program defines.
+    """
+    lexer = KeyLineLexer(labels, registers)
+    items: list[Item] = []
+    for clause in clauses:
+        items += PendingLine.start(clause, "keys").finish(lexer)
+    return items
+
+
+# A whole source.
+
+# A line after the first phase. One with no words of code is already a Statement.
+StartedLine = PendingLine | Statement
+
+
+def parse_source(
+    lines: list[Span], problems: Problems, registers: Collection[str] = ()
+) -> list[Statement]:
+    """Return a statement for each line that can be parsed, and report the others to `problems`.
+
+    An `.include` line is replaced by the statements of its file. `registers` are register names
+    to accept besides those that the source defines.
+    """
+    started_lines = list(expand_include(start_lines(lines, problems), problems))
+    lexer = lexer_with_defined_names(started_lines, registers)
+    statements = []
+    for line in started_lines:
+        if isinstance(line, Statement):
+            statements.append(line)
+            if line.items:  # a `.byte` line, which serves as the address of a jump above it
+                lexer.expects_address = False
+            continue
+        try:
+            statements.append(line.finish(lexer))
+        except UnexpectedInput as error:
+            lexer.expects_address = False
+            report_syntax_error(line.text, error, problems)
+    return statements
+
+
+def start_lines(lines: list[Span], problems: Problems) -> Iterator[StartedLine]:
+    """Yield a PendingLine for each line with words of code, and a Statement for each other line.
+
+    A line with a syntax error is reported and skipped. Raise SourceError as soon as there are
+    far more words of code than any program has.
+    """
+    word_count = 0
+    for text in lines:
+        try:
+            line = PendingLine.start(text, "line")
+            word_count += len(line.code_words)
+            yield line if line.code_words else line.finish(ProgramLexer())
+        except UnexpectedInput as error:
+            report_syntax_error(text, error, problems)
+        if word_count > MOST_WORDS:
+            message = tr("the program has over {count:step|steps}", count=MOST_WORDS)
+            problems.error(text.place, message)
+            problems.check()
+
+
+def lexer_with_defined_names(
+    lines: list[StartedLine], extra_registers: Collection[str]
+) -> ProgramLexer:
+    """Return a lexer that knows the labels, constants, arrays and registers that `lines` define."""
+    names = set()
+    register_names = set(extra_registers)
+    for line in lines:
+        if isinstance(line, PendingLine):
+            names.update(line.labels)
+            continue
+        names.update(label.name for label in line.labels)
+        match line.directive:
+            case tree.ConstantLine(name=word) | tree.ArrayLine(name=word):
+                names.add(word.name)
+            case tree.RegisterLine(name=word):
+                register_names.add(word.name)
+    return ProgramLexer(names, register_names)
+
+
+def report_syntax_error(line: Span, error: UnexpectedInput, problems: Problems) -> None:
+    """Report the line at the error's column, with an example of its directive if it has one."""
+    column = max(error.column or 1, 1)  # lark gives None or -1 where it has no position
+    place = line.part(column - 1).place
+    directive = directive_in(line.text)
+    if directive in USAGE:
+        message = tr("cannot read this {name}", name=directive)
+        problems.error(place, message, write_it_like(USAGE[directive]))
+    else:
+        problems.error(place, tr("cannot read this line"), tr("a label starts its line"))
+
+
+def expand_include(lines: Iterable[StartedLine], problems: Problems) -> Iterator[StartedLine]:
+    """Yield the lines, with an `.include` line replaced by the lines of the file that it names.
+
+    One file may be included, so that variants of a program can share their code. Raise
+    SourceError at a second `.include`, or if the file cannot be read.
+    """
+    has_included = False
+    for line in lines:
+        if isinstance(line, PendingLine) or not isinstance(line.directive, tree.IncludeLine):
+            yield line
+            continue
+        name = line.directive.file.text.strip('"')
+        try:
+            if has_included:
+                raise cannot_include(name)
+            included_lines = read_neighbouring_file(name, source_path=line.place.file)
+        except CalcError as error:
+            problems.error(line.place, str(error), tr("include one file, from the same folder"))
+            problems.check()  # stop here, or every name in the file would be reported as unknown
+        has_included = True
+        yield from start_lines(included_lines, problems)
+
+
+def read_neighbouring_file(name: str, source_path: str) -> list[Span]:
+    """Return the lines of the file `name` in the folder of `source_path`.
+
+    Raise CalcError if the name leads to another folder, or to no readable regular file.
+    """
+    path = Path(source_path).parent / name
+    is_bare_name = Path(name).name == name
+    if not is_bare_name:
+        raise cannot_include(name)
+    if path.exists() and not path.is_file():
+        raise cannot_include(name)
+    return lines_of(read_file(path), str(path))
+
+
+def cannot_include(name: str) -> CalcError:
+    """Return the error that refuses to include the file `name`."""
+    return CalcError(tr("cannot include {name}", name=quoted(name)))

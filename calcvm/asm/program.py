@@ -1,4 +1,4 @@
-"""A program: its bytes, and what its text said about them."""
+"""The Program class: a program's bytes, and what its text said about them, such as its tests."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -15,11 +15,17 @@ from ..machine.opcodes import TAKES_ADDRESS
 from .tree import NOWHERE, Expression, Item, Statement, address_at
 
 ANGLES = ("rad", "deg", "grad")
-DEVICE = "device"  # as a seed: the device's own random key
+DEVICE = "device"  # given as a seed, it selects the device's own random key
+DEVICE_SEED = -1  # the same, as the value of a test's Setting
 MODEL_NAMES = {name: model for model in MODELS for name in (model.name, *model.aliases)}
+MAX_SAVED_LINE_LENGTH = 200  # characters of a source line, in a saved session
+
+# For str.translate: "мк-61" becomes "mk61", and "бз 34" becomes "b334".
+_LATIN_WITHOUT_SEPARATORS = str.maketrans("мкбз", "mkb3", "- ")
 
 
 def angle_index(unit: str) -> int:
+    """Return 0, 1 or 2 for "rad", "deg" or "grad", and raise CalcError for anything else."""
     if unit not in ANGLES:
         message = tr("{word} is not an angle unit", word=quoted(str(unit)))
         raise CalcError(message, tr("write rad, deg or grad"))
@@ -27,112 +33,142 @@ def angle_index(unit: str) -> int:
 
 
 def model_named(name: str) -> Model:
-    """Also as people write it: MK-61, Б3-34."""
-    plain = str(name).casefold().translate(str.maketrans("мкбз", "mkb3", "- "))
-    for known, model in MODEL_NAMES.items():
-        if known.replace("-", "") == plain:
+    """Return the model with this name or alias, or raise CalcError.
+
+    The name may be written as people write it, such as MK-61 or Б3-34.
+    """
+    wanted = str(name).casefold().translate(_LATIN_WITHOUT_SEPARATORS)
+    for model_name, model in MODEL_NAMES.items():
+        if model_name.replace("-", "") == wanted:
             return model
-    known = tr("the models are {names}", names=", ".join(MODEL_NAMES))
     message = tr("{word} is not a model", word=quoted(str(name)))
+    known = tr("the models are {names}", names=", ".join(MODEL_NAMES))
     raise CalcError(message, did_you_mean(str(name), MODEL_NAMES, known))
 
 
 def model_title(model: Model) -> str:
-    """For a message."""
+    """Return a model's name for a message: "mk61" in English, and "МК-61" in Russian."""
     return model.title.replace(" ", "-") if in_russian() else model.name
 
 
 class SetupAction(NamedTuple):
-    """One thing that is done as the program is loaded. A preset is a "set"."""
+    """One thing that is done to the calculator as the program is loaded.
+
+    "write" puts `data` into memory from the step `target`, and "run" runs the program. "set" (a
+    preset) puts `number` into the register `target`, and "poke" into that level of the stack.
+    "key" executes the opcode `target`, and "angle" moves the switch to that unit.
+    """
 
     kind: Literal["write", "run", "set", "poke", "key", "angle"]
     place: Place
-    target: int = 0  # the step, register, level of the stack, opcode or angle unit
-    data: bytes = b""  # the bytes to write
-    number: int = 0  # for the register or the stack
+    target: int = 0
+    data: bytes = b""
+    number: int = 0  # a machine number
 
 
 class Press(NamedTuple):
+    """A test's `.press` line. Its keys may have {fields} for the `.for` variables."""
+
     place: Place
     keys: str
 
 
 class Setting(NamedTuple):
+    """A test's `.angle`, `.seed` or `.limit` line."""
+
     place: Place
-    name: str  # angle, seed or limit
-    value: int  # for a seed, -1 is the device's own random key
+    name: str  # "angle", "seed" or "limit"
+    value: int  # an index into ANGLES, a seed or DEVICE_SEED, or a number of instructions
 
 
 class Variable(NamedTuple):
+    """An expected value that is one of the test's `.for` variables."""
+
     name: str
 
 
 class Formula(NamedTuple):
-    """Arithmetic that waits for a test's `.for` values."""
+    """An expected value that is arithmetic, evaluated for each case of the test's `.for` values."""
 
     expression: Expression
     constants: dict[str, str]
 
 
 class Expect(NamedTuple):
+    """A test's `.expect` line."""
+
     place: Place
     subject: str  # a register, "display", "error" or "steps"
     relation: str = "="
-    value: Decimal | str | Variable | Formula = ""
+    value: Decimal | str | Variable | Formula = ""  # a string is the display, or exact digits
     tolerance: Decimal = Decimal(0)
 
 
 class Test(NamedTuple):
+    """A `.test` in a source, with the lines under it."""
+
     place: Place
     name: str
     lines: list[Press | Setting | Expect]
-    ranges: dict[str, Sequence[int | Decimal]]  # it runs for each combination of these
+    ranges: dict[str, Sequence[int | Decimal]]  # `.for` values; it runs for each combination
 
 
 @dataclass
 class Program:
+    """A program's bytes, with whatever its source or listing said about them.
+
+    The names of labels, registers, constants and arrays are case-folded.
+    """
+
     code: bytes = b""
     name: str = "<program>"
     places: list[Place] = field(default_factory=list)  # one for each byte, if it had a text
     labels: dict[str, int] = field(default_factory=dict)  # name to step
-    registers: dict[str, int] = field(default_factory=dict)
-    setup: list[SetupAction] = field(default_factory=list)
+    registers: dict[str, int] = field(default_factory=dict)  # name to the register's index
+    setup: list[SetupAction] = field(default_factory=list)  # done in order as it is loaded
     tests: list[Test] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
     model: Model = MK61
     constants: dict[str, str] = field(default_factory=dict)  # name to the number as written
-    game: str = ""  # whose rules and protocol it follows
-    seed_label: str = ""  # where that game draws its own secret
-    checks_guesses: bool = True  # a game, unless its line says `; allow invalid`
-    about: str = ""  # its instructions, a paragraph to a line
+    game: str = ""  # the game whose rules and protocol it follows
+    seed_label: str = ""  # the label at which that game draws its own secret
+    checks_guesses: bool = True  # False if its `.game` line says `; allow invalid`
+    about: str = ""  # its instructions for the user, a paragraph to a line
     speed: float | None = None  # the pace that it asks for, as a multiple of the device's
-    items: list[Item] = field(default_factory=list)  # its symbolic form, if it was source
-    lines: list[Place] = field(default_factory=list)  # that source, with what it includes
-    statements: list[Statement] = field(default_factory=list)  # its tree, a line to each
-    arrays: dict[str, range] = field(default_factory=dict)  # of registers
+    items: list[Item] = field(default_factory=list)  # its code in symbolic form, if it was source
+    lines: list[Place] = field(default_factory=list)  # the lines of the source and its include
+    statements: list[Statement] = field(default_factory=list)  # the tree of each of those lines
+    arrays: dict[str, range] = field(default_factory=dict)  # name to the indexes of its registers
     kept_labels: list[str] = field(default_factory=list)  # subroutines that a user may replace
-    free_steps: set[int] = field(default_factory=set)  # whose KRCL may leave the arrays
+    free_steps: set[int] = field(default_factory=set)  # steps whose KRCL may leave the arrays
 
     @property
     def presets(self) -> dict[int, int]:
+        """The registers that are set on loading: each one's index, to its machine number."""
         return {action.target: action.number for action in self.setup if action.kind == "set"}
 
     @property
     def array_registers(self) -> set[int]:
+        """The indexes of the registers that belong to any `.array`."""
         return {register for array in self.arrays.values() for register in array}
 
     def bare(self) -> "Program":
-        """Without its source and its tests, so that it is light to send to another process."""
+        """Return a copy without its source and tests, which is light to send to another process."""
         return replace(self, places=[], tests=[], items=[], lines=[], statements=[])
 
     def label_before(self, step: int) -> str | None:
-        earlier = [label for label, at in self.labels.items() if at <= step]
+        """Return the nearest label at or before the step, or None if there is none."""
+        earlier = [label for label, label_step in self.labels.items() if label_step <= step]
         return max(earlier, key=self.labels.__getitem__, default=None)
 
     def where(self, step: int) -> str:
-        """Such as "step 07 (next+4, sum.calc:9)"."""
+        """Describe a step by its address, label and source line: "step 07 (next+4, sum.calc:9)".
+
+        The label and the line are left out where the program has none.
+        """
         notes = []
-        if step < len(self.code) and (label := self.label_before(step)):
+        label = self.label_before(step)
+        if label and step < len(self.code):
             offset = step - self.labels[label]
             notes.append(f"{label}+{offset}" if offset else label)
         if step < len(self.places):
@@ -142,7 +178,18 @@ class Program:
         return f"{text} ({', '.join(notes)})" if notes else text
 
     def saved(self) -> dict[str, Any]:
-        """What a session needs of it. The rest comes back with `reload`."""
+        """Return the fields that a saved session needs, as data for JSON. `restored` reads it.
+
+        Paths lose their folders. The tests and the tree come back only with `reload`.
+        """
+        setup = [
+            (action.kind, action.target, action.data.hex(), exact(action.number))
+            for action in self.setup
+        ]
+        places = []
+        for place in self.places:
+            source = place.source[:MAX_SAVED_LINE_LENGTH]
+            places.append((os.path.basename(place.file), place.line, place.column, source))
         return {
             "name": Path(self.name).name,
             "code": self.code.hex(" "),
@@ -153,19 +200,16 @@ class Program:
             "game": self.game,
             "seed_label": self.seed_label,
             "about": self.about,
-            "setup": [
-                (kind, target, data.hex(), exact(number))
-                for kind, _, target, data, number in self.setup
-            ],
-            "places": [
-                (os.path.basename(place.file), place.line, place.column, place.source[:200])
-                for place in self.places
-            ],
+            "setup": setup,
+            "places": places,
         }
 
     @classmethod
     def restored(cls, data: dict[str, Any]) -> "Program":
-        """Sessions of versions 1 and 2 lack the later fields."""
+        """Return the Program for data that `saved` made.
+
+        Sessions of versions 1 and 2 lack the later fields, which then get their defaults.
+        """
         return cls(
             code=bytes.fromhex(data["code"]),
             name=data["name"],
@@ -178,16 +222,28 @@ class Program:
             seed_label=data.get("seed_label", ""),
             about=data.get("about", ""),
             setup=[
-                SetupAction(kind, NOWHERE, target, bytes.fromhex(written), from_exact(number))
-                for kind, target, written, number in data.get("setup", [])
+                SetupAction(kind, NOWHERE, target, bytes.fromhex(hex_data), from_exact(digits))
+                for kind, target, hex_data, digits in data.get("setup", [])
             ],
         )
 
 
-def instructions(code: bytes) -> Iterator[tuple[int, int, int | None]]:
-    """Each instruction's step, opcode and address byte, reading from step 00."""
+class DecodedInstruction(NamedTuple):
+    """One instruction in a program's bytes."""
+
+    step: int
+    opcode: int
+    address: int | None  # the byte after a jump; None for anything else, or a jump at the very end
+
+
+def instructions(code: bytes) -> Iterator[DecodedInstruction]:
+    """Yield each instruction's step, opcode and address byte (or None), reading from step 00."""
     step = 0
     while step < len(code):
-        long = TAKES_ADDRESS[code[step]] and step + 1 < len(code)
-        yield step, code[step], code[step + 1] if long else None
-        step += 2 if long else 1
+        opcode = code[step]
+        if TAKES_ADDRESS[opcode] and step + 1 < len(code):
+            yield DecodedInstruction(step, opcode, code[step + 1])
+            step += 2
+        else:
+            yield DecodedInstruction(step, opcode, None)
+            step += 1

@@ -1,4 +1,4 @@
-"""The registers by name, and comparisons with them."""
+"""The names of the stack and the registers, and the relations by which they are compared."""
 
 import operator
 from collections.abc import Callable
@@ -12,7 +12,7 @@ from .program import Program
 from .spelling import REGISTER_NAMES, fold
 
 STACK = ("X", "Y", "Z", "T", "X1")
-NAMES = (*STACK, *(f"R{index:X}" for index in range(MK61.registers)))
+NAMES = (*STACK, *(f"R{index:X}" for index in range(MK61.registers)))  # the canonical names
 RELATIONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "=": operator.eq,
     "==": operator.eq,
@@ -25,23 +25,34 @@ RELATIONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
 
 
 def register_named(name: str, names: dict[str, int], model: Model) -> str:
-    """X, Y, Z, T, X1 or R0-RE, from any spelling or from the program's name for it."""
-    if fold(name).upper() in STACK:
-        return fold(name).upper()
-    index = names.get(name.casefold(), REGISTER_NAMES.get(fold(name)))
+    """Return a register's canonical name (X, Y, Z, T, X1 or R0-RE), given any spelling of it.
+
+    `names` are the program's own names for registers. Raise CalcError if the name is unknown, or
+    if the model lacks that register.
+    """
+    folded = fold(name)
+    if folded.upper() in STACK:
+        return folded.upper()
+    index = names.get(name.casefold())
+    if index is None:
+        index = REGISTER_NAMES.get(folded)
     if index is None or index >= model.registers:
-        known = tr("registers are X, Y, Z, T, X1 and R0-R{last:X}", last=model.registers - 1)
         message = tr("{word} is not a register", word=quoted(name))
+        known = tr("registers are X, Y, Z, T, X1 and R0-R{last:X}", last=model.registers - 1)
         raise CalcError(message, did_you_mean(name, names, known))
     return f"R{index:X}"
 
 
 def register_numbers(m: State) -> dict[str, int]:
-    registers = m.registers[: MODELS[m.model].registers]
-    return dict(zip(NAMES, (m.x, m.y, m.z, m.t, m.x1, *registers), strict=False))
+    """Return the contents of the stack and of the model's registers: name to machine number."""
+    register_count = MODELS[m.model].registers
+    contents = (m.x, m.y, m.z, m.t, m.x1, *m.registers[:register_count])
+    return dict(zip(NAMES, contents, strict=False))
 
 
 def register_title(name: str, program: Program) -> str:
-    """R7 with the program's name for it: "rest (R7)"."""
-    names = (f"{own} ({name})" for own, index in program.registers.items() if f"R{index:X}" == name)
-    return next(names, name)
+    """Return a canonical name with the program's name for it, as in "rest (R7)", or else alone."""
+    for program_name, index in program.registers.items():
+        if f"R{index:X}" == name:
+            return f"{program_name} ({name})"
+    return name

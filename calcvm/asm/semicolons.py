@@ -1,6 +1,7 @@
-"""A `;` starts a remark, or it separates keys. The look of the text decides, once.
+"""Decide whether a `;` starts a remark or separates keys.
 
-Whether the rest can be read never decides, or a misprint would turn code into a remark.
+Only the look of the text decides. Whether the rest can be parsed never does, or a misprint would
+silently turn code into a remark.
 """
 
 import re
@@ -11,49 +12,84 @@ from .keywords import cells_of, words_in
 from .spelling import OPCODES, fold, is_keyword
 from .tree import Span
 
+# The start of a remark: any `;`, or a `#` or `//` at the start of a word.
 REMARK = re.compile(r";|(?<!\S)(#|//)")
-OTHER_REMARK = re.compile(r"(?<!\S)(#|//)")  # where `;` separates
+# The same for a text in which `;` separates keys.
+OTHER_REMARK = re.compile(r"(?<!\S)(#|//)")
+
+SAMPLE_LENGTH = 200  # characters at the start of a text, by which the whole is judged
+MIN_PROSE_LETTERS = 3
+MISPRINT_SIMILARITY = 0.85  # a word this like a key's name, by difflib's ratio, is a misprint of it
 
 
 def is_sentence(text: str, names: Collection[str] = ()) -> bool:
-    """It starts with a word, and has one that is nothing like a key: `and that is all`."""
-    words = [word.strip(".,:!?()'\"") for word in text[:200].split()]
+    """Return whether the text looks like prose rather than keys, as `and that is all` does.
+
+    Prose starts with a word of letters, and has a word that is nothing like a key and is not one
+    of the program's `names`.
+    """
+    words = [word.strip(".,:!?()'\"") for word in text[:SAMPLE_LENGTH].split()]
     if not words or not words[0].isalpha():
         return False
-    return any(is_ordinary(word) and word.casefold() not in names for word in words)
+    return any(is_prose_word(word) and word.casefold() not in names for word in words)
 
 
-def is_ordinary(word: str) -> bool:
-    if len(word) < 3 or not word.isalpha() or not word[1:].islower() or is_keyword(word):
+def is_prose_word(word: str) -> bool:
+    """Return whether a word is ordinary language, and not a key's name or a misprint of one."""
+    if len(word) < MIN_PROSE_LETTERS or not word.isalpha():
         return False
-    if len(word) == 3:  # too short to tell from a misprinted legend, unless it is plain English
-        return word.isascii() and word[0] not in "fkFK" and word.islower()
-    return not get_close_matches(fold(word), OPCODES, 1, 0.85)
+    if not word[1:].islower() or is_keyword(word):
+        return False
+    if len(word) == MIN_PROSE_LETTERS:
+        # This is too short to tell from a misprinted legend, unless it is plain English.
+        starts_with_shift_key = word[0] in "fkFK"
+        return word.isascii() and word.islower() and not starts_with_shift_key
+    return not get_close_matches(fold(word), OPCODES, n=1, cutoff=MISPRINT_SIMILARITY)
 
 
-def cut(text: Span, separator: str) -> list[Span]:
-    parts, start = [], 0
-    for part in text.text.split(separator):
-        parts.append(text.part(start, start + len(part)))
-        start += len(part) + len(separator)
+def split_at_semicolons(span: Span) -> list[Span]:
+    """Split a span at every `;`, keeping empty parts."""
+    parts = []
+    start = 0
+    for text in span.text.split(";"):
+        end = start + len(text)
+        parts.append(span.part(start, end))
+        start = end + 1
     return parts
 
 
-def clauses_of(line: Span, names: Collection[str]) -> list[Span]:
-    """In a line of keys a `;` straight after a word separates, unless a sentence follows it."""
-    text = OTHER_REMARK.split(line.text, maxsplit=1)[0]
-    first, *others = clauses = cut(line.part(0, len(text)), ";")
-    if not others or not first.text[-1:].strip():
-        return [first]
-    for at, clause in enumerate(others, 1):
-        is_set_apart = at == 1 or not clauses[at - 1].text[-1:].strip()
+def ends_in_word(span: Span) -> bool:
+    """Return whether the span has a last character that is not whitespace."""
+    return bool(span.text) and not span.text[-1].isspace()
+
+
+def key_clauses(line: Span, names: Collection[str]) -> list[Span]:
+    """Split a line of keys at the semicolons that separate keys, and drop its remark.
+
+    The first `;` separates only if it comes straight after a word and no sentence follows it.
+    Each later one then separates too, unless it has a space before it and a sentence after it.
+    `names` are the program's own, which do not count as prose.
+    """
+    before_remark = OTHER_REMARK.split(line.text, maxsplit=1)[0]
+    first, *others = split_at_semicolons(line.part(0, len(before_remark)))
+    clauses = [first]
+    if not others or not ends_in_word(first) or is_sentence(others[0].text, names):
+        return clauses
+    for clause in others:
+        is_set_apart = not ends_in_word(clauses[-1])
         if is_set_apart and is_sentence(clause.text, names):
-            return clauses[:at]
+            break
+        clauses.append(clause)
     return clauses
 
 
 def could_be_cells(remark: str) -> bool:
-    """For a warning: this remark may be code that a `;` has cut off."""
-    cells = cells_of(words_in(Span(remark[:200].replace(";", " "))))
-    known = sum(cell.address is not None for cell in cells)
-    return known > 0 and known * 2 >= len(cells) and not is_sentence(remark)
+    """Return whether a remark looks like code that a `;` has cut off, and so needs a warning.
+
+    It does if it is no sentence, and at least half of its cells are instructions or addresses.
+    """
+    sample = remark[:SAMPLE_LENGTH].replace(";", " ")
+    cells = cells_of(words_in(Span(sample)))
+    readable = [cell for cell in cells if cell.address is not None]
+    is_mostly_code = bool(readable) and 2 * len(readable) >= len(cells)
+    return is_mostly_code and not is_sentence(remark)

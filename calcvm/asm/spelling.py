@@ -1,19 +1,22 @@
-"""The keyword table: the names of keys, instructions and registers. It both reads and writes."""
+"""Every accepted name of a key, an instruction or a register, for reading and for writing.
 
-import html
+Every lookup table here is keyed by folded text (see `fold`). The opcode of an instruction that
+takes a register is its *base opcode* plus the register's index. The readers of single words that
+are numbers or addresses come last.
+"""
+
 import re
-import unicodedata
 from decimal import Decimal
 from functools import lru_cache
 
 from ..language import tr
 from ..machine import opcodes as op
-from ..machine.keyboard import AFTER_F, AFTER_K, KEY_F, KEY_K, KEY_POINT, KEY_RS, NONE, PLAIN
+from ..machine.keyboard import AFTER_F, AFTER_K, KEY_F, KEY_K, KEY_POINT, NONE, PLAIN
 from ..machine.models import ADDRESS, MK61, Model
 from ..machine.opcodes import TABLE, TAKES_REGISTER, register_digit
 
-# Our name, the device's legend, other spellings. F and K may be written or left out, except where
-# a spelling is listed with its prefix.
+# One instruction to a line: our name, the device's legend, then other spellings. F and K may be
+# written or left out, except where a spelling is listed with its prefix.
 SPELLINGS = r"""
 . , • · ∙
 CHS /-/ +/- ±
@@ -78,193 +81,300 @@ JNZ x=0
 RCL П→x ИП Пx П-x RM M→x
 """
 
+# Our name and the device's legend for each of the thirty keys, by key number.
 KEY_NAMES = [*"0123456789.", "CHS", "EE", "CX", "ENTER", *"+-*/", "SWAP"]
 KEY_NAMES += ["RS", "GTO", "RTN", "GSB", "STO", "SST", "RCL", "BST", "K", "F"]
 KEY_LEGENDS = [*"0123456789.", "/−/", "ВП", "Сx", "В↑", *"+−×÷↔"]
 KEY_LEGENDS += ["С/П", "БП", "В/О", "ПП", "x→П", "ШГ→", "П→x", "←ШГ", "К", "F"]
 
-_FOLDS = str.maketrans(
-    dict(zip("кхсваеом−–—ᐨ∣′’″º", "kxcbaeom----|''\"°", strict=True))
-    | {"→": "->", "←": "<-", "↔": "<->", "↑": "^", "≠": "!=", "#": "!=", "≥": ">=", "⩾": ">="}
-    | {"²": "^2", "ˣ": "^x", "ʸ": "^y", "⁻": "-", "¹": "1"}
+# Further names for keys, and for pairs of keys, that are no instruction.
+_KEY_ALIASES = {
+    "ШГ→": "SST",
+    "→ШГ": "SST",
+    "ШГ←": "BST",
+    "←ШГ": "BST",
+    "CF": "F CX",
+    "ПРГ": "F EE",
+    "PRG": "F EE",
+    "АВТ": "F CHS",
+    "AUTO": "F CHS",
+}
+
+_FOLDED_CHARACTERS = str.maketrans(
+    dict(zip("кхсваеом", "kxcbaeom", strict=True))  # Cyrillic letters that look like Latin ones
+    | dict.fromkeys("−–—ᐨ⁻", "-")
+    | {"∣": "|", "′": "'", "’": "'", "″": '"', "º": "°"}
+    | {"→": "->", "←": "<-", "↔": "<->", "↑": "^"}
+    | {"≠": "!=", "#": "!=", "≥": ">=", "⩾": ">="}
+    | {"²": "^2", "ˣ": "^x", "ʸ": "^y", "¹": "1"}
 )
+_LETTER_O_FOR_ZERO = re.compile(r"(?<=[=<>])o(?!')")  # the o of x=o, but not the degree of ->o'
 
 
 @lru_cache(maxsize=4096)
 def fold(word: str) -> str:
-    """Make case, dashes, arrows and Cyrillic look-alikes all one."""
-    word = word.casefold().translate(_FOLDS).replace("^-1", "-1").replace("<>", "!=")
-    word = word.replace("''", '"')
-    return re.sub(r"(?<=[=<>])o(?!')", "0", word)
+    """Return the canonical form of a word, under which its variant spellings compare equal.
+
+    Letter case is dropped; dashes, arrows, superscripts and Cyrillic look-alikes become ASCII.
+    """
+    word = word.casefold().translate(_FOLDED_CHARACTERS)
+    word = word.replace("^-1", "-1").replace("<>", "!=").replace("''", '"')
+    return _LETTER_O_FOR_ZERO.sub("0", word)
 
 
-def unescape(text: str) -> str:
-    """Web pages write √ as &radic; and that starts no comment. Some editors split ≠ in two."""
-
-    def character(entity: re.Match[str]) -> str:
-        known = html.unescape(entity[0])
-        known = known if len(known) == 1 else html.unescape(entity[0].lower())
-        return " " if known in "\r\n" else known
-
-    return re.sub(r"&#?\w{1,8};", character, unicodedata.normalize("NFC", text))
+# Opcodes to keys and names.
 
 
-def _prefix(code: int) -> str:
-    return "F" if code in AFTER_F else "K" if code in AFTER_K else ""
-
-
-def _spellings(name: str) -> list[str]:
-    if name.isdigit():
-        return [name, name]
-    # An indirect instruction is K and any spelling of a direct one.
-    return _LISTED.get(name) or ["K" + direct for direct in _LISTED[name.removeprefix("K")]]
-
-
-_LISTED = {row[0]: row for row in map(str.split, SPELLINGS.strip().splitlines())}
-ALL_SPELLINGS = {row.code: _spellings(row.name) for row in TABLE if row.name}
-OPCODES = {
-    fold(prefix + name): code
-    for code, names in ALL_SPELLINGS.items()
-    for name in names
-    for prefix in ("", _prefix(code))
-}
-OPCODES |= {"ksub": op.KGSB, fold("x←y"): op.COPY_Y}
-KNOWN_NAMES = [name for names in ALL_SPELLINGS.values() for name in names[:2]]
-REGISTER_NAMES = {f"{index:x}": index for index in range(MK61.registers)} | {"д": 13}
-REGISTER_NAMES |= {"r" + name: index for name, index in REGISTER_NAMES.items()}
-# Written together: ИП5, STOA.
-_JOINED = {
-    stem + register: code + index
-    for stem, code in OPCODES.items()
-    if TAKES_REGISTER[code]
-    for register, index in REGISTER_NAMES.items()
-}
-# A B3-34's ↑ key stands where the MK-61 has E. The letter O is a common misprint for R0.
-_THROUGH_ARROW = {fold("КИП↑"): op.KRCL + 0xE, fold("КП↑"): op.KSTO + 0xE}
-_JOINED |= _THROUGH_ARROW | {fold(f"{stem}О"): OPCODES[fold(stem)] for stem in ("Пx", "xП", "ИП")}
-# The MK-152's assembler numbers its registers.
-_JOINED |= {
-    f"{stem}{n}": OPCODES[stem] + n for stem in ("m", "rm", "km", "krm") for n in range(10, 15)
-}
-_COMPLETE = _JOINED | {name: code for name, code in OPCODES.items() if not TAKES_REGISTER[code]}
+def _prefix_of(code: int) -> str:
+    """Return the shift key that an opcode is keyed with: "F", "K", or "" for none."""
+    if code in AFTER_F:
+        return "F"
+    return "K" if code in AFTER_K else ""
 
 
 def keys_of(code: int) -> list[int] | None:
-    """None for an opcode that no key gives."""
-    stem = TABLE[code].code
-    register = [register_digit(code)] if TAKES_REGISTER[code] else []
-    for prefix, table in (([], PLAIN), ([KEY_F], AFTER_F), ([KEY_K], AFTER_K)):
-        if stem in table and register_digit(code) < MK61.registers:
-            return [*prefix, table.index(stem), *register]
+    """Return the numbers of the keys that enter an opcode, or None if no keys give it."""
+    if register_digit(code) >= MK61.registers:
+        return None
+    base_opcode = TABLE[code].code
+    register_key = [register_digit(code)] if TAKES_REGISTER[code] else []
+    if base_opcode in PLAIN:
+        return [PLAIN.index(base_opcode), *register_key]
+    if base_opcode in AFTER_F:
+        return [KEY_F, AFTER_F.index(base_opcode), *register_key]
+    if base_opcode in AFTER_K:
+        return [KEY_K, AFTER_K.index(base_opcode), *register_key]
     return None
 
 
-# Keys that are no whole instruction. STO alone waits for its register.
-_OTHER_NAMES = {"ШГ→": "SST", "→ШГ": "SST", "ШГ←": "BST", "←ШГ": "BST", "CF": "F CX"}
-_OTHER_NAMES |= {"ПРГ": "F EE", "PRG": "F EE", "АВТ": "F CHS", "AUTO": "F CHS"}
-_OTHER_NAMES |= {"F" + name: keys for name, keys in _OTHER_NAMES.items() if keys.startswith("F")}
-BARE_KEYS: dict[str, tuple[int, ...]] = {
-    **{
-        name: (*(keys_of(code) or [])[:-1],)
-        for name, code in OPCODES.items()
-        if TAKES_REGISTER[code]
-    },
-    **{fold(name): (key,) for key, name in enumerate(KEY_NAMES)},
-    **{fold(name): (*map(KEY_NAMES.index, keys.split()),) for name, keys in _OTHER_NAMES.items()},
-}
-_KEY_NAMED = {name: PLAIN.index(code) for name, code in OPCODES.items() if code in PLAIN}
-_KEY_NAMED |= {name: keys[0] for name, keys in BARE_KEYS.items() if len(keys) == 1}
-# A shifted key by its base key: F × is x².
-_SHIFTED = {
-    (prefix, name): table[key]
-    for prefix, table in (("f", AFTER_F), ("k", AFTER_K))
-    for name, key in _KEY_NAMED.items()
-    if key < KEY_K and table[key] != NONE
-}
+def name_of(code: int, legend: bool = False, registers: dict[str, int] | None = None) -> str | None:
+    """Return an opcode's name with its register, as in "STO 5", or None if no keys give it.
+
+    With `legend`, use the device's legend in place of our name. A register that has a name in
+    `registers` goes by that name.
+    """
+    base_opcode = TABLE[code].code
+    register = register_digit(code)
+    if base_opcode not in ALL_SPELLINGS or register >= MK61.registers:
+        return None
+    name = _legend_of(base_opcode) if legend else ALL_SPELLINGS[base_opcode][0]
+    if not TAKES_REGISTER[code]:
+        return name
+    for register_name, index in (registers or {}).items():
+        if index == register:
+            return f"{name} {register_name}"
+    return f"{name} {register:X}"
+
+
+def _legend_of(base_opcode: int) -> str:
+    """Return the device's legend for an instruction, after its F or К if it has one."""
+    _, legend, *_ = ALL_SPELLINGS[base_opcode]
+    prefix = _prefix_of(base_opcode).replace("K", "К")  # the device's К is Cyrillic
+    if not prefix:
+        return legend
+    return f"{prefix} {legend.removeprefix('K')}"
+
+
+# The lookup tables.
+
+_SPELLINGS_BY_NAME = {row[0]: row for row in map(str.split, SPELLINGS.strip().splitlines())}
+
+
+def _spellings_of(name: str) -> list[str]:
+    """Return every spelling of the instruction that we call `name`: name, legend, then others."""
+    if name.isdigit():
+        return [name, name]
+    if name in _SPELLINGS_BY_NAME:
+        return _SPELLINGS_BY_NAME[name]
+    # An indirect instruction is K and any spelling of the direct one.
+    return ["K" + direct for direct in _SPELLINGS_BY_NAME[name.removeprefix("K")]]
+
+
+def _index_opcodes() -> dict[str, int]:
+    """Return a map from each folded spelling, with and without its F or K, to its base opcode."""
+    opcodes = {}
+    for code, spellings in ALL_SPELLINGS.items():
+        prefix = _prefix_of(code)
+        for spelling in spellings:
+            opcodes[fold(spelling)] = code
+            opcodes[fold(prefix + spelling)] = code
+    opcodes["ksub"] = op.KGSB
+    opcodes[fold("x←y")] = op.COPY_Y
+    return opcodes
+
+
+def _index_joined_spellings() -> dict[str, int]:
+    """Return a map from an instruction and its register in one word, like ИП5, to the opcode."""
+    joined = {}
+    for name, base_opcode in _TAKING_REGISTER.items():
+        for register_name, index in REGISTER_NAMES.items():
+            joined[name + register_name] = base_opcode + index
+    joined |= _THROUGH_ARROW_KEY
+    for name in map(fold, ("Пx", "xП", "ИП")):
+        joined[name + "o"] = OPCODES[name]  # the letter O is a common misprint for R0
+    for name in ("m", "rm", "km", "krm"):
+        for index in range(10, MK61.registers):  # the MK-152's assembler writes RA-RE as 10-14
+            joined[f"{name}{index}"] = OPCODES[name] + index
+    return joined
+
+
+def _index_bare_keys() -> dict[str, tuple[int, ...]]:
+    """Return a map from folded names to key numbers, for pressing what is no whole instruction.
+
+    It has each single key, each alias such as ПРГ, and each instruction without its register.
+    """
+    bare_keys = {}
+    for name, base_opcode in _TAKING_REGISTER.items():
+        keys_with_register = keys_of(base_opcode) or []
+        bare_keys[name] = tuple(keys_with_register[:-1])
+    for key, name in enumerate(KEY_NAMES):
+        bare_keys[fold(name)] = (key,)
+    for alias, key_names in _KEY_ALIASES.items():
+        keys = tuple(map(KEY_NAMES.index, key_names.split()))
+        bare_keys[fold(alias)] = keys
+        if keys[0] == KEY_F:
+            bare_keys[fold("F" + alias)] = keys
+    return bare_keys
+
+
+def _index_shifted_keys() -> dict[tuple[str, str], int]:
+    """Return a map from "f" or "k" and the name of an unshifted key to the opcode: F × is x²."""
+    shifted = {}
+    for prefix, opcode_by_key in (("f", AFTER_F), ("k", AFTER_K)):
+        for name, key in _KEY_BY_NAME.items():
+            is_shift_key = key in (KEY_K, KEY_F)
+            if not is_shift_key and opcode_by_key[key] != NONE:
+                shifted[prefix, name] = opcode_by_key[key]
+    return shifted
+
+
+ALL_SPELLINGS = {row.code: _spellings_of(row.name) for row in TABLE if row.name}  # by base opcode
+# Our names and the legends, for suggestions and completion.
+KNOWN_NAMES = [name for spellings in ALL_SPELLINGS.values() for name in spellings[:2]]
+# 0-9 and a-e, with or without an r before them, to the register's index.
+REGISTER_NAMES = {f"{index:x}": index for index in range(MK61.registers)} | {"д": 0xD}
+REGISTER_NAMES |= {"r" + name: index for name, index in REGISTER_NAMES.items()}
+
+OPCODES = _index_opcodes()
+_TAKING_REGISTER = {name: code for name, code in OPCODES.items() if TAKES_REGISTER[code]}
+# A B3-34's ↑ key stands where the MK-61 has E.
+_THROUGH_ARROW_KEY = {fold("КИП↑"): op.KRCL + 0xE, fold("КП↑"): op.KSTO + 0xE}
+_JOINED = _index_joined_spellings()
+# Every spelling that is a whole instruction in one word.
+_COMPLETE = _JOINED | {name: code for name, code in OPCODES.items() if not TAKES_REGISTER[code]}
+
+BARE_KEYS = _index_bare_keys()
+# Every spelling of a single key, to the key's number.
+_KEY_BY_NAME = {name: PLAIN.index(code) for name, code in OPCODES.items() if code in PLAIN}
+_KEY_BY_NAME |= {name: keys[0] for name, keys in BARE_KEYS.items() if len(keys) == 1}
+_SHIFTED = _index_shifted_keys()
+
+
+# Names to opcodes. In all of these, a `name` is one word, or F or K and one word.
 
 
 def is_prefix(word: str) -> bool:
+    """Return whether the word is the shift key F or K."""
     return fold(word) in ("f", "k")
 
 
 @lru_cache(maxsize=4096)
-def _looked_up(name: str) -> int | None:
-    """`name` is one word, or F or K and one word."""
-    prefix, _, rest = fold(name).partition(" ")
-    if rest and not is_prefix(prefix):
+def _find_opcode(name: str) -> int | None:
+    """Return the opcode for a name, its base opcode if it lacks a register, or None if unknown."""
+    first_word, _, second_word = fold(name).partition(" ")
+    if second_word and not is_prefix(first_word):
         return None
-    return _COMPLETE.get(prefix + rest, OPCODES.get(prefix + rest, _SHIFTED.get((prefix, rest))))
+    as_one_word = first_word + second_word
+    if as_one_word in _COMPLETE:
+        return _COMPLETE[as_one_word]
+    if as_one_word in OPCODES:
+        return OPCODES[as_one_word]
+    return _SHIFTED.get((first_word, second_word))
 
 
 def needs_register(name: str) -> bool:
-    code = _looked_up(name)
-    is_joined = fold(name).replace(" ", "") in _JOINED
-    return code is not None and TAKES_REGISTER[code] and not is_joined
+    """Return whether the name is an instruction that lacks its register: `STO`, but not `STO5`."""
+    code = _find_opcode(name)
+    if code is None or not TAKES_REGISTER[code]:
+        return False
+    has_register = fold(name).replace(" ", "") in _JOINED
+    return not has_register
 
 
 def opcode_named(name: str) -> int | None:
-    """Of a whole instruction."""
-    return None if needs_register(name) else _looked_up(name)
+    """Return the opcode of a whole instruction, or None if it is unknown or lacks its register."""
+    return None if needs_register(name) else _find_opcode(name)
 
 
-def stem_named(name: str) -> int | None:
-    """Of an instruction that waits for its register."""
-    return _looked_up(name) if needs_register(name) else None
+def base_opcode_named(name: str) -> int | None:
+    """Return the base opcode of an instruction that lacks its register, and otherwise None."""
+    return _find_opcode(name) if needs_register(name) else None
 
 
 def is_keyword(name: str) -> bool:
-    return _looked_up(name) is not None or fold(name).replace(" ", "") in BARE_KEYS
+    """Return whether the name is any spelling of an instruction or a key."""
+    return _find_opcode(name) is not None or fold(name).replace(" ", "") in BARE_KEYS
 
 
-def register_in(word: str, stem: str) -> int | None:
-    """The register that a word names after this instruction, by itself or by its key."""
+def operand_register(word: str, instruction: str) -> int | None:
+    """Return the index of the register that `word` names after `instruction`, or None.
+
+    A register may also go by its key: `STO ENTER` stores in RE.
+    """
     name = fold(word)
-    if (code := _JOINED.get(fold(stem).replace(" ", "") + name)) is not None:
-        return register_digit(code)
-    key = _KEY_NAMED.get(name, KEY_RS)
-    return REGISTER_NAMES.get(name, key if key < MK61.registers else None)
+    joined = fold(instruction).replace(" ", "") + name
+    if joined in _JOINED:
+        return register_digit(_JOINED[joined])
+    if name in REGISTER_NAMES:
+        return REGISTER_NAMES[name]
+    key = _KEY_BY_NAME.get(name)
+    if key is not None and key < MK61.registers:  # the first fifteen keys stand for R0-RE
+        return key
+    return None
 
 
 def doubt(spelling: str, model: Model) -> str:
-    """What to tell the reader about a spelling that we accept, if anything."""
-    stem, _, last = spelling.rpartition(" ")
+    """Return a warning if an accepted spelling may not do what its author meant, or else ""."""
     name = fold("".join(spelling.split()))
     if "x>0" in name:
         return tr("the calculator has no x>0; this is read as x≥0")
-    if name in _THROUGH_ARROW:
-        is_usual = model.still_pointer >= 0
-        return "" if is_usual else tr("a B3-34 sends this through R0, but the MK-61 through RE")
+    if name in _THROUGH_ARROW_KEY:
+        acts_like_b3_34 = model.still_pointer >= 0
+        if acts_like_b3_34:
+            return ""
+        return tr("a B3-34 sends this through R0, but the MK-61 through RE")
     if name == "inv":
         return tr("INV is read as the logical NOT; in some assemblers it means 1/x")
-    if needs_register(stem) and (key := _KEY_NAMED.get(fold(last), 0)) >= KEY_POINT:
-        return tr("{word} is read as the register R{key:X}, whose key it is", word=last, key=key)
+    instruction, _, operand = spelling.rpartition(" ")
+    key = _KEY_BY_NAME.get(fold(operand))
+    is_named_by_key = key is not None and key >= KEY_POINT  # as in STO ENTER; a digit is usual
+    if is_named_by_key and needs_register(instruction):
+        return tr("{word} is read as the register R{key:X}, whose key it is", word=operand, key=key)
     return ""
 
 
-def name_of(code: int, legend: bool = False, registers: dict[str, int] | None = None) -> str | None:
-    """None for an opcode that no key gives."""
-    stem, register = TABLE[code].code, register_digit(code)
-    if stem not in ALL_SPELLINGS or register >= MK61.registers:
-        return None
-    name = ALL_SPELLINGS[stem][1 if legend else 0]
-    if legend and _prefix(stem):
-        name = f"{_prefix(stem).replace('K', 'К')} {name.removeprefix('K')}"
-    if not TAKES_REGISTER[code]:
-        return name
-    named = (key for key, index in (registers or {}).items() if index == register)
-    return f"{name} {next(named, f'{register:X}')}"
+# Numbers and addresses. The patterns match folded text.
 
-
-_NUMBER = re.compile(r"([-+]?)(?=[.,]?[0-9])([0-9]*)(?:([.,])([0-9]*))?(?:e([-+]?)([0-9]{1,2}))?")
+# A number that can be keyed, such as -2,5e-3. Its groups are named in `number_opcodes`.
+_KEYABLE_NUMBER = re.compile(
+    r"([-+]?)(?=[.,]?[0-9])([0-9]*)(?:([.,])([0-9]*))?(?:e([-+]?)([0-9]{1,2}))?"
+)
+_DECIMAL_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,3})?")  # -2.5e100
+_ADDRESS_PAST_99 = re.compile(r"[-.][0-9]")  # A4 written as -4 or .4
 
 
 def number_opcodes(word: str) -> list[int] | None:
-    """The keystrokes that type a number; each is its own opcode and its own key."""
-    parts = _NUMBER.fullmatch(fold(word))
+    """Return the keystrokes that type a number such as -2.5e3, or None if the word is no number.
+
+    Each keystroke is both an opcode and a key number, since the two agree for these keys.
+    """
+    parts = _KEYABLE_NUMBER.fullmatch(fold(word))
     if not parts:
         return None
     sign, whole, point, fraction, exponent_sign, exponent = parts.groups("")
-    keys = [*map(int, whole or "0"), *([op.POINT] if point else []), *map(int, fraction)]
+    keys = list(map(int, whole or "0"))
+    if point:
+        keys += [op.POINT, *map(int, fraction)]
     if sign == "-":
         keys.append(op.CHS)
     if exponent:
@@ -274,30 +384,37 @@ def number_opcodes(word: str) -> list[int] | None:
     return keys
 
 
+def decimal_in(word: str) -> Decimal | None:
+    """Return the value of a number of any length, with a point or a decimal comma, or None."""
+    text = fold(word).replace(",", ".")
+    return Decimal(text) if _DECIMAL_NUMBER.fullmatch(text) else None
+
+
 @lru_cache(maxsize=4096)
 def hex_byte(word: str) -> int | None:
-    pair = fold(word).replace("д", "d")
-    return int(pair, 16) if re.fullmatch("[0-9a-f]{2}", pair) else None
+    """Return the value of exactly two hexadecimal digits, Latin or Cyrillic, or else None."""
+    digits = fold(word).replace("д", "d")
+    return int(digits, 16) if re.fullmatch("[0-9a-f]{2}", digits) else None
 
 
 @lru_cache(maxsize=4096)
 def address_of(word: str) -> int | None:
-    """07, 7, A4, -4, .4, 104 or any pair of hexadecimal digits."""
-    name = fold(word)
-    if re.fullmatch(r"[-.][0-9]", name):
-        return 0xA0 + int(name[1])
-    if re.fullmatch("[0-9]{1,4}", name) and int(name) < len(ADDRESS):
-        return ADDRESS[int(name)]
+    """Return the address byte that a word stands for after a jump, or None if it is no address.
+
+    It may be a step (7, 07, 104), the address A4 written as -4 or .4, or two hexadecimal digits.
+    """
+    text = fold(word)
+    if _ADDRESS_PAST_99.fullmatch(text):
+        return 0xA0 + int(text[1])
+    if re.fullmatch("[0-9]{1,4}", text) and int(text) < len(ADDRESS):
+        return ADDRESS[int(text)]
     return hex_byte(word)
 
 
 def letter_address(word: str) -> int | None:
-    """The Android emulator writes a jump to 0A as БП A."""
-    return hex_byte(f"0{word}") if len(word) == 1 and word.isalpha() else None
+    """Return the address 0A-0F for a lone letter A-F, and None for any other word.
 
-
-def decimal_in(word: str) -> Decimal | None:
-    """A number of any length, with a point or a decimal comma."""
-    name = fold(word).replace(",", ".")
-    is_number = re.fullmatch(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[-+]?[0-9]{1,3})?", name)
-    return Decimal(name) if is_number else None
+    The Android emulator writes a jump to 0A as `БП A`.
+    """
+    is_one_letter = len(word) == 1 and word.isalpha()
+    return hex_byte(f"0{word}") if is_one_letter else None

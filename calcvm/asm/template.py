@@ -10,38 +10,60 @@ from .numbers import typed_text
 from .program import Program
 from .spelling import is_keyword
 
-FIELD = re.compile(r"\{([^{}\s]+)\}")
+FIELD = re.compile(r"\{(?P<name>[^{}\s]+)\}")  # {n}
 
 
 @dataclass(frozen=True)
 class Template:
+    """A line of keys with fields to fill in, such as `{n} RTN RS`."""
+
     text: str
 
     def fields(self, known: Collection[str] = ()) -> list[str]:
-        """{x} is a key's legend, unless x is `known`."""
-        found = FIELD.finditer(self.text)
-        return [field[1] for field in found if field[1] in known or not is_keyword(field[0])]
+        """Return the names of the fields, in order and with repeats.
+
+        `{x}` is a key's legend, so it counts as a field only if x is among the `known` names.
+        """
+        return [
+            field["name"]
+            for field in FIELD.finditer(self.text)
+            if field["name"] in known or not is_keyword(field.group())
+        ]
 
     def filled(self, values: Mapping[str, int | Decimal | str]) -> str:
-        """A number is written as it is typed, and a text as it is."""
+        """Return the line with each field replaced by its value. A field with no value stays.
 
-        def text_for(field: re.Match[str]) -> str:
-            value = values.get(field[1], field[0])
+        A number is written as it is typed into the calculator, and a string as it is.
+        """
+
+        def replacement_text(field: re.Match[str]) -> str:
+            """Return the field's value as text, or the field itself if it has no value."""
+            value = values.get(field["name"], field.group())
             return value if isinstance(value, str) else typed_text(value)
 
-        return FIELD.sub(text_for, self.text)
+        return FIELD.sub(replacement_text, self.text)
 
     def is_simple(self, names: Collection[str]) -> bool:
-        """Each field is a word of its own, and not a part of one, as in -{n} or 1e{n}."""
-        fields = {f"{{{name}}}" for name in names}
-        return all(word in fields or not any(map(word.count, fields)) for word in self.text.split())
+        """Return whether the named fields appear only as whole words, unlike in -{n} or 1e{n}."""
+        fields = {"{" + name + "}" for name in names}
+        for word in self.text.split():
+            contains_field = any(field in word for field in fields)
+            if contains_field and word not in fields:
+                return False
+        return True
 
     def plan(self, names: Collection[str], program: Program) -> list[bytes | str]:
-        """Keys, and between them the name of each field whose keys go there."""
-        plan: list[bytes | str] = []
+        """Split the line at the named fields, and parse the text between them into key numbers.
+
+        The result alternates keys (bytes, perhaps empty) and field names, with keys at both ends.
+        """
+        parts: list[bytes | str] = []
         start = 0
         for field in FIELD.finditer(self.text):
-            if field[1] in names:
-                plan += [bytes(parse_keys(self.text[start : field.start()], program)), field[1]]
+            if field["name"] in names:
+                text_before = self.text[start : field.start()]
+                parts.append(bytes(parse_keys(text_before, program)))
+                parts.append(field["name"])
                 start = field.end()
-        return [*plan, bytes(parse_keys(self.text[start:], program))]
+        parts.append(bytes(parse_keys(self.text[start:], program)))
+        return parts

@@ -1,4 +1,4 @@
-"""The tests in a source file: .test, .for, .press, .expect, .angle, .seed and .limit."""
+"""Read the tests in a source file: .test, .for, .press, .expect, .angle, .seed and .limit."""
 
 import math
 import re
@@ -7,102 +7,179 @@ from decimal import Decimal
 from ..errors import CalcError, Place, Problems, quoted, write_it_like
 from ..language import tr
 from . import tree
-from .formulas import among, exactly, words_of
+from .formulas import among, evaluate_word, operands_of
 from .keys import UnknownWordError, parse_keys
 from .numbers import Interval, values_of
 from .parser import USAGE
-from .program import DEVICE, Expect, Formula, Press, Program, Setting, Test, Variable, angle_index
+from .program import (
+    DEVICE,
+    DEVICE_SEED,
+    Expect,
+    Formula,
+    Press,
+    Program,
+    Setting,
+    Test,
+    Variable,
+    angle_index,
+)
 from .registers import register_named
 from .spelling import decimal_in, fold
 from .template import Template
 
 ERROR_NAMES = [fold(name) for name in ("error", "ЕГГОГ", "ЕГГ0Г")]
-MOST_CASES = 10_000
+MAX_TEST_CASES = 10_000  # combinations of `.for` values in one test; `calcvm compare` runs more
 
 
 def read_tests(program: Program, problems: Problems) -> list[Test]:
+    """Return the tests in the program's statements, and report their bad lines to `problems`."""
     tests: list[Test] = []
     for statement in program.statements:
-        line, place = statement.directive, statement.place
+        line = statement.directive
+        if not isinstance(line, tree.PartOfTest):
+            continue
         if isinstance(line, tree.TestLine):
-            tests.append(Test(place, line.title.text[1:-1], [], {}))
-        elif isinstance(line, tree.PartOfTest) and not tests:
+            title = line.title.text.strip('"')
+            tests.append(Test(statement.place, title, lines=[], ranges={}))
+        elif tests:
+            add_line_to_test(statement, tests[-1], program, problems)
+        else:
             hint = tr("put {example} above", example=USAGE[".test"])
-            problems.error(place, tr("this line is outside a test"), hint)
-        elif isinstance(line, tree.PressLine):
-            tests[-1].lines.append(Press(place, line.keys.text.strip()))
-            check_keys(line.keys, tests[-1], program, problems)
-        elif isinstance(line, tree.RangeLine | tree.ListLine):
-            with problems.at(line.name.place):
-                add_range(tests[-1], line)
-        elif isinstance(line, tree.SettingLine):
-            with problems.at(line.value.place):
-                tests[-1].lines.append(setting(place, line))
-        elif isinstance(line, tree.ExpectLine):
-            with problems.at(line.subject.place):
-                tests[-1].lines.append(expectation(place, line, tests[-1], program))
+            problems.error(statement.place, tr("this line is outside a test"), hint)
     return tests
 
 
-def add_range(test: Test, line: tree.RangeLine | tree.ListLine) -> None:
+def add_line_to_test(
+    statement: tree.Statement, test: Test, program: Program, problems: Problems
+) -> None:
+    """Add a `.press`, `.for`, `.expect` or setting line to the test, and report any error in it."""
+    line = statement.directive
+    match line:
+        case tree.PressLine():
+            test.lines.append(Press(statement.place, line.keys.text.strip()))
+            check_keys(line.keys, test, program, problems)
+        case tree.RangeLine() | tree.ListLine():
+            with problems.at(line.name.place):
+                add_variable(test, line)
+        case tree.SettingLine():
+            with problems.at(line.value.place):
+                test.lines.append(make_setting(statement.place, line))
+        case tree.ExpectLine():
+            with problems.at(line.subject.place):
+                test.lines.append(make_expectation(statement.place, line, test, program))
+
+
+def add_variable(test: Test, line: tree.RangeLine | tree.ListLine) -> None:
+    """Add the variable of a `.for` line, with its values, to the test's `ranges`.
+
+    Raise CalcError if the values are a continuous interval, or would make too many cases.
+    """
     name, values = values_of(line)
     if isinstance(values, Interval):
         raise CalcError(tr("a test takes whole numbers or a list"), write_it_like(USAGE[".for"]))
-    if math.prod(map(len, [values, *test.ranges.values()])) > MOST_CASES:
-        message = tr("a test can have at most {count:case|cases}", count=MOST_CASES)
+    cases_so_far = math.prod(map(len, test.ranges.values()))
+    if cases_so_far * len(values) > MAX_TEST_CASES:
+        message = tr("a test can have at most {count:case|cases}", count=MAX_TEST_CASES)
         raise CalcError(message, tr("calcvm compare runs more"))
     test.ranges[name] = values
 
 
 def first_keys(keys: str, test: Test) -> str:
-    """A line of a test, in its first case."""
-    return Template(keys).filled({name: values[0] for name, values in test.ranges.items()})
+    """Return a test's line of keys with each {field} filled by its variable's first value."""
+    first_case = {name: values[0] for name, values in test.ranges.items()}
+    return Template(keys).filled(first_case)
 
 
 def check_keys(keys: tree.Span, test: Test, program: Program, problems: Problems) -> None:
+    """Report the first unknown word of a `.press` line, as filled in for the test's first case."""
     try:
         parse_keys(first_keys(keys.text, test), program)
     except UnknownWordError as error:
-        place = keys.part(max(keys.text.find(error.word), 0)).place
-        problems.error(place, error.message, error.hint)
+        # A word that was filled in is not in the text, and is reported at the start of the keys.
+        offset = max(keys.text.find(error.word), 0)
+        problems.error(keys.part(offset).place, error.message, error.hint)
 
 
-def setting(place: Place, line: tree.SettingLine) -> Setting:
-    directive, value = line.directive.name, line.value.name
+def make_setting(place: Place, line: tree.SettingLine) -> Setting:
+    """Return the Setting for `.angle`, `.seed` or `.limit`, or raise CalcError for a bad value."""
+    directive = line.directive.name
+    value = line.value.name
     if directive == ".angle":
         return Setting(place, "angle", angle_index(value))
     if directive == ".seed" and value == DEVICE:
-        return Setting(place, "seed", -1)
+        return Setting(place, "seed", DEVICE_SEED)
     if not re.fullmatch("[0-9]{1,12}", value):
         message = tr("{word} is not a whole number", word=quoted(value))
         raise CalcError(message, write_it_like(USAGE[directive]))
-    return Setting(place, directive[1:], int(value))
+    return Setting(place, directive.removeprefix("."), int(value))
 
 
-def expectation(place: Place, line: tree.ExpectLine, test: Test, program: Program) -> Expect:
-    name, value, usage = line.subject.name, line.value, write_it_like(USAGE[".expect"])
-    if line.relation is None or value is None:
-        if fold(name) not in ERROR_NAMES:
-            raise CalcError(tr("{word} needs a value", word=quoted(line.subject.text)), usage)
+def make_expectation(place: Place, line: tree.ExpectLine, test: Test, program: Program) -> Expect:
+    """Return the Expect for an `.expect` line, or raise CalcError if the line makes no sense.
+
+    A number may be compared by any relation, but a tolerance needs `=`. ЕГГОГ and quoted text
+    need `=` and no tolerance.
+    """
+    if line.relation is None or line.value is None:
+        check_is_error_name(line.subject)
         return Expect(place, "error")
-    sign = line.relation.text.replace("==", "=")
+    subject = resolve_subject(line.subject, program)
+    relation = line.relation.text.replace("==", "=")
     tolerance = decimal_in(line.tolerance.text) if line.tolerance else None
-    if name not in ("display", "steps"):
-        name = register_named(line.subject.text, program.registers, program.model)
+    if tolerance is not None and relation != "=":
+        raise incomparable_error()
+    number = expected_number(line.value, test, program)
+    if number is not None:
+        return Expect(place, subject, relation, number, tolerance or Decimal(0))
+    if tolerance is not None or relation != "=":
+        raise incomparable_error()
+    return make_text_expectation(place, subject, tree.first_word(line.value).text)
+
+
+def check_is_error_name(subject: tree.Span) -> None:
+    """Raise CalcError unless the subject is `error` or ЕГГОГ, the only one that needs no value."""
+    if fold(subject.name) not in ERROR_NAMES:
+        message = tr("{word} needs a value", word=quoted(subject.text))
+        raise CalcError(message, write_it_like(USAGE[".expect"]))
+
+
+def resolve_subject(subject: tree.Span, program: Program) -> str:
+    """Return "display", "steps" or a register's canonical name; raise CalcError for other words."""
+    if subject.name in ("display", "steps"):
+        return subject.name
+    return register_named(subject.text, program.registers, program.model)
+
+
+def expected_number(
+    value: tree.Expression, test: Test, program: Program
+) -> Decimal | Variable | Formula | None:
+    """Return the right side of an `.expect` as a formula, a `.for` variable or a number.
+
+    Return None if it is a single word that is none of these. An unknown name in a formula raises
+    CalcError, so that it is reported now and not when the test runs.
+    """
     if isinstance(value, tree.Arithmetic):
-        if sign != "=" and tolerance is not None:
-            raise CalcError(tr("these cannot be compared"), usage)
-        for word in words_of(value):  # so that a name is reported now, and not in the test
+        for word in operands_of(value):
             if word.text not in test.ranges:
-                exactly(word, among(program.constants))
-        return Expect(place, name, sign, Formula(value, program.constants), tolerance or Decimal(0))
-    if sign == "=" or tolerance is None:
-        number = decimal_in(program.constants.get(value.name, value.text))
-        expected = Variable(value.text) if value.text in test.ranges else number
-        if expected is not None:
-            return Expect(place, name, sign, expected, tolerance or Decimal(0))
-    if sign == "=" and tolerance is None and fold(value.text) in ERROR_NAMES:
+                evaluate_word(word, among(program.constants))  # raises for an unknown name
+        return Formula(value, program.constants)
+    if value.text in test.ranges:
+        return Variable(value.text)
+    return decimal_in(program.constants.get(value.name, value.text))
+
+
+def make_text_expectation(place: Place, subject: str, text: str) -> Expect:
+    """Return the Expect for `subject = text`, where the text is ЕГГОГ or stands in quotes.
+
+    Raise CalcError for any other text, and for quoted text if the subject is "steps".
+    """
+    if fold(text) in ERROR_NAMES:
         return Expect(place, "error")
-    if sign == "=" and tolerance is None and value.text.startswith('"') and name != "steps":
-        return Expect(place, name, "=", value.text[1:-1])
-    raise CalcError(tr("these cannot be compared"), usage)
+    if text.startswith('"') and subject != "steps":
+        return Expect(place, subject, "=", text.strip('"'))
+    raise incomparable_error()
+
+
+def incomparable_error() -> CalcError:
+    """Return the error for an `.expect` line whose two sides cannot be compared."""
+    return CalcError(tr("these cannot be compared"), write_it_like(USAGE[".expect"]))

@@ -1,252 +1,372 @@
-"""Warnings about what is legal on the device and usually a mistake."""
+"""Warn of traps: code that is legal on the device but is usually a mistake.
+
+Each `find_...` function yields one kind of trap. Each kind has a name, and a remark such as
+`; allow x2` on the line says that the trap is meant. docs/language.md lists them all.
+"""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..digits import value
 from ..errors import Problems, quoted
 from ..language import phrase, tr
-from ..machine.opcodes import (
-    ADD,
-    CHS,
-    EE,
-    FRAC,
-    INT,
-    POINT,
-    RANDOM,
-    STO,
-    SUBTRACT,
-    TABLE,
-    Flow,
-    Operand,
-    Stack,
-    register_digit,
-)
-from .names import jump_registers
-from .program import Program, instructions
-from .tree import Item, Number, Pointer, RegisterLine, placed
+from ..machine import opcodes as op
+from ..machine.opcodes import TABLE, Flow, register_digit
+from .names import is_indirect_jump, jump_registers
+from .numbers import MANTISSA_DIGITS
+from .program import Program
+from .step_graph import StepGraph
+from .tree import POINTER_STEPS, Item, Number, Pointer, RegisterLine, placed
 
-NEAR = 7  # instructions: how far from the random key its stirring or its cut may be
-DEEPEST = 5  # returns that the device remembers
+RANDOM_WINDOW = 7  # instructions: how far from RANDOM its stirring, or its INT or FRAC, may be
+RETURN_STACK_DEPTH = 5  # the return addresses that the device remembers
 COUNTS_DOWN = phrase("R{register:X} counts down first, so this reaches the register before")
 COUNTS_UP = phrase("R{register:X} counts up first, so this reaches the register after")
-HOLE = "HOLE"  # in a comment, it marks a step that --salvage could not read
+HOLE = "HOLE"  # in a remark, it marks a step that --salvage could not read
 
 
 class Trap(NamedTuple):
-    name: str
+    """One likely mistake, at one step of a program."""
+
+    name: str  # as in `; allow NAME`
     step: int
     message: str
     hint: str
 
 
 def warn_of_traps(program: Program, problems: Problems) -> None:
-    """A comment on the line, `; allow x2`, says that the trap is meant."""
-    codes = {step: code for step, code, _ in instructions(program.code)}
-    jumps = {
-        step: program.model.cell(address)
-        for step, _, address in instructions(program.code)
-        if address is not None
-    }
-    traps = [
-        *number_traps(program),
-        *jump_traps(program, codes, jumps),
-        *flow_traps(program, codes, jumps),
-        *pointer_traps(program, codes),
-        *counting_traps(program, codes, jumps),
-        *depth_traps(program, codes, jumps),
-        *random_traps(program, codes, jumps),
-    ]
-    lines = {str(each.place): each for each in program.statements}
-    for name, step, message, hint in sorted(traps, key=lambda trap: trap.step):
-        place = program.places[step]
-        if not (str(place) in lines and lines[str(place)].allows(name)):
-            problems.warn(place, message, tr("{hint}, or add ; allow {name}", hint=hint, name=name))
+    """Warn of each trap that its line does not allow, then of shared registers and of holes."""
+    # As a string, a place is only its file and line.
+    statement_by_line = {str(statement.place): statement for statement in program.statements}
+    for trap in find_all_traps(program):
+        place = program.places[trap.step]
+        statement = statement_by_line.get(str(place))
+        is_allowed = statement is not None and statement.allows(trap.name)
+        if not is_allowed:
+            problems.warn(place, trap.message, hint_with_allow(trap.hint, trap.name))
     warn_of_shared_registers(program, problems)
-    for line in program.statements:
-        if line.remark and f"; {HOLE}" in line.remark.text:
-            hint = tr("then remove its comment")
-            problems.warn(line.place, tr("this hole is not mended yet"), hint)
+    warn_of_holes(program, problems)
+
+
+def find_all_traps(program: Program) -> list[Trap]:
+    """Return the traps of every kind, allowed or not, in the order of their steps."""
+    graph = StepGraph(program)
+    reachable = reachable_steps(program, graph)
+    traps = [
+        *find_long_numbers(program),
+        *find_merged_numbers(program),
+        *find_misaimed_jumps(graph),
+        *find_x2_restores(graph),
+        *find_runs_off_end(graph, reachable),
+        *find_unreachable_code(graph, reachable),
+        *find_far_preset_targets(program, graph),
+        *find_unusable_pointers(program, graph),
+        *find_forgotten_counting(program, graph),
+        *find_deep_calls(graph),
+        *find_unstirred_random(program, graph),
+    ]
+    return sorted(traps, key=lambda trap: trap.step)
+
+
+def hint_with_allow(hint: str, trap_name: str) -> str:
+    """Return the hint, followed by the advice to silence the warning with `; allow NAME`."""
+    return tr("{hint}, or add ; allow {name}", hint=hint, name=trap_name)
 
 
 def warn_of_shared_registers(program: Program, problems: Problems) -> None:
-    first_names: dict[int, str] = {}
-    for line in program.statements:
-        if not isinstance(line.directive, RegisterLine):
+    """Warn at each `.reg` line that gives a register a second name, unless the line allows it."""
+    first_name_of: dict[int, str] = {}
+    for statement in program.statements:
+        if not isinstance(statement.directive, RegisterLine):
             continue
-        name = line.directive.name
-        register = program.registers[name.name]
-        first = first_names.setdefault(register, name.text)
-        if first != name.text and not line.allows("shared"):
-            values = {"first": first, "second": name.text, "register": register}
-            message = tr("{first} and {second} are both R{register:X}", **values)
-            hint = tr("{hint}, or add ; allow {name}", hint=tr("take a free one"), name="shared")
-            problems.warn(name.place, message, hint)
+        word = statement.directive.name
+        register = program.registers[word.name]
+        first_name = first_name_of.setdefault(register, word.text)
+        if first_name != word.text and not statement.allows("shared"):
+            message = tr(
+                "{first} and {second} are both R{register:X}",
+                first=first_name,
+                second=word.text,
+                register=register,
+            )
+            problems.warn(word.place, message, hint_with_allow(tr("take a free one"), "shared"))
 
 
-def number_traps(program: Program) -> Iterator[Trap]:
-    in_legends = not all(item.text.isascii() for item in program.items)
-    before: Item | None = None
+def warn_of_holes(program: Program, problems: Problems) -> None:
+    """Warn at each line that still has the remark with which --salvage marks an unread step."""
+    for statement in program.statements:
+        if statement.remark and f"; {HOLE}" in statement.remark.text:
+            hint = tr("then remove its comment")
+            problems.warn(statement.place, tr("this hole is not mended yet"), hint)
+
+
+# Numbers.
+
+
+def find_long_numbers(program: Program) -> Iterator[Trap]:
+    """Yield a trap for each number that has more than eight digits before its exponent."""
     for step, item in placed(program.items):
-        if not isinstance(item, Number | Pointer):
-            before = None
+        if not isinstance(item, Number):
             continue
-        mantissa = item.code[: item.code.index(EE)] if EE in item.code else item.code
-        if sum(key < POINT for key in mantissa) > 8:
+        mantissa_keys = item.code[: item.code.index(op.EE)] if op.EE in item.code else item.code
+        digits = [key for key in mantissa_keys if key in op.DIGIT_CODES]
+        if len(digits) > MANTISSA_DIGITS:
             message = tr("the calculator ignores every digit after the eighth")
             yield Trap("digits", step, message, tr("use an exponent: 1.5e-9"))
-        # CHS ends a number, unless it is the exponent's.
-        if before and (before.code[-1:] != (CHS,) or EE in before.code):
-            # Where Russian legends stand a key to a cell, 1 and then 0 is how ten is written.
-            line = item.place
-            spaced = (
-                before.place.line == line.line and line.source[before.place.column :][:1] == " "
-            )
-            if spaced or not in_legends or len(before.text + item.text) > 2:
-                values = {"first": quoted(before.text), "second": quoted(item.text)}
-                message = tr("the calculator will merge {first} and {second}", **values)
-                yield Trap("merge", step, message, tr("put ENTER between them"))
-        before = item
 
 
-def jump_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -> Iterator[Trap]:
-    typing = {step for step, code in codes.items() if code <= POINT}
-    for step, target in jumps.items():
-        if target < len(program.code) and target not in codes:
-            message = tr("this jumps into the address byte at step {step:02}", step=target)
-            yield Trap("address", step, message, tr("jump to a label"))
-        elif {target, target - 1} <= typing:
-            message = tr("this jumps into the middle of a number, at step {step:02}", step=target)
-            yield Trap("number", step, message, tr("jump to its first digit"))
-    for step, code in codes.items():
-        stale = step - 1 in codes and not TABLE[codes[step - 1]].refreshes
-        if code in (POINT, EE) and (stale or step in jumps.values()):
+def find_merged_numbers(program: Program) -> Iterator[Trap]:
+    """Yield a trap for each number that follows another, since the device takes them for one."""
+    uses_legends = not all(item.text.isascii() for item in program.items)
+    for (_, first), (step, second) in pairwise(placed(program.items)):
+        if not leaves_number_open(first) or not isinstance(second, Number | Pointer):
+            continue
+        if uses_legends and are_digits_in_separate_cells(first, second):
+            continue  # in a Russian listing, 1 and then 0 is how ten is written
+        message = tr(
+            "the calculator will merge {first} and {second}",
+            first=quoted(first.text),
+            second=quoted(second.text),
+        )
+        yield Trap("merge", step, message, tr("put ENTER between them"))
+
+
+def leaves_number_open(item: Item) -> bool:
+    """Return whether the item types a number to which a following digit would be added.
+
+    A final CHS closes a number, unless it is the sign of the exponent.
+    """
+    if not isinstance(item, Number | Pointer):
+        return False
+    ends_in_chs = item.code[-1:] == (op.CHS,)
+    return not ends_in_chs or op.EE in item.code
+
+
+def are_digits_in_separate_cells(first: Item, second: Item) -> bool:
+    """Return whether two numbers are one character each, and no space follows the first on a line.
+
+    That is how a listing with one key to a cell or to a line looks. Two on one line with a space
+    between them, as in `2 3 +`, were meant as two numbers.
+    """
+    are_single_characters = len(first.text + second.text) <= 2
+    are_on_one_line = first.place.line == second.place.line
+    text_after_first = second.place.source[first.place.column :]  # columns count from 1
+    are_spaced = are_on_one_line and text_after_first.startswith(" ")
+    return are_single_characters and not are_spaced
+
+
+def find_x2_restores(graph: StepGraph) -> Iterator[Trap]:
+    """Yield a trap for each `.` or EE that may bring back an old X2 in place of X.
+
+    That may happen after an instruction that does not refresh X2, and at the target of a jump.
+    """
+    for step, opcode in graph.opcodes.items():
+        if opcode not in (op.POINT, op.EE):
+            continue
+        previous = graph.opcodes.get(step - 1)
+        is_x2_stale = previous is not None and not TABLE[previous].refreshes
+        if is_x2_stale or step in graph.jump_targets:
             message = tr("this brings back X2, the number last displayed, in place of X")
             yield Trap("x2", step, message, tr("type a digit or put ENTER before it"))
 
 
-def flow_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -> Iterator[Trap]:
-    code = program.code
-    # A label that no jump names is an entry point, for GTO from the keyboard.
-    waiting = [0, *set(program.labels.values()) - set(jumps.values())]
+# The flow of control.
+
+
+def find_misaimed_jumps(graph: StepGraph) -> Iterator[Trap]:
+    """Yield a trap for each jump into another jump's address byte, or the middle of a number."""
+    number_keys = (*op.DIGIT_CODES, op.POINT)
+    number_steps = {step for step, opcode in graph.opcodes.items() if opcode in number_keys}
+    for step, target in graph.jumps.items():
+        is_address_byte = target < len(graph.code) and target not in graph.opcodes
+        if is_address_byte:
+            message = tr("this jumps into the address byte at step {step:02}", step=target)
+            yield Trap("address", step, message, tr("jump to a label"))
+        elif target in number_steps and target - 1 in number_steps:
+            message = tr("this jumps into the middle of a number, at step {step:02}", step=target)
+            yield Trap("number", step, message, tr("jump to its first digit"))
+
+
+def reachable_steps(program: Program, graph: StepGraph) -> set[int]:
+    """Return the steps that may run, starting from step 00 or from any other entry point.
+
+    A label that no jump names is an entry point, for GTO from the keyboard. If the program has an
+    indirect jump, which may land anywhere, every instruction is one.
+    """
+    entry_points = {0} | (set(program.labels.values()) - graph.jump_targets)
     if jump_registers(program):
-        waiting += codes  # it may land anywhere
-    reached = reach(program, waiting)
-    for step in reached:
-        onward = successors(program, step)
-        if TABLE[code[step]].flow is not Flow.STOP and max(onward, default=0) >= len(code):
-            if len(code) == program.model.steps:
-                message = tr("the program runs off its end here, into step 00")
-            else:
-                message = tr("the program runs off its end here, into empty memory")
-            yield Trap("end", step, message, tr("end it with STOP"))
-    reached |= {step + 1 for step in reached if TABLE[code[step]].flow is Flow.FAIL}
-    after_lost = False
-    for step in codes:
-        if step not in reached and not after_lost:
+        entry_points.update(graph.opcodes)
+    return graph.reachable_from(entry_points)
+
+
+def find_runs_off_end(graph: StepGraph, reachable: set[int]) -> Iterator[Trap]:
+    """Yield a trap for each reachable step, other than a STOP, that may lead past the end."""
+    length = len(graph.code)
+    for step in reachable:
+        leads_past_end = any(successor >= length for successor in graph.successors(step))
+        if not leads_past_end or graph.flow_at(step) is Flow.STOP:
+            continue
+        if length == graph.model.steps:
+            message = tr("the program runs off its end here, into step 00")
+        else:
+            message = tr("the program runs off its end here, into empty memory")
+        yield Trap("end", step, message, tr("end it with STOP"))
+
+
+def find_unreachable_code(graph: StepGraph, reachable: set[int]) -> Iterator[Trap]:
+    """Yield a trap at the first instruction of each stretch of code that nothing leads to.
+
+    The step that the device skips after a deliberate ЕГГОГ does not count as unreachable.
+    """
+    skipped = {step + 1 for step in reachable if graph.flow_at(step) is Flow.FAIL}
+    is_previous_unreachable = False
+    for step in graph.opcodes:
+        is_unreachable = step not in reachable and step not in skipped
+        if is_unreachable and not is_previous_unreachable:
             hint = tr("remove it or give it a label")
             yield Trap("unreachable", step, tr("nothing leads to this code"), hint)
-        after_lost = step not in reached
+        is_previous_unreachable = is_unreachable
 
 
-def successors(program: Program, step: int) -> list[int]:
-    code = program.code
-    row = TABLE[code[step]]
-    if row.operand is Operand.ADDRESS:
-        target = [program.model.cell(address) for address in code[step + 1 : step + 2]]
-        return target if row.flow is Flow.JUMP and target else [*target, step + 2]
-    if row.flow is Flow.FAIL:  # С/П goes on after the next step
-        return [step + 2] if step + 2 < len(code) else []
-    return [] if row.flow in (Flow.RETURN, Flow.HANG, Flow.JUMP) else [step + 1]
+def find_deep_calls(graph: StepGraph) -> Iterator[Trap]:
+    """Yield a trap for each call that is nested one level deeper than the return stack holds.
 
-
-def pointer_traps(program: Program, codes: dict[int, int]) -> Iterator[Trap]:
-    for step, code in codes.items():
-        is_jump = TABLE[code].operand is Operand.POINTER and TABLE[code].flow is not Flow.NEXT
-        preset = value(program.presets.get(register_digit(code), 0)) if is_jump else None
-        for label, at in program.labels.items():
-            if at == preset and at >= 100:
-                message = tr("an indirect jump cannot reach {label}, past step 99", label=label)
-                yield Trap("indirect", step, message, tr("move the label up"))
-    for step, item in placed(program.items):
-        if not isinstance(item, Pointer):
-            continue
-        following = codes.get(step + 2, 0)
-        register = register_digit(following) if TABLE[following].code == STO else None
-        if program.labels[str(item.target)] >= 100:
-            message = tr("an indirect jump cannot reach {label}, past step 99", label=item.text)
-            yield Trap("indirect", step, message, tr("move the label up"))
-        elif register in jump_registers(program) and program.model.count(register):
-            values = {"label": item.text, "register": register}
-            message = tr(
-                "an indirect jump cannot reach {label}: R{register} counts first", **values
-            )
-            yield Trap("indirect", step, message, tr("use one of R7-RE"))
-
-
-def counting_traps(
-    program: Program, codes: dict[int, int], jumps: dict[int, int]
-) -> Iterator[Trap]:
-    """A pointer that is set afresh for each use gains nothing by counting, so that surprises."""
-    just_set: set[int] = set()
-    recent: list[int] = []
-    for step, code in codes.items():
-        row, register = TABLE[code], register_digit(code)
-        count = program.model.count(register)
-        if step in jumps.values() or row.flow in (Flow.JUMP, Flow.RETURN):
-            just_set.clear()
-        if row.code == STO:
-            is_allowed_for = recent[-2:] == [1, ADD if count < 0 else SUBTRACT]
-            just_set = just_set - {register} if is_allowed_for else just_set | {register}
-        elif row.operand is Operand.POINTER and row.flow is Flow.NEXT and register in just_set:
-            just_set.remove(register)
-            if count and step not in program.free_steps:
-                message = tr(COUNTS_DOWN if count < 0 else COUNTS_UP, register=register)
-                yield Trap("pointer", step, message, tr("use one of R7-RE"))
-        recent.append(code)
-
-
-def depth_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -> Iterator[Trap]:
-    """Calls that go round in a circle are left out: their depth is not in the text."""
-    calls = {step: to for step, to in jumps.items() if TABLE[codes[step]].flow is Flow.CALL}
-    inner = {to: calls.keys() & reach(program, [to], into_calls=False) for to in calls.values()}
-    level = calls.keys() & reach(program, [0], into_calls=False)
-    circling = {step for step, to in calls.items() if step in reach(program, [to])}
-    for _ in range(DEEPEST):
-        level = {step for outer in level - circling for step in inner[calls[outer]]}
-    for step in level - circling:
+    Recursive calls are left out, because their depth cannot be told from the text.
+    """
+    recursive_calls = {
+        call for call, target in graph.calls.items() if call in graph.reachable_from([target])
+    }
+    inner_calls = {call: graph.calls_in_routine(target) for call, target in graph.calls.items()}
+    calls_at_depth = graph.calls_in_routine(0) - recursive_calls
+    for _ in range(RETURN_STACK_DEPTH):
+        one_deeper = {inner for outer in calls_at_depth for inner in inner_calls[outer]}
+        calls_at_depth = one_deeper - recursive_calls
+    for step in calls_at_depth:
         message = tr("calls nest more than five deep, so a return goes astray")
         yield Trap("depth", step, message, tr("write one subroutine out in its place"))
 
 
-def random_traps(program: Program, codes: dict[int, int], jumps: dict[int, int]) -> Iterator[Trap]:
-    """INT and FRAC overwrite the hidden number, so each draw needs something new on the stack."""
-    steps = list(codes)
-    called = [target for step, target in jumps.items() if TABLE[codes[step]].flow is Flow.CALL]
-    changing = {item.register for item in program.items if item.row.stack is not Stack.PUSH}
-    changing |= {item.register for item in program.items if item.row.operand is Operand.POINTER}
-    for at, step in enumerate(steps):
-        if codes[step] != RANDOM:
+# Indirect addressing.
+
+
+def find_far_preset_targets(program: Program, graph: StepGraph) -> Iterator[Trap]:
+    """Yield a trap for each indirect jump whose register is preset to a label past step 99."""
+    for step, opcode in graph.opcodes.items():
+        if not is_indirect_jump(opcode):
             continue
-        before = [codes[each] for each in steps[max(at - NEAR, 0) : at]]
-        after = [codes[each] for each in steps[at + 1 : at + 1 + NEAR]]
-        recalled = {register_digit(code) for code in before if is_recall(code)}
-        repeats = step in reach(program, [*successors(program, step), *called])
-        if repeats and {INT, FRAC} & set(after) and not recalled & changing:
+        preset = value(program.presets.get(register_digit(opcode), 0))
+        for label, label_step in program.labels.items():
+            if label_step == preset and label_step >= POINTER_STEPS:
+                yield far_label_trap(step, label)
+
+
+def find_unusable_pointers(program: Program, graph: StepGraph) -> Iterator[Trap]:
+    """Yield a trap for each label that is typed as a number but that an indirect jump would miss.
+
+    Either the label is past step 99, or it is stored at once in a jump's register that counts up
+    or down before the jump.
+    """
+    counting_jump_registers = set(filter(program.model.count, jump_registers(program)))
+    for step, item in placed(program.items):
+        if not isinstance(item, Pointer):
+            continue
+        register = register_stored_at(step + item.size, graph)
+        if program.labels[item.label] >= POINTER_STEPS:
+            yield far_label_trap(step, item.text)
+        elif register in counting_jump_registers:
+            message = tr(
+                "an indirect jump cannot reach {label}: R{register} counts first",
+                label=item.text,
+                register=register,
+            )
+            yield Trap("indirect", step, message, tr("use one of R7-RE"))
+
+
+def far_label_trap(step: int, label: str) -> Trap:
+    """Return the trap that says that an indirect jump cannot reach a label past step 99."""
+    message = tr("an indirect jump cannot reach {label}, past step 99", label=label)
+    return Trap("indirect", step, message, tr("move the label up"))
+
+
+def register_stored_at(step: int, graph: StepGraph) -> int | None:
+    """Return the register's index if the instruction at this step is a direct STO, or else None."""
+    opcode = graph.opcodes.get(step)
+    if opcode is None or TABLE[opcode].code != op.STO:
+        return None
+    return register_digit(opcode)
+
+
+def find_forgotten_counting(program: Program, graph: StepGraph) -> Iterator[Trap]:
+    """Yield a trap for each KSTO or KRCL through one of R0-R6 that has only just been set.
+
+    Those registers count before they point. A pointer that is set afresh for each use gains
+    nothing by that, so the author has probably forgotten it, unless `1 +` or `1 -` makes up for it.
+    """
+    just_set: set[int] = set()  # registers stored since the last jump target, and not yet used
+    earlier_opcodes: list[int] = []
+    for step, opcode in graph.opcodes.items():
+        instruction = TABLE[opcode]
+        register = register_digit(opcode)
+        increment = program.model.count(register)
+        if step in graph.jump_targets or instruction.flow in (Flow.JUMP, Flow.RETURN):
+            just_set.clear()
+        if instruction.code == op.STO:
+            if ends_in_compensation(earlier_opcodes, increment):
+                just_set.discard(register)
+            else:
+                just_set.add(register)
+        elif instruction.code in (op.KSTO, op.KRCL) and register in just_set:
+            just_set.remove(register)
+            if increment != 0 and step not in program.free_steps:
+                message = tr(COUNTS_DOWN if increment < 0 else COUNTS_UP, register=register)
+                yield Trap("pointer", step, message, tr("use one of R7-RE"))
+        earlier_opcodes.append(opcode)
+
+
+def ends_in_compensation(opcodes: list[int], increment: int) -> bool:
+    """Return whether the opcodes end in `1 +` for a register that counts down, or else in `1 -`."""
+    opposite = op.ADD if increment < 0 else op.SUBTRACT
+    return opcodes[-2:] == [op.DIGIT_CODES[1], opposite]
+
+
+# The random key.
+
+
+def find_unstirred_random(program: Program, graph: StepGraph) -> Iterator[Trap]:
+    """Yield a trap for each RANDOM that runs repeatedly, is cut by INT or FRAC, and is not stirred.
+
+    INT and FRAC overwrite the generator's hidden number, so each draw needs something new on the
+    stack. To stir it is to recall, shortly before the draw, a register that changes.
+    """
+    opcodes = list(graph.opcodes.values())
+    changing = changing_registers(program)
+    for index, (step, opcode) in enumerate(graph.opcodes.items()):
+        if opcode != op.RANDOM:
+            continue
+        before = opcodes[max(index - RANDOM_WINDOW, 0) : index]
+        after = opcodes[index + 1 : index + 1 + RANDOM_WINDOW]
+        is_stirred = bool(recalled_registers(before) & changing)
+        is_cut = op.INT in after or op.FRAC in after
+        if is_cut and not is_stirred and is_in_loop_or_subroutine(step, graph):
             message = tr("on the device this soon draws the same few numbers again and again")
             yield Trap("random", step, message, tr("stir the key, as the bundled dice does"))
 
 
-def is_recall(code: int) -> bool:
-    return TABLE[code].stack is Stack.PUSH and TABLE[code].operand is not Operand.NONE
+def changing_registers(program: Program) -> set[int]:
+    """Return the registers that the code stores in, counts down in a loop, or uses as pointers."""
+    registers = set()
+    for item in program.items:
+        if item.register is not None and item.row.code != op.RCL:
+            registers.add(item.register)
+    return registers
 
 
-def reach(program: Program, starts: list[int], into_calls: bool = True) -> set[int]:
-    reached, waiting = set(), list(starts)
-    while waiting:
-        step = waiting.pop()
-        if step not in reached and step < len(program.code):
-            reached.add(step)
-            is_passed = not into_calls and TABLE[program.code[step]].flow is Flow.CALL
-            waiting += successors(program, step)[-1 if is_passed else 0 :]
-    return reached
+def recalled_registers(opcodes: list[int]) -> set[int]:
+    """Return the registers that any RCL or KRCL among the opcodes names."""
+    return {register_digit(code) for code in opcodes if TABLE[code].code in (op.RCL, op.KRCL)}
+
+
+def is_in_loop_or_subroutine(step: int, graph: StepGraph) -> bool:
+    """Return whether a step can be reached again from itself, or from the target of a call."""
+    return step in graph.reachable_from([*graph.successors(step), *graph.calls.values()])

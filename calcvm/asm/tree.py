@@ -1,35 +1,42 @@
-"""A program as typed statements. The parser makes them, and so do readers, writers and squeeze."""
+"""The syntax tree of a program, and the layout of its items as bytes.
+
+A source is a list of statements, one for each line. A statement holds either items of code or one
+directive. The parser makes this tree, and so do the readers and writers of listings, and squeeze.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from ..errors import Place
 from ..machine.keyboard import NONE
 from ..machine.models import ADDRESS
 from ..machine.opcodes import NOP, TABLE, TAKES_REGISTER, Flow, Instruction, register_digit
 
-NOWHERE = Place("", 0)
+NOWHERE = Place("", 0)  # the place of what comes from no file
+POINTER_STEPS = 100  # a label is typed as two digits, so an indirect jump reaches steps 0-99
 
 
 class Span(NamedTuple):
-    """A piece of a line."""
+    """A piece of a line of text that knows where it came from."""
 
     text: str
-    line: Place = NOWHERE
-    column: int = 1
+    line: Place = NOWHERE  # of the whole line
+    column: int = 1  # of the first character, counted from 1
 
     @property
     def place(self) -> Place:
+        """The place of the span's first character, for a message."""
         return Place(self.line.file, self.line.line, self.column, self.line.source)
 
     @property
     def name(self) -> str:
-        """Letter case does not tell names apart."""
+        """The text, case-folded, because letter case does not tell names apart."""
         return self.text.casefold()
 
     def part(self, start: int, end: int | None = None) -> "Span":
+        """Return the span of `text[start:end]`, with its column moved to match."""
         return Span(self.text[start:end], self.line, self.column + start)
 
 
@@ -38,189 +45,233 @@ class Span(NamedTuple):
 
 @dataclass(frozen=True)
 class Item:
-    kind: ClassVar[str] = "instruction"
+    """One piece of code: an instruction, a number, an address, or raw bytes."""
+
     code: tuple[int, ...]  # the opcode, a number's keystrokes, or bytes
     text: str  # as it was written, without the target
     place: Place = NOWHERE
-    target: str | int | None = None  # a label or an address
+    target: str | int | None = None  # the label or the address byte that it refers to
     target_place: Place | None = None
-    labels: tuple[str, ...] = ()
-    is_moved: bool = False  # away from its line
+    labels: tuple[str, ...] = ()  # those defined at this item
+    is_moved: bool = False  # squeeze has taken it away from its source line
 
     @property
     def size(self) -> int:
+        """The number of steps that the item takes in memory."""
         return len(self.code)
 
     @property
     def op(self) -> int:
-        """NONE unless it is an instruction."""
+        """The opcode, which is NONE here: only an Operation has one."""
         return NONE
 
     @property
     def row(self) -> Instruction:
+        """The item's entry in the opcode table, or NOP's entry if it is no instruction."""
         return TABLE[NOP if self.op == NONE else self.op]
 
     @property
     def register(self) -> int | None:
+        """The index of the register that the instruction names or counts down, or None."""
         if self.row.flow is Flow.LOOP:
-            return self.row.argument
-        return register_digit(self.op) if TAKES_REGISTER[self.row.code] else None
+            return self.row.argument  # L0-L3 count down R0-R3
+        if TAKES_REGISTER[self.row.code]:
+            return register_digit(self.op)
+        return None
 
     @property
     def label(self) -> str:
-        """The one that it goes to, or whose address it types."""
+        """The label that the item jumps to or types as a number, or "" if there is none."""
         return self.target if isinstance(self.target, str) else ""
 
     @property
     def is_plain(self) -> bool:
-        """It always goes on to the next item."""
+        """Whether execution always goes straight on to the next item."""
         return self.row.flow is Flow.NEXT
 
     def __str__(self) -> str:
+        """Return the item as it was written."""
         return self.text
 
 
 @dataclass(frozen=True)
 class Operation(Item):
-    """An instruction of one byte."""
+    """An instruction with an opcode of one byte."""
 
-    operand: Span | None = None  # its register, until the assembler adds that to the opcode
+    operand: Span | None = None  # its register as written, which the assembler adds to the opcode
 
     @property
     def op(self) -> int:
+        """The instruction's opcode."""
         return self.code[0]
 
 
 class Jump(Operation):
-    """With its address byte, unless that is an item of its own."""
+    """An instruction that takes an address. With no `target`, that is an item of its own."""
 
     @property
     def size(self) -> int:
+        """Two steps if the jump holds its own address, and otherwise one."""
         return 1 if self.target is None else 2
 
     def __str__(self) -> str:
-        target = f"{self.target:02X}" if isinstance(self.target, int) else self.target
-        return f"{self.text} {target}" if target else self.text
+        """Return the jump as it was written, followed by any label or hexadecimal address."""
+        if isinstance(self.target, int):
+            return f"{self.text} {self.target:02X}"
+        return f"{self.text} {self.target}" if self.target else self.text
 
 
 class Address(Item):
-    """The second byte of a jump, on a line of its own or with a label of its own."""
+    """The second byte of a jump. The assembler merges it into the jump, unless it has a label."""
 
     size = 1
 
 
 class Number(Item):
-    kind = "number"
+    """A number, as the keystrokes that type it."""
 
 
 class Name(Item):
-    """The assembler makes it a Number or a Pointer, or finds it unknown."""
+    """A word still to be resolved: the assembler makes it a Number or a Pointer, or reports it."""
 
 
 class Pointer(Item):
-    """A label, typed as a number."""
+    """A label's step, typed as a number of two digits for an indirect jump."""
 
-    kind = "pointer"
     size = 2
 
 
 class Byte(Item):
-    """An empty one holds the labels after the last step."""
-
-    kind = "bytes"
+    """A raw byte. One with no code holds the labels that come after the last step."""
 
 
 class Keys(Item):
-    """Keys that are no whole instruction, such as F alone."""
+    """Keys that are no whole instruction, such as F alone. Only a line of keys has them."""
 
 
 # Directives.
 
 
 class Arithmetic(NamedTuple):
+    """One of + - * / with its two operands."""
+
     left: "Expression"
     operator: Span
     right: "Expression"
 
 
+# A lone Span is a number, a name or a quoted string.
 Expression = Span | Arithmetic
 
 
 def first_word(expression: Expression) -> Span:
+    """Return the leftmost number or name of an expression."""
     return first_word(expression.left) if isinstance(expression, Arithmetic) else expression
 
 
 class RegisterLine(NamedTuple):
+    """`.reg total = 7`"""
+
     name: Span
     register: Span
 
 
 class ConstantLine(NamedTuple):
+    """`.const pegs = 5`"""
+
     name: Span
     value: Expression
 
 
 class Assignment(NamedTuple):
+    """`.set R7 = 2.5`, or the argument of the prompt's `set`."""
+
     register: Span
     value: Expression
 
 
 class AtLine(NamedTuple):
+    """`.at 10`, which asserts the address of the next step."""
+
     address: Span
 
 
 class IncludeLine(NamedTuple):
+    """`.include "shared.inc"`. The file's name still has its quotes."""
+
     file: Span
 
 
 class ModelLine(NamedTuple):
+    """`.model b3-34`"""
+
     name: Span
 
 
 class GameLine(NamedTuple):
+    """`.game logika random`, where the program draws its own secret at the label `random`."""
+
     name: Span
     seed_label: Span | None
 
 
 class SpeedLine(NamedTuple):
+    """`.speed real`"""
+
     speed: Span
 
 
 class ArrayLine(NamedTuple):
+    """`.array counts = 9..E`, which names a run of registers."""
+
     name: Span
     first: Span
     last: Span
 
 
 class KeepLine(NamedTuple):
+    """`.keep fn`, which has squeeze leave that subroutine for a user to replace."""
+
     label: Span
 
 
 class TestLine(NamedTuple):
+    """`.test "what it shows"`. The title still has its quotes."""
+
     title: Span
 
 
 class RangeLine(NamedTuple):
+    """`.for n = 1..20`, or the same after --for."""
+
     name: Span
     low: Span
     high: Span
 
 
 class ListLine(NamedTuple):
+    """`.for n = 2, 3, 5.5`, or the same after --for."""
+
     name: Span
     numbers: tuple[Span, ...]
 
 
 class PressLine(NamedTuple):
+    """`.press 12 RTN RS`. The keys are not parsed yet."""
+
     keys: Span
 
 
 class SettingLine(NamedTuple):
+    """`.angle deg`, `.seed 1984` or `.limit 500000`."""
+
     directive: Span
     value: Span
 
 
 class ExpectLine(NamedTuple):
+    """`.expect X = 1.41 within 0.01`. In `.expect error` there is only a subject."""
+
     subject: Span
     relation: Span | None
     value: Expression | None
@@ -228,6 +279,8 @@ class ExpectLine(NamedTuple):
 
 
 class ForeignLine(NamedTuple):
+    """A directive that this language does not have: another assembler's, or a misprint."""
+
     directive: Span
     arguments: tuple[Span, ...]
 
@@ -238,7 +291,7 @@ Directive = Declaration | PartOfTest | ArrayLine | KeepLine | AtLine | IncludeLi
 
 
 class Statement(NamedTuple):
-    """One line."""
+    """One line of source."""
 
     place: Place  # of its first word
     labels: tuple[Span, ...] = ()  # without their colons
@@ -247,26 +300,36 @@ class Statement(NamedTuple):
     remark: Span | None = None  # with the sign that starts it
 
     def allows(self, trap: str) -> bool:
-        """`; allow x2` says that this trap is meant."""
-        return bool(self.remark and re.search(rf"\ballow\b.{{0,80}}\b{trap}\b", self.remark.text))
+        """Return whether the line's remark silences the named warning, as `; allow x2` does."""
+        if self.remark is None:
+            return False
+        # The name may come up to 80 characters after the word, as in `; allow merge and x2`.
+        allow_then_name = rf"\ballow\b.{{0,80}}\b{trap}\b"
+        return re.search(allow_then_name, self.remark.text) is not None
 
 
 # Breakpoints.
 
 
 class Spot(NamedTuple):
+    """Where a breakpoint stands: `done`, `done+2`, `07` or `line 9`."""
+
     name: Span
     offset: Span | None = None
-    line: int | None = None  # if the name could mean a line
+    line: int | None = None  # the line number, if the name could mean a line
 
 
 class Condition(NamedTuple):
+    """When a breakpoint fires: `X < 0`."""
+
     register: Span
     relation: Span
     limit: Span
 
 
 class BreakLine(NamedTuple):
+    """The argument of the debugger's `break`: `done+2 if X < 0`."""
+
     spot: Spot | None
     condition: Condition | None
 
@@ -275,13 +338,15 @@ class BreakLine(NamedTuple):
 
 
 class Image(NamedTuple):
+    """Items laid out in memory."""
+
     code: bytes
     places: list[Place]  # one for each byte
-    labels: dict[str, int]
+    labels: dict[str, int]  # name to step
 
 
 def placed(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
-    """Each item with its step."""
+    """Yield (step, item) for each item, with the step at which it starts, counted from 0."""
     step = 0
     for item in items:
         yield step, item
@@ -289,21 +354,33 @@ def placed(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
 
 
 def address_at(step: int) -> int:
+    """Return the address byte of a step, such as A4 for 104. Too high a step gets the last one."""
     return ADDRESS[min(step, len(ADDRESS) - 1)]
 
 
-def lay_out(items: list[Item]) -> Image:
-    labels: dict[str, int] = {}
+def label_steps(items: Iterable[Item]) -> dict[str, int]:
+    """Return the step of each label. If a label is defined twice, the first one counts."""
+    steps: dict[str, int] = {}
     for step, item in placed(items):
         for label in item.labels:
-            labels.setdefault(label, step)
-    code, places = bytearray(), []
+            steps.setdefault(label, step)
+    return steps
+
+
+def lay_out(items: list[Item]) -> Image:
+    """Return the items' bytes with all labels resolved, each byte's place and each label's step."""
+    labels = label_steps(items)
+    code = bytearray()
+    places = []
     for item in items:
         target = item.target
-        own = divmod(labels[str(target)] % 100, 10) if isinstance(item, Pointer) else item.code
-        code += bytes(own)
-        places += [item.place] * len(own)
+        opcodes = item.code
+        if isinstance(item, Pointer):
+            opcodes = divmod(labels[str(target)] % POINTER_STEPS, 10)  # a digit is its own opcode
+        code += bytes(opcodes)
+        places += [item.place] * len(opcodes)
         if isinstance(item, Jump | Address) and target is not None:
-            code.append(address_at(labels[target]) if isinstance(target, str) else target)
+            address = address_at(labels[target]) if isinstance(target, str) else target
+            code.append(address)
             places.append(item.target_place or item.place)
     return Image(bytes(code), places, labels)

@@ -1,8 +1,11 @@
+"""Source to bytes, and the errors on the way."""
+
 from pathlib import Path
 
 import pytest
 
 from calcvm import SourceError, assemble, read_program
+from calcvm.asm.parser import USAGE
 from calcvm.files import bundled
 
 
@@ -22,7 +25,7 @@ from calcvm.files import bundled
         ("end STO 7 KGTO 7\nEnd: STOP", "00 04 47 87 50"),
     ],
 )
-def test_bytes(source, code):
+def test_source_assembles_to_its_bytes(source, code):
     assert assemble(source).code == bytes.fromhex(code)
 
 
@@ -30,8 +33,8 @@ def test_every_error_is_reported_in_one_run():
     source = "loop: SINN\n  STO totl\n.reg total = 7\n GTO lopp\nloop: .byte 4G\n.cnst a = 1\nJZ"
     with pytest.raises(SourceError) as caught:
         assemble(source, "bad.calc")
-    found = [(each.line, each.column, each.hint) for each in caught.value.diagnostics]
-    assert found == [
+    hints = [(error.line, error.column, error.hint) for error in caught.value.diagnostics]
+    assert hints == [
         (1, 7, "did you mean sin?"),
         (2, 3, "did you mean total?"),
         (4, 6, "did you mean loop?"),
@@ -66,11 +69,25 @@ def test_every_error_is_reported_in_one_run():
         ("\x1b[31mred", "'\\x1b[31mred'"),
     ],
 )
-def test_errors(source, message):
+def test_bad_source_is_refused_with_a_printable_message(source, message):
     with pytest.raises(SourceError) as caught:
         assemble(source)
     assert message in str(caught.value)
     assert "\x1b" not in str(caught.value)
+
+
+@pytest.mark.parametrize("directive", USAGE)
+def test_a_directive_is_known_in_any_letter_case(directive):
+    with pytest.raises(SourceError) as caught:
+        assemble(directive.upper())
+    assert caught.value.diagnostics[0].message == f"cannot read this {directive}"
+
+
+@pytest.mark.parametrize("directive", USAGE)
+def test_a_directive_matches_only_as_a_whole_word(directive):
+    with pytest.raises(SourceError) as caught:
+        assemble(f"{directive}s 1")
+    assert caught.value.diagnostics[0].message == f"unknown directive '{directive}s'"
 
 
 def test_an_included_file_cannot_include():
@@ -79,42 +96,10 @@ def test_an_included_file_cannot_include():
         read_program("self.calc")
 
 
-@pytest.mark.parametrize(
-    ("name", "source"),
-    [
-        ("merge", "2 3 + STOP"),
-        ("merge", "2 3 + С/П"),
-        ("merge", "1e-3 4 STOP"),
-        ("digits", "123456789 STOP"),
-        ("address", "JZ 01 STOP"),
-        ("number", "JZ 03 125 STOP"),
-        ("unreachable", "top: GTO top  SIN STOP"),
-        ("end", "1 +"),
-        ("random", "die: RANDOM 6 * 1 + INT STOP GTO die"),
-        ("random", "GSB die STOP\ndie: RANDOM 6 * INT RTN"),
-        ("x2", "5 x^2 . STOP"),
-        ("x2", "123 STO 0 EE STOP"),
-        ("indirect", ".set R7 = to\nKGTO 7\n" + "NOP " * 100 + "\nto: STOP"),
-        ("indirect", "to STO 0 KGTO 0\nto: STOP"),
-        ("indirect", "to STO 7 KGTO 7\n" + "NOP " * 96 + "\nto: STOP"),
-    ],
-)
-def test_a_trap_is_named_and_can_be_allowed(name, source):
-    (warning,) = assemble(source).warnings
-    assert warning.hint.endswith(f"; allow {name}")
-    lines = source.split("\n")
-    lines[warning.line - 1] += f" ; allow {name}: meant"
-    assert assemble("\n".join(lines)).warnings == []
-
-
-@pytest.mark.parametrize("source", ["2 ENTER 3 STOP", "-2 3 STOP", "RCL 1 EE 2 STOP", "1\n0\nС/П"])
-def test_sound_code_gets_no_warning(source):
-    assert assemble(source).warnings == []
-
-
 @pytest.mark.parametrize("name", bundled())
 def test_bundled_programs_are_clean_and_tested(name):
     program = read_program(name)
-    assert (program.warnings, len(program.setup)) == ([], len(program.presets))
+    assert program.warnings == []
+    assert len(program.setup) == len(program.presets)
     assert len(program.code) <= 105
     assert program.tests

@@ -1,0 +1,72 @@
+"""The control flow of a program's bytes, as far as it can be told without running them."""
+
+from collections.abc import Iterable
+
+from ..machine.opcodes import TABLE, Flow, Operand
+from .program import Program, instructions
+
+
+class StepGraph:
+    """A program's control-flow graph, whose nodes are steps. Indirect jumps are not followed."""
+
+    def __init__(self, program: Program) -> None:
+        """Decode the program from step 00, and note its instructions, direct jumps and calls."""
+        self.code = program.code
+        self.model = program.model
+        self.opcodes: dict[int, int] = {}  # by the step of each instruction, in order
+        self.jumps: dict[int, int] = {}  # the step of each direct jump or call, to its target step
+        self.calls: dict[int, int] = {}  # the same, for the calls alone
+        for step, opcode, address in instructions(program.code):
+            self.opcodes[step] = opcode
+            if address is None:
+                continue
+            self.jumps[step] = self.model.cell(address)
+            if TABLE[opcode].flow is Flow.CALL:
+                self.calls[step] = self.jumps[step]
+        self.jump_targets = set(self.jumps.values())
+
+    def flow_at(self, step: int) -> Flow:
+        """Return how the byte at this step, read as an opcode, affects the flow of control."""
+        return TABLE[self.code[step]].flow
+
+    def successors(self, step: int) -> list[int]:
+        """Return the steps that may run straight after this one; they may lie past the code's end.
+
+        A jump's target comes first, and the step that it falls through or returns to comes last.
+        """
+        instruction = TABLE[self.code[step]]
+        if instruction.operand is Operand.ADDRESS:
+            has_address = step + 1 < len(self.code)
+            if not has_address:
+                return [step + 2]
+            target = self.model.cell(self.code[step + 1])
+            return [target] if instruction.flow is Flow.JUMP else [target, step + 2]
+        if instruction.flow is Flow.FAIL:  # after ЕГГОГ, С/П skips a step and goes on
+            return [step + 2] if step + 2 < len(self.code) else []
+        if instruction.flow in (Flow.RETURN, Flow.HANG, Flow.JUMP):
+            return []
+        return [step + 1]
+
+    def reachable_from(self, starts: Iterable[int], *, enter_calls: bool = True) -> set[int]:
+        """Return every step of the code that can be reached from `starts`, with those included.
+
+        If `enter_calls` is false, each call is stepped over and its subroutine is not visited.
+        """
+        reached = set()
+        to_visit = list(starts)
+        while to_visit:
+            step = to_visit.pop()
+            if step in reached or step >= len(self.code):
+                continue
+            reached.add(step)
+            successors = self.successors(step)
+            if not enter_calls and self.flow_at(step) is Flow.CALL:
+                return_step = successors[-1]
+                to_visit.append(return_step)
+            else:
+                to_visit += successors
+        return reached
+
+    def calls_in_routine(self, start: int) -> set[int]:
+        """Return the steps of the direct calls that the routine at `start` makes itself."""
+        return self.calls.keys() & self.reachable_from([start], enter_calls=False)
