@@ -1,9 +1,13 @@
-"""`calcvm syntax`: colouring for editors, made from the table of spellings."""
+"""`calcvm syntax`: syntax colouring for editors, generated from the table of spellings.
+
+VS Code, JetBrains' editors and Sublime Text read a TextMate grammar. Vim has a format of its own.
+"""
 
 import json
 import plistlib
 import re
 from argparse import Namespace
+from collections.abc import Iterable
 from pathlib import Path
 
 from .. import __version__
@@ -15,70 +19,111 @@ from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow
 from ..output import say
 from .options import Parser, deliver, refuse_together
 
-PREFIXES, REGISTERS = "FKК", "0-9A-EАВСДЕ"
+# The insides of two character classes, with Latin and Cyrillic letters.
+PREFIX_LETTERS = "FKК"
+REGISTER_LETTERS = "0-9A-EАВСДЕ"
 GRAMMAR_PATH = "syntaxes/calc.tmLanguage.json"
 
 
 def options(parser: Parser) -> None:
-    help = tr("textmate suits VS Code and JetBrains' editors")
-    parser.add_argument("editor", nargs="?", choices=EDITORS, default="textmate", help=help)
+    """Add the arguments of `calcvm syntax`: the editor, --into and --output."""
+    editor_help = tr("textmate suits VS Code and JetBrains' editors")
+    parser.add_argument("editor", nargs="?", choices=EDITORS, default="textmate", help=editor_help)
     parser.text("--into", "PATH", tr("a folder to install it in"))
     parser.output()
 
 
 def main(options: Namespace) -> int:
+    """Install all of the editor's files under --into, or else output its syntax file; return 0."""
     refuse_together(options, "--into", "--output")
     files = EDITORS[options.editor]()
-    if not options.into:
-        deliver(next(iter(files.values())), options)
-        return 0
-    for name, text in files.items():
-        path = Path(options.into).expanduser() / name
-        existing(path.parent)
-        write_file(path, text + "\n")
-        say(str(path))
+    if options.into:
+        install_files(files, Path(options.into).expanduser())
+    else:
+        syntax_file, *_ = files.values()
+        deliver(syntax_file, options)
     return 0
 
 
-def words(jumps: bool, with_register: bool) -> list[str]:
-    """Without F, К or a register. Russians often type x as the letter х."""
-    spellings = [
-        spelling
-        for code, names in ALL_SPELLINGS.items()
-        if (TABLE[code].flow is not Flow.NEXT, bool(TAKES_REGISTER[code])) == (jumps, with_register)
-        for name in names
-        for spelling in (name, name.replace("x", "х"), name.replace("K", "К"))
+def install_files(files: dict[str, str], folder: Path) -> None:
+    """Write each text to its relative path under `folder`, creating folders, and print the path."""
+    for relative_path, text in files.items():
+        path = folder / relative_path
+        existing(path.parent)  # creates the folder
+        write_file(path, text + "\n")
+        say(str(path))
+
+
+def instruction_spellings(*, control_flow: bool, takes_register: bool) -> list[str]:
+    """Return the distinct spellings of one group of instructions, with no F, К or register added.
+
+    The group is the instructions that do or do not affect the flow of control, and that do or do
+    not take a register. Each spelling also comes with Cyrillic х or К, as Russians often type it.
+    """
+    spellings = []
+    for opcode, names in ALL_SPELLINGS.items():
+        affects_flow = TABLE[opcode].flow is not Flow.NEXT
+        if affects_flow != control_flow or TAKES_REGISTER[opcode] != takes_register:
+            continue
+        for name in filter(fits_in_pattern, names):
+            spellings += [name, name.replace("x", "х"), name.replace("K", "К")]
+    return list(dict.fromkeys(spellings))
+
+
+def fits_in_pattern(spelling: str) -> bool:
+    """Return False for a digit, which is coloured as a number, or a spelling with `"` or `\\`."""
+    return not spelling.isdecimal() and '"' not in spelling and "\\" not in spelling
+
+
+# TextMate.
+
+
+def textmate_any_of(words: Iterable[str]) -> str:
+    """Return a TextMate regex that matches any one of the words literally."""
+    return f"(?:{'|'.join(map(re.escape, words))})"
+
+
+def textmate_whole_word(pattern: str) -> str:
+    """Return a TextMate regex that matches `pattern` as a whole word, in any letter case.
+
+    A word follows whitespace or starts the line, and ends at whitespace, a `;` or the line's end.
+    """
+    return rf"(?i)(?<!\S)(?:{pattern})(?![^\s;])"
+
+
+def textmate_instructions(*, control_flow: bool) -> str:
+    """Return a TextMate regex for the control-flow instructions, or for all the others.
+
+    A word may have its F or К before it, or its register after it. A lone F or К matches too.
+    """
+    complete = instruction_spellings(control_flow=control_flow, takes_register=False)
+    taking_register = instruction_spellings(control_flow=control_flow, takes_register=True)
+    alternatives = [
+        f"[{PREFIX_LETTERS}]?{textmate_any_of(complete)}",
+        f"{textmate_any_of(taking_register)}[{REGISTER_LETTERS}]?",
+        f"[{PREFIX_LETTERS}]",
     ]
-    return [word for word in dict.fromkeys(spellings) if not re.search(r'^\d$|["\\]', word)]
+    return textmate_whole_word("|".join(alternatives))
 
 
-def grammar() -> dict[str, object]:
-    def any_of(choices: list[str]) -> str:
-        return f"(?:{'|'.join(map(re.escape, choices))})"
-
-    def whole_word(pattern: str) -> str:
-        return rf"(?i)(?<!\S)(?:{pattern})(?![^\s;])"
-
-    def instructions(jumps: bool) -> str:
-        alone, stems = any_of(words(jumps, False)), any_of(words(jumps, True))
-        return whole_word(f"[{PREFIXES}]?{alone}|{stems}[{REGISTERS}]?|[{PREFIXES}]")
-
-    patterns = {
+def textmate_grammar() -> dict[str, object]:
+    """Return the TextMate grammar for .calc files, as data for JSON or a property list."""
+    pattern_by_scope = {
         "comment.line": r"(;|//|(?<!\S)#).*",
         "string.quoted.double": '"[^"]*"',
-        "keyword.other.directive": whole_word(any_of(list(USAGE))),
+        "keyword.other.directive": textmate_whole_word(textmate_any_of(USAGE)),
         "entity.name.function.label": r"(?<!\S)\w+:",
-        "keyword.control": instructions(jumps=True),
-        "support.function": instructions(jumps=False),
-        "constant.numeric": whole_word("-?[0-9][0-9.,]*(e-?[0-9]+)?"),
+        "keyword.control": textmate_instructions(control_flow=True),
+        "support.function": textmate_instructions(control_flow=False),
+        "constant.numeric": textmate_whole_word("-?[0-9][0-9.,]*(e-?[0-9]+)?"),
     }
-    rules = [{"name": f"{scope}.calc", "match": match} for scope, match in patterns.items()]
+    rules = [{"name": f"{scope}.calc", "match": regex} for scope, regex in pattern_by_scope.items()]
     return {"name": "calcvm", "scopeName": "source.calc", "fileTypes": ["calc"], "patterns": rules}
 
 
 def textmate_files() -> dict[str, str]:
-    """The grammar, and what makes its folder an extension."""
-    package = {
+    """Return the files of a VS Code extension, path to text: the grammar and its package.json."""
+    manifest = {
         "name": "calcvm",
         "publisher": "calcvm",
         "version": __version__,
@@ -90,44 +135,70 @@ def textmate_files() -> dict[str, str]:
             ],
         },
     }
-    contents = {GRAMMAR_PATH: grammar(), "package.json": package}
-    return {name: json.dumps(each, indent=1, ensure_ascii=False) for name, each in contents.items()}
+    return {
+        GRAMMAR_PATH: json.dumps(textmate_grammar(), indent=1, ensure_ascii=False),
+        "package.json": json.dumps(manifest, indent=1, ensure_ascii=False),
+    }
 
 
 def sublime_files() -> dict[str, str]:
-    return {"calc.tmLanguage": plistlib.dumps(grammar()).decode().rstrip()}
+    """Return Sublime Text's one file, path to text: the TextMate grammar as a property list."""
+    return {"calc.tmLanguage": plistlib.dumps(textmate_grammar()).decode().rstrip()}
+
+
+# Vim. After \V only a backslash is special: \%( \) groups, \| separates alternatives, \[ ] is a
+# character class, and \= makes the part before it optional.
+
+
+def vim_any_of(words: Iterable[str]) -> str:
+    """Return a Vim regex that matches any one of the words, for use after \\V."""
+    return r"\%(" + r"\|".join(words) + r"\)"
+
+
+def vim_whole_word(pattern: str) -> str:
+    """Return a Vim regex, in double quotes, that matches `pattern` only as a whole word."""
+    literal_mode = r"\V"
+    word_start = r"\S\@<!"  # not after a character other than whitespace
+    word_end = r"\[^ \t;]\@!"  # not before a character other than whitespace or `;`
+    return rf'"{literal_mode}{word_start}\%({pattern}\){word_end}"'
+
+
+def vim_instructions(*, control_flow: bool) -> str:
+    """Return a quoted Vim regex for the control-flow instructions, or for all the others.
+
+    A word may have its F or К before it, or its register after it. A lone F or К matches too.
+    """
+    complete = instruction_spellings(control_flow=control_flow, takes_register=False)
+    taking_register = instruction_spellings(control_flow=control_flow, takes_register=True)
+    alternatives = [
+        rf"\[{PREFIX_LETTERS}]\={vim_any_of(complete)}",
+        rf"{vim_any_of(taking_register)}\[{REGISTER_LETTERS}]\=",
+        rf"\[{PREFIX_LETTERS}]",
+    ]
+    return vim_whole_word(r"\|".join(alternatives))
 
 
 def vim_files() -> dict[str, str]:
-    def any_of(choices: list[str]) -> str:
-        return r"\%(" + r"\|".join(choices) + r"\)"
-
-    def whole_word(pattern: str) -> str:
-        return rf'"\V\S\@<!\%({pattern}\)\[^ \t;]\@!"'
-
-    def instructions(jumps: bool) -> str:
-        alone, stems = any_of(words(jumps, False)), any_of(words(jumps, True))
-        return whole_word(rf"\[{PREFIXES}]\={alone}\|{stems}\[{REGISTERS}]\=\|\[{PREFIXES}]")
-
-    patterns = {
-        "Number": r'"\S\@<!-\=\d[0-9.,]*\(e-\=\d\+\)\=[^ \t;]\@!"',
-        "Function": instructions(jumps=False),
-        "Statement": instructions(jumps=True),
-        "PreProc": whole_word(any_of(list(USAGE))),
-        "Identifier": r'"\S\@<!\k\+:"',
+    """Return Vim's files, path to text: the syntax script, and the one that detects .calc files."""
+    # Where two patterns match at one place, Vim takes the later.
+    pattern_by_group = {
+        "Number": r'"\S\@<!-\=\d[0-9.,]*\(e-\=\d\+\)\=[^ \t;]\@!"',  # -2.5e3
+        "Function": vim_instructions(control_flow=False),
+        "Statement": vim_instructions(control_flow=True),
+        "PreProc": vim_whole_word(vim_any_of(USAGE)),  # .reg
+        "Identifier": r'"\S\@<!\k\+:"',  # loop:
         "String": '/"[^"]*"/',
-        "Comment": r'"\(;\|//\|\S\@<!#\).*"',
+        "Comment": r'"\(;\|//\|\S\@<!#\).*"',  # from ; or //, or from a # that starts a word
     }
     lines = ["scriptencoding utf-8", "syntax case ignore"]
-    for group, pattern in patterns.items():
-        lines += [
-            f"syntax match calc{group} {pattern}",
-            f"highlight default link calc{group} {group}",
-        ]
+    for group, pattern in pattern_by_group.items():
+        lines.append(f"syntax match calc{group} {pattern}")
+        lines.append(f"highlight default link calc{group} {group}")
     return {
         "syntax/calc.vim": "\n".join(lines),
         "ftdetect/calc.vim": "autocmd BufRead,BufNewFile *.calc set filetype=calc",
     }
 
 
+# Each function returns the editor's files, relative path to text, with the syntax file first.
 EDITORS = {"textmate": textmate_files, "sublime": sublime_files, "vim": vim_files}

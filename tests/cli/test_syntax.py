@@ -13,7 +13,7 @@ import pytest
 from calcvm.machine.opcodes import TABLE
 
 LINE = "top: ИП1 Fx² хПА 12 RS КБП7 rest ; STO"
-WORDS = [match.start() for match in re.finditer(r"\S+", LINE)]
+WORD_STARTS = [match.start() for match in re.finditer(r"\S+", LINE)]
 TOKENISE = """
 const fs = require("fs"), textmate = require("vscode-textmate"), onig = require("vscode-oniguruma");
 const [folder, line] = process.argv.slice(1);
@@ -27,10 +27,14 @@ new textmate.Registry({onigLib, loadGrammar}).loadGrammar(entry.scopeName).then(
 """
 
 
-def test_the_bare_grammar_knows_every_instruction(cli):
+def test_the_textmate_grammar_matches_every_instruction(cli):
     grammar = json.loads(cli("syntax").out)
     for name in {row.name for row in TABLE} - {""}:
         assert any(re.fullmatch(rule["match"], name.lower()) for rule in grammar["patterns"])
+
+
+def test_sublime_gets_the_same_grammar_as_a_property_list(cli):
+    grammar = json.loads(cli("syntax").out)
     assert plistlib.loads(cli("syntax", "sublime").out.encode()) == grammar
 
 
@@ -43,20 +47,20 @@ def test_vs_codes_tokeniser_loads_the_extension(cli):
     )
     scopes = [
         token["scopes"][-1].split(".")[0]
-        for at in WORDS
+        for start in WORD_STARTS
         for token in tokens
-        if token["startIndex"] <= at < token["endIndex"]
+        if token["startIndex"] <= start < token["endIndex"]
     ]
     expected = "entity support support support constant keyword keyword source comment comment"
     assert scopes == expected.split()
 
 
 @pytest.mark.skipif(not shutil.which("vim"), reason="needs Vim")
-def test_vim_colours_a_file_after_the_manuals_steps(cli, monkeypatch, tmp_path):
+def test_vim_colours_a_file_once_the_syntax_is_installed(cli, monkeypatch, tmp_path):
     monkeypatch.setenv("HOME", str(tmp_path))
     cli("syntax", "vim", "--into", "~/.vim")
     Path("a.calc").write_text(LINE, "utf-8")
-    columns = [len(LINE[:at].encode()) + 1 for at in WORDS]
+    columns = [len(LINE[:start].encode()) + 1 for start in WORD_STARTS]
     names = f"map({columns}, 'synIDattr(synID(1, v:val, 1), \"name\")')"
     commands = ["-c", f"call writefile({names}, 'groups')", "-c", "quit"]
     subprocess.run(["vim", "--not-a-term", "a.calc", *commands], capture_output=True, timeout=30)
