@@ -1,4 +1,4 @@
-"""`calcvm squeeze`: shorter source that does the same."""
+"""`calcvm squeeze`: write shorter source that does the same, and report the changes."""
 
 from argparse import Namespace
 from dataclasses import replace
@@ -15,27 +15,38 @@ from ..language import tr
 from ..output import progress_bar, say, say_json, warn
 from ..proving.pairs import Job
 from ..proving.scoring import verify_codemaker
-from ..squeeze.check import Checker
-from ..squeeze.job import runnable, squeeze
-from ..squeeze.promise import ALLOWANCES
-from ..squeeze.report import squeeze_report
-from ..squeeze.search import pipelines
+from ..squeeze.check import DEFAULT_PAIRS, Checker
+from ..squeeze.contract import ALLOWANCES
+from ..squeeze.job import as_runnable, squeeze
+from ..squeeze.passes import pipelines_to_try
+from ..squeeze.report import SqueezeReport, build_report
 from . import FAILED
 from .cases import input_options, inputs_of, registers_of
 from .gaming import game_options, protocol_of
 from .options import Parser, deliver
 
+# Any of these options says that the program is a game.
 GAME_OPTIONS = (
-    "game secret_keys secret_from guess_keys digits answer win no_input_check breaker pairs"
+    "game",
+    "secret_keys",
+    "secret_from",
+    "guess_keys",
+    "digits",
+    "answer",
+    "win",
+    "no_input_check",
+    "breaker",
+    "pairs",
 )
+PROBE_PAIRS = 10  # played to learn whether a codemaker refuses invalid guesses
 
 
 def options(parser: Parser) -> None:
+    """Add the arguments and options of `calcvm squeeze` to the parser."""
     parser.program()
     input_options(parser)
     parser.flag("--no-presets", tr("use no registers that must be filled beforehand"))
-    help = tr("what need not be kept: {names}", names=", ".join(ALLOWANCES))
-    parser.text("--allow", "A,B", help, action="append", default=[])
+    parser.text("--allow", "A,B", describe_allowances(), action="append", default=[])
     game_options(parser)
     parser.number("--pairs", tr("pairs of secret and guess to check a game on (default: 2000)"))
     parser.output()
@@ -43,73 +54,117 @@ def options(parser: Parser) -> None:
 
 
 def main(options: Namespace) -> int:
+    """Squeeze the program, write the new source and print the report; return the exit status.
+
+    The status is FAILED if the program fails its own check, or if it is still too long.
+    """
     model = model_named(options.model) if options.model else None
-    program = read_text(*text_and_name(options.program), model, options.layout, any_length=True)
+    text, name = text_and_name(options.program)
+    program = read_text(text, name, model, options.layout, any_length=True)
     warn(program.warnings)
-    (inputs, then), game = inputs_of(options), game_of_program(program, options)
-    checker = Checker(
-        runnable(program),
-        inputs,
-        then,
-        options.turns or DEFAULT_TURNS,
-        list(dict.fromkeys(["X", *registers_of(options)])),
-        options.cases,
-        options.max_steps,
-        options.angle,
-        game,
-        options.breaker or program.game == BREAKER,
-        options.pairs or 2_000,
-        allowances(options),
-    )
-    templates = [each for each in (inputs, then) if each] + (game_keys(game) if game else [])
-    with progress_bar(len(pipelines(not options.no_presets)) + 1) as bar:
-        outcome = squeeze(program, checker, templates, not options.no_presets, bar.update)
-    if fault := outcome.verdict.fault:
+    checker = build_checker(program, options)
+    templates = key_templates(checker)
+
+    use_presets = not options.no_presets
+    phases = len(pipelines_to_try(use_presets)) + 1  # the last is the check
+    with progress_bar(phases) as bar:
+        result = squeeze(program, checker, templates, use_presets, on_progress=bar.update)
+    if fault := result.verdict.fault:
         message = tr("the program fails its own check, so nothing is written: {fault}", fault=fault)
         warn([f"calcvm: {message}"])
         return FAILED
-    figures, lines = squeeze_report(program, outcome, checker)
-    if options.output or not options.json:
-        deliver(outcome.source, options)
+
+    report = build_report(program, result, checker)
+    if options.output or not options.json:  # JSON has the source inside it
+        deliver(result.source, options)
+    print_report(report, options)
+    return FAILED if report.excess_steps else 0
+
+
+def print_report(report: SqueezeReport, options: Namespace) -> None:
+    """Print the report as JSON or as text. Text goes to stderr if the source went to stdout."""
+    lines = report.as_lines()
     if options.json:
-        say_json(figures)
-        warn(lines[-1:] if figures["over"] else [])
+        say_json(report.as_json())
+        too_long_warning = lines[-1:] if report.excess_steps else []
+        warn(too_long_warning)
     elif options.output in (None, "-"):
         warn(lines)
     else:
         say(*lines)
-    return FAILED if figures["over"] else 0
 
 
-def allowances(options: Namespace) -> frozenset[str]:
+def build_checker(program: Program, options: Namespace) -> Checker:
+    """Return the Checker that the options describe, with this program as its original."""
+    inputs, move = inputs_of(options)
+    game = game_protocol(program, options)
+    return Checker(
+        original=as_runnable(program),
+        inputs=inputs,
+        move=move,
+        turns=options.turns or DEFAULT_TURNS,
+        read=list(dict.fromkeys(["X", *registers_of(options)])),  # X first, and no repeats
+        max_cases=options.cases,
+        max_steps=options.max_steps,
+        angle=options.angle,
+        game=game,
+        is_breaker=is_breaker(program, options),
+        pairs=options.pairs or DEFAULT_PAIRS,
+        allowed=parse_allowances(options),
+    )
+
+
+def describe_allowances() -> str:
+    """Return the help text that lists the names that --allow accepts."""
+    return tr("what need not be kept: {names}", names=", ".join(ALLOWANCES))
+
+
+def parse_allowances(options: Namespace) -> frozenset[str]:
+    """Return the names given to --allow, split at commas and spaces; raise CalcError if unknown."""
     names = frozenset(" ".join(options.allow).replace(",", " ").split())
     for name in names - ALLOWANCES.keys():
-        known = tr("what need not be kept: {names}", names=", ".join(ALLOWANCES))
-        raise CalcError(
-            tr("cannot allow {word}", word=quoted(name)), did_you_mean(name, ALLOWANCES, known)
-        )
+        hint = did_you_mean(name, ALLOWANCES, describe_allowances())
+        raise CalcError(tr("cannot allow {word}", word=quoted(name)), hint)
     return names
 
 
-def game_of_program(program: Program, options: Namespace) -> GameProtocol | None:
-    """If the original takes invalid guesses, so may the result."""
-    loadable = runnable(program)
-    if not loadable or not (
-        program.game or any(getattr(options, name) for name in GAME_OPTIONS.split())
-    ):
+def is_breaker(program: Program, options: Namespace) -> bool:
+    """Return whether the program is a codebreaker, by --breaker or by its own .game line."""
+    return bool(options.breaker) or program.game == BREAKER
+
+
+def game_protocol(program: Program, options: Namespace) -> GameProtocol | None:
+    """Return how the program is played as a game; None if it is no game, or too long to run.
+
+    A codemaker is tried on a few pairs first. If it accepts invalid guesses, warn, and allow the
+    squeezed program to accept them too.
+    """
+    runnable = as_runnable(program)
+    is_game = program.game or any(getattr(options, name) for name in GAME_OPTIONS)
+    if runnable is None or not is_game:
         return None
-    protocol = protocol_of(loadable, options)
-    is_codemaker = not options.breaker and program.game != BREAKER
-    if is_codemaker and verify_codemaker(Job(protocol, 10, 0, Engine())).fails_only_on_invalid:
-        message = tr(
-            "The game does not refuse invalid guesses, so it is checked as with --no-input-check."
-        )
-        warn([message])
-        return replace(protocol, refuses=False)
-    return protocol
+    protocol = protocol_of(runnable, options)
+    if is_breaker(program, options):
+        return protocol
+    probe = verify_codemaker(Job(protocol, PROBE_PAIRS, seed=0, engine=Engine()))
+    if not probe.fails_only_on_invalid:
+        return protocol
+    message = tr(
+        "The game does not refuse invalid guesses, so it is checked as with --no-input-check."
+    )
+    warn([message])
+    return replace(protocol, refuses=False)
 
 
-def game_keys(protocol: GameProtocol) -> list[Inputs]:
-    code = protocol.game.digits[-1] * protocol.game.pegs
-    templates = protocol.secret_keys, protocol.guess_keys
-    return [Inputs(protocol.keys(template, code), {}) for template in templates]
+def key_templates(checker: Checker) -> list[Inputs]:
+    """Return the keys that the user is known to press: the inputs, and a game's secret and guess.
+
+    A game's keys are filled in with its largest code.
+    """
+    templates = [inputs for inputs in (checker.inputs, checker.move) if inputs]
+    protocol = checker.game
+    if protocol:
+        largest_code = protocol.game.digits[-1] * protocol.game.pegs
+        for template in (protocol.secret_keys, protocol.guess_keys):
+            templates.append(Inputs(protocol.keys(template, largest_code), {}))
+    return templates

@@ -1,7 +1,39 @@
-"""Shortening a program as its author wrote it.
+"""The optimiser behind `calcvm squeeze`: it shortens a program without changing what a user sees.
 
-It offers `squeeze`, in job, and its report. Read it in this order: sketch (the program), promise
-(what is kept), bounds and effects (what an instruction does to unknown numbers), analysis (what is
-known and what is live at each step), intake and pictures. Then the rewrites in local, jumps,
-sharing, presets and counters. search applies them, check tests the result, and source writes it.
+It offers `job.squeeze`, which takes a `check.Checker`, and `report.build_report`.
+
+How it works
+------------
+It is an abstract interpreter with propose-and-prove rewrites.
+
+1. The contract says what must be preserved, and what may be assumed about the user.
+2. Lowering turns the program into an intermediate form: a list of nodes in which every jump names
+   a label, so that code can move. A program whose addresses cannot move is left alone.
+3. The analysis finds, before each node, what is known of every slot of the machine's state (its
+   abstract value), and which slots can still affect the user (liveness).
+4. A rewrite proposes shorter code, and proves it: the old and the new nodes are executed
+   symbolically from the same state, and must leave the same terms in every live slot.
+5. A pass applies rewrites until none saves a step, analysing the program again after each change.
+   Several orders of passes are tried, and the shortest result wins.
+6. The result is written as source, assembled, and tested against the original on the real machine.
+   If that fails, the later changes are left out.
+
+What always holds
+-----------------
+- An intermediate form is never modified. A rewrite returns a new one, with one more Change.
+- A rewrite is accepted only if it makes the program shorter, so every pass ends.
+- The analysis errs on the safe side. It may miss a saving; it must not allow a visible change.
+- The proofs do not rely on step 6, which is a second line of defence.
+
+An "index" is a node's position in the list. A "step" is a byte of program memory, and a size is
+counted in steps.
+
+Reading order
+-------------
+The data:       contract, intermediate.
+One node:       slots, bounds, terms, symbolic.
+A program:      analysis, and its parts: control_flow, values, liveness.
+The way in:     lowering, indirect, pictures.
+The rewrites:   peephole, jumps, sharing, subroutines, presets, counters; passes applies them.
+The way out:    source, check, job, report.
 """

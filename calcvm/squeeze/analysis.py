@@ -1,253 +1,142 @@
-"""What is known before each node, and which slots are live there: may yet make a difference.
+"""The analysis of a whole program, and the proof that one piece of code can replace another.
 
-A subroutine is followed once for each chain of calls that leads to it.
+How it works
+------------
+It is abstract interpretation over the slots of the machine's state (slots.py), in three parts:
+
+1. control_flow.py gives each program point's successors, following every chain of calls.
+2. values.py goes forward to a fixed point, and gives each slot an abstract value: the bounds of a
+   number, or the value of a number-entry flag.
+3. liveness.py goes backward to a fixed point, and finds which slots are live.
+
+Both directions get an instruction's behaviour from symbolic.py, the only place that describes it.
+The results for a node are then merged over all the chains of calls that reach it.
+
+A rewrite proves itself with `are_equivalent`. That puts a variable, with the bounds from part 2, in
+each slot, executes the old and the new nodes symbolically, and compares the slots from part 3.
+
+What always holds
+-----------------
+In every run that keeps to the contract:
+
+- A node that is not reachable is never executed.
+- Before a node, each slot's real value lies within its abstract value.
+- Changing a slot that is not live changes nothing that the contract preserves.
+- If `are_equivalent` says yes, the two pieces of code cannot be told apart. A no proves nothing.
+
+An Analysis describes one form only. After any change, indexes and results must be found again.
 """
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterator, Sequence
 
-from ..asm.registers import NAMES
-from ..asm.tree import NOWHERE, Item, Number, Pointer
-from ..language import tr
-from ..machine.opcodes import Flow
-from . import bounds
-from .bounds import ANY, Bounds
-from .effects import (
-    EXPONENT,
-    HIDDEN,
-    LIFT,
-    REGISTERS,
-    SEED,
-    SLOTS,
-    X1,
-    X2,
-    Fact,
-    T,
-    Taken,
-    Trial,
-    World,
-    X,
-)
-from .sketch import LastStop, LeftAloneError, Sketch
-
-Facts = tuple[Fact, ...]
-Point = tuple[int, tuple[int, ...]]  # a node's index, and those that the calls will return to
-MOST_CALLS = 5
-MOST_POINTS = 5_000
-WIDEN_AFTER = 3  # trips round a loop
-LASTING = (*REGISTERS, SEED, HIDDEN)  # from one run to the next, as the stack is too
-
-
-def mask_of(slots: Iterable[int]) -> int:
-    return sum(1 << slot for slot in set(slots))
-
-
-def with_upper_levels(live: int) -> int:
-    """Typing pushes the upper levels of the stack down to the deepest that is live."""
-    deepest = max((slot for slot in range(X, T + 1) if live >> slot & 1), default=X)
-    return live | mask_of(range(X, deepest + 1))
-
-
-def joined(first: Facts, second: Facts, widen: bool = False) -> Facts:
-    result: list[Fact] = []
-    for old, new in zip(first, second, strict=True):
-        if old == new:
-            result.append(old)
-        elif isinstance(old, Bounds) and isinstance(new, Bounds):
-            result.append(old.joined(new).widened(old) if widen else old.joined(new))
-        else:
-            result.append(ANY)
-    return tuple(result)
-
-
-@cache
-def dependencies(
-    step: Taken, lift: Fact, exponent: Fact, is_decimal: bool, world: World
-) -> tuple[int, list[int]]:
-    """The slots that the step needs in any case, and for each slot those that it then comes from.
-
-    No bounds are assumed: a slot that is not live may be changed, and its bounds with it.
-    """
-    facts: list[Fact] = [bounds.DECIMAL if is_decimal else ANY] * len(SLOTS)
-    facts[LIFT], facts[EXPONENT] = lift, exponent
-    start = Trial.starting(tuple(facts), world)
-    run = start.after(step)
-    needed = run.consulted
-    for check, watched in run.checks.items():
-        for term in (check, *watched):
-            needed |= term.inputs
-    for term in run.pictures:
-        needed |= term.inputs
-    sources = [term.inputs for term in run.slots]
-    if not step.node.row.refreshes and not isinstance(step.node, Number | Pointer):
-        sources[EXPONENT] |= 1 << EXPONENT
-    return needed, sources
+from ..asm.tree import Item
+from .control_flow import ControlFlowGraph, ProgramPoint
+from .intermediate import IntermediateForm
+from .liveness import LivenessAnalysis
+from .slots import SlotMask
+from .symbolic import Branch, SymbolicContext, SymbolicState
+from .terms import AbstractState
+from .values import ValueAnalysis, join_states
 
 
 class Analysis:
-    def __init__(self, sketch: Sketch) -> None:
-        self.sketch, self.nodes, promise = sketch, sketch.nodes, sketch.promise
-        self.index = {label: at for at, node in enumerate(self.nodes) for label in node.labels}
-        self.entries = [0, *(self.index[label] for label in promise.entries)]
-        # Where control can come from elsewhere than the node before.
-        self.joins = {
-            *self.entries,
-            *(self.index[node.label] for node in self.nodes if node.label),
-        }
-        self.kept = [NAMES.index(name) for name in sorted(promise.kept)]
-        self.inherited: list[int] = []  # slots that a run reads from the run before
-        self.world = World((), tuple(sorted(promise.arrays)), "random" not in promise.allowed)
-        self.known = self.find_facts()
-        self.facts: dict[int, Facts] = {}  # only for the nodes that can be reached
-        self.depth: dict[int, int] = {}
-        for (at, calls), facts in self.known.items():
-            self.facts[at] = joined(self.facts.get(at, facts), facts)
-            self.depth[at] = max(self.depth.get(at, 0), len(calls))
-        self.live, self.live_after = [0] * (len(self.nodes) + 1), [0] * len(self.nodes)
-        self.find_live()
+    """What is known, and what is live, at each node of an intermediate form."""
 
-    def start(self, at: int) -> Trial:
-        return Trial.starting(self.facts[at], self.world)
+    def __init__(self, form: IntermediateForm) -> None:
+        """Run the forward and the backward analysis, and keep their results by node index.
 
-    def same(
-        self, at: int, old: Sequence[Item | Taken], new: Sequence[Item | Taken], live: int
+        Raise LeftAloneError if the program's flow of control cannot be followed.
+        """
+        self.form = form
+        self.nodes = form.nodes
+        self.graph = ControlFlowGraph(form)
+        context = SymbolicContext(
+            array_registers=tuple(sorted(form.contract.array_registers)),
+            has_device_random="random" not in form.contract.allowed,
+        )
+
+        states = ValueAnalysis(self.graph, form.contract, context).solve()
+        self.points = list(states)  # every reachable program point
+        self.values = join_states_by_node(states)  # before each reachable node
+        self.call_depth = deepest_calls_by_node(self.points)
+
+        liveness = LivenessAnalysis(self.graph, form.contract, context, states)
+        liveness.solve()
+        self.live_before = join_masks_by_node(liveness.live_at, len(form.nodes))
+        self.live_after = liveness.live_after
+        self.inherited_slots = liveness.inherited_slots  # those that a run reads from the last run
+        self.context = liveness.context
+
+    def is_reachable(self, index: int) -> bool:
+        """Return whether any run can execute the node at `index`."""
+        return index in self.values
+
+    def is_jump_target(self, index: int) -> bool:
+        """Return whether a jump or a call can arrive at the node, or a user can start there."""
+        return index in self.graph.jump_targets
+
+    def target_index(self, node: Item) -> int:
+        """Return the index of the node that this one jumps to."""
+        return self.graph.label_index[node.label]
+
+    def reachable_nodes(self) -> Iterator[tuple[int, Item]]:
+        """Yield the index and the node of each node that a run can execute, in program order."""
+        for index in sorted(self.values):
+            yield index, self.nodes[index]
+
+    def state_before(self, index: int) -> SymbolicState:
+        """Return a symbolic state of variables, bounded by what is known before this node."""
+        return SymbolicState.from_abstract(self.values[index], self.context)
+
+    def are_equivalent(
+        self,
+        index: int,
+        old: Sequence[Item | Branch],
+        new: Sequence[Item | Branch],
+        live: SlotMask,
     ) -> bool:
-        """Whether the two, run from before this node, differ only in what is not live."""
-        start = self.start(at)
-        return start.after(*old).agrees(start.after(*new), live)
+        """Return whether two paths, run from the state before `index`, provably do the same.
 
-    def ways(self, point: Point) -> list[tuple[bool, Point | None]]:
-        """Whether it jumps, and where it goes; None for the end of a run."""
-        at, calls = point
-        node, flow = self.nodes[at], self.nodes[at].row.flow
-        if isinstance(node, LastStop):
-            return [(True, None)]
-        if flow is Flow.RETURN:
-            if not calls:
-                raise LeftAloneError(tr("a RTN with no call goes to an address that must not move"))
-            return [(True, (calls[-1], calls[:-1]))]
-        if flow is Flow.CALL:
-            if len(calls) == MOST_CALLS:
-                raise LeftAloneError(tr("calls nest more than five deep, so a return goes astray"))
-            return [(True, (self.index[node.label], (*calls, at + 1)))]
-        jump = [(True, (self.index[node.label], calls))] if node.label and not node.is_plain else []
-        onward = [(False, (at + (2 if flow is Flow.FAIL else 1), calls))]
-        return [*jump, *([] if flow is Flow.JUMP else onward)]
+        They must have the same effects, and leave the same terms in the slots of `live`.
+        """
+        start = self.state_before(index)
+        return start.after(*old).agrees_with(start.after(*new), live)
 
-    def after_user(self, facts: Facts, is_refreshed: bool = True) -> Facts:
-        """At a stop the user may type, store and move the stack."""
-        promise, result = self.sketch.promise, list(facts)
-        typed = promise.typed
-        for fact in facts[X : X1 + 1]:
-            left = fact if isinstance(fact, Bounds) else ANY
-            if promise.typed != bounds.TYPED:  # the inputs say how large numbers are at a stop
-                left = promise.typed._replace(is_tidy=left.is_tidy, is_decimal=left.is_decimal)
-            typed = typed.joined(left)
-        result[X : X1 + 1] = [typed] * 5
-        if is_refreshed:
-            result[X] = typed._replace(
-                is_tidy=True, low=max(typed.low, bounds.LEAST), high=min(typed.high, bounds.MOST)
-            )
-        for register in promise.stored_by_user:
-            old = result[REGISTERS[register]]
-            result[REGISTERS[register]] = (
-                promise.typed.joined(old) if isinstance(old, Bounds) else ANY
-            )
-        result[X2] = result[LIFT] = result[EXPONENT] = ANY
-        return tuple(result)
+    def can_replace(self, start: int, end: int, new: Sequence[Item]) -> bool:
+        """Return whether `new` provably does the same as the straight code in nodes[start:end]."""
+        return self.are_equivalent(start, self.nodes[start:end], new, self.live_before[end])
 
-    def find_facts(self) -> dict[Point, Facts]:
-        at_load = self.sketch.promise.at_load
-        loaded = [bounds.ZERO] * 5 + [at_load.get(n, bounds.ZERO) for n in range(len(REGISTERS))]
-        first = self.after_user((*loaded, ANY, ANY, ANY, ANY, ANY))
-        known: dict[Point, Facts] = {}
-        trips: dict[Point, int] = {}
-        waiting: set[Point] = set()
+    def is_pure_jump(self, index: int) -> bool:
+        """Return whether the GTO or RTN at `index` affects nothing live, apart from where to go.
 
-        def reach(point: Point, facts: Facts, goes_back: bool) -> None:
-            if point[0] >= len(self.nodes):
-                raise LeftAloneError(tr("the program runs off its end, so its length matters"))
-            if point in known:
-                facts = joined(known[point], facts, goes_back and trips[point] > WIDEN_AFTER)
-            if known.get(point) != facts:
-                known[point], trips[point] = facts, trips.get(point, 0) + goes_back
-                waiting.add(point)
+        A jump also ends number entry and turns the stack lift on, and RTN refreshes X2.
+        """
+        return self.are_equivalent(index, [self.nodes[index]], [], self.live_after[index])
 
-        for entry in self.entries:
-            reach((entry, ()), first, False)
-        while waiting:
-            if len(known) > MOST_POINTS:
-                raise LeftAloneError(tr("its calls are too many to follow"))
-            point = min(waiting, key=lambda each: (*each[1], each[0]))
-            waiting.remove(point)
-            node = self.nodes[point[0]]
-            for jumps, following in self.ways(point):
-                trial = Trial.starting(known[point], self.world).after(Taken(node, jumps))
-                stops = node.row.flow in (Flow.STOP, Flow.FAIL)
-                facts = self.after_user(trial.facts) if stops else trial.facts
-                if stops or (trial.may_fail and "errors" not in self.sketch.promise.allowed):
-                    left = facts if stops else self.after_user(known[point], False)
-                    for entry in self.entries:
-                        reach((entry, ()), self.at_entry(first, left), True)
-                if following:
-                    reach(following, facts, following[0] <= point[0] and following[1] == point[1])
-        return known
 
-    def at_entry(self, first: Facts, stopped: Facts) -> Facts:
-        """A new run takes its registers from the last run, and may take its stack too."""
-        lasting = REGISTERS if "stack" in self.sketch.promise.allowed else range(REGISTERS.stop)
-        return tuple(stopped[slot] if slot in lasting else first[slot] for slot in SLOTS)
+def join_states_by_node(states: dict[ProgramPoint, AbstractState]) -> dict[int, AbstractState]:
+    """Return, for each node index, the join of its states under all chains of calls."""
+    by_node: dict[int, AbstractState] = {}
+    for point, state in states.items():
+        index = point.node_index
+        by_node[index] = join_states(by_node[index], state) if index in by_node else state
+    return by_node
 
-    def find_live(self) -> None:
-        is_decimal = all(
-            fact.is_decimal
-            for facts in self.facts.values()
-            for fact in facts[X : T + 1]
-            if isinstance(fact, Bounds)
-        )
-        live = dict.fromkeys(self.known, 0)
-        points = sorted(live, key=lambda each: (*each[1], each[0]), reverse=True)
-        changed = True
-        while changed:
-            changed = self.inherit(live)
-            for point in points:
-                before = live[point]
-                for jumps, following in self.ways(point):
-                    after = self.live_beyond(point, following, live)
-                    self.live_after[point[0]] |= after
-                    live[point] |= self.live_before(point, jumps, after, is_decimal)
-                changed = changed or live[point] != before
-        for (at, _), slots in live.items():
-            self.live[at] |= slots
 
-    def live_beyond(self, point: Point, following: Point | None, live: dict[Point, int]) -> int:
-        after = live[following] if following else 0
-        if self.nodes[point[0]].row.flow not in (Flow.STOP, Flow.FAIL):
-            return after
-        return with_upper_levels(after) | mask_of(self.inherited + self.kept)
+def deepest_calls_by_node(points: list[ProgramPoint]) -> dict[int, int]:
+    """Return, for each node index, the greatest number of calls that can be in progress there."""
+    depths: dict[int, int] = {}
+    for index, call_stack in points:
+        depths[index] = max(depths.get(index, 0), len(call_stack))
+    return depths
 
-    def inherit(self, live: dict[Point, int]) -> bool:
-        """What the next run reads must be right at every stop, and wherever ЕГГОГ may show."""
-        allowed, at_start = self.sketch.promise.allowed, 0
-        for entry in self.entries:
-            at_start |= live[entry, ()]
-        lasting = LASTING if "stack" in allowed else (*range(X, X1 + 1), *LASTING)
-        inherited = [slot for slot in lasting if with_upper_levels(at_start) >> slot & 1]
-        watched = [slot for slot in self.kept if slot in REGISTERS]
-        watched += [] if "errors" in allowed else [slot for slot in inherited if slot != X]
-        world = self.world._replace(watched=tuple(sorted(set(watched))))
-        is_new = (inherited, world) != (self.inherited, self.world)
-        self.inherited, self.world = inherited, world
-        return is_new
 
-    def live_before(self, point: Point, jumps: bool, after: int, is_decimal: bool) -> int:
-        node, facts = self.nodes[point[0]], self.known[point]
-        bare = replace(node, text="", place=NOWHERE, target_place=None, labels=())
-        needed, sources = dependencies(
-            Taken(bare, jumps), facts[LIFT], facts[EXPONENT], is_decimal, self.world
-        )
-        for slot, inputs in enumerate(sources):
-            if after >> slot & 1:
-                needed |= inputs
-        return needed
+def join_masks_by_node(live_at: dict[ProgramPoint, SlotMask], node_count: int) -> list[SlotMask]:
+    """Return, for each node index, the union of its live slots under all chains of calls.
+
+    One more mask, an empty one, stands for the end of the program.
+    """
+    masks = [0] * (node_count + 1)
+    for point, live in live_at.items():
+        masks[point.node_index] |= live
+    return masks

@@ -1,7 +1,10 @@
-"""How large and how small a number can be, and whether a refresh would change it.
+"""Interval analysis: how large and how small a number can be, and whether a refresh changes it.
 
-A refresh overflows at 1e100, flushes below 1e-99, and tidies -0 and leading zeros. A rewrite may
-add or drop one only where it can do none of that.
+A refresh overflows at 1e100, flushes to zero below 1e-99, and normalises -0 and leading zeros. A
+rewrite may add or drop a refresh only where it can do none of that.
+
+Bounds are on a number's magnitude; its sign is not followed. They may be wider than needed,
+but never too narrow.
 """
 
 import math
@@ -11,153 +14,231 @@ from ..digits import value
 from ..machine import opcodes as op
 from ..machine.number import HEX, normalised
 
-LEAST, MOST = 1e-99, 9.9999999e99
-RUNGS = (LEAST, 1e-60, 1e-36, 1e-20, 1e12, 1e24, 1e36, 1e60, MOST)
-SLACK = 1.000001  # covers the rounding to eight digits
+MIN_MAGNITUDE = 1e-99  # the least that survives a refresh, apart from zero
+MAX_MAGNITUDE = 9.9999999e99
+WIDENING_THRESHOLDS = (MIN_MAGNITUDE, 1e-60, 1e-36, 1e-20, 1e12, 1e24, 1e36, 1e60, MAX_MAGNITUDE)
+ROUNDING_SLACK = 1.000001  # a factor that covers the rounding to eight digits
+EIGHT_DIGITS = 1e-8  # no digit of a number is worth less than this share of it
+MAX_CANCELLATION = 1e-9  # a sum that is not zero is at least this share of either term
+NEGLIGIBLE_SHARE = 1e-10  # a term that is ten digits smaller than the other cannot change a sum
+FAULTY_SUM_RATIO = 1e200  # of terms further apart than this, the device's sum is the smaller one
+LEAST_FRACTION = 1e-7  # the last digit of a number such as 1.0000001
+MAX_SAFE_POWER = 98  # 10^x and e^x of a smaller magnitude neither overflow nor flush to zero
+
+BITWISE = (op.AND, op.OR, op.XOR, op.NOT)
+DIVISIONS = (op.DIVIDE, op.RECIPROCAL)
+ARITHMETIC = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.SQUARE, *DIVISIONS)
+SIMPLE_FUNCTIONS = (op.INT, op.FRAC, op.ABS, op.SIGN, op.RANDOM)
+NEVER_REFUSED = {op.ADD, op.SUBTRACT, op.MULTIPLY, op.SQUARE, op.MAX, *SIMPLE_FUNCTIONS, *BITWISE}
 
 
 class Bounds(NamedTuple):
-    low: float  # the least size it can have, unless it is zero
+    """What is known of a number: the range of its magnitude, and the form of its digits."""
+
+    low: float  # the least magnitude that it can have, unless it is zero
     high: float
     may_be_zero: bool = True
     is_whole: bool = False
-    is_tidy: bool = True  # not -0, and with no leading zeros; with those, `low` is 0
+    is_normalised: bool = True  # not -0, and with no leading zeros; with those, `low` is 0
     is_decimal: bool = True  # no digit is A-F
-    finest: float = 0  # the worth of its last digit, where more is known than `grain` assumes
+    known_resolution: float = 0  # set where more is known than `low` and `is_whole` imply
 
     @property
-    def grain(self) -> float:
-        """No digit of it is worth less."""
-        return max(self.finest, self.low * 1e-8, 1 if self.is_whole else 0)
+    def resolution(self) -> float:
+        """The least place value that a digit of the number can have: 1 or more if it is whole."""
+        return max(self.known_resolution, self.low * EIGHT_DIGITS, 1 if self.is_whole else 0)
 
     @property
     def survives_refresh(self) -> bool:
-        return self.is_tidy and self.is_decimal and self.low >= LEAST and self.high <= MOST
+        """Whether a refresh is sure to leave the number unchanged, and not to overflow."""
+        is_in_range = self.low >= MIN_MAGNITUDE and self.high <= MAX_MAGNITUDE
+        return is_in_range and self.is_normalised and self.is_decimal
 
-    def joined(self, other: "Bounds") -> "Bounds":
+    def join(self, other: "Bounds") -> "Bounds":
+        """Return the narrowest bounds that cover both these and the other."""
         return Bounds(
-            min(self.low, other.low),
-            max(self.high, other.high),
-            self.may_be_zero or other.may_be_zero,
-            self.is_whole and other.is_whole,
-            self.is_tidy and other.is_tidy,
-            self.is_decimal and other.is_decimal,
-            min(self.grain, other.grain),
+            low=min(self.low, other.low),
+            high=max(self.high, other.high),
+            may_be_zero=self.may_be_zero or other.may_be_zero,
+            is_whole=self.is_whole and other.is_whole,
+            is_normalised=self.is_normalised and other.is_normalised,
+            is_decimal=self.is_decimal and other.is_decimal,
+            known_resolution=min(self.resolution, other.resolution),
         )
 
-    def widened(self, old: "Bounds") -> "Bounds":
-        """In a loop, an end that is still moving jumps to the next rung, and at last past all.
+    def widen(self, previous: "Bounds") -> "Bounds":
+        """Return these bounds with each end that has moved since `previous` pushed to a threshold.
 
-        A sum stops growing once its terms are ten digits too small to change it, so a counter or
-        a total comes to rest on a rung far below an overflow.
+        This makes the analysis of a loop end: past the last threshold an end becomes 0 or infinite.
+        A sum stops growing once its terms are negligible, so a counter or a total comes to rest on
+        a threshold far below an overflow.
         """
-        low, high, finest = self.low, self.high, self.finest
-        if low < old.low:
-            low = 1 if self.is_whole and low >= 1 else rung_below(low)
-        if high > old.high:
-            high = next((rung for rung in RUNGS if rung >= high), math.inf)
-        if self.grain < old.grain:
-            finest = rung_below(self.grain)
-        return self._replace(low=low, high=high, finest=finest)
+        widened = self
+        if self.low < previous.low:
+            stops_at_one = self.is_whole and self.low >= 1
+            widened = widened._replace(low=1 if stops_at_one else threshold_below(self.low))
+        if self.high > previous.high:
+            widened = widened._replace(high=threshold_above(self.high))
+        if self.resolution < previous.resolution:
+            widened = widened._replace(known_resolution=threshold_below(self.resolution))
+        return widened
 
-    def stepped(self) -> "Bounds":
-        """As a pointer or a counter: it gets leading zeros, or leading nines if it is negative."""
+    def after_indirect_use(self) -> "Bounds":
+        """Return the bounds of a register after it has served as a pointer or a loop counter.
+
+        It gets leading zeros, or leading nines if it is negative, so little is known of it.
+        """
         if not self.is_decimal:
             return ANY
-        return DECIMAL._replace(high=MOST if self.high <= MOST else math.inf)
+        return DECIMAL._replace(high=MAX_MAGNITUDE if self.high <= MAX_MAGNITUDE else math.inf)
 
-    def refreshed(self) -> "Bounds":
-        may_be_zero = self.may_be_zero or self.low < LEAST
-        low, high = max(self.low, LEAST), min(self.high, MOST)
-        return self._replace(low=low, high=high, may_be_zero=may_be_zero, is_tidy=True)
+    def after_refresh(self) -> "Bounds":
+        """Return the bounds after a refresh that did not overflow: normalised and within range."""
+        return self._replace(
+            low=max(self.low, MIN_MAGNITUDE),
+            high=min(self.high, MAX_MAGNITUDE),
+            may_be_zero=self.may_be_zero or self.low < MIN_MAGNITUDE,
+            is_normalised=True,
+        )
+
+    def with_leading_zeros(self) -> "Bounds":
+        """Return the bounds lowered to allow for up to eight leading zeros in the number."""
+        return self._replace(low=self.low * EIGHT_DIGITS, may_be_zero=True)
 
 
-ZERO = Bounds(MOST, 0, is_whole=True)
-TYPED = Bounds(LEAST, MOST)
-DECIMAL = Bounds(0, math.inf, is_tidy=False)
-ANY = DECIMAL._replace(is_decimal=False)
+ZERO = Bounds(low=MAX_MAGNITUDE, high=0, is_whole=True)  # the range is empty: only zero is left
+TYPED = Bounds(MIN_MAGNITUDE, MAX_MAGNITUDE)  # any number that a user can type
+DECIMAL = Bounds(0, math.inf, is_normalised=False)  # any number without the digits A-F
+ANY = DECIMAL._replace(is_decimal=False)  # nothing is known
 
 
-def rung_below(size: float) -> float:
-    return max((rung for rung in RUNGS if rung <= size), default=0)
+def threshold_below(magnitude: float) -> float:
+    """Return the greatest widening threshold that is at most `magnitude`, or 0 if there is none."""
+    return max((limit for limit in WIDENING_THRESHOLDS if limit <= magnitude), default=0)
+
+
+def threshold_above(magnitude: float) -> float:
+    """Return the least widening threshold that is at least `magnitude`, or else infinity."""
+    return min((limit for limit in WIDENING_THRESHOLDS if limit >= magnitude), default=math.inf)
 
 
 def of_number(number: int) -> Bounds:
-    if number & HEX or normalised(number) != number:
-        return ANY if number & HEX else DECIMAL
-    size = abs(float(value(number) or 0))
-    return Bounds(size, size, False, size.is_integer()) if size else ZERO
+    """Return the bounds of one known number, which is given in the machine's packed form.
 
-
-def of_sum(y: Bounds, x: Bounds) -> Bounds:
-    small, large = sorted((x.high, y.high))
-    high = large if small < large * 1e-10 else (small + large) * SLACK
-    # Unless it is zero, a sum is no finer than the last digit of either term that is there.
-    present = [each.low for each in (x, y) if not each.may_be_zero]
-    grain = min(x.grain, y.grain)
-    low = max(grain, max(present, default=0) * 1e-9)
-    if x.high > 1e200 * y.low or y.high > 1e200 * x.low:  # the smaller term may then win
-        low = min(low, x.low, y.low)
-    return Bounds(low, high, is_whole=x.is_whole and y.is_whole, finest=grain)
-
-
-def of_product(y: Bounds, x: Bounds) -> Bounds:
-    if x.high == 0 or y.high == 0:
-        return ZERO
-    is_whole = x.is_whole and y.is_whole
-    low = 1 if is_whole else x.low * y.low / SLACK
-    is_one = x.high == 1 or y.high == 1  # no rounding can carry it higher
-    return Bounds(
-        low, x.high * y.high * (1 if is_one else SLACK), x.may_be_zero or y.may_be_zero, is_whole
-    )
-
-
-def of_quotient(y: Bounds, x: Bounds) -> Bounds:
-    if x.low == 0 or x.high in (0, math.inf):
-        return Bounds(0, math.inf)
-    return Bounds(y.low / x.high / SLACK, y.high / x.low, y.may_be_zero)
-
-
-def of_result(code: int, y: Bounds, x: Bounds) -> Bounds:
-    """`y` is ignored where the instruction does not use it."""
-    if code in (op.AND, op.OR, op.XOR, op.NOT) or not (x.is_decimal and y.is_decimal):
+    They are exact, unless the number has digits A-F or is not normalised.
+    """
+    if number & HEX:
         return ANY
-    if code == op.INT:
-        return Bounds(1, x.high, is_whole=True)
-    if code == op.SIGN:
-        return Bounds(1, 1, x.may_be_zero, is_whole=True)
-    if code == op.ABS:
-        return x
-    if code == op.RANDOM:
-        return Bounds(1e-7, 1)
-    if code == op.FRAC:
-        return Bounds(min(x.low, 1e-7), 1, is_tidy=False)  # it may be -0
-    if not (x.is_tidy and y.is_tidy):
-        x, y = (each._replace(low=each.low * 1e-8, may_be_zero=True) for each in (x, y))
-        if code in (op.DIVIDE, op.RECIPROCAL) and 0 in (x.low, y.low):
+    if normalised(number) != number:
+        return DECIMAL
+    magnitude = abs(float(value(number) or 0))
+    if magnitude == 0:
+        return ZERO
+    return Bounds(magnitude, magnitude, may_be_zero=False, is_whole=magnitude.is_integer())
+
+
+def of_result(opcode: int, y: Bounds, x: Bounds) -> Bounds:
+    """Return the bounds of a calculation's result, from the bounds of its operands Y and X.
+
+    For a function of X alone, pass the bounds of X twice. A calculation that this module does not
+    know may give any decimal number.
+    """
+    if opcode in BITWISE or not (x.is_decimal and y.is_decimal):
+        return ANY
+    if opcode in SIMPLE_FUNCTIONS:
+        return of_simple_function(opcode, x)
+    if not (x.is_normalised and y.is_normalised):
+        x = x.with_leading_zeros()
+        y = y.with_leading_zeros()
+        if opcode in DIVISIONS and min(x.low, y.low) == 0:
             return ANY  # leading zeros take the digit adder's odd paths
-    if code in (op.ADD, op.SUBTRACT):
-        return of_sum(y, x)
-    if code in (op.MULTIPLY, op.SQUARE):
-        return of_product(y if code == op.MULTIPLY else x, x)
-    if code in (op.DIVIDE, op.RECIPROCAL):
-        return of_quotient(y if code == op.DIVIDE else Bounds(1, 1, may_be_zero=False), x)
-    if code == op.MAX:
-        return x.joined(y)._replace(may_be_zero=True)
-    if code == op.SQRT:
-        return Bounds(1e-50, min(max(x.high, 1), 1e50))
-    if code in (op.TEN_TO, op.EXP) and x.high < 98:
-        return Bounds(10 ** -(x.high + 1), 10 ** (x.high + 1), may_be_zero=False)
-    if code in (op.LN, op.LG, op.SIN, op.COS):
-        return Bounds(LEAST, 1000)
+    if opcode in ARITHMETIC:
+        return of_arithmetic(opcode, y, x)
+    if opcode == op.MAX:  # on the device it gives 0 if either number is 0
+        return x.join(y)._replace(may_be_zero=True)
+    return of_elementary_function(opcode, x)
+
+
+def of_simple_function(opcode: int, x: Bounds) -> Bounds:
+    """Return the bounds of the result of INT, FRAC, SIGN, RANDOM or ABS, from those of X."""
+    if opcode == op.INT:
+        return Bounds(1, x.high, is_whole=True)
+    if opcode == op.FRAC:
+        return Bounds(min(x.low, LEAST_FRACTION), 1, is_normalised=False)  # it may be -0
+    if opcode == op.SIGN:
+        return Bounds(1, 1, x.may_be_zero, is_whole=True)
+    if opcode == op.RANDOM:
+        return Bounds(LEAST_FRACTION, 1)
+    return x  # ABS keeps the magnitude
+
+
+def of_elementary_function(opcode: int, x: Bounds) -> Bounds:
+    """Return rough bounds of a root, exponential, logarithm, sine or cosine; otherwise DECIMAL."""
+    if opcode == op.SQRT:
+        return Bounds(1e-50, min(max(x.high, 1), 1e50))  # a root halves the exponent
+    if opcode in (op.TEN_TO, op.EXP) and x.high < MAX_SAFE_POWER:
+        exponent = x.high + 1
+        return Bounds(10**-exponent, 10**exponent, may_be_zero=False)
+    if opcode in (op.LN, op.LG, op.SIN, op.COS):
+        return Bounds(MIN_MAGNITUDE, 1000)  # even LN of 1e99 is only 228
     return DECIMAL
 
 
-def may_fail(code: int, x: Bounds) -> bool:
-    if code in (op.DIVIDE, op.RECIPROCAL):
-        return x.may_be_zero or not (x.is_tidy and x.is_decimal)
-    return code not in NEVER_REFUSED
+def of_arithmetic(opcode: int, y: Bounds, x: Bounds) -> Bounds:
+    """Return the bounds of the result of +, -, *, x^2, / or 1/x, from those of Y and X."""
+    if opcode in (op.ADD, op.SUBTRACT):
+        return of_sum(y, x)
+    if opcode == op.MULTIPLY:
+        return of_product(y, x)
+    if opcode == op.SQUARE:
+        return of_product(x, x)
+    if opcode == op.DIVIDE:
+        return of_quotient(y, x)
+    one = Bounds(1, 1, may_be_zero=False)
+    return of_quotient(one, x)
 
 
-NEVER_REFUSED = {op.ADD, op.SUBTRACT, op.MULTIPLY, op.SQUARE, op.INT, op.FRAC, op.ABS, op.SIGN}
-NEVER_REFUSED |= {op.MAX, op.AND, op.OR, op.XOR, op.NOT, op.RANDOM}
+def of_sum(y: Bounds, x: Bounds) -> Bounds:
+    """Return the bounds of Y + X. They hold for Y - X too, since signs are not followed."""
+    smaller, larger = sorted((x.high, y.high))
+    is_negligible = smaller < larger * NEGLIGIBLE_SHARE
+    high = larger if is_negligible else (smaller + larger) * ROUNDING_SLACK
+
+    # The terms may nearly cancel, but what is left is no finer than their last digits.
+    resolution = min(x.resolution, y.resolution)
+    certain_magnitude = max((term.low for term in (x, y) if not term.may_be_zero), default=0)
+    low = max(resolution, certain_magnitude * MAX_CANCELLATION)
+
+    smaller_term_may_win = x.high > FAULTY_SUM_RATIO * y.low or y.high > FAULTY_SUM_RATIO * x.low
+    if smaller_term_may_win:
+        low = min(low, x.low, y.low)
+    return Bounds(low, high, is_whole=x.is_whole and y.is_whole, known_resolution=resolution)
+
+
+def of_product(y: Bounds, x: Bounds) -> Bounds:
+    """Return the bounds of Y * X, allowing for rounding."""
+    if x.high == 0 or y.high == 0:
+        return ZERO
+    is_whole = x.is_whole and y.is_whole
+    low = 1 if is_whole else x.low * y.low / ROUNDING_SLACK
+    high = x.high * y.high
+    if x.high != 1 and y.high != 1:  # with a factor of at most 1, no rounding can carry it higher
+        high *= ROUNDING_SLACK
+    return Bounds(low, high, may_be_zero=x.may_be_zero or y.may_be_zero, is_whole=is_whole)
+
+
+def of_quotient(y: Bounds, x: Bounds) -> Bounds:
+    """Return the bounds of Y / X. They are unlimited if the magnitude of X is zero or unlimited."""
+    if x.low == 0 or x.high in (0, math.inf):
+        return Bounds(0, math.inf)
+    return Bounds(y.low / x.high / ROUNDING_SLACK, y.high / x.low, y.may_be_zero)
+
+
+def may_refuse(opcode: int, x: Bounds) -> bool:
+    """Return whether a calculation may show ЕГГОГ for an X in these bounds, as dividing by 0 does.
+
+    An overflow does not count, since it shows only at the next refresh.
+    """
+    if opcode in DIVISIONS:
+        return x.may_be_zero or not x.is_normalised or not x.is_decimal
+    return opcode not in NEVER_REFUSED

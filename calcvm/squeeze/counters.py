@@ -1,4 +1,9 @@
-"""Counting in one step: KRCL steps its register, R0-R3 down and R4-R6 up, before it recalls."""
+"""The rewrite that counts in one step: `RCL n 1 + STO n` becomes `KRCL n`.
+
+KRCL steps its register before it recalls: R0-R3 down, and R4-R6 up. That equals adding or
+subtracting 1 only for a whole number that does not go below zero. The main analysis does not follow
+signs, so this module has a small forward analysis of its own, for one register at a time.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,165 +16,292 @@ from ..digits import value
 from ..language import tr
 from ..machine import opcodes as op
 from ..machine.opcodes import Flow, Operand, Stack
-from .analysis import Analysis, Point
-from .bounds import MOST, Bounds
-from .effects import REGISTERS, X
-from .local import shortly
-from .sketch import Count, Sketch, number_keys, spliced
+from .analysis import Analysis
+from .bounds import MAX_MAGNITUDE, Bounds
+from .control_flow import ProgramPoint
+from .intermediate import CountingRecall, IntermediateForm, abbreviated_text_of, number_keys, splice
+from .slots import REGISTER_SLOTS, X
 
-LENGTH = 4  # of RCL r 1 + STO r
-CHANGES = {op.ADD: 1, op.SUBTRACT: -1}
+UPDATE_LENGTH = 4  # nodes of `RCL r 1 + STO r`
+DELTA_OF_OPERATOR = {op.ADD: 1, op.SUBTRACT: -1}
+START_LIMIT = 10**7  # a counter must start below this, well within the device's eight digits
 
 
-class Level(IntEnum):
-    """What is known of a number. KRCL counts truly only on whole numbers, and not below zero."""
+class CounterUpdate(NamedTuple):
+    """What `RCL r 1 + STO r` or `RCL r 1 - STO r` does."""
+
+    register: int
+    delta: int  # 1 or -1
+
+
+class Wholeness(IntEnum):
+    """What is known of a number. A greater member says more, so the join of two is the lesser."""
 
     UNKNOWN = 0
-    NATURAL = 1
-    POSITIVE = 2
+    NATURAL = 1  # a whole number, zero or more
+    POSITIVE = 2  # a whole number, one or more
 
 
-class Knowledge(NamedTuple):
-    register: Level
-    x: Level
-    x_is_register: bool
+class CounterState(NamedTuple):
+    """What is known of the counter's register and of X, at one program point."""
+
+    counter: Wholeness = Wholeness.UNKNOWN
+    x: Wholeness = Wholeness.UNKNOWN
+    x_equals_counter: bool = False
+
+    def join(self, other: "CounterState") -> "CounterState":
+        """Return what is known in both states."""
+        return CounterState(
+            counter=min(self.counter, other.counter),
+            x=min(self.x, other.x),
+            x_equals_counter=self.x_equals_counter and other.x_equals_counter,
+        )
+
+    @classmethod
+    def both(cls, wholeness: Wholeness) -> "CounterState":
+        """Return the state in which X and the counter hold the same number, of this wholeness."""
+        return cls(counter=wholeness, x=wholeness, x_equals_counter=True)
 
 
-def count_at(analysis: Analysis, at: int) -> tuple[int, int] | None:
-    """The register and the change, if `RCL r 1 + STO r` or its like starts here."""
-    nodes = analysis.nodes[at : at + LENGTH]
-    if len(nodes) < LENGTH or analysis.joins & set(range(at + 1, at + LENGTH)):
-        return None
-    recall, one, sign, store = nodes
-    if recall.row.code != op.RCL or number_keys(recall) or recall.register is None:
-        return None
-    is_count = number_keys(one) == (1,) and store.op == op.STO + recall.register
-    return (recall.register, CHANGES[sign.op]) if is_count and sign.op in CHANGES else None
+def count_by_recall(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each counter, which turns all its updates in one direction into KRCL.
 
-
-def level_of(number: int | None) -> Level:
-    amount = None if number is None else value(number)
-    if amount is None or amount.is_signed() or amount != int(amount) or amount >= 10**7:
-        return Level.UNKNOWN
-    return Level.POSITIVE if amount else Level.NATURAL
-
-
-def after(analysis: Analysis, at: int, register: int, old: Knowledge, jumps: bool) -> Knowledge:
-    node = analysis.nodes[at]
-    if node.row.flow is Flow.TEST:
-        is_not_zero = node.row.code in ((op.JNZ, op.KJNZ) if jumps else (op.JZ, op.KJZ))
-        is_positive = is_not_zero and old.x_is_register and old.register
-        return Knowledge(Level.POSITIVE, Level.POSITIVE, True) if is_positive else old
-    if node.op == op.STO + register:
-        return Knowledge(old.x, old.x, True)
-    if node.op == op.RCL + register:
-        return Knowledge(old.register, old.register, True)
-    if node.register == register:
-        return Knowledge(Level.UNKNOWN, Level.UNKNOWN, False)
-    if node.row.stack is Stack.STORE or node.row.flow in (Flow.JUMP, Flow.CALL, Flow.LOOP):
-        return old
-    return Knowledge(old.register, level_of(analysis.start(at).after(node).slots[X].number), False)
-
-
-def is_true_counter(analysis: Analysis, register: int) -> bool:
-    """Whether it is whole wherever it is counted, and above zero wherever it is counted down."""
-    nothing = Knowledge(Level.UNKNOWN, Level.UNKNOWN, False)
-    known: dict[Point, Knowledge] = {}
-    waiting: list[tuple[Point, Knowledge]] = [((entry, ()), nothing) for entry in analysis.entries]
-    while waiting:
-        point, new = waiting.pop()
-        old = known.get(point, new)
-        new = Knowledge(min(old.register, new.register), min(old.x, new.x), old[2] and new[2])
-        if known.get(point) == new:
+    A named counter may move to another register, one that KRCL steps in the right direction.
+    """
+    form = analysis.form
+    if any(node.op in (op.POINT, op.EE) for node in form.nodes):
+        return  # these keys could show the leading zeros that KRCL leaves
+    sites_by_update = find_updates(analysis)
+    for update, sites in sites_by_update.items():
+        register = update.register
+        if not is_private(analysis, register) or not stays_countable(analysis, register):
             continue
-        known[point], (at, calls) = new, point
-        count = count_at(analysis, at)
-        if count and count[0] == register:
-            if new.register < (Level.NATURAL if count[1] > 0 else Level.POSITIVE):
-                return False
-            level = Level.POSITIVE if count[1] > 0 else Level.NATURAL
-            waiting.append(((at + LENGTH, calls), Knowledge(level, level, True)))
+        if form.contract.model.count(register) == update.delta:
+            yield replace_updates(form, sites, has_moved=False)
             continue
-        for jumps, following in analysis.ways(point):
-            waiting += [(following, after(analysis, at, register, new, jumps))] if following else []
-    return True
+        new_register = find_counting_register(analysis, update, set(sites_by_update))
+        if new_register is not None:
+            swapped = swap_registers(form, register, new_register)
+            yield replace_updates(swapped, sites, has_moved=True)
+
+
+def find_updates(analysis: Analysis) -> dict[CounterUpdate, list[int]]:
+    """Return each counter update in the reachable code, with the indexes at which it starts."""
+    sites_by_update: dict[CounterUpdate, list[int]] = {}
+    for index, _ in analysis.reachable_nodes():
+        update = match_update(analysis, index)
+        if update is not None:
+            sites_by_update.setdefault(update, []).append(index)
+    return sites_by_update
+
+
+def match_update(analysis: Analysis, index: int) -> CounterUpdate | None:
+    """Return the update if `RCL r 1 + STO r`, or the same with -, starts at `index`; else None."""
+    nodes = analysis.nodes[index : index + UPDATE_LENGTH]
+    if len(nodes) < UPDATE_LENGTH:
+        return None
+    recall, one, operator, store = nodes
+    register = recall.register
+    if register is None or recall.row.code != op.RCL:
+        return None
+    is_update = (
+        not number_keys(recall)  # it recalls no preset
+        and number_keys(one) == (1,)
+        and operator.op in DELTA_OF_OPERATOR
+        and store.op == op.STO + register
+    )
+    if not is_update:
+        return None
+    is_entered_midway = any(map(analysis.is_jump_target, range(index + 1, index + UPDATE_LENGTH)))
+    return None if is_entered_midway else CounterUpdate(register, DELTA_OF_OPERATOR[operator.op])
 
 
 def is_private(analysis: Analysis, register: int) -> bool:
-    """Only the program's own STO and RCL touch it, so its place and leading zeros do not matter."""
-    sketch, promise = analysis.sketch, analysis.sketch.promise
-    users = [node for node in sketch.nodes if node.register == register]
-    is_direct = all(node.row.operand is Operand.REGISTER for node in users)
-    is_preset = any(preset.register == register for preset in sketch.presets)
-    is_seen = register in promise.reserved or REGISTERS[register] in analysis.inherited
-    return is_direct and not is_preset and not is_seen and register not in sketch.reachable
+    """Return whether only the program's own direct STO and RCL can see the register.
 
-
-def swapped(sketch: Sketch, first: int, second: int) -> Sketch:
-    other = {first: second, second: first}
-    names = {name: other.get(register, register) for name, register in sketch.names.items()}
-
-    def moved(node: Item) -> Item:
-        if node.register not in other:
-            return node
-        code = node.row.code + other[node.register]
-        is_by_name = node.text.split()[-1].casefold() in names
-        return replace(
-            node,
-            code=(code,),
-            text=node.text if is_by_name else str(name_of(code, registers=names)),
-        )
-
-    return replace(sketch, nodes=tuple(map(moved, sketch.nodes)), names=names)
-
-
-def count_by_recall(analysis: Analysis) -> Iterator[Sketch]:
-    """Every count of one register at once. If it is named, it may move to one that counts."""
-    sketch, model = analysis.sketch, analysis.sketch.promise.model
-    if any(node.op in (op.POINT, op.EE) for node in sketch.nodes):  # they could show its zeros
-        return
-    counts = {at: count for at in sorted(analysis.facts) if (count := count_at(analysis, at))}
-    for register, change in dict.fromkeys(counts.values()):
-        if not is_private(analysis, register) or not is_true_counter(analysis, register):
-            continue
-        named, used = sketch.names.values(), {node.register for node in sketch.nodes}
-        homes = [register] if model.count(register) == change else []
-        for home in range(model.registers) if register in named else ():
-            is_counting = (home, change) in counts.values()
-            is_movable = (home in named or home not in used) and is_private(analysis, home)
-            homes += (
-                [home] if model.count(home) == change and is_movable and not is_counting else []
-            )
-        sites = [at for at, count in counts.items() if count == (register, change)]
-        for home in homes[:1]:
-            yield with_counts(
-                sketch if home == register else swapped(sketch, register, home),
-                sites,
-                home != register,
-            )
-
-
-def with_counts(sketch: Sketch, sites: list[int], has_moved: bool) -> Sketch:
-    """What KRCL recalls is rubbish. It must be dead, and too small to overflow."""
-    analysis, nodes = Analysis(sketch), list(sketch.nodes)
-    first, register = nodes[sites[0]], nodes[sites[0]].register or 0
-    name = str(name_of(op.KRCL + register, registers=sketch.names))
-    for at in reversed(sites):
-        old, facts = nodes[at : at + LENGTH], [analysis.facts[at][slot] for slot in REGISTERS]
-        if not all(
-            isinstance(each, Bounds) and each.is_decimal and each.high <= MOST for each in facts
-        ):
-            continue
-        count = Count((op.KRCL + register,), name, old[0].place, is_moved=old[0].is_moved)
-        for new in ([count], [count, replace(old[0], labels=())]):
-            if analysis.same(at, old, new, analysis.live[at + LENGTH]):
-                nodes = spliced(nodes, at, at + LENGTH, new)
-                break
-    what = tr(
-        "{old} becomes {new}", old=shortly(sketch.nodes[sites[0] : sites[0] + LENGTH]), new=name
+    Its value may then move to another register, and may have leading zeros.
+    """
+    form = analysis.form
+    users = [node for node in form.nodes if node.register == register]
+    return (
+        all(node.row.operand is Operand.REGISTER for node in users)
+        and all(preset.register != register for preset in form.presets)
+        and register not in form.contract.reserved_registers
+        and register not in form.indirect_registers
+        and REGISTER_SLOTS[register] not in analysis.inherited_slots
     )
+
+
+def find_counting_register(
+    analysis: Analysis, update: CounterUpdate, all_updates: set[CounterUpdate]
+) -> int | None:
+    """Return a register that KRCL steps by the update's delta, and that the counter can move to.
+
+    The two registers will be swapped, so each must be named or unused: a register that the author
+    wrote by number stays where it is. Return None if there is no such register.
+    """
+    form = analysis.form
+    model = form.contract.model
+    named = set(form.register_names.values())
+    if update.register not in named:
+        return None
+    used_by_number = {node.register for node in form.nodes} - named
+    for register in range(model.registers):
+        if model.count(register) != update.delta or register in used_by_number:
+            continue
+        has_own_counter = CounterUpdate(register, update.delta) in all_updates
+        if not has_own_counter and is_private(analysis, register):
+            return register
+    return None
+
+
+def swap_registers(form: IntermediateForm, first: int, second: int) -> IntermediateForm:
+    """Return the form with two registers exchanged, in every instruction and in their names."""
+    partner = {first: second, second: first}
+    names = {name: partner.get(number, number) for name, number in form.register_names.items()}
+    nodes = []
+    for node in form.nodes:
+        if node.register in partner:
+            opcode = node.row.code + partner[node.register]
+            is_written_by_name = node.text.split()[-1].casefold() in names
+            text = node.text if is_written_by_name else str(name_of(opcode, registers=names))
+            node = replace(node, code=(opcode,), text=text)
+        nodes.append(node)
+    return replace(form, nodes=tuple(nodes), register_names=names)
+
+
+def replace_updates(form: IntermediateForm, sites: list[int], has_moved: bool) -> IntermediateForm:
+    """Return the form with the counter update at each site replaced by KRCL, where that is safe.
+
+    `has_moved` says that the counter has just changed its register, for the report.
+    """
+    analysis = Analysis(form)
+    first_update = form.nodes[sites[0] : sites[0] + UPDATE_LENGTH]
+    register = first_update[0].register
+    assert register is not None
+    opcode = op.KRCL + register
+    text = str(name_of(opcode, registers=form.register_names))
+
+    nodes = list(form.nodes)
+    for site in reversed(sites):  # so that indexes stay valid
+        old_recall = form.nodes[site]
+        counting = CountingRecall((opcode,), text, old_recall.place, is_moved=old_recall.is_moved)
+        new = prove_replacement(analysis, site, counting)
+        if new is not None:
+            nodes = splice(nodes, site, site + UPDATE_LENGTH, new)
+
+    description = tr("{old} becomes {new}", old=abbreviated_text_of(first_update), new=text)
     if has_moved:
-        what += "; " + tr(
-            "{name} moves to R{register:X}, which counts", name=name.split()[-1], register=register
-        )
-    return sketch.changed(nodes, first, what)
+        name = text.split()[-1]
+        move = tr("{name} moves to R{register:X}, which counts", name=name, register=register)
+        description += f"; {move}"
+    return form.with_change(nodes, first_update[0], description)
+
+
+def prove_replacement(analysis: Analysis, site: int, counting: Item) -> list[Item] | None:
+    """Return the nodes that can replace the update at `site`: the KRCL, with a RCL if X is needed.
+
+    Return None if neither is safe. KRCL recalls some arbitrary register, so that value must be
+    dead, and no register may be able to overflow.
+    """
+    for slot in REGISTER_SLOTS:
+        known = analysis.values[site][slot]
+        is_harmless = isinstance(known, Bounds) and known.is_decimal and known.high <= MAX_MAGNITUDE
+        if not is_harmless:
+            return None
+    old_recall = analysis.nodes[site]
+    for new in ([counting], [counting, old_recall]):
+        if analysis.can_replace(site, site + UPDATE_LENGTH, new):
+            return new
+    return None
+
+
+def stays_countable(analysis: Analysis, register: int) -> bool:
+    """Return whether the register is whole at each of its updates, and never counted below zero.
+
+    This is a forward worklist analysis that finds a CounterState for each program point.
+    """
+    states: dict[ProgramPoint, CounterState] = {}
+    worklist = [(ProgramPoint(entry), CounterState()) for entry in analysis.graph.entries]
+    while worklist:
+        point, state = worklist.pop()
+        if point in states:
+            state = state.join(states[point])
+            if state == states[point]:
+                continue
+        states[point] = state
+
+        update = match_update(analysis, point.node_index)
+        if update is None or update.register != register:
+            worklist += successor_states(analysis, point, register, state)
+            continue
+        wholeness = wholeness_after_update(state.counter, update.delta)
+        if wholeness is Wholeness.UNKNOWN:
+            return False
+        after_update = ProgramPoint(point.node_index + UPDATE_LENGTH, point.call_stack)
+        worklist.append((after_update, CounterState.both(wholeness)))
+    return True
+
+
+def wholeness_after_update(before: Wholeness, delta: int) -> Wholeness:
+    """Return what is known of a number after 1 or -1 is added; UNKNOWN if it may be negative."""
+    if delta > 0 and before >= Wholeness.NATURAL:
+        return Wholeness.POSITIVE
+    if delta < 0 and before is Wholeness.POSITIVE:
+        return Wholeness.NATURAL
+    return Wholeness.UNKNOWN
+
+
+def successor_states(
+    analysis: Analysis, point: ProgramPoint, register: int, state: CounterState
+) -> Iterator[tuple[ProgramPoint, CounterState]]:
+    """Yield each successor of the point, with what is known of the counter and X on arriving."""
+    node = analysis.nodes[point.node_index]
+    for successor in analysis.graph.successors(point):
+        if successor.point is None:
+            continue
+        if node.row.flow is Flow.TEST:
+            yield successor.point, state_after_test(node, successor.jumps, state)
+        else:
+            yield successor.point, state_after_node(analysis, point.node_index, register, state)
+
+
+def state_after_test(test: Item, jumps: bool, state: CounterState) -> CounterState:
+    """Return the state on one branch of a test: a natural counter that is not zero is positive."""
+    tests_that_rule_out_zero = (op.JNZ, op.KJNZ) if jumps else (op.JZ, op.KJZ)
+    is_x_nonzero = test.row.code in tests_that_rule_out_zero
+    if is_x_nonzero and state.x_equals_counter and state.counter >= Wholeness.NATURAL:
+        return CounterState.both(Wholeness.POSITIVE)
+    return state
+
+
+def state_after_node(
+    analysis: Analysis, index: int, register: int, state: CounterState
+) -> CounterState:
+    """Return what is known of the counter in `register`, and of X, after a node that is no test."""
+    node = analysis.nodes[index]
+    if node.op == op.STO + register:
+        return CounterState.both(state.x)
+    if node.op == op.RCL + register:
+        return CounterState.both(state.counter)
+    if node.register == register:  # it is used as a pointer or by a loop
+        return CounterState()
+    keeps_x = node.row.stack is Stack.STORE or node.row.flow in (Flow.JUMP, Flow.CALL, Flow.LOOP)
+    if keeps_x:
+        return state
+    new_x = analysis.state_before(index).after(node).slots[X]
+    return CounterState(state.counter, wholeness_of(new_x.number), x_equals_counter=False)
+
+
+def wholeness_of(number: int | None) -> Wholeness:
+    """Classify a number in the machine's packed form; None stands for an unknown number.
+
+    One that is negative, fractional, hexadecimal or too large to count from is UNKNOWN.
+    """
+    amount = None if number is None else value(number)
+    if amount is None:
+        return Wholeness.UNKNOWN
+    is_natural = not amount.is_signed() and amount == int(amount)
+    if not is_natural or amount >= START_LIMIT:
+        return Wholeness.UNKNOWN
+    return Wholeness.NATURAL if amount == 0 else Wholeness.POSITIVE

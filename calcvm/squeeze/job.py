@@ -1,8 +1,8 @@
-"""The whole job: read, shorten, check, and fall back to fewer changes if the check fails."""
+"""The whole job: lower a program, shorten it, check it, and undo changes if the check fails."""
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ from ..asm.program import Program, SetupAction
 from ..asm.tree import Assignment, address_at, placed
 from ..calculator import Calculator
 from ..comparing.inputs import Inputs
-from ..errors import CalcError
+from ..errors import CalcError, Place
 from ..formats.reader import read_text
 from ..formats.writers import to_source
 from ..language import tr
@@ -18,168 +18,231 @@ from ..machine.models import DRAFT, MK61, Model
 from ..machine.opcodes import STOP
 from ..workbench.profiler import passages
 from .check import Checker, Verdict
-from .intake import sketch_of
-from .pictures import without_pictures
-from .promise import ALLOWANCES, EVERYDAY, promise_of
-from .search import TIDY, improved, squeezed
-from .sketch import Change, LastStop, LeftAloneError, Promise, Roaming, Sketch, meaning
-from .source import source_of
+from .contract import ALLOWANCES, EVERYDAY_BOUNDS, Contract, LeftAloneError, build_contract
+from .intermediate import Change, FinalStop, IntermediateForm, behaviour_key, has_unconfined_access
+from .lowering import lower_program
+from .passes import TIDY_PASS, run_best_pipeline, run_pass
+from .pictures import unmark_pictures
+from .source import write_source
 
 
 @dataclass
-class Outcome:
+class SqueezeResult:
+    """A squeezed program, with the changes that led to it and the verdict of its check."""
+
     source: str
-    program: Program
-    changes: tuple[Change, ...]
+    program: Program  # that source, assembled
     verdict: Verdict
-    notes: list[str]
-
-
-def device_for(program: Program) -> Model:
-    return MK61 if program.model == DRAFT else program.model
-
-
-def runnable(program: Program) -> Program | None:
-    if len(program.code) > DRAFT.steps:
-        return None
-    return replace(program, model=DRAFT) if len(program.code) > program.model.steps else program
-
-
-def as_source(program: Program) -> Program:
-    """A listing is rewritten as source, with what its set-up leaves in the registers as presets."""
-    declared = sum(isinstance(each.directive, Assignment) for each in program.statements)
-    if program.items and declared == len(program.setup):
-        return program
-    if not (loadable := runnable(program)):
-        raise CalcError(
-            tr("a listing of over {count:step|steps} has no addresses", count=DRAFT.steps)
-        )
-    calc = Calculator(seed=0)
-    calc.load(loadable)
-    place, numbers = program.places[0], enumerate(calc.state.registers)
-    presets = [
-        SetupAction("set", place, index, number=number) for index, number in numbers if number
-    ]
-    return read_text(
-        to_source(replace(program, setup=presets)),
-        program.name,
-        program.model,
-        "source",
-        any_length=True,
-    )
+    changes: tuple[Change, ...] = ()
+    notes: list[str] = field(default_factory=list)
 
 
 def squeeze(
     program: Program,
     checker: Checker,
     templates: list[Inputs],
-    presets: bool = True,
+    use_presets: bool = True,
     on_progress: Callable[[], object] = lambda: None,
-) -> Outcome:
-    program = as_source(program)
+) -> SqueezeResult:
+    """Shorten the program as far as the rewrites can, and return the result after checking it.
+
+    `templates` are the keys that the user is known to press. A program whose code cannot move comes
+    back unchanged, with a note. If the original fails the check, the verdict has a fault and
+    nothing is squeezed. `on_progress` is called after each pipeline, and after the final check.
+    """
+    program = as_source_program(program)
     try:
-        sketch = sketch_of(program, promise_of(program, templates, checker.read, checker.allowed))
+        contract = build_contract(program, templates, checker.read, checker.allowed)
+        form = lower_program(program, contract)
     except LeftAloneError as reason:
-        text = "\n".join(line.source for line in program.lines).rstrip()
-        verdict = verdict_on(
-            program, checker if checker.inputs else replace(checker, original=None)
-        )
-        return Outcome(text, program, (), verdict, [tr("Left as it is. {reason}.", reason=reason)])
-    checker = replace(checker, ends=ends_of(sketch, program))
-    before = verdict_on(program, checker)
-    if before.fault:
-        return Outcome("", program, (), before, [])
-    stages = squeezed(sketch, presets, on_progress)
-    notes = savings_on_offer(stages[-1], program, templates, checker)
-    if presets and any(isinstance(node, Roaming) for node in sketch.nodes):
+        return leave_alone(program, checker, reason)
+
+    checker = replace(checker, final_addresses=final_stop_addresses(form, program))
+    original_verdict = check_if_runnable(program, checker)
+    if original_verdict.fault:
+        return SqueezeResult(source="", program=program, verdict=original_verdict)
+
+    stages = run_best_pipeline(form, use_presets, on_progress)
+    notes = notes_on_further_savings(stages[-1], program, templates, checker)
+    if use_presets and has_unconfined_access(form.nodes):
         notes.append(
             tr(
                 "KSTO or KRCL may reach any register, so there are no presets and every store "
                 "stays. An .array line says where they may reach."
             )
         )
+    result = last_passing_result(stages, program, checker, original_verdict)
+    on_progress()
+    return replace(result, notes=notes + result.notes)
+
+
+def leave_alone(program: Program, checker: Checker, reason: LeftAloneError) -> SqueezeResult:
+    """Return a result with the program's own source, checked, and a note on why it is unchanged."""
+    source = "\n".join(line.source for line in program.lines).rstrip()
+    if not checker.inputs:  # do not guess inputs only to compare the program with itself
+        checker = replace(checker, original=None)
+    verdict = check_if_runnable(program, checker)
+    note = tr("Left as it is. {reason}.", reason=reason)
+    return SqueezeResult(source, program, verdict, notes=[note])
+
+
+def last_passing_result(
+    stages: list[IntermediateForm], original: Program, checker: Checker, original_verdict: Verdict
+) -> SqueezeResult:
+    """Return the result of the final stage, or of an earlier one if the final one fails the check.
+
+    In that case the first failing stage is found by bisection, and the one before it is returned
+    with a note.
+    """
+    unreached = unreached_places(original, original_verdict)
 
     @cache
-    def outcome_at(stage: int) -> Outcome:
-        fits = program.model == DRAFT and stages[stage].size <= MK61.steps
-        source = source_of(stages[stage], program, drop_model=fits)
-        result = read_text(source, program.name, device_for(program), "source", any_length=True)
-        changes = with_reach(stages[: stage + 1], program, before)
-        verdict = verdict_on(result, checker) if result.code != program.code else before
-        return Outcome(source, result, changes, verdict, notes)
+    def result_at(stage: int) -> SqueezeResult:
+        """Write this stage as source, assemble it, and check it unless its bytes are unchanged."""
+        source, program = assemble_form(stages[stage], original)
+        is_unchanged = program.code == original.code
+        verdict = original_verdict if is_unchanged else check_if_runnable(program, checker)
+        changes = list_changes(stages[: stage + 1], unreached)
+        return SqueezeResult(source, program, verdict, changes)
 
-    last = len(stages) - 1
-    if fault := outcome_at(last).verdict.fault:
-        first_faulty = bisect_left(
-            range(last), True, key=lambda stage: bool(outcome_at(stage).verdict.fault)
-        )
-        last = max(first_faulty - 1, 0)
-        notes.append(
-            tr("Further changes were left out, since they failed the check: {fault}", fault=fault)
-        )
-    on_progress()
-    return outcome_at(last)
-
-
-def verdict_on(program: Program, checker: Checker) -> Verdict:
-    loadable = runnable(program)
-    return checker.check(loadable) if loadable else Verdict()
-
-
-def ends_of(sketch: Sketch, program: Program) -> frozenset[int]:
-    """The addresses at which the original rests after a stop that nobody goes on from."""
-    last = {node.place for node in sketch.nodes if isinstance(node, LastStop)}
-    return frozenset(
-        address_at(step + (1 if item.op == STOP else 2))
-        for step, item in placed(program.items)
-        if item.place in last
+    final = len(stages) - 1
+    fault = result_at(final).verdict.fault
+    if not fault:
+        return result_at(final)
+    first_failing = bisect_left(
+        range(final), True, key=lambda stage: bool(result_at(stage).verdict.fault)
     )
+    note = tr("Further changes were left out, since they failed the check: {fault}", fault=fault)
+    return replace(result_at(max(first_failing - 1, 0)), notes=[note])
 
 
-def with_reach(stages: list[Sketch], program: Program, verdict: Verdict) -> tuple[Change, ...]:
-    """The changes, each with whether the check of the original ran all the code that it touched."""
-    steps = {
-        each.step
-        for each in passages(
-            verdict.paths,
-            program.code,
-            DRAFT if len(program.code) > program.model.steps else program.model,
+def assemble_form(form: IntermediateForm, original: Program) -> tuple[str, Program]:
+    """Write the form as source, and return that text and the program that it assembles to."""
+    draft_now_fits = original.model == DRAFT and form.size <= MK61.steps
+    source = write_source(form, original, drop_model=draft_now_fits)
+    program = read_text(source, original.name, target_model(original), "source", any_length=True)
+    return source, program
+
+
+def target_model(program: Program) -> Model:
+    """Return the real device that the program must fit: its own model, or the MK-61 for a draft."""
+    return MK61 if program.model == DRAFT else program.model
+
+
+def as_runnable(program: Program) -> Program | None:
+    """Return the program, moved to the draft model if it is too long; None if it fits no model."""
+    if len(program.code) > DRAFT.steps:
+        return None
+    if len(program.code) > program.model.steps:
+        return replace(program, model=DRAFT)
+    return program
+
+
+def check_if_runnable(program: Program, checker: Checker) -> Verdict:
+    """Check the program. If it is too long to run on any model, return an empty verdict."""
+    runnable = as_runnable(program)
+    return checker.check(runnable) if runnable else Verdict()
+
+
+def as_source_program(program: Program) -> Program:
+    """Return the program if it was plain source; otherwise disassemble it and read that source.
+
+    What a listing's set-up leaves in the registers becomes presets.
+    """
+    set_lines = [line for line in program.statements if isinstance(line.directive, Assignment)]
+    is_plain_source = program.items and len(set_lines) == len(program.setup)
+    if is_plain_source:
+        return program
+    runnable = as_runnable(program)
+    if runnable is None:
+        raise CalcError(
+            tr("a listing of over {count:step|steps} has no addresses", count=DRAFT.steps)
         )
-    }
-    unreached = {item.place for step, item in placed(program.items) if step not in steps}
+
+    calc = Calculator(seed=0)
+    calc.load(runnable)
+    place = program.places[0]
+    presets = [
+        SetupAction("set", place, register, number=number)
+        for register, number in enumerate(calc.state.registers)
+        if number
+    ]
+    source = to_source(replace(program, setup=presets))
+    return read_text(source, program.name, program.model, "source", any_length=True)
+
+
+def final_stop_addresses(form: IntermediateForm, program: Program) -> frozenset[int]:
+    """Return the addresses at which the original program rests after each of its final stops."""
+    final_places = {node.place for node in form.nodes if isinstance(node, FinalStop)}
+    addresses = set()
+    for step, item in placed(program.items):
+        if item.place in final_places:
+            next_step = step + 1 if item.op == STOP else step + 2  # ЕГГОГ skips a step
+            addresses.add(address_at(next_step))
+    return frozenset(addresses)
+
+
+def unreached_places(program: Program, verdict: Verdict) -> set[Place]:
+    """Return the source places of the program's items that its check never executed."""
+    model = DRAFT if len(program.code) > program.model.steps else program.model
+    executed_steps = {passage.step for passage in passages(verdict.paths, program.code, model)}
+    return {item.place for step, item in placed(program.items) if step not in executed_steps}
+
+
+def list_changes(stages: list[IntermediateForm], unreached: set[Place]) -> tuple[Change, ...]:
+    """Return the change that made each stage, marked if it touched code at an unreached place."""
     changes = []
     for before, after in pairwise(stages):
-        old, new = (
-            {(node.place, meaning(node), node.is_moved) for node in each.nodes}
-            for each in (before, after)
-        )
-        touched = {place for place, _, _ in old - new}
-        changes.append(after.changes[-1]._replace(is_reached=not touched & unreached))
+        is_reached = unreached.isdisjoint(touched_places(before, after))
+        changes.append(after.changes[-1]._replace(is_reached=is_reached))
     return tuple(changes)
 
 
-def savings_on_offer(
-    sketch: Sketch, program: Program, templates: list[Inputs], checker: Checker
+def touched_places(before: IntermediateForm, after: IntermediateForm) -> set[Place]:
+    """Return the source places of the nodes of `before` that `after` dropped, altered or moved."""
+    surviving = {(node.place, behaviour_key(node), node.is_moved) for node in after.nodes}
+    return {
+        node.place
+        for node in before.nodes
+        if (node.place, behaviour_key(node), node.is_moved) not in surviving
+    }
+
+
+def notes_on_further_savings(
+    form: IntermediateForm, program: Program, templates: list[Inputs], checker: Checker
 ) -> list[str]:
-    """What each --allow would save at the least."""
+    """Return a note for each --allow, and for --keys, that would shorten the final form further.
 
-    def saving(start: Sketch, promise: Promise) -> int:
-        looser = replace(start, promise=replace(promise, entries=sketch.promise.entries))
-        return sketch.size - improved([looser], TIDY)[-1].size
-
+    Only the tidying pass is tried, so each figure is the least that would be saved.
+    """
     notes = []
-    for name in [name for name in ALLOWANCES if name not in checker.allowed]:
-        promise = promise_of(program, templates, checker.read, checker.allowed | {name})
-        if count := saving(without_pictures(sketch) if name == "pictures" else sketch, promise):
-            values = {"what": tr(ALLOWANCES[name]), "name": name, "count": count}
-            notes.append(
-                tr("Kept: {what}. --allow {name} would save {count:step|steps}.", **values)
+    for name, what in ALLOWANCES.items():
+        if name in checker.allowed:
+            continue
+        looser = build_contract(program, templates, checker.read, checker.allowed | {name})
+        start = unmark_pictures(form) if name == "pictures" else form
+        if saved := steps_saved_under(start, looser):
+            note = tr(
+                "Kept: {what}. --allow {name} would save {count:step|steps}.",
+                what=tr(what),
+                name=name,
+                count=saved,
             )
-    if not templates and (count := saving(sketch, replace(sketch.promise, typed=EVERYDAY))):
-        notes.append(
-            tr(
+            notes.append(note)
+
+    if not templates:
+        with_everyday_inputs = replace(form.contract, typed_bounds=EVERYDAY_BOUNDS)
+        if saved := steps_saved_under(form, with_everyday_inputs):
+            note = tr(
                 "Kept: what happens near an overflow. --keys would save {count:step|steps}.",
-                count=count,
+                count=saved,
             )
-        )
+            notes.append(note)
     return notes
+
+
+def steps_saved_under(form: IntermediateForm, contract: Contract) -> int:
+    """Return how many steps the tidying pass saves on the form, under this other contract."""
+    contract = replace(contract, entry_labels=form.contract.entry_labels)  # lowering added some
+    stages = run_pass(replace(form, contract=contract), TIDY_PASS)
+    return form.size - stages[-1].size

@@ -1,162 +1,207 @@
-"""Rewrites of jumps and calls."""
+"""Rewrites of jumps and calls. Each yields one shorter form for each place where it applies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ..asm.tree import Item
 from ..language import tr
 from ..machine import opcodes as op
-from ..machine.opcodes import Flow
 from .analysis import Analysis
-from .effects import Taken
-from .sketch import (
-    LastStop,
-    Sketch,
+from .intermediate import (
+    FinalStop,
+    IntermediateForm,
+    behaviour_key,
     ends_flow,
-    meaning,
-    spliced,
+    is_resumable_error,
+    labels_in,
+    labels_used_by,
+    splice,
     with_labels,
 )
+from .symbolic import Branch
 
-OPPOSITE = {op.JZ: op.JNZ, op.JNZ: op.JZ, op.JNEG: op.JNONNEG, op.JNONNEG: op.JNEG}
-
-
-def reached(analysis: Analysis, *codes: int) -> Iterator[tuple[int, Item]]:
-    return (
-        (at, node)
-        for at, node in enumerate(analysis.nodes)
-        if node.op in codes and at in analysis.facts
-    )
+OPPOSITE_TEST = {op.JZ: op.JNZ, op.JNZ: op.JZ, op.JNEG: op.JNONNEG, op.JNONNEG: op.JNEG}
 
 
-def can_skip(analysis: Analysis, at: int) -> bool:
-    """Besides jumping, a jump ends a number and turns the stack lift on."""
-    return analysis.same(at, [analysis.nodes[at]], [], analysis.live_after[at])
+def find_reachable(analysis: Analysis, *opcodes: int) -> Iterator[tuple[int, Item]]:
+    """Yield the index and the node of each reachable node that has one of these opcodes."""
+    for index, node in analysis.reachable_nodes():
+        if node.op in opcodes:
+            yield index, node
 
 
-def drop_unreachable(analysis: Analysis) -> Iterator[Sketch]:
-    nodes = analysis.nodes
-    skipped = {
-        at + 1
-        for at, node in enumerate(nodes)
-        if node.row.flow is Flow.FAIL and not isinstance(node, LastStop)
-    }
-    lost = [at for at in range(len(nodes)) if at not in analysis.facts and at not in skipped]
-    kept = [node for at, node in enumerate(nodes) if at not in lost]
-    labels = {label for node in kept for label in node.labels}
-    if lost and all(node.label in labels for node in kept if node.label):
-        yield analysis.sketch.changed(
-            kept, nodes[lost[0]], tr("code that nothing leads to is dropped")
+def drop_unreachable(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield one rewrite that drops all unreachable nodes, unless other code names their labels.
+
+    The step that С/П skips after ЕГГОГ stays, although it is never executed.
+    """
+    kept = []
+    dropped = []
+    for index, node in enumerate(analysis.nodes):
+        is_skipped_after_error = index > 0 and is_resumable_error(analysis.nodes[index - 1])
+        if analysis.is_reachable(index) or is_skipped_after_error:
+            kept.append(node)
+        else:
+            dropped.append(node)
+    if dropped and labels_used_by(kept) <= labels_in(kept):
+        description = tr("code that nothing leads to is dropped")
+        yield analysis.form.with_change(kept, dropped[0], description)
+
+
+def drop_jump_to_next(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each GTO that can be dropped because it goes to the very next node."""
+    for index, jump in find_reachable(analysis, op.GTO):
+        if analysis.target_index(jump) == index + 1 and analysis.is_pure_jump(index):
+            nodes = splice(analysis.nodes, index, index + 1, [])
+            description = tr("{old} is dropped: it goes to the next step", old=jump)
+            yield analysis.form.with_change(nodes, jump, description)
+
+
+def invert_test_over_jump(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each test that only jumps over a GTO: `JZ a  GTO b  a:` becomes `JNZ b`.
+
+    A test refreshes X2 only when it does not jump, so both outcomes must be proved.
+    """
+    form = analysis.form
+    for index, test in find_reachable(analysis, *OPPOSITE_TEST):
+        jump = form.nodes[index + 1]
+        jumps_over_gto = jump.op == op.GTO and analysis.target_index(test) == index + 2
+        if not jumps_over_gto or analysis.is_jump_target(index + 1):
+            continue
+        inverted = form.new_node(OPPOSITE_TEST[test.op], test, target=jump.label)
+        agrees_going_on = analysis.are_equivalent(
+            index,
+            old=[Branch(test, jumps=True)],
+            new=[Branch(inverted, jumps=False)],
+            live=analysis.live_before[index + 2],
         )
+        agrees_jumping_away = analysis.are_equivalent(
+            index,
+            old=[Branch(test, jumps=False), jump],
+            new=[Branch(inverted, jumps=True)],
+            live=analysis.live_after[index + 1],
+        )
+        if agrees_going_on and agrees_jumping_away:
+            nodes = splice(form.nodes, index, index + 2, [inverted])
+            description = tr("{old} becomes {new}", old=f"{test} {jump}", new=inverted)
+            yield form.with_change(nodes, test, description)
 
 
-def drop_jump_to_next(analysis: Analysis) -> Iterator[Sketch]:
-    sketch = analysis.sketch
-    for at, node in reached(analysis, op.GTO):
-        if analysis.index[node.label] == at + 1 and can_skip(analysis, at):
-            what = tr("{old} is dropped: it goes to the next step", old=node)
-            yield sketch.changed(spliced(sketch.nodes, at, at + 1, []), node, what)
+def replace_jump_to_exit(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each GTO to a RTN or a final STOP, which becomes that instruction."""
+    for index, jump in find_reachable(analysis, op.GTO):
+        target = analysis.nodes[analysis.target_index(jump)]
+        is_final_stop = target.op == op.STOP and isinstance(target, FinalStop)
+        if target.op == op.RTN or is_final_stop:
+            copy = replace(target, place=jump.place, is_moved=jump.is_moved)
+            nodes = splice(analysis.nodes, index, index + 1, [copy])
+            description = tr("{old} becomes {new}", old=jump, new=copy)
+            yield analysis.form.with_change(nodes, jump, description)
 
 
-def turn_test(analysis: Analysis) -> Iterator[Sketch]:
-    """A test refreshes X2 only when it does not jump, so both ways are compared."""
-    sketch, nodes = analysis.sketch, analysis.nodes
-    for at, test in reached(analysis, *OPPOSITE):
-        jump = nodes[at + 1]
-        if jump.op != op.GTO or at + 1 in analysis.joins or analysis.index[test.label] != at + 2:
+def thread_jump(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each GTO that is only jumped to, sending those jumps to its target.
+
+    The GTO is dropped, and its labels move to its target.
+    """
+    for index, jump in find_reachable(analysis, op.GTO):
+        is_entry = index in analysis.graph.entries
+        is_only_jumped_to = not is_entry and ends_flow(analysis.nodes[index - 1])
+        jumps_to_itself = jump.label in jump.labels
+        if is_only_jumped_to and not jumps_to_itself and analysis.is_pure_jump(index):
+            nodes = list(analysis.nodes)
+            target = analysis.target_index(jump)
+            nodes[target] = with_labels(nodes[target], *jump.labels)
+            del nodes[index]
+            description = tr("jumps to {old} go straight to its target", old=jump)
+            yield analysis.form.with_change(nodes, jump, description)
+
+
+def eliminate_tail_call(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each call that is followed by RTN: `GSB a  RTN` becomes `GTO a`."""
+    form = analysis.form
+    for index, call in find_reachable(analysis, op.GSB):
+        if not analysis.is_reachable(index + 1) or analysis.is_jump_target(index + 1):
             continue
-        turned = sketch.new(OPPOSITE[test.op], test, jump.label)
-        over = analysis.same(at, [Taken(test)], [Taken(turned, False)], analysis.live[at + 2])
-        away = analysis.same(at, [Taken(test, False), jump], [turned], analysis.live_after[at + 1])
-        if over and away:
-            what = tr("{old} becomes {new}", old=f"{test} {jump}", new=turned)
-            yield sketch.changed(spliced(nodes, at, at + 2, [turned]), test, what)
+        following = form.nodes[index + 1]
+        is_ordinary_return = behaviour_key(following) == behaviour_key(form.new_node(op.RTN))
+        if is_ordinary_return and analysis.is_pure_jump(index + 1):
+            jump = form.new_node(op.GTO, call, target=call.label)
+            description = tr("{old} becomes {new}", old=f"{call} {following}", new=jump)
+            yield form.with_change(splice(form.nodes, index, index + 2, [jump]), call, description)
 
 
-def shortcut_jump(analysis: Analysis) -> Iterator[Sketch]:
-    """A jump to a last STOP or to RTN is that instruction."""
-    sketch = analysis.sketch
-    for at, node in reached(analysis, op.GTO):
-        target = analysis.nodes[analysis.index[node.label]]
-        if target.op == op.RTN or (target.op == op.STOP and isinstance(target, LastStop)):
-            new = replace(target, place=node.place, is_moved=node.is_moved)
-            what = tr("{old} becomes {new}", old=node, new=new)
-            yield sketch.changed(spliced(sketch.nodes, at, at + 1, [new]), node, what)
+def move_block_to_jump(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each GTO that can be replaced by the block that it jumps to.
 
-
-def bypass_jump(analysis: Analysis) -> Iterator[Sketch]:
-    """Where nothing falls into a GTO, the jumps to it can go straight on."""
-    sketch, nodes = analysis.sketch, analysis.nodes
-    for at, node in reached(analysis, op.GTO):
-        if at in analysis.entries or not ends_flow(nodes[at - 1]) or node.label in node.labels:
+    The block is moved, not copied, so nothing may fall into it or out of it.
+    """
+    for index, jump in find_reachable(analysis, op.GTO):
+        block = find_movable_block(analysis, jump)
+        if block is None or index in block or not analysis.is_pure_jump(index):
             continue
-        if can_skip(analysis, at):
-            rest = list(nodes)
-            target = analysis.index[node.label]
-            rest[target] = with_labels(rest[target], *node.labels)
-            del rest[at]
-            yield sketch.changed(
-                rest, node, tr("jumps to {old} go straight to its target", old=node)
-            )
+        block_nodes = analysis.nodes[block.start : block.stop]
+        nodes = move_block(analysis.nodes, block, destination=index, new=block_nodes)
+        description = tr(
+            "{label} is moved here, so {old} is not needed", label=jump.label, old=jump
+        )
+        yield analysis.form.with_change(nodes, jump, description)
 
 
-def call_last(analysis: Analysis) -> Iterator[Sketch]:
-    sketch, nodes = analysis.sketch, analysis.nodes
-    for at, node in reached(analysis, op.GSB):
-        if (
-            at + 1 not in analysis.facts
-            or at + 1 in analysis.joins
-            or meaning(nodes[at + 1]) != meaning(sketch.new(op.RTN))
-        ):
+def inline_call(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each straight subroutine with one caller, moving its body to the call."""
+    for index, call in find_reachable(analysis, op.GSB):
+        block = find_movable_block(analysis, call)
+        if block is None or index in block or not is_inlinable(analysis, block):
             continue
-        if can_skip(analysis, at + 1):
-            jump = sketch.new(op.GTO, node, node.label)
-            what = tr("{old} becomes {new}", old=f"{node} {nodes[at + 1]}", new=jump)
-            yield sketch.changed(spliced(nodes, at, at + 2, [jump]), node, what)
+        *body, final_return = analysis.nodes[block.start : block.stop]
+        as_called = [call, *body, final_return]
+        if analysis.are_equivalent(index, as_called, body, analysis.live_before[index + 1]):
+            nodes = move_block(analysis.nodes, block, destination=index, new=body)
+            description = tr("{label} has one caller, so it is moved here", label=call.label)
+            yield analysis.form.with_change(nodes, call, description)
 
 
-def block_at(analysis: Analysis, label: str) -> range | None:
-    """The code from a label that nothing falls into, up to where it cannot fall out."""
-    nodes, start = analysis.nodes, analysis.index[label]
-    end = next((at for at in range(start, len(nodes)) if ends_flow(nodes[at])), None)
-    return (
-        range(start, end + 1) if start and ends_flow(nodes[start - 1]) and end is not None else None
-    )
+def is_inlinable(analysis: Analysis, block: range) -> bool:
+    """Return whether the block is straight code and then RTN, and only one node refers to it."""
+    *body, last = analysis.nodes[block.start : block.stop]
+    is_straight_routine = body and last.op == op.RTN and all(node.is_plain for node in body)
+    has_user_entry = any(entry in block for entry in analysis.graph.entries)
+    if not is_straight_routine or has_user_entry:
+        return False
+    targets = [analysis.target_index(node) for node in analysis.nodes if node.label]
+    references = [target for target in targets if target in block]
+    return len(references) == 1
 
 
-def moved_to(nodes: tuple[Item, ...], at: int, block: range, new: list[Item]) -> list[Item]:
-    """With `new` in place of the node `at`, and without the block."""
-    new = [replace(node, is_moved=True) for node in new]
-    new[0] = with_labels(new[0], *nodes[at].labels)
-    parts = (
-        new if index == at else [node] for index, node in enumerate(nodes) if index not in block
-    )
-    return [node for part in parts for node in part]
+def find_movable_block(analysis: Analysis, jump: Item) -> range | None:
+    """Return the indexes from the jump's target through the first node that ends the flow.
+
+    Return None if control can fall into that block from above, or if it has no such end.
+    """
+    nodes = analysis.nodes
+    start = analysis.target_index(jump)
+    if start == 0 or not ends_flow(nodes[start - 1]):
+        return None
+    for last in range(start, len(nodes)):
+        if ends_flow(nodes[last]):
+            return range(start, last + 1)
+    return None
 
 
-def fall_through(analysis: Analysis) -> Iterator[Sketch]:
-    sketch, nodes = analysis.sketch, analysis.nodes
-    for at, node in reached(analysis, op.GTO):
-        block = block_at(analysis, node.label)
-        if block and at not in block and can_skip(analysis, at):
-            what = tr("{label} is moved here, so {old} is not needed", label=node.label, old=node)
-            yield sketch.changed(
-                moved_to(nodes, at, block, [nodes[index] for index in block]), node, what
-            )
+def move_block(
+    nodes: Sequence[Item], block: range, destination: int, new: Sequence[Item]
+) -> list[Item]:
+    """Return the nodes without the block, and with `new` in place of the node at `destination`.
 
-
-def inline_call(analysis: Analysis) -> Iterator[Sketch]:
-    """A straight subroutine with one caller."""
-    sketch, nodes = analysis.sketch, analysis.nodes
-    for at, call in reached(analysis, op.GSB):
-        block = block_at(analysis, call.label)
-        if not block or at in block or nodes[block[-1]].op != op.RTN or len(block) == 1:
-            continue
-        *body, back = (nodes[index] for index in block)
-        users = [node for node in nodes if node.label and analysis.index[node.label] in block]
-        is_alone = len(users) == 1 and not set(block) & set(analysis.entries)
-        if not is_alone or not all(node.is_plain for node in body):
-            continue
-        if analysis.same(at, [call, *body, back], body, analysis.live[at + 1]):
-            what = tr("{label} has one caller, so it is moved here", label=call.label)
-            yield sketch.changed(moved_to(nodes, at, block, body), call, what)
+    The new nodes are marked as moved, and the first takes over the replaced node's labels.
+    """
+    moved = [replace(node, is_moved=True) for node in new]
+    moved[0] = with_labels(moved[0], *nodes[destination].labels)
+    result = []
+    for index, node in enumerate(nodes):
+        if index == destination:
+            result += moved
+        elif index not in block:
+            result.append(node)
+    return result

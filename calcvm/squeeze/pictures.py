@@ -1,5 +1,10 @@
-"""Steps that do nothing but hold a picture on the indicator."""
+"""Finding the instructions that do nothing but hold a picture on the indicator.
 
+A running program flashes X after each instruction, so a game draws by leaving X alone for a few
+steps, as in `ENTER ENTER ENTER`. Unless they are marked, such steps look useless and are dropped.
+"""
+
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -7,56 +12,81 @@ from ..asm.tree import Item, Number, Operation
 from ..machine import opcodes as op
 from ..machine.opcodes import Flow, Operand, Stack
 from .analysis import Analysis
-from .sketch import Picture, Sketch, recast
+from .intermediate import IntermediateForm, PictureHold, convert_node
 
-HOLDING = (op.ENTER, op.NOP, op.K1, op.K2)
-LOOKAHEAD = 4  # nodes within which a step that is left out may come to make no difference
-
-
-def with_pictures(sketch: Sketch) -> Sketch:
-    """X stays for two steps, or for one in a loop, and the program would work without one."""
-    analysis, nodes = Analysis(sketch), list(sketch.nodes)
-    for is_held, group in groupby(range(len(nodes)), lambda at: holds_x(sketch.nodes, at)):
-        run = [at for at in group if at in analysis.facts]
-        if not is_held or not any(is_idle(analysis, at) for at in run):
-            continue
-        following = nodes[run[-1] + 1]
-        is_before_operand = isinstance(following, Number) or following.row.stack is Stack.PUSH
-        if len(run) > 1 or (is_in_loop(analysis, run[0]) and not is_before_operand):
-            for at in run:
-                nodes[at] = recast(nodes[at], Picture, nodes[at].op)
-    return replace(sketch, nodes=tuple(nodes))
+HOLDING_OPCODES = (op.ENTER, op.NOP, op.K1, op.K2)  # these leave X as it is
+LOOKAHEAD = 4  # nodes within which leaving a node out must cease to make a difference
 
 
-def without_pictures(sketch: Sketch) -> Sketch:
+def mark_pictures(form: IntermediateForm) -> IntermediateForm:
+    """Return the form with each node that seems to hold a picture made a PictureHold."""
+    analysis = Analysis(form)
+    nodes = list(form.nodes)
+    for run in runs_that_hold_x(analysis):
+        if is_picture(analysis, run):
+            for index in run:
+                nodes[index] = convert_node(nodes[index], PictureHold, nodes[index].op)
+    return replace(form, nodes=tuple(nodes))
+
+
+def unmark_pictures(form: IntermediateForm) -> IntermediateForm:
+    """Return the form with each PictureHold made an ordinary node, which a rewrite may drop."""
     nodes = (
-        recast(node, Operation, node.op) if isinstance(node, Picture) else node
-        for node in sketch.nodes
+        convert_node(node, Operation, node.op) if isinstance(node, PictureHold) else node
+        for node in form.nodes
     )
-    return replace(sketch, nodes=tuple(nodes))
+    return replace(form, nodes=tuple(nodes))
 
 
-def holds_x(nodes: tuple[Item, ...], at: int) -> bool:
-    node = nodes[at]
-    repeats = at > 0 and node.row.operand is Operand.REGISTER and node.op == nodes[at - 1].op
-    return node.op in HOLDING or repeats
-
-
-def is_idle(analysis: Analysis, at: int) -> bool:
+def runs_that_hold_x(analysis: Analysis) -> Iterator[list[int]]:
+    """Yield, for each run of adjacent nodes that leave X unchanged, its reachable indexes."""
     nodes = analysis.nodes
-    for end in range(at + 1, min(at + LOOKAHEAD, len(nodes))):
-        if analysis.same(at, nodes[at:end], nodes[at + 1 : end], analysis.live[end]):
+    for is_held, indexes in groupby(range(len(nodes)), key=lambda index: holds_x(nodes, index)):
+        if is_held:
+            yield [index for index in indexes if analysis.is_reachable(index)]
+
+
+def holds_x(nodes: tuple[Item, ...], index: int) -> bool:
+    """Return whether the node leaves X unchanged: ENTER, a no-op, or a repeated STO or RCL."""
+    node = nodes[index]
+    if node.op in HOLDING_OPCODES:
+        return True
+    is_store_or_recall = node.row.operand is Operand.REGISTER
+    return is_store_or_recall and index > 0 and node.op == nodes[index - 1].op
+
+
+def is_picture(analysis: Analysis, run: list[int]) -> bool:
+    """Return whether a run of nodes that leave X unchanged is there to show X.
+
+    The program must work without one of its nodes. The run must also be two nodes or more, or be
+    in a loop and not merely come before the next operand.
+    """
+    if not any(is_redundant(analysis, index) for index in run):
+        return False
+    if len(run) > 1:
+        return True
+    following = analysis.nodes[run[0] + 1]
+    is_before_operand = isinstance(following, Number) or following.row.stack is Stack.PUSH
+    return is_in_loop(analysis, run[0]) and not is_before_operand
+
+
+def is_redundant(analysis: Analysis, index: int) -> bool:
+    """Return whether leaving the node out provably makes no difference a few nodes later."""
+    nodes = analysis.nodes
+    for end in range(index + 1, min(index + LOOKAHEAD, len(nodes))):
+        if analysis.can_replace(index, end, nodes[index + 1 : end]):
             return True
-        if end in analysis.joins or not nodes[end].is_plain:
+        if analysis.is_jump_target(end) or not nodes[end].is_plain:
             break
     return False
 
 
-def is_in_loop(analysis: Analysis, at: int) -> bool:
-    """A later jump comes back to it, with no stop on the way."""
-    for node in analysis.nodes[at:]:
+def is_in_loop(analysis: Analysis, index: int) -> bool:
+    """Return whether a jump goes back to the node or above it, before the next STOP below it."""
+    for node in analysis.nodes[index:]:
         if node.row.flow is Flow.STOP:
-            break
-        if node.label and node.row.flow is not Flow.CALL and analysis.index[node.label] <= at:
+            return False
+        is_jump = node.label and node.row.flow is not Flow.CALL
+        if is_jump and analysis.target_index(node) <= index:
             return True
     return False

@@ -1,10 +1,15 @@
-"""Numbers and addresses kept in spare registers, which are filled when the program is loaded."""
+"""Rewrites that keep a number or an address in a spare register, filled when the program loads.
+
+A long number then becomes a one-step RCL, and a two-step jump becomes a one-step indirect jump.
+"""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
+from ..asm.registers import STACK
 from ..asm.spelling import REGISTER_NAMES, fold
 from ..asm.tree import Item, Number
 from ..language import tr
@@ -12,134 +17,209 @@ from ..machine import opcodes as op
 from ..machine.models import MK61
 from ..machine.opcodes import Flow
 from .analysis import Analysis
-from .effects import Taken, typed_number
-from .sketch import (
+from .intermediate import (
+    IntermediateForm,
+    KeptRoutine,
     Preset,
     PresetJump,
     PresetRecall,
-    Roaming,
-    Sketch,
-    number_keys,
-    recast,
-    spliced,
+    convert_node,
+    has_unconfined_access,
+    splice,
 )
+from .symbolic import Branch
+from .terms import typed_number
 
-INDIRECT = {op.GTO: op.KGTO, op.GSB: op.KGSB, op.JZ: op.KJZ, op.JNZ: op.KJNZ}
-INDIRECT |= {op.JNEG: op.KJNEG, op.JNONNEG: op.KJNONNEG}
-Edit = tuple[int, int, Item]  # the nodes from one index up to another become this one
+INDIRECT_OPCODE = {
+    op.GTO: op.KGTO,
+    op.GSB: op.KGSB,
+    op.JZ: op.KJZ,
+    op.JNZ: op.KJNZ,
+    op.JNEG: op.KJNEG,
+    op.JNONNEG: op.KJNONNEG,
+}
+NOT_IN_A_NAME = re.compile(r"\W")  # such as the point of 3.14
+STACK_NAMES = {name.casefold() for name in STACK}
 
 
-def spare_registers(sketch: Sketch, for_address: bool = False) -> list[int]:
-    """An address needs one that does not count before it jumps."""
-    model = sketch.promise.model
-    nodes = [each for node in sketch.nodes for each in getattr(node, "body", [node])]
-    used = {node.register for node in nodes} | {preset.register for preset in sketch.presets}
-    used |= sketch.promise.reserved | sketch.reachable
-    used |= (
-        set(range(model.registers)) if any(isinstance(node, Roaming) for node in nodes) else set()
+class PresetUse(NamedTuple):
+    """A proved edit: nodes[start:end] become one node that uses a preset register."""
+
+    start: int
+    end: int
+    node: Item
+
+
+def make_preset(
+    analysis: Analysis, include_addresses: bool = True, min_saving: int = 1
+) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each number or address that is worth a preset, best first.
+
+    A number takes the lowest spare register, and an address the highest.
+    """
+    form = analysis.form
+    rewritten: list[IntermediateForm] = []
+    if registers := spare_registers(form):
+        rewritten += preset_numbers(analysis, registers[0])
+    if include_addresses and (registers := spare_address_registers(form)):
+        rewritten += preset_addresses(analysis, registers[-1])
+
+    max_size = form.size - max(min_saving, min_preset_saving(form))
+    for result in sorted(rewritten, key=lambda result: result.size):
+        if result.size <= max_size:
+            yield result
+
+
+def min_preset_saving(form: IntermediateForm) -> int:
+    """Return how many steps a preset must save: 2 if the program already fits, or else 1.
+
+    A preset must be keyed in too, so it is not worth a single step unless that step is needed.
+    """
+    fits = form.size <= min(form.contract.model.steps, MK61.steps)
+    return 2 if fits else 1
+
+
+def spare_registers(form: IntermediateForm) -> list[int]:
+    """Return, in order, the registers that neither the program nor its user can touch."""
+    nodes: list[Item] = []
+    for node in form.nodes:
+        nodes += node.body if isinstance(node, KeptRoutine) else [node]
+    if has_unconfined_access(nodes):
+        return []
+    used = {node.register for node in nodes}
+    used |= {preset.register for preset in form.presets}
+    used |= form.contract.reserved_registers | form.contract.array_registers
+    return [register for register in range(form.contract.model.registers) if register not in used]
+
+
+def spare_address_registers(form: IntermediateForm) -> list[int]:
+    """Return the spare registers that can hold an address: those that a jump does not step."""
+    model = form.contract.model
+    return [register for register in spare_registers(form) if model.count(register) == 0]
+
+
+def preset_numbers(analysis: Analysis, register: int) -> Iterator[IntermediateForm]:
+    """Yield, for each different number in the program, a rewrite that keeps it in the register."""
+    form = analysis.form
+    for uses in find_number_uses(analysis, register).values():
+        text = uses[0].node.text
+        preset = Preset(register, unused_register_name(form, text), value=text)
+        named = [use._replace(node=replace(use.node, text=f"RCL {preset.name}")) for use in uses]
+        description = tr(
+            "{value} is kept in R{register:X}, and recalled {count:time|times}",
+            value=text,
+            register=register,
+            count=len(uses),
+        )
+        yield add_preset(form, preset, named, description)
+
+
+def find_number_uses(analysis: Analysis, register: int) -> dict[int, list[PresetUse]]:
+    """Return, by number, the places where recalling it from the register is shorter and safe."""
+    uses = defaultdict(list)
+    for index, node in analysis.reachable_nodes():
+        number = typed_number(node.code) if isinstance(node, Number) else None
+        if number is None:
+            continue
+        use = replace_number_by_recall(analysis, index, register)
+        if use is not None:
+            uses[number].append(use)
+    return uses
+
+
+def replace_number_by_recall(analysis: Analysis, index: int, register: int) -> PresetUse | None:
+    """Return the edit that recalls the number at `index`, or None if it is unsafe or no shorter.
+
+    Unlike a number, a recall always pushes, so an ENTER before the number may go too.
+    """
+    number = analysis.nodes[index]
+    recall = PresetRecall(
+        (op.RCL + register,), number.text, number.place, is_moved=number.is_moved, keys=number.code
     )
-    spare = (each for each in range(model.registers) if each not in used)
-    return [each for each in spare if not (for_address and model.count(each))]
+    end = index + 1
+    follows_enter = not analysis.is_jump_target(index) and analysis.nodes[index - 1].op == op.ENTER
+    if follows_enter and analysis.can_replace(index - 1, end, [recall]):
+        return PresetUse(index - 1, end, recall)
+    if number.size > 1 and analysis.can_replace(index, end, [recall]):
+        return PresetUse(index, end, recall)
+    return None
 
 
-def least_saving(sketch: Sketch) -> int:
-    """A preset must be keyed in too, so it is not worth one step in a program that fits."""
-    return 2 if sketch.size <= min(sketch.promise.model.steps, MK61.steps) else 1
+def preset_addresses(analysis: Analysis, register: int) -> Iterator[IntermediateForm]:
+    """Yield, for each jump target, a rewrite that keeps its address in the register."""
+    form = analysis.form
+    for uses in find_address_uses(analysis, register).values():
+        label = uses[0].node.label
+        if label.isdigit():  # .set would take it for a number
+            continue
+        preset = Preset(register, unused_register_name(form, f"to_{label}"), value=label)
+        named = []
+        for use in uses:
+            jump = replace(use.node, text=f"{use.node.row.name} {preset.name}", target=label)
+            named.append(use._replace(node=jump))
+        description = tr(
+            "the address of {value} is kept in R{register:X}, for {count:jump|jumps} of one step",
+            value=label,
+            register=register,
+            count=len(uses),
+        )
+        result = add_preset(form, preset, named, description)
+        yield replace(result, pinned_labels=form.pinned_labels | {label})
 
 
-def register_name(sketch: Sketch, wanted: str) -> str:
-    name = re.sub(r"\W", "_", wanted.casefold().replace("-", "minus"))
-    name = name if name[0].isalpha() else f"n{name}"
-    while (
-        name in sketch.names or fold(name) in REGISTER_NAMES or name in ("x", "y", "z", "t", "x1")
-    ):
+def find_address_uses(analysis: Analysis, register: int) -> dict[int, list[PresetUse]]:
+    """Return, by the index of their target, the jumps that can safely go through the register."""
+    uses = defaultdict(list)
+    for index, node in analysis.reachable_nodes():
+        if node.op not in INDIRECT_OPCODE:
+            continue
+        indirect = convert_node(node, PresetJump, INDIRECT_OPCODE[node.op] + register)
+        if can_jump_indirectly(analysis, index, indirect):
+            uses[analysis.target_index(node)].append(PresetUse(index, index + 1, indirect))
+    return uses
+
+
+def can_jump_indirectly(analysis: Analysis, index: int, indirect: Item) -> bool:
+    """Return whether the indirect jump provably does the same as the direct one at `index`.
+
+    A test is proved both ways, since only a direct one refreshes X2 when it does not jump.
+    """
+    direct = analysis.nodes[index]
+    live_at_target = analysis.live_before[analysis.target_index(direct)]
+    if not analysis.are_equivalent(index, [direct], [indirect], live_at_target):
+        return False
+    if direct.row.flow is not Flow.TEST:
+        return True
+    return analysis.are_equivalent(
+        index,
+        old=[Branch(direct, jumps=False)],
+        new=[Branch(indirect, jumps=False)],
+        live=analysis.live_before[index + 1],
+    )
+
+
+def add_preset(
+    form: IntermediateForm, preset: Preset, uses: list[PresetUse], description: str
+) -> IntermediateForm:
+    """Return the form with the uses spliced in, the preset and its name added, and one Change."""
+    nodes = list(form.nodes)
+    for use in reversed(uses):  # so that indexes stay valid
+        nodes = splice(nodes, use.start, use.end, [use.node])
+    return replace(
+        form.with_change(nodes, uses[0].node, description),
+        presets=(*form.presets, preset),
+        register_names=form.register_names | {preset.name: preset.register},
+    )
+
+
+def unused_register_name(form: IntermediateForm, hint: str) -> str:
+    """Return a valid new register name made from the hint: "n3_14" for "3.14", "minus2" for "-2".
+
+    Underscores are added until it is unlike every other name of a register.
+    """
+    name = NOT_IN_A_NAME.sub("_", hint.casefold().replace("-", "minus"))
+    if not name[0].isalpha():
+        name = f"n{name}"
+    while name in form.register_names or name in STACK_NAMES or fold(name) in REGISTER_NAMES:
         name += "_"
     return name
-
-
-def number_offers(analysis: Analysis, register: int) -> Iterator[tuple[Preset, list[Edit]]]:
-    """Unlike a number, a recall always pushes, so an ENTER before it can go too."""
-    sketch, nodes = analysis.sketch, analysis.nodes
-    edits: dict[int | None, list[Edit]] = defaultdict(list)
-    for at in sorted(analysis.facts):
-        node = nodes[at]
-        if not isinstance(node, Number) or typed_number(number_keys(node)) is None:
-            continue
-        recall = PresetRecall(
-            (op.RCL + register,), node.text, node.place, is_moved=node.is_moved, keys=node.code
-        )
-        after_enter = at > 0 and nodes[at - 1].op == op.ENTER and at not in analysis.joins
-        for start in (at - 1, at) if after_enter else (at,):
-            saves = node.size > 1 or start < at
-            if saves and analysis.same(
-                start, nodes[start : at + 1], [recall], analysis.live[at + 1]
-            ):
-                edits[typed_number(number_keys(node))].append((start, at + 1, recall))
-                break
-    for each in edits.values():
-        text = each[0][2].text
-        name = register_name(sketch, text)
-        named = [(start, end, replace(node, text=f"RCL {name}")) for start, end, node in each]
-        yield Preset(register, name, text), named
-
-
-def address_offers(analysis: Analysis, register: int) -> Iterator[tuple[Preset, list[Edit]]]:
-    """An indirect test never refreshes X2."""
-    sketch = analysis.sketch
-    edits: dict[int, list[Edit]] = defaultdict(list)
-    for at in sorted(analysis.facts):
-        node = analysis.nodes[at]
-        if node.op not in INDIRECT:
-            continue
-        short = recast(node, PresetJump, INDIRECT[node.op] + register)
-        live = analysis.live[analysis.index[node.label]]
-        agrees = analysis.same(at, [node], [short], live)
-        if node.row.flow is Flow.TEST:
-            ways = [Taken(node, False)], [Taken(short, False)]
-            agrees = agrees and analysis.same(at, *ways, analysis.live[at + 1])
-        if agrees:
-            edits[analysis.index[node.label]].append((at, at + 1, short))
-    for each in edits.values():
-        label = each[0][2].label
-        name = register_name(sketch, f"to_{label}")
-        named = [
-            (start, end, replace(node, text=f"{node.row.name} {name}", target=label))
-            for start, end, node in each
-        ]
-        if not label.isdigit():  # or .set would take it for a number
-            yield Preset(register, name, label), named
-
-
-def with_preset(sketch: Sketch, preset: Preset, edits: list[Edit]) -> Sketch:
-    nodes = list(sketch.nodes)
-    for start, end, node in reversed(edits):
-        nodes = spliced(nodes, start, end, [node])
-    first = edits[0][2]
-    values = {"value": preset.value, "register": preset.register, "count": len(edits)}
-    if first.label:
-        what = tr(
-            "the address of {value} is kept in R{register:X}, for {count:jump|jumps} of one step",
-            **values,
-        )
-    else:
-        what = tr("{value} is kept in R{register:X}, and recalled {count:time|times}", **values)
-    changed = sketch.changed(nodes, first, what)
-    return replace(
-        changed,
-        presets=(*sketch.presets, preset),
-        names=sketch.names | {preset.name: preset.register},
-        addresses=sketch.addresses | {first.label} - {""},
-    )
-
-
-def make_preset(analysis: Analysis, addresses: bool = True, least: int = 1) -> Iterator[Sketch]:
-    """Those that save most come first."""
-    sketch, offers = analysis.sketch, []
-    for register in spare_registers(sketch)[:1]:
-        offers += list(number_offers(analysis, register))
-    for register in spare_registers(sketch, for_address=True)[-1:] if addresses else []:
-        offers += list(address_offers(analysis, register))
-    sketches = sorted((with_preset(sketch, *offer) for offer in offers), key=lambda each: each.size)
-    yield from (
-        each for each in sketches if sketch.size - each.size >= max(least, least_saving(sketch))
-    )

@@ -1,72 +1,137 @@
-"""What squeezing did, as figures for JSON and as lines of text."""
+"""The report of what squeezing did, as figures for JSON and as lines of text."""
+
+from dataclasses import dataclass
 
 from ..asm.program import Program
 from ..language import tr
 from ..output import duration, labelled
 from ..workbench.profiler import coverage
 from .check import Checker
-from .job import Outcome, device_for, runnable
+from .intermediate import Change
+from .job import SqueezeResult, as_runnable, target_model
+
+ReportRow = tuple[str, object]  # a title, and the text beside it
 
 
-def squeeze_report(
-    program: Program, outcome: Outcome, checker: Checker
-) -> tuple[dict[str, object], list[str]]:
-    result, verdict = runnable(outcome.program), outcome.verdict
-    both = [checker.original, result] if checker.original and result and verdict.checked else []
-    seconds = list(map(checker.seconds, both))
-    over = max(len(outcome.program.code) - device_for(program).steps, 0)
-    gaps = coverage(result, verdict.paths) if result and verdict.checked else []
-    rows: list[tuple[str, object]] = []
-    for change in outcome.changes:
-        line = tr("line {line}", line=change.place.line) if change.place.line else ""
-        basis = "" if change.is_reached else f" ({tr('by analysis alone')})"
-        rows.append((line, f"{-change.saved:3}  {change.what}{basis}"))
-    rows.append((tr("steps"), f"{len(program.code)} → {len(outcome.program.code)}"))
-    rows += moved_entries(program, outcome.program)
-    rows += titled(
-        tr("checked"), verdict.checked or [tr("nothing, so every change rests on analysis alone")]
-    )
-    rows += titled(tr("coverage"), gaps)
-    if seconds:
-        rows.append((tr("on the device"), times_text(program, checker, seconds)))
-    notes = verdict.notes + outcome.notes
-    notes += [tr("It is still {count:step|steps} too long.", count=over)] if over else []
-    figures: dict[str, object] = {
-        "before": len(program.code),
-        "after": len(outcome.program.code),
-        "over": over,
-        "changes": [
-            {"line": place.line or None, "saved": saved, "what": what, "reached": is_reached}
-            for place, saved, what, is_reached in outcome.changes
-        ],
-        "cases": verdict.cases,
-        "checked": verdict.checked,
-        "coverage": gaps,
-        "notes": verdict.notes + outcome.notes,
-        "seconds": [round(each, 1) for each in seconds],
-        "source": outcome.source,
+@dataclass
+class SqueezeReport:
+    """A result, with the measurements that the report adds to it."""
+
+    original: Program
+    result: SqueezeResult
+    checker: Checker
+    coverage_lines: list[str]  # what the check did not reach; empty if nothing was checked
+    seconds: list[float]  # on the device, before and after; empty if they were not measured
+
+    @property
+    def excess_steps(self) -> int:
+        """The number of steps by which the result is still too long for the device, or 0."""
+        return max(len(self.result.program.code) - target_model(self.original).steps, 0)
+
+    @property
+    def notes(self) -> list[str]:
+        """The check's notes, followed by those of the squeezing itself."""
+        return self.result.verdict.notes + self.result.notes
+
+    def as_json(self) -> dict[str, object]:
+        """Return the report as the object that --json prints, with the new source in it."""
+        verdict = self.result.verdict
+        return {
+            "before": len(self.original.code),
+            "after": len(self.result.program.code),
+            "over": self.excess_steps,
+            "changes": [change_as_json(change) for change in self.result.changes],
+            "cases": verdict.cases,
+            "checked": verdict.checked,
+            "coverage": self.coverage_lines,
+            "notes": self.notes,
+            "seconds": [round(seconds, 1) for seconds in self.seconds],
+            "source": self.result.source,
+        }
+
+    def as_lines(self) -> list[str]:
+        """Return the report as text: a table of the changes and the checks, and then the notes.
+
+        If the result is still too long, the last line says so.
+        """
+        squeezed = self.result.program
+        checked = self.result.verdict.checked
+        if not checked:
+            checked = [tr("nothing, so every change rests on analysis alone")]
+
+        rows = [change_as_row(change) for change in self.result.changes]
+        rows.append((tr("steps"), f"{len(self.original.code)} → {len(squeezed.code)}"))
+        rows += moved_entry_rows(self.original, squeezed)
+        rows += titled_rows(tr("checked"), checked)
+        rows += titled_rows(tr("coverage"), self.coverage_lines)
+        if self.seconds:
+            rows.append((tr("on the device"), self.describe_times()))
+
+        lines = labelled(rows) + self.notes
+        if self.excess_steps:
+            lines.append(tr("It is still {count:step|steps} too long.", count=self.excess_steps))
+        return lines
+
+    def describe_times(self) -> str:
+        """Return the times before and after, and what was timed: a move, the tests or a case."""
+        checker = self.checker
+        times = " → ".join(map(duration, self.seconds))
+        is_codemaker = checker.game is not None and not checker.is_breaker
+        if checker.move or (is_codemaker and not checker.inputs):
+            return tr("{times} a move", times=times)
+        if self.original.tests and not checker.inputs:
+            return tr("{times} for the tests", times=times)
+        return tr("{times} a case", times=times)
+
+
+def build_report(original: Program, result: SqueezeResult, checker: Checker) -> SqueezeReport:
+    """Return the report on a result, with its coverage and both timings if it was checked."""
+    coverage_lines = []
+    seconds = []
+    squeezed = as_runnable(result.program)
+    if squeezed and result.verdict.checked:
+        if checker.original:
+            seconds = [
+                checker.estimate_seconds(checker.original),
+                checker.estimate_seconds(squeezed),
+            ]
+        coverage_lines = coverage(squeezed, result.verdict.paths)
+    return SqueezeReport(original, result, checker, coverage_lines, seconds)
+
+
+def change_as_json(change: Change) -> dict[str, object]:
+    """Return a change as an object for JSON. Its line is None if it has no place in the source."""
+    return {
+        "line": change.place.line or None,
+        "saved": change.steps_saved,
+        "what": change.description,
+        "reached": change.is_reached,
     }
-    return figures, labelled(rows) + notes
 
 
-def titled(title: str, lines: list[str]) -> list[tuple[str, object]]:
-    return [(title if at == 0 else "", line) for at, line in enumerate(lines)]
+def change_as_row(change: Change) -> ReportRow:
+    """Return a change as a row: its source line, then the steps saved and its description."""
+    title = tr("line {line}", line=change.place.line) if change.place.line else ""
+    text = f"{-change.steps_saved:3}  {change.description}"
+    if not change.is_reached:
+        text += f" ({tr('by analysis alone')})"
+    return title, text
 
 
-def times_text(program: Program, checker: Checker, seconds: list[float]) -> str:
-    times = " → ".join(map(duration, seconds))
-    if checker.then or (checker.game and not checker.is_breaker and not checker.inputs):
-        return tr("{times} a move", times=times)
-    if program.tests and not checker.inputs:
-        return tr("{times} for the tests", times=times)
-    return tr("{times} a case", times=times)
+def titled_rows(title: str, lines: list[str]) -> list[ReportRow]:
+    """Return a row for each line, with the title on the first row only."""
+    return [(title if number == 0 else "", line) for number, line in enumerate(lines)]
 
 
-def moved_entries(old: Program, new: Program) -> list[tuple[str, object]]:
-    """On the device, one goes to a label by its address."""
-    named = {item.target for item in old.items} - set(old.kept_labels)
-    return [
-        (tr("entry"), f"{label}: {step:02} → {new.labels[label]:02}")
-        for label, step in old.labels.items()
-        if label not in named and new.labels.get(label, step) != step
-    ]
+def moved_entry_rows(old: Program, new: Program) -> list[ReportRow]:
+    """Return a row with the old and the new step of each entry label that has moved.
+
+    On the device a user goes to an entry by its address, and so needs to know the new one.
+    """
+    internal_labels = {item.target for item in old.items} - set(old.kept_labels)
+    rows: list[ReportRow] = []
+    for label, old_step in old.labels.items():
+        new_step = new.labels.get(label, old_step)
+        if label not in internal_labels and new_step != old_step:
+            rows.append((tr("entry"), f"{label}: {old_step:02} → {new_step:02}"))
+    return rows

@@ -1,198 +1,190 @@
-"""Code that is there twice: equal endings, and repeated sequences."""
+"""Rewrites that share code between paths: equal endings, and what follows a subroutine's calls."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
+from typing import NamedTuple
 
 from ..asm.tree import Item
 from ..language import tr
 from ..machine import opcodes as op
 from ..machine.opcodes import Flow
-from .analysis import MOST_CALLS, Analysis
-from .jumps import can_skip
-from .local import shortly
-from .presets import spare_registers
-from .sketch import (
-    KeptRoutine,
-    Sketch,
+from .analysis import Analysis
+from .intermediate import (
+    IntermediateForm,
+    abbreviated_text_of,
+    behaviour_key,
     ends_flow,
-    meaning,
-    number_keys,
     size_of,
-    spliced,
+    splice,
     with_labels,
 )
 
-LONGEST = 30  # nodes in a subroutine
+
+class ConvergingPaths(NamedTuple):
+    """The ends of two paths that go on to the same place. The first may jump into its twin."""
+
+    exit_index: int  # of the jump, RTN or final stop that ends the first path
+    last: int  # of its last node that must equal the twin's: the exit, or the node before it
+    twin_last: int
+
+    def would_overlap(self, start: int, twin: int) -> bool:
+        """Return whether the endings that begin at these two indexes would share a node."""
+        twin_starts_inside = start <= twin <= self.exit_index
+        exit_is_inside_twin = twin <= self.exit_index <= self.twin_last
+        return twin_starts_inside or exit_is_inside_twin
 
 
-def merge_endings(analysis: Analysis) -> Iterator[Sketch]:
-    nodes = analysis.nodes
-    enders = [at for at, node in enumerate(nodes) if ends_flow(node) and at in analysis.facts]
-    found = []
-    for at in enders:
-        for other in enders:
-            if other != at and meaning(nodes[other]) == meaning(nodes[at]):
-                found += shared_ending(analysis, at, at, other)
-        if nodes[at].op == op.GTO and at not in analysis.joins and can_skip(analysis, at):
-            found += shared_ending(analysis, at, at - 1, analysis.index[nodes[at].label] - 1)
-    for _, start, end, twin in sorted(found, reverse=True):
-        yield jump_to_twin(analysis.sketch, start, end, twin)
+class SharedEnding(NamedTuple):
+    """The nodes from `start` through `last`, which can become a jump to equal code at `twin`."""
+
+    steps_saved: int
+    start: int
+    last: int
+    twin: int
 
 
-def shared_ending(
-    analysis: Analysis, end: int, last: int, other: int
-) -> list[tuple[int, int, int, int]]:
-    """Going back from `last` and `other`: the saving, the nodes to replace, and their twin."""
-    nodes, jump, found = analysis.nodes, analysis.sketch.new(op.GTO), []
-    for back in range(min(last, other) + 1):
-        start, twin = last - back, other - back
-        if (
-            meaning(nodes[start]) != meaning(nodes[twin])
-            or start <= twin <= end
-            or twin <= end <= other
-        ):
-            break
-        is_inner = start < end and (ends_flow(nodes[start]) or nodes[start].row.flow is Flow.FAIL)
-        if is_inner or start not in analysis.facts:
-            break
-        saving = size_of(nodes[start : end + 1]) - jump.size
-        if saving > 0 and analysis.same(start, [], [jump], analysis.live[start]):
-            found.append((saving, start, end, twin))
-        if start in analysis.joins:
-            break
-    return found
+def merge_endings(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each path that ends like another, and can jump into that one instead.
 
-
-def jump_to_twin(sketch: Sketch, start: int, end: int, twin: int) -> Sketch:
-    nodes, first = list(sketch.nodes), sketch.nodes[start]
-    if not nodes[twin].labels:
-        nodes[twin] = with_labels(nodes[twin], sketch.new_label("shared"))
-    label = nodes[twin].labels[0]
-    what = tr(
-        "{old} is also at {label}, so it jumps there",
-        old=shortly(nodes[start : end + 1]),
-        label=label,
-    )
-    return sketch.changed(
-        spliced(nodes, start, end + 1, [sketch.new(op.GTO, first, label)]), first, what
-    )
-
-
-def move_into_subroutine(analysis: Analysis) -> Iterator[Sketch]:
-    """What follows several calls goes before the RTN, if it does no harm after the others."""
-    sketch, nodes = analysis.sketch, analysis.nodes
-    returns = {(at, calls[-1]) for at, calls in analysis.known if nodes[at].op == op.RTN}
-    for end in sorted({at for at, _ in returns}):
-        sites, back = sorted(site for at, site in returns if at == end), nodes[end]
-        if any(at != end and site in sites for at, site in returns):
-            continue
-        movable = [site for site in sites if nodes[site].is_plain and site not in analysis.joins]
-        for follower in {meaning(nodes[site]): nodes[site] for site in movable}.values():
-            twins = [site for site in movable if meaning(nodes[site]) == meaning(follower)]
-            new = [replace(follower, labels=(), place=back.place, is_moved=back.is_moved), back]
-            if len(twins) > 1 and all(
-                analysis.same(end, [back, follower], new, analysis.live[site + 1])
-                if site in twins
-                else analysis.same(end, [back], new, analysis.live[site])
-                for site in sites
-            ):
-                changed = list(nodes)
-                for at in sorted([end, *twins], reverse=True):
-                    changed = spliced(changed, at, at + 1, new if at == end else [])
-                what = tr("{old} moves into the subroutine that it follows", old=follower)
-                yield sketch.changed(changed, follower, what)
-
-
-def repeats(analysis: Analysis, with_parameter: bool) -> list[tuple[int, list[int]]]:
-    """Each straight sequence that is there more than once: its length, and where it starts.
-
-    With a parameter, it follows a number and may differ where it types that number again.
+    This is tail merging, or cross-jumping. The rewrites that save most come first.
     """
-    nodes, starts = analysis.nodes, defaultdict(list)
-    for start in sorted(analysis.facts):
-        if with_parameter and (start in analysis.joins or not is_number(nodes[start - 1])):
-            continue
-        parameter = meaning(nodes[start - 1]) if with_parameter else None
-        shape: list[object] = []
-        for end in range(start, min(start + LONGEST, len(nodes))):
-            if not nodes[end].is_plain or (end > start and end in analysis.joins):
-                break
-            shape.append(None if meaning(nodes[end]) == parameter else meaning(nodes[end]))
-            if (None in shape) == with_parameter:
-                starts[tuple(shape)].append(start)
-    return [(len(shape), each) for shape, each in starts.items() if len(each) > 1]
+    for ending in sorted(find_shared_endings(analysis), reverse=True):
+        yield jump_to_twin(analysis.form, ending)
 
 
-def is_number(node: Item) -> bool:
-    return node.is_plain and bool(number_keys(node))
+def find_shared_endings(analysis: Analysis) -> Iterator[SharedEnding]:
+    """Yield each ending of a path that can be replaced by a jump to equal code elsewhere.
+
+    The jump must be shorter than the ending, and its own effect on number entry must do no harm.
+    """
+    jump = analysis.form.new_node(op.GTO)
+    for paths in find_converging_paths(analysis):
+        for start, twin in match_backwards(analysis, paths):
+            steps_saved = size_of(analysis.nodes[start : paths.exit_index + 1]) - jump.size
+            if steps_saved <= 0:
+                continue
+            live = analysis.live_before[start]
+            if analysis.are_equivalent(start, old=[], new=[jump], live=live):
+                yield SharedEnding(steps_saved, start, paths.exit_index, twin)
 
 
-def body_of(sketch: Sketch, start: int, length: int, register: int | None) -> list[Item]:
-    """With a register for the parameter, it begins by storing that."""
-    body = list(sketch.nodes[start : start + length])
-    if register is None:
-        return body
-    parameter, recall = meaning(sketch.nodes[start - 1]), op.RCL + register
-    body = [sketch.new(recall, node) if meaning(node) == parameter else node for node in body]
-    return [sketch.new(op.STO + register, body[0]), *body]
+def find_converging_paths(analysis: Analysis) -> Iterator[ConvergingPaths]:
+    """Yield each pair of paths that go on to the same place, and so may share their endings.
+
+    Either both end in the same jump, RTN or final stop, or one ends in a GTO to the node that the
+    other falls into.
+    """
+    exits = [(index, node) for index, node in analysis.reachable_nodes() if ends_flow(node)]
+    for (index, node), (other_index, other_node) in permutations(exits, 2):
+        if behaviour_key(node) == behaviour_key(other_node):
+            yield ConvergingPaths(exit_index=index, last=index, twin_last=other_index)
+    for index, node in exits:
+        is_only_fallen_into = not analysis.is_jump_target(index)
+        if node.op == op.GTO and is_only_fallen_into and analysis.is_pure_jump(index):
+            before_target = analysis.target_index(node) - 1
+            yield ConvergingPaths(exit_index=index, last=index - 1, twin_last=before_target)
 
 
-def make_subroutine(analysis: Analysis, call_size: int = 2) -> Iterator[Sketch]:
-    """The one that saves most. With a register for its address, a call will take one step."""
-    sketch = analysis.sketch
+def match_backwards(analysis: Analysis, paths: ConvergingPaths) -> Iterator[tuple[int, int]]:
+    """Walk back along both paths while their nodes are equal, and yield each pair of indexes.
 
-    def saving(length: int, starts: list[int], register: int | None) -> int:
-        spared = sum(size_of(sketch.nodes[at : at + length]) - call_size for at in starts)
-        return spared - size_of(body_of(sketch, starts[0], length, register)) - 1 if starts else 0
-
-    choices = [
-        (length, starts, register)
-        for register in (None, *spare_registers(sketch)[:1])
-        for length, starts in repeats(analysis, with_parameter=register is not None)
-    ]
-    best, most = None, 0
-    for length, starts, register in sorted(choices, key=lambda each: -saving(*each)):
-        if saving(length, starts, register) <= most:
-            break
-        choice = length, callable_sites(analysis, length, starts, register), register
-        if saving(*choice) > most:
-            best, most = choice, saving(*choice)
-    if best and ends_flow(sketch.nodes[-1]):
-        yield with_subroutine(sketch, *best)
+    The walk ends where the paths would overlap, or the first could be entered or left midway.
+    """
+    start, twin = paths.last, paths.twin_last
+    while min(start, twin) >= 0 and analysis.is_reachable(start):
+        node = analysis.nodes[start]
+        if behaviour_key(node) != behaviour_key(analysis.nodes[twin]):
+            return
+        if paths.would_overlap(start, twin):
+            return
+        leaves_path = ends_flow(node) or node.row.flow is Flow.FAIL
+        if leaves_path and start != paths.exit_index:
+            return
+        yield start, twin
+        if analysis.is_jump_target(start):
+            return
+        start -= 1
+        twin -= 1
 
 
-def callable_sites(
-    analysis: Analysis, length: int, starts: list[int], register: int | None
-) -> list[int]:
-    """A call ends a number, a return refreshes X2, and the return stack holds five."""
-    sketch, sites = analysis.sketch, [-LONGEST - 1]
-    called = [sketch.new(op.GSB), *body_of(sketch, starts[0], length, register), sketch.new(op.RTN)]
-    for start in starts:
-        first = start if register is None else start - 1  # the parameter stays with the caller
-        if first < sites[-1] + length or analysis.depth[start] == MOST_CALLS:
-            continue
-        old, new = sketch.nodes[first : start + length], [*sketch.nodes[first:start], *called]
-        if analysis.same(first, old, new, analysis.live[start + length]):
-            sites.append(start)
-    return sites[1:]
+def jump_to_twin(form: IntermediateForm, ending: SharedEnding) -> IntermediateForm:
+    """Return the form with the ending replaced by a GTO to its twin, labelled if need be."""
+    nodes = list(form.nodes)
+    if not nodes[ending.twin].labels:
+        nodes[ending.twin] = with_labels(nodes[ending.twin], form.unused_label("shared"))
+    label = nodes[ending.twin].labels[0]
 
-
-def with_subroutine(sketch: Sketch, length: int, sites: list[int], register: int | None) -> Sketch:
-    label, nodes = sketch.new_label("part"), list(sketch.nodes)
-    old = shortly(nodes[sites[0] : sites[0] + length])
-    body = [
-        replace(node, labels=(), is_moved=True)
-        for node in body_of(sketch, sites[0], length, register)
-    ]
-    for start in reversed(sites):
-        nodes = spliced(nodes, start, start + length, [sketch.new(op.GSB, nodes[start], label)])
-    end = len(nodes) - sum(isinstance(node, KeptRoutine) for node in nodes)
-    nodes[end:end] = [with_labels(body[0], label), *body[1:], sketch.new(op.RTN, body[-1])]
-    values = {"old": old, "count": len(sites), "label": label}
-    what: str = tr(
-        "{old} is there {count:time|times}, so it becomes the subroutine {label}", **values
+    old = form.nodes[ending.start : ending.last + 1]
+    jump = form.new_node(op.GTO, old[0], target=label)
+    nodes = splice(nodes, ending.start, ending.last + 1, [jump])
+    description = tr(
+        "{old} is also at {label}, so it jumps there", old=abbreviated_text_of(old), label=label
     )
-    if register is not None:
-        what += ", " + tr("which keeps the number before it in R{register:X}", register=register)
-    return sketch.changed(nodes, body[0], what)
+    return form.with_change(nodes, old[0], description)
+
+
+def move_into_subroutine(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite for each node that follows several calls, and can move before their RTN.
+
+    The node must do no harm after the subroutine's other calls.
+    """
+    for return_index, sites in find_return_sites(analysis).items():
+        for sharing_sites in group_sites_by_node(analysis, sites):
+            if len(sharing_sites) > 1:
+                yield from move_before_return(analysis, return_index, sites, sharing_sites)
+
+
+def find_return_sites(analysis: Analysis) -> dict[int, list[int]]:
+    """Return, by the index of each RTN, the indexes that it returns to. Both are in order.
+
+    A RTN is left out if another RTN can return to one of the same places.
+    """
+    sites_by_return = defaultdict(set)
+    returns_by_site = defaultdict(set)
+    for index, call_stack in analysis.points:
+        if analysis.nodes[index].op == op.RTN:
+            site = call_stack[-1]
+            sites_by_return[index].add(site)
+            returns_by_site[site].add(index)
+    return {
+        index: sorted(sites)
+        for index, sites in sorted(sites_by_return.items())
+        if all(len(returns_by_site[site]) == 1 for site in sites)
+    }
+
+
+def group_sites_by_node(analysis: Analysis, sites: list[int]) -> list[list[int]]:
+    """Group the return sites at which equal nodes stand, leaving out nodes that cannot move."""
+    groups = defaultdict(list)
+    for site in sites:
+        node = analysis.nodes[site]
+        if node.is_plain and not analysis.is_jump_target(site):
+            groups[behaviour_key(node)].append(site)
+    return list(groups.values())
+
+
+def move_before_return(
+    analysis: Analysis, return_index: int, sites: list[int], sharing_sites: list[int]
+) -> Iterator[IntermediateForm]:
+    """Yield the rewrite that moves the node at `sharing_sites` before the RTN, if it is safe.
+
+    It must be proved for each of the RTN's `sites`, including those that do not have the node.
+    """
+    return_node = analysis.nodes[return_index]
+    follower = analysis.nodes[sharing_sites[-1]]
+    moved = replace(follower, labels=(), place=return_node.place, is_moved=return_node.is_moved)
+    new_ending = [moved, return_node]
+
+    for site in sites:
+        absorbed: list[Item] = [follower] if site in sharing_sites else []
+        live = analysis.live_before[site + len(absorbed)]
+        if not analysis.are_equivalent(return_index, [return_node, *absorbed], new_ending, live):
+            return
+
+    nodes = list(analysis.nodes)
+    for index in sorted([return_index, *sharing_sites], reverse=True):  # so that indexes stay valid
+        nodes = splice(nodes, index, index + 1, new_ending if index == return_index else [])
+    description = tr("{old} moves into the subroutine that it follows", old=follower)
+    yield analysis.form.with_change(nodes, follower, description)

@@ -1,0 +1,218 @@
+"""The contract: what squeezing must preserve, and what it may assume about the user.
+
+Most of it is inferred from the keys that are pressed, in the inputs and in the program's tests.
+"""
+
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from ..asm.keys import items_in, parse_keys
+from ..asm.numbers import Interval, Values
+from ..asm.program import Expect, Press, Program
+from ..asm.registers import STACK, register_named
+from ..asm.testlines import first_keys
+from ..comparing.inputs import Inputs
+from ..errors import Place
+from ..language import phrase, tr
+from ..machine.keyboard import (
+    KEY_BST,
+    KEY_EE,
+    KEY_ENTER,
+    KEY_GSB,
+    KEY_GTO,
+    KEY_K,
+    KEY_RCL,
+    KEY_RS,
+    KEY_RTN,
+    KEY_SST,
+    KEY_STO,
+)
+from ..machine.models import MK61, Model
+from ..machine.opcodes import STO
+from . import bounds
+from .bounds import Bounds
+
+# Each of these is preserved unless --allow names it.
+ALLOWANCES = {
+    "stack": phrase("what a run leaves on the stack for the next"),
+    "errors": phrase("what a run that ends in ЕГГОГ leaves for the next"),
+    "registers": phrase("named registers that are stored and never recalled"),
+    "pictures": phrase("pictures held on the indicator"),
+    "random": phrase("the sequence of the device's random key"),
+}
+EVERYDAY_BOUNDS = Bounds(1e-9, 1e9)  # inputs are assumed to be at least as varied as this
+NON_REGISTER_SUBJECTS = {"display", "error", "steps"}  # of an .expect line
+SINGLE_STEP_KEYS = (KEY_GSB, KEY_SST, KEY_BST)  # from the keyboard, GSB runs one step
+NON_CALCULATING_COMMANDS = (KEY_RS, KEY_RTN, KEY_STO, KEY_RCL, KEY_GTO)
+
+
+class LeftAloneError(Exception):
+    """The program cannot be squeezed, because its code must not move. The message says why."""
+
+    @classmethod
+    def at(cls, place: Place, reason: str) -> "LeftAloneError":
+        """Return an error whose message is the reason, after the line number of `place`."""
+        line = tr("line {line}", line=place.line)
+        return cls(f"{line}: {reason}")
+
+
+@dataclass(frozen=True)
+class Contract:
+    """What squeezing must preserve, and what is known of the world outside the program."""
+
+    model: Model
+    entry_labels: frozenset[str]  # where a user may start a run, besides step 00
+    observed: frozenset[str]  # registers that a user looks at after a stop, such as "X" or "R2"
+    typed_bounds: Bounds  # of any number that a user types
+    stored_by_user: frozenset[int]  # registers that a user may overwrite at a stop
+    preset_bounds: dict[int, Bounds]  # of the author's own presets, by register
+    reserved_registers: frozenset[int]  # those that squeeze must not take for its own use
+    array_registers: frozenset[int] = frozenset()  # those that .array lines confine pointers to
+    allowed: frozenset[str] = frozenset()  # what need not be preserved: keys of ALLOWANCES
+
+
+def build_contract(
+    program: Program,
+    templates: list[Inputs],
+    read: list[str],
+    allowed: frozenset[str] = frozenset(),
+) -> Contract:
+    """Infer the program's contract from its inputs, its tests and its presets.
+
+    `templates` are the keys of the opening and of a move, as far as they are known. `read` names
+    the registers that hold the answer. Raise LeftAloneError if the keys rely on step numbers.
+    """
+    usage = KeyUsage()
+    for line in sample_key_lines(program, templates):
+        usage.record_line(line, program)
+
+    observed = registers_checked_by_tests(program) | usage.observed
+    observed |= {register_named(name, program.registers, program.model) for name in read}
+    if "registers" not in allowed:
+        observed |= write_only_registers(program)
+    observed_numbers = {register_number(name) for name in observed if name not in STACK}
+
+    inputs_bound_numbers = templates and usage.only_types_inputs
+    return Contract(
+        model=program.model,
+        entry_labels=frozenset((usage.entry_labels | {program.seed_label}) - {""}),
+        observed=frozenset(observed),
+        typed_bounds=bounds_of_inputs(templates) if inputs_bound_numbers else bounds.TYPED,
+        stored_by_user=frozenset(usage.stored if templates else range(MK61.registers)),
+        preset_bounds={
+            register: bounds.of_number(number) for register, number in program.presets.items()
+        },
+        reserved_registers=frozenset({*usage.stored, *program.presets, *observed_numbers}),
+        array_registers=frozenset(program.array_registers),
+        allowed=allowed,
+    )
+
+
+def register_number(name: str) -> int:
+    """Return the number of a register from its name: 10 for "RA"."""
+    return int(name[1], 16)
+
+
+def sample_key_lines(program: Program, templates: list[Inputs]) -> list[str]:
+    """Return one line of keys for each input template and for each .press line of the tests.
+
+    A template's variables are filled with 1, and a test's with their first values.
+    """
+    lines = [inputs.template.filled(dict.fromkeys(inputs.values, 1)) for inputs in templates]
+    for test in program.tests:
+        lines += [first_keys(line.keys, test) for line in test.lines if isinstance(line, Press)]
+    return lines
+
+
+@dataclass
+class KeyUsage:
+    """What the user's keys do, besides typing numbers and starting the program."""
+
+    entry_labels: set[str] = field(default_factory=set)  # labels that the keys mention
+    observed: set[str] = field(default_factory=set)  # names of the registers that they read
+    stored: set[int] = field(default_factory=set)  # registers that they write
+    only_types_inputs: bool = True  # no key makes a number of another size than the inputs'
+
+    def record_line(self, line: str, program: Program) -> None:
+        """Record the labels and the registers that one line of keys uses.
+
+        Raise LeftAloneError if the line relies on step numbers, which squeezing would change.
+        """
+        words = {item.text.casefold() for item in items_in(line, program)}
+        labels = words & program.labels.keys()
+        self.entry_labels |= labels
+        labelled_steps = {program.labels[label] for label in labels if not label.isdigit()}
+
+        keys = parse_keys(line, program)
+        padded = [*keys, 0, 0]  # so that every key has two after it
+        for position, key in enumerate(keys):
+            next_key = padded[position + 1]
+            if key == KEY_GTO:
+                step = 10 * next_key + padded[position + 2]
+                if step != 0 and step not in labelled_steps:
+                    raise LeftAloneError(
+                        tr("the keys go to step {step:02} by its number; use a label", step=step)
+                    )
+            if key in SINGLE_STEP_KEYS:
+                raise LeftAloneError(tr("the keys count steps, so no step may move"))
+            self.record_key(key, next_key, program.model)
+
+    def record_key(self, key: int, next_key: int, model: Model) -> None:
+        """Record which registers one key reads or writes, and whether it makes a new number."""
+        register = next_key % MK61.registers
+        is_indirect = key == KEY_K and next_key >= KEY_RS  # such as K RCL
+        if key == KEY_STO:
+            self.stored.add(register)
+        elif key == KEY_RCL:
+            self.observed.add(f"R{register:X}")
+        elif is_indirect:
+            self.observed |= {f"R{number:X}" for number in range(model.registers)}
+
+        calculates = key > KEY_ENTER and key not in NON_CALCULATING_COMMANDS
+        if calculates:
+            self.observed |= set(STACK)
+        if calculates or key in (KEY_EE, KEY_RCL):
+            self.only_types_inputs = False
+
+
+def registers_checked_by_tests(program: Program) -> set[str]:
+    """Return the names of the registers that the .expect lines of the program's tests look at."""
+    subjects = set()
+    for test in program.tests:
+        subjects |= {line.subject for line in test.lines if isinstance(line, Expect)}
+    return subjects - NON_REGISTER_SUBJECTS
+
+
+def write_only_registers(program: Program) -> set[str]:
+    """Return the named registers that the program stores and never reads, in the form "R2".
+
+    They are taken to hold answers for the user to recall by hand.
+    """
+    stored = {item.register for item in program.items if item.row.code == STO}
+    read = {item.register for item in program.items if item.row.code != STO}
+    write_only = stored - read - program.array_registers
+    return {f"R{register:X}" for register in program.registers.values() if register in write_only}
+
+
+def bounds_of_inputs(templates: list[Inputs]) -> Bounds:
+    """Return bounds that cover every value of every input, and everyday numbers too."""
+    result = EVERYDAY_BOUNDS
+    for inputs in templates:
+        for values in inputs.values.values():
+            magnitudes = [abs(float(number)) for number in extreme_values(values) if number]
+            result = result.join(Bounds(min(magnitudes, default=1), max(magnitudes, default=1)))
+    return result
+
+
+def extreme_values(values: Values) -> list[int | Decimal]:
+    """Return the values that decide an input's bounds: the ends of a range, or all of a list.
+
+    An interval that contains zero also yields the smallest number that the device can hold.
+    """
+    if isinstance(values, range):
+        return [values[0], values[-1]]
+    if not isinstance(values, Interval):
+        return list(values)
+    if values.low <= 0 <= values.high:
+        return [values.low, values.high, Decimal(bounds.MIN_MAGNITUDE)]
+    return [values.low, values.high]

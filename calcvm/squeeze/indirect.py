@@ -1,0 +1,136 @@
+"""The part of lowering that finds where the author's indirect jumps go.
+
+An indirect jump can be followed only if its register always holds the address of one label, and
+nothing else ever sees that address. It gets there by `.set R7 = label`, or by `label STO 7`.
+"""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from ..asm.program import Program
+from ..asm.registers import register_named
+from ..asm.tree import Assignment, Item, Operation, Pointer, Span
+from ..language import tr
+from ..machine import opcodes as op
+from ..machine.opcodes import Flow
+from .analysis import Analysis
+from .contract import Contract, LeftAloneError, register_number
+from .intermediate import INDIRECT_STEP_LIMIT, has_unconfined_access, is_indirect_jump
+from .slots import REGISTER_SLOTS, X, has_slot
+
+DATA = ""  # in a set of the labels that a register may hold, this stands for any other use
+
+
+def find_preset_labels(program: Program) -> dict[int, str]:
+    """Return, for each register that a .set line fills with a label's address, that label."""
+    preset_labels = {}
+    for statement in program.statements:
+        directive = statement.directive
+        if not isinstance(directive, Assignment) or not isinstance(directive.value, Span):
+            continue
+        label = directive.value.name
+        if label in program.labels and not label.isdigit():
+            name = register_named(directive.register.text, program.registers, program.model)
+            preset_labels[register_number(name)] = label
+    return preset_labels
+
+
+def resolve_indirect_jumps(
+    nodes: list[Item], program: Program, contract: Contract, preset_labels: dict[int, str]
+) -> list[Item]:
+    """Return the nodes with each indirect jump given, as its target, the label in its register.
+
+    Raise LeftAloneError if a target is unknown or out of reach.
+    """
+    contents = find_register_contents(nodes, program, preset_labels)
+    label_in_register = find_address_registers(contents, nodes, contract)
+    result = []
+    for node in nodes:
+        if is_indirect_jump(node):
+            if node.register not in label_in_register:
+                raise unknown_address_error(node)
+            label = label_in_register[node.register]
+            if program.labels[label] >= INDIRECT_STEP_LIMIT:
+                reason = tr("an indirect jump cannot reach {label}, past step 99", label=label)
+                raise LeftAloneError.at(node.place, reason)
+            node = replace(node, target=label)
+        result.append(node)
+    return result
+
+
+def find_register_contents(
+    nodes: list[Item], program: Program, preset_labels: dict[int, str]
+) -> dict[int, set[str]]:
+    """Return, for each register in use, the labels stored in it, and DATA if it has any other use.
+
+    Jumping through a register is not counted as a use. Raise LeftAloneError if a label's address
+    is typed and not stored at once.
+    """
+    contents = {register: {DATA} for register in program.presets}
+    contents |= {register: {label} for register, label in preset_labels.items()}
+    padding = Operation((op.NOP,), "")  # so that the first and last nodes have both neighbours
+    for previous, node in pairwise([padding, *nodes, padding]):
+        content = DATA
+        if isinstance(previous, Pointer):
+            if node.row.code != op.STO or node.labels:
+                raise address_as_number_error(previous)
+            content = previous.label
+        is_data_access = node.is_plain or node.row.flow is Flow.LOOP
+        if is_data_access and node.register is not None:
+            contents.setdefault(node.register, set()).add(content)
+    return contents
+
+
+def find_address_registers(
+    contents: dict[int, set[str]], nodes: list[Item], contract: Contract
+) -> dict[int, str]:
+    """Return, for each register that holds a label's address, that label.
+
+    Raise LeftAloneError if such a register may also hold something else, or be read or changed.
+    """
+    label_in_register = {}
+    for register, labels in contents.items():
+        if labels == {DATA}:
+            continue
+        is_exposed = (
+            has_unconfined_access(nodes)
+            or register in contract.array_registers
+            or f"R{register:X}" in contract.observed
+            or contract.model.count(register) != 0  # a jump through it would step it
+        )
+        if len(labels) > 1 or is_exposed:
+            raise LeftAloneError(
+                tr("R{register:X} holds an address, and may be changed or read", register=register)
+            )
+        (label,) = labels
+        label_in_register[register] = label
+    return label_in_register
+
+
+def check_addresses_stay_private(analysis: Analysis, preset_labels: dict[int, str]) -> None:
+    """Raise LeftAloneError if a label's address can leak into data, or data into an indirect jump.
+
+    The first happens if a typed address is still live in X after its STO. The second happens if a
+    jump's register may be read before the program has set it.
+    """
+    for index, node in enumerate(analysis.nodes):
+        if isinstance(node, Pointer):
+            live_after_store = analysis.live_before[index + 2]
+            if has_slot(live_after_store, X):
+                raise address_as_number_error(node)
+        elif is_indirect_jump(node) and node.register not in preset_labels:
+            assert node.register is not None
+            is_live_at_start = has_slot(analysis.live_before[0], REGISTER_SLOTS[node.register])
+            if is_live_at_start:
+                raise unknown_address_error(node)
+
+
+def address_as_number_error(address: Item) -> LeftAloneError:
+    """Return the error for a label's address that is typed and then used as a number."""
+    return LeftAloneError.at(address.place, tr("an address is used as a number"))
+
+
+def unknown_address_error(jump: Item) -> LeftAloneError:
+    """Return the error for an indirect jump whose address is computed or typed."""
+    reason = tr("the address of {word} is computed or typed", word=jump.text)
+    return LeftAloneError.at(jump.place, reason)

@@ -1,0 +1,298 @@
+"""Lowering: from a Program to the intermediate form, or to the reason why its code cannot move."""
+
+import re
+from dataclasses import replace
+
+from ..asm.program import Program, model_title
+from ..asm.tree import Address, AtLine, Byte, Item, Jump, Number, placed
+from ..language import tr
+from ..machine import opcodes as op
+from ..machine.models import MK61
+from ..machine.opcodes import Flow, Operand, instruction
+from .analysis import Analysis
+from .contract import Contract, LeftAloneError
+from .indirect import check_addresses_stay_private, find_preset_labels, resolve_indirect_jumps
+from .intermediate import (
+    SKIPPABLE_AFTER_ERROR,
+    FinalStop,
+    IntermediateForm,
+    KeptRoutine,
+    UnconfinedAccess,
+    convert_node,
+    ends_flow,
+    has_unconfined_access,
+    index_labels,
+    labels_in,
+    labels_used_by,
+    with_labels,
+)
+from .pictures import mark_pictures
+
+MAX_NUMBER_NODES = 15  # no more nodes than this are joined into one number
+KEY_CHARACTERS = "0123456789.-e"  # by opcode: the digits, the point, CHS and EE
+# A whole number in the order of its keys, where a sign follows its digits: "1.5-e7-" is -1.5e-7.
+NUMBER_KEYS = re.compile(
+    r"(?P<digits>[0-9]+(?:\.[0-9]*)?)(?P<sign>-?)(?:e(?P<exponent>[0-9]{1,2})(?P<exponent_sign>-?))?"
+)
+
+
+def lower_program(program: Program, contract: Contract) -> IntermediateForm:
+    """Convert a program to the intermediate form, in which any node may move to another address.
+
+    A label that nothing refers to is added to the contract as an entry for the user. Raise
+    LeftAloneError if the program relies on an address that must not change.
+    """
+    for statement in program.statements:
+        if isinstance(statement.directive, AtLine):
+            raise LeftAloneError.at(statement.place, tr(".at fixes an address"))
+
+    nodes = label_numeric_targets(movable_nodes(program), program)
+    nodes = join_numbers(nodes)
+    preset_labels = find_preset_labels(program)
+    nodes = resolve_indirect_jumps(nodes, program, contract, preset_labels)
+    pinned_labels = frozenset({*preset_labels.values(), *program.kept_labels})
+    unreferenced_labels = set(program.labels) - labels_used_by(nodes) - pinned_labels
+
+    for label in program.kept_labels:
+        nodes = collapse_kept_routine(nodes, label, program)
+    nodes = move_kept_routines_last(mark_final_stops(nodes))
+
+    entry_labels = contract.entry_labels | unreferenced_labels
+    if not entry_labels <= labels_in(nodes):  # such a label stands after the last step
+        raise LeftAloneError(tr("the program runs off its end, so its length matters"))
+    form = IntermediateForm(
+        nodes=tuple(nodes),
+        contract=replace(contract, entry_labels=entry_labels),
+        register_names=dict(program.registers),
+        source_names=frozenset({*program.labels, *program.constants}),
+        pinned_labels=pinned_labels,
+    )
+    check_addresses_stay_private(Analysis(form), preset_labels)
+    return form if "pictures" in contract.allowed else mark_pictures(form)
+
+
+def movable_nodes(program: Program) -> list[Item]:
+    """Return the program's non-empty items as nodes, with each unconfined KSTO and KRCL marked.
+
+    Raise LeftAloneError if an item cannot be moved.
+    """
+    nodes = []
+    for step, item in placed(program.items):
+        if item.size == 0:  # it only holds the labels after the last step
+            continue
+        check_movable(item, program)
+        is_indirect_access = item.is_plain and item.row.operand is Operand.POINTER
+        is_confined = program.arrays and step not in program.free_steps
+        if is_indirect_access and not is_confined:
+            item = convert_node(item, UnconfinedAccess, item.op)
+        nodes.append(item)
+    return nodes
+
+
+def check_movable(item: Item, program: Program) -> None:
+    """Raise LeftAloneError if the item is raw bytes, or acts differently on the program's model."""
+    is_half_a_jump = isinstance(item, Jump) and item.target is None
+    if isinstance(item, Byte | Address) or is_half_a_jump:
+        raise LeftAloneError.at(item.place, tr("raw bytes may be addresses, or be read as them"))
+
+    model = program.model
+    fails_on_every_model = item.row.flow is Flow.FAIL
+    lacks_instruction = instruction(item.row.code, model) != item.row and not fails_on_every_model
+    lacks_register = item.register is not None and item.register >= model.registers
+    if lacks_instruction or lacks_register:
+        reason = tr("this instruction does something else on the {model}", model=model_title(model))
+        raise LeftAloneError.at(item.place, reason)
+
+
+def label_numeric_targets(nodes: list[Item], program: Program) -> list[Item]:
+    """Return the nodes with each jump to a numeric address turned into a jump to a label.
+
+    A target that has no label gets one, such as "at07". Raise LeftAloneError if any jump goes to a
+    step at which no node starts.
+    """
+    index_at_step = {step: index for index, (step, _) in enumerate(placed(nodes))}
+    result = list(nodes)
+    for index, node in enumerate(nodes):
+        target = node.target
+        if target is None:
+            continue
+        step = program.labels[target] if isinstance(target, str) else program.model.cell(target)
+        if step not in index_at_step:
+            reason = tr("this jumps to a step where no instruction starts")
+            raise LeftAloneError.at(node.place, reason)
+        if isinstance(target, int):
+            destination = index_at_step[step]
+            if not result[destination].labels:
+                result[destination] = with_labels(result[destination], label_for(step, program))
+            result[index] = replace(result[index], target=result[destination].labels[0])
+    return result
+
+
+def label_for(step: int, program: Program) -> str:
+    """Invent a label for a step: "at07", or "at07_" if the program already has that one."""
+    label = f"at{step:02}"
+    return f"{label}_" if label in program.labels else label
+
+
+def join_numbers(nodes: list[Item]) -> list[Item]:
+    """Return the nodes with the separate keystrokes of each number joined into one Number node.
+
+    A listing has a cell, and so a node, for each keystroke.
+    """
+    result = []
+    index = 0
+    while index < len(nodes):
+        node, length = nodes[index], 1
+        if isinstance(node, Number):
+            node, length = join_longest_number(nodes[index : index + MAX_NUMBER_NODES])
+        result.append(node)
+        index += length
+    return result
+
+
+def join_longest_number(nodes: list[Item]) -> tuple[Item, int]:
+    """Join as many of the leading nodes as form one well-formed number; return it and their count.
+
+    The first node must be a Number. A node with a label ends the number.
+    """
+    number, length = nodes[0], 1
+    keys = number.code
+    for count, node in enumerate(nodes[1:], start=2):
+        is_number_key = isinstance(node, Number) or node.op in (op.POINT, op.CHS, op.EE)
+        if node.labels or not is_number_key:
+            break
+        keys += node.code
+        text = number_text(keys)
+        if text is not None:
+            number, length = replace(number, code=keys, text=text), count
+    return number, length
+
+
+def number_text(keys: tuple[int, ...]) -> str | None:
+    """Return the number that the keys type, as source such as "-1.5e-7"; None if ill-formed."""
+    match = NUMBER_KEYS.fullmatch("".join(KEY_CHARACTERS[key] for key in keys))
+    if not match:
+        return None
+    text = match["sign"] + match["digits"]
+    if match["exponent"]:
+        text += f"e{match['exponent_sign']}{match['exponent']}"
+    return text
+
+
+def reachable_within_routine(nodes: list[Item], starts: set[int]) -> set[int]:
+    """Return the indexes that control can reach from `starts` without passing a RTN.
+
+    A call is not entered, and is assumed to return.
+    """
+    label_index = index_labels(nodes)
+    reached = set()
+    worklist = list(starts)
+    while worklist:
+        index = worklist.pop()
+        if index in reached or index >= len(nodes):
+            continue
+        reached.add(index)
+        flow = nodes[index].row.flow
+        if flow not in (Flow.JUMP, Flow.RETURN):
+            worklist.append(index + 1)
+        if flow in (Flow.JUMP, Flow.TEST, Flow.LOOP):
+            worklist.append(label_index[nodes[index].label])
+    return reached
+
+
+def mark_final_stops(nodes: list[Item]) -> list[Item]:
+    """Return the nodes with each STOP or ERROR that nobody continues from made a FinalStop."""
+    return [
+        convert_node(node, FinalStop, node.op) if is_final_stop(nodes, index) else node
+        for index, node in enumerate(nodes)
+    ]
+
+
+def is_final_stop(nodes: list[Item], index: int) -> bool:
+    """Return whether the node is a STOP or an ERROR from which С/П cannot sensibly continue.
+
+    After ЕГГОГ a step is skipped, so a user continues only if that step is a STOP or a NOP.
+    """
+    flow = nodes[index].row.flow
+    if flow is Flow.STOP:
+        return is_dead_end(nodes, stop=index, resume=index + 1)
+    if flow is Flow.FAIL:
+        if is_dead_end(nodes, stop=index, resume=index + 2):
+            return True
+        return nodes[index + 1].op not in SKIPPABLE_AFTER_ERROR
+    return False
+
+
+def is_dead_end(nodes: list[Item], stop: int, resume: int) -> bool:
+    """Return whether resuming at index `resume` after a stop would lead nowhere.
+
+    That is so past the program's end, and at the start of a subroutine whose RTN would have no call
+    to return to.
+    """
+    if resume >= len(nodes) or isinstance(nodes[resume], KeptRoutine):
+        return True
+    called_labels = {node.label for node in nodes if node.row.flow is Flow.CALL}
+    routine_starts = {index for index, node in enumerate(nodes) if called_labels & set(node.labels)}
+    if resume not in routine_starts:
+        return False
+    meets_return = any(
+        nodes[index].op == op.RTN for index in reachable_within_routine(nodes, {resume})
+    )
+    stops_inside_call = stop in reachable_within_routine(nodes, routine_starts)
+    return meets_return and not stops_inside_call
+
+
+def collapse_kept_routine(nodes: list[Item], label: str, program: Program) -> list[Item]:
+    """Return the nodes with the `.keep` subroutine at `label` replaced by one KeptRoutine node.
+
+    Raise LeftAloneError unless it is a self-contained subroutine that ends with RTN.
+    """
+    start = index_labels(nodes).get(label, len(nodes))
+    end = max(reachable_within_routine(nodes, {start}), default=start) + 1
+    body = nodes[start:end]
+    if not is_self_contained(body, other_nodes=nodes[:start] + nodes[end:]):
+        reason = tr("{label} is no subroutine that stands alone and ends with RTN", label=label)
+        raise LeftAloneError(reason)
+
+    # A replacement may use any register that the program uses.
+    used_registers = {node.register for node in nodes if node.register is not None}
+    if has_unconfined_access(body):
+        used_registers |= set(range(MK61.registers))
+    else:
+        used_registers |= program.array_registers
+    routine = KeptRoutine(
+        code=(op.RTN,),
+        text=label,
+        place=body[0].place,
+        labels=body[0].labels,
+        body=tuple(body),
+        used_registers=tuple(used_registers),
+    )
+    return [*nodes[:start], routine, *nodes[end:]]
+
+
+def is_self_contained(body: list[Item], other_nodes: list[Item]) -> bool:
+    """Return whether the body ends with RTN, jumps nowhere else, and is entered only at its top."""
+    if not body or body[-1].op != op.RTN:
+        return False
+    own_labels = labels_in(body)
+    inner_labels = own_labels - set(body[0].labels)
+    jumps_only_inside = labels_used_by(body) <= own_labels
+    return jumps_only_inside and inner_labels.isdisjoint(labels_used_by(other_nodes))
+
+
+def move_kept_routines_last(nodes: list[Item]) -> list[Item]:
+    """Return the nodes with the kept subroutines moved to the end, in their old order.
+
+    Raise LeftAloneError if control can fall into one from the code above it.
+    """
+    others = [node for node in nodes if not isinstance(node, KeptRoutine)]
+    routines = []
+    for index, node in enumerate(nodes):
+        if not isinstance(node, KeptRoutine):
+            continue
+        if index == 0 or not ends_flow(nodes[index - 1]):
+            reason = tr("the code above runs into {label}", label=node.text)
+            raise LeftAloneError.at(node.place, reason)
+        routines.append(replace(node, is_moved=index < len(others)))
+    return [*others, *routines]

@@ -1,0 +1,36 @@
+"""The parts of the machine's state that the analysis follows, each with a number: its slot.
+
+A set of slots is held as a bit mask, in which bit n stands for slot n.
+"""
+
+from collections.abc import Iterable
+
+from ..asm.registers import NAMES, STACK
+
+# The first slots are the stack and the registers, in the order of NAMES.
+STACK_SLOTS = range(len(STACK))
+X, Y, Z, T, X1 = STACK_SLOTS
+REGISTER_SLOTS = range(len(STACK), len(NAMES))  # REGISTER_SLOTS[n] is the slot of register n
+
+X2 = len(NAMES)  # the number on display, which typing edits
+LIFT = X2 + 1  # what the next digit does: push the stack, replace X or continue a number
+EXPONENT = X2 + 2  # whether CHS would change the sign of an exponent that is being typed
+SEED = X2 + 3  # the state of the uniform generator, which can replace the device's random key
+HIDDEN = X2 + 4  # the hidden number of the device's random key
+
+ALL_SLOTS = range(HIDDEN + 1)
+
+SlotMask = int
+
+
+def mask_of(slots: Iterable[int]) -> SlotMask:
+    """Return the bit mask in which the bits of these slots are set."""
+    mask = 0
+    for slot in slots:
+        mask |= 1 << slot
+    return mask
+
+
+def has_slot(mask: SlotMask, slot: int) -> bool:
+    """Return whether the slot's bit is set in the mask."""
+    return bool(mask >> slot & 1)

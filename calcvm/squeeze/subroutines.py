@@ -1,0 +1,236 @@
+"""Outlining: a straight sequence that is repeated becomes a subroutine.
+
+The copies may differ in one number, the parameter, if each copy is preceded by its number and types
+it again inside. The subroutine then stores that number in a spare register, and recalls it:
+
+    19 / INT 19 *  ...  7 / INT 7 *     becomes     19 GSB part1  ...  7 GSB part1
+                                                    part1: STO 0 / INT RCL 0 * RTN
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..asm.tree import Item
+from ..language import tr
+from ..machine import opcodes as op
+from .analysis import Analysis
+from .control_flow import MAX_CALL_DEPTH
+from .intermediate import (
+    IntermediateForm,
+    KeptRoutine,
+    abbreviated_text_of,
+    behaviour_key,
+    ends_flow,
+    labels_in,
+    number_keys,
+    size_of,
+    splice,
+    with_labels,
+)
+from .presets import make_preset, min_preset_saving, spare_address_registers, spare_registers
+
+MAX_BODY_NODES = 30
+DIRECT_CALL_SIZE = 2  # steps of GSB and its address
+INDIRECT_CALL_SIZE = 1  # of KGSB
+RETURN_SIZE = 1
+PARAMETER = "parameter"  # in a sequence's shape, a node that types the parameter
+
+
+class RepeatedSequence(NamedTuple):
+    """A straight sequence of nodes that could become a subroutine."""
+
+    length: int  # in nodes
+    starts: list[int]  # the index of each copy
+    parameter_register: int | None  # None if the copies are exactly equal
+
+
+def make_subroutine(
+    analysis: Analysis, call_size: int = DIRECT_CALL_SIZE
+) -> Iterator[IntermediateForm]:
+    """Yield at most one rewrite: the new subroutine that saves most, if a call takes `call_size`.
+
+    The calls that it makes are always direct, whatever size was assumed for them.
+    """
+    form = analysis.form
+    if not ends_flow(form.nodes[-1]):  # the last node would fall into the new subroutine
+        return
+    candidates = find_repeats(analysis, parameter_register=None)
+    if spare := spare_registers(form):
+        candidates += find_repeats(analysis, parameter_register=spare[0])
+    candidates.sort(key=lambda candidate: steps_saved(form, candidate, call_size), reverse=True)
+
+    best = None
+    best_saving = 0
+    for candidate in candidates:
+        if steps_saved(form, candidate, call_size) <= best_saving:
+            break  # proving can only remove copies, so no later candidate can be better
+        proved = candidate._replace(starts=replaceable_copies(analysis, candidate))
+        saving = steps_saved(form, proved, call_size)
+        if saving > best_saving:
+            best, best_saving = proved, saving
+    if best is not None:
+        yield extract_subroutine(form, best)
+
+
+def make_indirect_subroutine(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield a rewrite that makes a subroutine and presets its address, as one change.
+
+    This finds a subroutine that saves steps only if each call is a one-step KGSB.
+    """
+    form = analysis.form
+    if not spare_address_registers(form):
+        return
+    for outlined in make_subroutine(analysis, call_size=INDIRECT_CALL_SIZE):
+        (new_label,) = labels_in(outlined.nodes) - labels_in(form.nodes)
+        for result in make_preset(Analysis(outlined)):
+            presets_new_label = result.presets[-1].value == new_label
+            if presets_new_label and form.size - result.size >= min_preset_saving(form):
+                yield merge_last_two_changes(result)
+
+
+def merge_last_two_changes(form: IntermediateForm) -> IntermediateForm:
+    """Return the form with its last two changes logged as one, at the place of the first."""
+    *earlier, first, second = form.changes
+    merged = first._replace(
+        steps_saved=first.steps_saved + second.steps_saved,
+        description=f"{first.description}; {second.description}",
+    )
+    return replace(form, changes=(*earlier, merged))
+
+
+def find_repeats(analysis: Analysis, parameter_register: int | None) -> list[RepeatedSequence]:
+    """Return each straight sequence that occurs more than once. Its copies may overlap.
+
+    With a register, look only for sequences that have a parameter; with None, for exact copies.
+    """
+    shapes_from = exact_shapes if parameter_register is None else parameterised_shapes
+    starts_by_shape = defaultdict(list)
+    for start, _ in analysis.reachable_nodes():
+        for shape in shapes_from(analysis, start):
+            starts_by_shape[shape].append(start)
+    return [
+        RepeatedSequence(len(shape), starts, parameter_register)
+        for shape, starts in starts_by_shape.items()
+        if len(starts) > 1
+    ]
+
+
+def exact_shapes(analysis: Analysis, start: int) -> Iterator[tuple[object, ...]]:
+    """Yield the shape, a tuple of behaviour keys, of each straight sequence from `start`."""
+    shape: tuple[object, ...] = ()
+    for node in straight_nodes(analysis, start):
+        shape += (behaviour_key(node),)
+        yield shape
+
+
+def parameterised_shapes(analysis: Analysis, start: int) -> Iterator[tuple[object, ...]]:
+    """Yield the shape of each straight sequence from `start` that retypes the number before it.
+
+    A shape is a tuple of behaviour keys, with PARAMETER in place of that number.
+    """
+    if analysis.is_jump_target(start) or not number_keys(analysis.nodes[start - 1]):
+        return
+    parameter_key = behaviour_key(analysis.nodes[start - 1])
+    shape: tuple[object, ...] = ()
+    for node in straight_nodes(analysis, start):
+        key = behaviour_key(node)
+        shape += (PARAMETER if key == parameter_key else key,)
+        if PARAMETER in shape:
+            yield shape
+
+
+def straight_nodes(analysis: Analysis, start: int) -> Iterator[Item]:
+    """Yield the nodes from `start` up to the next jump, stop or jump target, to a fixed limit."""
+    for index, node in enumerate(analysis.nodes[start : start + MAX_BODY_NODES], start):
+        is_entered_midway = index > start and analysis.is_jump_target(index)
+        if is_entered_midway or not node.is_plain:
+            return
+        yield node
+
+
+def steps_saved(form: IntermediateForm, sequence: RepeatedSequence, call_size: int) -> int:
+    """Return how many steps are saved by making the sequence a subroutine; it may be negative."""
+    if not sequence.starts:
+        return 0
+    old_size = sum(
+        size_of(form.nodes[start : start + sequence.length]) for start in sequence.starts
+    )
+    calls_size = call_size * len(sequence.starts)
+    return old_size - calls_size - size_of(subroutine_body(form, sequence)) - RETURN_SIZE
+
+
+def subroutine_body(form: IntermediateForm, sequence: RepeatedSequence) -> list[Item]:
+    """Return the nodes of the sequence's subroutine, without the RTN, made from its first copy.
+
+    With a parameter, the body starts by storing it, and recalls it where the copy typed it.
+    """
+    start = sequence.starts[0]
+    first_copy = list(form.nodes[start : start + sequence.length])
+    register = sequence.parameter_register
+    if register is None:
+        return first_copy
+    parameter_key = behaviour_key(form.nodes[start - 1])
+    body = [form.new_node(op.STO + register, first_copy[0])]
+    for node in first_copy:
+        is_parameter = behaviour_key(node) == parameter_key
+        body.append(form.new_node(op.RCL + register, node) if is_parameter else node)
+    return body
+
+
+def replaceable_copies(analysis: Analysis, sequence: RepeatedSequence) -> list[int]:
+    """Return the starts of the copies that provably can become calls, and do not overlap.
+
+    A call may differ from a copy: it ends number entry, its RTN refreshes X2, and it needs room on
+    the return stack.
+    """
+    form = analysis.form
+    whole_call = [form.new_node(op.GSB), *subroutine_body(form, sequence), form.new_node(op.RTN)]
+    starts = []
+    previous_end = 0
+    for start in sequence.starts:
+        # A parameter stays with the caller, but it is part of the proof.
+        first = start if sequence.parameter_register is None else start - 1
+        end = start + sequence.length
+        if first < previous_end or analysis.call_depth[start] == MAX_CALL_DEPTH:
+            continue
+        if analysis.can_replace(first, end, [*form.nodes[first:start], *whole_call]):
+            starts.append(start)
+            previous_end = end
+    return starts
+
+
+def extract_subroutine(form: IntermediateForm, sequence: RepeatedSequence) -> IntermediateForm:
+    """Return the form with each copy of the sequence replaced by a call to a new subroutine.
+
+    The subroutine goes at the end of the program, but before any kept subroutines.
+    """
+    label = form.unused_label("part")
+    nodes = list(form.nodes)
+    for start in reversed(sequence.starts):  # so that indexes stay valid
+        call = form.new_node(op.GSB, nodes[start], target=label)
+        nodes = splice(nodes, start, start + sequence.length, [call])
+
+    body = [replace(node, labels=(), is_moved=True) for node in subroutine_body(form, sequence)]
+    routine = [with_labels(body[0], label), *body[1:], form.new_node(op.RTN, body[-1])]
+    kept_routines = [node for node in nodes if isinstance(node, KeptRoutine)]
+    position = len(nodes) - len(kept_routines)
+    nodes[position:position] = routine
+    return form.with_change(nodes, body[0], describe_subroutine(form, sequence, label))
+
+
+def describe_subroutine(form: IntermediateForm, sequence: RepeatedSequence, label: str) -> str:
+    """Return the report's text for making the sequence a subroutine with this label."""
+    start = sequence.starts[0]
+    description: str = tr(
+        "{old} is there {count:time|times}, so it becomes the subroutine {label}",
+        old=abbreviated_text_of(form.nodes[start : start + sequence.length]),
+        count=len(sequence.starts),
+        label=label,
+    )
+    register = sequence.parameter_register
+    if register is not None:
+        description += ", "
+        description += tr("which keeps the number before it in R{register:X}", register=register)
+    return description

@@ -1,0 +1,434 @@
+"""Symbolic execution: what each instruction does to a state whose numbers are unknown.
+
+A symbolic state holds a term for each slot. It also records the effects on the way to it: what
+could have stopped or steered the program, and which pictures were shown. Two pieces of code are
+interchangeable if, from the same state, they give the same effects and the same live terms.
+
+Where the device's behaviour is intricate, a term records only which values the result depends on.
+That is always safe: such a term equals only one that was made in exactly the same way.
+"""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import NamedTuple
+
+from ..asm.tree import Item, Number, Pointer
+from ..machine import opcodes as op
+from ..machine.functions import PI
+from ..machine.models import MK61
+from ..machine.number import ONE
+from ..machine.opcodes import Flow, Operand, Stack
+from . import bounds
+from .bounds import ANY, Bounds
+from .intermediate import (
+    CountingRecall,
+    KeptRoutine,
+    PictureHold,
+    PresetJump,
+    UnconfinedAccess,
+    behaviour_key,
+    number_keys,
+)
+from .slots import (
+    EXPONENT,
+    HIDDEN,
+    LIFT,
+    REGISTER_SLOTS,
+    SEED,
+    STACK_SLOTS,
+    X1,
+    X2,
+    SlotMask,
+    T,
+    X,
+    Y,
+    Z,
+)
+from .terms import (
+    CONTINUES,
+    FLAG_TERMS,
+    IN_EXPONENT,
+    NOT_IN_EXPONENT,
+    PUSHES,
+    REPLACES,
+    AbstractState,
+    Term,
+    constant,
+    derived,
+    negation,
+    result_of,
+    typed_number,
+    variable,
+)
+
+# The functions that overwrite the random key's hidden number, by what the new one may depend on.
+HIDDEN_FROM_X = (op.INT, op.FRAC)
+HIDDEN_FROM_X_AND_Y = (op.ABS, op.SIGN, op.MAX, *bounds.BITWISE, op.COPY_Y, op.FROMDM)
+ADDRESS_BOUNDS = Bounds(1, 99, is_whole=True)  # of a label that is typed as a number
+STARTS_NEW_NUMBER = (PUSHES, REPLACES)  # the values of LIFT when no number is being typed
+CONDITIONAL_FLOWS = (Flow.TEST, Flow.LOOP)
+
+
+class Branch(NamedTuple):
+    """A node, with the way that it goes if it is a test or a loop."""
+
+    node: Item
+    jumps: bool
+
+
+class SymbolicContext(NamedTuple):
+    """What symbolic execution must know of the whole program."""
+
+    live_on_error: tuple[int, ...] = ()  # the slots that matter if ЕГГОГ ends the run
+    array_registers: tuple[int, ...] = ()
+    has_device_random: bool = True  # RANDOM is the device's, and reads X, Y and the hidden number
+
+
+class SymbolicState:
+    """A term for each slot, and the effects of the code that led here.
+
+    Use `after` and `agrees_with`. The methods from `execute` on change the state in place.
+    """
+
+    def __init__(self, slots: list[Term], context: SymbolicContext) -> None:
+        """Start with these terms in the slots, and with no effects recorded."""
+        self.slots = slots
+        self.context = context
+        # Each term that could stop or steer the program, in order. One that could cause ЕГГОГ
+        # maps to the terms that were then in the slots of `context.live_on_error`.
+        self.guards: dict[Term, list[Term]] = {}
+        self.pictures: list[Term] = []  # X at each PictureHold
+        self.flags_read: SlotMask = 0  # LIFT and EXPONENT, if they decided what a node did
+        self.may_fail = False  # a node could have shown ЕГГОГ
+
+    @classmethod
+    def from_abstract(cls, values: AbstractState, context: SymbolicContext) -> "SymbolicState":
+        """Return a state with a variable for each slot's bounds. Known flags stay as they are."""
+        slots = [
+            variable(slot, value) if isinstance(value, Bounds) else value
+            for slot, value in enumerate(values)
+        ]
+        return cls(slots, context)
+
+    def to_abstract(self) -> AbstractState:
+        """Return each slot's abstract value: a known flag as it is, or else its term's bounds."""
+        return tuple([term if term in FLAG_TERMS else term.bounds for term in self.slots])
+
+    def after(self, *path: Item | Branch) -> "SymbolicState":
+        """Return a new state: this one after the nodes of `path` have been executed in order.
+
+        A test or a loop is taken to jump, unless it is given as a Branch that says otherwise.
+        """
+        result = SymbolicState(self.slots.copy(), self.context)
+        result.guards = self.guards.copy()
+        result.pictures = self.pictures.copy()
+        for element in path:
+            if isinstance(element, Branch):
+                result.execute(element.node, element.jumps)
+            else:
+                result.execute(element, jumps=True)
+        return result
+
+    def agrees_with(self, other: "SymbolicState", live: SlotMask) -> bool:
+        """Return whether both states have the same effects, and the same term in each live slot."""
+        other_slots = other.slots
+        for slot, term in enumerate(self.slots):
+            if term is not other_slots[slot] and live >> slot & 1:
+                return False
+        if self.context.live_on_error and list(self.guards) != list(other.guards):
+            return False  # which of two errors comes first decides what is left behind
+        return self.guards == other.guards and self.pictures == other.pictures
+
+    def execute(self, node: Item, jumps: bool) -> None:
+        """Apply one node to the state in place. `jumps` says which way a test or a loop goes."""
+        if isinstance(node, KeptRoutine):
+            self.call_kept_routine(node)  # its RTN follows below
+        elif isinstance(node, PictureHold):
+            self.pictures.append(self.slots[X])
+        elif isinstance(node, (Number, Pointer)):
+            self.type_number(node)
+            return
+
+        slots = self.slots
+        row = node.row
+        if row.stack is Stack.ENTRY:
+            self.press_entry_key(node.op)
+            return
+        # Every other instruction ends number entry, and leaves a digit of X behind in X2.
+        slots[X2] = derived((node.op, jumps), ANY, slots[X2], slots[X])
+        slots[LIFT] = PUSHES
+        if row.flow is not Flow.NEXT:
+            self.apply_control_flow(node, jumps)
+        elif row.stack in (Stack.PUSH, Stack.STORE):
+            self.apply_store_or_push(node)
+        elif row.stack is not Stack.NONE:
+            self.apply_calculation(node.op, row.stack)
+
+        if row.refreshes:
+            is_taken_branch = jumps and row.flow in CONDITIONAL_FLOWS
+            if not is_taken_branch:
+                self.refresh()
+
+    # Steps that many instructions share.
+
+    def record_possible_error(self, cause: Term) -> None:
+        """Record that `cause` may end the run here with ЕГГОГ, and what would be left behind."""
+        self.may_fail = True
+        if cause not in self.guards:
+            self.guards[cause] = [self.slots[slot] for slot in self.context.live_on_error]
+
+    def record_decision(self, condition: Term) -> None:
+        """Record among the guards that `condition` steers the program, or shows at a stop."""
+        self.guards.setdefault(condition, [])
+
+    def push(self, term: Term) -> None:
+        """Put the term in X, and move X, Y and Z up the stack. The old T is lost."""
+        slots = self.slots
+        slots[X], slots[Y], slots[Z], slots[T] = term, slots[X], slots[Y], slots[Z]
+
+    def refresh(self) -> None:
+        """Copy X to X2. Unless X is sure to survive that, it may also change or overflow."""
+        slots = self.slots
+        x = slots[X]
+        slots[X2] = derived("shown", ANY, x)
+        slots[EXPONENT] = NOT_IN_EXPONENT
+        if not x.bounds.survives_refresh:
+            slots[X] = derived("refreshed", x.bounds.after_refresh(), x)
+            self.record_possible_error(slots[X])
+
+    def step_register(self, slot: int) -> None:
+        """Replace a register's term by its value after use as a pointer or a loop counter."""
+        old = self.slots[slot]
+        self.slots[slot] = derived("stepped", old.bounds.after_indirect_use(), old)
+
+    # Number entry.
+
+    def type_number(self, node: Number | Pointer) -> None:
+        """Type a whole number or a label's address into X, pushing the stack if LIFT says so.
+
+        If the keys may continue an earlier number, or overflow, the result is opaque.
+        """
+        slots = self.slots
+        keys = number_keys(node)
+        if isinstance(node, Pointer):
+            term: Term | None = derived(node.label, ADDRESS_BOUNDS)
+        else:
+            number = typed_number(keys)
+            term = None if number is None else constant(number)
+        if term is None or slots[LIFT] not in STARTS_NEW_NUMBER:
+            self.apply_opaque_entry(behaviour_key(node), may_push=True)
+            return
+
+        self.flags_read |= 1 << LIFT
+        if slots[LIFT] is PUSHES:
+            self.push(term)
+        else:
+            slots[X] = term
+        slots[X2] = derived(behaviour_key(node), ANY)
+        self.set_flags_after_number(keys)
+
+    def set_flags_after_number(self, keys: tuple[int, ...]) -> None:
+        """Set the LIFT and EXPONENT slots as typing a number with these keys leaves them."""
+        has_exponent = op.EE in keys
+        self.slots[EXPONENT] = IN_EXPONENT if has_exponent else NOT_IN_EXPONENT
+        is_ended_by_sign = not has_exponent and keys[-1:] == (op.CHS,)
+        self.slots[LIFT] = REPLACES if is_ended_by_sign else CONTINUES
+
+    def press_entry_key(self, opcode: int) -> None:
+        """Apply a lone CX, CHS, point, EE or digit to the state.
+
+        CX, and CHS outside an exponent, are followed exactly: they change X, end the number and
+        refresh. The result of any other key is opaque.
+        """
+        slots = self.slots
+        if opcode == op.CX:
+            self.flags_read |= 1 << LIFT
+            slots[X] = constant(0)
+        elif opcode == op.CHS and slots[EXPONENT] is NOT_IN_EXPONENT:
+            self.flags_read |= 1 << LIFT | 1 << EXPONENT
+            self.change_sign()
+        else:
+            self.apply_opaque_entry(opcode, may_push=False)
+            return
+
+        if slots[LIFT] is CONTINUES:
+            slots[LIFT] = REPLACES
+        elif slots[LIFT] not in STARTS_NEW_NUMBER:  # its value is unknown
+            slots[LIFT] = derived("ended", ANY, slots[LIFT])
+        self.refresh()
+
+    def change_sign(self) -> None:
+        """Negate X in place. If a refresh could change X, the result is not its plain negation."""
+        x = self.slots[X]
+        if x.bounds.survives_refresh:
+            self.slots[X] = negation(x)
+        else:
+            self.slots[X] = derived("flipped", x.bounds._replace(is_normalised=False), x)
+
+    def apply_opaque_entry(self, keys_tag: object, may_push: bool) -> None:
+        """Apply number entry that edits X2, of whose result we know only what it depends on.
+
+        X, X2 and both flags get new terms, and an error is possible. `keys_tag` identifies the
+        keys: an opcode or a behaviour key. With `may_push`, the stack may or may not move up.
+        """
+        slots = self.slots
+        self.flags_read |= 1 << LIFT | 1 << EXPONENT
+        cause = derived(keys_tag, ANY, slots[X], slots[X2], slots[LIFT], slots[EXPONENT])
+        self.record_possible_error(cause)
+        if may_push:
+            for slot in (T, Z, Y):  # from the top, so that the level below is still the old one
+                below, unmoved = slots[slot - 1], slots[slot]
+                slots[slot] = derived(
+                    slot, below.bounds.join(unmoved.bounds), cause, below, unmoved
+                )
+        for slot in (X2, LIFT, EXPONENT):
+            slots[slot] = derived(slot, ANY, cause)
+        may_restore_x2 = keys_tag in (op.EE, op.POINT, op.CHS)
+        slots[X] = derived(X, ANY if may_restore_x2 else bounds.TYPED, cause)
+
+    # The stack and the registers.
+
+    def apply_store_or_push(self, node: Item) -> None:
+        """Apply ENTER, LASTX, STO or RCL, direct or indirect, to the state.
+
+        Recalling a preset register pushes its known constant, so that it equals typing the number.
+        """
+        slots = self.slots
+        if node.op == op.ENTER:
+            self.push(slots[X])
+            slots[LIFT] = REPLACES
+            return
+        register = node.register
+        if register is None:  # LASTX
+            self.push(slots[X1])
+            return
+
+        row = node.row
+        if row.operand is Operand.POINTER:
+            self.apply_indirect_access(node, register)
+        elif row.stack is Stack.STORE:
+            slots[REGISTER_SLOTS[register]] = slots[X]
+        else:
+            preset_keys = number_keys(node)
+            preset = typed_number(preset_keys) if preset_keys else None
+            self.push(slots[REGISTER_SLOTS[register]] if preset is None else constant(preset))
+
+    def apply_indirect_access(self, node: Item, register: int) -> None:
+        """Apply KSTO or KRCL: step the pointer register, then store or recall through it.
+
+        Which register it points to is unknown, so every one that it may reach is involved.
+        """
+        if isinstance(node, CountingRecall):
+            self.apply_counting_recall(register)
+            return
+        reachable: Sequence[int] = REGISTER_SLOTS
+        if not isinstance(node, UnconfinedAccess):
+            reachable = [REGISTER_SLOTS[number] for number in self.context.array_registers]
+
+        self.step_register(REGISTER_SLOTS[register])
+        pointer = self.slots[REGISTER_SLOTS[register]]
+        if node.row.stack is Stack.PUSH:
+            self.recall_through(pointer, reachable)
+        else:
+            self.store_through(pointer, reachable)
+
+    def apply_counting_recall(self, register: int) -> None:
+        """Add 1 to the register or subtract 1, as KRCL counts it, and push a meaningless value."""
+        slot = REGISTER_SLOTS[register]
+        opcode = op.ADD if MK61.count(register) > 0 else op.SUBTRACT
+        self.slots[slot] = result_of(opcode, self.slots[slot], constant(ONE))
+        self.push(derived("unused", bounds.ZERO))
+
+    def recall_through(self, pointer: Term, reachable: Sequence[int]) -> None:
+        """Push a term that may be the value of any of the reachable slots, as the pointer picks."""
+        candidates = [self.slots[slot] for slot in reachable]
+        any_candidate = reduce(Bounds.join, (term.bounds for term in candidates))
+        self.push(derived("recalled", any_candidate, pointer, *candidates))
+
+    def store_through(self, pointer: Term, reachable: Sequence[int]) -> None:
+        """Give each reachable slot a term that is its old value or X, as the pointer picks."""
+        x = self.slots[X]
+        for slot in reachable:
+            old = self.slots[slot]
+            self.slots[slot] = derived(("stored", slot), old.bounds.join(x.bounds), pointer, old, x)
+
+    # Calculations.
+
+    def apply_calculation(self, opcode: int, stack_effect: Stack) -> None:
+        """Save X in X1, and then apply SWAP, ROLL, PI, RANDOM, an operator or a function."""
+        slots = self.slots
+        slots[X1] = slots[X]
+        if stack_effect is Stack.SWAP:
+            slots[X], slots[Y] = slots[Y], slots[X]
+        elif stack_effect is Stack.ROLL:
+            slots[X], slots[Y], slots[Z], slots[T] = slots[Y], slots[Z], slots[T], slots[X]
+        elif stack_effect is Stack.CONSTANT:
+            self.push(constant(PI))
+        elif opcode == op.RANDOM:
+            self.draw_random()
+        else:
+            self.apply_function(opcode, stack_effect)
+
+    def draw_random(self) -> None:
+        """Apply RANDOM: advance the seed, and put a new term in X and in the hidden number."""
+        slots = self.slots
+        slots[SEED] = derived("next", ANY, slots[SEED])
+        operands = [slots[SEED]]
+        if self.context.has_device_random:
+            operands += [slots[X], slots[Y], slots[HIDDEN]]
+        result_bounds = bounds.of_result(op.RANDOM, bounds.ZERO, bounds.ZERO)
+        slots[X] = slots[HIDDEN] = derived(op.RANDOM, result_bounds, *operands)
+
+    def apply_function(self, opcode: int, stack_effect: Stack) -> None:
+        """Replace X by the result of an operator or a function, and record any possible error.
+
+        The stack drops after + - * /. Some functions also overwrite the hidden number.
+        """
+        slots = self.slots
+        x, y = slots[X], slots[Y]
+        if opcode in HIDDEN_FROM_X:
+            slots[HIDDEN] = derived(("hidden", opcode), ANY, x)
+        elif opcode in HIDDEN_FROM_X_AND_Y:
+            slots[HIDDEN] = derived(("hidden", opcode), ANY, x, y, slots[HIDDEN])
+
+        result = slots[X] = result_of(opcode, x if stack_effect is Stack.UNARY else y, x)
+        is_constant = result.number is not None
+        if not is_constant and (bounds.may_refuse(opcode, x.bounds) or result.bounds == ANY):
+            self.record_possible_error(result)
+
+        if opcode == op.FRAC and not x.bounds.is_decimal:  # a leading digit F spills into T
+            slots[T] = derived("spilt", ANY, slots[T], x)
+        if stack_effect is Stack.BINARY:
+            slots[Y], slots[Z] = slots[Z], slots[T]
+
+    # Control flow.
+
+    def apply_control_flow(self, node: Item, jumps: bool) -> None:
+        """Record what a jump, test, loop, stop or ERROR depends on, and step any register of it."""
+        slots = self.slots
+        flow = node.row.flow
+        if flow in (Flow.TEST, Flow.STOP):
+            self.record_decision(derived(flow, ANY, slots[X]))
+        elif flow is Flow.FAIL:
+            self.record_decision(derived(flow, ANY))
+            slots[X1] = slots[X]
+
+        # A loop's counter, or the pointer of one of the author's indirect jumps.
+        if node.register is not None and not isinstance(node, PresetJump):
+            slot = REGISTER_SLOTS[node.register]
+            self.record_decision(derived("steers", ANY, slots[slot]))
+            if jumps:
+                self.step_register(slot)
+
+    def call_kept_routine(self, routine: KeptRoutine) -> None:
+        """Assume the worst of a kept subroutine: it may fail, and may change all that it can reach.
+
+        That is the stack, the registers that it uses and the state of the random key.
+        """
+        slots = self.slots
+        registers = [REGISTER_SLOTS[register] for register in routine.used_registers]
+        affected = [*STACK_SLOTS, *registers, SEED, HIDDEN]
+        cause = derived(routine.text, ANY, slots[LIFT], *(slots[slot] for slot in affected))
+        self.record_possible_error(cause)
+        for slot in affected:
+            slots[slot] = derived(slot, slots[slot].bounds.join(bounds.DECIMAL), cause)
