@@ -1,4 +1,8 @@
-"""The machine as a Python object that takes words and gives text."""
+"""The machine as a Python object that takes words and gives text.
+
+Outside machine/ and batch/, this is the only code that writes the machine's state. Tools that
+watch a calculator work, such as the debugger, are its `Observer`s.
+"""
 
 import random
 from collections import defaultdict, deque
@@ -16,48 +20,74 @@ from .digits import exact, from_exact, value
 from .errors import CalcError, Diagnostic, SourceError, StepLimitError
 from .language import tr
 from .machine import display, keyboard, processor
+from .machine.chance import SEED_MODULUS
 from .machine.entry import refresh
 from .machine.models import MK61, MODELS, Model
-from .machine.state import State
+from .machine.state import NO_DIGIT, State
 
 DEFAULT_MAX_STEPS = 1_000_000  # four days on the device
-SLICE = 2_000  # instructions: a few milliseconds
-NO_FRAME = (-1, 0)
-NO_STOP = "no stop"  # in place of what a run shows
+SLICE = 2_000  # instructions between two calls of the observers: a few milliseconds
+NO_FRAME = (-1, 0)  # a value of `Calculator.last_run` that matches no count of instructions
+NO_STOP = "no stop"  # what tools report in place of the display, for a run that does not end
+# The fields of State that hold one packed number each.
 NUMBER_FIELDS = ("x", "y", "z", "t", "x1", "x2", "lead", "text", "hidden")
 
 
 class Observer:
-    """Watches a calculator work. It hears of keys and of slices, not of each instruction.
+    """The base of the tools that watch a calculator work. By default its hooks do nothing.
 
-    No observer may count on its place among the others.
+    An observer hears of each key and of each *slice* of a run, not of each instruction. No
+    observer may count on its place among the others.
     """
 
     def loaded(self, old: Program) -> None:
-        """A program has replaced `old`."""
+        """Hook: called after a new program has been loaded in place of `old`."""
 
     def before_key(self, key: int) -> None:
-        pass
+        """Hook: called just before the key with this number is pressed."""
 
     def after_key(self, key: int) -> None:
-        pass
+        """Hook: called just after this key is pressed, before any program that it starts runs."""
 
     def before_run(self) -> None:
-        """Anything may have changed since the last slice."""
+        """Hook: called before a series of slices. Anything may have changed since the last one."""
 
     def before_slice(self) -> int:
-        """How many instructions may run before it must look again."""
+        """Return how many instructions may run before this observer is called again."""
         return SLICE
 
     def after_slice(self, paths: dict[int, int]) -> None:
-        """`paths` counts where the instructions led, as `processor.run` says."""
+        """Hook: called after each slice. `paths` counts its moves, as `processor.run` describes."""
 
 
 class Calculator:
     """A calculator, just switched on.
 
-    Its random key is the device's own, unless `seed` is a number: that seeds an even generator.
-    Without a `model` it becomes the one that each loaded program is for.
+    Its random key is the device's own, unless `seed` is a number: that seeds a uniform generator.
+    Without a `model` it becomes the one that each loaded program is for. `max_steps` is how many
+    instructions one call of `press` may run.
+
+    Scripts and tests need only two of the ways to advance:
+
+    - `press` types a line of keys, and runs the program to its stop whenever a key starts it.
+    - `resume` goes on after `press` has raised StepLimitError.
+
+    The others are for front ends and tools that must keep control. `line_up` queues their keys.
+
+    - `work` is the loop behind those two, as a generator, so that a screen can stay alive.
+    - `advance` is one turn for a caller with a loop of its own: a queued key, and then a run.
+    - `key` presses one key by its number, and runs nothing.
+    - `run` runs the program up to a count of instructions, and presses nothing.
+    - `run_slice` is the inner step of `run`, and tells no observer.
+
+    Three methods make it like something else:
+
+    - `become` changes its model and keeps its program. It is for the user's choice of a model.
+    - `take_state_of` copies the machine state of a calculator that has the same program. Games
+      keep the player's calculator and an untouched twin alike with it.
+    - `imitate` loads the other calculator's program first. Games repair a disturbed one with it.
+
+    `snapshot` and `return_to` rewind the machine state; `saved` and `restore` serve session files.
     """
 
     def __init__(
@@ -67,75 +97,104 @@ class Calculator:
         max_steps: int = DEFAULT_MAX_STEPS,
         model: str | None = None,
     ) -> None:
+        """Switch on, with empty memory and registers and no observers."""
+        # The model that the user asked for, which wins over a program's own; or None.
         self.named_model = None if model is None else model_named(model)
-        first = self.named_model or MK61
-        self.state = State(memory=[0] * first.steps, model=first.number)
-        self.program = Program(model=first)
+        initial_model = self.named_model or MK61
+        self.state = State(memory=[0] * initial_model.steps, model=initial_model.number)
+        self.program = Program(model=initial_model)
         self.max_steps = max_steps
-        self.waiting: deque[int] = deque()  # keys that a running program has held up
+        self.waiting: deque[int] = deque()  # keys to be pressed once the program has stopped
         self.observers: list[Observer] = []
-        self.last_run = NO_FRAME  # a count of instructions, and the address of the last of them
+        # Where a run last reached its limit: `state.steps`, and the last instruction's address.
+        self.last_run = NO_FRAME
         self.angle = angle
         self.seed(seed)
 
+    # Reading and setting.
+
     @property
     def model(self) -> Model:
+        """The model that the calculator is now."""
         return MODELS[self.state.model]
 
     @property
     def angle(self) -> str:
+        """The position of the angle switch: "rad", "deg" or "grad"."""
         return ANGLES[self.state.angle]
 
     @angle.setter
     def angle(self, unit: str) -> None:
+        """Move the angle switch to the unit with this name."""
         self.state.angle = angle_index(unit)
 
     def seed(self, seed: int | str | None) -> None:
-        is_even = seed not in (None, DEVICE)
-        self.state.seed = random.Random(seed).randrange(1, 0x7FFFFFFF) if is_even else 0
+        """Restart the random key: as the device's own for None or "device", or else as uniform.
+
+        Equal seeds give equal sequences. The device's hidden number is cleared in either case.
+        """
+        if seed in (None, DEVICE):
+            self.state.seed = 0
+        else:
+            self.state.seed = random.Random(seed).randrange(1, SEED_MODULUS)
         self.state.hidden = 0
 
     @property
     def display(self) -> str:
-        return display.display(self.state)
+        """The twelve places of the display at rest, with the point inserted: " 144.        "."""
+        return display.display_text(self.state)
 
     @property
     def indicator(self) -> str:
-        """The twelve places as they are lit now, without points. In a run, that is a frame."""
+        """The twelve places as they are lit now, without points.
+
+        While a program is held in mid-run, they show the frame that its last instruction flashed.
+        """
         steps, address = self.last_run
         if self.state.running and steps == self.state.steps:
-            return display.frame(self.state, address)
+            return display.frame_after(self.state, address)
         return self.display.replace(".", "")
 
     @property
     def error(self) -> bool:
-        """ЕГГОГ or 3ГГ0Г is on display."""
+        """Whether ЕГГОГ or 3ГГ0Г is on display. Program mode hides an error."""
         return bool(self.state.error and not self.state.programming)
 
     @property
     def next_step(self) -> int:
+        """The index in program memory of the next instruction to run."""
         return self.model.cell(self.state.pc)
 
     @property
     def where(self) -> str:
+        """The next step in words, with its label and source line: "step 00 (top, name:1)"."""
         return self.program.where(self.next_step)
 
     def __getitem__(self, register: str) -> Decimal | None:
-        """calc["X"], calc["R7"], or by the program's name for it. None if a digit is A-F."""
-        return value(register_numbers(self.state)[self._register(register)])
+        """Return a register's value, or None if one of its digits is A-F.
+
+        The register is "X", "R7" or the like, or the program's own name for one.
+        """
+        numbers = register_numbers(self.state)
+        return value(numbers[self._standard_name(register)])
 
     def __setitem__(self, register: str, number: object) -> None:
-        """A number, rounded to eight digits, or exact digits such as "8.CE00000e+00"."""
-        self.fill(self._register(register), number_from(number))
+        """Set a register to a number, rounded to eight digits, or to digits: "8.CE00000e+00"."""
+        self.fill(self._standard_name(register), number_from(number))
 
     def fill(self, name: str, number: int) -> None:
-        """With a number as the machine holds it."""
+        """Set the register with this standard name, such as "X" or "R7", to a packed number."""
         set_register(self.state, name, number)
 
-    def _register(self, name: str) -> str:
-        return register_named(str(name), self.program.registers, self.model)
+    def _standard_name(self, register: str) -> str:
+        """Return the standard name, such as "R7", for any register name, or raise CalcError."""
+        return register_named(str(register), self.program.registers, self.model)
 
     def as_dict(self) -> dict[str, object]:
+        """Return a summary for JSON: the display, pc, registers, memory and instructions run.
+
+        Registers that hold zero are left out, and so are the zeros at the end of memory.
+        """
         numbers = register_numbers(self.state)
         return {
             "display": self.display,
@@ -145,83 +204,113 @@ class Calculator:
             "steps": self.state.steps,
         }
 
+    # Replacing the program or the state.
+
     def load(self, program: Program | bytes) -> None:
-        """Do its set-up, replace all of memory and go to step 00. A failed load changes nothing."""
+        """Do a program's set-up, replace all of memory by its code, and go to step 00.
+
+        The stack and the registers are kept, waiting keys are dropped, and the observers are told.
+        A failed load raises CalcError and changes nothing.
+        """
         if not isinstance(program, Program):
-            program = Program(bytes_of(program), model=self.model)
+            program = Program(require_bytes(program), model=self.model)
         model = self.named_model or program.model
-        if len(program.code) > model.steps:
-            values = {"count": len(program.code), "model": model_title(model), "most": model.steps}
-            raise CalcError(
-                tr("the program has {count:step|steps}; the {model} holds {most}", **values)
-            )
-        m = self.state.copy()
-        m.model, m.memory = model.number, [0] * model.steps
-        m.running = m.programming = m.prefix = m.pending = m.returns = m.pc = 0
-        m.tens, m.lift = keyboard.NONE, 1
-        refresh(m)
-        for action in program.setup:
-            prepare(m, action, self.state.steps + DEFAULT_MAX_STEPS)
-        m.memory = list(program.code.ljust(model.steps, b"\0"))
-        m.pc = m.prefix = m.pending = 0
-        m.steps, m.tens = self.state.steps, keyboard.NONE
-        old, self.state, self.program, self.waiting = self.program, m, program, deque()
+        require_fit(program, model)
+        self.state = state_after_loading(self.state, program, model)
+        old_program = self.program
+        self.program = program
+        self.waiting = deque()
         for observer in self.observers:
-            observer.loaded(old)
+            observer.loaded(old_program)
 
     def become(self, model: Model | None) -> None:
-        """Keeping the program. None lets each later program choose again."""
-        before, self.named_model = self.named_model, model
-        code = bytes(self.state.memory)
-        code = code[: max(len(code.rstrip(b"\0")), len(self.program.code))]
+        """Change to another model, and reload what is in memory without repeating its set-up.
+
+        None keeps the present model, but lets each later program choose its own. If the program
+        does not fit, raise CalcError and change nothing.
+        """
+        memory = bytes(self.state.memory)
+        used_length = max(len(memory.rstrip(b"\0")), len(self.program.code))
+        program = replace(
+            self.program, code=memory[:used_length], model=model or self.model, setup=[]
+        )
+        old_named_model = self.named_model
+        self.named_model = model
         try:
-            self.load(replace(self.program, code=code, model=model or self.model, setup=[]))
+            self.load(program)
         except CalcError:
-            self.named_model = before
+            self.named_model = old_named_model
             raise
 
     def reset(self) -> None:
-        """Switch off and on. The count of instructions goes on, since a game's rows go by it."""
+        """Switch off and on, which clears the program, the stack and the registers.
+
+        The model, the angle switch and the uniform generator are kept. The count of instructions
+        goes on too, since a game's rows are timed by it.
+        """
         fresh = Calculator(self.angle, model=self.model.name).state
         self.state = replace(fresh, steps=self.state.steps, seed=self.state.seed)
         self.load(b"")
 
     def snapshot(self) -> State:
+        """Return an independent copy of the machine state, for `return_to`."""
         return self.state.copy()
 
     def return_to(self, snapshot: State) -> None:
+        """Replace the machine state by a copy of a snapshot. `program` and `waiting` are kept."""
         self.state = snapshot.copy()
 
     def imitate(self, other: "Calculator") -> None:
-        """Take its program and its state, but keep the switch, the random key and the count."""
-        angle, self.named_model = self.angle, None
+        """Load another calculator's program, and then copy its state as `take_state_of` does.
+
+        The observers hear of the load, and a named model is forgotten.
+        """
+        angle = self.angle  # the program's set-up may move the switch
+        self.named_model = None
         self.load(other.program)
         self.angle = angle
         self.take_state_of(other)
 
     def take_state_of(self, other: "Calculator") -> None:
-        own = self.state
-        self.state = replace(other.snapshot(), steps=own.steps, angle=own.angle, seed=own.seed)
+        """Copy another calculator's machine state, memory included, but not its `program`.
+
+        This one keeps its own angle switch, uniform generator and count of instructions.
+        """
+        old = self.state
+        self.state = replace(other.snapshot(), steps=old.steps, angle=old.angle, seed=old.seed)
+
+    # Pressing keys and running.
 
     def press(self, keys: str, max_steps: int | None = None) -> None:
-        """Press keys; a running program stops before the next. An unknown word presses nothing."""
+        """Press a line of keys. A program that one key starts runs to its stop before the next.
+
+        An unknown word raises CalcError, and nothing is pressed. StepLimitError is raised once
+        `max_steps` instructions have run; `resume` can then go on.
+        """
         self.line_up(parse_keys(keys, self.program))
         self.resume(max_steps)
 
     def line_up(self, keys: Iterable[int]) -> None:
-        """These keys are the next to be pressed. As on the device, that stops a program."""
+        """Replace the queue of waiting keys by these, and stop a running program as a key would."""
         self.waiting = deque(keys)
         self.halt()
 
     def halt(self) -> None:
+        """Mark the program as stopped, and change nothing else."""
         self.state.running = 0
 
     def go_on(self) -> None:
-        """As if the program had never been halted; the С/П key would also clear an error."""
+        """Mark the program as running again after `halt`, without executing anything yet.
+
+        Unlike the С/П key, this does not clear an error.
+        """
         self.state.running = 1
 
     def resume(self, max_steps: int | None = None) -> None:
-        """Go on after a StepLimitError, with the keys that were left."""
+        """Finish the running program and the waiting keys, as is needed after a StepLimitError.
+
+        That error is raised again after `max_steps` more instructions.
+        """
         for _ in self.work(max_steps):
             pass
 
@@ -231,25 +320,36 @@ class Calculator:
         stride: Callable[[], int] | None = None,
         with_keys: bool = True,
     ) -> Iterator[None]:
-        """The one loop. It yields after each key, and after each `stride` of instructions."""
+        """Run the program and press the waiting keys, yielding after each key and each run.
+
+        If `stride` is given, it is asked before each run how many instructions that may take.
+        Without `with_keys`, the work ends when the program stops. StepLimitError is raised after
+        `max_steps` instructions in all, which by default is the calculator's own limit.
+        """
         budget = self.max_steps if max_steps is None else max_steps
-        last_step = self.state.steps + budget
+        step_limit = self.state.steps + budget
         while self.state.running or (with_keys and self.waiting):
             if not self.state.running:
                 self.key(self.waiting.popleft())
-            elif self.state.steps >= last_step:
-                raise outrun(budget)
+            elif self.state.steps >= step_limit:
+                raise step_limit_error(budget)
+            elif stride:
+                self.run(min(step_limit, self.state.steps + stride()))
             else:
-                self.run(min(last_step, self.state.steps + stride()) if stride else last_step)
+                self.run(step_limit)
             yield
 
     def advance(self, last_step: int) -> None:
-        """Press the next key if no program is running, and run up to `last_step`."""
+        """Press the next waiting key if no program is running, and then `run` up to `last_step`."""
         if self.waiting and not self.state.running:
             self.key(self.waiting.popleft())
         self.run(last_step)
 
     def key(self, key: int) -> None:
+        """Press one key by its number, and tell the observers before and after.
+
+        С/П only marks the program as running; `run` executes it.
+        """
         self.last_run = NO_FRAME
         for observer in self.observers:
             observer.before_key(key)
@@ -258,89 +358,169 @@ class Calculator:
             observer.after_key(key)
 
     def run(self, last_step: int) -> None:
-        """In slices, if anyone watches. An observer may end it by raising before a slice."""
-        m, observers = self.state, self.observers
+        """Run a started program until it stops or `state.steps` reaches `last_step`.
+
+        If there are observers, it runs in slices no longer than any of them allows, and tells them
+        of each. An observer may end the run by raising an exception before a slice.
+        """
+        m = self.state
+        observers = self.observers
         if not observers or not m.running:
             self.run_slice(last_step, None)
             return
         for observer in observers:
             observer.before_run()
         while m.running and m.steps < last_step:
-            allowed = min([observer.before_slice() for observer in observers])
+            slice_length = min([observer.before_slice() for observer in observers])
             paths: dict[int, int] = defaultdict(int)
-            self.run_slice(min(last_step, m.steps + allowed), paths)
+            self.run_slice(min(last_step, m.steps + slice_length), paths)
             for observer in observers:
                 observer.after_slice(paths)
 
     def run_slice(self, last_step: int, paths: dict[int, int] | None) -> None:
-        """The last instruction is run apart, since the indicator's frame depends on which it is."""
+        """Run until the program stops or `state.steps` reaches `last_step`, telling no observer.
+
+        If `paths` is given, it counts the moves, as `processor.run` describes. The last instruction
+        is run apart, so that `last_run` can record its address for the indicator's frame.
+        """
         m = self.state
         if paths is None:
-            processor.sprint(m, last_step - 1)
+            processor.run_predecoded(m, last_step - 1)
         else:
             processor.run(m, last_step - 1, paths)
         if m.running and m.steps < last_step:
             self.last_run = (last_step, m.pc)
             processor.run(m, last_step, paths)
 
+    # Session files.
+
     def saved(self) -> dict[str, Any]:
-        m = self.state
-        machine = asdict(m) | {name: exact(getattr(m, name)) for name in NUMBER_FIELDS}
-        machine["registers"] = list(map(exact, m.registers))
-        machine |= {"memory": bytes(m.memory).hex(" "), "model": self.model.name}
+        """Return the state, the program, the waiting keys and the named model as JSON data."""
         return {
-            "machine": machine,
+            "machine": state_to_json(self.state),
             "program": self.program.saved(),
             "waiting": list(self.waiting),
-            "named_model": self.named_model and self.named_model.name,
+            "named_model": self.named_model.name if self.named_model else None,
         }
 
     def restore(self, data: dict[str, Any]) -> None:
-        machine = dict(data["machine"])
-        machine |= {name: from_exact(machine[name]) for name in NUMBER_FIELDS}
-        machine["registers"] = list(map(from_exact, machine["registers"]))
-        machine["memory"] = list(bytes.fromhex(machine["memory"]))
-        machine["model"] = model_named(machine["model"]).number
-        self.state, self.program = State(**machine), Program.restored(data["program"])
+        """Replace the state, program, waiting keys and named model by what `saved` returned."""
+        state = state_from_json(data["machine"])
+        self.program = Program.restored(data["program"])
+        self.state = state
         self.waiting = deque(data["waiting"])
         self.named_model = model_named(data["named_model"]) if data["named_model"] else None
 
 
+def state_to_json(m: State) -> dict[str, Any]:
+    """Return every field of a state as JSON data, with numbers, memory and the model as text."""
+    fields = asdict(m)
+    for name in NUMBER_FIELDS:
+        fields[name] = exact(fields[name])
+    fields["registers"] = [exact(number) for number in m.registers]
+    fields["memory"] = bytes(m.memory).hex(" ")
+    fields["model"] = MODELS[m.model].name
+    return fields
+
+
+def state_from_json(data: dict[str, Any]) -> State:
+    """Return the state that `state_to_json` turned into this data."""
+    fields = dict(data)
+    for name in NUMBER_FIELDS:
+        fields[name] = from_exact(fields[name])
+    fields["registers"] = [from_exact(text) for text in fields["registers"]]
+    fields["memory"] = list(bytes.fromhex(fields["memory"]))
+    fields["model"] = model_named(fields["model"]).number
+    return State(**fields)
+
+
 def replayed(start: State, last_step: int) -> State:
-    """What a copy of this state becomes, running up to that count of instructions."""
+    """Return a halted copy of a state, after running it until it stops or reaches `last_step`."""
     m = start.copy()
     m.running = 1
-    processor.sprint(m, last_step)
+    processor.run_predecoded(m, last_step)
     m.running = 0
     return m
 
 
 def set_register(m: State, name: str, number: int) -> None:
+    """Put a packed number in the register with this standard name, such as "Y" or "R7".
+
+    Setting X also turns the stack lift on and refreshes the display.
+    """
     if name in STACK:
         setattr(m, name.lower(), number)
     else:
-        m.registers[NAMES.index(name) - len(STACK)] = number
+        m.registers[NAMES.index(name) - len(STACK)] = number  # NAMES lists the stack first
     if name == "X":
         m.lift = 1
         refresh(m)
 
 
-def outrun(budget: int) -> StepLimitError:
+def step_limit_error(budget: int) -> StepLimitError:
+    """Return the error for a program that did not stop within `budget` instructions."""
     message = tr("the program did not stop within {count:instruction|instructions}", count=budget)
     return StepLimitError(message)
 
 
-def bytes_of(code: bytes) -> bytes:
+def require_bytes(code: bytes) -> bytes:
+    """Return the argument of `load` as bytes, or raise CalcError if it cannot be converted."""
     try:
         return bytes(code)
     except (TypeError, ValueError):
         raise CalcError(tr("load takes a Program, or bytes")) from None
 
 
-def prepare(m: State, action: SetupAction, last_step: int) -> None:
-    """One action of a program's set-up."""
+def require_fit(program: Program, model: Model) -> None:
+    """Raise CalcError if the program has more steps than the model holds."""
+    if len(program.code) > model.steps:
+        message = tr(
+            "the program has {count:step|steps}; the {model} holds {most}",
+            count=len(program.code),
+            model=model_title(model),
+            most=model.steps,
+        )
+        raise CalcError(message)
+
+
+def state_after_loading(start: State, program: Program, model: Model) -> State:
+    """Return a copy of a state on this model, with the program's set-up done and its code loaded.
+
+    The copy is stopped at step 00. The set-up's instructions are not counted in its `steps`.
+    """
+    m = start.copy()
+    m.model = model.number
+    m.memory = [0] * model.steps
+    m.running = m.programming = 0
+    m.pc = m.returns = 0
+    m.lift = 1
+    cancel_unfinished_keys(m)
+    refresh(m)
+
+    for action in program.setup:
+        apply_setup_action(m, action)
+        processor.run(m, start.steps + DEFAULT_MAX_STEPS, None)
+        if m.running:
+            message = tr("the set-up program does not stop")
+            raise SourceError([Diagnostic.at(action.place, message, tr("it needs a С/П"))])
+
+    m.memory = list(program.code.ljust(model.steps, b"\0"))
+    m.pc = 0
+    m.steps = start.steps
+    cancel_unfinished_keys(m)
+    return m
+
+
+def cancel_unfinished_keys(m: State) -> None:
+    """Forget a pressed F or K, and an instruction that waits for its register or address."""
+    m.prefix = m.pending = 0
+    m.tens = NO_DIGIT
+
+
+def apply_setup_action(m: State, action: SetupAction) -> None:
+    """Apply one action of a program's set-up. If it starts a program, the caller must run that."""
     if action.kind == "write":
-        for step, byte in enumerate(action.data, action.target):
+        for step, byte in enumerate(action.data, start=action.target):
             m.memory[step % len(m.memory)] = byte
     elif action.kind == "angle":
         m.angle = action.target
@@ -349,13 +529,18 @@ def prepare(m: State, action: SetupAction, last_step: int) -> None:
     elif action.kind == "poke":
         set_register(m, STACK[action.target], action.number)
     elif action.kind == "run":
-        m.pc, m.running, m.error = 0, 1, 0
-    elif keys := keys_of(action.target):
-        for key in keys:
-            keyboard.press(m, key)
-    else:
-        keyboard.perform(m, action.target)
-    processor.run(m, last_step, None)
-    if m.running:
-        message = tr("the set-up program does not stop")
-        raise SourceError([Diagnostic.at(action.place, message, tr("it needs a С/П"))])
+        m.pc = 0
+        m.running = 1
+        m.error = 0
+    else:  # "key"
+        press_opcode(m, action.target)
+
+
+def press_opcode(m: State, code: int) -> None:
+    """Press the keys that give an opcode. If no key gives it, execute it as if one did."""
+    keys = keys_of(code)
+    if not keys:
+        keyboard.perform(m, code)
+        return
+    for key in keys:
+        keyboard.press(m, key)

@@ -1,32 +1,42 @@
-"""The machine's numbers as text, and as Python's."""
+"""Conversions between the machine's packed numbers, text, and Python's Decimal."""
 
 from decimal import Decimal
 
 from .machine.number import DIGITS, HEX, NEGATIVE, exponent_of, from_nibbles, nibbles_of
 
+# The exponents of the numbers that a person would write out in full: 0.0001 to 99999999.
+PLAIN_EXPONENTS = range(-4, 8)
+
 
 def exact(x: int) -> str:
-    """Every digit as stored: 0.0000007e+07."""
+    """Return a packed number as text with every digit as it is stored: "0.0000007e+07"."""
+    sign = "-" if x & NEGATIVE else ""
     digits = f"{nibbles_of(x):08X}"
-    return f"{'-' if x & NEGATIVE else ''}{digits[0]}.{digits[1:]}e{exponent_of(x):+03}"
+    return f"{sign}{digits[0]}.{digits[1:]}e{exponent_of(x):+03}"
 
 
 def from_exact(text: str) -> int:
+    """Return the packed number for a text with all eight digits, such as "-8.CE00000e+00"."""
     mantissa, exponent = text.rsplit("e", 1)
+    negative = NEGATIVE if text.startswith("-") else 0
     nibbles = int(mantissa.lstrip("-").replace(".", ""), 16)
-    return from_nibbles(NEGATIVE if text.startswith("-") else 0, nibbles, int(exponent))
+    return from_nibbles(negative, nibbles, int(exponent))
 
 
 def value(x: int) -> Decimal | None:
-    """None if a digit is A-F."""
+    """Return a packed number as a Decimal, or None if one of its digits is A-F."""
     return None if x & HEX else Decimal(exact(x))
 
 
 def short(x: int) -> str:
-    """As a person would write it: 7, -0.25, 1.5e+20."""
+    """Return a packed number as a person would write it: "7", "-0.25", "1.5e+20".
+
+    A number with digits A-F is written with every digit as it is stored.
+    """
     number = value(x)
     if number is None:
         return exact(x)
     if x & DIGITS == 0:
         return "-0" if x & NEGATIVE else "0"
-    return format(number.normalize(), "f" if -5 < number.adjusted() < 8 else "e")
+    notation = "f" if number.adjusted() in PLAIN_EXPONENTS else "e"
+    return format(number.normalize(), notation)

@@ -1,5 +1,7 @@
 """Pressing many rows of keys quickly: plain or compiled, on one core or on all.
 
-It offers `Engine`, `choose_engine` and `in_order`. Read it in this order: rows, engines, runner;
-then compiled, linking and cache, which need numba.
+A *row* is a sequence of key numbers, pressed on a copy of one calculator. engines.py offers
+`Engine`, which presses rows, and `choose_engine`. runner.py spreads batches of work over the cores.
+
+Read it in this order: rows, engines, runner; then compiled, linking and cache, which need numba.
 """

@@ -1,7 +1,10 @@
-"""Where compiled code is kept.
+"""The cache of compiled code on disk.
 
-numba's own cache does not notice a change in a function that is called, nor a damaged file. So
-each entry has a folder named by a hash of all that went into it, and a seal over what came out.
+numba's own cache does not notice a change in a function that is called, nor a damaged file. Each
+*entry* is therefore a folder named by a hash of all that went into the code. numba writes its files
+there, and a *seal* file then records their hash. An entry whose seal does not match is never used.
+
+An entry is for one `memory` and one model number. Empty memory stands for the interpreter.
 """
 
 import hashlib
@@ -17,52 +20,67 @@ from pathlib import Path
 from ..errors import CalcError
 from ..files import cache_folder, write_file
 
-MOST_ENTRIES = 12  # of about a megabyte each
-SEAL, STUB = "seal", "kernel.py"
-_HERE = Path(__file__).parent
+MAX_ENTRIES = 12  # of about a megabyte each
+ENTRY_NAME_LENGTH = 32  # hexadecimal digits
+SEAL_FILE = "seal"
+STUB_FILE = "kernel.py"  # an empty source file, since numba files its code under one
+NUMBA_FILES = "*.nb[ic]"  # its index and its code
 
 
 @cache
-def toolchain() -> bytes:
-    sources = sorted([*_HERE.parent.glob("machine/*.py"), *_HERE.glob("*.py")])
+def toolchain_fingerprint() -> bytes:
+    """Return all that compiled code depends on besides its program, joined into one string.
+
+    That is the source of machine/ and batch/, the platform, and the versions of Python and of the
+    compiler. Code that numba compiles must lie directly in one of those two folders.
+    """
+    batch_folder = Path(__file__).parent
+    source_paths = sorted([*batch_folder.parent.glob("machine/*.py"), *batch_folder.glob("*.py")])
+    sources = [path.read_bytes() for path in source_paths]
     tools = [sys.version, platform.platform(), *map(version, ("numba", "llvmlite", "numpy"))]
-    return b"\0".join([*(path.read_bytes() for path in sources), *map(str.encode, tools)])
+    return b"\0".join(sources + [tool.encode() for tool in tools])
 
 
-def entry_for(code: bytes, model: int) -> Path:
-    key = hashlib.sha256(b"\0".join([toolchain(), bytes([model]), code]))
-    return cache_folder() / key.hexdigest()[:32]
+def entry_path(memory: bytes, model: int) -> Path:
+    """Return the path, named by a hash, of the entry for this memory and model, made or not."""
+    key = hashlib.sha256(b"\0".join([toolchain_fingerprint(), bytes([model]), memory]))
+    return cache_folder() / key.hexdigest()[:ENTRY_NAME_LENGTH]
 
 
-def digest(entry: Path) -> str:
-    files = sorted(entry.rglob("*.nb[ic]"))
-    return hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest() if files else "empty"
+def contents_hash(entry: Path) -> str:
+    """Return the SHA-256 of the files that numba wrote in an entry, or "empty" if it has none."""
+    paths = sorted(entry.rglob(NUMBA_FILES))
+    if not paths:
+        return "empty"
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()
 
 
 def is_sealed(entry: Path) -> bool:
+    """Return whether an entry is intact: its seal matches its contents, and it has its stub."""
     try:
-        return (entry / SEAL).read_bytes() == digest(entry).encode() and (entry / STUB).is_file()
+        seal_matches = (entry / SEAL_FILE).read_bytes() == contents_hash(entry).encode()
+        return seal_matches and (entry / STUB_FILE).is_file()
     except OSError:
         return False
 
 
-def holds(code: bytes, model: int) -> bool:
+def has_entry(memory: bytes, model: int) -> bool:
+    """Return whether the cache holds intact code for this memory and model."""
     try:
-        return is_sealed(entry_for(code, model))
-    except CalcError:
+        return is_sealed(entry_path(memory, model))
+    except CalcError:  # there is no cache folder
         return False
 
 
-def open_entry(code: bytes, model: int) -> Path | None:
-    """A folder that holds the right code or nothing. None if there can be none."""
+def open_entry(memory: bytes, model: int) -> Path | None:
+    """Return the folder for this code, and mark it as just used; or None if it cannot be made.
+
+    The folder holds either the right code or none: a missing or damaged entry is made anew.
+    """
     try:
-        entry = entry_for(code, model)
+        entry = entry_path(memory, model)
         if not is_sealed(entry):
-            if entry.is_dir():
-                shutil.rmtree(entry)
-            entry.unlink(missing_ok=True)
-            entry.mkdir()
-            (entry / STUB).touch()  # numba files its code under a source file
+            create_empty_entry(entry)
     except (CalcError, OSError):
         return None
     with suppress(OSError):
@@ -70,11 +88,24 @@ def open_entry(code: bytes, model: int) -> Path | None:
     return entry
 
 
-def seal(entry: Path) -> None:
-    """Also drops the entries that have gone unused the longest."""
+def create_empty_entry(entry: Path) -> None:
+    """Replace whatever is at this path by a folder that holds only the stub file."""
+    if entry.is_dir():
+        shutil.rmtree(entry)
+    entry.unlink(missing_ok=True)
+    entry.mkdir()
+    (entry / STUB_FILE).touch()
+
+
+def seal_and_prune(entry: Path) -> None:
+    """Write an entry's seal, and delete all but the MAX_ENTRIES most recently used entries.
+
+    A failure is ignored, since it costs only the time to compile again.
+    """
     with suppress(CalcError, OSError):
         if not is_sealed(entry):
-            write_file(entry / SEAL, digest(entry))
-        entries = sorted(entry.parent.glob("[0-9a-f]" * 32), key=os.path.getmtime, reverse=True)
-        for old in entries[MOST_ENTRIES:]:
-            shutil.rmtree(old, ignore_errors=True)
+            write_file(entry / SEAL_FILE, contents_hash(entry))
+        entries = entry.parent.glob("[0-9a-f]" * ENTRY_NAME_LENGTH)
+        newest_first = sorted(entries, key=os.path.getmtime, reverse=True)
+        for old_entry in newest_first[MAX_ENTRIES:]:
+            shutil.rmtree(old_entry, ignore_errors=True)

@@ -1,10 +1,14 @@
-"""The three ways to press rows of keys, and which suits a job."""
+"""The three ways to press rows of keys, and the choice of one for a job.
+
+They are plain Python, the compiled interpreter, and one program compiled in a straight line. Each
+is quicker than the one before, and takes longer to start.
+"""
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,36 +21,65 @@ from . import cache
 from .rows import VALUES, press_rows
 
 Numbers = NDArray[np.int64]
-KeyRows = NDArray[np.uint8]
+KeyRows = NDArray[np.uint8]  # a table of key numbers, with short rows padded as rows.py says
 
-# Instructions in a job, from which each step up repays itself on one core.
-PLAIN_A_SECOND = 1_000_000
+PLAIN_A_SECOND = 1_000_000  # about how many instructions plain Python runs in a second
+
+# From how many instructions in a job each way of starting repays its time, on one core.
 LOAD_FROM = 2_500_000  # loading the compiled interpreter
 COMPILE_FROM = 25_000_000  # compiling it, once
 UNROLL_FROM = 3_000_000_000  # compiling one program in a straight line
 
+PATH_COUNT = 256 * 256  # a path is a pair of addresses: see `processor.run`
 
-class Copies(list[State]):
-    """Assignment copies, as it does in an array of records."""
+
+class CopyingStateList(list[State]):
+    """A list of states in which assignment copies, as it does in a kernel's array of records."""
 
     def __setitem__(self, index: Any, state: Any) -> None:
+        """Store a copy of the state."""
         super().__setitem__(index, state.copy())
+
+
+class RowsRequest(NamedTuple):
+    """What one call of `press_rows` is to do. That function describes the fields."""
+
+    start: State
+    keys: KeyRows
+    depths: list[int] | None  # None if every row has depth 0
+    budget: int
+    max_hangs: int
+    registers: list[int]
+
+    @property
+    def machine_count(self) -> int:
+        """How many states `press_rows` needs: the start, and one for each depth from 0 up."""
+        deepest = max(self.depths) if self.depths else 0
+        return deepest + 2
+
+    def blank_results(self) -> Numbers:
+        """Return a table of zeros for `press_rows` to fill, with a row for each row of keys."""
+        return np.zeros((len(self.keys), VALUES + len(self.registers)), np.int64)
 
 
 @dataclass(frozen=True)
 class Engine:
+    """One way to press rows of keys. By default it is plain Python."""
+
     name: str = "plain"  # or "numba"
-    unrolled: bytes = b""  # the one memory that it is compiled for, if any
-    model: int = 0
+    unrolled: bytes = b""  # the memory that it is compiled for in a straight line, if any
+    model: int = 0  # the number of the model that runs that memory
 
     @property
     def is_ready(self) -> bool:
-        return self.name == "plain" or cache.holds(self.unrolled, self.model)
+        """Whether it can start without compiling: it is plain, or its code is in the disk cache."""
+        return self.name == "plain" or cache.has_entry(self.unrolled, self.model)
 
     def prepare(self) -> None:
+        """Load or compile a numba engine's kernel now, so that its first use need not wait."""
         from . import compiled
 
-        compiled.kernel(self.unrolled, self.model)
+        compiled.get_kernel(self.unrolled, self.model)
 
     def press(
         self,
@@ -58,39 +91,80 @@ class Engine:
         depths: list[int] | None = None,
         patience: int = 1,
     ) -> Numbers:
-        """A row of results for each row of keys, as `press_rows` says. Adds to `paths`."""
-        results = np.zeros((len(keys), VALUES + len(read)), np.int64)
-        count = max(depths or [0]) + 2  # of machines
-        if self.name == "plain":
-            counted: dict[int, int] = defaultdict(int)
-            wanted, levels = None if paths is None else counted, depths or [0] * len(keys)
-            machines = Copies([m] * count)
-            done = press_rows(
-                machines, keys.tolist(), levels, budget, patience, read, results, wanted
-            )
-        else:
-            from . import compiled
+        """Press each row of keys on a copy of `m`, and return a row of results for each.
 
-            # The secret's keys could have edited the program.
-            fits = bytes(m.memory) == self.unrolled and paths is None
-            kernel = compiled.kernel(self.unrolled, self.model) if fits else compiled.kernel(b"", 0)
-            counts, columns = np.zeros(256 * 256, np.int64), np.array(read, np.int64)
-            records, rows = compiled.to_records(m, count), np.array(keys, np.uint8, order="C")
-            deep = np.array(depths, np.int64) if depths else np.zeros(len(keys), np.int64)
-            done = kernel(records, rows, deep, budget, patience, columns, results, counts)
-            taken = [] if paths is None else np.flatnonzero(counts).tolist()
-            counted = {path: int(counts[path]) for path in taken}
+        `press_rows` describes the arguments and the results. The table ends early if too many rows
+        hang. If `paths` is given, the paths that the runs took are added to it.
+        """
+        request = RowsRequest(
+            start=m, keys=keys, depths=depths, budget=budget, max_hangs=patience, registers=read
+        )
+        if self.name == "plain":
+            return self._press_plain(request, paths)
+        return self._press_compiled(request, paths)
+
+    def _press_plain(self, request: RowsRequest, paths: Counter[int] | None) -> Numbers:
+        """Press the rows in plain Python; return the finished results, and add to any `paths`."""
+        results = request.blank_results()
+        path_counts: dict[int, int] = defaultdict(int)
+        rows_done = press_rows(
+            machines=CopyingStateList([request.start] * request.machine_count),
+            keys=request.keys.tolist(),
+            depths=request.depths or [0] * len(request.keys),
+            budget=request.budget,
+            max_hangs=request.max_hangs,
+            registers=request.registers,
+            results=results,
+            paths=None if paths is None else path_counts,
+        )
         if paths is not None:
-            paths.update(counted)
-        return results[:done]
+            paths.update(path_counts)
+        return results[:rows_done]
+
+    def _press_compiled(self, request: RowsRequest, paths: Counter[int] | None) -> Numbers:
+        """Press the rows with a kernel; return the finished results, and add to any `paths`.
+
+        The interpreter stands in for a straight-line kernel if paths are wanted, or if the memory
+        is not the one that was compiled: earlier keys, such as a secret's, may have edited it.
+        """
+        from . import compiled
+
+        if bytes(request.start.memory) == self.unrolled and paths is None:
+            kernel = compiled.get_kernel(self.unrolled, self.model)
+        else:
+            kernel = compiled.get_kernel(b"", 0)
+
+        depths = np.zeros(len(request.keys), np.int64)
+        if request.depths:
+            depths[:] = request.depths
+        results = request.blank_results()
+        path_counts = np.zeros(PATH_COUNT, np.int64)
+        rows_done = kernel(
+            machines=compiled.to_records(request.start, request.machine_count),
+            keys=np.array(request.keys, np.uint8, order="C"),
+            depths=depths,
+            budget=request.budget,
+            max_hangs=request.max_hangs,
+            registers=np.array(request.registers, np.int64),
+            results=results,
+            paths=path_counts,
+        )
+        if paths is not None:
+            taken_paths = np.flatnonzero(path_counts).tolist()
+            paths.update({path: int(path_counts[path]) for path in taken_paths})
+        return results[:rows_done]
 
 
 def how_to_get_numba() -> str:
+    """Return the translated hint that says how to install numba."""
     return tr('pip install ".[fast]" in a checkout of calcvm adds it')
 
 
 def numba_fault() -> str:
-    """It may be installed and still fail, as it does beside a numpy that is too new."""
+    """Try to import numba; return a message that says why it cannot be used, or "" if it can.
+
+    It may be installed and still fail, as it does beside a numpy that is too new.
+    """
     if find_spec("numba") is None:
         return tr("numba is not installed")
     try:
@@ -103,18 +177,38 @@ def numba_fault() -> str:
 def choose_engine(
     instructions: float, wanted: str | None, unrollable: State | None = None, cores: int = 1
 ) -> Engine:
-    if wanted == "plain" or (not wanted and instructions < LOAD_FROM):
+    """Return the engine that should finish a job of about this many instructions soonest.
+
+    `wanted` is the user's choice: "plain", "numba", or None for either. If the whole job runs one
+    program, `unrollable` is a state that holds it, which allows a straight-line engine.
+    """
+    if wanted == "plain":
         return Engine()
-    if fault := numba_fault():
-        if wanted:
-            raise CalcError(fault, how_to_get_numba())
-        if find_spec("numba"):
-            caution(fault)
+    if not wanted and instructions < LOAD_FROM:
         return Engine()
+    if not check_numba(is_required=bool(wanted)):
+        return Engine()
+
     if unrollable:
-        unrolled = Engine("numba", bytes(unrollable.memory), unrollable.model)
-        if instructions >= UNROLL_FROM * cores or unrolled.is_ready:
-            return unrolled
+        straight_line = Engine("numba", bytes(unrollable.memory), unrollable.model)
+        if instructions >= UNROLL_FROM * cores or straight_line.is_ready:
+            return straight_line
     interpreter = Engine("numba")
-    repays = wanted or instructions >= COMPILE_FROM or interpreter.is_ready
-    return interpreter if repays else Engine()
+    if wanted or instructions >= COMPILE_FROM or interpreter.is_ready:
+        return interpreter
+    return Engine()
+
+
+def check_numba(is_required: bool) -> bool:
+    """Return whether numba can be used. If it cannot but is required, raise CalcError.
+
+    If it is not required, print a warning only when it is installed but does not load.
+    """
+    fault = numba_fault()
+    if not fault:
+        return True
+    if is_required:
+        raise CalcError(fault, how_to_get_numba())
+    if find_spec("numba"):
+        caution(fault)
+    return False

@@ -1,4 +1,8 @@
-"""Rows of keys, each pressed on a copy of one calculator. This too runs plain or compiled."""
+"""Rows of keys, each pressed on a copy of one calculator.
+
+Like the machine, this code runs both plain and compiled, and keeps to the same subset of Python.
+A parameter of type Any is a list or a dict in plain Python, or a numpy array.
+"""
 
 from typing import Any
 
@@ -6,18 +10,43 @@ from ..machine.keyboard import press
 from ..machine.processor import run
 from ..machine.state import State
 
-END = 255  # pads a short row
-STOPPED, ERROR, ENDLESS, SKIPPED = range(4)
-OUTCOME, STEPS, REST, VALUES = range(4)  # the columns of the results; REST is the address
+END = 255  # in place of a key, it pads a short row
+
+# The columns of a row of results.
+OUTCOME = 0  # one of the outcomes below
+STEPS = 1  # how many instructions the row ran
+REST = 2  # the address at which the program stopped
+VALUES = 3  # from this column on: the packed numbers of the registers that were asked for
+
+# The outcomes of a row.
+STOPPED = 0
+ERROR = 1  # it ended with ЕГГОГ, or in program mode
+ENDLESS = 2  # it hung: the program did not stop within the budget
+SKIPPED = 3  # it would have gone on from a row that hung
 
 
-def number_at(m: State, index: int) -> int:
-    """By its place in `registers.NAMES`."""
+def read_register(m: State, index: int) -> int:
+    """Return the packed number in a register, by its index in X, Y, Z, T, X1, R0, R1 and so on."""
     if index == 0:
         return m.x
-    if index < 5:
-        return m.y if index == 1 else m.z if index == 2 else m.t if index == 3 else m.x1
+    if index == 1:
+        return m.y
+    if index == 2:
+        return m.z
+    if index == 3:
+        return m.t
+    if index == 4:
+        return m.x1
     return m.registers[index - 5]
+
+
+def record_results(m: State, registers: Any, results: Any, row: int) -> None:
+    """Fill one row of `results` from a final state: outcome, steps, address and `registers`."""
+    results[row, OUTCOME] = ERROR if m.error or m.programming else STOPPED
+    results[row, STEPS] = m.steps
+    results[row, REST] = m.pc
+    for column in range(len(registers)):
+        results[row, VALUES + column] = read_register(m, registers[column])
 
 
 def press_rows(
@@ -25,42 +54,53 @@ def press_rows(
     keys: Any,
     depths: Any,
     budget: int,
-    patience: int,
-    read: Any,
+    max_hangs: int,
+    registers: Any,
     results: Any,
     paths: Any,
 ) -> int:
-    """Returns how many rows are done, which is all unless `patience` of them do not stop.
+    """Press each row of `keys`, fill in its row of `results`, and return how many rows are done.
 
-    A row of depth 0 starts from machines[0]. A deeper one goes on from the last row of the depth
-    above, so rows that begin alike share that work.
+    A row whose item in `depths` is 0 starts from machines[0]. A deeper row goes on from the last
+    row of the depth above, so rows that begin alike share that work. The rest of `machines` holds
+    the latest state of each depth; assigning to an item must copy the state.
+
+    A row hangs if it runs more than `budget` instructions, and the rows that would go on from it
+    are skipped. The work ends early once `max_hangs` rows have hung; -1 means no limit.
+
+    `registers` lists those to record, as `read_register` numbers them. `paths` is passed to `run`.
     """
-    stuck = len(machines)  # the depth of a row that did not stop
+    no_hang = len(machines)  # deeper than any row
+    hung_depth = no_hang
+    hangs = 0
     for row in range(len(keys)):
         depth = depths[row]
-        if depth > stuck:
+        if depth > hung_depth:
             results[row, OUTCOME] = SKIPPED
             continue
-        stuck = len(machines)
+        hung_depth = no_hang
         machines[depth + 1] = machines[depth]
         m = machines[depth + 1]
         m.steps = 0
-        for column in range(len(keys[row])):
-            if keys[row][column] == END:
+
+        # This loop must stay here: a straight-line kernel replaces `run` in this function only.
+        row_keys = keys[row]
+        for column in range(len(row_keys)):
+            key = int(row_keys[column])
+            if key == END:
                 break
-            press(m, int(keys[row][column]))
+            press(m, key)
             if m.running:
                 run(m, budget, paths)
-                if m.running or m.steps > budget:
-                    stuck = depth
+                if m.running or m.steps > budget:  # a straight line may stop past its limit
+                    hung_depth = depth
                     break
-        results[row, OUTCOME] = ERROR if m.error or m.programming else STOPPED
-        results[row, STEPS], results[row, REST] = m.steps, m.pc
-        for column in range(len(read)):
-            results[row, VALUES + column] = number_at(m, read[column])
-        if stuck == depth:
-            results[row, OUTCOME], results[row, STEPS] = ENDLESS, budget + 1
-            patience -= 1
-            if patience == 0:
+
+        record_results(m, registers, results, row)
+        if hung_depth != no_hang:
+            results[row, OUTCOME] = ENDLESS
+            results[row, STEPS] = budget + 1
+            hangs += 1
+            if hangs == max_hangs:
                 return row + 1
     return len(keys)

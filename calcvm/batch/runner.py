@@ -1,4 +1,8 @@
-"""Running a job's batches on all cores, for `compare` and `verify` alike."""
+"""Running a job's batches on all cores, for `compare` and `verify` alike.
+
+A pool of threads takes the batches. A compiled kernel releases the GIL, so those threads do the
+work themselves. Plain Python cannot, so each thread hands its batch to a worker process.
+"""
 
 import multiprocessing
 import os
@@ -18,56 +22,70 @@ from ..threads import Result, result_of
 from .engines import Engine
 
 Batch = TypeVar("Batch")
-MOST_HANGS = 5  # each one costs the whole budget
-PROCESSES_FROM = 3_600_000  # instructions; fewer do not repay starting them
+MOST_HANGS = 5  # a job gives up after this many, since each one costs the whole budget
+PROCESSES_FROM = 3_600_000  # instructions in a job; fewer do not repay starting worker processes
+MAX_CORES = 60  # Windows cannot wait for more
+MAX_PENDING_PER_CORE = 4  # batches that are submitted ahead of the one awaited
 
 
 def usable_cores() -> int:
-    """`taskset` or a container may allow fewer than there are."""
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    """Return how many cores this process may use, which `taskset` or a container may limit."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 def cores_for(jobs: int | None, engine: Engine, instructions: float) -> int:
+    """Return how many cores to use: the `jobs` asked for, or else all, up to MAX_CORES.
+
+    A plain job that is too short to repay starting processes gets one core in any case.
+    """
     if engine.name == "plain" and instructions < PROCESSES_FROM:
         return 1
-    return min(jobs or usable_cores(), 60)  # Windows cannot wait for more
+    return min(jobs or usable_cores(), MAX_CORES)
 
 
 def in_order(
     work: Callable[[Batch], Result], batches: Iterable[Batch], engine: Engine, cores: int
 ) -> Generator[Result, None, None]:
-    """Compiled code shares one process; plain Python needs several. Few batches wait at a time."""
+    """Yield work(batch) for each batch in order, working on up to `cores` batches at once.
+
+    A compiled engine works in threads, and a plain one in processes. Only a few batches are taken
+    ahead of the results, and closing the generator cancels those that have not started.
+    """
     if cores == 1:
         yield from map(work, batches)
         return
     pending: deque[Future[Result]] = deque()
-    with ExitStack() as stack:
+    with ExitStack() as cleanup:
         threads = ThreadPoolExecutor(cores)
-        stack.callback(threads.shutdown, cancel_futures=True)
+        cleanup.callback(threads.shutdown, cancel_futures=True)
         if engine.name == "plain":
-            work = stack.enter_context(in_processes(work, cores))
+            work = cleanup.enter_context(worker_processes(work, cores))
         for batch in batches:
             pending.append(threads.submit(work, batch))
-            if len(pending) > 4 * cores:
+            if len(pending) > MAX_PENDING_PER_CORE * cores:
                 yield result_of(pending.popleft())
         while pending:
             yield result_of(pending.popleft())
 
 
 @contextmanager
-def in_processes(
+def worker_processes(
     work: Callable[[Batch], Result], count: int
 ) -> Iterator[Callable[[Batch], Result]]:
-    """The same function, done by whichever worker is free.
+    """Start `count` processes, and yield a function that does `work` in whichever one is free.
 
-    Python's own Pool waits for ever for a worker that was killed, and its ProcessPoolExecutor
-    hangs under Wine.
+    The processes are terminated on exit. The standard pools will not do: Pool waits for ever for
+    a worker that was killed, and ProcessPoolExecutor hangs under Wine.
     """
-    context, processes = multiprocessing.get_context("spawn"), []
-    free: SimpleQueue[Any] = SimpleQueue()
+    context = multiprocessing.get_context("spawn")
+    processes = []
+    free_pipes: SimpleQueue[Any] = SimpleQueue()
 
-    def delegate(batch: Batch) -> Result:
-        pipe = free.get()
+    def work_in_a_process(batch: Batch) -> Result:
+        """Send a batch to a free worker and return its result; raise CalcError if it was killed."""
+        pipe = free_pipes.get()
         try:
             pipe.send(batch)
             result: Result = pipe.recv()
@@ -75,19 +93,19 @@ def in_processes(
             hint = tr("try again, or use --jobs 1")
             raise CalcError(tr("a worker process was killed"), hint) from None
         finally:
-            free.put(pipe)
+            free_pipes.put(pipe)
         return result
 
     try:
         for _ in range(count):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=serve, args=(work, theirs), daemon=True)
-            with deaf_to_ctrl_c():
+            parent_end, worker_end = context.Pipe()
+            process = context.Process(target=serve_batches, args=(work, worker_end), daemon=True)
+            with ignoring_ctrl_c():
                 process.start()
                 processes.append(process)
-            theirs.close()
-            free.put(ours)
-        yield delegate
+            worker_end.close()
+            free_pipes.put(parent_end)
+        yield work_in_a_process
     finally:
         for process in processes:
             process.terminate()
@@ -95,21 +113,28 @@ def in_processes(
 
 
 @contextmanager
-def deaf_to_ctrl_c() -> Iterator[None]:
-    """A worker is born ignoring Ctrl-C, which would end its imports in a traceback."""
+def ignoring_ctrl_c() -> Iterator[None]:
+    """Ignore Ctrl-C within the block. Outside the main thread, which cannot do so, do nothing.
+
+    A worker that starts here inherits this, so Ctrl-C cannot end its imports in a traceback.
+    """
     if threading.current_thread() is not threading.main_thread():
         yield
         return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    old_handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        signal.signal(signal.SIGINT, old_handler)
 
 
-def serve(work: Callable[[Any], object], pipe: Any) -> None:
-    """In a worker, until its parent is gone."""
+def serve_batches(work: Callable[[Any], object], pipe: Any) -> None:
+    """Answer each batch from the pipe with work(batch), until the parent process is gone.
+
+    This is a worker's main function. It ignores Ctrl-C, which is for the parent to handle.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):
         while True:
-            pipe.send(work(pipe.recv()))
+            batch = pipe.recv()
+            pipe.send(work(batch))

@@ -1,138 +1,214 @@
 """Arithmetic one digit at a time, as the device's adder does it.
 
-On decimal digits this agrees with `arithmetic`, slowly. On A-F it gives the odd results that
-games use to draw on the display. A work value has nine digits of four bits: a top digit (0, or
-9 for a negative value in tens' complement), a lead digit and seven more.
+On decimal digits this agrees with arithmetic.py, slowly. On A-F it gives the odd results that
+games use to draw on the display.
+
+A *work value* has nine digits of four bits: a *top* digit (0, or 9 for a negative value in tens'
+complement), a *lead* digit and seven more. The eight digits of a number enter below the top.
 """
 
 from .number import DIGITS, NEGATIVE, REFUSED, exponent_of, from_nibbles, nibbles_of, normalised
 
-WORK = (1 << 36) - 1
-TOP_NINE = 9 << 32
-DIVISION_PATIENCE = 2410  # additions and subtractions, after which the device gives up
+WORK_BITS = 36
+WORK_MASK = (1 << WORK_BITS) - 1
+TOP_SHIFT = 32
+LEAD_SHIFT = 28
+TOP_NINE = 9 << TOP_SHIFT
+MIN_NEGATIVE_TOP = 8  # the device reads any top digit from this one up as a minus sign
+MAX_DIVISION_STEPS = 2410  # additions and subtractions, after which the device gives up
 
 
-def plus(work: int, addend: int, carry: int) -> int:
-    """Not symmetric: only the addend gets the decimal correction of six.
+def add_work(work: int, addend: int, carry: int) -> int:
+    """Return the digit-by-digit decimal sum of two work values and a carry of 0 or 1.
 
-    7 + 5 is 7 + (5 + 6) = 18: digit 2 and a carry. With no carry, the six is taken off again.
+    It is not symmetric on A-F, because only the addend gets the decimal correction of six. 7 + 5
+    is 7 + (5 + 6) = 18, which is the digit 2 and a carry. With no carry the six is taken off again.
     """
     result = 0
-    for shift in range(0, 36, 4):
-        total = ((work >> shift) & 15) + (((addend >> shift) + 6) & 15) + carry
+    for shift in range(0, WORK_BITS, 4):
+        work_digit = (work >> shift) & 0xF
+        corrected_digit = ((addend >> shift) + 6) & 0xF
+        total = work_digit + corrected_digit + carry
         carry = total >> 4
-        result |= ((total if carry else total + 10) & 15) << shift
+        if not carry:
+            total -= 6
+        result |= (total & 0xF) << shift
     return result
 
 
-def minus(work: int, subtrahend: int) -> int:
-    result = borrow = 0
-    for shift in range(0, 36, 4):
-        total = ((work >> shift) & 15) - ((subtrahend >> shift) & 15) - borrow
-        borrow = 1 if total < 0 else 0
-        result |= ((total + 10 * borrow) & 15) << shift
+def subtract_work(work: int, subtrahend: int) -> int:
+    """Return the digit-by-digit decimal difference of two work values, in tens' complement."""
+    result = 0
+    borrow = 0
+    for shift in range(0, WORK_BITS, 4):
+        difference = ((work >> shift) & 0xF) - ((subtrahend >> shift) & 0xF) - borrow
+        borrow = 1 if difference < 0 else 0
+        result |= ((difference + 10 * borrow) & 0xF) << shift
     return result
 
 
-def complemented(x: int) -> int:
-    return minus(0, nibbles_of(x)) if x & NEGATIVE else nibbles_of(x)
+def signed_work(x: int) -> int:
+    """Return a number's digits as a work value, in tens' complement if the number is negative."""
+    if x & NEGATIVE:
+        return subtract_work(0, nibbles_of(x))
+    return nibbles_of(x)
 
 
-def drop_last_digit(work: int) -> int:
-    return plus(work >> 4, 0, 1 if 5 <= (work & 15) <= 12 else 0) & DIGITS
+def round_off_last_digit(work: int) -> int:
+    """Return the first eight digits of a work value, rounded up if the last digit is 5 to C.
+
+    They pass through the adder, which makes every digit decimal.
+    """
+    carry = 1 if 5 <= (work & 0xF) <= 0xC else 0
+    return add_work(work >> 4, 0, carry) & DIGITS
 
 
-def finish(negative: int, work: int, exponent: int) -> int:
-    """Rounding can lose a carry here, and so leave leading zeros."""
+def work_to_number(negative: int, work: int, exponent: int) -> int:
+    """Return an unsigned work value as a number: shift out its leading zeros, then round it.
+
+    `exponent` is that of the lead digit. Rounding can lose a carry, and so leave leading zeros.
+    """
     if work == 0:
         return 0
-    while work >> 32 == 0:
+    while work >> TOP_SHIFT == 0:
         work <<= 4
         exponent -= 1
-    return from_nibbles(negative, drop_last_digit(work), exponent + 1)
+    return from_nibbles(negative, round_off_last_digit(work), exponent + 1)
 
 
-def add_digits(y: int, x: int) -> int:
+def add_by_digits(y: int, x: int) -> int:
+    """Return y + x as the device's adder gives it. On A-F the order of the terms matters."""
     larger, smaller = (y, x) if exponent_of(y) > exponent_of(x) else (x, y)
-    work, exponent = complemented(smaller), exponent_of(smaller)
+    work = signed_work(smaller)
+    exponent = exponent_of(smaller)
+    # Align the smaller term to the larger one, unless that is zero.
     while larger & DIGITS and exponent < exponent_of(larger):
-        work = drop_last_digit(work)
-        if work >> 28 >= 8:
+        work = round_off_last_digit(work)
+        if work >> LEAD_SHIFT >= MIN_NEGATIVE_TOP:  # extend the sign, which has moved down
             work |= TOP_NINE
         exponent += 1
-    work = plus(work, complemented(larger), 0)
-    if work >> 32 >= 8:
-        return finish(NEGATIVE, minus(0, work), exponent)
-    return finish(0, work, exponent)
+    work = add_work(work, signed_work(larger), 0)
+    if work >> TOP_SHIFT >= MIN_NEGATIVE_TOP:
+        return work_to_number(NEGATIVE, subtract_work(0, work), exponent)
+    return work_to_number(0, work, exponent)
 
 
-def multiply_digits(y: int, x: int) -> int:
-    """A digit from 5 up is done as subtractions, and ten is owed to the next digit: 8 is 10 - 2."""
-    factor, digits = nibbles_of(y), nibbles_of(x)
-    work = owed = 0
-    for shift in range(0, 32, 4):
-        work = (work >> 4) | (owed * TOP_NINE)
-        digit = ((digits >> shift) + owed) & 15
-        owed = 1 if 5 <= digit <= 13 else 0
+def multiply_by_digits(y: int, x: int) -> int:
+    """Return y × x as the device gives it, by shifting and adding y for each digit of x.
+
+    A digit from 5 up is done by subtractions, with a carry into the next digit: 8 is 10 - 2.
+    """
+    multiplicand = nibbles_of(y)
+    multiplier = nibbles_of(x)
+    work = 0
+    carry = 0
+    for shift in range(0, 32, 4):  # the last digit first
+        work >>= 4
+        if carry:  # the subtractions left the work value negative
+            work |= TOP_NINE
+        digit = ((multiplier >> shift) + carry) & 0xF
+        carry = 1 if 5 <= digit <= 0xD else 0
         if digit < 5:
             for _ in range(digit):
-                work = plus(work, factor, 0)
+                work = add_work(work, multiplicand, 0)
         else:
             for _ in range(10 - digit):
-                work = minus(work, factor)
-                if work >> 32 == 0:
-                    owed = 0
+                work = subtract_work(work, multiplicand)
+                if work >> TOP_SHIFT == 0:  # not negative, so the device carries nothing
+                    carry = 0
                     break
-    if owed:
-        work = plus(work, factor << 4, 0)
-    return finish((x ^ y) & NEGATIVE, work, exponent_of(y) + exponent_of(x))
+    if carry:
+        work = add_work(work, multiplicand << 4, 0)
+    return work_to_number((x ^ y) & NEGATIVE, work, exponent_of(y) + exponent_of(x))
 
 
-def divide_digits(y: int, x: int) -> int:
-    """The remainder is never restored: each digit is approached from above or from below."""
-    divisor, exponent = nibbles_of(x), exponent_of(y) - exponent_of(x)
-    half = ((divisor >> 28) + 1) // 2
-    work = minus(nibbles_of(y), divisor)
-    below = work >> 32 != 0
-    if below:
-        work = (work << 4) & WORK
+def is_negligible(remainder: int, is_negative: bool) -> bool:
+    """Return whether a division's remainder starts with 00, or with 99 or more if it is negative.
+
+    The device then takes the next digit of the quotient without adding or subtracting.
+    """
+    top_and_lead = remainder >> LEAD_SHIFT
+    return top_and_lead >= 0x99 if is_negative else top_and_lead == 0
+
+
+def has_crossed_zero(remainder: int, was_negative: bool) -> bool:
+    """Return whether the top digit of a division's remainder shows that its sign has changed."""
+    top = remainder >> TOP_SHIFT
+    return top == 0 if was_negative else top >= MIN_NEGATIVE_TOP
+
+
+def is_within_half(remainder: int, divisor: int, is_negative: bool) -> bool:
+    """Return whether a remainder is within half the divisor of zero, judging by leading digits."""
+    top = remainder >> TOP_SHIFT
+    lead = (remainder >> LEAD_SHIFT) & 0xF
+    half = ((divisor >> LEAD_SHIFT) + 1) // 2
+    if is_negative:
+        return top >= 10 or (top == 9 and 10 <= lead + half <= 15)
+    return top == 0 and lead < half
+
+
+def divide_by_digits(y: int, x: int) -> int:
+    """Return y / x as the device gives it, or REFUSED if the division takes too many steps.
+
+    It is a non-restoring long division. While the remainder is positive, a digit counts up from 0
+    as the divisor is subtracted. While it is negative, a digit counts down from 9 as it is added.
+    """
+    divisor = nibbles_of(x)
+    exponent = exponent_of(y) - exponent_of(x)
+    # A trial subtraction shows whether the quotient would start with a zero.
+    remainder = subtract_work(nibbles_of(y), divisor)
+    is_negative = remainder >> TOP_SHIFT != 0
+    if is_negative:
+        remainder = (remainder << 4) & WORK_MASK
         exponent -= 1
     else:
-        work = plus(work, divisor, 0)
-    quotient = effort = 0
+        remainder = add_work(remainder, divisor, 0)
+
+    quotient = 0
+    steps = 0
     for _ in range(8):
-        digit = 9 if below else 0
-        done = work >> 28 >= 0x99 if below else work >> 28 == 0
-        while not done:
-            effort += 1
-            if effort > DIVISION_PATIENCE:
+        digit = 9 if is_negative else 0
+        is_digit_done = is_negligible(remainder, is_negative)
+        while not is_digit_done:
+            steps += 1
+            if steps > MAX_DIVISION_STEPS:
                 return REFUSED
-            work = plus(work, divisor, 0) if below else minus(work, divisor)
-            top, lead = work >> 32, (work >> 28) & 15
-            if top == 0 if below else top >= 8:
-                below, done = not below, True
-            elif below:
-                digit -= 1
-                done = top >= 10 or (top == 9 and 10 <= lead + half <= 15)
+            if is_negative:
+                remainder = add_work(remainder, divisor, 0)
             else:
-                digit += 1
-                done = top == 0 and lead < half
-        quotient = (quotient << 4) | (digit & 15)
-        work = (work << 4) & WORK
-    return finish((x ^ y) & NEGATIVE, quotient, exponent)
+                remainder = subtract_work(remainder, divisor)
+            if has_crossed_zero(remainder, is_negative):
+                is_negative = not is_negative
+                break
+            digit += -1 if is_negative else 1
+            is_digit_done = is_within_half(remainder, divisor, is_negative)
+        quotient = (quotient << 4) | (digit & 0xF)
+        remainder = (remainder << 4) & WORK_MASK
+    return work_to_number((x ^ y) & NEGATIVE, quotient, exponent)
 
 
-def fraction_digits(x: int) -> int:
-    """For exponents 0 to 6, as is the next function."""
-    fraction = x & (DIGITS >> (4 * (exponent_of(x) + 1)))
-    return normalised(from_nibbles(x & NEGATIVE, fraction, exponent_of(x)))
+def fraction_nibbles(x: int) -> int:
+    """Return the nibbles after the point of a number that has digits A-F and an exponent of 0-6."""
+    whole_digits = exponent_of(x) + 1
+    return x & (DIGITS >> (4 * whole_digits))
 
 
-def integer_digits(x: int) -> int:
-    fraction = x & (DIGITS >> (4 * (exponent_of(x) + 1)))
+def hex_fractional_part(x: int) -> int:
+    """Return the normalised fraction of a number that has digits A-F and an exponent of 0-6."""
+    return normalised(from_nibbles(x & NEGATIVE, fraction_nibbles(x), exponent_of(x)))
+
+
+def hex_integer_part(x: int) -> int:
+    """Return the normalised whole part of a number that has digits A-F and an exponent of 0-6.
+
+    A positive number with a fraction just loses it, and keeps its digits A-F. Any other passes
+    through the adder, which changes them: 8ABC.DEF1 gives 8ABC, but 8ABC gives 9122.
+    """
+    exponent = exponent_of(x)
+    fraction = fraction_nibbles(x)
     if fraction and not x & NEGATIVE:
-        return normalised(from_nibbles(0, (x & DIGITS) - fraction, exponent_of(x)))
-    work = plus(complemented(x), fraction, 0)
-    if work >> 32 >= 8:
-        return normalised(from_nibbles(NEGATIVE, minus(0, work) & DIGITS, exponent_of(x)))
-    return normalised(from_nibbles(0, work & DIGITS, exponent_of(x)))
+        return normalised(from_nibbles(0, (x & DIGITS) - fraction, exponent))
+    work = add_work(signed_work(x), fraction, 0)
+    if work >> TOP_SHIFT >= MIN_NEGATIVE_TOP:
+        return normalised(from_nibbles(NEGATIVE, subtract_work(0, work) & DIGITS, exponent))
+    return normalised(from_nibbles(0, work & DIGITS, exponent))

@@ -1,66 +1,97 @@
-"""A register used as a pointer or a counter is first cut to a whole number, in place."""
+"""A register used as a pointer or as a loop's counter.
 
+The device first cuts such a register to a whole number, in place, and then may count it up or down.
+It cuts by shifting the digits right until the exponent ends in 7, so the result has leading zeros.
+"""
+
+from .hexdigits import MIN_NEGATIVE_TOP, TOP_SHIFT, WORK_BITS
 from .number import (
     DIGITS,
+    EIGHT_NINES,
     EXPONENT_SHIFT,
     HEX,
     NEGATIVE,
-    POWERS,
+    POWERS_OF_TEN,
     from_nibbles,
     nibbles_of,
 )
 
-COUNTER = 7 << EXPONENT_SHIFT  # 00000000.
+# Zero as a register holds it once cut: 00000000. A cut register that holds n is CUT_ZERO + n.
+CUT_ZERO = 7 << EXPONENT_SHIFT
+CUT_MAXIMUM = CUT_ZERO + EIGHT_NINES
+NINE_NINES = 0x999999999
 
 
 def modified(value: int, change: int) -> int:
-    """Cut it, then add -1, 0 or 1. The result keeps its leading zeros: 7.7 is cut to 00000007."""
-    if COUNTER < value < COUNTER + 99_999_999:  # as it is from the second time on
+    """Return a register's value cut to a whole number, plus a `change` of -1, 0 or 1.
+
+    The result keeps its leading zeros: 7.7 is cut to 00000007.
+    """
+    if CUT_ZERO < value < CUT_MAXIMUM:  # already cut, as it is from its second use on
         return value + change
     exponent = value >> EXPONENT_SHIFT
-    shift = max(7 - exponent % 10, 0)
+    shift = max(7 - exponent % 10, 0)  # in digits; the device reads only the exponent's last one
     if not value & (HEX | NEGATIVE):
-        whole = (value & DIGITS) // POWERS[shift] + change
-        if 0 <= whole <= 99_999_999:
-            return ((exponent + shift) << EXPONENT_SHIFT) | whole
-    return modified_digits(value, shift, change)
+        whole = (value & DIGITS) // POWERS_OF_TEN[shift] + change
+        if 0 <= whole <= EIGHT_NINES:
+            return (exponent + shift) << EXPONENT_SHIFT | whole
+    return shift_and_count_by_digits(value, shift, change)
 
 
-def modified_digits(value: int, shift: int, change: int) -> int:
-    """The sign is a ninth digit, 0 or 9: it is shifted in, and it takes the carry.
+def shift_and_count_by_digits(value: int, shift: int, change: int) -> int:
+    """Return a number shifted right by `shift` digits, plus a `change` of -1, 0 or 1.
 
-    So -3, which is 9 3000000 0, is shifted seven places to 9 99999993.
+    This is the slow way, for negative numbers, digits A-F and counts that wrap round. The sign is
+    a ninth digit, 0 or 9, which is shifted in and takes the carry. Thus -3, which is 9 30000000,
+    is shifted seven places to 9 99999993.
     """
-    digits = nibbles_of(value) >> (4 * shift)
+    nibbles = nibbles_of(value) >> (4 * shift)
     if value & NEGATIVE:
-        kept = 32 - 4 * shift  # bits
-        digits |= (0x999999999 >> kept) << kept
+        kept_bits = 4 * (8 - shift)
+        nibbles |= (NINE_NINES >> kept_bits) << kept_bits
     if change:
-        digits = counted(digits, change)
-    negative = NEGATIVE if digits >> 32 >= 8 else 0
-    return from_nibbles(negative, digits & DIGITS, (value >> EXPONENT_SHIFT) + shift)
+        nibbles = count_by_digits(nibbles, change)
+    negative = NEGATIVE if nibbles >> TOP_SHIFT >= MIN_NEGATIVE_TOP else 0
+    return from_nibbles(negative, nibbles & DIGITS, (value >> EXPONENT_SHIFT) + shift)
 
 
-def counted(digits: int, change: int) -> int:
-    result, carry = 0, change
-    for place in range(0, 36, 4):
-        digit = ((digits >> place) & 15) + carry
-        carry = -1 if digit < 0 else 1 if digit > 9 and change == 1 else 0
-        result |= (digit - 10 * carry) << place
+def count_by_digits(nibbles: int, change: int) -> int:
+    """Return nine nibbles plus a `change` of -1 or 1, with decimal carries and borrows.
+
+    Counting up also turns each digit A-F into a decimal digit and a carry. Counting down does not.
+    """
+    result = 0
+    carry = change
+    for shift in range(0, WORK_BITS, 4):
+        digit = ((nibbles >> shift) & 0xF) + carry
+        if digit < 0:
+            carry = -1
+        elif digit > 9 and change == 1:
+            carry = 1
+        else:
+            carry = 0
+        result |= (digit - 10 * carry) << shift
     return result
 
 
 def address_in(pointer: int) -> int:
-    """The last two digits."""
+    """Return the address byte that a cut pointer names: its last two digits, four bits to each."""
     if pointer & HEX:
         return pointer & 0xFF
     digits = pointer & DIGITS
-    return ((digits // 10 % 10) << 4) | (digits % 10)
+    tens = digits // 10 % 10
+    units = digits % 10
+    return tens << 4 | units
 
 
 def register_digit_in(pointer: int) -> int:
-    """00-09 name R0-R9, and 10-14 name RA-RE."""
-    if 0 <= pointer - COUNTER < 10:  # as it most often is
-        return pointer - COUNTER
-    address = address_in(pointer)
-    return address if address < 0x10 else (address + 10) & 15
+    """Return the register digit, 0-15, that a cut pointer names by its last two digits.
+
+    00-09 name R0-R9, and 10-14 name RA-RE.
+    """
+    if 0 <= pointer - CUT_ZERO < 10:  # the usual case
+        return pointer - CUT_ZERO
+    last_two_digits = address_in(pointer)
+    if last_two_digits < 0x10:
+        return last_two_digits
+    return (last_two_digits + 10) & 0xF  # any digit of tens but 0 counts as ten

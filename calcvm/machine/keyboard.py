@@ -1,17 +1,18 @@
-"""The thirty keys, their F and K prefixes, and program mode."""
+"""The thirty keys, their F and K prefixes, and program mode. A key is a number from 0 to 29."""
 
 from . import opcodes as op
 from .entry import enter_digit, refresh
 from .models import CELLS, NEXT, PREVIOUS
 from .opcodes import GSB, GTO, RTN, STOP, TAKES_ADDRESS, TAKES_REGISTER
 from .processor import execute
-from .state import State
+from .state import NO_DIGIT, State
 
 # Keys 0-19 are 0-9 . CHS EE CX ENTER + - * / SWAP.
 KEY_POINT, KEY_CHS, KEY_EE, KEY_CX, KEY_ENTER = range(10, 15)
 KEY_RS, KEY_GTO, KEY_RTN, KEY_GSB, KEY_STO, KEY_SST, KEY_RCL, KEY_BST, KEY_K, KEY_F = range(20, 30)
-NONE = -1
+NONE = -1  # in place of an opcode, for a key that has none
 
+# The opcode of each key but K and F: alone, after F and after K.
 # fmt: off
 PLAIN = (
     *range(10),
@@ -33,82 +34,122 @@ AFTER_K = (
 
 
 def opcode_for(prefix: int, key: int) -> int:
-    if key >= KEY_K:
+    """Return the opcode of a key after a prefix (KEY_F, KEY_K or 0), or -1 if it has none."""
+    if key >= KEY_K:  # the key is itself a prefix
         return NONE
-    return AFTER_F[key] if prefix == KEY_F else AFTER_K[key] if prefix else PLAIN[key]
+    if not prefix:
+        return PLAIN[key]
+    return AFTER_F[key] if prefix == KEY_F else AFTER_K[key]
 
 
 def press(m: State, key: int) -> None:
-    """RS only sets `m.running`: the caller decides how long the program may run."""
-    if key < KEY_POINT and not (m.prefix or m.pending or m.programming):  # as most keys are
+    """Press one key: as a digit, an operand, a prefix, an editing key or an instruction.
+
+    С/П only sets `m.running`: the caller decides how long the program may run.
+    """
+    if key < KEY_POINT and not (m.prefix or m.pending or m.programming):  # most keys are digits
         enter_digit(m, key)
         return
     if m.pending and key < KEY_RS:
-        complete(m, key % 15)  # the first fifteen keys mean 0-E, the next five 0-4
+        enter_operand_digit(m, key % 15)  # the first fifteen keys mean 0-E, the next five 0-4
         return
+
+    # Any other key uses up the prefix, and abandons an instruction that waits for its operand.
     prefix = m.prefix
-    m.prefix, m.pending, m.tens = 0, 0, NONE
-    if key >= KEY_K:
+    m.prefix = m.pending = 0
+    m.tens = NO_DIGIT
+    if key >= KEY_K:  # K or F
         m.prefix = key
         return
+
     code = opcode_for(prefix, key)
     if code == NONE:
-        edit(m, key)
+        press_editing_key(m, key)
     elif TAKES_REGISTER[code]:
         m.pending = code
     elif m.programming:
-        write(m, code)
-        m.pending = code if TAKES_ADDRESS[code] else 0
-    elif code == STOP:
-        m.running, m.error = 1, 0
+        write_program_byte(m, code)
+        if TAKES_ADDRESS[code]:
+            m.pending = code
+    else:
+        press_instruction_key(m, code)
+
+
+def press_instruction_key(m: State, code: int) -> None:
+    """Do what the key with this opcode does outside program mode.
+
+    С/П starts the program, RTN goes to step 00, GTO waits for an address, and GSB runs one step.
+    Tests and loops are ignored. Any other instruction is executed.
+    """
+    if code == STOP:
+        m.running = 1
+        m.error = 0
     elif code == RTN:
         m.pc = 0
     elif code == GTO:
         m.pending = code
     elif code == GSB:
-        code, m.pc = m.memory[CELLS[m.model][m.pc]], NEXT[m.pc]
+        stored_code = m.memory[CELLS[m.model][m.pc]]
+        m.pc = NEXT[m.pc]
         m.steps += 1
-        perform(m, code)
+        perform(m, stored_code)
     elif not TAKES_ADDRESS[code]:
         perform(m, code)
 
 
-def edit(m: State, key: int) -> None:
-    """The keys that have no opcode. F CX only cancels F."""
+def press_editing_key(m: State, key: int) -> None:
+    """Press a key that has no opcode, and then refresh if the calculator is not in program mode.
+
+    SST and BST move one step, F EE enters program mode and F CHS leaves it. F CX only cancels the
+    F, and does not refresh.
+    """
     if key == KEY_CX:
         return
-    if key == KEY_SST or key == KEY_BST:
-        m.pc = NEXT[m.pc] if key == KEY_SST else PREVIOUS[m.pc]
+    if key == KEY_SST:
+        m.pc = NEXT[m.pc]
+    elif key == KEY_BST:
+        m.pc = PREVIOUS[m.pc]
     else:
         m.programming = 1 if key == KEY_EE else 0
     if not m.programming:
         refresh(m)
 
 
-def complete(m: State, digit: int) -> None:
-    """Take the register, or one digit of the address, that an instruction waits for."""
+def enter_operand_digit(m: State, digit: int) -> None:
+    """Give the pending instruction its register, or one of the two digits of its address.
+
+    Once the operand is complete, program mode writes it to memory. Otherwise the instruction is
+    carried out.
+    """
     code = m.pending
-    if TAKES_ADDRESS[code] and m.tens == NONE:
+    if TAKES_ADDRESS[code] and m.tens == NO_DIGIT:
         m.tens = digit
         return
+    # An address is a byte of its own, but a register is the last digit of the opcode.
     byte = m.tens << 4 | digit if TAKES_ADDRESS[code] else code | digit
-    m.pending, m.tens = 0, NONE
+    m.pending = 0
+    m.tens = NO_DIGIT
     if m.programming:
-        write(m, byte)
+        write_program_byte(m, byte)
     elif code == GTO:
-        m.pc, m.lift = byte, 1
+        m.pc = byte
+        m.lift = 1
         refresh(m)
     else:
         perform(m, byte)
 
 
-def write(m: State, byte: int) -> None:
+def write_program_byte(m: State, byte: int) -> None:
+    """Write a byte to program memory at pc, and advance pc."""
     m.memory[CELLS[m.model][m.pc]] = byte
     m.pc = NEXT[m.pc]
 
 
 def perform(m: State, code: int) -> None:
-    """From the keyboard, every instruction ends by showing its result."""
+    """Execute an opcode as from the keyboard, where every instruction ends by showing its result.
+
+    That takes a refresh, unless the instruction has already restored X from X2.
+    """
     m.restored = 0
     execute(m, code)
     if not m.restored:

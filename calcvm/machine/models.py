@@ -1,52 +1,80 @@
-"""The calculators that calcvm can be, and how each maps addresses to memory."""
+"""The calculators that calcvm can be, and how each maps addresses to memory.
+
+An *address* is any byte, as a jump holds it. Its *position* is 10 × its high digit + its low
+digit, so the address A4 is at position 104. A *cell*, or step, is an index into a model's memory.
+A model has fewer cells than there are positions, so several positions share a cell.
+"""
 
 from typing import NamedTuple
 
-# Any byte is an address, at position 10 × high digit + low digit; step 104 is A4.
-POSITIONS = 160
-POSITION = tuple(10 * (address >> 4) + (address & 15) for address in range(256))
+POSITIONS = 160  # the program counter wraps round after this many
+POSITION = tuple(10 * (address >> 4) + (address & 0xF) for address in range(256))  # by address
 ADDRESS = tuple((position // 10) << 4 | position % 10 for position in range(POSITIONS))
+# For each address, the address after it and the address before it.
 NEXT = tuple(ADDRESS[(position + 1) % POSITIONS] for position in POSITION)
 PREVIOUS = tuple(ADDRESS[(position - 1) % POSITIONS] for position in POSITION)
 
 
 class Model(NamedTuple):
+    """One kind of calculator: its names, its sizes, and where it differs from the MK-61."""
+
     name: str
     aliases: tuple[str, ...]
-    title: str  # as on its case
-    steps: int
-    registers: int  # a higher register number wraps round to R0
-    restart: int = 112  # past its last step memory repeats, and from this position once more
-    shown: int = 120  # program mode shows the bytes below this position
-    k_functions: bool = True  # whole part, logic, the random key...
-    still_pointer: int = -1  # the register digit that points without counting
+    title: str  # as printed on its case
+    steps: int  # how many bytes of program it holds
+    registers: int  # how many it has; a higher register number wraps round to R0
+    restart: int = 112  # memory repeats past its last step, and once more from this position
+    shown: int = 120  # program mode shows the bytes below this position, and blanks for the rest
+    k_functions: bool = True  # whether it has the functions after К: INT, logic, RANDOM and others
+    still_pointer: int = -1  # the register digit that points without counting, or -1 for none
 
     @property
     def number(self) -> int:
-        """How the state names it."""
+        """The model's index in MODELS, which is how a `State` refers to it."""
         return MODELS.index(self)
 
     def cell(self, address: int) -> int:
+        """Return the index into program memory that an address byte refers to."""
         position = POSITION[address]
-        return position % self.steps if position < self.restart else position - self.restart
+        if position < self.restart:
+            return position % self.steps
+        return position - self.restart
 
     def count(self, digit: int) -> int:
-        """What an indirect instruction adds to its register: R0-R3 count down, R4-R6 up."""
+        """Return what an indirect instruction adds to the register that this digit names.
+
+        That is -1 for R0-R3, 1 for R4-R6, and 0 for the other registers and for `still_pointer`.
+        """
         register = digit % self.registers
         if digit == self.still_pointer or register >= 7:
             return 0
         return -1 if register < 4 else 1
 
 
-MK61 = Model("mk61", ("mk52",), "МК 61", steps=105, registers=15)
+MK61 = Model("mk61", aliases=("mk52",), title="МК 61", steps=105, registers=15)
 B3_34 = Model(
-    "b3-34", ("mk54", "mk56"), "Б3-34", steps=98, registers=14, k_functions=False, still_pointer=14
+    "b3-34",
+    aliases=("mk54", "mk56"),
+    title="Б3-34",
+    steps=98,
+    registers=14,
+    k_functions=False,
+    still_pointer=14,
 )
-# No such device exists: it is for a program that is still too long.
-DRAFT = Model("draft", (), "МК 61+", POSITIONS, registers=15, restart=POSITIONS, shown=POSITIONS)
+# No such device exists: it runs a program that is still too long.
+DRAFT = Model(
+    "draft",
+    aliases=(),
+    title="МК 61+",
+    steps=POSITIONS,
+    registers=15,
+    restart=POSITIONS,
+    shown=POSITIONS,
+)
 MODELS = (MK61, B3_34, DRAFT)
 
-# The same as tables, by the model's number, for compiled code.
+# Compiled code cannot call a method, so it reads these tables, first by the model's number and
+# then by an address or a register digit.
 CELLS = tuple(tuple(map(model.cell, range(256))) for model in MODELS)
-COUNTS = tuple(tuple(map(model.count, range(16))) for model in MODELS)
+POINTER_CHANGES = tuple(tuple(map(model.count, range(16))) for model in MODELS)
 REGISTER_OF = tuple(tuple(digit % model.registers for digit in range(16)) for model in MODELS)

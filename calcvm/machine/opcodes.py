@@ -1,17 +1,25 @@
-"""The one table of opcodes. The machine runs from it, and every tool reads it."""
+"""The one table of opcodes. The machine runs from it, and every tool reads it.
+
+Each `define` function adds a row to the table and returns its opcode, so that the constants of
+this module, such as ADD and GTO, are opcodes. A parameter called `ms` is a row's `milliseconds`.
+"""
 
 from enum import Enum
 from typing import NamedTuple
 
-from . import arithmetic as numbers
-from . import functions
+from . import arithmetic, functions
 from . import instructions as do
 from .entry import change_sign, enter_digit, enter_exponent, enter_point
+from .instructions import Action
 from .models import Model
 from .number import NEGATIVE
 
+USUAL_MS = 240  # the time of most instructions
+
 
 class Operand(Enum):
+    """Where an instruction finds its operand."""
+
     NONE = "none"
     ADDRESS = "the next byte"
     REGISTER = "the opcode's last digit"
@@ -19,6 +27,8 @@ class Operand(Enum):
 
 
 class Flow(Enum):
+    """What an instruction does to the flow of control."""
+
     NEXT = "goes on"
     JUMP = "always jumps"
     TEST = "jumps by X"
@@ -31,7 +41,7 @@ class Flow(Enum):
 
 
 class Stack(Enum):
-    """All from BINARY down also copy X to X1."""
+    """What an instruction does to the stack. All from BINARY down also copy X to X1."""
 
     NONE = "stays"
     ENTRY = "X is edited; a new number may push"
@@ -46,179 +56,233 @@ class Stack(Enum):
 
 
 class Instruction(NamedTuple):
-    code: int  # with 0 for its register, if it takes one
+    """One row of the table: an instruction's action, and the facts that tools need about it."""
+
+    code: int  # the opcode, with 0 as its last digit if that names a register
     name: str  # empty if no key gives it
-    action: do.Action
+    action: Action
     stack: Stack = Stack.NONE
-    milliseconds: int = 240  # an estimate for a 100 kHz clock: real units vary
+    milliseconds: int = USUAL_MS  # an estimate for a 100 kHz clock: real units vary
     flow: Flow = Flow.NEXT
     operand: Operand = Operand.NONE
-    refreshes: bool = False  # X2 agrees with X if it goes on to the next step
-    argument: int = 0  # for the action; a test's is its condition
+    refreshes: bool = False  # whether X2 agrees with X when it goes on to the next step
+    argument: int = 0  # for the action, such as a test's condition or a loop's register
 
 
 _BY_CODE: dict[int, Instruction] = {}
 
 
 def define(row: Instruction) -> int:
+    """Add a row to the table and return its opcode. With a register, it takes all 16 opcodes."""
     takes_register = row.operand in (Operand.REGISTER, Operand.POINTER)
     for digit in range(16 if takes_register else 1):
         _BY_CODE[row.code + digit] = row
     return row.code
 
 
-def entry(code: int, name: str, action: do.Action, time: int = 320, digit: int = 0) -> int:
-    row = Instruction(code, name, action, Stack.ENTRY, time, refreshes=True, argument=digit)
-    return define(row)
+def define_entry(code: int, name: str, action: Action, ms: int = 320, digit: int = 0) -> int:
+    """Define an instruction that edits the number on display, and return its opcode."""
+    return define(Instruction(code, name, action, Stack.ENTRY, ms, refreshes=True, argument=digit))
 
 
-def pushing(code: int, name: str, action: do.Action, time: int, by: Operand = Operand.NONE) -> int:
-    return define(Instruction(code, name, action, Stack.PUSH, time, operand=by, refreshes=True))
-
-
-def calculation(
-    code: int, name: str, action: do.Action, stack: Stack, time: int = 240, kind: int = 0
+def define_push(
+    code: int, name: str, action: Action, ms: int, operand: Operand = Operand.NONE
 ) -> int:
-    return define(Instruction(code, name, action, stack, time, argument=kind))
+    """Define an instruction that pushes a number and refreshes, and return its opcode."""
+    return define(Instruction(code, name, action, Stack.PUSH, ms, operand=operand, refreshes=True))
 
 
-def unary(code: int, name: str, action: do.Action, time: int = 240, kind: int = 0) -> int:
-    return calculation(code, name, action, Stack.UNARY, time, kind)
+def define_store(code: int, name: str, action: Action, ms: int, operand: Operand) -> int:
+    """Define an instruction that copies X to a register, and return its opcode."""
+    return define(Instruction(code, name, action, Stack.STORE, ms, operand=operand))
 
 
-def failing(code: int, name: str = "") -> int:
+def define_calculation(
+    code: int, name: str, action: Action, stack: Stack, ms: int = USUAL_MS, argument: int = 0
+) -> int:
+    """Define a calculation that has this effect on the stack, and return its opcode."""
+    return define(Instruction(code, name, action, stack, ms, argument=argument))
+
+
+def define_unary(
+    code: int, name: str, action: Action, ms: int = USUAL_MS, argument: int = 0
+) -> int:
+    """Define a calculation that replaces X by a function of X, and return its opcode."""
+    return define_calculation(code, name, action, Stack.UNARY, ms, argument)
+
+
+def define_error(code: int, name: str = "") -> int:
+    """Define an instruction that always shows ЕГГОГ, and return its opcode."""
     return define(Instruction(code, name, do.refuse, Stack.UNARY, flow=Flow.FAIL))
 
 
-def direct(code: int, name: str, action: do.Action, flow: Flow, time: int, on: int = 0) -> int:
-    refreshes = flow in (Flow.TEST, Flow.LOOP)
-    row = Instruction(code, name, action, Stack.NONE, time, flow, Operand.ADDRESS, refreshes, on)
+def define_jump(
+    code: int, name: str, action: Action, flow: Flow, ms: int, argument: int = 0
+) -> int:
+    """Define a jump, call, test or loop whose address is the next byte, and return its opcode."""
+    row = Instruction(
+        code,
+        name,
+        action,
+        milliseconds=ms,
+        flow=flow,
+        operand=Operand.ADDRESS,
+        refreshes=flow in (Flow.TEST, Flow.LOOP),
+        argument=argument,
+    )
     return define(row)
 
 
-def indirect(code: int, name: str, action: do.Action, flow: Flow, time: int, on: int = 0) -> int:
-    return define(
-        Instruction(code, name, action, Stack.NONE, time, flow, Operand.POINTER, False, on)
+def define_test(code: int, name: str, condition: int) -> int:
+    """Define a two-byte jump that is taken if X meets the condition, and return its opcode."""
+    return define_jump(code, name, do.jump, Flow.TEST, ms=360, argument=condition)
+
+
+def define_loop(code: int, name: str, register: int) -> int:
+    """Define a two-byte loop that counts this register down, and return its opcode."""
+    return define_jump(code, name, do.loop, Flow.LOOP, ms=400, argument=register)
+
+
+def define_indirect_jump(
+    code: int, name: str, action: Action, flow: Flow, condition: int = do.ALWAYS
+) -> int:
+    """Define a jump, call or test whose address is in a register, and return its opcode."""
+    row = Instruction(
+        code, name, action, milliseconds=340, flow=flow, operand=Operand.POINTER, argument=condition
     )
+    return define(row)
 
 
-def test(code: int, name: str, condition: int) -> int:
-    return direct(code, name, do.jump, Flow.TEST, 360, condition)
+def define_indirect_test(code: int, name: str, condition: int) -> int:
+    """Define a jump through a register, taken if X meets the condition, and return its opcode."""
+    action = do.indirect_test_action(condition)
+    return define_indirect_jump(code, name, action, Flow.TEST, condition)
 
 
-def indirect_test(code: int, name: str, condition: int) -> int:
-    return indirect(code, name, do.indirect_test(condition), Flow.TEST, 340, condition)
-
-
-DIGIT_CODES = tuple(entry(digit, str(digit), enter_digit, digit=digit) for digit in range(10))
-POINT = entry(0x0A, ".", enter_point)
-CHS = entry(0x0B, "CHS", change_sign)
-EE = entry(0x0C, "EE", enter_exponent)
-CX = entry(0x0D, "CX", do.clear, 290)
-ENTER = pushing(0x0E, "ENTER", do.enter, 420)
-LASTX = pushing(0x0F, "LASTX", do.last_x, 420)
-
-ADD = calculation(0x10, "+", do.arithmetic(numbers.add), Stack.BINARY)
-SUBTRACT = calculation(0x11, "-", do.arithmetic(numbers.add), Stack.BINARY, kind=NEGATIVE)
-MULTIPLY = calculation(0x12, "*", do.arithmetic(numbers.multiply), Stack.BINARY)
-DIVIDE = calculation(0x13, "/", do.arithmetic(numbers.divide), Stack.BINARY)
-SWAP = calculation(0x14, "SWAP", do.swap, Stack.SWAP)
-TEN_TO = unary(0x15, "10^x", do.elementary(functions.ten_to), 1270)
-EXP = unary(0x16, "e^x", do.elementary(functions.exp), 1330)
-LG = unary(0x17, "LG", do.elementary(functions.lg), 1270)
-LN = unary(0x18, "LN", do.elementary(functions.ln), 1180)
-ASIN = unary(0x19, "ASIN", do.inverse_trigonometry, 1570, functions.SINE)
-ACOS = unary(0x1A, "ACOS", do.inverse_trigonometry, 1600, functions.COSINE)
-ATAN = unary(0x1B, "ATAN", do.inverse_trigonometry, 1150, functions.TANGENT)
-SIN = unary(0x1C, "SIN", do.trigonometry, 1550, functions.SINE)
-COS = unary(0x1D, "COS", do.trigonometry, 1560, functions.COSINE)
-TAN = unary(0x1E, "TAN", do.trigonometry, 1220, functions.TANGENT)
-
-PI = calculation(0x20, "PI", do.pi, Stack.CONSTANT)
-SQRT = unary(0x21, "SQRT", do.of_x(numbers.wrapped_root), 440)
-SQUARE = unary(0x22, "x^2", do.of_x(numbers.square))
-RECIPROCAL = unary(0x23, "1/x", do.of_x(numbers.reciprocal))
-POWER = calculation(0x24, "x^y", do.x_to_the_y, Stack.BESIDE, 2630)
-ROLL = calculation(0x25, "ROLL", do.roll, Stack.ROLL)
-
-FROMDM = unary(0x26, "FROMDM", do.minutes_to_degrees, 420)
-ERROR = failing(0x27, "ERROR")
-K_MULTIPLY = failing(0x28, "K*")
-K_DIVIDE = failing(0x29, "K/")
-FROMDMS = unary(0x2A, "FROMDMS", do.of_decimal_x(functions.from_seconds), 750)
-TODMS = unary(0x30, "TODMS", do.of_decimal_x(functions.to_seconds), 290)
-ABS = unary(0x31, "ABS", do.absolute_value)
-SIGN = unary(0x32, "SIGN", do.sign_of)
-TODM = unary(0x33, "TODM", do.of_decimal_x(functions.to_minutes))
-INT = unary(0x34, "INT", do.whole)
-FRAC = unary(0x35, "FRAC", do.fraction)
-MAX = calculation(0x36, "MAX", do.larger, Stack.BESIDE)
-AND = calculation(0x37, "AND", do.bitwise, Stack.BESIDE, kind=numbers.BOTH)
-OR = calculation(0x38, "OR", do.bitwise, Stack.BESIDE, kind=numbers.EITHER)
-XOR = calculation(0x39, "XOR", do.bitwise, Stack.BESIDE, kind=numbers.DIFFERENT)
-NOT = unary(0x3A, "NOT", do.bitwise, kind=numbers.INVERTED)
-RANDOM = unary(0x3B, "RANDOM", do.random, 480)
-
-STO = define(Instruction(0x40, "STO", do.store, Stack.STORE, operand=Operand.REGISTER))
-RCL = pushing(0x60, "RCL", do.recall, 390, Operand.REGISTER)
-KSTO = define(
-    Instruction(0xB0, "KSTO", do.indirect_store, Stack.STORE, 370, operand=Operand.POINTER)
+DIGIT_CODES = tuple(
+    define_entry(digit, str(digit), enter_digit, digit=digit) for digit in range(10)
 )
-KRCL = pushing(0xD0, "KRCL", do.indirect_recall, 520, Operand.POINTER)
+POINT = define_entry(0x0A, ".", enter_point)
+CHS = define_entry(0x0B, "CHS", change_sign)
+EE = define_entry(0x0C, "EE", enter_exponent)
+CX = define_entry(0x0D, "CX", do.clear_x, ms=290)
+ENTER = define_push(0x0E, "ENTER", do.enter, ms=420)
+LASTX = define_push(0x0F, "LASTX", do.recall_last_x, ms=420)
+
+ADD = define_calculation(0x10, "+", do.binary_action(arithmetic.add), Stack.BINARY)
+SUBTRACT = define_calculation(
+    0x11, "-", do.binary_action(arithmetic.add), Stack.BINARY, argument=NEGATIVE
+)
+MULTIPLY = define_calculation(0x12, "*", do.binary_action(arithmetic.multiply), Stack.BINARY)
+DIVIDE = define_calculation(0x13, "/", do.binary_action(arithmetic.divide), Stack.BINARY)
+SWAP = define_calculation(0x14, "SWAP", do.swap, Stack.SWAP)
+TEN_TO = define_unary(0x15, "10^x", do.elementary_action(functions.ten_to_the), ms=1270)
+EXP = define_unary(0x16, "e^x", do.elementary_action(functions.exp), ms=1330)
+LG = define_unary(0x17, "LG", do.elementary_action(functions.lg), ms=1270)
+LN = define_unary(0x18, "LN", do.elementary_action(functions.ln), ms=1180)
+ASIN = define_unary(0x19, "ASIN", do.apply_arc_function, ms=1570, argument=functions.SINE)
+ACOS = define_unary(0x1A, "ACOS", do.apply_arc_function, ms=1600, argument=functions.COSINE)
+ATAN = define_unary(0x1B, "ATAN", do.apply_arc_function, ms=1150, argument=functions.TANGENT)
+SIN = define_unary(0x1C, "SIN", do.apply_trigonometric, ms=1550, argument=functions.SINE)
+COS = define_unary(0x1D, "COS", do.apply_trigonometric, ms=1560, argument=functions.COSINE)
+TAN = define_unary(0x1E, "TAN", do.apply_trigonometric, ms=1220, argument=functions.TANGENT)
+
+PI = define_calculation(0x20, "PI", do.push_pi, Stack.CONSTANT)
+SQRT = define_unary(0x21, "SQRT", do.unary_action(arithmetic.wrapped_square_root), ms=440)
+SQUARE = define_unary(0x22, "x^2", do.unary_action(arithmetic.square))
+RECIPROCAL = define_unary(0x23, "1/x", do.unary_action(arithmetic.reciprocal))
+POWER = define_calculation(0x24, "x^y", do.raise_x_to_y, Stack.BESIDE, ms=2630)
+ROLL = define_calculation(0x25, "ROLL", do.roll, Stack.ROLL)
+
+FROMDM = define_unary(0x26, "FROMDM", do.convert_from_minutes, ms=420)
+ERROR = define_error(0x27, "ERROR")
+K_MULTIPLY = define_error(0x28, "K*")
+K_DIVIDE = define_error(0x29, "K/")
+FROMDMS = define_unary(0x2A, "FROMDMS", do.conversion_action(functions.from_seconds), ms=750)
+TODMS = define_unary(0x30, "TODMS", do.conversion_action(functions.to_seconds), ms=290)
+ABS = define_unary(0x31, "ABS", do.take_absolute_value)
+SIGN = define_unary(0x32, "SIGN", do.take_sign)
+TODM = define_unary(0x33, "TODM", do.conversion_action(functions.to_minutes))
+INT = define_unary(0x34, "INT", do.take_integer_part)
+FRAC = define_unary(0x35, "FRAC", do.take_fractional_part)
+MAX = define_calculation(0x36, "MAX", do.take_maximum, Stack.BESIDE)
+AND = define_calculation(0x37, "AND", do.apply_logic, Stack.BESIDE, argument=arithmetic.LOGIC_AND)
+OR = define_calculation(0x38, "OR", do.apply_logic, Stack.BESIDE, argument=arithmetic.LOGIC_OR)
+XOR = define_calculation(0x39, "XOR", do.apply_logic, Stack.BESIDE, argument=arithmetic.LOGIC_XOR)
+NOT = define_unary(0x3A, "NOT", do.apply_logic, argument=arithmetic.LOGIC_NOT)
+RANDOM = define_unary(0x3B, "RANDOM", do.draw_random, ms=480)
+
+STO = define_store(0x40, "STO", do.store, ms=USUAL_MS, operand=Operand.REGISTER)
+RCL = define_push(0x60, "RCL", do.recall, ms=390, operand=Operand.REGISTER)
+KSTO = define_store(0xB0, "KSTO", do.indirect_store, ms=370, operand=Operand.POINTER)
+KRCL = define_push(0xD0, "KRCL", do.indirect_recall, ms=520, operand=Operand.POINTER)
 
 STOP = define(Instruction(0x50, "STOP", do.stop, flow=Flow.STOP, refreshes=True))
-GTO = direct(0x51, "GTO", do.jump, Flow.JUMP, 340, do.ALWAYS)
-RTN = define(Instruction(0x52, "RTN", do.go_back, Stack.NONE, 345, Flow.RETURN, refreshes=True))
-GSB = direct(0x53, "GSB", do.call, Flow.CALL, 345)  # timed together with RTN, as 690
-NOP = define(Instruction(0x54, "NOP", do.nothing, milliseconds=200))
-K1 = define(Instruction(0x55, "K1", do.nothing, milliseconds=200))
-K2 = define(Instruction(0x56, "K2", do.nothing, milliseconds=200))
-JZ = test(0x57, "JZ", do.IF_ZERO)
-JNEG = test(0x59, "JNEG", do.IF_NEGATIVE)
-JNONNEG = test(0x5C, "JNONNEG", do.IF_NOT_NEGATIVE)
-JNZ = test(0x5E, "JNZ", do.IF_NOT_ZERO)
-L0 = direct(0x5D, "L0", do.loop, Flow.LOOP, 400, on=0)
-L1 = direct(0x5B, "L1", do.loop, Flow.LOOP, 400, on=1)
-L2 = direct(0x58, "L2", do.loop, Flow.LOOP, 400, on=2)
-L3 = direct(0x5A, "L3", do.loop, Flow.LOOP, 400, on=3)
+GTO = define_jump(0x51, "GTO", do.jump, Flow.JUMP, ms=340, argument=do.ALWAYS)
+RTN = define(
+    Instruction(
+        0x52, "RTN", do.return_from_call, milliseconds=345, flow=Flow.RETURN, refreshes=True
+    )
+)
+GSB = define_jump(0x53, "GSB", do.call, Flow.CALL, ms=345)  # timed together with RTN, as 690
+NOP = define(Instruction(0x54, "NOP", do.do_nothing, milliseconds=200))
+K1 = define(Instruction(0x55, "K1", do.do_nothing, milliseconds=200))
+K2 = define(Instruction(0x56, "K2", do.do_nothing, milliseconds=200))
+JZ = define_test(0x57, "JZ", do.IF_ZERO)
+JNEG = define_test(0x59, "JNEG", do.IF_NEGATIVE)
+JNONNEG = define_test(0x5C, "JNONNEG", do.IF_NOT_NEGATIVE)
+JNZ = define_test(0x5E, "JNZ", do.IF_NOT_ZERO)
+L0 = define_loop(0x5D, "L0", register=0)
+L1 = define_loop(0x5B, "L1", register=1)
+L2 = define_loop(0x58, "L2", register=2)
+L3 = define_loop(0x5A, "L3", register=3)
 
-KJZ = indirect_test(0x70, "KJZ", do.IF_ZERO)
-KGTO = indirect(0x80, "KGTO", do.jump_through, Flow.JUMP, 340)
-KJNEG = indirect_test(0x90, "KJNEG", do.IF_NEGATIVE)
-KGSB = indirect(0xA0, "KGSB", do.indirect_call, Flow.CALL, 340)
-KJNONNEG = indirect_test(0xC0, "KJNONNEG", do.IF_NOT_NEGATIVE)
-KJNZ = indirect_test(0xE0, "KJNZ", do.IF_NOT_ZERO)
+KJZ = define_indirect_test(0x70, "KJZ", do.IF_ZERO)
+KGTO = define_indirect_jump(0x80, "KGTO", do.indirect_jump, Flow.JUMP)
+KJNEG = define_indirect_test(0x90, "KJNEG", do.IF_NEGATIVE)
+KGSB = define_indirect_jump(0xA0, "KGSB", do.indirect_call, Flow.CALL)
+KJNONNEG = define_indirect_test(0xC0, "KJNONNEG", do.IF_NOT_NEGATIVE)
+KJNZ = define_indirect_test(0xE0, "KJNZ", do.IF_NOT_ZERO)
 
 # No key gives the rest.
-HANG = define(Instruction(0x5F, "", do.hang, flow=Flow.HANG))
-COPY_Y = calculation(0x3E, "", do.copy_y, Stack.BESIDE)
+HANG = define(Instruction(0x5F, "", do.stop_instead_of_hanging, flow=Flow.HANG))
+COPY_Y = define_calculation(0x3E, "", do.copy_y, Stack.BESIDE)
 define(_BY_CODE[FROMDMS]._replace(code=0x3D, name=""))
 for _code in (0x1F, 0x2F, 0x3F):
-    unary(_code, "", do.only_save_x)
+    define_unary(_code, "", do.only_save_x)
 for _code in (0x2B, 0x2C, 0x2D, 0x2E, 0x3C):
-    failing(_code)
+    define_error(_code)
 for _code in range(0xF0, 0x100):
     define(Instruction(_code, "", do.only_refresh, refreshes=True))
 
+# These three have an item for each of the 256 opcodes.
 TABLE = tuple(_BY_CODE[code] for code in range(256))
-K_FUNCTIONS = frozenset(range(0x26, 0x3F)) - {0x2F}
 TAKES_ADDRESS = tuple(row.operand is Operand.ADDRESS for row in TABLE)
 TAKES_REGISTER = tuple(row.operand in (Operand.REGISTER, Operand.POINTER) for row in TABLE)
+
+K_FUNCTIONS = frozenset(range(0x26, 0x3F)) - {0x2F}  # the opcodes that a B3-34 lacks
 # The milliseconds of a test that does not jump.
 FALLING_THROUGH = {Operand.ADDRESS: 400, Operand.POINTER: 230}
 
 
 def instruction(code: int, model: Model) -> Instruction:
-    """The row that a byte stands for on this model."""
-    return TABLE[ERROR if code in K_FUNCTIONS and not model.k_functions else code]
+    """Return the table's row for an opcode, or the row of ERROR if this model lacks the opcode."""
+    if code in K_FUNCTIONS and not model.k_functions:
+        return TABLE[ERROR]
+    return TABLE[code]
 
 
 def register_digit(code: int) -> int:
+    """Return the register digit, 0-15, that an opcode holds, or 0 if it takes no register."""
     return code - TABLE[code].code
 
 
-def decode(code: int, model: Model) -> tuple[do.Action, int]:
-    """The action, and what to call it with."""
+def decode(code: int, model: Model) -> tuple[Action, int]:
+    """Return an opcode's action on this model, and the argument to call it with.
+
+    That is the register's number for STO and RCL, the register digit for an indirect instruction,
+    and otherwise the row's own argument.
+    """
     row = instruction(code, model)
     if row.operand is Operand.REGISTER:
         return row.action, register_digit(code) % model.registers

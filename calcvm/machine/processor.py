@@ -1,4 +1,4 @@
-"""Fetch and execute."""
+"""The loop that fetches and executes a program's instructions."""
 
 from functools import lru_cache
 
@@ -7,25 +7,29 @@ from .models import CELLS, MODELS, NEXT
 from .opcodes import decode
 from .state import State
 
+# For each model and each opcode: the action, and the argument to call it with.
 DECODED = [[decode(code, model) for code in range(256)] for model in MODELS]
 
 
 def execute(m: State, code: int) -> None:
+    """Call the action that this opcode has on the state's model. The caller advances pc first."""
     action, argument = DECODED[m.model][code]
     action(m, argument)
 
 
 def next_opcode(m: State) -> int:
+    """Return the byte of program memory at pc."""
     return m.memory[CELLS[m.model][m.pc]]
 
 
-def run(m: State, last_step: int, paths: dict[int, int] | None) -> None:
-    """Run until the program stops or `m.steps` reaches `last_step`.
+def run(m: State, step_limit: int, paths: dict[int, int] | None) -> None:
+    """Run the program until it stops or `m.steps` reaches `step_limit`.
 
-    `paths` counts how often each address led to each other, by 256 × the one + the other.
+    If `paths` is given, it counts how often each address led to each other, under the key
+    256 × the instruction's address + the next address. Its counts must default to 0.
     """
     cells = CELLS[m.model]
-    while m.running and m.steps < last_step:
+    while m.running and m.steps < step_limit:
         address = m.pc
         m.pc = NEXT[address]
         m.steps += 1
@@ -34,19 +38,27 @@ def run(m: State, last_step: int, paths: dict[int, int] | None) -> None:
             paths[256 * address + m.pc] += 1
 
 
-def sprint(m: State, last_step: int) -> None:
-    """`run` for plain Python when no paths are wanted: each fetch is done in advance."""
-    fetched = fetch_all(bytes(m.memory), m.model)
-    for steps in range(m.steps, last_step):
+def run_predecoded(m: State, step_limit: int) -> None:
+    """Run the program until it stops or `m.steps` reaches `step_limit`, without counting paths.
+
+    In plain Python this is quicker than `run`: it decodes all of memory in advance, and writes
+    `m.steps` only at the end.
+    """
+    decoded = decode_memory(bytes(m.memory), m.model)
+    for steps in range(m.steps, step_limit):
         if not m.running:
             m.steps = steps
             return
-        action, argument, m.pc = fetched[m.pc]
+        action, argument, m.pc = decoded[m.pc]
         action(m, argument)
-    m.steps = max(m.steps, last_step)
+    m.steps = max(m.steps, step_limit)
 
 
 @lru_cache(maxsize=16)
-def fetch_all(memory: bytes, model: int) -> list[tuple[Action, int, int]]:
-    """For each address: the action there, its argument, and the next address."""
-    return [(*DECODED[model][memory[cell]], NEXT[at]) for at, cell in enumerate(CELLS[model])]
+def decode_memory(memory: bytes, model: int) -> list[tuple[Action, int, int]]:
+    """Return, for each of the 256 addresses: the action there, its argument, the next address."""
+    decoded = []
+    for address, cell in enumerate(CELLS[model]):
+        action, argument = DECODED[model][memory[cell]]
+        decoded.append((action, argument, NEXT[address]))
+    return decoded

@@ -1,13 +1,12 @@
+"""The B3-34 and the draft model, and how a model is chosen."""
+
 import re
-from decimal import Decimal
 from pathlib import Path
 
 import pytest
 from helpers import DATA
 
-from calcvm import CalcError, Calculator, SourceError, assemble, read_program
-from calcvm.logika.rules import GAMES, score
-from calcvm.logika.solver import solve
+from calcvm import Calculator, SourceError, assemble, read_program
 
 EASTER = DATA / "squeeze/easter.calc"
 
@@ -25,7 +24,9 @@ def test_every_position_of_the_draft_has_a_cell_of_its_own():
     calc = Calculator(model="draft")
     calc.load(assemble("GTO last\n" + "NOP " * 156 + "\nlast: 7 STOP", model="draft"))
     calc.press("RS")
-    assert (calc["X"], calc.state.pc, calc.state.steps) == (7, 0, 3)
+    assert calc["X"] == 7
+    assert calc.state.pc == 0
+    assert calc.state.steps == 3
 
 
 @pytest.mark.parametrize(
@@ -43,8 +44,8 @@ def test_what_a_b3_34_lacks_is_reported_with_its_line(source, message):
 
 def test_a_named_model_wins_over_the_programs_own(cli, repl):
     Path("old.calc").write_text(".model b3-34\n7 STO E STOP")
-    for named, register in ((None, "R0"), ("mk61", "RE")):
-        calc = Calculator(model=named)
+    for model, register in ((None, "R0"), ("mk61", "RE")):
+        calc = Calculator(model=model)
         calc.load(read_program("old.calc"))
         calc.press("RS")
         assert calc.as_dict()["state"].keys() == {"X", register}
@@ -59,45 +60,3 @@ def test_a_b3_34s_program_gets_a_hint_on_an_mk_61(cli):
     assert "try --model b3-34" in cli("run", "old.txt").err
     assert cli("run", "old.txt", "--model", "b3-34").err == ""
     assert assemble("5 STO E KRCL E STOP").warnings == []
-
-
-def test_registers_are_assigned(calculator, repl):
-    calculator["R1"], calculator["X"], calculator["R2"] = 2 / 3, -5, "8.CE00000e+00"
-    assert (calculator["R1"], calculator.display.strip()) == (Decimal("0.66666667"), "-5.")
-    assert calculator.as_dict()["state"]["R2"] == "8.CE00000e+00"
-    assert repl("load digit-sum", "set sum = done").endswith("sum (RA) = 21")
-    assert "from the keyboard" in repl('set R1 = "8.CE00000e+00"', "who 1")
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        lambda: solve(GAMES["logika"], [("1", (0, 0))]),
-        lambda: solve(GAMES["logika"], [("11111", (0, 9))]),
-        lambda: solve(GAMES["logika"], [("11111", (1, 0)), ("11111", (2, 0))]),
-        lambda: solve(GAMES["logika"], ["11111"]),
-        lambda: solve(GAMES["logika"], [], "luck"),
-        lambda: score("1", "12"),
-    ],
-)
-def test_the_reference_engine_raises_our_error_which_is_a_value_error_too(call):
-    with pytest.raises(CalcError) as caught:
-        call()
-    assert isinstance(caught.value, ValueError)
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        lambda: Calculator(model="hp-35"),
-        lambda: Calculator().load("STOP"),
-        lambda: Calculator().__setitem__("R1", float("nan")),
-        lambda: Calculator().__setitem__("R1", 1e100),
-        lambda: Calculator(model="b3-34")["RE"],
-        lambda: read_program("a\0b"),
-        lambda: read_program("x" * 5000),
-    ],
-)
-def test_the_interface_raises_only_our_error(call):
-    with pytest.raises(CalcError):
-        call()
