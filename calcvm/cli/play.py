@@ -4,21 +4,22 @@ from argparse import Namespace
 from dataclasses import replace
 
 from ..games.challenge import token_in
-from ..games.start import OPPONENTS, USUAL_GAME, Start, challenge_start, game_program, match_start
+from ..games.start import USUAL_GAME, Start, challenge_start, game_program, match_start
 from ..language import tr
 from ..repl.commands import programs
-from ..repl.commands.game import names_in
-from ..repl.keeper import GAMES, Keeper
+from ..repl.commands.game import parse_opponent, parse_player_names
+from ..repl.keeper import GAMES_FOLDER, Keeper
 from ..repl.session import Session
-from ..repl.vocabulary import in_english
 from .options import Parser
-from .repl import converse, reopened, session_options, tell_ignored
+from .repl import add_session_options, reopen_if_asked, run_repl, warn_ignored_options
 
-CHOICES = "--seed --secret --match --rounds --by-message --model"
-CHOOSING = f"GAME {CHOICES}"
+DEFAULT_ROUNDS = 2
+# The options that set up a new game. A challenge and a reopened game have no use for them.
+GAME_OPTIONS = "--seed --secret --match --rounds --by-message --model"
 
 
 def options(parser: Parser) -> None:
+    """Add the arguments of `calcvm play` to the parser."""
     parser.text("game", "GAME", tr("a bundled game, or a program with a .game line"), nargs="?")
     parser.model()
     parser.flag("--resume", tr("go on with the last unfinished game or match"))
@@ -33,42 +34,60 @@ def options(parser: Parser) -> None:
     parser.text("--names", "A,B", tr("name the players of a match"))
     parser.number("--rows", tr("guesses allowed (default: any number)"))
     parser.flag("--coach", tr("warn of a guess that cannot win"))
-    session_options(parser)
+    add_session_options(parser)
 
 
 def main(options: Namespace) -> int:
-    return converse(options, begin)
+    """Run the REPL with a game started, until the user quits, and return the exit status."""
+    return run_repl(options, begin)
 
 
 def begin(session: Session, keeper: Keeper, options: Namespace) -> None:
-    host, names = session.host, names_in(options.names or "")
-    is_old = reopened(session, keeper, options, f"{CHOOSING} --challenge --rows", GAMES)
-    host.tell.names = names or host.tell.names
-    host.coaching |= options.coach
-    if is_old:
-        programs.show_where_things_stand(session)
+    """Reopen a saved game or start a new one, with --names and --coach applied to either."""
+    host = session.host
+    names = parse_player_names(options.names or "")
+    unused = f"GAME {GAME_OPTIONS} --challenge --rows"
+    was_reopened = reopen_if_asked(keeper, options, unused, folders=[GAMES_FOLDER])
+    if names:
+        host.tell.names = names
+    if options.coach:
+        host.coaching = True
+    if was_reopened:
+        programs.show_game_or_display(session)
     else:
-        host.play(start_of(session, options))
+        host.play(start_from_options(session, options))
 
 
-def start_of(session: Session, options: Namespace) -> Start:
-    limit = options.rows or 0
-    if token := options.challenge or token_in(options.game or ""):
-        tell_ignored(session, options, CHOOSING if options.challenge else CHOICES, "--challenge")
-        return replace(challenge_start(token), limit=limit)
-    program = game_program(options.game or USUAL_GAME, options.model)
-    if options.match:
-        who = in_english(options.match) if in_english(options.match) in OPPONENTS else options.match
-        start = match_start(program, who, options.rounds or 2, options.model)
-    else:
-        tell_ignored(session, options, "--rounds", tr("a single game"))
-        start = Start(program)
+def start_from_options(session: Session, options: Namespace) -> Start:
+    """Return the challenge, match or single game that the options ask for.
+
+    Options that do not apply to it get a warning.
+    """
+    row_limit = options.rows or 0
+    token = options.challenge or token_in(options.game or "")
+    if token:
+        # Without --challenge, GAME is the token itself.
+        unused = f"GAME {GAME_OPTIONS}" if options.challenge else GAME_OPTIONS
+        warn_ignored_options(session, options, unused, because_of="--challenge")
+        return replace(challenge_start(token), limit=row_limit)
+    start = match_or_single_game(session, options)
+    # A bare --secret is True, and an empty secret is one that the player will type.
     secret = "" if options.secret is True else options.secret
     return replace(
         start,
         secret=secret,
         seed=options.seed,
-        limit=limit,
+        limit=row_limit,
         by_message=options.by_message,
         relayed=secret is not None and not options.match,
     )
+
+
+def match_or_single_game(session: Session, options: Namespace) -> Start:
+    """Return the start of GAME: as a match with --match, or else alone, warning of any --rounds."""
+    program = game_program(options.game or USUAL_GAME, options.model)
+    if not options.match:
+        warn_ignored_options(session, options, "--rounds", because_of=tr("a single game"))
+        return Start(program)
+    rounds = options.rounds or DEFAULT_ROUNDS
+    return match_start(program, parse_opponent(options.match), rounds, options.model)

@@ -14,121 +14,179 @@ from ..machine.models import B3_34
 from ..output import command_line, say
 from ..repl import piped
 from ..repl.commands import COMMANDS, programs
-from ..repl.keeper import CALCULATORS, GAMES, Keeper
+from ..repl.keeper import CALCULATORS_FOLDER, GAMES_FOLDER, Keeper
 from ..repl.session import FrontEnd, Session
 from ..repl.vocabulary import Work
 from .options import Parser, ignored, refuse_together
 
-Begin = Callable[[Session, Keeper, Namespace], Work | None]
+# Prepares a new session from a command's options. It may return work to do once a front end is up.
+SessionSetup = Callable[[Session, Keeper, Namespace], Work | None]
 
 
 def options(parser: Parser) -> None:
+    """Add the arguments of `calcvm` with no command to the parser."""
     parser.program(nargs="?")
     parser.angle()
     parser.seed()
     parser.text("--debug", "KEYS", tr("press KEYS, and pause at their last run"))
     parser.flag("--resume", tr("go on with the calculator as it was last left"))
-    session_options(parser)
+    add_session_options(parser)
 
 
-def session_options(parser: Parser) -> None:
+def add_session_options(parser: Parser) -> None:
+    """Add --restore, --real-speed and --plain, which `calcvm` and `calcvm play` share."""
     parser.text("--restore", "FILE", tr("go on with a saved session"))
     parser.flag("--real-speed", tr("run programs at the pace of the device"))
     parser.flag("--plain", tr("a scrolling prompt, without the full screen"))
 
 
 def main(options: Namespace) -> int:
-    return converse(options, begin)
+    """Run the calculator's REPL until the user quits, and return the exit status."""
+    return run_repl(options, begin)
 
 
-def converse(options: Namespace, begin: Begin) -> int:
-    is_watched = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
-    is_smart = is_watched and os.environ.get("TERM") not in ("dumb", "unknown")
-    said: list[Line] = []
-    front = FrontEnd(piped.write_line, piped.write_error, is_watched)
-    if is_smart:
-        from ..repl import terminal
-        from ..repl.screen.app import fits
+def run_repl(options: Namespace, setup: SessionSetup) -> int:
+    """Make a session, prepare it with `setup`, run it until the user quits, and return 0.
 
-        front = FrontEnd(said.append, said.append, True, not options.plain and fits())
-    session = Session(COMMANDS, front)
-    keeper = Keeper(session)
-    first = start(session, keeper, options, begin)
-    if is_smart:
-        with piped.interruptible(session):  # also in the instant between two prompts
-            terminal.take_terminal(session, said, first, options.plain)
+    A capable terminal gets the full screen or the plain prompt, and anything else the pipe.
+    """
+    is_interactive = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    is_dumb_terminal = os.environ.get("TERM") in ("dumb", "unknown")
+    if is_interactive and not is_dumb_terminal:
+        keeper = run_terminal_session(options, setup)
     else:
-        piped.read_lines(session, first)
-    if is_watched and not session.has_warned:
-        tell_what_is_kept(session, keeper)
+        keeper = run_piped_session(options, setup, is_interactive)
+    if is_interactive and not keeper.session.autosave_has_failed:
+        print_how_to_resume(keeper)
     return 0
 
 
-def tell_what_is_kept(session: Session, keeper: Keeper) -> None:
-    if keeper.path:
+def run_terminal_session(options: Namespace, setup: SessionSetup) -> Keeper:
+    """Run a session on the full screen or the plain prompt to its end. Return its autosaver."""
+    from ..repl import terminal
+    from ..repl.screen.app import fits
+
+    early_output: list[Line] = []  # held back until a screen or a prompt is there to show it
+    front = FrontEnd(
+        write=early_output.append,
+        write_error=early_output.append,
+        is_watched=True,
+        shows_board=not options.plain and fits(),
+    )
+    session = Session(COMMANDS, front)
+    keeper = Keeper(session)
+    first_work = start(session, keeper, options, setup)
+    with piped.interruptible(session):  # also in the instant between two prompts
+        terminal.run_in_terminal(session, early_output, first_work, options.plain)
+    return keeper
+
+
+def run_piped_session(options: Namespace, setup: SessionSetup, is_interactive: bool) -> Keeper:
+    """Run a session through a pipe or on a dumb terminal to its end. Return its autosaver."""
+    session = Session(COMMANDS, FrontEnd(piped.write_line, piped.write_error, is_interactive))
+    keeper = Keeper(session)
+    first_work = start(session, keeper, options, setup)
+    piped.run_piped(session, first_work)
+    return keeper
+
+
+def print_how_to_resume(keeper: Keeper) -> None:
+    """Print the command that resumes an autosaved game, or else an unsaved program, if any."""
+    if keeper.game_path:
         say(tr("The game is kept. To go on: {command}", command=command_line("play", "--resume")))
-    elif keeper.calculator_path and session.has_unfiled_program:
+    elif keeper.calculator_path and keeper.session.has_unfiled_program:
         say(tr("The calculator is kept. To go on: {command}", command=command_line("--resume")))
 
 
-def start(session: Session, keeper: Keeper, options: Namespace, begin: Begin) -> Work:
-    """Bad options are raised now, before any screen opens. What takes time is returned."""
-    work = begin(session, keeper, options)
+def start(session: Session, keeper: Keeper, options: Namespace, setup: SessionSetup) -> Work:
+    """Call `setup` and apply --real-speed now, and return the session's first work.
+
+    Bad options are thus raised before any screen opens, and what takes time is left for later.
+    """
+    work = setup(session, keeper, options)
     if options.real_speed:
         session.choose_speed(1)
-    return session.attempt(work or session.report())
+    if work is None:
+        work = session.runner.advance_game()
+    return session.attempt(work)
 
 
-def tell_ignored(session: Session, options: Namespace, names: str, because_of: str) -> None:
+def warn_ignored_options(session: Session, options: Namespace, names: str, because_of: str) -> None:
+    """Warn of each option in `names`, separated by spaces, that was given but will be ignored."""
     for message in ignored(options, names, because_of):
-        session.complain(f"{tr('warning')}: {message}")
+        session.warn(message)
 
 
-def reopened(
-    session: Session, keeper: Keeper, options: Namespace, unused: str, *folders: str
-) -> bool:
-    """By --resume or --restore, either of which leaves some options unused."""
+def reopen_if_asked(keeper: Keeper, options: Namespace, unused: str, folders: list[str]) -> bool:
+    """Restore the autosaver's session if --resume or --restore is given. Return whether one was.
+
+    --resume searches `folders` of the state folder. `unused` names the options, separated by
+    spaces, that reopening ignores with a warning.
+    """
+    session = keeper.session
     refuse_together(options, "--resume", "--restore")
     if options.resume:
         keeper.resume(*folders)
-        speak(options.lang)
-        tell_ignored(session, options, unused, "--resume")
-    elif options.restore:
-        tell_ignored(session, options, unused, "--restore")
-        programs.restore(session, options.restore)
-    return bool(options.resume or options.restore)
+        speak(options.lang)  # --lang, if given, overrules the saved language
+        warn_ignored_options(session, options, unused, because_of="--resume")
+        return True
+    if options.restore:
+        warn_ignored_options(session, options, unused, because_of="--restore")
+        programs.restore_session(session, options.restore)
+        return True
+    return False
 
 
 def begin(session: Session, keeper: Keeper, options: Namespace) -> Work | None:
+    """Reopen a saved session or prepare a fresh one, then apply --angle and --seed.
+
+    Return the work of pressing the --debug keys, or None without that option.
+    """
     calc = session.calc
-    if reopened(session, keeper, options, "PROGRAM --model --from", CALCULATORS, GAMES):
+    was_reopened = reopen_if_asked(
+        keeper, options, unused="PROGRAM --model --from", folders=[CALCULATORS_FOLDER, GAMES_FOLDER]
+    )
+    if was_reopened:
         if options.resume:
             session.say(tr("The calculator is as you left it."))
-        programs.show_where_things_stand(session)
+        programs.show_game_or_display(session)
     else:
-        if options.model:
-            calc.become(model_named(options.model))
-        greet(session)
-        if options.program:
-            session.load_file(options.program, options.layout)
-    calc.angle = options.angle or calc.angle
+        prepare_fresh_session(session, options)
+    if options.angle:
+        calc.angle = options.angle
     if options.seed is not None:
         calc.seed(options.seed)
-    return debug(session, parse_keys(options.debug, calc.program)) if options.debug else None
+    if not options.debug:
+        return None
+    return pause_before_last_run(session, parse_keys(options.debug, calc.program))
+
+
+def prepare_fresh_session(session: Session, options: Namespace) -> None:
+    """Switch to the --model if one is given, greet the user, and load the PROGRAM if one is."""
+    if options.model:
+        session.calc.become(model_named(options.model))
+    greet(session)
+    if options.program:
+        session.load_file(options.program, options.layout)
 
 
 def greet(session: Session) -> None:
+    """Print the opening line: the calculator's model, and what to try first."""
     model = tr("B3-34") if session.calc.model == B3_34 else tr("MK-61")
     if session.front.shows_board:
-        session.say(tr("Elektronika {model}. Click its keys, or type help or play.", model=model))
+        greeting = phrase("Elektronika {model}. Click its keys, or type help or play.")
     else:
-        text = phrase("Elektronika {model}. Type keys, like 2 ENTER 3 +, or help, or play.")
-        session.say(tr(text, model=model))
+        greeting = phrase("Elektronika {model}. Type keys, like 2 ENTER 3 +, or help, or play.")
+    session.say(tr(greeting, model=model))
 
 
-def debug(session: Session, keys: list[int]) -> Work:
-    """Press the keys up to the last RS, and pause there."""
-    last = max((at for at, key in enumerate(keys) if key == KEY_RS), default=len(keys))
-    yield from session.press_keys(keys[:last])
-    session.calc.line_up(keys[last + 1 :])
+def pause_before_last_run(session: Session, keys: list[int]) -> Work:
+    """Press the keys before the last RS, or all if there is none, and pause in the debugger.
+
+    The keys after that RS are left waiting, for `continue`.
+    """
+    rs_indexes = [index for index, key in enumerate(keys) if key == KEY_RS]
+    last_rs = rs_indexes[-1] if rs_indexes else len(keys)
+    yield from session.press_keys(keys[:last_rs])
+    session.calc.line_up(keys[last_rs + 1 :])
     session.debugger.pause(tr("Paused before the last run. Go on with step or continue."))

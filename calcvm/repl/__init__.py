@@ -1,5 +1,10 @@
-"""The REPL: a session that takes lines, its commands, and three ways to show it.
+"""The REPL: a session that takes lines, its commands, and three front ends that show it.
 
-It offers `Session`, `COMMANDS` and `Keeper`. Read it in this order: vocabulary, session, commands/;
-then the front ends piped, terminal and screen/. saving and keeper put a session on disk.
+The package offers `Session`, the table `COMMANDS`, and autosaving. Read it in this order:
+
+- vocabulary: what a command is;
+- session: how a line is handled, with the help of running, status and pasting;
+- commands/: one function for each command;
+- piped, terminal and screen/: the front ends, which share colours, editing and wrapping;
+- saving, then the module that autosaves with it: a session on disk.
 """

@@ -1,4 +1,7 @@
-"""The look of everything. Where a colour is set, so is its background, to suit any terminal."""
+"""The colours and styles of the screen and the prompt.
+
+Where a colour is set, so is its background, to suit any terminal.
+"""
 
 import os
 from functools import cache
@@ -10,18 +13,36 @@ from prompt_toolkit.styles import BaseStyle, Style, merge_styles
 from ..games.board import BLACK, WHITE, Line
 from ..language import in_russian
 
-PEGS: tuple[str, ...] = ("#a8a8a8", "#ff5f5f", "#ffaf00", "#ffff5f", "#5fd75f")
-PEGS += ("#5fd7ff", "#8787ff", "#ff87d7", "#eeeeee", "#d7af87")
-# Of sixteen colours, some terminals have only eight for a background, so the ink differs too.
-FEW_PEGS: tuple[str, ...] = (
+# The background of a game's peg, by its digit.
+PEG_COLOURS = (
+    "#a8a8a8",
+    "#ff5f5f",
+    "#ffaf00",
+    "#ffff5f",
+    "#5fd75f",
+    "#5fd7ff",
+    "#8787ff",
+    "#ff87d7",
+    "#eeeeee",
+    "#d7af87",
+)
+# The same for terminals of sixteen colours. Some have only eight for a background, so the colour
+# of the text differs too.
+SIXTEEN_COLOUR_PEGS = (
     "bg:ansibrightblack ansiwhite",
     "bg:ansired ansiwhite",
     "bg:ansiyellow ansiwhite",
+    "bg:ansibrightyellow ansiblack",
+    "bg:ansigreen ansiblack",
+    "bg:ansicyan ansiblack",
+    "bg:ansiblue ansiwhite",
+    "bg:ansimagenta ansiwhite",
+    "bg:ansigray ansiblack",
+    "bg:ansiblack ansiyellow",
 )
-FEW_PEGS += ("bg:ansibrightyellow ansiblack", "bg:ansigreen ansiblack", "bg:ansicyan ansiblack")
-FEW_PEGS += ("bg:ansiblue ansiwhite", "bg:ansimagenta ansiwhite", "bg:ansigray ansiblack")
-FEW_PEGS += ("bg:ansiblack ansiyellow",)
-CASE, WOOD, GLASS = "bg:#262626", "bg:#af875f", "bg:#000000"
+CASE = "bg:#262626"  # the calculator's body
+WOOD = "bg:#af875f"  # the board under a game's pins
+GLASS = "bg:#000000"  # the indicator
 
 STYLE = Style.from_dict(
     {
@@ -33,7 +54,7 @@ STYLE = Style.from_dict(
         "pin.white": "bold #ffffff",
         "pin.none": "#875f00",
         "peg": "bold #000000",
-        **{f"peg.{digit}": f"bg:{colour}" for digit, colour in enumerate(PEGS)},
+        **{f"peg.{digit}": f"bg:{colour}" for digit, colour in enumerate(PEG_COLOURS)},
         "case": f"#d0d0d0 {CASE}",
         "case.faint": "#808080",
         "case.f": "#ffd75f",
@@ -61,19 +82,25 @@ STYLE = Style.from_dict(
 
 @cache
 def style_for_terminal() -> BaseStyle:
-    if get_app_session().output.get_default_color_depth() != ColorDepth.DEPTH_4_BIT:
+    """Return the style sheet, with simpler pegs if the terminal has only sixteen colours."""
+    depth = get_app_session().output.get_default_color_depth()
+    if depth != ColorDepth.DEPTH_4_BIT:
         return STYLE
-    pegs = {f"peg.{digit}": f"nobold {look}" for digit, look in enumerate(FEW_PEGS)}
+    pegs = {f"peg.{digit}": f"nobold {style}" for digit, style in enumerate(SIXTEEN_COLOUR_PEGS)}
     return merge_styles([STYLE, Style.from_dict(pegs)])
 
 
 def has_colour() -> bool:
+    """Return whether colour may be used, which it may unless NO_COLOR is set and not empty."""
     return not os.environ.get("NO_COLOR")
 
 
 def told_apart(line: Line) -> Line:
-    """With no colour, ● looks white on a dark terminal, so pins become letters."""
+    """Return the line with its black and white pins as letters if colour is off, else unchanged.
+
+    With no colour, ● looks white on a dark terminal.
+    """
     if has_colour():
         return line
-    letters = dict(zip((BLACK, WHITE), "ЧБ" if in_russian() else "BW", strict=True))
+    letters = {BLACK: "Ч", WHITE: "Б"} if in_russian() else {BLACK: "B", WHITE: "W"}
     return [(style, letters.get((style, text), text)) for style, text in line]

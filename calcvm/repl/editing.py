@@ -1,6 +1,6 @@
 """What the screen and the plain prompt share for editing a line: completion, history, kill ring."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from prompt_toolkit.clipboard import ClipboardData, InMemoryClipboard
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
@@ -17,7 +17,8 @@ from ..language import tr
 from .session import Session
 from .vocabulary import as_spoken, find_command
 
-CHOICES = {
+# The commands whose argument is one of a few words, and those words in English.
+FIXED_ARGUMENTS = {
     "angle": ANGLES,
     "match": OPPONENTS,
     "model": tuple(MODEL_NAMES),
@@ -25,80 +26,123 @@ CHOICES = {
     "coach": ("on", "off"),
     "trace": ("on", "off"),
 }
+COMMANDS_TAKING_ONLY_PATHS = ("save", "restore", "export")
+COMMANDS_TAKING_PATHS = ("load", "play", *COMMANDS_TAKING_ONLY_PATHS)
 
 
 class Suggestions(Completer):
+    """Completes commands, their arguments, keys, and the loaded program's names."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterable[Completion]:
-        text, word = (
-            document.text_before_cursor.lstrip(),
-            document.get_word_before_cursor(WORD=True),
-        )
-        found = find_command(text, self.session.commands) if " " in text else None
-        name = found[0].names[0] if found else ""
-        if found and name in ("load", "play", "save", "restore", "export"):
-            for path in PathCompleter(expanduser=True).get_completions(Document(found[1]), event):
-                if path.text.isprintable():
-                    yield Completion(path.text, path.start_position, printable(path.display_text))
-        for choice in dict.fromkeys(self.choices(name, is_first=" " not in text)):
-            if choice.casefold().startswith(word.casefold()):
-                yield Completion(printable(choice), -len(word))
+        """Yield the completions at the cursor: paths if the command takes one, then known words."""
+        text = document.text_before_cursor.lstrip()
+        is_first_word = " " not in text
+        call = None if is_first_word else find_command(text, self.session.commands)
+        command_name = call.command.english_name if call else ""
+        if call and command_name in COMMANDS_TAKING_PATHS:
+            yield from complete_path(call.argument, event)
+        typed = document.get_word_before_cursor(WORD=True)
+        distinct_words = dict.fromkeys(self.candidate_words(command_name, is_first_word))
+        for word in distinct_words:
+            if word.casefold().startswith(typed.casefold()):
+                yield Completion(printable(word), start_position=-len(typed))
 
-    def choices(self, command: str, is_first: bool) -> list[str]:
-        program = self.session.calc.program
-        names = [*program.labels, *program.registers]
-        if self.session.wants_unseen or command in ("save", "restore", "export"):
+    def candidate_words(self, command_name: str, is_first_word: bool) -> list[str]:
+        """Return every word that could stand at the cursor; none while a secret is being typed.
+
+        `command_name` is the English name of the line's command, or "" if it has none.
+        """
+        if self.session.wants_unseen:
             return []
-        if command == "load":
+        if command_name:
+            return self.argument_words(command_name)
+        words = [*self.program_names(), *KEY_NAMES, *KNOWN_NAMES]
+        if is_first_word:
+            return [command.name for command in self.session.commands] + words
+        return words
+
+    def argument_words(self, command_name: str) -> list[str]:
+        """Return the words, other than paths, that this command takes, in the current language.
+
+        A command with no list of its own gets the program's labels and register names.
+        """
+        if command_name in COMMANDS_TAKING_ONLY_PATHS:
+            return []
+        if command_name == "load":
             return list(map(spoken_name, bundled()))
-        if command == "play":
+        if command_name == "play":
             return list(map(spoken_name, bundled_games()))
-        if command == "speed":
+        if command_name == "speed":
             return [tr("real"), tr("full")]
-        if command:
-            return list(map(as_spoken, CHOICES[command])) if command in CHOICES else names
-        commands = [each.name for each in self.session.commands] if is_first else []
-        return [*commands, *names, *KEY_NAMES, *KNOWN_NAMES]
+        if command_name in FIXED_ARGUMENTS:
+            return list(map(as_spoken, FIXED_ARGUMENTS[command_name]))
+        return self.program_names()
+
+    def program_names(self) -> list[str]:
+        """Return the loaded program's labels and register names."""
+        program = self.session.calc.program
+        return [*program.labels, *program.registers]
+
+
+def complete_path(partial_path: str, event: CompleteEvent) -> Iterator[Completion]:
+    """Yield the completions of a file's path, except those with unprintable characters."""
+    for path in PathCompleter(expanduser=True).get_completions(Document(partial_path), event):
+        if path.text.isprintable():
+            yield Completion(path.text, path.start_position, display=printable(path.display_text))
 
 
 class KeptHistory(FileHistory):
-    """No secret goes in, and a folder that cannot be written costs one warning."""
+    """The prompt's history of lines, kept in the state folder. No secret goes into it."""
 
     def __init__(self, session: Session) -> None:
+        """Start without a file name: it is looked up at each read or write, as that may fail."""
         super().__init__("")
         self.session = session
 
     def load_history_strings(self) -> Iterable[str]:
+        """Return the lines of the history file, or none if it is missing or cannot be read."""
         try:
-            self.filename = path = state_folder() / "history"
+            path = state_folder() / "history"
+            self.filename = path
             return list(super().load_history_strings()) if path.is_file() else []
         except (CalcError, OSError):
             return []
 
     def append_string(self, string: str) -> None:
-        """A later line of a paste may turn out to be a secret."""
-        found = find_command(string, self.session.commands)
-        has_code = self.session.wants_unseen or (found and found[0].names[0] == "challenge")
-        if not has_code and "\n" not in string and self.get_strings()[-1:] != [string]:
+        """Add a line to the history, unless it may hold a secret or repeats the last line.
+
+        A paste of several lines is left out too, since a later line may turn out to be a secret.
+        """
+        call = find_command(string, self.session.commands)
+        is_challenge = call is not None and call.command.english_name == "challenge"
+        if self.session.wants_unseen or is_challenge or "\n" in string:
+            return
+        earlier_lines = self.get_strings()
+        if not earlier_lines or earlier_lines[-1] != string:
             super().append_string(string)
 
     def store_string(self, string: str) -> None:
+        """Append a line to the history file. If that fails, the session warns, once."""
         try:
-            with changing(state_folder() / "history") as self.filename:
+            with changing(state_folder() / "history") as path:
+                self.filename = path
                 super().store_string(string)
         except CalcError as error:
-            self.session.warn_of_state(error)
+            self.session.warn_autosave_failed(error)
 
 
 class KillRing(InMemoryClipboard):
-    """What is cut from a secret is gone."""
+    """The prompt's clipboard, which keeps nothing that is cut from a secret."""
 
     def __init__(self, is_unseen: Callable[[], bool]) -> None:
+        """Start empty. The argument tells whether a secret is being typed at that moment."""
         super().__init__()
-        self.is_unseen = is_unseen
+        self.is_typing_secret = is_unseen
 
     def set_data(self, data: ClipboardData) -> None:
-        if not self.is_unseen():
+        """Store the cut text, unless a secret is being typed."""
+        if not self.is_typing_secret():
             super().set_data(data)

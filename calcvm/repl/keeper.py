@@ -1,121 +1,188 @@
-"""A game is kept after every move until it is over, and the calculator after every change.
+"""Autosaving: a game after every move until it is over, and the calculator after every change.
 
-Each has a file of its own, so that two copies of calcvm do not meet.
+Both are saved sessions in the state folder. Each game and each run's calculator has a file of its
+own, with a random name, so that two copies of calcvm never write the same file.
 """
 
 import os
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import CalcError
 from ..files import DRAFT_PREFIX, remove_file, state_folder
 from ..games import stats
-from ..games.record import Round
+from ..games.record import Match, Round
 from ..language import speak, tr
 from ..output import command_line
 from . import saving
 from .session import Session
 
-GAMES, CALCULATORS = "games", "calculators"
-MOST_KEPT = 50
-WRITING_TIME = 10  # seconds: an older draft was left by a copy that was killed
+# Subfolders of the state folder.
+GAMES_FOLDER = "games"
+CALCULATORS_FOLDER = "calculators"
+MAX_AUTOSAVES = 50  # in each of them
+STALE_AFTER = 10  # seconds: an older temporary file was left by a copy of calcvm that was killed
 
 
-def dated(folder: str, pattern: str) -> list[tuple[float, Path]]:
-    """The latest first."""
-    found = []
+def files_newest_first(folder: str, pattern: str) -> list[tuple[float, Path]]:
+    """Return (modification time, path) of each matching file in this part of the state folder."""
+    files = []
     for path in state_folder(folder).glob(pattern):
-        with suppress(OSError):  # another copy of calcvm may just have finished it
-            found.append((path.stat().st_mtime, path))
-    return sorted(found, reverse=True)
+        with suppress(OSError):  # another copy of calcvm may just have removed it
+            files.append((path.stat().st_mtime, path))
+    return sorted(files, reverse=True)
 
 
-def new_file(folder: str) -> Path:
-    """And room for it."""
-    drafts = dated(folder, f"{DRAFT_PREFIX}*")
-    stale = [path for changed, path in drafts if changed < time.time() - WRITING_TIME]
-    for path in stale + [path for _, path in dated(folder, "*.json")[MOST_KEPT - 1 :]]:
+def autosaves_newest_first(folder: str) -> list[Path]:
+    """Return the paths of the saved sessions in this part of the state folder."""
+    return [path for _, path in files_newest_first(folder, "*.json")]
+
+
+def make_room_for_autosave(folder: str) -> Path:
+    """Delete stale temporary files and all but the newest 49 autosaves. Return a new path."""
+    temporary_files = files_newest_first(folder, f"{DRAFT_PREFIX}*")
+    stale = [path for modified, path in temporary_files if modified < time.time() - STALE_AFTER]
+    surplus = autosaves_newest_first(folder)[MAX_AUTOSAVES - 1 :]
+    for path in stale + surplus:
         remove_file(path)
     return state_folder(folder) / f"{os.urandom(6).hex()}.json"
 
 
 class Keeper:
+    """Autosaves a session's game and calculator, and records finished games in the statistics."""
+
     def __init__(self, session: Session) -> None:
+        """Hook into the session, to be called after each line or key and after each round."""
         self.session = session
-        self.path: Path | None = None  # of the game
-        self.subject: object = None  # the match or the round that the file is for
-        self.written = ""  # and how it stood
-        self.calculator_path: Path | None = None
-        self.calculator_state = session.calc.snapshot()
-        session.after_work, session.host.on_finish = self.after_work, self.round_finished
+        self.game_path: Path | None = None  # None until there is a game worth saving
+        self.game: Match | Round | None = None  # what that file is for
+        self.last_game_data = ""  # how that game last stood, to notice a change
+        self.calculator_path: Path | None = None  # None until the calculator has changed
+        self.last_calculator_state = session.calc.snapshot()
+        session.after_work = self.autosave
+        session.host.on_finish = self.record_statistics
 
-    def carefully(self, action: Callable[[], None]) -> None:
+    @contextmanager
+    def warning_on_failure(self) -> Iterator[None]:
+        """Catch a CalcError in the block, and have the session warn that autosaving failed."""
         try:
-            action()
+            yield
         except CalcError as error:
-            self.session.warn_of_state(error)
+            self.session.warn_autosave_failed(error)
 
-    def after_work(self) -> None:
-        self.carefully(self.keep_game)
-        self.carefully(self.keep_calculator)
+    def autosave(self) -> None:
+        """Save the game and the calculator, each if it has changed. A failure is only a warning."""
+        with self.warning_on_failure():
+            self.autosave_game()
+        with self.warning_on_failure():
+            self.autosave_calculator()
 
-    def round_finished(self, round: Round) -> None:
-        """Only a code that the player tried to break, and did not give."""
-        if round.rows and not (round.counted or round.player_answers or round.relayed):
-            round.counted = True
-            self.carefully(lambda: stats.record(round))
+    def record_statistics(self, round: Round) -> None:
+        """Add a finished round to the statistics, once, if the player made guesses in it.
 
-    def keep_calculator(self) -> None:
-        """Playing a game must not hide what the owner left."""
-        session = self.session
-        is_own = not session.host.driver or session.has_unfiled_program
-        if is_own and session.calc.state != self.calculator_state:
-            self.calculator_state = session.calc.snapshot()
-            self.calculator_path = self.calculator_path or new_file(CALCULATORS)
-            saving.save(session, self.calculator_path, is_routine=True)
-
-    def keep_game(self) -> None:
-        host = self.session.host
-        subject, standing = host.match or host.round, repr(host.saved())
-        if subject is not self.subject:
-            if self.path and host.dropped is self.subject:
-                remove_file(self.path)
-            self.path, self.subject, self.written = None, subject, ""
-        if not host.round or standing == self.written:
+        A round in which the player gave the code, and someone else guessed, does not count.
+        """
+        player_gave_the_code = round.player_answers or round.relayed
+        if round.counted or player_gave_the_code or not round.rows:
             return
-        round, self.written = host.round, standing
+        round.counted = True
+        with self.warning_on_failure():
+            stats.record(round)
+
+    def autosave_calculator(self) -> None:
+        """Save the session as the calculator's autosave, if the machine's state has changed.
+
+        A calculator that only runs a game is not saved, lest it hide the user's own last work.
+        """
+        session = self.session
+        only_runs_a_game = session.host.driver and not session.has_unfiled_program
+        if only_runs_a_game or session.calc.state == self.last_calculator_state:
+            return
+        self.last_calculator_state = session.calc.snapshot()
+        if self.calculator_path is None:
+            self.calculator_path = make_room_for_autosave(CALCULATORS_FOLDER)
+        saving.save(session, self.calculator_path, is_autosave=True)
+
+    def autosave_game(self) -> None:
+        """Save the game if it has changed and is worth keeping. Delete its file once it is over."""
+        host = self.session.host
+        current_game = host.match or host.round
+        if current_game is not self.game:
+            self.switch_to_game(current_game)
+        game_data = repr(host.saved())
+        if not host.round or game_data == self.last_game_data:
+            return
+        self.last_game_data = game_data
         if not host.is_unfinished:
-            path, self.path = self.path, None
-            if path:
-                remove_file(path)
-        elif self.path or self.is_worth_keeping(round):
-            self.path = self.path or new_file(GAMES)
-            saving.save(self.session, self.path, is_routine=True)
+            self.delete_game_file()
+            return
+        if self.game_path is None and self.is_worth_keeping(host.round):
+            self.game_path = make_room_for_autosave(GAMES_FOLDER)
+        if self.game_path:
+            saving.save(self.session, self.game_path, is_autosave=True)
+
+    def switch_to_game(self, game: Match | Round | None) -> None:
+        """Start to track another game, or none, which has no file yet.
+
+        The previous game's file is deleted if `new` dropped that game. Otherwise it stays, to be
+        resumed.
+        """
+        if self.game_path and self.session.host.dropped is self.game:
+            remove_file(self.game_path)
+        self.game = game
+        self.game_path = None
+        self.last_game_data = ""
+
+    def delete_game_file(self) -> None:
+        """Delete the game's autosave, if it has one, and forget its path."""
+        path = self.game_path
+        self.game_path = None
+        if path:
+            remove_file(path)
 
     def is_worth_keeping(self, round: Round) -> bool:
-        """A game that nobody has touched must not hide the last real one."""
-        match, driver = self.session.host.match, self.session.host.driver
-        typed = round.relayed or (match is not None and match.opponent == "friend")
-        begun = (driver and driver.has_moves) or (typed and round.secret)
-        return bool(begun or (match and match.costs))
+        """Return whether the game has a move, a finished round, or a secret that a player typed.
+
+        A game that nobody has touched must not hide the last real one from --resume.
+        """
+        host = self.session.host
+        if host.driver and host.driver.has_moves:
+            return True
+        if host.match and host.match.costs:
+            return True
+        is_against_friend = host.match is not None and host.match.opponent == "friend"
+        player_types_secret = round.relayed or is_against_friend
+        return player_types_secret and bool(round.secret)
 
     def resume(self, *folders: str) -> None:
-        """It moves to a new file: another copy may still be at it."""
-        for _, path in (each for folder in folders for each in dated(folder, "*.json")):
-            try:
-                language = saving.restore(self.session, path)
-            except CalcError as error:
-                self.session.complain(f"{tr('warning')}: {error}")
-                continue
-            speak(language)
-            self.after_work()
-            if (self.path or self.calculator_path) and not self.session.has_warned:
-                self.carefully(partial(remove_file, path))
-            return
-        if CALCULATORS in folders:
+        """Restore the newest readable autosave, and its language, trying the folders in turn.
+
+        An unreadable file gets a warning. Raise CalcError if there is nothing to restore.
+        """
+        for folder in folders:
+            for path in autosaves_newest_first(folder):
+                try:
+                    language = saving.restore(self.session, path)
+                except CalcError as error:
+                    self.session.warn(error)
+                    continue
+                speak(language)
+                self.move_to_own_file(path)
+                return
+        if CALCULATORS_FOLDER in folders:
             raise CalcError(tr("no calculator has been left yet"))
         hint = tr("{command} starts one", command=command_line("play"))
         raise CalcError(tr("there is no unfinished game"), hint)
+
+    def move_to_own_file(self, old_path: Path) -> None:
+        """Autosave a resumed session to a new file, and if that worked, delete the old file.
+
+        The old file is not reused, since another copy of calcvm may still be writing it.
+        """
+        self.autosave()
+        has_own_file = self.game_path or self.calculator_path
+        if has_own_file and not self.session.autosave_has_failed:
+            with self.warning_on_failure():
+                remove_file(old_path)

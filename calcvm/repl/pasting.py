@@ -1,4 +1,4 @@
-"""Telling a pasted program from lines that are meant to be obeyed."""
+"""Telling a pasted program from lines of commands or keys."""
 
 import re
 from dataclasses import dataclass, field
@@ -10,7 +10,11 @@ from ..errors import CalcError
 from ..formats.evidence import Evidence
 from ..formats.records import Numbering
 
+# The first line of a listing: step 00 with something in it, like "00. П1", "000: 41" or "00 П1",
+# but not the number "00.5". Or the "hin" line that starts a .m61 script.
 _LISTING_START = re.compile(r"\s*(000?(\.(?![0-9])|:|\t| +(?![0-9\s]))\s*\S|hin\s)")
+# A later line: a blank, a remark, a numbered step like "17. С/П" or "A0: 50", or a line of a .m61
+# script (hin, run, cmd, kbd, or a preset like "R1=5").
 _LISTING_ROW = re.compile(
     r"\s*($|[;#]|([0-9]{2,3}|[AА-][0-9])[.:\s]|hin\s|run\s*$|cmd\s|kbd\s|R\w=)"
 )
@@ -23,28 +27,40 @@ class Paste:
     until_end: bool  # after `paste`, only the word `end` ends it
     lines: list[str] = field(default_factory=list)
 
-    def take(self, line: str) -> bool:
-        belongs = not is_end(line) and (self.until_end or bool(_LISTING_ROW.match(line)))
-        if belongs:
-            self.lines.append(line)
-        return belongs
+    def continues_with(self, line: str) -> bool:
+        """Return whether the line is part of this listing.
+
+        The word `end` never is. Any other line is after `paste`; otherwise it must look like a row.
+        """
+        if is_end_word(line):
+            return False
+        return self.until_end or bool(_LISTING_ROW.match(line))
 
 
-def is_end(line: str) -> bool:
+def is_end_word(line: str) -> bool:
+    """Return whether the line is just the word `end`, in English or in Russian."""
     return line.strip().lower() in ("end", "конец")
 
 
 def starts_listing(line: str) -> bool:
+    """Return whether the line looks like step 00 of a listing, or the start of a .m61 script."""
     return bool(_LISTING_START.match(line))
 
 
+def step_numbering(text: str) -> Numbering:
+    """Return how much the numbers that start the text's lines look like step numbers."""
+    return Evidence(lines_of(text, ""), "", None).numbering
+
+
 def is_listing(text: str) -> bool:
-    return Evidence(lines_of(text, ""), "", None).numbering >= Numbering.LIKELY
+    """Return whether the text's lines start with numbers that count up as steps do."""
+    return step_numbering(text) >= Numbering.LIKELY
 
 
 def could_be_keys(text: str, program: Program) -> bool:
+    """Return whether the text can be read as keys, and is not plainly numbered 00, 01 and so on."""
     try:
         parse_keys(text, program)
     except CalcError:
         return False
-    return Evidence(lines_of(text, ""), "", None).numbering < Numbering.PLAIN
+    return step_numbering(text) < Numbering.PLAIN

@@ -14,52 +14,70 @@ from .vocabulary import Work
 
 
 def plain_text(line: Line) -> str:
+    """Return a styled line's text, without its styles or trailing spaces."""
     return "".join(text for _, text in line).rstrip()
 
 
 def write_line(line: Line) -> None:
+    """Print a styled line to stdout, as plain text."""
     write(plain_text(line) + "\n")
 
 
 def write_error(line: Line) -> None:
+    """Print a styled line to stderr, as plain text."""
     warn([plain_text(line)])
 
 
 @contextmanager
 def interruptible(session: Session) -> Iterator[None]:
-    """Ctrl-C only raises a flag, which is read between two instructions."""
-    previous = signal.signal(signal.SIGINT, lambda *_: session.debugger.interrupt())
+    """Make Ctrl-C pause the program between two instructions, and not raise, within the block."""
+    previous_handler = signal.signal(signal.SIGINT, lambda *_: session.debugger.interrupt())
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, previous)
+        signal.signal(signal.SIGINT, previous_handler)
+
+
+def prompt_text(session: Session) -> str:
+    """Return the prompt: ". " while a listing is being pasted, and otherwise "> "."""
+    return ". " if session.paste else "> "
 
 
 def read_line(session: Session) -> str:
-    """A line from a pipe is echoed, so that the output reads as a dialogue."""
-    unseen = session.wants_unseen
+    """Return the next line of input, hidden as it is typed if it is a secret; or raise EOFError.
+
+    At a terminal, a prompt comes first. Otherwise the line is echoed, unless it is part of a
+    listing, so that the output reads as a dialogue.
+    """
     if sys.stdin is None:
         raise EOFError
+    is_secret = session.wants_unseen
     if session.front.is_watched:
-        return getpass.getpass("> ") if unseen else input(". " if session.paste else "> ")
-    line = getpass.getpass("") if unseen and sys.stdin.isatty() else next_line()
+        return getpass.getpass("> ") if is_secret else input(prompt_text(session))
+    must_hide_typing = is_secret and sys.stdin.isatty()  # only the output is redirected
+    line = getpass.getpass("") if must_hide_typing else read_stdin_line()
     if not session.paste:
         session.echo(line)
     return line
 
 
-def next_line() -> str:
+def read_stdin_line() -> str:
+    """Return the next line of stdin, without its ending. Raise EOFError if none can be read."""
     try:
         line = next_input_line()
     except OSError:
-        line = ""
+        raise EOFError from None
     if not line:
         raise EOFError
     return line.rstrip("\r\n")
 
 
-def next_work(session: Session, read: Callable[[], str]) -> Work:
-    """The end of the input ends a listing, and then the session."""
+def read_next_work(session: Session, read: Callable[[], str]) -> Work:
+    """Get a line from `read`, and return the work of handling it, not yet started.
+
+    The end of the input stands for `quit`, after `end` if a listing is open. Once the session is
+    over, nothing is read and the line is empty.
+    """
     try:
         text = "" if session.over else read()
     except EOFError:
@@ -67,8 +85,10 @@ def next_work(session: Session, read: Callable[[], str]) -> Work:
     return session.attempt(session.interpret(text))
 
 
-def read_lines(session: Session, work: Work) -> None:
+def run_piped(session: Session, first_work: Work) -> None:
+    """Do `first_work`, then read and handle lines from stdin until the session is over."""
+    work = first_work
     while not session.over:
         with interruptible(session):
             session.finish(work)
-        work = next_work(session, lambda: read_line(session))
+        work = read_next_work(session, lambda: read_line(session))

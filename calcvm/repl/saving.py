@@ -15,7 +15,11 @@ from ..language import LANGUAGES
 from .session import FrontEnd, Session
 
 
-def saved(session: Session, with_writes: bool = True) -> dict[str, Any]:
+def session_data(session: Session, with_writes: bool = True) -> dict[str, Any]:
+    """Return the whole session as JSON data, without a checksum.
+
+    `with_writes` includes who last wrote each register, which is slow to find.
+    """
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -26,16 +30,21 @@ def saved(session: Session, with_writes: bool = True) -> dict[str, Any]:
     }
 
 
-def save(session: Session, path: Path, is_routine: bool = False) -> None:
-    """After every move, into a file of our own, it is neither laid out nor read back first."""
-    data = saved(session, with_writes=not is_routine)
-    indent = None if is_routine else 1
-    text = json.dumps(data | {"checksum": checksum(data)}, indent=indent, ensure_ascii=False)
-    write_file(path, text + "\n", None if is_routine else is_session)
+def save(session: Session, path: Path, is_autosave: bool = False) -> None:
+    """Write the session to a file, as JSON with a checksum.
+
+    An ordinary save refuses to replace a file that holds something else. An autosave comes after
+    every move and goes to a file of ours, so it skips that check, the indents and the last writes.
+    """
+    data = session_data(session, with_writes=not is_autosave)
+    data["checksum"] = checksum(data)
+    text = json.dumps(data, indent=None if is_autosave else 1, ensure_ascii=False)
+    may_replace = None if is_autosave else is_session_file
+    write_file(path, text + "\n", may_replace)
 
 
-def is_session(path: Path) -> bool:
-    """One that we may replace."""
+def is_session_file(path: Path) -> bool:
+    """Return whether the file is a saved session of a version that this calcvm knows."""
     try:
         with damage_in(path):
             data = json.loads(read_file(path))
@@ -44,15 +53,15 @@ def is_session(path: Path) -> bool:
         return False
 
 
-def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
-    """It knew one model, two modes of play and two speeds, and kept no language."""
+def upgrade_from_version_1(data: dict[str, Any]) -> dict[str, Any]:
+    """Return a saved session of version 1 in the form of version 2. `data` is changed too.
+
+    Version 1 knew one model, two modes of play and two speeds, and kept no language.
+    """
     program, debugger, game = data["program"], data["debugger"], data["game"]
-    for round in filter(None, [game["round"], game["finished"]]):
-        del round["ready"]
-        round["mode"] = "breaker" if round["name"] == "breaker" else "codemaker"
-        round["gave_up"], round["counted"] = round["phase"] == "lost", round["phase"] != "playing"
-        if game_of(round["name"]).fault(round["guess"]):
-            round["guess"] = ""
+    for round in (game["round"], game["finished"]):
+        if round:
+            upgrade_round_from_version_1(round)
     return {
         "calculator": {
             "machine": data["machine"] | {"model": "mk61"},
@@ -71,33 +80,61 @@ def from_version_1(data: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def from_version_2(data: dict[str, Any]) -> dict[str, Any]:
-    """Its random key was the even one, which its seed still says. Its games were bundled ones."""
+def upgrade_round_from_version_1(round: dict[str, Any]) -> None:
+    """Give a saved round the fields of version 2, in place, and clear a guess that is no code."""
+    del round["ready"]
+    round["mode"] = "breaker" if round["name"] == "breaker" else "codemaker"
+    round["gave_up"] = round["phase"] == "lost"
+    round["counted"] = round["phase"] != "playing"
+    if game_of(round["name"]).fault(round["guess"]):
+        round["guess"] = ""
+
+
+def upgrade_from_version_2(data: dict[str, Any]) -> dict[str, Any]:
+    """Turn a saved session of version 2 into version 3, in place, and return it.
+
+    Version 2 did not store a game's programs, which were always bundled ones. Its random key was
+    always the uniform generator, as its seed still says, so the device's own starts from zero.
+    """
     data["calculator"]["machine"]["hidden"] = exact(0)
-    round, match = data["game"]["round"], data["game"]["match"]
-    names = [round["name"]] if round else []
-    if match:
-        names += [match["game"], *([BREAKER] if match["opponent"] == "calculator" else [])]
-    data["game"]["programs"] = {
-        "breaker" if name == BREAKER else "codemaker": bundled_program(name).saved()
-        for name in names
-    }
+    game = data["game"]
+    program_names = []
+    if round := game["round"]:
+        program_names.append(round["name"])
+    if match := game["match"]:
+        program_names.append(match["game"])
+        if match["opponent"] == "calculator":
+            program_names.append(BREAKER)
+    game["programs"] = {}
+    for name in program_names:
+        role = "breaker" if name == BREAKER else "codemaker"
+        game["programs"][role] = bundled_program(name).saved()
     return data
 
 
+# Each brings a saved session up by one version, starting from version 1.
+MIGRATIONS = [upgrade_from_version_1, upgrade_from_version_2]
+
+
 def restore(session: Session, path: Path) -> str | None:
-    """Returns the language that it was saved in. A bad file changes nothing."""
+    """Load a saved session of any version into `session`. Return its language, or None if unknown.
+
+    A bad file raises CalcError and changes nothing.
+    """
     data = unwrapped(read_file(path), path)
     with damage_in(path):
-        for migration in [from_version_1, from_version_2][data["version"] - 1 :]:
+        for migration in MIGRATIONS[data["version"] - 1 :]:
             data = migration(data)
-        put(data, Session([], FrontEnd(print, print)))  # a rehearsal
-    put(data, session)
+        # Any damage shows on this scratch session, before the real one is touched.
+        scratch = Session(commands=[], front=FrontEnd(write=print, write_error=print))
+        apply_session_data(data, scratch)
+    apply_session_data(data, session)
     language: str | None = data["session"]["language"]
     return language if language in LANGUAGES else None
 
 
-def put(data: dict[str, Any], session: Session) -> None:
+def apply_session_data(data: dict[str, Any], session: Session) -> None:
+    """Restore the calculator, the debugger, the game and the settings from up-to-date data."""
     session.calc.restore(data["calculator"])
     session.debugger.restore(data["debugger"])
     session.host.restore(data["game"])

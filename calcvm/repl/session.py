@@ -1,18 +1,33 @@
-"""A line in, text out. The same for a screen, a prompt, a pipe and a test."""
+"""The session: it takes a line and prints text, alike for a screen, a prompt, a pipe and a test.
+
+Anything that takes time is `Work`: a generator that does a small piece of its job each time it is
+advanced, and yields the seconds to wait before the next piece, often 0. Nothing happens until it
+is iterated. A pipe or a plain prompt iterates it to the end and sleeps through the waits. The full
+screen advances it from its event loop, and so stays responsive.
+
+A line travels like this:
+
+1. The front end iterates `attempt(interpret(text))`.
+2. `interpret` sets a pasted program apart, and passes every other line to `dispatch`.
+3. `dispatch` takes the line as the first of these that fits: the answer to an open question, a
+   command, a challenge token, a move in the game, a remark, keys.
+4. A move or keys become key presses, which running.py feeds to the calculator.
+5. `attempt` prints any error or pause, lets the game report what happened, and calls
+   `after_work`, which autosaves.
+
+All output goes through the session's `FrontEnd`.
+"""
 
 import sys
 import time
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import wait
 from functools import partial
 from typing import Any, NamedTuple
 
 from ..asm.keys import UnknownWordError, as_shown, parse_keys
 from ..asm.program import Program
-from ..asm.spelling import KEY_NAMES, KNOWN_NAMES
 from ..calculator import DEFAULT_MAX_STEPS, Calculator, Observer
-from ..digits import short
-from ..errors import CalcError, SourceError, StepLimitError, closest, printable, quoted
+from ..errors import CalcError, SourceError, StepLimitError, printable
 from ..formats.reader import read_program, read_text
 from ..games.board import Line
 from ..games.challenge import token_in
@@ -20,29 +35,38 @@ from ..games.driver import MoveError
 from ..games.host import Host
 from ..games.narrator import Narrator
 from ..games.start import Start, challenge_start
-from ..games.words import COLOUR_DIGITS
 from ..language import spoken, tr
 from ..logika.rules import Game
-from ..machine.state import SECOND_OVERFLOW
-from ..threads import Result, started
 from ..workbench.debugger import Debugger, PausedError
-from ..workbench.explain import next_instruction, pointer_note
-from ..workbench.history import Past
-from ..workbench.pace import Pacer
+from ..workbench.history import UndoHistory
 from ..workbench.profiler import Profiler
 from . import pasting
-from .vocabulary import Command, Work, find_command, in_english
+from .running import WorkRunner
+from .status import StatusPrinter
+from .vocabulary import (
+    Action,
+    Command,
+    CommandCall,
+    Work,
+    find_command,
+    in_english,
+    run_action,
+    unknown_word_error,
+)
 from .wrapping import wrapped
 
-UNSEEN = "•" * 5
+MASK = "•" * 5  # is echoed in place of a secret
+MAX_ECHO_LENGTH = 200  # characters
+NO_STEP_LIMIT = sys.maxsize // 2
+MOVE_PREFIX_LENGTH = 3  # in a game, a line that starts with this many digits is meant as a move
 
 
 class Question(NamedTuple):
-    """The next line answers it. One that is none of `actions` means no, and is then obeyed."""
+    """A question that the next line answers. Any other line means no, and is handled as usual."""
 
-    actions: dict[str, Callable[[], Work | None]]
-    unseen: Callable[[str], None] | None = None  # takes a code, which is not shown or kept
-    game: Game | None = None  # of that code
+    actions: dict[str, Action]  # what each answer does
+    take_secret: Callable[[str], None] | None = None  # gets a code that is never shown or kept
+    game: Game | None = None  # whose code that is
 
 
 class FrontEnd(NamedTuple):
@@ -51,372 +75,446 @@ class FrontEnd(NamedTuple):
     write: Callable[[Line], None]
     write_error: Callable[[Line], None]
     is_watched: bool = False  # someone is at a terminal
-    shows_board: bool = False
-    key_time: float = 0.0  # seconds for each key that a game presses
-    width: Callable[[], int] = lambda: 60
-    open_page: Callable[[list[Line]], None] = lambda lines: None  # of what has just been written
+    shows_board: bool = False  # it is the full screen, which draws a game's board itself
+    key_time: float = 0.0  # seconds to wait after each key that a game presses
+    width: Callable[[], int] = lambda: 60  # in columns, for wrapping text
+    # Gets a text that has just been written, and may open it as a page to scroll.
+    open_page: Callable[[list[Line]], None] = lambda lines: None
 
 
 class Session(Observer):
+    """A calculator with its debugger and its game, driven by lines of text."""
+
     def __init__(self, commands: list[Command], front: FrontEnd) -> None:
-        self.commands, self.front = commands, front
+        """Make a fresh calculator, attach its observers, and start with no program and no game."""
+        self.commands = commands
+        self.front = front
         # At a terminal there is someone to press Ctrl-C.
-        self.calc = calc = Calculator(
-            max_steps=sys.maxsize // 2 if front.is_watched else DEFAULT_MAX_STEPS
-        )
-        self.history, self.profiler, self.pacer = Past(calc), Profiler(), Pacer(calc, self.owe)
-        self.debugger = Debugger(calc, self.history, self.say)
-        calc.observers.extend([self, self.history, self.profiler, self.pacer, self.debugger])
+        calc = Calculator(max_steps=NO_STEP_LIMIT if front.is_watched else DEFAULT_MAX_STEPS)
+        self.calc = calc
+        self.undo_history = UndoHistory(calc)
+        self.profiler = Profiler()
+        self.debugger = Debugger(calc, self.undo_history, self.say)
         self.host = Host(calc, Narrator(self.say, lambda: self.front.shows_board))
-        self.after_work: Callable[[], None] = lambda: None  # a line or a key has been dealt with
-        self.source = ""  # what `reload` reads
-        self.layout: str | None = None  # and how
-        self.filed = b""  # the last code that came from a file, or went into one
-        self.paste: pasting.Paste | None = None
+        self.runner = WorkRunner(calc, self.debugger, self.host)
+        self.pacer = self.runner.pacer
+        self.status = StatusPrinter(calc, self.debugger, self.host, self.say)
+        calc.observers.extend([self, self.undo_history, self.profiler, self.pacer, self.debugger])
+
+        self.after_work: Callable[[], None] = lambda: None  # is called after each line or key
+        self.source = ""  # the file or bundled program that `reload` reads
+        self.layout: str | None = None  # the layout to read it in; None to detect it
+        self.saved_code = b""  # the last code that came from a file, or went into one
+        self.paste: pasting.Paste | None = None  # a listing that is still coming in
         self.question: Question | None = None
         self.speed_is_chosen = False  # by the user, who then overrules a program's .speed
-        self.owed = 0.0  # seconds, to keep to the device's pace
-        self.has_warned = False
-        self.over = False
+        self.autosave_has_failed = False
+        self.over = False  # the user has quit
+
+    # The session's own state.
+
+    @property
+    def wants_unseen(self) -> bool:
+        """Whether the next line is a secret code, which must not be shown or kept."""
+        if self.host.wants_secret:
+            return True
+        return self.question is not None and self.question.take_secret is not None
+
+    @property
+    def has_unfiled_program(self) -> bool:
+        """Whether memory holds a program that the user keyed in, and that no file has.
+
+        It is False in an unfinished game, whose next move puts the game's program back anyway.
+        """
+        if self.host.is_unfinished:
+            return False
+        in_memory = bytes(self.calc.state.memory).rstrip(b"\0")
+        if not in_memory:
+            return False
+        known_codes = [self.saved_code, *(program.code for program in self.host.programs.values())]
+        return all(code.rstrip(b"\0") != in_memory for code in known_codes)
+
+    def mark_memory_saved(self) -> None:
+        """Record that the code in memory is in a file, so that replacing it loses nothing."""
+        self.saved_code = bytes(self.calc.state.memory)
 
     def cancel(self) -> None:
-        self.paste = self.question = None
+        """Drop any open question, and any listing that is being pasted."""
+        self.paste = None
+        self.question = None
 
     def choose_speed(self, speed: float | None) -> None:
+        """Set the speed, as a multiple of the device's or None for full, over any program's own."""
         self.pacer.speed = speed
         self.speed_is_chosen = True
 
-    def note_filed(self) -> None:
-        self.filed = bytes(self.calc.state.memory)
-
     def start_game(self, start: Start) -> None:
+        """Check the game's options, drop breakpoints, watches and the loaded file, and start it."""
         start.check()
-        self.debugger.forget_points()
+        self.debugger.clear_breakpoints_and_watches()
         self.source = ""
         self.host.play(start)
 
     def saved(self) -> dict[str, Any]:
-        own = {"source": self.source, "layout": self.layout, "language": spoken()}
-        return own | {"speed": self.pacer.speed}
+        """Return the session's own settings, as JSON data for a saved session."""
+        return {
+            "source": self.source,
+            "layout": self.layout,
+            "language": spoken(),
+            "speed": self.pacer.speed,
+        }
 
     def restore(self, data: dict[str, Any]) -> None:
-        self.source, self.layout = data["source"], data["layout"]
-        self.filed = self.calc.program.code if self.source else b""
+        """Take the source file, its layout and the speed from saved data, and clear the profile."""
+        self.source = data["source"]
+        self.layout = data["layout"]
+        self.saved_code = self.calc.program.code if self.source else b""
         self.pacer.speed = data["speed"]
         self.profiler.paths.clear()
 
     def loaded(self, old: Program) -> None:
+        """Clear the profile. At a terminal, take the new program's speed, unless one was chosen."""
         self.profiler.paths.clear()
         if self.front.is_watched and not self.speed_is_chosen:
             self.pacer.speed = self.calc.program.speed
 
-    def owe(self, seconds: float) -> None:
-        self.owed += seconds
+    # Output.
 
     def say(self, line: Line | str) -> None:
+        """Print one line, plain or styled, with its control characters made harmless."""
         pieces = [("", line)] if isinstance(line, str) else line
         self.front.write([(style, printable(text)) for style, text in pieces])
 
     def show_text(self, paragraphs: Iterable[Line | str]) -> None:
-        """Something to read, which a screen opens at its top."""
+        """Print a text, which a screen may also open as a page, at its top.
+
+        A plain string is wrapped to the front end's width. A styled line is left as it is.
+        """
         lines: list[Line] = []
-        for each in paragraphs:
-            if isinstance(each, str):
-                lines += [[("", row)] for row in wrapped(printable(each), self.front.width())]
+        for paragraph in paragraphs:
+            if isinstance(paragraph, str):
+                lines += unstyled(wrapped(printable(paragraph), self.front.width()))
             else:
-                lines.append([(style, printable(text)) for style, text in each])
+                lines.append([(style, printable(text)) for style, text in paragraph])
         for line in lines:
             self.say(line)
         self.front.open_page(lines)
 
+    def show_unwrapped(self, rows: Iterable[str]) -> None:
+        """Print plain lines without wrapping them. A screen may also open them as a page."""
+        self.show_text(unstyled(rows))
+
     def echo(self, text: str) -> None:
-        found = find_command(text, self.commands)
-        if found and found[0].names[0] == "challenge" and found[1]:
-            text = f"{found[0].name} {UNSEEN}"
-        elif self.wants_unseen and not (found and not found[1]):
-            text = UNSEEN
-        self.say([("class:prompt", "> "), ("", text[:200].partition("\n")[0])])
+        """Print the first line of the user's input after a prompt, with any secret masked."""
+        call = find_command(text, self.commands)
+        is_bare_command = call is not None and not call.argument
+        if call and call.command.english_name == "challenge" and call.argument:
+            text = f"{call.command.name} {MASK}"
+        elif self.wants_unseen and not is_bare_command:
+            text = MASK
+        first_line = text[:MAX_ECHO_LENGTH].partition("\n")[0]
+        self.say([("class:prompt", "> "), ("", first_line)])
 
     def complain(self, message: object) -> None:
+        """Print a message to the front end's error output, in the style of an error."""
         self.front.write_error([("class:error", printable(str(message)))])
 
-    def warn_of_state(self, error: CalcError) -> None:
-        """A state folder that cannot be written costs one warning."""
-        if not self.has_warned:
-            self.complain(
-                f"{tr('warning')}: {tr('games and history will not be kept: {error}', error=error)}"
-            )
-        self.has_warned = True
+    def warn(self, message: object) -> None:
+        """Print "warning:" and the message to the front end's error output."""
+        self.complain(f"{tr('warning')}: {message}")
 
-    @property
-    def wants_unseen(self) -> bool:
-        return self.host.wants_secret or bool(self.question and self.question.unseen)
+    def warn_autosave_failed(self, error: CalcError) -> None:
+        """Warn, once a session, that the state folder cannot be written."""
+        if not self.autosave_has_failed:
+            self.warn(tr("games and history will not be kept: {error}", error=error))
+        self.autosave_has_failed = True
 
-    @property
-    def has_unfiled_program(self) -> bool:
-        if self.host.is_unfinished:  # its next move puts the game's program back anyway
-            return False
-        known = [b"", self.filed, *(program.code for program in self.host.programs.values())]
-        return bytes(self.calc.state.memory).rstrip(b"\0") not in [
-            code.rstrip(b"\0") for code in known
-        ]
-
-    @property
-    def is_only_playing(self) -> bool:
-        """A player is shown no opcode and no line of source."""
-        return bool(self.host.driver) and not self.debugger.is_in_use
+    def report_error(self, error: CalcError) -> None:
+        """Print an error: a bad move as a sentence, faulty source as a page, others as "error:"."""
+        if isinstance(error, MoveError):
+            self.say(str(error))
+        elif isinstance(error, SourceError):
+            self.complain(error)
+            self.front.open_page(unstyled(str(error).split("\n")))
+        else:
+            self.complain(f"{tr('error')}: {error}")
 
     # Doing work.
 
     def enter(self, text: str) -> None:
-        """One line, or a paste of several, to its end."""
+        """Handle one line, or a paste of several, and return when all its work is done."""
         self.finish(self.attempt(self.interpret(text)))
 
     def finish(self, work: Work) -> None:
-        for pause in work:
-            if pause:
-                time.sleep(pause)
+        """Run the work to its end, and sleep for each delay that it yields."""
+        for delay in work:
+            if delay:
+                time.sleep(delay)
 
     def attempt(self, work: Work) -> Work:
-        """The work, with its errors told and the game brought up to date."""
-        self.debugger.settle()
-        for part in (work, self.report()):
+        """Do the work, then bring the game up to date, then call `after_work`.
+
+        A pause or a CalcError in either of the first two is printed, and not raised.
+        """
+        self.debugger.cancel_pause_requests()
+        for stage in (work, self.runner.advance_game()):
             try:
-                yield from part
+                yield from stage
             except (PausedError, StepLimitError) as reason:
                 self.calc.halt()
-                self.show_pause(reason)
-            except MoveError as error:
-                self.say(str(error))
-            except SourceError as error:
-                self.complain(error)
-                self.front.open_page([[("", row)] for row in str(error).split("\n")])
+                self.status.show_pause(reason)
             except CalcError as error:
-                self.complain(f"{tr('error')}: {error}")
-            self.debugger.settle()
+                self.report_error(error)
+            self.debugger.cancel_pause_requests()
         self.after_work()
-
-    def report(self) -> Work:
-        driver = None
-        while self.host.driver and self.host.driver is not driver:  # a round may lead to the next
-            driver = self.host.driver
-            if driver.thinks_slowly:
-                yield from self.in_background(driver.think)
-            driver.think()
-            self.host.report()
-
-    def run(self, with_keys: bool = True, key_time: float = 0) -> Work:
-        """The running program, and the keys that wait."""
-        calc = self.calc
-        self.mend_move()
-        steps = calc.state.steps
-        for _ in calc.work(stride=self.pacer.before_slice, with_keys=with_keys):
-            was_key, steps = calc.state.steps == steps, calc.state.steps
-            pause, self.owed = self.owed + (key_time if was_key else 0), 0.0
-            if pause or not was_key:
-                yield pause
-            self.mend_move()
-
-    def mend_move(self) -> None:
-        """If the next key is meant as a move that the calculator cannot take as it stands."""
-        calc, driver = self.calc, self.host.driver
-        if driver and calc.waiting and not calc.state.running:
-            key, *rest = calc.waiting
-            if move := driver.move_in_place_of(key):
-                calc.line_up(parse_keys(self.host.move(move), calc.program) + rest)
-
-    def in_background(self, task: Callable[[], Result]) -> Generator[float, None, Result]:
-        """For a long task that changes nothing, so that Ctrl-C can simply leave it."""
-        future = started(task)
-        while not wait([future], timeout=0.01).done:
-            if self.debugger.interrupted:
-                raise MoveError(tr("Interrupted."))
-            yield 0
-        return future.result()
 
     # Reading lines.
 
     def interpret(self, text: str) -> Work:
+        """Load the text if it is a pasted program, and otherwise handle its lines one by one."""
         lines = text.strip("\r\n").splitlines() or [""]
-        if len(lines) > 1 and not self.paste and self.is_program(text, lines[0]):
-            yield from self.load_pasted(text)
+        is_whole_paste = len(lines) > 1 and not self.paste
+        if is_whole_paste and self.is_pasted_program(text, lines[0]):
+            yield from self.load_or_ask_about_paste(text)
             return
         for line in lines:
-            if not self.collect(line):
-                yield from self.obey(line.strip())
-                yield from self.report()
+            was_consumed = self.collect_listing_line(line)
+            if not was_consumed:
+                yield from self.dispatch(line.strip())
+                yield from self.runner.advance_game()
 
-    def is_program(self, text: str, first: str) -> bool:
-        """A paste is one, unless it starts with a command or a move."""
-        typed = find_command(first, self.commands) or self.host.is_move(first) or token_in(text)
-        return not self.wants_unseen and (not typed or pasting.is_listing(text))
+    def dispatch(self, line: str) -> Work:
+        """Handle one line: an answer, a command, a challenge token, a move, a remark or keys.
 
-    def load_pasted(self, text: str) -> Work:
-        def load() -> None:
-            self.load(read_text(text, tr("<paste>"), self.calc.named_model))
-
-        if any(self.calc.state.memory) and pasting.could_be_keys(text, self.calc.program):
-            self.say(tr("Press these lines as keys, or load them in place of the program?"))
-            self.say(tr("Type keys, load or no."))
-            self.question = Question(
-                {"keys": lambda: self.press(text)}
-                | dict.fromkeys(("load", "открыть", "загрузить"), load)
-            )
-        else:
-            yield from self.unless_lost(load)
-
-    def collect(self, line: str) -> bool:
-        """Through a pipe or an old terminal, a pasted listing comes a line at a time."""
-        if not self.paste and not self.host.driver and pasting.starts_listing(line):
-            self.paste = pasting.Paste(until_end=False)
-            self.say(tr("Reading a listing. It ends at the word end, or at a line with no number."))
-        if not self.paste:
-            return False
-        if self.paste.take(line):
-            return True
-        self.finish_paste()
-        return pasting.is_end(line)
-
-    def finish_paste(self) -> None:
-        paste, self.paste = self.paste, None
-        if paste:
-            program = read_text("\n".join(paste.lines), tr("<paste>"), self.calc.named_model)
-            self.finish(self.unless_lost(partial(self.load, program)))
-
-    def obey(self, line: str) -> Work:
-        question, found = self.question, find_command(line, self.commands)
-        answer = in_english(line)
-        if question and question.unseen and not found and answer != "no":
-            question.unseen(line)  # if it is refused, the next line is unseen too
-            self.question = None
-            return
-        self.question = question if found and found[0].is_live else None
-        if question and answer in question.actions:
-            yield from question.actions[answer]() or ()
-        elif question and answer in ("no", ""):
-            self.say(tr("Nothing is changed."))
-        elif found:
-            command, argument = found
-            if argument and not command.arguments:
-                raise CalcError(tr("{name} takes nothing after it", name=command.name))
-            action = partial(command.action, self, argument)
-            yield from self.unless_lost(action, answer) if command.is_final else action() or ()
+        The first of these that fits wins. An empty line and a remark do nothing.
+        """
+        call = find_command(line, self.commands)
+        if self.question:
+            was_answer = yield from self.answer_question(self.question, line, call)
+            if was_answer:
+                return
+        if call:
+            yield from self.run_command(call, line)
         elif not self.wants_unseen and (token := token_in(line)):
-            yield from self.unless_lost(partial(self.start_game, challenge_start(token)))
+            start = challenge_start(token)
+            yield from self.confirm_losing_program(partial(self.start_game, start))
         elif self.host.wants_secret or self.host.is_move(line):
-            yield from self.move(line)
-        elif line and line[0] not in ";#":
-            yield from self.press(line)
+            yield from self.make_move(line)
+        elif line and not line.startswith((";", "#")):
+            yield from self.press_line(line)
 
-    def unless_lost(self, action: Callable[[], Work | None], line: str = "yes") -> Work:
-        """The same line again means yes. A script is not asked, since it has no answer ready."""
-        if self.front.is_watched and self.has_unfiled_program:
-            self.say(tr("The program that you keyed in is in no file; export FILE writes it."))
-            self.say(tr("Go on without that? Type yes or no."))
-            self.question = Question({"yes": action, line: action})
+    def answer_question(
+        self, question: Question, line: str, call: CommandCall | None
+    ) -> Generator[float, None, bool]:
+        """Act on the line if it answers the open question, and return whether it did.
+
+        `call` is the command that the line names, if any. Every line closes the question, except
+        a live command and a secret that is refused.
+        """
+        answer = in_english(line)
+        if question.take_secret and not call and answer != "no":
+            question.take_secret(line)  # if this raises, the next line is masked too
+            self.question = None
+            return True
+        is_live_command = call is not None and call.command.is_live
+        if not is_live_command:
+            self.question = None
+        if answer in question.actions:
+            yield from run_action(question.actions[answer])
+            return True
+        if answer in ("no", ""):
+            self.say(tr("Nothing is changed."))
+            return True
+        return False
+
+    def run_command(self, call: CommandCall, line: str) -> Work:
+        """Run the command that `line` names, but ask first if it would lose an unsaved program.
+
+        Raise CalcError if it is given an argument and takes none.
+        """
+        command, argument = call
+        if argument and not command.arguments:
+            raise CalcError(tr("{name} takes nothing after it", name=command.name))
+        action = partial(command.action, self, argument)
+        if command.is_final:
+            yield from self.confirm_losing_program(action, also_yes=in_english(line))
         else:
-            yield from action() or ()
+            yield from run_action(action)
 
     def obey_now(self, command: Command, argument: str) -> None:
-        """A live command, in the midst of other work."""
+        """Run a live command at once, in the midst of other work, and print its error if any."""
         try:
             command.action(self, argument)
         except CalcError as error:
             self.complain(f"{tr('error')}: {error}")
 
-    def move(self, line: str) -> Work:
-        if keys := self.host.move(line):
+    def confirm_losing_program(self, action: Action, also_yes: str = "yes") -> Work:
+        """Run an action that replaces memory, or ask first if an unsaved program would be lost.
+
+        The answer `also_yes` confirms too, so that the user can repeat the same line. A script is
+        never asked, since it has no answer ready.
+        """
+        if self.front.is_watched and self.has_unfiled_program:
+            self.say(tr("The program that you keyed in is in no file; export FILE writes it."))
+            self.say(tr("Go on without that? Type yes or no."))
+            self.question = Question({"yes": action, also_yes: action})
+        else:
+            yield from run_action(action)
+
+    # Moves and keys.
+
+    def make_move(self, line: str) -> Work:
+        """Give the line to the game as a move. If that needs keys, press them and print them."""
+        keys = self.host.move(line)
+        if keys:
             self.host.report()
             yield from self.press_keys(parse_keys(keys, self.calc.program), self.front.key_time)
             self.host.tell.keys(keys, self.calc.display)
 
-    def press(self, line: str) -> Work:
+    def press_line(self, line: str) -> Work:
+        """Press a line of keys and print the display. An unknown word raises CalcError.
+
+        In a game, an unreadable line that starts with digits is taken as a mistyped move instead,
+        so that the game says what is wrong with it.
+        """
         try:
             keys = parse_keys(line, self.calc.program)
         except UnknownWordError as error:
-            if not (self.host.is_unfinished and line[:3].isdigit()):
-                raise self.not_understood(error.word) from None
-            yield from self.move(line)  # a mistyped move: say why it is none
+            is_mistyped_move = self.host.is_unfinished and line[:MOVE_PREFIX_LENGTH].isdigit()
+            if not is_mistyped_move:
+                in_game = self.host.driver is not None
+                raise unknown_word_error(error.word, self.commands, in_game) from None
+            yield from self.make_move(line)
             return
         yield from self.press_keys(keys)
-        self.show_display()
+        self.status.show_display()
 
     def press_one(self, key: int) -> Work:
-        """From the keypad. The indicator is in view, so only a run or an error gets a line."""
-        steps, had_error = self.calc.state.steps, self.calc.error
+        """Press one key of the screen's keypad.
+
+        The indicator is in view, so the display is printed only after a new error, or after a run
+        outside a game.
+        """
+        steps_before = self.calc.state.steps
+        had_error = self.calc.error
         yield from self.press_keys([key])
-        if (self.calc.state.steps > steps and not self.host.driver) or self.calc.error > had_error:
-            self.show_display()
+        ran_outside_game = self.calc.state.steps > steps_before and not self.host.driver
+        has_new_error = self.calc.error and not had_error
+        if ran_outside_game or has_new_error:
+            self.status.show_display()
 
     def press_keys(self, keys: list[int], key_time: float = 0) -> Work:
+        """Stop any running program, then press these keys and run whatever they start.
+
+        `key_time` is the delay after each key, in seconds.
+        """
         self.calc.line_up(keys)
-        yield from self.run(key_time=key_time)
+        yield from self.runner.run_calculator(key_time=key_time)
 
-    def not_understood(self, word: str) -> CalcError:
-        names = [name for each in self.commands for name in each.names + each.russian]
-        name = closest(
-            word, [*names, *KEY_NAMES, *KNOWN_NAMES, *(COLOUR_DIGITS if self.host.driver else ())]
+    # Pasted programs.
+
+    def is_pasted_program(self, text: str, first_line: str) -> bool:
+        """Return whether a paste of several lines is a program, and not lines to handle in turn.
+
+        It is, unless it starts with a command or a move or holds a challenge token; even then a
+        numbered listing is a program. While a secret is awaited, no paste is one.
+        """
+        if self.wants_unseen:
+            return False
+        looks_like_input = (
+            find_command(first_line, self.commands)
+            or self.host.is_move(first_line)
+            or token_in(text)
         )
-        message = tr(
-            "{word} is not a key, a number, an instruction or a command", word=quoted(word)
-        )
-        return CalcError(message, tr("try {name}", name=name or tr("help")))
+        return not looks_like_input or pasting.is_listing(text)
 
-    # Showing things.
+    def load_or_ask_about_paste(self, text: str) -> Work:
+        """Load a pasted program. If it could be keys too, and memory is in use, ask which it is."""
 
-    def read(self, source: str, layout: str | None) -> Program:
+        def load_paste() -> None:
+            """Read the pasted text as a program, and load it."""
+            self.load(self.read_pasted(text))
+
+        is_memory_in_use = any(self.calc.state.memory)
+        if is_memory_in_use and pasting.could_be_keys(text, self.calc.program):
+            self.say(tr("Press these lines as keys, or load them in place of the program?"))
+            self.say(tr("Type keys, load or no."))
+            self.question = Question(
+                {
+                    "keys": partial(self.press_line, text),
+                    "load": load_paste,
+                    "открыть": load_paste,
+                    "загрузить": load_paste,
+                }
+            )
+        else:
+            yield from self.confirm_losing_program(load_paste)
+
+    def collect_listing_line(self, line: str) -> bool:
+        """Start, continue or end a listing that comes a line at a time, as through a pipe.
+
+        The listing is loaded when it ends. Return whether the line was consumed: a row of the
+        listing and the word `end` are, but any other line must still be handled.
+        """
+        if not self.paste:
+            if self.host.driver or not pasting.starts_listing(line):
+                return False
+            self.paste = pasting.Paste(until_end=False)
+            self.say(tr("Reading a listing. It ends at the word end, or at a line with no number."))
+        if self.paste.continues_with(line):
+            self.paste.lines.append(line)
+            return True
+        text = "\n".join(self.paste.lines)
+        self.paste = None
+        program = self.read_pasted(text)
+        self.finish(self.confirm_losing_program(partial(self.load, program)))
+        return pasting.is_end_word(line)
+
+    # Loading programs.
+
+    def read_pasted(self, text: str) -> Program:
+        """Return the program in a pasted text, for the model that the user chose, if any."""
+        return read_text(text, tr("<paste>"), self.calc.named_model)
+
+    def read_source(self, source: str, layout: str | None) -> Program:
+        """Return the program in a file or a bundled one, for the model that the user chose."""
         model = self.calc.named_model
         return read_program(source, model.name if model else None, layout)
 
     def load_file(self, source: str, layout: str | None = None) -> None:
-        self.load(self.read(source, layout), "" if source == "-" else source)
+        """Read and load a file or a bundled program, and remember it and its layout for `reload`.
+
+        A source of "-" is standard input, which cannot be reloaded.
+        """
+        program = self.read_source(source, layout)
+        self.load(program, source="" if source == "-" else source)
         self.layout = layout
 
     def load(self, program: Program, source: str = "") -> None:
+        """Load a program, leave any game, and print the program's warnings and how to run it.
+
+        `source` is what `reload` will read; it is empty for a program that came from no file.
+        """
         self.calc.load(program)
         if self.host.is_unfinished:
             self.say(tr("The game is put aside."))
         self.host.leave()
-        self.source, self.filed = source, program.code
+        self.source = source
+        self.saved_code = program.code
         for warning in program.warnings:
             self.complain(warning)
-        values = {"name": source or program.name, "count": len(program.code)}
-        self.say(
-            tr(
-                "Loaded {name}: {count:step|steps}. {keys} runs it.",
-                keys=as_shown("RTN RS"),
-                **values,
-            )
+        message = tr(
+            "Loaded {name}: {count:step|steps}. {keys} runs it.",
+            name=source or program.name,
+            count=len(program.code),
+            keys=as_shown("RTN RS"),
         )
-        if self.front.is_watched and self.pacer.speed is None and not program.items:
+        self.say(message)
+        is_listing = not program.items  # only source has items
+        if is_listing and self.front.is_watched and self.pacer.speed is None:
             self.say(tr("It runs at full speed. For a game in real time, type speed real."))
 
-    def show_display(self) -> None:
-        self.say([("class:display", f"[{self.calc.display:13}]")])
-        driver, why = self.host.driver, self.debugger.why_error
-        if driver and self.calc.error and self.is_only_playing:
-            why = driver.why_refused()
-        if self.calc.error and why:
-            name = "3ГГ0Г" if self.calc.state.error == SECOND_OVERFLOW else "ЕГГОГ"
-            self.say(f"{name}: {why}")
 
-    def show_pause(self, reason: Exception) -> None:
-        if self.is_only_playing:
-            self.say(tr("The calculator is stopped. Make your move again."))
-            return
-        if isinstance(reason, StepLimitError):
-            self.say(tr("Paused: {reason}.", reason=str(reason)))
-        elif str(reason):
-            self.say(str(reason))
-        self.show_position()
-
-    def show_position(self) -> None:
-        calc, m = self.calc, self.calc.state
-        values = "" if self.host.hides_registers else f"   X = {short(m.x)}  Y = {short(m.y)}"
-        text = next_instruction(m, calc.program)
-        if not self.host.hides_registers and (note := pointer_note(m, calc.program)):
-            text += f" ({note})"
-        self.say(tr("Next, {where}: {text}", where=calc.where, text=text) + values)
-        if calc.next_step < len(calc.program.places):
-            place = calc.program.places[calc.next_step]
-            self.say(f"{place.line:5} | {place.source.strip()[:72]}")
+def unstyled(rows: Iterable[str]) -> list[Line]:
+    """Return each string as a Line of one piece, with no style."""
+    return [[("", row)] for row in rows]

@@ -9,21 +9,55 @@ from ..games.board import Line
 from ..language import tr
 from .colours import style_for_terminal, told_apart
 from .editing import KeptHistory, KillRing, Suggestions
-from .piped import next_work
+from .piped import prompt_text, read_next_work
 from .screen.app import LEAST, Screen, fits, terminal_size
 from .screen.transcript import Transcript
 from .session import FrontEnd, Session
 from .vocabulary import Work
 
+LINES_CARRIED_OVER = 8  # of the screen's transcript, which the plain prompt repeats for context
+
 
 def print_line(line: Line) -> None:
+    """Print a styled line to the terminal, in colour if that is on."""
     print_formatted_text(FormattedText(told_apart(line)), style=style_for_terminal())
 
 
-def take_terminal(session: Session, said: list[Line], work: Work, plain: bool) -> None:
-    """`said` is what the session has written so far."""
-    history, transcript = KeptHistory(session), Transcript()
-    prompt: PromptSession[str] = PromptSession(
+def run_in_terminal(session: Session, early_output: list[Line], work: Work, plain: bool) -> None:
+    """Do `work`, then read and handle lines at a terminal until the session is over.
+
+    The full screen is used while the terminal is large enough, unless `plain` is set; otherwise
+    the plain prompt is. `early_output` is what the session has written so far.
+    """
+    history = KeptHistory(session)
+    prompt = make_plain_prompt(session, history)
+    transcript = Transcript()
+    for line in early_output:
+        transcript.add(line)
+    unprinted = early_output
+    while not session.over:
+        if not plain and fits():
+            # This returns when the user quits or the terminal shrinks.
+            work = Screen(session, transcript, history).show(work)
+            if session.over:
+                return
+            unprinted = lines_after_shrinking(transcript)
+        session.front = plain_front_end()
+        for line in unprinted:
+            print_line(line)
+        unprinted = []
+        session.finish(work)
+        try:
+            work = read_next_work(
+                session, lambda: prompt.prompt(prompt_text(session), handle_sigint=False)
+            )
+        except KeyboardInterrupt:
+            session.cancel()
+
+
+def make_plain_prompt(session: Session, history: KeptHistory) -> PromptSession[str]:
+    """Return a line editor with history and completion, which masks a secret as it is typed."""
+    return PromptSession(
         history=history,
         completer=Suggestions(session),
         complete_style=CompleteStyle.READLINE_LIKE,
@@ -33,23 +67,19 @@ def take_terminal(session: Session, said: list[Line], work: Work, plain: bool) -
         enable_suspend=True,
         style=style_for_terminal(),
     )
-    front = FrontEnd(print_line, print_line, True, width=lambda: terminal_size().columns - 1)
-    for line in said:
-        transcript.add(line)
-    while not session.over:
-        if not plain and fits():
-            work = Screen(session, transcript, history).show(work)
-            if session.over:
-                break
-            back = tr("The full screen is back at {size}.", size=f"{LEAST.columns}×{LEAST.rows}")
-            said = [*transcript.last(8), [("", back)]]
-        session.front = front
-        while said:
-            print_line(said.pop(0))
-        session.finish(work)
-        try:
-            work = next_work(
-                session, lambda: prompt.prompt(". " if session.paste else "> ", handle_sigint=False)
-            )
-        except KeyboardInterrupt:
-            session.cancel()
+
+
+def plain_front_end() -> FrontEnd:
+    """Return the front end of the plain prompt, which prints each line straight to the terminal."""
+    return FrontEnd(
+        write=print_line,
+        write_error=print_line,
+        is_watched=True,
+        width=lambda: terminal_size().columns - 1,
+    )
+
+
+def lines_after_shrinking(transcript: Transcript) -> list[Line]:
+    """Return the transcript's last lines, and a note of the size that the full screen needs."""
+    note = tr("The full screen is back at {size}.", size=f"{LEAST.columns}×{LEAST.rows}")
+    return [*transcript.last(LINES_CARRIED_OVER), [("", note)]]

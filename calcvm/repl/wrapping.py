@@ -1,17 +1,25 @@
-"""Text in a given width."""
+"""Wrapping text to a given width."""
 
 import re
 import textwrap
 
-DEEPEST = 32  # columns of indent
-NARROW = 45  # columns, in which a deep indent leaves too little
+# A term, and the two or more spaces before its meaning: "  step [N]   " in a line of `help`.
+TERM = re.compile(r" *\S.*?  +")
+MAX_INDENT = 32  # columns
+NARROW_WIDTH = 45  # below this many columns, a deep indent leaves too little room
+SHALLOW_INDENT = 2
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """Where two spaces part a term from its meaning, the later lines hang under the meaning."""
-    term = re.match(r" *\S.*?  +", text)
+    """Return the text broken into lines of at most `width` columns; always at least one line.
+
+    Where two spaces part a term from its meaning, the later lines hang under the meaning, if that
+    leaves enough room.
+    """
+    term = TERM.match(text)
     indent = term.end() if term else 0
-    if indent > min(DEEPEST, width // 2) or width < NARROW:
-        indent = min(indent, 2)
+    is_too_deep = indent > min(MAX_INDENT, width // 2)
+    if is_too_deep or width < NARROW_WIDTH:
+        indent = min(indent, SHALLOW_INDENT)
     lines = textwrap.wrap(text, width, subsequent_indent=" " * indent, break_on_hyphens=False)
     return lines or [""]

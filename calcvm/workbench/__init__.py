@@ -1,5 +1,10 @@
 """Tools for writing programs: the debugger, the profiler and tests.
 
-It offers the observers `Past`, `Debugger`, `Profiler` and `Pacer`, and `run_tests`. Read it in this
-order: profiler, pace, explain, history, breakpoints, debugger; testing, marking, pytest_plugin.
+The package offers four observers of a calculator (`UndoHistory`, `Debugger`, `Profiler` and
+`Pacer`) and `run_tests`. Read it in this order:
+
+- profiler, pace: how often each instruction ran, and how long the device would take;
+- arrays, explain: what an instruction reaches, writes or fails on;
+- history, breakpoints, debugger: going back, and pausing;
+- testing, marking, pytest_plugin: running the `.test` blocks of a source file.
 """

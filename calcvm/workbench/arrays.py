@@ -1,4 +1,4 @@
-"""Where pointers reach, and holding a program to its `.array` lines."""
+"""Finds the register that a KRCL or a KSTO reaches, and checks it against the `.array` lines."""
 
 from typing import NamedTuple
 
@@ -17,37 +17,58 @@ class StrayPointerError(CalcError):
     """KSTO or KRCL is about to reach a register outside every array."""
 
 
-class Reach(NamedTuple):
-    pointer: int  # a register
-    value: int  # that it has after counting
-    register: int  # which that names
+class IndirectAccess(NamedTuple):
+    """The registers that one KRCL or KSTO uses."""
+
+    pointer: int  # the index of the register that holds the pointer
+    pointer_value: int  # after the instruction has cut it to a whole number and counted it
+    target: int  # the index of the register that is recalled or stored
 
 
-def reach_of(code: int, m: State) -> Reach | None:
-    """For a KRCL or a KSTO that is about to run."""
-    row, digit, model = TABLE[code], register_digit(code), MODELS[m.model]
-    if row.operand is not Operand.POINTER or row.flow is not Flow.NEXT:
+def indirect_access(opcode: int, m: State) -> IndirectAccess | None:
+    """Return what a KRCL or KSTO would reach if it ran now, or None for any other opcode."""
+    instruction = TABLE[opcode]
+    is_indirect_recall_or_store = (
+        instruction.operand is Operand.POINTER and instruction.flow is Flow.NEXT
+    )
+    if not is_indirect_recall_or_store:
         return None
+    model = MODELS[m.model]
+    digit = register_digit(opcode)
     pointer = digit % model.registers
-    value = modified(m.registers[pointer], model.count(digit))
-    return Reach(pointer, value, register_digit_in(value) % model.registers)
+    increment = model.count(digit)
+    pointer_value = modified(m.registers[pointer], increment)
+    target = register_digit_in(pointer_value) % model.registers
+    return IndirectAccess(pointer, pointer_value, target)
 
 
 class ArrayGuard(Observer):
+    """Stops a program before a KRCL or KSTO that would leave its declared arrays."""
+
     def __init__(self, calc: Calculator, program: Program) -> None:
-        self.calc, self.program = calc, program
+        self.calc = calc
+        self.program = program
 
     def before_slice(self) -> int:
+        """Raise StrayPointerError if the next instruction reaches a register in no array.
+
+        A step marked `; allow array` is exempt. Return 1, so that every instruction is checked.
+        """
         calc, program = self.calc, self.program
-        reach = reach_of(next_opcode(calc.state), calc.state)
-        is_free = calc.next_step in program.free_steps
-        if reach and reach.register not in program.array_registers and not is_free:
-            values = {"where": program.where(calc.next_step), "register": reach.register}
-            message = tr("{where} reaches R{register:X}, which is in no array", **values)
-            raise StrayPointerError(message, tr("if it only counts, add ; allow array"))
-        return 1
+        access = indirect_access(next_opcode(calc.state), calc.state)
+        if access is None or access.target in program.array_registers:
+            return 1
+        if calc.next_step in program.free_steps:
+            return 1
+        message = tr(
+            "{where} reaches R{register:X}, which is in no array",
+            where=program.where(calc.next_step),
+            register=access.target,
+        )
+        raise StrayPointerError(message, tr("if it only counts, add ; allow array"))
 
 
 def guard_arrays(calc: Calculator, program: Program) -> None:
+    """Add an ArrayGuard to the calculator's observers, if the program declares any arrays."""
     if program.arrays:
         calc.observers.append(ArrayGuard(calc, program))

@@ -16,82 +16,134 @@ from ..errors import CalcError, did_you_mean, quoted
 from ..language import tr
 
 
-def parsed(text: str) -> BreakLine:
+def parse_break_line(text: str) -> BreakLine:
+    """Parse the argument of `break` into its place and its condition; either may be None."""
     line: BreakLine = parse_argument(text, "breakpoint", "done+2 if X < 0")
     return line
 
 
-def is_line(spot: Spot | None, program: Program) -> bool:
-    return spot is not None and spot.line is not None and spot.name.name not in program.labels
+def means_source_line(spot: Spot | None, program: Program) -> bool:
+    """Return whether the place is a line number, like `line 12`. A label of that name wins."""
+    if spot is None or spot.line is None:
+        return False
+    return spot.name.name not in program.labels
 
 
-def step_at(spot: Spot, program: Program) -> int:
-    """A label, label+2, line 12, or an address."""
-    name, offset = spot.name.text, int(spot.offset.text) if spot.offset else 0
-    if spot.line is not None and is_line(spot, program):
-        for first, each in enumerate(program.places):
-            if each.line >= spot.line:
-                return first
-        raise CalcError(tr("there is no instruction on or after line {line}", line=spot.line))
-    step = program.labels.get(spot.name.name)
-    if step is None and (address := address_of(name)) is not None:
+def resolve_step(spot: Spot, program: Program) -> int:
+    """Return the step that a place names: a label, label+2, line 12, or an address.
+
+    An offset past the end of memory gives the last step. Raise CalcError for an unknown place.
+    """
+    if spot.line is not None and means_source_line(spot, program):
+        return first_step_from_line(spot.line, program)
+    name = spot.name.text
+    offset = int(spot.offset.text) if spot.offset else 0
+    if spot.name.name in program.labels:
+        step = program.labels[spot.name.name]
+    elif (address := address_of(name)) is not None:
         step = program.model.cell(address)
-    if step is None:
+    else:
         hint = did_you_mean(name, program.labels, tr("write a label, line 12, or a step like 07"))
         raise CalcError(tr("{word} is not a place in the program", word=quoted(name)), hint)
     return min(step + offset, program.model.steps - 1)
 
 
+def first_step_from_line(line: int, program: Program) -> int:
+    """Return the first step on or after this source line. Raise CalcError if there is none."""
+    for step, place in enumerate(program.places):
+        if place.line >= line:
+            return step
+    raise CalcError(tr("there is no instruction on or after line {line}", line=line))
+
+
+def line_after_edit(line: int, old: Program, new: Program) -> int | None:
+    """Return the number that a source line of `old` has in `new`, by a diff of their code lines.
+
+    A line that was changed or deleted maps to the nearest one in its place. Return None if `new`
+    has no source lines.
+    """
+    old_lines = {place.line: place.source for place in old.places}
+    new_lines = {place.line: place.source for place in new.places}
+    if not new_lines:
+        return None
+    old_index = list(old_lines).index(line)
+    diff = SequenceMatcher(a=list(old_lines.values()), b=list(new_lines.values()), autojunk=False)
+    for _, old_start, old_end, new_start, new_end in diff.get_opcodes():
+        if old_start <= old_index < old_end:
+            same_offset = new_start + (old_index - old_start)
+            last_of_block = max(new_end - 1, new_start)  # a deleted block is empty in `new`
+            new_index = min(same_offset, last_of_block, len(new_lines) - 1)
+            return list(new_lines)[new_index]
+    return None
+
+
 @dataclass(frozen=True)
 class Breakpoint:
-    where: str  # empty for every step
-    condition: str
+    """A place to pause at, a condition to pause on, or both. Its fields are saved in sessions."""
+
+    where: str  # the place as typed, like "done+2"; empty for every step
+    condition: str  # as typed, like "sum > 10"; empty for none
     step: int | None  # None if `where` is empty, or is gone from the program
-    register: str = ""
+    register: str = ""  # the one that the condition tests, like "RA"
 
     @classmethod
     def parse(cls, text: str, program: Program) -> "Breakpoint":
-        spot, condition = parsed(text)
+        """Return the breakpoint for text like `done+2 if X < 0`, or raise CalcError."""
+        spot, condition = parse_break_line(text)
         if not spot and not condition:
             raise CalcError(tr("write a label, line 12, or a step like 07"))
-        names = program.registers, program.model
-        return cls(
-            "+".join(word.text for word in (spot.name, spot.offset) if word) if spot else "",
-            " ".join(word.text for word in condition or ()),
-            step_at(spot, program) if spot else None,
-            register_named(condition.register.text, *names) if condition else "",
-        )
+        where = ""
+        step = None
+        if spot:
+            where = f"{spot.name.text}+{spot.offset.text}" if spot.offset else spot.name.text
+            step = resolve_step(spot, program)
+        if not condition:
+            return cls(where, condition="", step=step)
+        condition_text = " ".join(word.text for word in condition)
+        register = register_named(condition.register.text, program.registers, program.model)
+        return cls(where, condition_text, step, register)
 
     def __str__(self) -> str:
-        return f"{self.where} {tr('if')} {self.condition}".strip() if self.condition else self.where
+        """Return the breakpoint as a user would type it, like `done+2 if X < 0`."""
+        if not self.condition:
+            return self.where
+        return f"{self.where} {tr('if')} {self.condition}".strip()
 
     @cached_property
-    def comparison(self) -> tuple[str, Decimal]:
-        condition = parsed(f"if {self.condition}").condition
+    def relation_and_limit(self) -> tuple[str, Decimal]:
+        """The condition's operator and number: (">", 10) for `sum > 10`."""
+        condition = parse_break_line(f"if {self.condition}").condition
         assert condition
-        return condition.relation.text, decimal_in(condition.limit.text) or Decimal(0)
+        limit = decimal_in(condition.limit.text) or Decimal(0)
+        return condition.relation.text, limit
 
     def is_hit(self, calc: Calculator) -> bool:
+        """Return whether the next step is this breakpoint's place, and its condition holds.
+
+        A missing place or condition always matches. A register with a digit A-F never does.
+        """
         if self.where and self.step != calc.next_step:
             return False
         if not self.condition:
             return True
-        relation, limit = self.comparison
+        relation, limit = self.relation_and_limit
         number = register_numbers(calc.state).get(self.register)
-        actual = None if number is None else value(number)
+        if number is None:  # this model lacks the register
+            return False
+        actual = value(number)
         return actual is not None and RELATIONS[relation](actual, limit)
 
-    def moved(self, old: Program, new: Program) -> "Breakpoint":
-        """One set by line number follows its line up or down the edited file."""
+    def relocated(self, old: Program, new: Program) -> "Breakpoint":
+        """Return this breakpoint resolved again in `new`, the program that replaces `old`.
+
+        One set by line number follows its line up or down the edited file. One that no longer
+        resolves is kept, with a step of None.
+        """
         where = self.where
-        if self.step is not None and is_line(parsed(where).spot, old):
-            before, after = ({place.line: place.source for place in p.places} for p in (old, new))
-            index = list(before).index(old.places[self.step].line)
-            matcher = SequenceMatcher(None, list(before.values()), list(after.values()), False)
-            for _, start, end, new_start, new_end in matcher.get_opcodes():
-                if start <= index < end and after:
-                    at = min(new_start + index - start, max(new_end - 1, new_start), len(after) - 1)
-                    where = tr("line {line}", line=list(after)[at])
+        if self.step is not None and means_source_line(parse_break_line(where).spot, old):
+            new_line = line_after_edit(old.places[self.step].line, old, new)
+            if new_line is not None:
+                where = tr("line {line}", line=new_line)
         try:
             return Breakpoint.parse(str(replace(self, where=where)), new)
         except CalcError:

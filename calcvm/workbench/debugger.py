@@ -1,4 +1,9 @@
-"""Pausing a program: breakpoints, watches, steps and the trace."""
+"""Pausing a program: breakpoints, watches, steps and the trace.
+
+While any of these is active, the debugger asks for slices of one instruction. It pauses by
+raising PausedError, and only before a slice, when every observer has heard of the previous one.
+A reason to pause that turns up after a slice therefore waits in `pending_pause`.
+"""
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -17,139 +22,238 @@ from ..machine.opcodes import TABLE, Flow
 from ..machine.processor import next_opcode
 from ..machine.state import REFUSED_ARGUMENT
 from .breakpoints import Breakpoint
-from .explain import error_reason, keyed_opcode, next_instruction, pointer_note
-from .history import Past
+from .explain import error_reason, indirect_access_note, next_instruction_text, opcode_run_by_key
+from .history import UndoHistory
+
+NOT_PAUSED = -1  # for `paused_at`
+RETURN_STACK_BYTES = 5  # one address in each
 
 
 class PausedError(Exception):
-    """The program stopped early, between two instructions."""
+    """The program was paused between two instructions. The message is the reason, or empty."""
 
 
 class InterruptError(PausedError):
-    """The user stopped it."""
+    """The user paused the program, with Ctrl-C or a key."""
 
 
 @dataclass
 class Stepping:
-    left: int
-    over_calls: bool = False
-    depth: int = 0  # of the calls that must return first
+    """The progress of a `step`, `next` or `finish` command."""
+
+    steps_left: int
+    over_calls: bool = False  # a whole subroutine call counts as one step
+    open_calls: int = 0  # calls that must return before a step is counted
 
 
 class Debugger(Observer):
-    """It pauses only before a slice, when every observer has heard of the last."""
+    """Pauses a running program, prints its trace, and records why it showed ЕГГОГ."""
 
-    def __init__(self, calc: Calculator, history: Past, say: Callable[[str], None]) -> None:
-        self.calc, self.history, self.say = calc, history, say
+    def __init__(
+        self, calc: Calculator, undo_history: UndoHistory, say: Callable[[str], None]
+    ) -> None:
+        """Start with no breakpoints, watches or trace. `say` prints one line to the user."""
+        self.calc = calc
+        self.undo_history = undo_history
+        self.say = say
+
         self.breakpoints: list[Breakpoint] = []
-        self.watches: list[str] = []
+        self.watches: list[str] = []  # names of registers, like "X" or "R7"
         self.tracing = False
         self.stepping: Stepping | None = None
-        self.has_stepped = False  # in this program
-        self.interrupted = False
-        self.due: str | None = None  # the reason to pause before the next instruction
-        self.paused_at = -1  # a value of `steps`: the breakpoint there has been seen
-        self.why_error = ""
-        self.last_address, self.last_opcode = 0, 0
-        self.last_text = self.last_note = ""
-        self.watched: dict[str, str] = {}  # values before the last instruction
 
-    def loaded(self, old: Program) -> None:
-        self.breakpoints = [point.moved(old, self.calc.program) for point in self.breakpoints]
-        self.paused_at, self.has_stepped = -1, False
+        self.has_stepped = False  # the debugger has paused or rewound the loaded program
+        self.interrupted = False
+        # The message of a pause that is due before the next instruction; "" for a silent one.
+        self.pending_pause: str | None = None
+        # The instruction count at the last pause. Breakpoints do not fire again at that count.
+        self.paused_at = NOT_PAUSED
+        self.error_explanation = ""  # of the latest ЕГГОГ
+
+        # Noted before each single instruction, for use after it.
+        self.last_address = 0
+        self.last_opcode = 0
+        self.trace_text = ""  # empty unless tracing
+        self.trace_note = ""
+        self.watched_before: dict[str, str] = {}
 
     @property
     def is_in_use(self) -> bool:
-        """Otherwise the user only runs the program, and may not want to see inside it."""
+        """Whether the user has set a breakpoint, a watch or the trace, or has stepped.
+
+        Otherwise the user only runs the program, and may not want to see inside it.
+        """
         return bool(self.breakpoints or self.watches or self.tracing or self.has_stepped)
 
+    # What the calculator calls.
+
+    def loaded(self, old: Program) -> None:
+        """Move the breakpoints to their places in the new program, and forget the last pause."""
+        self.breakpoints = [point.relocated(old, self.calc.program) for point in self.breakpoints]
+        self.paused_at = NOT_PAUSED
+        self.has_stepped = False
+
     def after_key(self, key: int) -> None:
-        m, before = self.calc.state, self.history.before
-        if m.steps > before.steps:
-            self.explain_error()
+        """Record the reason for any ЕГГОГ that the key caused.
+
+        If the key changed the address without running a step, let breakpoints fire again.
+        """
+        m = self.calc.state
+        before = self.undo_history.state_before_key
+        key_ran_a_step = m.steps > before.steps
+        if key_ran_a_step:
+            self.record_program_error()
             return
         if m.pc != before.pc:
-            self.paused_at = -1
-        if m.error and (code := keyed_opcode(before, key)) != NONE:
-            self.why_error = error_reason(code, before, m)
+            self.paused_at = NOT_PAUSED
+        if not m.error:
+            return
+        opcode = opcode_run_by_key(before, key)
+        if opcode != NONE:
+            self.error_explanation = error_reason(opcode, before, m)
 
     def before_slice(self) -> int:
-        m = self.calc.state
-        if self.due is not None:
-            self.pause(self.due)
+        """Raise PausedError for a pending pause, an interrupt or a breakpoint.
+
+        Otherwise return how many instructions may run: 1 while there is anything to check after
+        each, and else a whole slice.
+        """
+        if self.pending_pause is not None:
+            self.pause(self.pending_pause)
         if self.interrupted:
             self.pause(tr("Interrupted. Go on with continue or step."), InterruptError)
-        if not (self.breakpoints or self.watches or self.tracing or self.stepping):
-            self.last_text, self.watched = "", {}
+        checks_each_instruction = self.breakpoints or self.watches or self.tracing or self.stepping
+        if not checks_each_instruction:
+            self.trace_text = ""
+            self.watched_before = {}
             return SLICE
-        for number, point in enumerate(self.breakpoints, 1):
-            if m.steps != self.paused_at and point.is_hit(self.calc):
-                self.pause(tr("Breakpoint {number} ({point}).", number=number, point=point))
-        self.last_address, self.last_opcode = m.pc, next_opcode(m)
-        self.last_text = next_instruction(m, self.calc.program) if self.tracing else ""
-        self.last_note = pointer_note(m, self.calc.program) if self.tracing else ""
-        self.watched = self.watched_values()
+        if self.calc.state.steps != self.paused_at:
+            for number, point in enumerate(self.breakpoints, 1):
+                if point.is_hit(self.calc):
+                    self.pause(tr("Breakpoint {number} ({point}).", number=number, point=point))
+        self.note_next_instruction()
         return 1
 
     def after_slice(self, paths: dict[int, int]) -> None:
+        """Record any ЕГГОГ, print the trace line, check the watches and count the step."""
         m = self.calc.state
         if m.error and not m.running:
-            self.explain_error()
-        if self.last_text:
-            line = f"{self.last_address:02X}  {self.last_text:20} X = {short(m.x)}"
-            self.say(f"{line}  {self.last_note}".rstrip())
-        if self.watched:
+            self.record_program_error()
+        if self.trace_text:
+            line = f"{self.last_address:02X}  {self.trace_text:20} X = {short(m.x)}"
+            self.say(f"{line}  {self.trace_note}".rstrip())
+        if self.watched_before:
             self.check_watches()
-        if self.stepping and m.running:
-            self.count_step(self.stepping)
-        if self.due and not m.running:
-            self.say(self.due)
-            self.due = None
+        if m.running:
+            if self.stepping:
+                self.count_step(self.stepping)
+        elif self.pending_pause:  # the program has stopped, so no pause will print the message
+            self.say(self.pending_pause)
+            self.pending_pause = None
 
-    def interrupt(self) -> None:
-        """This only raises a flag, so a signal handler may call it."""
-        self.interrupted = True
+    # Around each single instruction.
 
-    def settle(self) -> None:
-        """Between two pieces of work."""
-        self.interrupted, self.stepping, self.due = False, None, None
-
-    def forget_points(self) -> None:
-        self.breakpoints.clear()
-        self.watches.clear()
+    def note_next_instruction(self) -> None:
+        """Remember the next instruction and the watched values, for `after_slice` to use."""
+        m = self.calc.state
+        self.last_address = m.pc
+        self.last_opcode = next_opcode(m)
+        if self.tracing:
+            self.trace_text = next_instruction_text(m, self.calc.program)
+            self.trace_note = indirect_access_note(m, self.calc.program)
+        else:
+            self.trace_text = self.trace_note = ""
+        self.watched_before = self.watched_values() if self.watches else {}
 
     def watched_values(self) -> dict[str, str]:
-        numbers = register_numbers(self.calc.state) if self.watches else {}
+        """Return the current value of each watched register, as text, by its name."""
+        numbers = register_numbers(self.calc.state)
         return {name: short(numbers.get(name, 0)) for name in self.watches}
 
     def check_watches(self) -> None:
+        """Schedule a pause if the last instruction changed a watched register.
+
+        Only the first such register is reported.
+        """
         program = self.calc.program
         for name, new in self.watched_values().items():
-            if (old := self.watched[name]) != new:
+            old = self.watched_before[name]
+            if old != new and not self.pending_pause:
                 where = program.where(self.calc.model.cell(self.last_address))
                 change = f"{register_title(name, program)}: {old} → {new}"
-                self.due = self.due or tr("Watch {change}, by {where}.", change=change, where=where)
+                self.pending_pause = tr("Watch {change}, by {where}.", change=change, where=where)
 
     def count_step(self, stepping: Stepping) -> None:
-        flow = TABLE[self.last_opcode].flow
-        if stepping.over_calls and flow is Flow.CALL:
-            stepping.depth += 1
-        elif flow is Flow.RETURN and stepping.depth:
-            stepping.depth -= 1
-        if stepping.depth == 0:
-            stepping.left -= 1
-        if stepping.left == 0:
-            self.due = self.due or ""
+        """Count the last instruction as a step, and schedule a silent pause if none are left.
 
-    def pause(self, reason: str, kind: type[PausedError] = PausedError) -> None:
+        Instructions inside a call that is being stepped over are not counted.
+        """
+        flow = TABLE[self.last_opcode].flow
+        if flow is Flow.CALL and stepping.over_calls:
+            stepping.open_calls += 1
+        elif flow is Flow.RETURN and stepping.open_calls > 0:
+            stepping.open_calls -= 1
+        if stepping.open_calls == 0:
+            stepping.steps_left -= 1
+        if stepping.steps_left == 0 and self.pending_pause is None:
+            self.pending_pause = ""
+
+    def record_program_error(self) -> None:
+        """If the program shows ЕГГОГ, store why and where in `error_explanation`.
+
+        An overflow shows only at the next refresh, which may be many steps on. The blame then
+        goes to the instruction that made X too large.
+        """
+        m, program = self.calc.state, self.calc.program
+        if not m.error:
+            return
+        states_newest_first = (before for before, _ in self.undo_history.replay_newest_first())
+        culprit = next(states_newest_first)  # the state just before the instruction to blame
+        reason = error_reason(next_opcode(culprit), culprit, m)
+        had_already_overflowed = m.error != REFUSED_ARGUMENT and culprit.x >= TOO_LARGE
+        if had_already_overflowed:
+            for earlier in states_newest_first:
+                if earlier.x < TOO_LARGE:
+                    culprit = earlier
+                    break
+        self.error_explanation = tr(
+            "{reason}, at {where}: {text}",
+            reason=reason,
+            where=program.where(self.calc.model.cell(culprit.pc)),
+            text=next_instruction_text(culprit, program),
+        )
+
+    # What the session and its commands call.
+
+    def interrupt(self) -> None:
+        """Ask for a pause before the next slice. It only sets a flag, so it is signal-safe."""
+        self.interrupted = True
+
+    def cancel_pause_requests(self) -> None:
+        """Drop any interrupt, stepping and pending pause, so that none affects the next run."""
+        self.interrupted = False
+        self.stepping = None
+        self.pending_pause = None
+
+    def clear_breakpoints_and_watches(self) -> None:
+        self.breakpoints.clear()
+        self.watches.clear()
+
+    def pause(self, reason: str, error_type: type[PausedError] = PausedError) -> None:
+        """Halt the program, note where, and raise `error_type` with the reason."""
         self.calc.halt()
         self.paused_at = self.calc.state.steps
-        self.has_stepped |= kind is PausedError
-        self.settle()
-        raise kind(reason)
+        if error_type is PausedError:  # an interrupt does not mean that the user is debugging
+            self.has_stepped = True
+        self.cancel_pause_requests()
+        raise error_type(reason)
 
-    def go_on(self, stepping: Stepping | None = None) -> None:
-        """Set the program running from where it is. A step is as in a run, unlike the ПП key."""
+    def resume(self, stepping: Stepping | None = None) -> None:
+        """Mark the program as running from where it is, freely or for the steps of `stepping`.
+
+        The caller then runs the calculator. A step behaves as in a run, unlike the ПП key, and
+        ignores a breakpoint where it starts. Raise CalcError in program mode.
+        """
         m = self.calc.state
         if m.programming:
             raise CalcError(tr("the calculator is in program mode"), tr("F CHS leaves it"))
@@ -158,43 +262,40 @@ class Debugger(Observer):
         self.stepping = stepping
         self.calc.go_on()
 
-    def back(self, count: int) -> int:
-        if undone := self.history.back(count):
-            self.paused_at, self.why_error = self.calc.state.steps, ""
+    def step_back(self, count: int) -> int:
+        """Undo up to `count` instructions and stay paused there. Return how many were undone."""
+        undone = self.undo_history.undo(count)
+        if undone:
+            self.paused_at = self.calc.state.steps
+            self.error_explanation = ""
             self.has_stepped = True
         return undone
 
-    def explain_error(self) -> None:
-        """An overflow shows only at the next refresh, which may be many steps on."""
-        m, program = self.calc.state, self.calc.program
-        if not m.error:
-            return
-        states = (before for before, _ in self.history.recent())
-        culprit = next(states)
-        reason = error_reason(next_opcode(culprit), culprit, m)
-        if m.error != REFUSED_ARGUMENT and culprit.x >= TOO_LARGE:
-            culprit = next((state for state in states if state.x < TOO_LARGE), culprit)
-        where = program.where(self.calc.model.cell(culprit.pc))
-        text = next_instruction(culprit, program)
-        self.why_error = tr("{reason}, at {where}: {text}", reason=reason, where=where, text=text)
-
     def return_stack(self) -> list[int]:
-        """The five addresses that RTN would go to, the next first."""
-        return [NEXT[(self.calc.state.returns >> shift) & 0xFF] for shift in range(0, 40, 8)]
+        """Return the five addresses that RTN would go to, the next one first."""
+        packed = self.calc.state.returns  # the newest address is in the lowest byte
+        stored = [(packed >> (8 * depth)) & 0xFF for depth in range(RETURN_STACK_BYTES)]
+        return [NEXT[address] for address in stored]  # RTN goes to the step after the stored one
 
     def saved(self, with_writes: bool = True) -> dict[str, Any]:
-        """Finding who wrote each register takes a replay of the history."""
+        """Return the debugger's part of a saved session, as JSON data.
+
+        `with_writes` includes who last wrote each register, which takes a replay of the history.
+        """
         return {
             "breakpoints": list(map(asdict, self.breakpoints)),
             "watches": self.watches,
-            "writes": self.history.writes() if with_writes else None,
+            "writes": self.undo_history.last_writes() if with_writes else None,
             "paused_at": self.paused_at,
-            "why_error": self.why_error,
+            "why_error": self.error_explanation,
             "trace": self.tracing,
         }
 
     def restore(self, data: dict[str, Any]) -> None:
+        """Take the debugger's settings and the last writes from a saved session's data."""
         self.breakpoints = [Breakpoint(**point) for point in data["breakpoints"]]
-        self.watches, self.tracing = list(data["watches"]), data["trace"]
-        self.paused_at, self.why_error = data["paused_at"], data["why_error"]
-        self.history.restore(data["writes"])
+        self.watches = list(data["watches"])
+        self.tracing = data["trace"]
+        self.paused_at = data["paused_at"]
+        self.error_explanation = data["why_error"]
+        self.undo_history.restore(data["writes"])

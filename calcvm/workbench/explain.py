@@ -1,4 +1,4 @@
-"""Instructions in words: what comes next, what it writes, and why it showed ЕГГОГ."""
+"""Describes instructions: which comes next, what one writes, and why one showed ЕГГОГ."""
 
 from ..asm.disassembler import disassemble, first_item
 from ..asm.program import Program
@@ -16,8 +16,13 @@ from ..machine.number import DIGITS, normalised
 from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow, Operand, Stack
 from ..machine.processor import next_opcode
 from ..machine.state import OVERFLOW, SECOND_OVERFLOW, State
-from .arrays import reach_of
+from .arrays import indirect_access
 
+# The keys below RS complete an instruction that waits for its register. The first fifteen mean
+# the registers 0-E, and the next five mean 0-4 again.
+REGISTER_KEYS = 15
+
+# Why each group of opcodes refuses its argument.
 _REFUSALS = {
     (op.DIVIDE, op.RECIPROCAL): phrase("division by {x}"),
     (op.TEN_TO, op.EXP): phrase("the power {x} is too large"),
@@ -32,75 +37,128 @@ _REFUSALS = {
 }
 
 
-def next_instruction(m: State, program: Program) -> str:
-    code = bytes([next_opcode(m), m.memory[MODELS[m.model].cell(NEXT[m.pc])]])
+def next_instruction_text(m: State, program: Program) -> str:
+    """Return the instruction at the program counter as text, with the program's own names."""
+    following_byte = m.memory[MODELS[m.model].cell(NEXT[m.pc])]  # the address, if it is a jump
+    code = bytes([next_opcode(m), following_byte])
     return str(first_item(code, program.labels, program.registers, in_russian()))
 
 
-def pointer_note(m: State, program: Program) -> str:
-    """What the next instruction reaches, if it is a KRCL or a KSTO."""
-    if not (reach := reach_of(next_opcode(m), m)):
+def indirect_access_note(m: State, program: Program) -> str:
+    """Return which register the next KRCL or KSTO reaches, and how its pointer changes.
+
+    An example is "reaches R5; R0: 6 → 5". For any other instruction, return "".
+    """
+    access = indirect_access(next_opcode(m), m)
+    if access is None:
         return ""
-    old, new = m.registers[reach.pointer], normalised(reach.value)
-    note = tr("reaches {register}", register=register_title(f"R{reach.register:X}", program))
+    note = tr("reaches {register}", register=register_title(f"R{access.target:X}", program))
+    old = m.registers[access.pointer]
+    new = normalised(access.pointer_value)
     if value(new) == value(old):
         return note
-    return f"{note}; {register_title(f'R{reach.pointer:X}', program)}: {short(old)} → {short(new)}"
+    pointer_title = register_title(f"R{access.pointer:X}", program)
+    return f"{note}; {pointer_title}: {short(old)} → {short(new)}"
 
 
 def memory_items(
     calc: Calculator, least: int = 0, with_names: bool = True
 ) -> list[tuple[int, Item]]:
-    """The part of memory that is in use, or at least that many steps."""
-    code, program = bytes(calc.state.memory), calc.program
-    used = max(len(code.rstrip(b"\0")), len(program.code), least)
+    """Disassemble the part of memory that is in use, and return (step, instruction) pairs.
+
+    The second argument is the fewest steps to cover, even if they are empty. Without
+    `with_names`, the program's labels and register names are left out.
+    """
+    program = calc.program
+    memory = bytes(calc.state.memory)
+    steps_used = max(len(memory.rstrip(b"\0")), len(program.code), least)
+    labels = program.labels if with_names else {}
+    registers = program.registers if with_names else {}
     # One byte more, since a last jump's address may be 00.
-    labels, registers = (program.labels, program.registers) if with_names else ({}, {})
-    items = disassemble(code[: used + 1], labels, registers, in_russian())
-    return [(step, item) for step, item in placed(items) if step < used]
+    items = disassemble(memory[: steps_used + 1], labels, registers, in_russian())
+    return [(step, item) for step, item in placed(items) if step < steps_used]
 
 
-def keyed_opcode(before: State, key: int) -> int:
-    """The opcode that a key completes and performs at once, or NONE."""
+def opcode_run_by_key(before: State, key: int) -> int:
+    """Return the opcode that this key completes and performs at once in the state `before`.
+
+    Return NONE in program mode, and for a prefix, a jump or an instruction that is incomplete.
+    """
     if before.programming:
         return NONE
-    if before.pending and key < KEY_RS:
-        return before.pending + key % 15 if TAKES_REGISTER[before.pending] else NONE
-    code = opcode_for(before.prefix, key)
-    return NONE if code == NONE or TAKES_REGISTER[code] or TABLE[code].stack is Stack.NONE else code
+    supplies_operand = before.pending and key < KEY_RS
+    if supplies_operand:
+        if TAKES_REGISTER[before.pending]:
+            return before.pending + key % REGISTER_KEYS
+        return NONE  # a digit of an address
+    opcode = opcode_for(before.prefix, key)
+    if opcode == NONE or TAKES_REGISTER[opcode]:
+        return NONE
+    leaves_stack_alone = TABLE[opcode].stack is Stack.NONE
+    return NONE if leaves_stack_alone else opcode
 
 
-def error_reason(code: int, before: State, after: State) -> str:
+def error_reason(opcode: int, before: State, after: State) -> str:
+    """Return why an instruction showed ЕГГОГ, in words, from the states before and after it."""
     if after.error == SECOND_OVERFLOW:
         return tr("a number reached 1e200, and its exponent became the address")
-    if after.error == OVERFLOW and code == op.POINT:
+    if after.error == OVERFLOW and opcode == op.POINT:
         return tr("a point where none can be")
     if after.error == OVERFLOW:
         return tr("overflow: a number reached 1e100")
-    stem = op.instruction(code, MODELS[before.model]).code
-    reasons = (reason for codes, reason in _REFUSALS.items() if stem in codes)
-    reason = next(reasons, phrase("opcode {code:02X}, which always shows an error"))
-    return tr(reason, x=short(before.x), y=short(before.y), code=code)
+    base_opcode = op.instruction(opcode, MODELS[before.model]).code
+    for opcodes, reason in _REFUSALS.items():
+        if base_opcode in opcodes:
+            return tr(reason, x=short(before.x), y=short(before.y))
+    return tr("opcode {code:02X}, which always shows an error", code=opcode)
 
 
-def names_written(code: int, before: State, after: State) -> list[str]:
-    stacks = ((m.x, m.y, m.z, m.t, m.x1) for m in (before, after))
-    names = [name for name, old, new in zip(STACK, *stacks, strict=True) if old != new]
-    if code != NONE:
-        names += [f"R{index:X}" for index in registers_written(code, before)]
+def register_names_written(opcode: int, before: State, after: State) -> list[str]:
+    """Return the names of the registers that an instruction wrote, like ["X", "Y", "R7"].
+
+    A stack register counts only if its value changed. With an opcode of NONE, only the stack is
+    examined.
+    """
+    old_stack = (before.x, before.y, before.z, before.t, before.x1)
+    new_stack = (after.x, after.y, after.z, after.t, after.x1)
+    names = [name for name, old, new in zip(STACK, old_stack, new_stack, strict=True) if old != new]
+    if opcode != NONE:
+        names += [f"R{index:X}" for index in memory_registers_written(opcode, before)]
     return names
 
 
-def registers_written(code: int, before: State) -> list[int]:
-    """Also those that get the value they already had."""
-    row, model, digit = TABLE[code], MODELS[before.model], op.register_digit(code)
-    register = digit % model.registers
-    if row.flow is Flow.LOOP:
-        return [row.argument] if modified(before.registers[row.argument], -1) & DIGITS else []
-    if row.operand is Operand.REGISTER:
-        return [register] if row.stack is Stack.STORE else []
-    if row.operand is not Operand.POINTER:
+def memory_registers_written(opcode: int, before: State) -> list[int]:
+    """Return the indexes of the registers R0-RE that an opcode writes, run in the state `before`.
+
+    A register counts even if it gets the value that it already had.
+    """
+    instruction = TABLE[opcode]
+    if instruction.flow is Flow.LOOP:
+        counter = instruction.argument
+        repeats = modified(before.registers[counter], -1) & DIGITS
+        return [counter] if repeats else []  # the last pass leaves the counter as it is
+    if instruction.operand is Operand.POINTER:
+        return registers_written_indirectly(opcode, before)
+    if instruction.operand is Operand.REGISTER and instruction.stack is Stack.STORE:
+        return [operand_register(opcode, before)]
+    return []
+
+
+def registers_written_indirectly(opcode: int, before: State) -> list[int]:
+    """Return the indexes of the registers that an indirect opcode writes.
+
+    These are its pointer, which is cut and counted in place, and for KSTO its target too. A
+    conditional jump that is not taken writes nothing.
+    """
+    instruction = TABLE[opcode]
+    access = indirect_access(opcode, before)
+    if access and instruction.stack is Stack.STORE:
+        return [access.pointer, access.target]
+    if instruction.flow is Flow.TEST and not jumps(instruction.argument, before.x):
         return []
-    if row.stack is Stack.STORE and (reach := reach_of(code, before)):
-        return [reach.pointer, reach.register]
-    return [] if row.flow is Flow.TEST and not jumps(row.argument, before.x) else [register]
+    return [operand_register(opcode, before)]
+
+
+def operand_register(opcode: int, m: State) -> int:
+    """Return the index of the register that the opcode's last digit names on this model."""
+    return op.register_digit(opcode) % MODELS[m.model].registers

@@ -1,4 +1,10 @@
-"""Going back. The machine is deterministic, so the past is a checkpoint and a replay."""
+"""Undoing instructions, and finding which one last wrote a register.
+
+The machine is deterministic, so the past is stored as checkpoints, and any state between two of
+them is found by replaying from the earlier one. A checkpoint is taken whenever a run starts,
+since keys may have changed anything, and after every SLICE instructions. Time is counted in
+instructions run, as `State.steps` does.
+"""
 
 from collections import deque
 from collections.abc import Iterator
@@ -9,104 +15,158 @@ from ..calculator import SLICE, Calculator, Observer, replayed
 from ..machine.keyboard import KEY_GSB
 from ..machine.processor import next_opcode
 from ..machine.state import State
-from .explain import keyed_opcode, names_written, next_instruction
+from .explain import next_instruction_text, opcode_run_by_key, register_names_written
 
-HISTORY = 20_000  # instructions that can be undone
+UNDO_DEPTH = 20_000  # instructions that can always be undone
 
 
 class Write(NamedTuple):
-    step: int | None  # None for the keyboard
-    instruction: str
-    time: int  # instructions run by then
+    """One write to a register. It is saved in sessions, as a list."""
+
+    step: int | None  # of the instruction; None for the keyboard
+    instruction: str  # its text
+    time: int  # instructions run by then, this one included
 
 
 class Checkpoint(NamedTuple):
+    """A state to replay from, with the history's `recorded_writes` at that moment."""
+
     state: State
-    noted: dict[str, Write]
+    recorded_writes: dict[str, Write]
 
 
-class Past(Observer):
+class UndoHistory(Observer):
+    """Keeps checkpoints of a calculator, from which its recent instructions can be replayed."""
+
     def __init__(self, calc: Calculator) -> None:
         self.calc = calc
-        self.checkpoints: deque[Checkpoint] = deque()
-        # The writes that no replay can find. Checkpoints share it, so it is never changed in place.
-        self.noted: dict[str, Write] = {}
-        self.complete_from = 0  # a value of `steps`: writes before it may have been forgotten
-        self.before = calc.state  # the last key
+        self.checkpoints: deque[Checkpoint] = deque()  # the oldest first
+        # The writes that no replay can find, by register: those from the keyboard or from a saved
+        # session. Checkpoints share this dict, so it is never changed in place.
+        self.recorded_writes: dict[str, Write] = {}
+        self.complete_from = 0  # writes before this time may have been forgotten
+        self.state_before_key = calc.state
 
-    def forget(self) -> None:
+    def clear(self) -> None:
+        """Forget every checkpoint and every write."""
         self.checkpoints.clear()
-        self.noted, self.complete_from = {}, 0
+        self.recorded_writes = {}
+        self.complete_from = 0
 
     def restore(self, writes: dict[str, list[Any]] | None) -> None:
-        """None if they were not saved."""
-        self.forget()
-        self.noted = {name: Write(*write) for name, write in (writes or {}).items()}
-        self.complete_from = self.calc.state.steps if writes is None else 0
+        """Clear the history, and take each register's last write from a saved session.
+
+        `writes` is None if they were not saved; nothing before the present is then known.
+        """
+        self.clear()
+        if writes is None:
+            self.complete_from = self.calc.state.steps
+        elif writes:
+            self.recorded_writes = {name: Write(*write) for name, write in writes.items()}
 
     def loaded(self, old: Program) -> None:
-        self.forget()
+        """Clear the history, which belongs to the old program."""
+        self.clear()
 
     def before_key(self, key: int) -> None:
-        self.before = m = self.calc.snapshot()
-        if key == KEY_GSB and not (m.prefix or m.programming):  # it will run one step
-            self.keep(m)
+        """Snapshot the state, and make it a checkpoint if the key is ПП and will run one step."""
+        m = self.calc.snapshot()
+        self.state_before_key = m
+        will_run_a_step = key == KEY_GSB and not m.prefix and not m.programming
+        if will_run_a_step:
+            self.add_checkpoint(m)
 
     def after_key(self, key: int) -> None:
-        if self.calc.state.steps == self.before.steps:
-            self.note(names_written(keyed_opcode(self.before, key), self.before, self.calc.state))
+        """Record the registers that the key wrote, unless it ran a step, which a replay finds."""
+        before, after = self.state_before_key, self.calc.state
+        if after.steps == before.steps:
+            opcode = opcode_run_by_key(before, key)
+            self.record_keyboard_writes(register_names_written(opcode, before, after))
 
-    def note(self, names: list[str]) -> None:
-        self.noted = self.noted | dict.fromkeys(names, Write(None, "", self.calc.state.steps))
+    def record_keyboard_writes(self, registers: list[str]) -> None:
+        """Record that the user has just written these registers by hand."""
+        write = Write(step=None, instruction="", time=self.calc.state.steps)
+        self.recorded_writes = self.recorded_writes | dict.fromkeys(registers, write)
 
     def before_run(self) -> None:
-        self.keep(self.calc.snapshot())
+        """Take a checkpoint, since anything may have changed after the last run."""
+        self.add_checkpoint(self.calc.snapshot())
 
     def before_slice(self) -> int:
+        """Take a checkpoint if the last is SLICE or more instructions old. Allow a whole slice."""
         if self.calc.state.steps - self.checkpoints[-1].state.steps >= SLICE:
-            self.keep(self.calc.snapshot())
+            self.add_checkpoint(self.calc.snapshot())
         return SLICE
 
-    def keep(self, m: State) -> None:
-        self.drop_from(m.steps)
-        self.checkpoints.append(Checkpoint(m, self.noted))
-        while len(self.checkpoints) > 1 and self.checkpoints[1].state.steps <= m.steps - HISTORY:
+    def add_checkpoint(self, snapshot: State) -> None:
+        """Append a checkpoint, in place of any from its time on, and drop those that are too old.
+
+        The oldest is dropped once the second oldest reaches UNDO_DEPTH instructions back.
+        """
+        self.drop_checkpoints_from(snapshot.steps)
+        self.checkpoints.append(Checkpoint(snapshot, self.recorded_writes))
+        earliest_needed = snapshot.steps - UNDO_DEPTH
+        while len(self.checkpoints) > 1 and self.checkpoints[1].state.steps <= earliest_needed:
             self.checkpoints.popleft()
             self.complete_from = self.checkpoints[0].state.steps
 
-    def drop_from(self, time: int) -> None:
+    def drop_checkpoints_from(self, time: int) -> None:
+        """Remove the checkpoints that were taken at or after this instruction count."""
         while self.checkpoints and self.checkpoints[-1].state.steps >= time:
             self.checkpoints.pop()
 
-    def back(self, count: int) -> int:
-        """Returns how many instructions were undone. Keys pressed since go with them."""
+    def undo(self, count: int) -> int:
+        """Put the calculator back by up to `count` instructions, and return by how many.
+
+        Keys that were pressed since then are undone too.
+        """
+        if not self.checkpoints:
+            return 0
         now = self.calc.state.steps
-        time = max(now - count, self.checkpoints[0].state.steps) if self.checkpoints else now
-        if time < now:
-            self.drop_from(time + 1)
-            start, self.noted = self.checkpoints[-1]
-            self.calc.return_to(replayed(start, time))
-        return now - time
+        earliest = self.checkpoints[0].state.steps
+        target_time = max(now - count, earliest)
+        if target_time < now:
+            self.drop_checkpoints_from(target_time + 1)
+            checkpoint = self.checkpoints[-1]
+            self.recorded_writes = checkpoint.recorded_writes
+            self.calc.return_to(replayed(checkpoint.state, target_time))
+        return now - target_time
 
-    def recent(self) -> Iterator[tuple[State, State]]:
-        """The state before and after each instruction, the latest first."""
-        end = self.calc.state.steps
+    def replay_newest_first(self) -> Iterator[tuple[State, State]]:
+        """Yield the states (before, after) of each remembered instruction, the latest first."""
+        end_time = self.calc.state.steps
         for checkpoint in reversed(self.checkpoints):
-            states = [checkpoint.state]
-            for time in range(checkpoint.state.steps, end):
-                states.append(replayed(states[-1], time + 1))
-            yield from zip(states[-2::-1], states[::-1], strict=False)
-            end = checkpoint.state.steps
+            transitions = []
+            before = checkpoint.state
+            for time in range(checkpoint.state.steps, end_time):
+                after = replayed(before, time + 1)
+                transitions.append((before, after))
+                before = after
+            yield from reversed(transitions)
+            end_time = checkpoint.state.steps
 
-    def writes(self) -> dict[str, Write]:
-        """The last write to each register, where it is known."""
-        found: dict[str, Write] = {}
-        for before, after in self.recent():
-            for name in names_written(next_opcode(before), before, after):
-                if name not in found:
-                    text = next_instruction(before, self.calc.program)
-                    found[name] = Write(self.calc.model.cell(before.pc), text, after.steps)
-        for name, write in self.noted.items():
-            if write.time >= (found[name].time if name in found else self.complete_from):
-                found[name] = write
-        return found
+    def last_writes(self) -> dict[str, Write]:
+        """Return the last write to each register, by its name, where that write is known."""
+        writes = self.last_writes_by_program()
+        for name, recorded in self.recorded_writes.items():
+            # A write older than `complete_from` may have been followed by a forgotten one.
+            must_reach = writes[name].time if name in writes else self.complete_from
+            if recorded.time >= must_reach:
+                writes[name] = recorded
+        return writes
+
+    def last_writes_by_program(self) -> dict[str, Write]:
+        """Replay the history, and return the last write that an instruction made to a register.
+
+        The result is keyed by the register's name.
+        """
+        writes: dict[str, Write] = {}
+        for before, after in self.replay_newest_first():
+            for name in register_names_written(next_opcode(before), before, after):
+                if name not in writes:
+                    writes[name] = Write(
+                        step=self.calc.model.cell(before.pc),
+                        instruction=next_instruction_text(before, self.calc.program),
+                        time=after.steps,
+                    )
+        return writes

@@ -1,4 +1,4 @@
-"""Running tests on files and folders, with a mark for each program."""
+"""Running tests on files and folders. Each program gets a mark, as homework does."""
 
 import os
 from collections.abc import Iterator
@@ -14,76 +14,120 @@ from ..language import tr
 from ..output import complain, warn
 from .testing import run_tests
 
+LINES_SEARCHED_FOR_CODE = 500  # at the start of a file
+
 
 @dataclass
 class Mark:
+    """How one program did in its tests. The field names are keys of `calcvm test --json`."""
+
     path: str
     passed: int = 0
     failed: int = 0
     error: str | None = None  # why it did not load
 
 
-def files_under(path: str, errors: list[OSError]) -> Iterator[str]:
-    """Through links too, but each folder once. Hidden files and folders are left out."""
+def walk_files(path: str, errors: list[OSError]) -> Iterator[str]:
+    """Yield the ordinary files under a folder, in sorted order, or `path` if it is no folder.
+
+    Links are followed, but each folder is visited once. Hidden files and folders are left out.
+    What cannot be read is appended to `errors`.
+    """
     if not os.path.isdir(path):
         yield path
         return
-    seen = set()
-    for folder, folders, files in os.walk(path, onerror=errors.append, followlinks=True):
-        if os.path.realpath(folder) in seen:
-            folders.clear()
+    visited = set()
+    for folder, subfolders, file_names in os.walk(path, onerror=errors.append, followlinks=True):
+        real_folder = os.path.realpath(folder)
+        if real_folder in visited:
+            subfolders.clear()
             continue
-        seen.add(os.path.realpath(folder))
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        for name in sorted(name for name in files if not name.startswith(".")):
+        visited.add(real_folder)
+        subfolders[:] = sorted_visible(subfolders)
+        for name in sorted_visible(file_names):
             file = os.path.normpath(os.path.join(folder, name))
-            try:
-                os.stat(file)  # a broken link may have been a folder of tests
-            except OSError as error:
-                errors.append(error)
-                continue
-            if os.path.isfile(file):
+            if is_ordinary_file(file, errors):
                 yield file
 
 
-def is_source(path: str) -> bool:
+def sorted_visible(names: list[str]) -> list[str]:
+    """Return the file names that do not start with a dot, sorted."""
+    return sorted(name for name in names if not name.startswith("."))
+
+
+def is_ordinary_file(path: str, errors: list[OSError]) -> bool:
+    """Return whether the path is an ordinary file. If it cannot be examined, append to `errors`.
+
+    A broken link is worth reporting, since it may have been a folder of tests.
+    """
+    try:
+        os.stat(path)
+    except OSError as error:
+        errors.append(error)
+        return False
+    return os.path.isfile(path)
+
+
+def has_source_suffix(path: str) -> bool:
+    """Return whether the path ends in .calc, in any letter case."""
     return path.lower().endswith(".calc")
 
 
 def holds_code(path: str) -> bool:
-    """A note or a picture in a folder of homework is no program that fails to load."""
+    """Return whether the file can be read, and has a line near its start that looks like code.
+
+    This keeps a note or a picture in a folder of homework from counting as a broken program.
+    """
     try:
-        return any(map(is_code, Page.of(lines_of(read_file(path), path)[:500]).lines))
+        first_lines = lines_of(read_file(path), path)[:LINES_SEARCHED_FOR_CODE]
+        return any(is_code(line) for line in Page.of(first_lines).lines)
     except CalcError:
         return False
 
 
-def marked(path: str, model: str | None, tests: list[Test] | None) -> tuple[Mark, list[str]]:
-    """With its report. Without `tests` it is marked by its own."""
+def mark_program(path: str, model: str | None, tests: list[Test] | None) -> tuple[Mark, list[str]]:
+    """Load a program, run `tests` on it, and return its mark and the lines of its report.
+
+    If `tests` is None, the program's own tests are run. Warnings, and the error of a program that
+    does not load, are printed to stderr.
+    """
     try:
         program = read_program(path, model)
         warn(program.warnings)
-        tests = program.tests if tests is None else tests
+        if tests is None:
+            tests = program.tests
         failed, report = run_tests(path, program, tests)
     except CalcError as error:
         complain(error)
-        first = error.diagnostics[0] if isinstance(error, SourceError) else None
-        cause = f"{tr('line {line}', line=first.line)}: {first.message}" if first else error.message
-        return Mark(path, error=cause), [tr("{name}: cannot be loaded", name=path)]
+        return Mark(path, error=summarise_error(error)), [tr("{name}: cannot be loaded", name=path)]
     if not tests:
         return Mark(path), [tr("{name}: no tests", name=path)]
-    return Mark(path, len(tests) - failed, failed), report
+    return Mark(path, passed=len(tests) - failed, failed=failed), report
 
 
-def unreadable(error: OSError) -> Mark:
-    complain(fault := cannot_read(error.filename, error))
+def summarise_error(error: CalcError) -> str:
+    """Return the error's message, or for faulty source its first fault with the line number."""
+    if not isinstance(error, SourceError):
+        return error.message
+    first = error.diagnostics[0]
+    return f"{tr('line {line}', line=first.line)}: {first.message}"
+
+
+def report_unreadable(error: OSError) -> Mark:
+    """Print to stderr that a file cannot be read, and return a mark with that error."""
+    fault = cannot_read(error.filename, error)
+    complain(fault)
     return Mark(str(error.filename), error=fault.message)
 
 
 def table_of_marks(marks: list[Mark], skipped: list[str]) -> list[str]:
-    width = max(map(len, [tr("program"), *(mark.path for mark in marks), *skipped]))
+    """Return a blank line and a table: each program's counts or error, then the skipped paths."""
+    first_column = [tr("program"), *(mark.path for mark in marks), *skipped]
+    width = max(map(len, first_column))
     lines = ["", f"{tr('program'):{width}}  {tr('passed'):>8}  {tr('failed'):>8}"]
     for mark in marks:
-        counts = f"{mark.passed:8}  {mark.failed:8}"
-        lines.append(f"{mark.path:{width}}  {counts if mark.error is None else mark.error}")
-    return lines + [f"{path:{width}}  {tr('skipped: no program')}" for path in skipped]
+        result = f"{mark.passed:8}  {mark.failed:8}" if mark.error is None else mark.error
+        lines.append(f"{mark.path:{width}}  {result}")
+    for path in skipped:
+        lines.append(f"{path:{width}}  {tr('skipped: no program')}")
+    return lines

@@ -1,4 +1,8 @@
-"""Where a program has been: profiles and coverage, from the paths that the machine counts."""
+"""Profiles, coverage and times on the device, from the paths that the machine counts.
+
+A path is one transfer of control, from an instruction's address to the address that ran next,
+packed as 256 × the first + the second. `paths` maps each path to how often it was taken.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -10,85 +14,119 @@ from ..language import grouped, tenths, tr
 from ..machine.models import ADDRESS, NEXT, Model
 from ..machine.opcodes import FALLING_THROUGH, TABLE, TAKES_ADDRESS, Flow, Instruction, instruction
 
+ADDRESS_COUNT = 256  # the base in which a path packs its two addresses
+
 
 class Passage(NamedTuple):
-    """An instruction, run some times with the same outcome."""
+    """A decoded path: one instruction, run some number of times with the same outcome."""
 
     step: int
     jumped: bool
     times: int
-    milliseconds: int  # on the device, for all of them
+    milliseconds: int  # on the device, for all of those times
 
 
-def milliseconds(row: Instruction, jumped: bool) -> int:
-    return (
-        FALLING_THROUGH[row.operand] if row.flow is Flow.TEST and not jumped else row.milliseconds
-    )
+def device_milliseconds(executed: Instruction, jumped: bool) -> int:
+    """Return how long the device takes to run an instruction once.
+
+    A conditional jump has a different time when it falls through.
+    """
+    if executed.flow is Flow.TEST and not jumped:
+        return FALLING_THROUGH[executed.operand]
+    return executed.milliseconds
 
 
 def passages(paths: dict[int, int], memory: Sequence[int], model: Model) -> Iterator[Passage]:
+    """Yield a Passage for each counted path: its step, whether it jumped, its count and time."""
     for path, times in paths.items():
-        address, destination = divmod(path, 256)
+        address, destination = divmod(path, ADDRESS_COUNT)
         step = model.cell(address)
-        code = memory[step] if step < len(memory) else 0
-        jumped = destination != (NEXT[NEXT[address]] if TAKES_ADDRESS[code] else NEXT[address])
-        yield Passage(step, jumped, times, times * milliseconds(instruction(code, model), jumped))
+        opcode = memory[step] if step < len(memory) else 0
+        following = NEXT[NEXT[address]] if TAKES_ADDRESS[opcode] else NEXT[address]
+        jumped = destination != following
+        milliseconds = times * device_milliseconds(instruction(opcode, model), jumped)
+        yield Passage(step, jumped, times, milliseconds)
 
 
 def device_seconds(paths: dict[int, int], memory: Sequence[int], model: Model) -> float:
+    """Return how long the real device would take to run the counted paths of this code."""
     return sum(passage.milliseconds for passage in passages(paths, memory, model)) / 1000
 
 
 class Profiler(Observer):
+    """Adds up how often each path is taken, over every run that it observes."""
+
     def __init__(self) -> None:
         self.paths: Counter[int] = Counter()
 
     def after_slice(self, paths: dict[int, int]) -> None:
+        """Add the slice's path counts to the totals."""
         self.paths.update(paths)
 
     def report(self, calc: Calculator) -> list[str]:
+        """Return a table of the instructions run and the device's seconds, by label and in all."""
         counts: Counter[str] = Counter()
-        times: Counter[str] = Counter()
+        milliseconds: Counter[str] = Counter()
         for passage in sorted(passages(self.paths, calc.state.memory, calc.model)):
             label = calc.program.label_before(passage.step) or tr("(start)")
             counts[label] += passage.times
-            times[label] += passage.milliseconds
-        rows = [(label, counts[label], times[label]) for label in counts]
-        rows.append((tr("(total)"), counts.total(), times.total()))
+            milliseconds[label] += passage.milliseconds
         heading = f"{tr('label'):14}{tr('instructions'):>13}{tr('seconds on the device'):>23}"
-        return [
-            heading,
-            *(f"{label:14}{grouped(n):>13}{tenths(time / 1000):>23}" for label, n, time in rows),
-        ]
+        rows = [format_profile_row(label, counts[label], milliseconds[label]) for label in counts]
+        total = format_profile_row(tr("(total)"), counts.total(), milliseconds.total())
+        return [heading, *rows, total]
+
+
+def format_profile_row(label: str, count: int, milliseconds: int) -> str:
+    """Return one aligned line of a profile: the label, its instructions and its seconds."""
+    return f"{label:14}{grouped(count):>13}{tenths(milliseconds / 1000):>23}"
 
 
 def coverage(program: Program, paths: dict[int, int]) -> list[str]:
-    return unreached(program, paths) or [tr("every step and branch was reached")]
+    """Return a line for each step or branch that the paths miss, or one to say that none is."""
+    return coverage_gaps(program, paths) or [tr("every step and branch was reached")]
 
 
-def unreached(program: Program, paths: dict[int, int]) -> list[str]:
-    outcomes = {(each.step, each.jumped) for each in passages(paths, program.code, program.model)}
-    reached = {step for step, _ in outcomes}
+def coverage_gaps(program: Program, paths: dict[int, int]) -> list[str]:
+    """Return a line for each stretch of unreached steps, and each branch that went one way only.
+
+    The lines are in the order of the program.
+    """
+    outcomes: dict[int, set[bool]] = {}  # for each step that was reached, whether it jumped
+    for passage in passages(paths, program.code, program.model):
+        outcomes.setdefault(passage.step, set()).add(passage.jumped)
     lines: list[str] = []
-    lost: list[int] = []
-    for step, code, address in instructions(program.code):
-        if step not in reached:
-            lost += [step] if address is None else [step, step + 1]
+    unreached: list[int] = []  # the steps since the last one that was reached
+    for step, opcode, address in instructions(program.code):
+        if step not in outcomes:
+            unreached.append(step)
+            if address is not None:  # a jump's address takes the next step
+                unreached.append(step + 1)
             continue
-        lines += lost_steps(program, lost)
-        lost = []
-        if TABLE[code].flow in (Flow.TEST, Flow.LOOP):
-            if (step, True) not in outcomes:
-                lines.append(tr("branch never jumps: {where}", where=program.where(step)))
-            if (step, False) not in outcomes:
-                lines.append(tr("branch always jumps: {where}", where=program.where(step)))
-    return lines + lost_steps(program, lost)
+        lines += describe_unreached(program, unreached)
+        unreached = []
+        if TABLE[opcode].flow in (Flow.TEST, Flow.LOOP):
+            lines += describe_one_way_branch(program, step, outcomes[step])
+    return lines + describe_unreached(program, unreached)
 
 
-def lost_steps(program: Program, lost: list[int]) -> list[str]:
-    if not lost:
+def describe_one_way_branch(program: Program, step: int, outcomes: set[bool]) -> list[str]:
+    """Return a line that says that the branch never or always jumps, or none if it did both.
+
+    `outcomes` holds True if it has jumped, and False if it has fallen through.
+    """
+    if outcomes == {False}:
+        return [tr("branch never jumps: {where}", where=program.where(step))]
+    if outcomes == {True}:
+        return [tr("branch always jumps: {where}", where=program.where(step))]
+    return []
+
+
+def describe_unreached(program: Program, steps: list[int]) -> list[str]:
+    """Return one "not reached" line for a stretch of consecutive steps, or none if it is empty."""
+    if not steps:
         return []
-    where = program.where(lost[0])
-    if len(lost) == 1:
+    where = program.where(steps[0])
+    if len(steps) == 1:
         return [tr("not reached: {where}", where=where)]
-    return [tr("not reached: {where} to step {last:02X}", where=where, last=ADDRESS[lost[-1]])]
+    return [tr("not reached: {where} to step {last:02X}", where=where, last=ADDRESS[steps[-1]])]

@@ -14,36 +14,49 @@ if TYPE_CHECKING:
     from ..asm.program import Program, Test
     from ..calculator import Calculator
 
+# The start of a line, with any indent or punctuation that does not begin a remark.
+LINE_START = r"(?im)^[^\w\n;#]{0,200}"
+TEST_HEADING = LINE_START + r'\.test\s*"'  # like: .test "name"
+TEST_ACTION = LINE_START + r"\.(press|expect)\b"  # like: .press 5 RS
+
 
 @pytest.fixture
 def calculator() -> "Calculator":
-    """An MK-61, just switched on, with its random key seeded."""
+    """Return an MK-61, just switched on, with its random key seeded."""
     from ..calculator import Calculator
 
     return Calculator(seed=0)
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    if file_path.suffix.lower() != ".calc":
-        return None
-    return CalcFile.from_parent(parent, path=file_path) if is_ours(file_path) else None
+    """Return a collector for a .calc file that holds calcvm tests, and None for any other file."""
+    if file_path.suffix.lower() == ".calc" and holds_calcvm_tests(file_path):
+        return CalcFile.from_parent(parent, path=file_path)
+    return None
 
 
-def is_ours(path: Path) -> bool:
-    """Other tools use the suffix too. Ours has a test, with a line of keys or an expectation."""
+def holds_calcvm_tests(path: Path) -> bool:
+    """Return whether the file is readable and has a `.test` line, and a `.press` or `.expect`.
+
+    Other tools use the suffix .calc too, and their files must be left alone.
+    """
     from ..errors import CalcError
     from ..files import read_file
 
+    if not path.is_file():
+        return False
     try:
-        text = read_file(path).replace("\r", "\n") if path.is_file() else ""
+        text = read_file(path).replace("\r", "\n")
     except CalcError:
         return False
-    patterns = (r'(?im)^[^\w\n;#]{0,200}\.test\s*"', r"(?im)^[^\w\n;#]{0,200}\.(press|expect)\b")
-    return all(re.search(pattern, text) for pattern in patterns)
+    return bool(re.search(TEST_HEADING, text) and re.search(TEST_ACTION, text))
 
 
 class CalcFile(pytest.File):
+    """A .calc file, as pytest collects it."""
+
     def collect(self) -> Iterator[pytest.Item]:
+        """Assemble the file and yield an item for each test. Faulty source is a CollectError."""
         from ..errors import CalcError, printable
         from ..formats.reader import read_program
 
@@ -56,15 +69,21 @@ class CalcFile(pytest.File):
 
 
 class CalcTest(pytest.Item):
+    """One `.test` block of a .calc file, as pytest runs it."""
+
     def __init__(self, *, program: "Program", test: "Test", **options: Any) -> None:
         super().__init__(**options)
-        self.program, self.test = program, test
+        self.program = program
+        self.test = test
 
     def runtest(self) -> None:
+        """Run the test, and fail with its diagnostic, without a Python traceback."""
         from .testing import run_test
 
-        if failure := run_test(self.program, self.test, []):
+        failure = run_test(self.program, self.test, observers=[])
+        if failure:
             pytest.fail(str(failure), pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
+        """Return the test's file, its line counted from 0, and its name, for pytest's report."""
         return self.path, self.test.place.line - 1, self.name

@@ -1,7 +1,13 @@
-"""Running the tests inside a source file."""
+"""Running the tests inside a source file.
+
+A test is a list of lines: settings (`.angle`, `.seed`, `.limit`), keys (`.press`) and
+expectations (`.expect`). It runs once for each case, which is one combination of the values of
+its `.for` variables, each time on a fresh calculator.
+"""
 
 import itertools
 from decimal import Decimal
+from typing import NamedTuple
 
 from ..asm.formulas import among, evaluated
 from ..asm.program import ANGLES, DEVICE, Expect, Formula, Press, Program, Setting, Test, Variable
@@ -15,120 +21,231 @@ from ..machine.opcodes import RANDOM
 from .arrays import guard_arrays
 from .profiler import Profiler, coverage
 
-DEFAULT_LIMIT = 100_000  # instructions for one .press
+DEFAULT_STEP_LIMIT = 100_000  # instructions for one .press
+DEVICE_SEED_SETTING = -1  # the value of a Setting for `.seed device`
+
+CaseValues = dict[str, int | Decimal]  # the value of each `.for` variable in one case
+
+
+class FailedLine(NamedTuple):
+    """Where in its source a test failed, and why."""
+
+    place: Place
+    message: str
+
+
+def run_tests(
+    title: str, program: Program, tests: list[Test], *observers: Observer
+) -> tuple[int, list[str]]:
+    """Run the tests, and return how many failed and the lines of a report.
+
+    The report has the score under `title`, then each failure or warning, then the coverage.
+    """
+    profiler = Profiler()
+    details: list[str] = []
+    failed = 0
+    for test in tests:
+        failure = run_test(program, test, [profiler, *observers])
+        if failure:
+            failed += 1
+            details.append(tr('FAILED "{name}"', name=test.name))
+            details += str(failure).split("\n")
+        elif warning := check_with_device_random(program, test, list(observers)):
+            details += str(warning).split("\n")
+    details += coverage(program, profiler.paths)
+    heading = f"{title}: {score_line(len(tests), failed)}"
+    return failed, [heading, *(f"  {line}" for line in details)]
+
+
+def score_line(total: int, failed: int) -> str:
+    """Return a line like "3 passed, 1 failed"."""
+    return tr("{passed} passed, {failed} failed", passed=total - failed, failed=failed)
 
 
 def run_test(
-    program: Program, test: Test, observers: list[Observer], on_device: bool = False
+    program: Program, test: Test, observers: list[Observer], with_device_random: bool = False
 ) -> Diagnostic | None:
-    """The first failure, in any of its cases. `on_device` overrules its seeds."""
+    """Run each case of a test on a fresh calculator. Return the first failure, or None.
+
+    `with_device_random` ignores the test's `.seed` lines, and uses the device's own random key.
+    """
+    if with_device_random:
+        test = test._replace(lines=[line for line in test.lines if not is_seed_setting(line)])
     for numbers in itertools.product(*test.ranges.values()):
         case = dict(zip(test.ranges, numbers, strict=True))
-        calc = Calculator(seed=DEVICE if on_device else 0)
+        calc = Calculator(seed=DEVICE if with_device_random else 0)
         calc.observers.extend(observers)
         guard_arrays(calc, program)
-        lines = [line for line in test.lines if not (on_device and is_seed(line))]
-        if failure := run_case(calc, program, test._replace(lines=lines), case):
+        calc.load(program)
+        failure = ProgramTestRun(calc, program, case).run(test)
+        if failure:
             hint = ", ".join(f"{name} = {number}" for name, number in case.items())
-            return Diagnostic.at(*failure, hint, "failed")
+            return Diagnostic.at(failure.place, failure.message, hint, "failed")
     return None
 
 
-def is_seed(line: object) -> bool:
+def is_seed_setting(line: Press | Setting | Expect) -> bool:
+    """Return whether this line of a test is a `.seed` line."""
     return isinstance(line, Setting) and line.name == "seed"
 
 
-def failure_on_device(program: Program, test: Test, observers: list[Observer]) -> Diagnostic | None:
-    """A warning, if a test that passes on the even generator fails on the device's."""
-    seeds = [line.value for line in test.lines if isinstance(line, Setting) and is_seed(line)]
-    if RANDOM not in program.code or seeds == [-1]:
+def check_with_device_random(
+    program: Program, test: Test, observers: list[Observer]
+) -> Diagnostic | None:
+    """Rerun a passing test with the device's own random key, and return a warning if it fails.
+
+    Tests normally use a uniform generator. There is no rerun if the program draws no random
+    numbers, or if the test's only seed is already the device's.
+    """
+    settings = [line for line in test.lines if isinstance(line, Setting)]
+    seeds = [setting.value for setting in settings if is_seed_setting(setting)]
+    if RANDOM not in program.code or seeds == [DEVICE_SEED_SETTING]:
         return None
-    if not (failure := run_test(program, test, observers, on_device=True)):
+    failure = run_test(program, test, observers, with_device_random=True)
+    if not failure:
         return None
     message = tr("with the device's own random key this fails: {fault}", fault=failure.message)
     hint = tr("stir the key, as the bundled dice does")
     return Diagnostic.at(failure, message, hint, "warning")
 
 
-def run_case(
-    calc: Calculator, program: Program, test: Test, case: dict[str, int | Decimal]
-) -> tuple[Place, str] | None:
-    """On a fresh calculator, up to the first line that fails."""
-    calc.load(program)
-    limit, steps, error_expected = DEFAULT_LIMIT, 0, False
-    last_press = test.place
-    for line in test.lines:
-        if isinstance(line, Setting):
-            if line.name == "angle":
-                calc.angle = ANGLES[line.value]
-            elif line.name == "seed":
-                calc.seed(DEVICE if line.value < 0 else line.value)
+class ProgramTestRun:
+    """Runs the lines of a test for one case, on a calculator that has the program loaded."""
+
+    def __init__(self, calc: Calculator, program: Program, case: CaseValues) -> None:
+        self.calc = calc
+        self.program = program
+        self.case = case
+        self.step_limit = DEFAULT_STEP_LIMIT
+        self.steps_of_last_press = 0
+        self.is_error_expected = False  # an expectation since the last .press allows ЕГГОГ
+
+    def run(self, test: Test) -> FailedLine | None:
+        """Run the test's lines up to the first that fails. Return that failure, or None.
+
+        A test also fails if it ends in an ЕГГОГ that it did not expect, or has only settings.
+        """
+        last_press = test.place
+        for line in test.lines:
+            if isinstance(line, Setting):
+                self.apply_setting(line)
+                continue
+            if isinstance(line, Press):
+                last_press = line.place
+                fault = self.press(line)
             else:
-                limit = line.value
-        elif isinstance(line, Press):
-            before = calc.state.steps
-            try:
-                calc.press(Template(line.keys).filled(case), limit)
-            except StepLimitError as error:
-                return line.place, tr("{error}; it is at {where}", error=error, where=calc.where)
-            except CalcError as error:  # another file's tests may name a label that this one lacks
-                return line.place, str(error)
-            steps, error_expected, last_press = calc.state.steps - before, False, line.place
+                fault = self.check_expectation(line)
+            if fault is not None:
+                return FailedLine(line.place, fault)
+        if self.has_unexpected_error:
+            message = tr("the test ends in ЕГГОГ; if that is right, add .expect error")
+            return FailedLine(last_press, message)
+        if all(isinstance(line, Setting) for line in test.lines):
+            return FailedLine(test.place, tr("the test presses nothing and expects nothing"))
+        return None
+
+    @property
+    def has_unexpected_error(self) -> bool:
+        """Whether the calculator shows ЕГГОГ, which no expectation has allowed."""
+        return self.calc.error and not self.is_error_expected
+
+    def apply_setting(self, setting: Setting) -> None:
+        """Set the angle unit, the random seed or the step limit, as the line says."""
+        if setting.name == "angle":
+            self.calc.angle = ANGLES[setting.value]
+        elif setting.name == "seed":
+            self.calc.seed(DEVICE if setting.value < 0 else setting.value)
         else:
-            try:
-                line = line._replace(value=expected_in(line, case))
-            except CalcError as error:
-                return line.place, error.message
-            error_expected = error_expected or line.subject in ("error", "display")
-            surprise = calc.error and not error_expected and line.subject != "steps"
-            if (actual := "ЕГГОГ" if surprise else difference(line, calc, steps)) is not None:
-                values = {"wanted": wanted(line, program), "actual": actual}
-                return line.place, tr("expected {wanted}, got {actual}", **values)
-    if calc.error and not error_expected:
-        return last_press, tr("the test ends in ЕГГОГ; if that is right, add .expect error")
-    if all(isinstance(line, Setting) for line in test.lines):
-        return test.place, tr("the test presses nothing and expects nothing")
-    return None
+            self.step_limit = setting.value
+
+    def press(self, line: Press) -> str | None:
+        """Press the line's keys, with the case's values filled in. Return why it failed, or None.
+
+        It fails if the program does not stop within the step limit, or on any other CalcError.
+        """
+        calc = self.calc
+        steps_before = calc.state.steps
+        try:
+            calc.press(Template(line.keys).filled(self.case), self.step_limit)
+        except StepLimitError as error:
+            return tr("{error}; it is at {where}", error=error, where=calc.where)
+        except CalcError as error:  # another file's tests may name a label that this one lacks
+            return str(error)
+        self.steps_of_last_press = calc.state.steps - steps_before
+        self.is_error_expected = False
+        return None
+
+    def check_expectation(self, line: Expect) -> str | None:
+        """Return "expected ..., got ..." if the `.expect` line does not hold, and else None.
+
+        ЕГГОГ fails any expectation of a register, unless one of the error or the display has come
+        since the last `.press`. A formula that cannot be evaluated gives its own message.
+        """
+        try:
+            line = line._replace(value=expected_value(line, self.case))
+        except CalcError as error:
+            return error.message
+        if line.subject in ("error", "display"):
+            self.is_error_expected = True
+        if self.has_unexpected_error and line.subject != "steps":
+            actual: str | None = "ЕГГОГ"
+        else:
+            actual = self.actual_if_different(line)
+        if actual is None:
+            return None
+        wanted = describe_expectation(line, self.program)
+        return tr("expected {wanted}, got {actual}", wanted=wanted, actual=actual)
+
+    def actual_if_different(self, line: Expect) -> str | None:
+        """Return the actual value, as text, if it does not meet the expectation; else None."""
+        if line.subject == "steps":
+            steps = self.steps_of_last_press
+            return None if meets_expectation(line, Decimal(steps)) else str(steps)
+        if line.subject == "error":
+            return None if self.calc.error else self.calc.display.strip()
+        if line.subject == "display":
+            return display_if_different(line, self.calc)
+        return register_if_different(line, self.calc)
 
 
-def expected_in(line: Expect, case: dict[str, int | Decimal]) -> Decimal | str:
-    if isinstance(line.value, Variable):
-        return Decimal(case[line.value.name])
-    if not isinstance(line.value, Formula):
-        return line.value
-    constant = among(line.value.constants)
-    return evaluated(
-        line.value.expression,
-        lambda word: Decimal(case[word.text]) if word.text in case else constant(word),
-    )
+def display_if_different(line: Expect, calc: Calculator) -> str | None:
+    """Return what the display shows if it does not meet the expectation; else None.
 
-
-def wanted(line: Expect, program: Program) -> str:
-    if line.subject == "error":
+    Expected text is compared with the display, and an expected number with X.
+    """
+    if isinstance(line.value, str):
+        return text_if_different(calc.display, line.value)
+    if calc.error:
         return "ЕГГОГ"
-    shown = f'"{line.value}"' if isinstance(line.value, str) else line.value
-    tolerance = f" within {line.tolerance}" if line.tolerance else ""
-    return f"{register_title(line.subject, program)} {line.relation} {shown}{tolerance}"
+    x = calc.state.x
+    return None if meets_expectation(line, value(x)) else short(x)
 
 
-def difference(line: Expect, calc: Calculator, steps: int) -> str | None:
-    """The actual value, if it is not the one expected."""
-    if line.subject == "steps":
-        return None if is_met(line, Decimal(steps)) else str(steps)
-    if line.subject == "error":
-        return None if calc.error else calc.display.strip()
-    number = register_numbers(calc.state).get("X" if line.subject == "display" else line.subject)
+def register_if_different(line: Expect, calc: Calculator) -> str | None:
+    """Return the value of the line's register, as text, if it does not meet the expectation.
+
+    Otherwise return None. Expected text is compared with the register's exact digits.
+    """
+    number = register_numbers(calc.state).get(line.subject)
     if number is None:
         return tr("no such register")
     if isinstance(line.value, str):
-        text = calc.display if line.subject == "display" else exact(number)
-        return None if text.split() == line.value.split() else f'"{text.strip()}"'
-    if line.subject == "display" and calc.error:
-        return "ЕГГОГ"
-    return None if is_met(line, value(number)) else short(number)
+        return text_if_different(exact(number), line.value)
+    return None if meets_expectation(line, value(number)) else short(number)
 
 
-def is_met(line: Expect, actual: Decimal | None) -> bool:
+def text_if_different(actual: str, expected: str) -> str | None:
+    """Return `actual` in quotes if it differs from `expected` by more than spacing; else None."""
+    if actual.split() == expected.split():
+        return None
+    return f'"{actual.strip()}"'
+
+
+def meets_expectation(line: Expect, actual: Decimal | None) -> bool:
+    """Return whether a number is within the line's tolerance, or else satisfies its relation.
+
+    `actual` is None for a number with a digit A-F, which meets nothing.
+    """
     if actual is None or not isinstance(line.value, Decimal):
         return False
     if line.tolerance:
@@ -136,20 +253,23 @@ def is_met(line: Expect, actual: Decimal | None) -> bool:
     return RELATIONS[line.relation](actual, line.value)
 
 
-def score_line(total: int, failed: int) -> str:
-    return tr("{passed} passed, {failed} failed", passed=total - failed, failed=failed)
+def expected_value(line: Expect, case: CaseValues) -> Decimal | str:
+    """Return the number or text that the line expects, with any variable or formula evaluated."""
+    if isinstance(line.value, Variable):
+        return Decimal(case[line.value.name])
+    if not isinstance(line.value, Formula):
+        return line.value
+    constant_value = among(line.value.constants)
+    return evaluated(
+        line.value.expression,
+        lambda word: Decimal(case[word.text]) if word.text in case else constant_value(word),
+    )
 
 
-def run_tests(
-    title: str, program: Program, tests: list[Test], *observers: Observer
-) -> tuple[int, list[str]]:
-    """How many failed, and the report."""
-    profiler, lines, failed = Profiler(), [], 0
-    for test in tests:
-        if failure := run_test(program, test, [profiler, *observers]):
-            failed += 1
-            lines += [tr('FAILED "{name}"', name=test.name), *str(failure).split("\n")]
-        elif warning := failure_on_device(program, test, [*observers]):
-            lines += str(warning).split("\n")
-    lines += coverage(program, profiler.paths)
-    return failed, [f"{title}: {score_line(len(tests), failed)}", *(f"  {line}" for line in lines)]
+def describe_expectation(line: Expect, program: Program) -> str:
+    """Return what the line expects, as text like "sum (RA) = 22 within 0.1"."""
+    if line.subject == "error":
+        return "ЕГГОГ"
+    expected = f'"{line.value}"' if isinstance(line.value, str) else line.value
+    tolerance = f" within {line.tolerance}" if line.tolerance else ""
+    return f"{register_title(line.subject, program)} {line.relation} {expected}{tolerance}"

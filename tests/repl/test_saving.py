@@ -122,7 +122,7 @@ def test_the_saved_fields_are_those_of_this_version(repl):
     """If this fails, raise VERSION, write a migration, and add a sample beside the old ones."""
     sample = json.loads((DATA / f"session-v{saving.VERSION}.json").read_text("utf-8"))
     fill(repl)
-    now = json.loads(json.dumps(saving.saved(repl)))
+    now = json.loads(json.dumps(saving.session_data(repl)))
     assert fields_of(now) | {".checksum"} == fields_of(sample)
     assert now["debugger"]["breakpoints"] == sample["debugger"]["breakpoints"]
     assert len(now["game"]["round"]["rows"][0]) == len(sample["game"]["round"]["rows"][0])

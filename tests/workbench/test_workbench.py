@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from calcvm import assemble, read_program
 from calcvm.files import PROGRAMS, bundled
-from calcvm.workbench.history import HISTORY
+from calcvm.workbench.history import UNDO_DEPTH
 from calcvm.workbench.testing import run_test
 
 DIGIT_SUM = bundled()["digit-sum"].read_text("utf-8")
@@ -109,19 +109,22 @@ def test_forward_and_back_restores_the_whole_state(code, keys, count):
     repl.calc.max_steps = 100
     repl.calc.load(code)
     repl(keys + " F CHS" * ("EE" in keys))
-    before = repl.calc.state.copy(), repl.history.writes()
+    before = repl.calc.state.copy(), repl.undo_history.last_writes()
     repl(*["step"] * count)
-    assert repl.debugger.back(count) == count
-    assert (repl.calc.state, repl.history.writes()) == before
+    assert repl.debugger.step_back(count) == count
+    assert (repl.calc.state, repl.undo_history.last_writes()) == before
 
 
 def test_history_is_long_and_bounded(repl):
-    repl.calc.max_steps = 10 * HISTORY
+    repl.calc.max_steps = 10 * UNDO_DEPTH
     repl("7 STO 2\ntop: 1 +\nGTO top", "RS")
-    assert len(repl.history.checkpoints) < 15
+    assert len(repl.undo_history.checkpoints) < 15
     assert "not written in the last 22,000" in repl("who 2")
-    repl(f"back {HISTORY}")
-    assert (repl.calc.state.steps, repl.calc["Y"]) == (9 * HISTORY, 7 + (9 * HISTORY - 2) // 3)
+    repl(f"back {UNDO_DEPTH}")
+    assert (repl.calc.state.steps, repl.calc["Y"]) == (
+        9 * UNDO_DEPTH,
+        7 + (9 * UNDO_DEPTH - 2) // 3,
+    )
     assert "The history ends here" in repl("back 99999")
 
 

@@ -1,9 +1,11 @@
-"""Help, memory, registers and switches."""
+"""The commands for help, memory, registers and switches."""
 
 from ...asm.directives import assigned_number, speed_of
 from ...asm.parser import parse_argument
 from ...asm.program import model_named, model_title
 from ...asm.registers import register_named, register_numbers, register_title
+from ...asm.tree import Item
+from ...calculator import Calculator
 from ...digits import short
 from ...errors import CalcError, did_you_mean, quoted
 from ...language import in_russian, phrase, tr
@@ -12,7 +14,7 @@ from ...workbench.explain import memory_items
 from ..session import Session
 from ..vocabulary import as_spoken, command, in_english
 
-KEYS = (
+KEYS_HELP = (
     phrase("Type keys, numbers and instructions as words, in any letter case:  2 ENTER 3 +"),
     phrase("  0-9 . CHS EE CX ENTER + - * / SWAP      F K (prefixes: F 7 is the sine)"),
     phrase("  STO RCL GTO GSB RTN RS SST BST          F EE enters program mode, F CHS leaves"),
@@ -21,34 +23,59 @@ KEYS = (
     phrase("The Russian legends work too:  5 В↑ 7 × П1 ИП1 В/О С/П"),
 )
 
-SHORTCUTS = (
+SHORTCUTS_HELP = (
     phrase("  F2 or Ctrl+T             each keystroke is a key of the calculator"),
     phrase("  F3, or ← and →           move the angle switch"),
     phrase("  F4 or Ctrl+O             change the side pane"),
 )
 
+REGISTERS_PER_ROW = 3
+
 
 @command("help, ?", "помощь", phrase("[TOPIC]"), phrase("this help"), is_live=True)
 def show_help(session: Session, argument: str) -> None:
-    topic = in_english(argument) or ("game" if session.host.driver else "basics")
-    chosen = [
-        each for each in session.commands if topic in (each.topic, *each.names, *each.russian)
-    ]
-    lines: list[str] = []
-    if topic == "keys" or (topic == "basics" and not argument):
-        lines += map(tr, KEYS if argument else KEYS[:1])
-    elif not chosen:
-        names = [each.name for each in session.commands]
-        hint = did_you_mean(topic, names, tr("the topics are keys, basics, debug and game"))
-        raise CalcError(tr("there is no help on {word}", word=quoted(argument)), hint)
-    for each in chosen:
-        usage = f"  {each.name} {tr(each.arguments)}".rstrip()
-        lines.append(f"{usage:25}  {tr(each.help)}")
-    if session.front.shows_board and not argument:
-        lines += map(tr, SHORTCUTS)
-    if not argument:
-        lines.append(tr("More: help keys, help basics, help debug, help game."))
+    """Print the help on a topic or a command, or an overview if none is named."""
+    lines = help_on(session, argument) if argument else help_overview(session)
     session.show_text(lines)
+
+
+def help_overview(session: Session) -> list[str]:
+    """Return the lines of a bare `help`: the game's commands in a game, and else the basic ones.
+
+    The full screen's shortcuts, if it is in use, and a list of the other topics follow.
+    """
+    if session.host.driver:
+        lines = command_help_lines(session, "game")
+    else:
+        how_to_type_keys = tr(KEYS_HELP[0])
+        lines = [how_to_type_keys, *command_help_lines(session, "basics")]
+    if session.front.shows_board:
+        lines += map(tr, SHORTCUTS_HELP)
+    lines.append(tr("More: help keys, help basics, help debug, help game."))
+    return lines
+
+
+def help_on(session: Session, word: str) -> list[str]:
+    """Return the lines of help on the keys, a topic or a command. Raise CalcError if unknown."""
+    topic = in_english(word)
+    if topic == "keys":
+        return list(map(tr, KEYS_HELP))
+    lines = command_help_lines(session, topic)
+    if not lines:
+        names = [entry.name for entry in session.commands]
+        hint = did_you_mean(topic, names, tr("the topics are keys, basics, debug and game"))
+        raise CalcError(tr("there is no help on {word}", word=quoted(word)), hint)
+    return lines
+
+
+def command_help_lines(session: Session, topic_or_name: str) -> list[str]:
+    """Return a line of usage and description for each command with this topic or this name."""
+    lines = []
+    for entry in session.commands:
+        if topic_or_name == entry.topic or topic_or_name in entry.all_names:
+            usage = f"  {entry.name} {tr(entry.arguments)}".rstrip()
+            lines.append(f"{usage:25}  {tr(entry.help)}")
+    return lines
 
 
 @command(
@@ -59,69 +86,102 @@ def show_help(session: Session, argument: str) -> None:
     is_live=True,
 )
 def list_memory(session: Session, argument: str) -> None:
-    calc, program = session.calc, session.calc.program
-    if argument and argument.casefold() not in program.labels:
+    """Print a listing of memory, or only of the part from the named label to the next label."""
+    program = session.calc.program
+    label = argument.casefold()
+    if label and label not in program.labels:
         hint = did_you_mean(argument, program.labels, tr("list alone shows them all"))
         raise CalcError(tr("{word} is not a label", word=quoted(argument)), hint)
-    breaks, items = {point.step for point in session.debugger.breakpoints}, memory_items(calc)
-    lines = []
-    for step, item in items:
-        if argument.casefold() in ("", program.label_before(step)):
-            marks = ("*" if step in breaks else " ") + (">" if step == calc.next_step else " ")
-            code = bytes(calc.state.memory[step : step + item.size]).hex(" ").upper()
-            label = "".join(f"{name}:" for name in item.labels[-1:])
-            lines.append(f"{marks}{ADDRESS[step]:02X}  {code:6} {label:9} {item}")
-    session.show_text(lines if items else [tr("Memory is empty.")])
+    items = memory_items(session.calc)
+    if not items:
+        session.show_text([tr("Memory is empty.")])
+        return
+    if label:
+        items = [(step, item) for step, item in items if program.label_before(step) == label]
+    session.show_text([format_listing_line(session, step, item) for step, item in items])
+
+
+def format_listing_line(session: Session, step: int, item: Item) -> str:
+    """Return one line of `list`: the address, bytes, label and text of an instruction.
+
+    In front, `*` marks a breakpoint and `>` the next step.
+    """
+    calc = session.calc
+    has_breakpoint = any(point.step == step for point in session.debugger.breakpoints)
+    breakpoint_mark = "*" if has_breakpoint else " "
+    next_mark = ">" if step == calc.next_step else " "
+    code = bytes(calc.state.memory[step : step + item.size]).hex(" ").upper()
+    label = f"{item.labels[-1]}:" if item.labels else ""
+    return f"{breakpoint_mark}{next_mark}{ADDRESS[step]:02X}  {code:6} {label:9} {item}"
 
 
 @command(
     "registers, regs", "регистры", "", phrase("show the stack and the registers"), is_live=True
 )
-def registers(session: Session, argument: str) -> None:
+def show_registers(session: Session, argument: str) -> None:
+    """Print X and each other register that is not zero, unless they hold a game's secret."""
     if session.host.hides_registers:
         raise CalcError(tr("the registers hold the secret; peek shows them"))
     cells = [
-        f"{register_title(name, session.calc.program)} = {short(x)}"
-        for name, x in register_numbers(session.calc.state).items()
-        if x or name == "X"
+        describe_register(session.calc, name)
+        for name, number in register_numbers(session.calc.state).items()
+        if number != 0 or name == "X"
     ]
-    rows = (cells[at : at + 3] for at in range(0, len(cells), 3))
-    session.show_text([("", " ".join(f"{cell:25}" for cell in row).rstrip())] for row in rows)
+    rows = []
+    for first in range(0, len(cells), REGISTERS_PER_ROW):
+        row_cells = cells[first : first + REGISTERS_PER_ROW]
+        rows.append(" ".join(f"{cell:25}" for cell in row_cells).rstrip())
+    session.show_unwrapped(rows)
+
+
+def describe_register(calc: Calculator, name: str) -> str:
+    """Return a register and its value, like "sum (RA) = 22". One that the model lacks is 0."""
+    number = register_numbers(calc.state).get(name, 0)
+    return f"{register_title(name, calc.program)} = {short(number)}"
 
 
 @command("set", "задать", "R1 = 2.5", phrase("put a number in a register"))
-def assign(session: Session, argument: str) -> None:
+def set_register_value(session: Session, argument: str) -> None:
+    """Store a number in a register, as in `R1 = 2.5`, and print the register's new value."""
     calc = session.calc
     register, value = parse_argument(argument, "assignment", 'R1 = 2.5, R1 = "8.CE00000e+00"')
     name = register_named(register.text, calc.program.registers, calc.model)
     calc.fill(name, assigned_number(calc.program, value))
-    session.history.note([name])
-    session.say(
-        f"{register_title(name, calc.program)} = {short(register_numbers(calc.state)[name])}"
-    )
+    session.undo_history.record_keyboard_writes([name])
+    session.say(describe_register(calc, name))
 
 
 @command("reset", "сброс", "", phrase("switch off and on, which clears memory too"), is_final=True)
-def reset(session: Session, argument: str) -> None:
+def reset_calculator(session: Session, argument: str) -> None:
+    """Switch the calculator off and on, which clears memory too, and print the display."""
     session.calc.reset()
-    session.show_display()
+    session.status.show_display()
 
 
 @command("model", "модель", phrase("[NAME]"), phrase("become an mk61, a b3-34 or the draft"))
-def model(session: Session, argument: str) -> None:
+def set_model(session: Session, argument: str) -> None:
+    """Switch to the named model, if one is named, and print the current model and its size."""
     calc = session.calc
     if argument:
         calc.become(model_named(argument))
-    values = {"steps": calc.model.steps, "registers": calc.model.registers}
-    text = phrase("The model is {name}: {steps:step|steps}, {registers} registers.")
-    session.say(tr(text, name=model_title(calc.model), **values))
+    message = tr(
+        "The model is {name}: {steps:step|steps}, {registers} registers.",
+        name=model_title(calc.model),
+        steps=calc.model.steps,
+        registers=calc.model.registers,
+    )
+    session.say(message)
 
 
 @command("angle", "угол", phrase("rad|deg|grad"), phrase("move the angle switch"), is_live=True)
-def angle(session: Session, argument: str) -> None:
-    session.calc.angle = in_english(argument) or session.calc.angle
+def set_angle(session: Session, argument: str) -> None:
+    """Move the angle switch to the named unit, if one is named, and print where it stands."""
+    if argument:
+        session.calc.angle = in_english(argument)
     unit = as_spoken(session.calc.angle)
-    session.say(tr("The angle switch is at {unit}.", unit=unit.upper() if in_russian() else unit))
+    if in_russian():
+        unit = unit.upper()  # as on the device: Р, ГРД, Г
+    session.say(tr("The angle switch is at {unit}.", unit=unit))
 
 
 @command(
@@ -131,19 +191,20 @@ def angle(session: Session, argument: str) -> None:
     phrase("run at the device's pace, N times that, or ours"),
     is_live=True,
 )
-def speed(session: Session, argument: str) -> None:
+def set_speed(session: Session, argument: str) -> None:
+    """Set the speed at which programs run, if one is given, and print the current speed."""
     if argument:
         session.choose_speed(speed_of(argument))
-    if session.pacer.speed is None:
+    speed = session.pacer.speed
+    if speed is None:
         session.say(tr("Programs run at full speed."))
-    elif session.pacer.speed == 1:
+    elif speed == 1:
         session.say(tr("Programs run at real speed."))
     else:
-        session.say(
-            tr("Programs run at {factor:g} times the device's speed.", factor=session.pacer.speed)
-        )
+        session.say(tr("Programs run at {factor:g} times the device's speed.", factor=speed))
 
 
 @command("quit, exit", "выход", "", phrase("leave; so does Ctrl-D"), is_final=True)
-def leave(session: Session, argument: str) -> None:
+def quit_session(session: Session, argument: str) -> None:
+    """Mark the session as over, so that its front end exits."""
     session.over = True

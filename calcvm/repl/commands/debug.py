@@ -1,59 +1,80 @@
 """The debugger's commands."""
 
-from ...asm.registers import register_named, register_numbers, register_title
+from ...asm.registers import register_named, register_title
 from ...calculator import SLICE, Observer
-from ...digits import short
 from ...errors import CalcError, quoted
 from ...language import phrase, tr
 from ...workbench.breakpoints import Breakpoint
 from ...workbench.debugger import PausedError, Stepping
 from ...workbench.testing import run_tests
 from ..session import Session
-from ..vocabulary import Work, command, count_of, in_english, switched
+from ..vocabulary import Work, command, in_english, parse_count, parse_on_off
+from .basics import describe_register
 
 
 @command("step", "шаг", "[N]", phrase("run one instruction, or N"))
 def step(session: Session, argument: str) -> Work:
-    return take_steps(session, Stepping(count_of(argument)))
+    """Run one instruction, or N, and pause."""
+    return run_steps(session, Stepping(steps_left=parse_count(argument)))
 
 
 @command("next, over, step over", "далее", "[N]", phrase("the same, with a call as one step"))
 def step_over(session: Session, argument: str) -> Work:
-    return take_steps(session, Stepping(count_of(argument), over_calls=True))
+    """Run one instruction, or N, and pause. A whole subroutine call counts as one."""
+    return run_steps(session, Stepping(steps_left=parse_count(argument), over_calls=True))
 
 
 @command("finish", "довести", "", phrase("run until this subroutine returns"))
-def finish(session: Session, argument: str) -> Work:
-    return take_steps(session, Stepping(1, over_calls=True, depth=1))
+def step_out(session: Session, argument: str) -> Work:
+    """Run until the current subroutine returns, and pause."""
+    return run_steps(session, Stepping(steps_left=1, over_calls=True, open_calls=1))
 
 
-def take_steps(session: Session, stepping: Stepping) -> Work:
-    """The last step pauses, so this gets to its end only if the program stops."""
-    session.debugger.go_on(stepping)
-    yield from session.run(with_keys=False)
-    session.show_display()
-    session.show_position()
+def run_steps(session: Session, stepping: Stepping) -> Work:
+    """Run the program until the steps are done, when the debugger raises PausedError.
+
+    If the program stops first, print the display and the next instruction. No keys are pressed.
+    """
+    session.debugger.resume(stepping)
+    yield from session.runner.run_calculator(with_keys=False)
+    session.status.show_display()
+    session.status.show_position()
 
 
 @command("continue", "продолжить", "", phrase("run on from a pause"))
-def proceed(session: Session, argument: str) -> Work:
-    session.debugger.go_on()
-    yield from session.run()
-    session.show_display()
+def continue_run(session: Session, argument: str) -> Work:
+    """Run on from a pause, press any keys that were left waiting, and print the display."""
+    session.debugger.resume()
+    yield from session.runner.run_calculator()
+    session.status.show_display()
 
 
 @command("back", "назад", "[N]", phrase("undo one instruction, or N"))
-def back(session: Session, argument: str) -> None:
-    count, round = count_of(argument), session.host.round
-    if (undone := session.debugger.back(count)) < count:
+def step_back(session: Session, argument: str) -> None:
+    """Undo one instruction, or N, with any game rows that they made, and print the next one."""
+    count = parse_count(argument)
+    undone = session.debugger.step_back(count)
+    if undone < count:
         session.say(tr("The history ends here, {count} back.", count=undone))
-    if undone and round and session.host.driver:
-        rows = len(round.rows)
-        session.host.driver.rewind()
-        if len(round.rows) < rows:
-            session.host.note_help()
-            session.say(tr("The board has {count:row|rows} now.", count=len(round.rows)))
-    session.show_position()
+    if undone:
+        rewind_game(session)
+    session.status.show_position()
+
+
+def rewind_game(session: Session) -> None:
+    """Bring the game, if any, back to where the calculator has stepped back to.
+
+    If that takes rows off the board, say so, and count it as help in a match.
+    """
+    driver = session.host.driver
+    if driver is None:
+        return
+    rows_before = len(driver.round.rows)
+    driver.rewind()
+    rows_now = len(driver.round.rows)
+    if rows_now < rows_before:
+        session.host.note_help()
+        session.say(tr("The board has {count:row|rows} now.", count=rows_now))
 
 
 @command(
@@ -64,110 +85,132 @@ def back(session: Session, argument: str) -> None:
     is_live=True,
 )
 def add_breakpoint(session: Session, argument: str) -> None:
-    points = session.debugger.breakpoints
-    if argument:
-        points.append(Breakpoint.parse(argument, session.calc.program))
-    list_breakpoints(session, len(points) if argument else 1)
+    """Add a breakpoint and print it. With no argument, list all the breakpoints."""
+    if not argument:
+        list_breakpoints(session)
+        return
+    breakpoints = session.debugger.breakpoints
+    point = Breakpoint.parse(argument, session.calc.program)
+    breakpoints.append(point)
+    show_breakpoint(session, len(breakpoints), point)
 
 
-def list_breakpoints(session: Session, first: int) -> None:
-    points, program = session.debugger.breakpoints, session.calc.program
-    for number, point in enumerate(points[first - 1 :], first):
-        line: str = tr("Breakpoint {number}: {point}", number=number, point=point)
-        if point.step is not None:
-            line = tr("{what}, at {where}", what=line, where=program.where(point.step))
-        session.say(line)
-    if not points:
+def list_breakpoints(session: Session) -> None:
+    """Print each breakpoint with its number, or say that there are none."""
+    breakpoints = session.debugger.breakpoints
+    if not breakpoints:
         session.say(tr("There are no breakpoints."))
+    for number, point in enumerate(breakpoints, 1):
+        show_breakpoint(session, number, point)
+
+
+def show_breakpoint(session: Session, number: int, point: Breakpoint) -> None:
+    """Print a breakpoint with its number, and the step that it stands at, if it has one."""
+    line: str = tr("Breakpoint {number}: {point}", number=number, point=point)
+    if point.step is not None:
+        line = tr("{what}, at {where}", what=line, where=session.calc.program.where(point.step))
+    session.say(line)
 
 
 @command("delete", "удалить", "[N]", phrase("remove breakpoint N, or all of them"))
-def delete(session: Session, argument: str) -> None:
-    points = session.debugger.breakpoints
-    if not argument:
-        points.clear()
-    elif count_of(argument) > len(points):
-        raise CalcError(tr("there is no breakpoint {number}", number=argument))
+def delete_breakpoint(session: Session, argument: str) -> None:
+    """Remove breakpoint number N, or all of them if no number is given, and list those left."""
+    breakpoints = session.debugger.breakpoints
+    if argument:
+        number = parse_count(argument)
+        if number > len(breakpoints):
+            raise CalcError(tr("there is no breakpoint {number}", number=argument))
+        del breakpoints[number - 1]
     else:
-        del points[int(argument) - 1]
-    list_breakpoints(session, 1)
+        breakpoints.clear()
+    list_breakpoints(session)
 
 
 @command("watch", "следить", phrase("[REGISTER]"), phrase("pause when a register changes"))
-def watch(session: Session, argument: str) -> None:
-    calc, watches = session.calc, session.debugger.watches
+def add_watch(session: Session, argument: str) -> None:
+    """Watch the named register, if one is named, so that a change pauses. List the watches."""
+    calc = session.calc
+    watches = session.debugger.watches
     if argument:
         name = register_named(argument, calc.program.registers, calc.model)
-        watches += [name] if name not in watches else []
+        if name not in watches:
+            watches.append(name)
     list_watches(session)
 
 
 def list_watches(session: Session) -> None:
+    """Print the watched registers on one line, or say that there are none."""
     titles = [register_title(name, session.calc.program) for name in session.debugger.watches]
-    session.say(
-        tr("Watching {names}.", names=", ".join(titles)) if titles else tr("Watching nothing.")
-    )
+    if titles:
+        session.say(tr("Watching {names}.", names=", ".join(titles)))
+    else:
+        session.say(tr("Watching nothing."))
 
 
 @command("unwatch", "не следить", phrase("[REGISTER]"), phrase("stop watching it, or any"))
-def unwatch(session: Session, argument: str) -> None:
+def remove_watch(session: Session, argument: str) -> None:
+    """Stop watching the named register, or all of them if none is named, and list those left."""
+    calc = session.calc
     watches = session.debugger.watches
-    gone = (
-        [register_named(argument, session.calc.program.registers, session.calc.model)]
-        if argument
-        else [*watches]
-    )
-    for name in set(gone) & set(watches):
-        watches.remove(name)
+    if argument:
+        name = register_named(argument, calc.program.registers, calc.model)
+        if name in watches:
+            watches.remove(name)
+    else:
+        watches.clear()
     list_watches(session)
 
 
 @command(
     "trace", "трасса", phrase("[on|off]"), phrase("print each instruction as it runs"), is_live=True
 )
-def trace(session: Session, argument: str) -> None:
-    session.debugger.tracing = switched(argument, session.debugger.tracing)
-    session.say(tr("Trace is on.") if session.debugger.tracing else tr("Trace is off."))
+def set_trace(session: Session, argument: str) -> None:
+    """Turn the trace on or off, or toggle it if neither is said, and print which it is."""
+    debugger = session.debugger
+    debugger.tracing = parse_on_off(argument, debugger.tracing)
+    session.say(tr("Trace is on.") if debugger.tracing else tr("Trace is off."))
 
 
 @command("who", "кто", phrase("REGISTER"), phrase("which instruction last wrote it"))
-def who(session: Session, argument: str) -> None:
+def show_last_write(session: Session, argument: str) -> None:
+    """Print a register's value (X by default) and what last wrote it: an instruction or a key.
+
+    For an instruction, also print the `back` command that goes to just before it.
+    """
     calc = session.calc
     name = register_named(argument or "X", calc.program.registers, calc.program.model)
-    value = (
-        f"{register_title(name, calc.program)} = {short(register_numbers(calc.state).get(name, 0))}"
-    )
-    write = session.history.writes().get(name)
-    if write is None and session.history.complete_from:
-        count = calc.state.steps - session.history.complete_from
-        session.say(
-            tr(
-                "{value}, not written in the last {count:instruction|instructions}",
-                value=value,
-                count=count,
-            )
-        )
-    elif write is None:
-        session.say(tr("{value}, not written since the program was loaded", value=value))
+    value = describe_register(calc, name)
+    write = session.undo_history.last_writes().get(name)
+    if write is None:
+        session.say(describe_unwritten(session, value))
     elif write.step is None:
         session.say(tr("{value}, written from the keyboard", value=value))
     else:
         where = calc.program.where(write.step)
-        session.say(
-            tr(
-                "{value}, written by {where}: {text}",
-                value=value,
-                where=where,
-                text=write.instruction,
-            )
-        )
-        session.say(
-            tr("back {count} goes to just before it", count=calc.state.steps - write.time + 1)
-        )
+        text = write.instruction
+        session.say(tr("{value}, written by {where}: {text}", value=value, where=where, text=text))
+        steps_back = calc.state.steps - write.time + 1
+        session.say(tr("back {count} goes to just before it", count=steps_back))
+
+
+def describe_unwritten(session: Session, value: str) -> str:
+    """Return `value`, like "R1 = 5", with for how long that register is known to be unwritten.
+
+    That is since the load, or else for as far back as the history is complete.
+    """
+    complete_from = session.undo_history.complete_from
+    if complete_from == 0:
+        return tr("{value}, not written since the program was loaded", value=value)
+    return tr(
+        "{value}, not written in the last {count:instruction|instructions}",
+        value=value,
+        count=session.calc.state.steps - complete_from,
+    )
 
 
 @command("returns, stack", "возвраты", "", phrase("show the return stack"))
-def returns(session: Session, argument: str) -> None:
+def show_return_stack(session: Session, argument: str) -> None:
+    """Print where each of the five next RTN instructions would go."""
     calc = session.calc
     for depth, address in enumerate(session.debugger.return_stack(), 1):
         where = calc.program.where(calc.model.cell(address))
@@ -181,38 +224,45 @@ def returns(session: Session, argument: str) -> None:
     phrase("instructions and seconds, by label"),
     is_live=True,
 )
-def profile(session: Session, argument: str) -> None:
-    if in_english(argument) not in ("clear", ""):
-        raise CalcError(tr("{word}: write profile, or profile clear", word=quoted(argument)))
-    if argument:
+def show_profile(session: Session, argument: str) -> None:
+    """Print the instructions run and the device's seconds, by label. `clear` zeroes them first."""
+    if in_english(argument) == "clear":
         session.profiler.paths.clear()
-    session.show_text([("", line)] for line in session.profiler.report(session.calc))
+    elif argument:
+        raise CalcError(tr("{word}: write profile, or profile clear", word=quoted(argument)))
+    session.show_unwrapped(session.profiler.report(session.calc))
 
 
-class Leash(Observer):
-    """Ends tests that the user has walked away from."""
+class RunCancellation(Observer):
+    """Ends tests that are still running in a thread after the user has interrupted them."""
 
-    is_pulled = False
+    is_cancelled = False
 
     def before_slice(self) -> int:
-        if self.is_pulled:
+        """Raise PausedError if the tests are cancelled, and otherwise allow a whole slice."""
+        if self.is_cancelled:
             raise PausedError
         return SLICE
 
 
 @command("test", "тест", "", phrase("run the tests in the file, as it is now"))
-def test(session: Session, argument: str) -> Work:
-    program = (
-        session.read(session.source, session.layout) if session.source else session.calc.program
-    )
-    leash = Leash()
+def run_program_tests(session: Session, argument: str) -> Work:
+    """Run the program's tests in the background, and print the report.
+
+    A program that came from a file is read again first, but not loaded.
+    """
+    if session.source:
+        program = session.read_source(session.source, session.layout)
+    else:
+        program = session.calc.program
     if not program.tests:
         raise CalcError(tr("the program has no tests"), tr('a test starts with .test "name"'))
     title = session.source or program.name
+    cancellation = RunCancellation()
     try:
-        _, report = yield from session.in_background(
-            lambda: run_tests(title, program, program.tests, leash)
+        _, report = yield from session.runner.run_in_background(
+            lambda: run_tests(title, program, program.tests, cancellation)
         )
     finally:
-        leash.is_pulled = True
-    session.show_text([("", row)] for line in report for row in line.split("\n"))
+        cancellation.is_cancelled = True
+    session.show_unwrapped("\n".join(report).split("\n"))  # an entry may hold several lines

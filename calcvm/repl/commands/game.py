@@ -12,107 +12,143 @@ from ...games.record import Round
 from ...games.start import OPPONENTS, USUAL_GAME, Start, challenge_start, game_program, match_start
 from ...games.words import code_in, game_named
 from ...language import in_russian, phrase, tr
-from ...logika.rules import GAMES
+from ...logika.rules import GAMES, Game
 from ...output import command_line
 from ..session import Question, Session
-from ..vocabulary import Work, command, count_of, in_english, switched
+from ..vocabulary import Work, command, in_english, parse_count, parse_on_off
 from . import programs
 
+LEADING_PREPOSITION = re.compile(r"(?i)^(with|с|против)\s+")  # as in `match with friend`
+MAX_PLAYERS = 2
+MAX_NAME_LENGTH = 20
 
-def driver_of(session: Session, playing: bool = False) -> Driver:
+
+def require_game(session: Session) -> Driver:
+    """Return the current round's driver. Raise CalcError if no game is on."""
     driver = session.host.driver
     if driver is None:
         raise CalcError(tr("no game is on; play starts one"))
-    if playing and driver.round.phase != "playing":
+    return driver
+
+
+def require_round_in_play(session: Session) -> Driver:
+    """Return the current round's driver. Raise CalcError unless a code is being broken now."""
+    driver = require_game(session)
+    if driver.round.phase != "playing":
         raise CalcError(tr("no code is being broken just now"))
     return driver
 
 
-def own_round(session: Session) -> Round:
-    """One in which the player guesses."""
-    round = driver_of(session, playing=True).round
+def require_player_guessing(session: Session) -> Round:
+    """Return the round in play. Raise CalcError if there is none, or the player is answering."""
+    round = require_round_in_play(session).round
     if round.player_answers:
         raise MoveError(tr("You are not guessing now. To check your answers: code, and your code."))
     return round
 
 
-def advise(session: Session, round: Round, adviser: Callable[[Round], list[str]]) -> Work:
-    if rows := ", ".join(map(str, conflict_in(round.game, tuple(round.history)))):
+def show_advice(session: Session, round: Round, adviser: Callable[[Round], list[str]]) -> Work:
+    """Run `adviser` on the round in the background, and print the lines that it returns.
+
+    Advice on the current round counts as help in a match. Raise CalcError if the round's rows
+    contradict each other.
+    """
+    conflicting_rows = conflict_in(round.game, tuple(round.history))
+    if conflicting_rows:
+        rows = ", ".join(map(str, conflicting_rows))
         raise CalcError(tr("No code fits these rows together: {rows}.", rows=rows))
-    session.show_text((yield from session.in_background(lambda: adviser(round))))
+    advice = yield from session.runner.run_in_background(lambda: adviser(round))
+    session.show_text(advice)
     if round is session.host.round:
         session.host.note_help()
 
 
 @command("rules", "правила", "", phrase("how this game is played"), is_live=True)
-def rules(session: Session, argument: str) -> None:
-    if session.host.round or not session.calc.program.code:
-        session.show_text(coach.rules(session.host.round or Round(USUAL_GAME)))
+def show_rules(session: Session, argument: str) -> None:
+    """Print the current game's rules.
+
+    Outside a game, print the loaded program's instructions, or with no program Logika's rules.
+    """
+    if session.host.round:
+        session.show_text(coach.rules(session.host.round))
+    elif session.calc.program.code:
+        programs.show_instructions.action(session, argument)
     else:
-        programs.about.action(session, argument)
+        session.show_text(coach.rules(Round(USUAL_GAME)))
 
 
 @command("nudge", "намёк, намек", "", phrase("one fact that follows from the rows"))
-def nudge(session: Session, argument: str) -> Work:
-    return advise(session, own_round(session), coach.nudge)
+def show_nudge(session: Session, argument: str) -> Work:
+    """Print one fact about the secret that follows from the rows so far."""
+    return show_advice(session, require_player_guessing(session), coach.nudge)
 
 
 @command("hint", "подсказка", "", phrase("the solver's next guess"))
-def hint(session: Session, argument: str) -> Work:
-    return advise(session, own_round(session), coach.hint)
+def show_hint(session: Session, argument: str) -> Work:
+    """Print the guess that the solver would make next."""
+    return show_advice(session, require_player_guessing(session), coach.hint)
 
 
 @command("left", "остаток", "", phrase("how many codes are still possible"))
-def left(session: Session, argument: str) -> Work:
-    return advise(session, driver_of(session).round, coach.left)
+def show_codes_left(session: Session, argument: str) -> Work:
+    """Print how many codes still fit the rows so far."""
+    return show_advice(session, require_game(session).round, coach.left)
 
 
 @command("coach", "тренер", phrase("[on|off]"), phrase("warn of a guess that cannot win"))
 def set_coach(session: Session, argument: str) -> None:
+    """Turn the coach's warnings on or off, or toggle them if neither is said, and print which."""
     host = session.host
-    host.coaching = switched(argument, host.coaching)
+    host.coaching = parse_on_off(argument, host.coaching)
     session.say(tr("The coach is on.") if host.coaching else tr("The coach is off."))
 
 
 @command("review", "разбор", "", phrase("a verdict on each guess, after a game"))
-def review(session: Session, argument: str) -> Work:
+def show_review(session: Session, argument: str) -> Work:
+    """Print a verdict on each guess of the last finished round; raise CalcError if none is."""
     if session.host.finished is None:
         raise CalcError(tr("the review comes after the game"))
-    return advise(session, session.host.finished, coach.review)
+    return show_advice(session, session.host.finished, coach.review)
 
 
 @command("board", "доска", "", phrase("show the board again"))
-def board(session: Session, argument: str) -> None:
-    driver_of(session)
+def show_board(session: Session, argument: str) -> None:
+    """Print the whole board again, with the score and whose turn it is."""
+    require_game(session)
     session.host.recap()
 
 
 @command("undo", "отмена", "", phrase("take back the last move"))
-def undo(session: Session, argument: str) -> None:
-    driver = driver_of(session, playing=True)
-    round = driver.round
+def undo_move(session: Session, argument: str) -> None:
+    """Take back the last move, which counts as help in a match, and print the board again."""
+    driver = require_round_in_play(session)
     if not driver.has_moves:
         raise CalcError(tr("there is no move to take back"))
     driver.undo()
     driver.think()
     session.host.note_help()
     session.say(tr("The last move is taken back."))
-    session.host.tell.board(round)
+    session.host.tell.board(driver.round)
     session.host.tell.question(driver)
 
 
 @command("fix", "исправить", phrase("ROW ANSWER"), phrase("correct an answer that you typed"))
-def fix(session: Session, argument: str) -> None:
-    driver = driver_of(session, playing=True)
-    number, _, pins = argument.partition(" ")
-    if not number or count_of(number) > len(driver.round.rows):
+def fix_answer(session: Session, argument: str) -> None:
+    """Replace the answer that the player gave in one row, as in `fix 1 2.1`."""
+    driver = require_round_in_play(session)
+    row_number, _, answer = argument.partition(" ")
+    if not row_number or parse_count(row_number) > len(driver.round.rows):
         raise CalcError(tr("name a row that you answered, and its answer: fix 1 2.1"))
-    driver.fix(int(number), driver.read_answer(pins))
+    driver.fix(int(row_number), driver.read_answer(answer))
 
 
 @command("code", "код", phrase("CODE"), phrase("check your answers against the code"))
 def check_answers(session: Session, argument: str) -> None:
-    driver = driver_of(session)
+    """Print which of the answers that a player typed are wrong for the code in `argument`.
+
+    Raise CalcError if the answers came from the calculator.
+    """
+    driver = require_game(session)
     if driver.trusts_answers:
         raise CalcError(tr("the calculator gave these answers, so there is nothing to correct"))
     for line in coach.slips(driver.round, driver.read_code(argument)):
@@ -122,15 +158,17 @@ def check_answers(session: Session, argument: str) -> None:
 @command(
     "peek", "подсмотреть", phrase("[on|off]"), phrase("show the registers that hold the secret")
 )
-def peek(session: Session, argument: str) -> None:
+def set_peeking(session: Session, argument: str) -> None:
+    """Reveal or hide the registers that hold the secret, or toggle that, and print which."""
     host = session.host
-    host.set_peeking(switched(argument, host.peeking))
+    host.set_peeking(parse_on_off(argument, host.peeking))
     session.say(tr("The registers are shown.") if host.peeking else tr("The registers are hidden."))
 
 
 @command("give up, giveup, give-up", "сдаюсь", "", phrase("end the game and see the code"))
 def give_up(session: Session, argument: str) -> None:
-    driver_of(session, playing=True)
+    """End the round in play as lost, which shows its code."""
+    require_round_in_play(session)
     session.host.give_up()
 
 
@@ -141,19 +179,25 @@ def give_up(session: Session, argument: str) -> None:
     phrase("the same game or match again"),
     is_final=True,
 )
-def new(session: Session, argument: str) -> None:
-    host, again = session.host, session.host.again(argument or None)
-    again.check()
+def restart_game(session: Session, argument: str) -> None:
+    """Start the same game or match again, with the given seed if any.
 
-    def drop() -> None:
+    Ask first if that would drop an unfinished match.
+    """
+    host = session.host
+    start = host.again(argument or None)
+    start.check()
+
+    def drop_and_restart() -> None:
+        """Mark the current game as dropped, so that its autosave is deleted, and start anew."""
         host.dropped = host.match or host.round
-        session.start_game(again)
+        session.start_game(start)
 
     if host.match and not host.match.over:
         session.say(tr("The match is not over. Drop it and start again? Type yes or no."))
-        session.question = Question({"yes": drop})
+        session.question = Question({"yes": drop_and_restart})
     else:
-        drop()
+        drop_and_restart()
 
 
 @command(
@@ -163,16 +207,20 @@ def new(session: Session, argument: str) -> None:
     phrase("logika, mastermind, breaker, or your own program"),
     is_final=True,
 )
-def play(session: Session, argument: str) -> None:
-    if token := token_in(argument):
+def play_game(session: Session, argument: str) -> None:
+    """Start the game that the argument names: a challenge token, a bundled game or a file."""
+    token = token_in(argument)
+    if token:
         session.start_game(challenge_start(token))
     else:
-        session.start_game(Start(program_named(session, argument)))
+        session.start_game(Start(read_game_program(session, argument)))
 
 
-def program_named(session: Session, argument: str) -> Program:
+def read_game_program(session: Session, name: str) -> Program:
+    """Return the program of a bundled game or of a file; Logika's if the name is empty."""
+    path = programs.parse_path(name or USUAL_GAME)
     model = session.calc.named_model
-    return game_program(programs.path_of(argument or USUAL_GAME), model.name if model else None)
+    return game_program(path, model.name if model else None)
 
 
 @command(
@@ -182,24 +230,36 @@ def program_named(session: Session, argument: str) -> Program:
     phrase("take turns with a friend, the calculator or the solver"),
     is_final=True,
 )
-def match(session: Session, argument: str) -> None:
-    who, _, name = re.sub(r"(?i)^(with|с|против)\s+", "", argument).partition(" ")
-    who = in_english(who) if in_english(who) in OPPONENTS else who
-    session.start_game(match_start(program_named(session, name.strip()), who))
+def play_match(session: Session, argument: str) -> None:
+    """Start a match against the named opponent, at the named game or else at Logika."""
+    opponent, _, game_name = LEADING_PREPOSITION.sub("", argument).partition(" ")
+    program = read_game_program(session, game_name.strip())
+    session.start_game(match_start(program, parse_opponent(opponent)))
+
+
+def parse_opponent(word: str) -> str:
+    """Return the English name of a standard opponent, or else the word itself, as a program's."""
+    english = in_english(word)
+    return english if english in OPPONENTS else word
 
 
 @command("names", "имена", phrase("NAME [NAME]"), phrase("name the players of a match"))
 def name_players(session: Session, argument: str) -> None:
-    session.host.tell.names = names_in(argument)
-    first, second = session.host.tell.players(session.host.match)
+    """Set the names of a match's players, and print both as they now are."""
+    narrator = session.host.tell
+    narrator.names = parse_player_names(argument)
+    first, second = narrator.players(session.host.match)
     session.say(tr("The players are {first} and {second}.", first=first, second=second))
 
 
-def names_in(text: str) -> list[str]:
-    names = [
-        name.strip() for name in re.split("," if "," in text else r"\s+", text) if name.strip()
-    ]
-    if len(names) > 2 or any(len(name) > 20 for name in names):
+def parse_player_names(text: str) -> list[str]:
+    """Return the names in the text, split at commas if it has any and else at spaces.
+
+    Raise CalcError for more than two names, or for one that is too long.
+    """
+    parts = text.split(",") if "," in text else text.split()
+    names = [part.strip() for part in parts if part.strip()]
+    if len(names) > MAX_PLAYERS or any(len(name) > MAX_NAME_LENGTH for name in names):
         raise CalcError(tr("give one or two names, of up to 20 letters"))
     return names
 
@@ -210,26 +270,49 @@ def names_in(text: str) -> list[str]:
     phrase("[GAME] [CODE]"),
     phrase("make a token, for a friend to break your code"),
 )
-def challenge(session: Session, argument: str) -> None:
-    game = session.host.round.game if session.host.round else GAMES[USUAL_GAME]
-    word, _, rest = argument.partition(" ")
-    if word and not word[0].isdigit() and not code_in(word):
-        game, argument = game_named(word), rest
+def make_challenge(session: Session, argument: str) -> None:
+    """Print a token with which a friend can try to break the user's code.
 
-    def make(text: str) -> None:
-        code = valid_code(game, text)
-        language = ["--lang", "ru"] if in_russian() else []
-        line = command_line("play", *language, "--challenge", token_for(game.name, code))
-        session.say(tr("Your friend can paste this, or just its last word, at their prompt."))
-        session.say(tr("Send your friend this: {command}", command=line))
+    If the argument has no code, ask for one, which is then typed masked.
+    """
+    game, code_text = parse_challenge_argument(session, argument)
+    if code_text:
+        show_challenge(session, game, code_text)
+        return
+    session.say(tr("Type your secret code. It will not be shown."))
+    session.question = Question(
+        actions={}, take_secret=lambda text: show_challenge(session, game, text), game=game
+    )
 
-    if argument:
-        make(argument)
-    else:
-        session.say(tr("Type your secret code. It will not be shown."))
-        session.question = Question({}, unseen=make, game=game)
+
+def parse_challenge_argument(session: Session, argument: str) -> tuple[Game, str]:
+    """Split `[GAME] [CODE]` into the game and the code's text, which may be empty.
+
+    If no game is named, it is the current one, or else Logika.
+    """
+    first_word, _, rest = argument.partition(" ")
+    names_a_game = first_word and not first_word[0].isdigit() and not code_in(first_word)
+    if names_a_game:
+        return game_named(first_word), rest
+    round = session.host.round
+    game = round.game if round else GAMES[USUAL_GAME]
+    return game, argument
+
+
+def show_challenge(session: Session, game: Game, code_text: str) -> None:
+    """Print the command line, with a token for this code, that a friend runs to break the code.
+
+    Raise MoveError if the text is not a valid code of the game.
+    """
+    token = token_for(game.name, valid_code(game, code_text))
+    language_option = ["--lang", "ru"] if in_russian() else []
+    line = command_line("play", *language_option, "--challenge", token)
+    session.say(tr("Your friend can paste this, or just its last word, at their prompt."))
+    session.say(tr("Send your friend this: {command}", command=line))
 
 
 @command("stats", "статистика", "", phrase("your games, beside the solver's"))
 def show_stats(session: Session, argument: str) -> Work:
-    session.show_text((yield from session.in_background(stats.table)))
+    """Print the table of the player's results beside the solver's, made in the background."""
+    table = yield from session.runner.run_in_background(stats.table)
+    session.show_text(table)

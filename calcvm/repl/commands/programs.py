@@ -1,4 +1,4 @@
-"""Programs and sessions, in and out of files."""
+"""The commands that move programs and sessions in and out of files."""
 
 import os
 from pathlib import Path
@@ -15,18 +15,25 @@ from ..pasting import Paste
 from ..session import Question, Session
 from ..vocabulary import command
 
-EXPORTS = {".calc": to_source, ".m61": to_m61}
+WRITERS_BY_SUFFIX = {".calc": to_source, ".m61": to_m61}  # any other suffix gets a table
 
 
-def path_of(argument: str) -> str:
+def parse_path(argument: str) -> str:
+    """Return a command's argument as a path, without quotes and with ~ expanded.
+
+    Raise CalcError if it is empty or "-".
+    """
     path = argument.strip("\"'")
     if not path or path == "-":
         raise CalcError(tr("name a file after the command"))
-    return os.path.expanduser(path) if "\0" not in path else path
+    if "\0" in path:  # expanduser may fail on it; opening the file will report it properly
+        return path
+    return os.path.expanduser(path)
 
 
 @command("programs", "программы", "", phrase("list the bundled programs"), is_live=True)
 def list_programs(session: Session, argument: str) -> None:
+    """Print the name and the summary of each bundled program, and how to open one."""
     width = max(len(spoken_name(name)) for name in bundled())
     lines = [f"{spoken_name(name):{width}}  {summary_of(name)}" for name in bundled()]
     session.show_text([*lines, tr("load NAME opens one, and play NAME starts a game.")])
@@ -35,71 +42,89 @@ def list_programs(session: Session, argument: str) -> None:
 @command(
     "load", "открыть", phrase("PROGRAM"), phrase("load a file or a bundled program"), is_final=True
 )
-def load(session: Session, argument: str) -> None:
-    path = path_of(argument)
-    session.load_file(path if os.path.isfile(path) else bundled_name(path) or path)
+def load_program(session: Session, argument: str) -> None:
+    """Load the named file, or if there is no such file, the bundled program of that name."""
+    source = parse_path(argument)
+    if not os.path.isfile(source):
+        source = bundled_name(source) or source
+    session.load_file(source)
 
 
 @command("about", "описание", "", phrase("the program's instructions"), is_live=True)
-def about(session: Session, argument: str) -> None:
+def show_instructions(session: Session, argument: str) -> None:
+    """Print the loaded program's instructions for its user, or say that it has none."""
     program = session.calc.program
     if not program.code:
         raise CalcError(tr("no program is loaded"), tr("programs lists some"))
-    none = tr("{name} has no instructions.", name=title_of(program))
-    session.show_text(instructions_of(program) or [none])
+    paragraphs = instructions_of(program)
+    if paragraphs:
+        session.show_text(paragraphs)
+    else:
+        session.show_text([tr("{name} has no instructions.", name=title_of(program))])
 
 
 @command(
     "reload", "перечитать", "", phrase("load it again, and keep the breakpoints"), is_final=True
 )
-def reload(session: Session, argument: str) -> None:
+def reload_program(session: Session, argument: str) -> None:
+    """Load the last file again, and name each breakpoint whose place is gone from it."""
     if not session.source:
         raise CalcError(tr("no file has been loaded yet"))
     session.load_file(session.source, session.layout)
     for number, point in enumerate(session.debugger.breakpoints, 1):
-        if point.where and point.step is None:
-            text = phrase("Breakpoint {number} ({point}) has no place in the program now.")
-            session.say(tr(text, number=number, point=point))
+        has_lost_its_place = point.where and point.step is None
+        if has_lost_its_place:
+            message = phrase("Breakpoint {number} ({point}) has no place in the program now.")
+            session.say(tr(message, number=number, point=point))
 
 
 @command("paste", "вставить", "", phrase("read a listing, up to a line that says end"))
-def paste(session: Session, argument: str) -> None:
+def start_paste(session: Session, argument: str) -> None:
+    """Have the session collect the next lines as a program, up to one that says `end`."""
     session.paste = Paste(until_end=True)
     session.say(tr("Paste the program, then type end."))
 
 
 @command("export", "экспорт", phrase("FILE"), phrase("write memory as .calc, .m61 or a table"))
-def export(session: Session, argument: str) -> None:
-    path = Path(path_of(argument))
+def export_program(session: Session, argument: str) -> None:
+    """Write memory, with the registers as presets, to a file in the format of its suffix.
+
+    Ask before replacing a file that is not empty. Raise CalcError if memory is empty, or if the
+    registers hold a game's secret.
+    """
+    path = Path(parse_path(argument))
     program = program_in(session.calc.saved(), path.name)
     if not program.code:
         raise CalcError(tr("memory is empty, so there is nothing to export"))
     if session.host.hides_registers:
         raise CalcError(tr("the registers hold the secret; peek shows them"))
-    text = EXPORTS.get(path.suffix.lower(), to_table)(program)
+    suffix = path.suffix.lower()
+    writer = WRITERS_BY_SUFFIX.get(suffix, to_table)
+    text = writer(program)
 
-    def write() -> None:
+    def write_export() -> None:
+        """Write the file, mark memory as saved, and say so, after any warning about a .m61 file."""
         write_file(path, text + "\n")
-        session.note_filed()
-        if path.suffix.lower() == ".m61" and (note := board_note(program)):
-            session.complain(f"{tr('warning')}: {note}")
-        session.say(
-            tr("Written to {path}: {count:step|steps}.", path=path, count=len(program.code))
-        )
+        session.mark_memory_saved()
+        if suffix == ".m61" and (note := board_note(program)):
+            session.warn(note)
+        step_count = len(program.code)
+        session.say(tr("Written to {path}: {count:step|steps}.", path=path, count=step_count))
 
-    if os.path.isfile(path) and os.path.getsize(path):
+    if os.path.isfile(path) and os.path.getsize(path) > 0:
         session.say(tr("{path} exists. Replace it? Type yes or no.", path=path))
-        session.question = Question({"yes": write})
+        session.question = Question({"yes": write_export})
     else:
-        write()
+        write_export()
 
 
 @command("save", "сохранить", phrase("FILE"), phrase("save machine, program and game"))
-def save(session: Session, argument: str) -> None:
-    saving.save(session, Path(path_of(argument)))
-    session.note_filed()
-    command = command_line("--restore", path_of(argument))
-    session.say(tr("Saved. To go on later: {command}", command=command))
+def save_session(session: Session, argument: str) -> None:
+    """Save the whole session to the named file, and print the command that restores it."""
+    path = parse_path(argument)
+    saving.save(session, Path(path))
+    session.mark_memory_saved()
+    session.say(tr("Saved. To go on later: {command}", command=command_line("--restore", path)))
 
 
 @command(
@@ -110,27 +135,35 @@ def save(session: Session, argument: str) -> None:
     is_final=True,
 )
 def restore_or_load(session: Session, argument: str) -> None:
-    """To a Russian, the older word for this means load."""
-    path = path_of(argument)
-    if os.path.isfile(path):
-        is_program = read_file(path).lstrip()[:1] not in ("{", "[", "")
+    """Restore a saved session and show where it stands; or, given a program, load that.
+
+    Programs are accepted because the older Russian name, загрузить, also means "load".
+    """
+    if names_a_program(parse_path(argument)):
+        load_program.action(session, argument)
     else:
-        is_program = bool(bundled_name(path))
-    if is_program:
-        load.action(session, argument)
-    else:
-        restore(session, argument)
-        show_where_things_stand(session)
+        restore_session(session, argument)
+        show_game_or_display(session)
 
 
-def restore(session: Session, argument: str) -> None:
-    saving.restore(session, Path(path_of(argument)))
-    session.note_filed()
+def names_a_program(path: str) -> bool:
+    """Return whether the path is a bundled program's name, or a file neither blank nor JSON."""
+    if not os.path.isfile(path):
+        return bool(bundled_name(path))
+    text = read_file(path).lstrip()
+    return text != "" and not text.startswith(("{", "["))
+
+
+def restore_session(session: Session, argument: str) -> None:
+    """Restore the saved session in the named file, and say so."""
+    saving.restore(session, Path(parse_path(argument)))
+    session.mark_memory_saved()
     session.say(tr("Restored {path}.", path=argument))
 
 
-def show_where_things_stand(session: Session) -> None:
+def show_game_or_display(session: Session) -> None:
+    """Print where the game stands, if one is on, and otherwise the calculator's display."""
     if session.host.driver:
         session.host.recap()
     else:
-        session.show_display()
+        session.status.show_display()

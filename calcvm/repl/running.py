@@ -1,0 +1,96 @@
+"""A session's slow jobs, as `Work`: the calculator's run, a game's thinking, background tasks."""
+
+from collections.abc import Callable, Generator
+from concurrent.futures import wait
+
+from ..asm.keys import parse_keys
+from ..calculator import Calculator
+from ..games.driver import MoveError
+from ..games.host import Host
+from ..language import tr
+from ..threads import Result, started
+from ..workbench.debugger import Debugger
+from ..workbench.pace import Pacer
+from .vocabulary import Work
+
+POLL_INTERVAL = 0.01  # seconds between looks at a background task
+
+
+class WorkRunner:
+    """Does what takes time in small pieces, so that a front end can draw and read keys between."""
+
+    def __init__(self, calc: Calculator, debugger: Debugger, host: Host) -> None:
+        """Keep the session's parts, and make a pacer whose delays are yielded and not slept."""
+        self.calc = calc
+        self.debugger = debugger
+        self.host = host
+        self.pacer = Pacer(calc, self.add_delay)
+        self.pending_delay = 0.0  # seconds that the pacer has asked for since the last yield
+
+    def add_delay(self, seconds: float) -> None:
+        """Add to the delay that the running work will yield next."""
+        self.pending_delay += seconds
+
+    def run_calculator(self, with_keys: bool = True, key_time: float = 0) -> Work:
+        """Run the program, and with `with_keys` press the waiting keys, until nothing is left.
+
+        Yield the pacer's delay after each slice of instructions, and `key_time` after each key,
+        unless it is 0.
+        """
+        calc = self.calc
+        self.substitute_move_keys()
+        steps_before = calc.state.steps
+        for _ in calc.work(stride=self.pacer.before_slice, with_keys=with_keys):
+            ran_instructions = calc.state.steps != steps_before
+            steps_before = calc.state.steps
+            delay = self.pending_delay
+            self.pending_delay = 0.0
+            if not ran_instructions:
+                delay += key_time
+            if ran_instructions or delay:
+                yield delay
+            self.substitute_move_keys()
+
+    def substitute_move_keys(self) -> None:
+        """Replace the next waiting key with the keys of a whole move, if the game asks for that.
+
+        It does so when the key is meant to start a move that the calculator cannot take as it
+        stands, as after other keys have disturbed the game.
+        """
+        calc, driver = self.calc, self.host.driver
+        if not driver or not calc.waiting or calc.state.running:
+            return
+        next_key, *later_keys = calc.waiting
+        move = driver.move_in_place_of(next_key)
+        if move:
+            move_keys = parse_keys(self.host.move(move), calc.program)
+            calc.line_up(move_keys + later_keys)
+
+    def advance_game(self) -> Work:
+        """Let the game's driver think, and have the host report what has happened.
+
+        A report may end the round and start the next, whose driver then gets the same treatment.
+        Without a game, do nothing.
+        """
+        driver = self.host.driver
+        while driver:
+            if driver.thinks_slowly:
+                yield from self.run_in_background(driver.think)
+            driver.think()
+            self.host.report()
+            if self.host.driver is driver:
+                return
+            driver = self.host.driver
+
+    def run_in_background(self, task: Callable[[], Result]) -> Generator[float, None, Result]:
+        """Run a task in a thread, yield until it is done, and return its result.
+
+        On an interrupt, raise MoveError and abandon the thread. The task must therefore change
+        nothing.
+        """
+        future = started(task)
+        while not wait([future], timeout=POLL_INTERVAL).done:
+            if self.debugger.interrupted:
+                raise MoveError(tr("Interrupted."))
+            yield 0
+        return future.result()
