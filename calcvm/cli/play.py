@@ -42,12 +42,12 @@ def main(options: Namespace) -> int:
     return run_repl(options, begin)
 
 
-def begin(session: Session, keeper: Keeper, options: Namespace) -> None:
+def begin(session: Session, autosaver: Keeper, options: Namespace) -> None:
     """Reopen a saved game or start a new one, with --names and --coach applied to either."""
     host = session.host
     names = parse_player_names(options.names or "")
     unused = f"GAME {GAME_OPTIONS} --challenge --rows"
-    was_reopened = reopen_if_asked(keeper, options, unused, folders=[GAMES_FOLDER])
+    was_reopened = reopen_if_asked(autosaver, options, unused, folders=[GAMES_FOLDER])
     if names:
         host.tell.names = names
     if options.coach:
@@ -84,7 +84,7 @@ def start_from_options(session: Session, options: Namespace) -> Start:
 
 
 def match_or_single_game(session: Session, options: Namespace) -> Start:
-    """Return the start of GAME: as a match with --match, or else alone, warning of any --rounds."""
+    """Return the Start of a match with --match, or else of one game, with --rounds ignored."""
     program = game_program(options.game or USUAL_GAME, options.model)
     if not options.match:
         warn_ignored_options(session, options, "--rounds", because_of=tr("a single game"))

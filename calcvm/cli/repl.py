@@ -53,11 +53,11 @@ def run_repl(options: Namespace, setup: SessionSetup) -> int:
     is_interactive = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     is_dumb_terminal = os.environ.get("TERM") in ("dumb", "unknown")
     if is_interactive and not is_dumb_terminal:
-        keeper = run_terminal_session(options, setup)
+        autosaver = run_terminal_session(options, setup)
     else:
-        keeper = run_piped_session(options, setup, is_interactive)
-    if is_interactive and not keeper.session.autosave_has_failed:
-        print_how_to_resume(keeper)
+        autosaver = run_piped_session(options, setup, is_interactive)
+    if is_interactive and not autosaver.session.autosave_has_failed:
+        print_how_to_resume(autosaver)
     return 0
 
 
@@ -74,36 +74,36 @@ def run_terminal_session(options: Namespace, setup: SessionSetup) -> Keeper:
         shows_board=not options.plain and fits(),
     )
     session = Session(COMMANDS, front)
-    keeper = Keeper(session)
-    first_work = start(session, keeper, options, setup)
+    autosaver = Keeper(session)
+    first_work = start(session, autosaver, options, setup)
     with piped.interruptible(session):  # also in the instant between two prompts
         terminal.run_in_terminal(session, early_output, first_work, options.plain)
-    return keeper
+    return autosaver
 
 
 def run_piped_session(options: Namespace, setup: SessionSetup, is_interactive: bool) -> Keeper:
     """Run a session through a pipe or on a dumb terminal to its end. Return its autosaver."""
     session = Session(COMMANDS, FrontEnd(piped.write_line, piped.write_error, is_interactive))
-    keeper = Keeper(session)
-    first_work = start(session, keeper, options, setup)
+    autosaver = Keeper(session)
+    first_work = start(session, autosaver, options, setup)
     piped.run_piped(session, first_work)
-    return keeper
+    return autosaver
 
 
-def print_how_to_resume(keeper: Keeper) -> None:
+def print_how_to_resume(autosaver: Keeper) -> None:
     """Print the command that resumes an autosaved game, or else an unsaved program, if any."""
-    if keeper.game_path:
+    if autosaver.game_path:
         say(tr("The game is kept. To go on: {command}", command=command_line("play", "--resume")))
-    elif keeper.calculator_path and keeper.session.has_unfiled_program:
+    elif autosaver.calculator_path and autosaver.session.has_unfiled_program:
         say(tr("The calculator is kept. To go on: {command}", command=command_line("--resume")))
 
 
-def start(session: Session, keeper: Keeper, options: Namespace, setup: SessionSetup) -> Work:
+def start(session: Session, autosaver: Keeper, options: Namespace, setup: SessionSetup) -> Work:
     """Call `setup` and apply --real-speed now, and return the session's first work.
 
     Bad options are thus raised before any screen opens, and what takes time is left for later.
     """
-    work = setup(session, keeper, options)
+    work = setup(session, autosaver, options)
     if options.real_speed:
         session.choose_speed(1)
     if work is None:
@@ -117,16 +117,16 @@ def warn_ignored_options(session: Session, options: Namespace, names: str, becau
         session.warn(message)
 
 
-def reopen_if_asked(keeper: Keeper, options: Namespace, unused: str, folders: list[str]) -> bool:
+def reopen_if_asked(autosaver: Keeper, options: Namespace, unused: str, folders: list[str]) -> bool:
     """Restore the autosaver's session if --resume or --restore is given. Return whether one was.
 
     --resume searches `folders` of the state folder. `unused` names the options, separated by
     spaces, that reopening ignores with a warning.
     """
-    session = keeper.session
+    session = autosaver.session
     refuse_together(options, "--resume", "--restore")
     if options.resume:
-        keeper.resume(*folders)
+        autosaver.resume(*folders)
         speak(options.lang)  # --lang, if given, overrules the saved language
         warn_ignored_options(session, options, unused, because_of="--resume")
         return True
@@ -137,14 +137,17 @@ def reopen_if_asked(keeper: Keeper, options: Namespace, unused: str, folders: li
     return False
 
 
-def begin(session: Session, keeper: Keeper, options: Namespace) -> Work | None:
+def begin(session: Session, autosaver: Keeper, options: Namespace) -> Work | None:
     """Reopen a saved session or prepare a fresh one, then apply --angle and --seed.
 
     Return the work of pressing the --debug keys, or None without that option.
     """
     calc = session.calc
     was_reopened = reopen_if_asked(
-        keeper, options, unused="PROGRAM --model --from", folders=[CALCULATORS_FOLDER, GAMES_FOLDER]
+        autosaver,
+        options,
+        unused="PROGRAM --model --from",
+        folders=[CALCULATORS_FOLDER, GAMES_FOLDER],
     )
     if was_reopened:
         if options.resume:

@@ -27,7 +27,7 @@ STALE_AFTER = 10  # seconds: an older temporary file was left by a copy of calcv
 
 
 def files_newest_first(folder: str, pattern: str) -> list[tuple[float, Path]]:
-    """Return (modification time, path) of each matching file in this part of the state folder."""
+    """Return (modification time, path) of each matching file in a state subfolder."""
     files = []
     for path in state_folder(folder).glob(pattern):
         with suppress(OSError):  # another copy of calcvm may just have removed it
@@ -94,7 +94,7 @@ class Keeper:
     def autosave_calculator(self) -> None:
         """Save the session as the calculator's autosave, if the machine's state has changed.
 
-        A calculator that only runs a game is not saved, lest it hide the user's own last work.
+        A calculator that only runs a game is not saved, so that --resume finds the user's work.
         """
         session = self.session
         only_runs_a_game = session.host.driver and not session.has_unfiled_program

@@ -34,8 +34,8 @@ class WorkRunner:
     def run_calculator(self, with_keys: bool = True, key_time: float = 0) -> Work:
         """Run the program, and with `with_keys` press the waiting keys, until nothing is left.
 
-        Yield the pacer's delay after each slice of instructions, and `key_time` after each key,
-        unless it is 0.
+        Yield the pacer's delay after each slice of instructions. After a key, yield only if
+        there is a delay, such as `key_time` seconds.
         """
         calc = self.calc
         self.substitute_move_keys()
@@ -69,7 +69,7 @@ class WorkRunner:
     def advance_game(self) -> Work:
         """Let the game's driver think, and have the host report what has happened.
 
-        A report may end the round and start the next, whose driver then gets the same treatment.
+        A report may end the round and start the next, whose driver then thinks and reports too.
         Without a game, do nothing.
         """
         driver = self.host.driver

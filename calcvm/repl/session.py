@@ -144,7 +144,10 @@ class Session(Observer):
         self.question = None
 
     def choose_speed(self, speed: float | None) -> None:
-        """Set the speed, as a multiple of the device's or None for full, over any program's own."""
+        """Set the speed, and keep programs that are loaded later from changing it.
+
+        `speed` is a multiple of the device's, or None for full speed.
+        """
         self.pacer.speed = speed
         self.speed_is_chosen = True
 
@@ -477,7 +480,7 @@ class Session(Observer):
         return read_text(text, tr("<paste>"), self.calc.named_model)
 
     def read_source(self, source: str, layout: str | None) -> Program:
-        """Return the program in a file or a bundled one, for the model that the user chose."""
+        """Read a file or a bundled program, for any model that the user chose; do not load it."""
         model = self.calc.named_model
         return read_program(source, model.name if model else None, layout)
 

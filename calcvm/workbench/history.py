@@ -150,16 +150,13 @@ class UndoHistory(Observer):
         writes = self.last_writes_by_program()
         for name, recorded in self.recorded_writes.items():
             # A write older than `complete_from` may have been followed by a forgotten one.
-            must_reach = writes[name].time if name in writes else self.complete_from
-            if recorded.time >= must_reach:
+            earliest_valid = writes[name].time if name in writes else self.complete_from
+            if recorded.time >= earliest_valid:
                 writes[name] = recorded
         return writes
 
     def last_writes_by_program(self) -> dict[str, Write]:
-        """Replay the history, and return the last write that an instruction made to a register.
-
-        The result is keyed by the register's name.
-        """
+        """Replay the history, and return each register's last write by an instruction, by name."""
         writes: dict[str, Write] = {}
         for before, after in self.replay_newest_first():
             for name in register_names_written(next_opcode(before), before, after):

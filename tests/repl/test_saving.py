@@ -1,3 +1,5 @@
+"""Saving and restoring a session, and opening the files of older versions."""
+
 import json
 import tempfile
 from pathlib import Path
@@ -82,7 +84,8 @@ def test_saving_does_not_overwrite_a_source(repl):
 def test_version_1_in_a_match_against_the_calculator(repl):
     out = repl(f"restore {DATA / 'session-v1-match.json'}")
     assert "You: 15 guesses" in out
-    assert (repl.host.match.rounds, repl.host.coaching) == (4, True)
+    assert repl.host.match.rounds == 4
+    assert repl.host.coaching is True
     assert "11223" in repl("review")
     assert "Calculator: 2 guesses.\nRound 3 of 4" in repl("5.0")
 
@@ -95,7 +98,9 @@ def test_version_1_in_the_breakers_game(repl):
 
 def test_version_1_at_a_breakpoint(repl):
     repl(f"restore {DATA / 'session-v1-breakpoint.json'}")
-    assert (repl.calc.angle, repl.calc["sum"], repl.debugger.watches) == ("deg", 12, ["R3"])
+    assert repl.calc.angle == "deg"
+    assert repl.calc["sum"] == 12
+    assert repl.debugger.watches == ["R3"]
     assert "written by step 18" in repl("who sum")
     assert "Breakpoint 1 (next if sum > 10)" in repl("continue")
     assert repl("delete", "continue").endswith("[ 44.         ]")
@@ -108,12 +113,14 @@ def test_version_1_in_mid_guess(repl):
 
 
 def fields_of(data, path=""):
+    """Return the dotted path of every field. A dict whose keys are a user's names is one field."""
     if not isinstance(data, dict) or path.endswith(("labels", "registers", "constants", "writes")):
         return {path}
     return {field for key, value in data.items() for field in fields_of(value, f"{path}.{key}")}
 
 
-def fill(repl):
+def fill_every_saved_field(repl):
+    """Bring the session to a state in which no part of a saved file is empty."""
     repl("names Ann Bob", "match solver", "11223", "give up", "0.0", "speed 50")
     repl("break 12 if X > 0", "watch 3")
 
@@ -121,11 +128,11 @@ def fill(repl):
 def test_the_saved_fields_are_those_of_this_version(repl):
     """If this fails, raise VERSION, write a migration, and add a sample beside the old ones."""
     sample = json.loads((DATA / f"session-v{saving.VERSION}.json").read_text("utf-8"))
-    fill(repl)
-    now = json.loads(json.dumps(saving.session_data(repl)))
-    assert fields_of(now) | {".checksum"} == fields_of(sample)
-    assert now["debugger"]["breakpoints"] == sample["debugger"]["breakpoints"]
-    assert len(now["game"]["round"]["rows"][0]) == len(sample["game"]["round"]["rows"][0])
+    fill_every_saved_field(repl)
+    current = json.loads(json.dumps(saving.session_data(repl)))
+    assert fields_of(current) | {".checksum"} == fields_of(sample)
+    assert current["debugger"]["breakpoints"] == sample["debugger"]["breakpoints"]
+    assert len(current["game"]["round"]["rows"][0]) == len(sample["game"]["round"]["rows"][0])
 
 
 def test_version_2_opens(repl):

@@ -51,7 +51,7 @@ def continue_run(session: Session, argument: str) -> Work:
 
 @command("back", "назад", "[N]", phrase("undo one instruction, or N"))
 def step_back(session: Session, argument: str) -> None:
-    """Undo one instruction, or N, with any game rows that they made, and print the next one."""
+    """Undo one instruction, or N, with any game rows that they made, and print the position."""
     count = parse_count(argument)
     undone = session.debugger.step_back(count)
     if undone < count:
@@ -165,7 +165,7 @@ def remove_watch(session: Session, argument: str) -> None:
     "trace", "трасса", phrase("[on|off]"), phrase("print each instruction as it runs"), is_live=True
 )
 def set_trace(session: Session, argument: str) -> None:
-    """Turn the trace on or off, or toggle it if neither is said, and print which it is."""
+    """Turn the trace on or off, or with no argument toggle it, and print its new setting."""
     debugger = session.debugger
     debugger.tracing = parse_on_off(argument, debugger.tracing)
     session.say(tr("Trace is on.") if debugger.tracing else tr("Trace is off."))
@@ -194,9 +194,9 @@ def show_last_write(session: Session, argument: str) -> None:
 
 
 def describe_unwritten(session: Session, value: str) -> str:
-    """Return `value`, like "R1 = 5", with for how long that register is known to be unwritten.
+    """Return a message that a register was not written; `value` is its text, like "R1 = 5".
 
-    That is since the load, or else for as far back as the history is complete.
+    The message covers the time since the load, or else as far back as the history is complete.
     """
     complete_from = session.undo_history.complete_from
     if complete_from == 0:

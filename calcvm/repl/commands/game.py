@@ -97,7 +97,7 @@ def show_codes_left(session: Session, argument: str) -> Work:
 
 @command("coach", "тренер", phrase("[on|off]"), phrase("warn of a guess that cannot win"))
 def set_coach(session: Session, argument: str) -> None:
-    """Turn the coach's warnings on or off, or toggle them if neither is said, and print which."""
+    """Turn the coach's warnings on or off, or with no argument toggle them, and say which."""
     host = session.host
     host.coaching = parse_on_off(argument, host.coaching)
     session.say(tr("The coach is on.") if host.coaching else tr("The coach is off."))
@@ -105,7 +105,7 @@ def set_coach(session: Session, argument: str) -> None:
 
 @command("review", "разбор", "", phrase("a verdict on each guess, after a game"))
 def show_review(session: Session, argument: str) -> Work:
-    """Print a verdict on each guess of the last finished round; raise CalcError if none is."""
+    """Print a verdict on each guess of the last finished round. Raise CalcError without one."""
     if session.host.finished is None:
         raise CalcError(tr("the review comes after the game"))
     return show_advice(session, session.host.finished, coach.review)
@@ -238,7 +238,7 @@ def play_match(session: Session, argument: str) -> None:
 
 
 def parse_opponent(word: str) -> str:
-    """Return the English name of a standard opponent, or else the word itself, as a program's."""
+    """Return a standard opponent's English name. Any other word, a program's name, is unchanged."""
     english = in_english(word)
     return english if english in OPPONENTS else word
 
