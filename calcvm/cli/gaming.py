@@ -1,6 +1,7 @@
 """The options that say how a game program is played, for `verify` and `squeeze`."""
 
 import re
+import string
 from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
@@ -8,13 +9,18 @@ from pathlib import Path
 from ..asm.program import Program
 from ..asm.registers import register_named
 from ..errors import CalcError, quoted, write_it_like
-from ..games.protocol import GUESS_KEYS, PINS, SECRET_KEYS, GameProtocol
+from ..games.protocol import GUESS_KEYS, SECRET_KEYS, STANDARD_ANSWER, GameProtocol
 from ..language import tr
 from ..logika.rules import GAMES, Game
 from .options import Parser
 
+SEED_KEYS = "{seed} RTN RS"  # the default for --secret-keys, if the program draws its own secret
+MIN_COLOURS = 2  # with fewer there is only one code
+_DIGIT_RANGE = re.compile("([0-9])-([0-9])")  # 0-7
+
 
 def game_options(parser: Parser) -> None:
+    """Add the options that describe a game program's variant, keys and answers to the parser."""
     parser.add_argument("--game", choices=GAMES, help=tr("(default: the program's own, or logika)"))
     parser.text("--secret-keys", "KEYS", tr("(default: {value})", value=SECRET_KEYS))
     parser.text(
@@ -29,38 +35,64 @@ def game_options(parser: Parser) -> None:
 
 
 def own_game(program: Program) -> str:
-    """Without a .game line, the file's name says it."""
+    """Return the name on the program's .game line, or else its file name without the suffix."""
     return program.game or Path(program.name).stem
 
 
 def protocol_of(program: Program, options: Namespace) -> GameProtocol:
+    """Build the protocol for playing `program` from the options. Raise CalcError if one is bad."""
     game = GAMES.get(options.game or own_game(program), GAMES["logika"])
-    registers = (options.secret_from or "").replace(",", " ").split()
+    if options.digits:
+        game = with_digits(game, options.digits)
+    secret_registers = parse_registers(options.secret_from or "", program)
+    default_secret_keys = SEED_KEYS if secret_registers else SECRET_KEYS
     protocol = GameProtocol(
-        program.bare(),
-        with_digits(game, options.digits) if options.digits else game,
-        options.secret_keys or ("{seed} RTN RS" if registers else SECRET_KEYS),
-        options.guess_keys or GUESS_KEYS,
-        options.answer or PINS,
-        options.max_steps,
+        program=program.bare(),
+        game=game,
+        secret_keys=options.secret_keys or default_secret_keys,
+        guess_keys=options.guess_keys or GUESS_KEYS,
+        answer=options.answer or STANDARD_ANSWER,
+        max_steps=options.max_steps,
         win=options.win or "",
-        secret_from=tuple(
-            register_named(name, program.registers, program.model) for name in registers
-        ),
+        secret_from=secret_registers,
     )
     protocol.check()
-    is_excused = options.no_input_check or not program.checks_guesses
-    checks_input = (program.game or game.name == "logika") and not is_excused
-    return replace(
-        protocol, refuses=bool(checks_input and protocol.standard and not options.digits)
-    )
+    return replace(protocol, refuses=must_refuse_invalid_guesses(program, protocol, options))
+
+
+def parse_registers(text: str, program: Program) -> tuple[str, ...]:
+    """Return the standard names of the registers that `text` lists, between commas or spaces."""
+    names = text.replace(",", " ").split()
+    return tuple(register_named(name, program.registers, program.model) for name in names)
+
+
+def must_refuse_invalid_guesses(
+    program: Program, protocol: GameProtocol, options: Namespace
+) -> bool:
+    """Return whether the program is required to answer an invalid guess with ЕГГОГ.
+
+    That is required of a Logika or a program with a .game line, on the standard protocol and
+    digits, unless an option or the program's .game line excuses it.
+    """
+    if options.no_input_check or not program.checks_guesses:
+        return False
+    if options.digits or not protocol.standard:
+        return False
+    return bool(program.game) or protocol.game.name == "logika"
 
 
 def with_digits(game: Game, text: str) -> Game:
+    """Return the game with the colours that `text` gives, as a range (0-7) or a list (1357).
+
+    Raise CalcError if the text is neither, or gives too few colours.
+    """
     digits = text
-    if span := re.fullmatch("([0-9])-([0-9])", text):
-        digits = "0123456789"[int(span[1]) : int(span[2]) + 1]
-    if not re.fullmatch("[0-9]+", digits) or len(set(digits)) < (2 if game.repeats else game.pegs):
+    if digit_range := _DIGIT_RANGE.fullmatch(text):
+        first, last = map(int, digit_range.groups())
+        digits = string.digits[first : last + 1]
+    colours = set(digits)
+    colours_needed = MIN_COLOURS if game.repeats else game.pegs
+    if not colours <= set(string.digits) or len(colours) < colours_needed:
         message = tr("{word} is not enough digits for {game}", word=quoted(text), game=game.name)
         raise CalcError(message, write_it_like("0-7"))
-    return replace(game, digits="".join(sorted(set(digits))))
+    return replace(game, digits="".join(sorted(colours)))

@@ -1,15 +1,21 @@
-"""The board, as lines of (style, text) pieces. It reads the same without the styles."""
+"""Drawing the board as styled text, and putting answers into words.
+
+Everything reads the same without the styles.
+"""
 
 from ..language import phrase, tr
 from ..logika.rules import Answer
 from .record import Round, Row
 
-Line = list[tuple[str, str]]
-BLACK, WHITE = ("class:pin.black", "●"), ("class:pin.white", "○")
-NO_PIN, GAP = ("class:pin.none", "·"), ("class:pin", " ")
+Line = list[tuple[str, str]]  # pieces of (style, text), as prompt_toolkit takes them
 
-USUAL_ROWS = 12
-COUNTS = (
+BLACK = ("class:pin.black", "●")
+WHITE = ("class:pin.white", "○")
+NO_PIN = ("class:pin.none", "·")
+PIN_GAP = ("class:pin", " ")
+
+USUAL_ROWS = 12  # of the board, that are shown at once
+COUNT_WORDS = (
     phrase("no"),
     phrase("one"),
     phrase("two"),
@@ -21,38 +27,66 @@ COUNTS = (
 
 
 def pegs(code: str) -> Line:
+    """Return a styled piece for each digit of the code, in that digit's colour."""
     return [(f"class:peg.{digit}", f" {digit} ") for digit in code]
 
 
 def pins(answer: Answer, holes: int) -> Line:
-    return [BLACK] * answer.blacks + [WHITE] * answer.whites + [NO_PIN] * (holes - sum(answer))
+    """Return a styled piece for each of the holes: black pins, white pins, then empty holes."""
+    empty_holes = holes - answer.blacks - answer.whites
+    return [BLACK] * answer.blacks + [WHITE] * answer.whites + [NO_PIN] * empty_holes
 
 
-def row_line(number: int, row: Row) -> Line:
-    spaced = [piece for pin in pins(row.answer, len(row.guess)) for piece in (pin, GAP)]
-    written = ("", f"  {row.answer}  {row.answer.message}")
-    return [("", f"{number:3}  "), *pegs(row.guess), ("", "  "), GAP, *spaced, written]
+def draw_pegs_and_pins(number: int, row: Row) -> Line:
+    """Return the start of a board's line: the row's number, its pegs and its pins."""
+    line = [("", f"{number:3}  "), *pegs(row.guess), ("", "  "), PIN_GAP]
+    for pin in pins(row.answer, holes=len(row.guess)):
+        line += [pin, PIN_GAP]
+    return line
 
 
-def last_rows(round: Round, count: int) -> list[Line]:
-    first = max(len(round.rows) - count, 0)
-    return [row_line(number, row) for number, row in enumerate(round.rows[first:], first + 1)]
+def draw_row(number: int, row: Row) -> Line:
+    """Return a whole line of the board: number, pegs, pins, and the answer as 2.1 and as 110."""
+    answer = row.answer
+    return [*draw_pegs_and_pins(number, row), ("", f"  {answer}  {answer.message}")]
+
+
+def draw_last_rows(round: Round, count: int) -> list[Line]:
+    """Return the board's lines for the last `count` rows of the round."""
+    skipped = max(len(round.rows) - count, 0)
+    return [draw_row(number, row) for number, row in enumerate(round.rows[skipped:], skipped + 1)]
+
+
+def draw_black_legend() -> Line:
+    """Return a black pin and a sentence that says what it means."""
+    return [BLACK, ("", " " + tr("black: right digit, right place.") + "  ")]
+
+
+def draw_white_legend() -> Line:
+    """Return a white pin and a sentence that says what it means."""
+    return [WHITE, ("", " " + tr("white: right digit, wrong place."))]
 
 
 def in_full(answer: Answer) -> str:
-    """Such as "0.1: no black, one white"."""
-    blacks, whites = (tr(COUNTS[count]) for count in answer)
+    """Return the answer in figures and then in words, such as "0.1: no black, one white"."""
     return tr(
-        "{answer}: {blacks} black, {whites} white", answer=str(answer), blacks=blacks, whites=whites
+        "{answer}: {blacks} black, {whites} white",
+        answer=str(answer),
+        blacks=tr(COUNT_WORDS[answer.blacks]),
+        whites=tr(COUNT_WORDS[answer.whites]),
     )
 
 
-def in_words(answer: Answer) -> str:
-    blacks = [tr("{count:black|black}", count=answer.blacks)] if answer.blacks else []
-    whites = [tr("{count:white|white}", count=answer.whites)] if answer.whites else []
-    return ", ".join(blacks + whites) or tr("no pins")
+def describe_pins(answer: Answer) -> str:
+    """Return the answer as text such as "2 black, 1 white", "1 white" or "no pins"."""
+    parts = []
+    if answer.blacks:
+        parts.append(tr("{count:black|black}", count=answer.blacks))
+    if answer.whites:
+        parts.append(tr("{count:white|white}", count=answer.whites))
+    return ", ".join(parts) or tr("no pins")
 
 
-def legend() -> Line:
-    black = ("", " " + tr("black: right digit, right place.") + "  ")
-    return [BLACK, black, WHITE, ("", " " + tr("white: right digit, wrong place."))]
+def describe_win(value: str, guesses: int) -> str:
+    """Return the caption for the `value` on display after a win: "-3: won in 3 guesses"."""
+    return tr("{value}: won in {count:guess|guesses}", value=value, count=guesses)

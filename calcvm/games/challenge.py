@@ -1,7 +1,8 @@
-"""A game and its code as one short word, to send to a friend.
+"""A game and its secret code as one short word, a *token*, to send to a friend.
 
-It is five bytes in base 32: three scrambled ones (version, game, code) and their CRC-16. It hides
-the code from a glance, not from someone who sets out to read it.
+A token is five bytes in base 32. The first three are the *payload*: the version, the game and the
+code, packed into 24 bits and scrambled. The last two are the payload's CRC-16. This hides the code
+from a glance, but not from someone who sets out to read it.
 """
 
 import base64
@@ -12,24 +13,38 @@ from ..errors import CalcError, quoted
 from ..language import tr
 from ..logika.rules import GAMES
 
-# A token holds a place in this list, so the order never changes.
-NAMES = ("logika", "logika-blank", "logika4", "logika6", "mastermind", "bulls-cows")
+# A token holds a position in this list, so the order must never change.
+GAME_NAMES = ("logika", "logika-blank", "logika4", "logika6", "mastermind", "bulls-cows")
 VERSION = 1
-CODE_BITS, GAME_BITS = 20, 3
-SPAN, SCRAMBLE = 1 << 24, 0x9E3779  # an odd factor can be divided out again
-_MISREAD = str.maketrans("018", "OIB")  # base 32 has none of these digits
+GAME_BITS = 3
+CODE_BITS = 20
+PAYLOAD_BYTES = 3
+CHECKSUM_BYTES = 2
+MODULUS = 1 << (8 * PAYLOAD_BYTES)
+SCRAMBLE_FACTOR = 0x9E3779  # odd, so that it has an inverse
+UNSCRAMBLE_FACTOR = pow(SCRAMBLE_FACTOR, -1, MODULUS)
+# Base 32 has none of these digits, so each must be a misread letter.
+_LOOKALIKE_LETTERS = str.maketrans("018", "OIB")
+# The value of the option, without quotes or a full stop: `--challenge "6mclahmb".`
+_CHALLENGE_OPTION = re.compile(r"--challenge[\s=]+[\"']?([^\s\"'.]*)")
 
 
 def token_for(name: str, code: str) -> str:
-    plain = ((VERSION - 1) << GAME_BITS | NAMES.index(name)) << CODE_BITS | int(code)
-    body = (plain * SCRAMBLE % SPAN).to_bytes(3)
-    return base64.b32encode(body + check_bytes(body)).decode().lower()
+    """Return the token that holds this game's name and this secret code."""
+    header = ((VERSION - 1) << GAME_BITS) | GAME_NAMES.index(name)
+    packed = (header << CODE_BITS) | int(code)
+    payload = (packed * SCRAMBLE_FACTOR % MODULUS).to_bytes(PAYLOAD_BYTES)
+    return base64.b32encode(payload + checksum(payload)).decode().lower()
 
 
 def token_in(line: str) -> str:
-    """A token alone, or whatever stands for one in the command that was sent."""
-    if sent := re.search(r"--challenge[\s=]+[\"']?([^\s\"'.]*)", line):
-        return sent[1]
+    """Return the challenge token in a line that a player pasted, or "" if there is none.
+
+    After `--challenge`, any word is returned unchecked. Otherwise the whole line must be a valid
+    token, and not digits alone.
+    """
+    if option := _CHALLENGE_OPTION.search(line):
+        return option[1]
     try:
         read_token(line)
     except CalcError:
@@ -37,28 +52,41 @@ def token_in(line: str) -> str:
     return "" if line.isdigit() else line
 
 
-def check_bytes(body: bytes) -> bytes:
-    return binascii.crc_hqx(body, 0xFFFF).to_bytes(2)
-
-
 def read_token(token: str) -> tuple[str, str]:
-    """The game's name and the code."""
-    mistyped = CalcError(
-        tr("{word} is not a challenge", word=quoted(token)), tr("check each letter")
-    )
-    try:
-        data = base64.b32decode(token.strip().upper().translate(_MISREAD))
-    except ValueError:
-        raise mistyped from None
-    if len(data) != 5 or data[3:] != check_bytes(data[:3]):
-        raise mistyped
-    number, digits = divmod(
-        int.from_bytes(data[:3]) * pow(SCRAMBLE, -1, SPAN) % SPAN, 1 << CODE_BITS
-    )
-    if number >= len(NAMES):
+    """Return the game's name and the secret code that a token holds.
+
+    Raise CalcError if the token is mistyped, or comes from a newer calcvm.
+    """
+    packed = int.from_bytes(decode_payload(token)) * UNSCRAMBLE_FACTOR % MODULUS
+    header, code_number = divmod(packed, 1 << CODE_BITS)
+    # In version 1 the version's bits are 0, so the header is just the game's position.
+    if header >= len(GAME_NAMES):
         raise CalcError(tr("{path} is from a newer calcvm", path=quoted(token)))
-    game = GAMES[NAMES[number]]
-    code = str(digits).zfill(game.pegs)
+    game = GAMES[GAME_NAMES[header]]
+    code = str(code_number).zfill(game.pegs)
     if game.fault(code):
-        raise mistyped
+        raise mistyped_token_error(token)
     return game.name, code
+
+
+def decode_payload(token: str) -> bytes:
+    """Return a token's payload, still scrambled. Raise CalcError if its form or CRC is wrong."""
+    try:
+        data = base64.b32decode(token.strip().upper().translate(_LOOKALIKE_LETTERS))
+    except ValueError:
+        raise mistyped_token_error(token) from None
+    payload = data[:PAYLOAD_BYTES]
+    if data[PAYLOAD_BYTES:] != checksum(payload):
+        raise mistyped_token_error(token)
+    return payload
+
+
+def checksum(payload: bytes) -> bytes:
+    """Return the payload's CRC-16, as two bytes."""
+    return binascii.crc_hqx(payload, 0xFFFF).to_bytes(CHECKSUM_BYTES)
+
+
+def mistyped_token_error(token: str) -> CalcError:
+    """Return the error which says that `token` is not a challenge."""
+    message = tr("{word} is not a challenge", word=quoted(token))
+    return CalcError(message, tr("check each letter"))

@@ -1,190 +1,316 @@
-"""Advice from the reference engine, given only when asked for."""
+"""Explanations and advice for a player, from the reference engine. None is given unasked.
+
+The solver is imported inside the functions that use it, because numpy takes a moment to load.
+"""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from ..language import tr
 from ..logika.rules import Game, score
-from .board import Line, in_words, legend, row_line
+from .board import Line, describe_pins, draw_black_legend, draw_row, draw_white_legend
 from .record import Round, Row
-from .words import colour_list, has_hole
+from .words import has_empty_hole, list_colours
 
-FEW = 16  # codes, which `left` lists
+MAX_LISTED_CODES = 16  # more possible codes than this are only counted
+# The grades of a review, by how many times the solver's worst case a guess may leave.
+GOOD_RATIO = 1.3
+FAIR_RATIO = 2
+# Row number, possible codes, guess, answer, its worst case, solver's guess, its worst case, grade.
+REVIEW_COLUMNS = "{:>2}{:>7}{:>8}{:>7}{:>8}{:>9}{:>8}  {}"
 
 
-def example_of(game: Game) -> tuple[str, str]:
-    """A secret and a guess that earn both kinds of pin."""
-    if game.repeats:
-        return "123344"[: game.pegs], "131256"[: game.pegs]
-    return "1234", "1356"
+class ColourFacts(NamedTuple):
+    """What all the codes that are still possible have in common, about one colour."""
+
+    digit: str
+    min_count: int  # of its pegs in a code
+    max_count: int
+    excluded_places: list[int]  # where no code has it, counted from 1
+
+
+class GuessReview(NamedTuple):
+    """One row of a finished round, beside what the solver would have guessed there."""
+
+    number: int
+    row: Row
+    codes_before: int  # that were still possible before the guess
+    could_win: bool  # the guess was one of those codes
+    worst_case: int  # the most codes that the guess could have left
+    solver_guess: str
+    solver_worst_case: int
+    full_search: bool
+
+
+# The rules.
 
 
 def rules(round: Round) -> list[Line | str]:
-    game, (secret, guess) = round.game, example_of(round.game)
+    """Return paragraphs and board lines that explain the round's game, with a worked example."""
+    secret, guess = example_secret_and_guess(round.game)
     answer = score(secret, guess)
-    sentences = [
-        tr(
-            "The code is {pegs} pegs. Each has a colour, written as a digit: {colours}.",
-            pegs=game.pegs,
-            colours=colour_list(game),
-        ),
-        tr("A colour may repeat.") if game.repeats else tr("No colour repeats."),
-        tr("9 is an empty hole, and scores like any colour.") if has_hole(game) else "",
-        tr("Each guess earns pins, and each peg counts once. All black wins."),
-        tr("There are only {count:row|rows}.", count=round.limit) if round.limit else "",
-    ]
     example = tr(
         "If the code is {secret}, the guess {guess} earns {pins}: its first peg is in place, and "
         "the whites are for right colours in wrong places. Pins do not say which peg they are for.",
         secret=secret,
         guess=guess,
-        pins=in_words(answer),
+        pins=describe_pins(answer),
+    )
+    about_the_row = tr(
+        "A row ends with its answer twice. {answer} is blacks.whites, and {message} is the same "
+        "for a message: a 1 for each black and a 0 for each white.",
+        answer=str(answer),
+        message=answer.message,
+    )
+    about_the_indicator = tr(
+        "The indicator shows blacks.whites too. It writes 0.1 as 1. -01, which is 1 with the "
+        "point moved left. A win shows minus the number of guesses: -4. is a win in four."
     )
     return [
-        " ".join(filter(None, sentences)),
-        legend()[:2],
-        legend()[2:],
+        summarise_rules(round),
+        draw_black_legend(),
+        draw_white_legend(),
         example,
-        row_line(1, Row(guess, *answer)),
-        tr(
-            "A row ends with its answer twice. {answer} is blacks.whites, and {message} is the "
-            "same "
-            "for a message: a 1 for each black and a 0 for each white.",
-            answer=str(answer),
-            message=answer.message,
-        ),
-        tr(
-            "The indicator shows blacks.whites too. It writes 0.1 as 1. -01, which is 1 with the "
-            "point moved left. A win shows minus the number of guesses: -4. is a win in four."
-        ),
+        draw_row(1, Row(guess, answer.blacks, answer.whites)),
+        about_the_row,
+        about_the_indicator,
     ]
+
+
+def summarise_rules(round: Round) -> str:
+    """Return one paragraph on the round's pegs, colours, scoring and limit of rows."""
+    game = round.game
+    sentences = [
+        tr(
+            "The code is {pegs} pegs. Each has a colour, written as a digit: {colours}.",
+            pegs=game.pegs,
+            colours=list_colours(game),
+        ),
+        tr("A colour may repeat.") if game.repeats else tr("No colour repeats."),
+    ]
+    if has_empty_hole(game):
+        sentences.append(tr("9 is an empty hole, and scores like any colour."))
+    sentences.append(tr("Each guess earns pins, and each peg counts once. All black wins."))
+    if round.limit:
+        sentences.append(tr("There are only {count:row|rows}.", count=round.limit))
+    return " ".join(sentences)
+
+
+def example_secret_and_guess(game: Game) -> tuple[str, str]:
+    """Return a fixed secret and guess for this game that earn both black and white pins."""
+    if game.repeats:
+        return "123344"[: game.pegs], "131256"[: game.pegs]
+    return "1234", "1356"
+
+
+# Help during a round.
 
 
 def hint(round: Round) -> list[str]:
-    from ..logika.solver import solve  # numpy takes a moment
+    """Return lines that give the solver's next guess and the number of codes still possible."""
+    from ..logika.solver import solve
 
-    guess, count, full_search = solve(round.game, round.history)
-    lines: list[str] = [tr("Try {guess}. Codes still possible: {count}.", guess=guess, count=count)]
-    return lines if full_search else [*lines, tr("This was not the full search.")]
+    advice = solve(round.game, round.history)
+    suggestion = tr(
+        "Try {guess}. Codes still possible: {count}.", guess=advice.guess, count=advice.remaining
+    )
+    if advice.full_search:
+        return [suggestion]
+    return [suggestion, tr("This was not the full search.")]
 
 
 def left(round: Round) -> list[str]:
+    """Return lines that count the codes still possible, and list them if they are few."""
     from ..logika.codes import codes_of
 
     codes = codes_of(round.game)
-    possible = codes.possible(round.history)
-    listed = " ".join(map(codes.text, possible)) if len(possible) <= FEW else ""
-    return [
-        tr("Codes still possible: {count}.", count=len(possible)),
-        *filter(None, [listed]),
-    ]
+    possible = codes.possible_secrets(round.history)
+    lines = [tr("Codes still possible: {count}.", count=len(possible))]
+    if 0 < len(possible) <= MAX_LISTED_CODES:
+        lines.append(" ".join(map(codes.text, possible)))
+    return lines
 
 
 def nudge(round: Round) -> list[str]:
-    """One fact, and the next one next time."""
-    known = list(facts(round))
-    if not known:
+    """Return a line with one fact about the secret, or a line saying that none is known.
+
+    The nudge is counted in `round.nudges`, so that asking again gives the next fact.
+    """
+    facts = list(deduce_facts(round))
+    if not facts:
         return [tr("Nothing simple follows from the rows yet.")]
+    fact = facts[round.nudges % len(facts)]
     round.nudges += 1
-    return [known[(round.nudges - 1) % len(known)]]
+    return [fact]
 
 
-def facts(round: Round) -> Iterator[str]:
-    """What is true of every code that is still possible. None of it puts a peg in its place."""
+def deduce_facts(round: Round) -> Iterator[str]:
+    """Yield sentences that are true of every code still possible. None gives a peg's place away."""
+    colours = deduce_colour_facts(round)
+    may_repeat = round.game.repeats
+    yield from describe_present_and_absent(colours)
+    if may_repeat and must_repeat_a_colour(round):
+        yield tr("Some colour is in the code more than once.")
+    yield from describe_excluded_places(colours)
+    for colour in colours:
+        if may_repeat and colour.max_count == 1:
+            yield tr("The code has {digit} once at most.", digit=colour.digit)
+
+
+def deduce_colour_facts(round: Round) -> list[ColourFacts]:
+    """Return, for each colour, how often and where the codes still possible can have it."""
     from ..logika.codes import codes_of
 
-    game, codes = round.game, codes_of(round.game)
-    possible = codes.possible(round.history)
-    places = {digit: codes.colours[:, possible] == at for at, digit in enumerate(game.digits)}
-    counts = {digit: where.sum(0) for digit, where in places.items()}
-    for digit, count in counts.items():
-        if count.min() > 1:
-            yield tr("The code has {digit} more than once.", digit=digit)
-        elif count.min() == 1:
-            yield tr("The code has a {digit} in it.", digit=digit)
-    for digit, count in counts.items():
-        if count.max() == 0:
-            yield tr("The code has no {digit}.", digit=digit)
-    if game.repeats and codes.repeated[possible].min():
-        yield tr("Some colour is in the code more than once.")
-    for digit, where in places.items():
-        for place in range(game.pegs):
-            if counts[digit].max() and not where[place].any():
-                yield tr("Peg {place} is not a {digit}.", place=place + 1, digit=digit)
-    for digit, count in counts.items():
-        if game.repeats and count.max() == 1:
-            yield tr("The code has {digit} once at most.", digit=digit)
+    game = round.game
+    codes = codes_of(game)
+    possible_pegs = codes.colours[:, codes.possible_secrets(round.history)]  # [place, code]
+    facts = []
+    for colour, digit in enumerate(game.digits):
+        has_colour = possible_pegs == colour
+        counts = has_colour.sum(axis=0)
+        excluded = [place + 1 for place in range(game.pegs) if not has_colour[place].any()]
+        facts.append(ColourFacts(digit, int(counts.min()), int(counts.max()), excluded))
+    return facts
 
 
-def contradicted(code: str, rows: list[Row]) -> list[int]:
-    """The rows that would read otherwise if this were the code."""
+def must_repeat_a_colour(round: Round) -> bool:
+    """Return whether every code that is still possible has some colour more than once."""
+    from ..logika.codes import codes_of
+
+    codes = codes_of(round.game)
+    repeat_counts = codes.repeated[codes.possible_secrets(round.history)]
+    return bool(repeat_counts.min() > 0)
+
+
+def describe_present_and_absent(colours: list[ColourFacts]) -> Iterator[str]:
+    """Yield a sentence for each colour that must be in the code, then for each that cannot be."""
+    for colour in colours:
+        if colour.min_count > 1:
+            yield tr("The code has {digit} more than once.", digit=colour.digit)
+        elif colour.min_count == 1:
+            yield tr("The code has a {digit} in it.", digit=colour.digit)
+    for colour in colours:
+        if colour.max_count == 0:
+            yield tr("The code has no {digit}.", digit=colour.digit)
+
+
+def describe_excluded_places(colours: list[ColourFacts]) -> Iterator[str]:
+    """Yield "Peg 2 is not a 5." for each place ruled out for a colour that may be in the code."""
+    for colour in colours:
+        if colour.max_count > 0:
+            for place in colour.excluded_places:
+                yield tr("Peg {place} is not a {digit}.", place=place, digit=colour.digit)
+
+
+# Finding mistakes.
+
+
+def rows_contradicting(code: str, rows: list[Row]) -> list[int]:
+    """Return the numbers (from 1) of the rows whose answers are wrong if `code` is the secret."""
     return [number for number, row in enumerate(rows, 1) if score(code, row.guess) != row.answer]
 
 
-def warning(round: Round) -> list[str]:
-    """Why the last guess could not have been the secret, if it could not."""
-    *earlier, last = round.rows
-    if rows := ", ".join(map(str, contradicted(last.guess, earlier))):
-        return [
-            tr(
-                "Coach: {guess} could not win. It contradicts these rows: {rows}.",
-                guess=last.guess,
-                rows=rows,
-            )
-        ]
-    return []
+def warning_for_last_guess(round: Round) -> str:
+    """Return a warning that the last guess contradicts earlier rows, or "" if it does not."""
+    *earlier_rows, last_row = round.rows
+    numbers = rows_contradicting(last_row.guess, earlier_rows)
+    if not numbers:
+        return ""
+    return tr(
+        "Coach: {guess} could not win. It contradicts these rows: {rows}.",
+        guess=last_row.guess,
+        rows=", ".join(map(str, numbers)),
+    )
 
 
 def slips(round: Round, code: str) -> list[str]:
-    """Where a player's answers are wrong, given their code."""
-    lines: list[str] = []
-    for number in contradicted(code, round.rows):
+    """Return a line for each row that was answered wrongly for the secret `code`, with its fix.
+
+    If there is none, return one line saying that every answer is right.
+    """
+    lines = []
+    for number in rows_contradicting(code, round.rows):
         row = round.rows[number - 1]
-        values = {"number": number, "guess": row.guess, "right": score(code, row.guess)}
-        lines.append(
-            tr(
-                "Row {number}: {guess} earns {right}, not {given}. Type fix {number} {right}",
-                given=row.answer,
-                **values,
-            )
+        line = tr(
+            "Row {number}: {guess} earns {right}, not {given}. Type fix {number} {right}",
+            number=number,
+            guess=row.guess,
+            right=score(code, row.guess),
+            given=row.answer,
         )
+        lines.append(line)
     return lines or [tr("Every answer is right for that code.")]
 
 
-def verdict(own: int, best: int) -> str:
-    """By the most codes that the guess could leave, beside the solver's."""
-    if own <= best:
-        return tr("best")
-    if own <= 1.3 * best:
-        return tr("good")
-    return tr("fair") if own <= 2 * best else tr("weak")
+# The review after a round.
 
 
 def review(round: Round) -> list[str]:
+    """Return the lines of a table that grades each guess beside the solver's, and its footnotes."""
+    reviews = [review_guess(round, number) for number in range(1, len(round.rows) + 1)]
+    titles = [tr("codes"), tr("guess") + " ", tr("answer"), tr("worst"), tr("solver"), tr("worst")]
+    header = REVIEW_COLUMNS.format("", *titles, "").rstrip()
+    lines = [format_review(guess_review, round.game) for guess_review in reviews]
+    return [header, *lines, *review_footnotes(reviews)]
+
+
+def review_guess(round: Round, number: int) -> GuessReview:
+    """Compare the guess in row `number` (from 1) with the solver's guess at that point."""
     from ..logika.solver import solve, worst_case
 
-    titles = [tr("codes"), tr("guess") + " ", tr("answer"), tr("worst"), tr("solver"), tr("worst")]
-    table = [["", *titles, ""]]
+    row = round.rows[number - 1]
+    earlier_rows = round.rows[: number - 1]
+    earlier_history = round.history[: number - 1]
+    advice = solve(round.game, earlier_history)
+    return GuessReview(
+        number=number,
+        row=row,
+        codes_before=advice.remaining,
+        could_win=not rows_contradicting(row.guess, earlier_rows),
+        worst_case=worst_case(round.game, earlier_history, row.guess),
+        solver_guess=advice.guess,
+        solver_worst_case=worst_case(round.game, earlier_history, advice.guess),
+        full_search=advice.full_search,
+    )
+
+
+def format_review(guess_review: GuessReview, game: Game) -> str:
+    """Return one guess's line of the review table. A * marks a guess that could not have won."""
+    row = guess_review.row
+    mark = " " if guess_review.could_win else "*"
+    if row.answer == game.win:
+        grade = tr("the code")
+    else:
+        grade = grade_guess(guess_review.worst_case, guess_review.solver_worst_case)
+    return REVIEW_COLUMNS.format(
+        guess_review.number,
+        guess_review.codes_before,
+        row.guess + mark,
+        str(row.answer),
+        guess_review.worst_case,
+        guess_review.solver_guess,
+        guess_review.solver_worst_case,
+        grade,
+    )
+
+
+def grade_guess(worst_case: int, solver_worst_case: int) -> str:
+    """Return "best", "good", "fair" or "weak", by how a worst case compares with the solver's."""
+    if worst_case <= solver_worst_case:
+        return tr("best")
+    if worst_case <= GOOD_RATIO * solver_worst_case:
+        return tr("good")
+    if worst_case <= FAIR_RATIO * solver_worst_case:
+        return tr("fair")
+    return tr("weak")
+
+
+def review_footnotes(reviews: list[GuessReview]) -> list[str]:
+    """Return the notes, each once, that explain "worst", any * mark and any partial search."""
     notes = [tr("Worst: the most codes that the guess could have left possible.")]
-    for number, row in enumerate(round.rows, 1):
-        before = round.history[: number - 1]
-        advice = solve(round.game, before)
-        own, best = (worst_case(round.game, before, guess) for guess in (row.guess, advice.guess))
-        mark = "*" if contradicted(row.guess, round.rows[: number - 1]) else " "
-        word = tr("the code") if row.answer == round.game.win else verdict(own, best)
-        cells = (
-            number,
-            advice.remaining,
-            row.guess + mark,
-            row.answer,
-            own,
-            advice.guess,
-            best,
-            word,
-        )
-        table.append(list(map(str, cells)))
-        if mark == "*":
+    for guess_review in reviews:
+        if not guess_review.could_win:
             notes.append(tr("* This guess could not have been the code."))
-        if not advice.full_search:
+        if not guess_review.full_search:
             notes.append(tr("This was not the full search."))
-    lines = ["{:>2}{:>7}{:>8}{:>7}{:>8}{:>9}{:>8}  {}".format(*cells).rstrip() for cells in table]
-    return lines + list(dict.fromkeys(notes))
+    return list(dict.fromkeys(notes))

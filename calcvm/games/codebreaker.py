@@ -1,97 +1,144 @@
-"""The calculator guesses, and the player answers. An answer that no code fits is never keyed."""
+"""The driver of rounds in which the calculator guesses and the player answers.
 
-from decimal import Decimal
+An answer that no code fits goes on the board, where it can be corrected, but never to the program.
+"""
 
 from ..calculator import NO_STOP
 from ..digits import short
 from ..language import phrase, tr
 from ..logika.rules import Answer
 from .driver import HOW_TO_ANSWER, THINK_OF_A_CODE, Event
-from .keyed import KeyedDriver
-from .protocol import BREAKER_KEYS, answer_keys, shown_text
+from .protocol import BREAKER_KEYS, DisplayValue, answer_keys, shown_text
 from .record import Row
+from .twin import CalculatorDriver
 
 
-class CodebreakerDriver(KeyedDriver):
-    task, how = THINK_OF_A_CODE, HOW_TO_ANSWER
-    opponent = phrase("The calculator guesses.")
-    question = phrase("Blacks and whites?")
-    victory = phrase("The calculator broke your code. Guesses: {count:|}.")
+class CodebreakerDriver(CalculatorDriver):
+    """The calculator guesses. A move is an answer; a pending one is in `round.pins`."""
+
+    task_phrase = THINK_OF_A_CODE
+    opponent_phrase = phrase("The calculator guesses.")
+    how_to_play_phrase = HOW_TO_ANSWER
+    question_phrase = phrase("Blacks and whites?")
+    victory_phrase = phrase("The calculator broke your code. Guesses: {count:|}.")
 
     def begin(self) -> str:
-        if self.round.game.fault(shown_text(value := self.untouched().value)):
-            raise self.broken(value)
-        self.put_back()
+        """Run the program to its first guess, queue the question, and return the opening keys.
+
+        Raise ProgramError if the program does not show a valid code.
+        """
+        value = self.current_twin().value
+        if not self.is_valid_guess(value):
+            raise self.program_error(value)
+        self.restore_from_twin()
         self.think()
         self.events.append(Event.QUESTION)
         return BREAKER_KEYS
 
-    @property
-    def moves(self) -> int:
-        return len(self.round.rows) - bool(self.conflict())
+    def is_valid_guess(self, value: DisplayValue) -> bool:
+        """Return whether a value on display is a valid code in this game."""
+        return not self.round.game.fault(shown_text(value))
 
-    def line(self, number: int) -> str:
-        return answer_keys(self.round.rows[number - 1].answer) if number else BREAKER_KEYS
+    @property
+    def move_count(self) -> int:
+        """The number of answers given to the program: one a row, but for a conflicting last row."""
+        row_count = len(self.round.rows)
+        return row_count - 1 if self.conflict() else row_count
+
+    def keys_of_move(self, number: int) -> str:
+        """Return the keys of the answer in row `number`, or for 0 those that start the program."""
+        if number == 0:
+            return BREAKER_KEYS
+        return answer_keys(self.round.rows[number - 1].answer)
 
     def think(self) -> None:
-        self.round.guess = short(self.right.x)
+        """Copy the program's current guess from the twin's X into `round.guess`."""
+        self.round.guess = short(self.current_twin().calc.state.x)
 
-    def move(self, text: str) -> str:
+    def submit_move(self, text: str) -> str:
+        """Take a typed answer, prepare the calculator, and return the keys to press for it.
+
+        Two kinds of answer need no keys, and return "". While the rows conflict, an answer replaces
+        the last one. An answer that no code fits only goes on the board. Raise MoveError if the
+        text is not an answer, or if the program fails on it.
+        """
         answer = self.read_answer(text)
         if self.conflict():
             self.fix(len(self.round.rows), answer)
-        elif self.fits(answer):
-            if not self.can_take(str(answer)):
-                raise self.broken(self.tried(answer_keys(answer)))
-            return self.keys_for(answer_keys(answer))
-        else:
-            self.add_row(self.round.guess, answer, self.calc.state.steps)
-        return ""
+            return ""
+        self.think()
+        if not self.fits_earlier_rows(answer):
+            self.add_row(self.round.guess, answer, time=self.calc.state.steps)
+            return ""
+        keys = answer_keys(answer)
+        if not self.can_play(str(answer)):
+            raise self.program_error(self.try_next_move(keys).value)
+        self.prepare_for_move()
+        return keys
 
     def move_on_stack(self) -> str:
+        """Return the answer on the stack (blacks in Y, whites in X) as "2.1", or "" if invalid."""
         m = self.calc.state
-        return str(self.round.game.answer(f"{short(m.y)} {short(m.x)}") or "")
+        answer = self.round.game.answer(f"{short(m.y)} {short(m.x)}")
+        return "" if answer is None else str(answer)
 
-    def fits(self, answer: Answer) -> bool:
-        self.think()
-        return not self.conflict([*self.round.history, (self.round.guess, answer)])
+    def fits_earlier_rows(self, answer: Answer) -> bool:
+        """Return whether some code fits all the rows so far, and this answer to `round.guess`."""
+        history = [*self.round.history, (self.round.guess, answer)]
+        return not self.conflict(history)
 
-    def can_take(self, move: str) -> bool:
-        answer = self.round.game.answer(move)
-        if answer is None or not self.fits(answer):
+    def can_play(self, move: str) -> bool:
+        """Return whether this answer fits the earlier rows, and the twin then shows a valid guess.
+
+        After a winning answer, the twin need only stop. This also brings `round.guess` up to date.
+        """
+        game = self.round.game
+        answer = game.answer(move)
+        if answer is None:
             return False
-        value, game = self.tried(answer_keys(answer)), self.round.game
-        return value != NO_STOP if answer == game.win else not game.fault(shown_text(value))
+        self.think()
+        if not self.fits_earlier_rows(answer):
+            return False
+        value = self.try_next_move(answer_keys(answer)).value
+        if answer == game.win:
+            return value != NO_STOP
+        return self.is_valid_guess(value)
 
-    def reading(self) -> str:
-        values = {"value": short(self.calc.state.x), "count": len(self.round.rows)}
-        if not self.shows_the_game:
-            return ""
-        if self.round.phase == "won":
-            return tr("{value}: won in {count:guess|guesses}", **values)
-        return tr("{value}: the calculator's guess", **values)
+    def explain_display_in_play(self) -> str:
+        """Return a caption which says that the number on display is the calculator's guess."""
+        return tr("{value}: the calculator's guess", value=short(self.calc.state.x))
 
-    def set_pending(self, move: str) -> None:
-        self.round.pins = list(self.round.game.answer(move) or [])
+    def set_pending_move(self, move: str) -> None:
+        """Store the answer that the calculator is working on in `round.pins`; "" clears it."""
+        answer = self.round.game.answer(move)
+        self.round.pins = [] if answer is None else [answer.blacks, answer.whites]
 
     def pending_keys(self) -> str:
+        """Return the keys of the pending answer, or "" if there is none."""
         return answer_keys(Answer(*self.round.pins)) if self.round.pins else ""
 
-    def scored(self, value: Decimal | str) -> None:
-        self.add_row(self.round.guess, Answer(*self.round.pins), self.calc.state.steps)
+    def record_pending_move(self, value: DisplayValue) -> None:
+        """Add a row with the current guess and the pending answer, and fetch the next guess."""
+        self.add_row(self.round.guess, Answer(*self.round.pins), time=self.calc.state.steps)
         self.think()
 
-    def reopen(self, row: Row) -> None:
+    def reopen_row(self, row: Row) -> None:
+        """Go back to a removed row's guess, and make its answer pending again if it is playable."""
         self.think()
-        self.set_pending(str(row.answer) if self.can_take(str(row.answer)) else "")
+        move = str(row.answer)
+        self.set_pending_move(move if self.can_play(move) else "")
 
     def fix(self, number: int, answer: Answer) -> None:
-        """Start the program again, and repeat the answers for as long as it repeats its guesses."""
+        """Correct the answer in row `number` (from 1), and replay the round from its start.
+
+        The program gets the known answers for as long as it repeats its guesses. The other rows go.
+        """
         round = self.round
-        answers = dict(round.history) | {round.rows[number - 1].guess: answer}
+        answers_by_guess = dict(round.history)
+        answers_by_guess[round.rows[number - 1].guess] = answer
         round.rows = []
         self.think()
-        while round.phase == "playing" and round.guess in answers and not self.conflict():
-            self.add_row(round.guess, answers.pop(round.guess))
+        while round.phase == "playing" and round.guess in answers_by_guess and not self.conflict():
+            self.add_row(round.guess, answers_by_guess.pop(round.guess))
             self.think()
-        self.put_back()
+        self.restore_from_twin()

@@ -1,119 +1,159 @@
-"""The calculator hides a code and scores the player's guesses."""
-
-from decimal import Decimal
+"""The drivers of rounds in which the calculator hides a code and scores the player's guesses."""
 
 from ..digits import short
 from ..language import phrase, tr
 from ..logika.rules import History, score
 from .board import in_full
 from .driver import Event
-from .keyed import KeyedDriver
-from .protocol import GUESS_KEYS, SECRET_KEYS, shown
+from .protocol import GUESS_KEYS, SECRET_KEYS, DisplayValue, shown
 from .record import Row
+from .twin import CalculatorDriver
 
 
-class CodemakerDriver(KeyedDriver):
+class CodemakerDriver(CalculatorDriver):
+    """The calculator holds the secret. A move is a guess; a pending one is in `round.guess`."""
+
     trusts_answers = True
-    last_keyed = ""  # what was in X when С/П was last pressed
+    last_input = ""  # what was in X when the program was last started at rest
 
     def begin(self) -> str:
+        """Set the calculator up with the secret or the seed, and return those keys, secret masked.
+
+        After a seed, store the secret that the program drew. Do nothing and return "" while a
+        player has yet to type the secret. Raise ProgramError if the program fails to take it.
+        """
         round = self.round
         if round.phase == "hiding":
             return ""
-        if not self.protocol.accepted(value := self.untouched().value):
-            raise self.broken(value)
-        self.put_back()
-        if not round.seed:
-            return self.protocol.keys(SECRET_KEYS, "•" * round.game.pegs)
-        round.secret = self.drawn_secret()
-        return self.line(0)
+        value = self.current_twin().value
+        if not self.protocol.accepted(value):
+            raise self.program_error(value)
+        self.restore_from_twin()
+        if round.seed:
+            round.secret = self.discover_secret()
+            return self.protocol.seed_keys(round.seed)
+        masked_secret = "•" * round.game.pegs
+        return self.protocol.keys(SECRET_KEYS, masked_secret)
 
-    def drawn_secret(self) -> str:
-        """Only the program knows where it keeps it, so a copy is asked until it shows a win."""
-        calc, game, value = (
-            self.twin(self.untouched().calc),
-            self.round.game,
-            self.untouched().value,
-        )
+    def discover_secret(self) -> str:
+        """Return the secret that the program drew, found by guessing on a spare calculator.
+
+        Only the program knows which registers hold it. Raise ProgramError if no guess wins.
+        """
+        game = self.round.game
+        twin = self.current_twin()
+        calc = self.spare_calculator(copy_of=twin.calc)
+        value = twin.value
         history: History = []
         for code in game.codes():
-            if all(score(code, guess) == answer for guess, answer in history):
-                value = shown(calc, self.protocol.keys(GUESS_KEYS, code))
-                if (answer := self.protocol.read(value)) == game.win:
-                    return code
-                if answer is None:
-                    break
-                history.append((code, answer))
-        raise self.broken(value)
+            is_possible = all(score(code, guess) == answer for guess, answer in history)
+            if not is_possible:
+                continue
+            value = shown(calc, self.keys_for_guess(code))
+            answer = self.protocol.read_answer(value)
+            if answer == game.win:
+                return code
+            if answer is None:
+                break
+            history.append((code, answer))
+        raise self.program_error(value)
 
-    def line(self, number: int) -> str:
-        round, protocol = self.round, self.protocol
-        if number:
-            return protocol.keys(GUESS_KEYS, round.rows[number - 1].guess)
+    def keys_for_guess(self, guess: str) -> str:
+        """Return the keys that give the program this guess, such as "11223 RS"."""
+        return self.protocol.keys(GUESS_KEYS, guess)
+
+    def keys_of_move(self, number: int) -> str:
+        """Return the keys of the guess in row `number`, or for 0 those of the seed or secret."""
+        round = self.round
+        if number > 0:
+            return self.keys_for_guess(round.rows[number - 1].guess)
         if round.seed:
-            return protocol.seed_keys(round.seed)
-        return protocol.keys(SECRET_KEYS, round.secret)
+            return self.protocol.seed_keys(round.seed)
+        return self.protocol.keys(SECRET_KEYS, round.secret)
 
-    def move(self, text: str) -> str:
-        keys = self.protocol.keys(GUESS_KEYS, self.read_code(text))
-        if not self.protocol.read(value := self.tried(keys)):
-            raise self.broken(value)
-        return self.keys_for(keys)
+    def submit_move(self, text: str) -> str:
+        """Check a typed guess on the twin, prepare the calculator, and return the keys to press.
 
-    def can_take(self, move: str) -> bool:
-        return bool(self.protocol.read(self.tried(self.protocol.keys(GUESS_KEYS, move))))
+        Raise MoveError if the guess is invalid, or if the program gives no answer to it.
+        """
+        keys = self.keys_for_guess(self.read_code(text))
+        value = self.try_next_move(keys).value
+        if self.protocol.read_answer(value) is None:
+            raise self.program_error(value)
+        self.prepare_for_move()
+        return keys
+
+    def can_play(self, move: str) -> bool:
+        """Return whether the twin shows a readable answer to this guess."""
+        value = self.try_next_move(self.keys_for_guess(move)).value
+        return self.protocol.read_answer(value) is not None
 
     def move_on_stack(self) -> str:
-        code = short(self.calc.state.x).zfill(self.round.game.pegs)
-        return "" if self.round.game.fault(code) else code
+        """Return the guess in X, with any leading zeros, or "" if X is not a valid code."""
+        game = self.round.game
+        code = short(self.calc.state.x).zfill(game.pegs)
+        return "" if game.fault(code) else code
 
-    def unchecked_move(self) -> str:
-        shown(copy := self.twin(self.calc), "RS")
-        return "" if copy.error else short(self.calc.state.x)
+    def invalid_move_on_stack(self) -> str:
+        """Return the invalid guess in X, or "" if a trial run shows that the program refuses it."""
+        trial = self.spare_calculator(copy_of=self.calc)
+        shown(trial, "RS")
+        return "" if trial.error else short(self.calc.state.x)
 
     def before_run(self) -> None:
+        """Remember X, to explain a refusal later, and make the guess in X pending as usual."""
         if self.round.phase == "playing" and self.is_at_rest:
-            self.last_keyed = short(self.calc.state.x)
+            self.last_input = short(self.calc.state.x)
         super().before_run()
 
     def why_refused(self) -> str:
-        game = self.round.game
-        is_refusal = self.round.phase == "playing" and self.last_keyed and self.is_at_rest
-        return tr(game.fault(self.last_keyed), **game.facts) if is_refusal else ""
-
-    def reading(self) -> str:
-        rows = self.round.rows
-        if not self.shows_the_game:
+        """Return why the last input is not a valid code, or "" if ЕГГОГ is not about a guess."""
+        if self.round.phase != "playing" or not self.last_input or not self.is_at_rest:
             return ""
-        if self.round.phase == "won":
-            values = {"value": short(self.calc.state.x), "count": len(rows)}
-            return tr("{value}: won in {count:guess|guesses}", **values)
+        game = self.round.game
+        return tr(game.fault(self.last_input), **game.facts)
+
+    def explain_display_in_play(self) -> str:
+        """Return the last answer in words or, before any guess, that the code is hidden."""
+        rows = self.round.rows
         return in_full(rows[-1].answer) if rows else tr("0: the code is hidden")
 
-    def set_pending(self, move: str) -> None:
+    def set_pending_move(self, move: str) -> None:
+        """Store the guess that the calculator is working on in the round; "" clears it."""
         self.round.guess = move
 
     def pending_keys(self) -> str:
-        return self.protocol.keys(GUESS_KEYS, self.round.guess) if self.round.guess else ""
+        """Return the keys of the pending guess, or "" if there is none."""
+        return self.keys_for_guess(self.round.guess) if self.round.guess else ""
 
-    def scored(self, value: Decimal | str) -> None:
-        """The pins are the calculator's, right or wrong."""
-        if answer := self.protocol.read(value):
-            if answer != score(self.round.secret, self.round.guess):
-                self.events.append(Event.WRONG_ANSWER)
-            self.add_row(self.round.guess, answer, self.calc.state.steps)
+    def record_pending_move(self, value: DisplayValue) -> None:
+        """Add a row with the pending guess and the answer that `value` shows, if it shows one.
 
-    def reopen(self, row: Row) -> None:
+        An answer that breaks the rules stands, but queues an event that says so.
+        """
+        round = self.round
+        answer = self.protocol.read_answer(value)
+        if answer is None:
+            return
+        if answer != score(round.secret, round.guess):
+            self.events.append(Event.WRONG_ANSWER)
+        self.add_row(round.guess, answer, time=self.calc.state.steps)
+
+    def reopen_row(self, row: Row) -> None:
+        """Make the guess of a row that was just removed the pending move again."""
         self.round.guess = row.guess
 
     def rewind(self) -> None:
+        """Remove the rows that the debugger has stepped back over, unless no secret is set yet."""
         if self.round.phase != "hiding":
             super().rewind()
 
 
 class RelayDriver(CodemakerDriver):
-    """The player has hidden the code, and passes on a friend's guesses."""
+    """The player has hidden the code, and passes on a friend's guesses. Only the phrases differ."""
 
-    task = phrase("Your friend breaks your code: {pegs} digits, {first}-{last}, {repeats}.")
-    how = phrase("Type each guess that arrives, like {example}, and send back the answer.")
-    victory = phrase("Your friend broke the code. Guesses: {count:|}.")
+    task_phrase = phrase("Your friend breaks your code: {pegs} digits, {first}-{last}, {repeats}.")
+    how_to_play_phrase = phrase(
+        "Type each guess that arrives, like {example}, and send back the answer."
+    )
+    victory_phrase = phrase("Your friend broke the code. Guesses: {count:|}.")

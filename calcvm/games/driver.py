@@ -1,6 +1,6 @@
-"""A driver turns moves into keys, and what comes back into rows and events.
+"""The base class of the drivers. A driver turns moves into keys, and results into rows and events.
 
-No driver scores a guess. Every pin comes from a calculator's display, or from a player.
+No driver supplies the pins of a row. They come from a calculator's display, or from a player.
 """
 
 from enum import Enum, auto
@@ -11,31 +11,45 @@ from ..errors import CalcError, quoted
 from ..language import phrase, tr
 from ..logika.rules import Answer, Game, History, answer_in
 from .record import Round, Row
-from .words import code_in, colour_list, stray_colour
+from .words import code_in, find_unknown_colour, list_colours
 
 THINK_OF_A_CODE = phrase("Think of a code: {pegs} digits, {first}-{last}, {repeats}.")
 HOW_TO_ANSWER = phrase("Type how many blacks and whites: 2.1 is two black pins and one white.")
 
 
+class MoveError(CalcError):
+    """A mistake in play. It is shown as a plain sentence, and not as an error."""
+
+
+class ProgramError(MoveError):
+    """The game program does not follow the protocol."""
+
+
 class Event(Enum):
-    ROW = auto()  # the board has changed
+    """Something that has happened in a round, which the host has yet to tell the player."""
+
+    BOARD_CHANGED = auto()  # a row was added or corrected
     QUESTION = auto()  # a guess waits for its answer
-    DISTURBED = auto()
-    PUT_BACK = auto()
-    LONE_ZERO = auto()
-    WRONG_ANSWER = auto()  # from the program, by the rules
+    DISTURBED = auto()  # the player's keys have spoilt the calculator's state
+    RESTORED = auto()  # that state has been repaired
+    LONE_ZERO = auto()  # the answer "0" was read as one white pin
+    WRONG_ANSWER = auto()  # the program's pins break the rules
 
 
 class Driver(Observer):
-    """Each mode of play is a kind of driver, which has that mode's words and rules."""
+    """Plays one round. Each mode of play is a subclass, with that mode's phrases and rules."""
 
-    task = phrase("Break the hidden code: {pegs} digits, {first}-{last}, {repeats}.")
-    opponent = ""
-    how = phrase("Type a guess, like {example}. Or: rules, hint, give up, new, help, quit.")
-    question = ""  # about a guess that waits for its answer
-    victory = phrase("You broke the code! Guesses: {count:|}.")
-    trusts_answers = False  # they come from a calculator, so none needs correcting
-    thinks_slowly = False
+    # The narrator's phrases for this mode. An empty one is not said.
+    task_phrase = phrase("Break the hidden code: {pegs} digits, {first}-{last}, {repeats}.")
+    opponent_phrase = ""
+    how_to_play_phrase = phrase(
+        "Type a guess, like {example}. Or: rules, hint, give up, new, help, quit."
+    )
+    question_phrase = ""  # follows a guess that waits for its answer
+    victory_phrase = phrase("You broke the code! Guesses: {count:|}.")
+
+    trusts_answers = False  # True if they come from a calculator, so that none needs correcting
+    thinks_slowly = False  # True if preparing a guess should be done in the background
 
     def __init__(self, round: Round) -> None:
         self.round = round
@@ -43,80 +57,116 @@ class Driver(Observer):
 
     @property
     def wants_answer(self) -> bool:
+        """Whether the player's next move is an answer, and not a guess."""
         return self.round.player_answers
 
     @property
     def has_moves(self) -> bool:
+        """Whether the round has a move that could be taken back."""
         return bool(self.round.rows)
 
-    def guess_in(self, line: str) -> str:
-        """The part of a line that would be a code."""
+    # What the modes do differently.
+
+    def begin(self) -> str:
+        """Start the round, and return the opening keys to show the player.
+
+        By default there is nothing to do, and no keys.
+        """
+        return ""
+
+    def submit_move(self, text: str) -> str:
+        """Take a typed move, and return the keys that the caller must press for it, or "".
+
+        Each subclass implements this, and raises MoveError if the text is not a valid move.
+        """
+        raise NotImplementedError
+
+    def guess_part(self, line: str) -> str:
+        """Return the part of a typed line that would hold a guess: by default, all of it."""
         return line
 
     def move_in_place_of(self, key: int) -> str:
-        """The move that this key is meant to start, if the calculator cannot take it as it is."""
+        """Return a move to submit instead of pressing `key`, or by default "" to press the key."""
         return ""
-
-    def begin(self) -> str:
-        """Returns the keys that it pressed, as a player may see them."""
-        return ""
-
-    def move(self, text: str) -> str:
-        """Returns the keys to press, if any. Raises MoveError if the text is no move."""
-        raise NotImplementedError
 
     def reading(self) -> str:
-        """What the indicator says, if it shows the game's number."""
+        """Return a caption that says what the display means in the game: by default, ""."""
         return ""
 
     def why_refused(self) -> str:
-        """For ЕГГОГ, if it is the program's answer to a move."""
+        """Return why the program has answered a move with ЕГГОГ: by default "", for no reason."""
         return ""
 
     def think(self) -> None:
-        """Slow work that must come before the next question."""
-
-    def take_events(self) -> list[Event]:
-        events, self.events = self.events, []
-        return events
+        """Work out the next guess for the player to answer. By default, do nothing."""
 
     def undo(self) -> None:
+        """Take back the last row, and put the round in play again."""
         self.round.rows.pop()
         self.round.phase = "playing"
 
     def rewind(self) -> None:
-        """The debugger has stepped back."""
+        """Bring the round into line after the debugger has stepped back. By default, do nothing."""
 
     def fix(self, number: int, answer: Answer) -> None:
+        """Correct the answer in row `number`. By default that is not allowed: raise CalcError."""
         raise CalcError(tr("the calculator gave these answers, so there is nothing to correct"))
 
+    # What the modes share.
+
+    def take_events(self) -> list[Event]:
+        """Return the queued events, and empty the queue."""
+        events = self.events
+        self.events = []
+        return events
+
     def conflict(self, history: History | None = None) -> list[int]:
-        """The rows of a player's answers that no code fits, if there are any."""
+        """Return the numbers (from 1) of rows whose answers no code fits together, or [].
+
+        `history` is the round's own by default. Answers from a calculator are not checked.
+        """
         if self.trusts_answers:
             return []
-        history = self.round.history if history is None else history
-        return conflict_in(self.round.game, tuple(history)) if history else []
+        if history is None:
+            history = self.round.history
+        if not history:
+            return []
+        return conflict_in(self.round.game, tuple(history))
 
     def add_row(self, guess: str, answer: Answer, time: int = 0) -> None:
-        self.round.rows.append(Row(guess, *answer, time))
-        self.judge()
+        """Add a row to the board, queue the event for it, and end the round if the row does so.
 
-    def judge(self) -> None:
+        `time` is the calculator's count of instructions at that moment.
+        """
+        self.round.rows.append(Row(guess, answer.blacks, answer.whites, time))
+        self.events.append(Event.BOARD_CHANGED)
+        self.end_round_if_decided()
+
+    def end_round_if_decided(self) -> None:
+        """Mark the round as won if its last row wins, or as lost if it has run out of rows.
+
+        A round whose answers contradict each other stays in play, so that they can be corrected.
+        """
         round = self.round
-        self.events.append(Event.ROW)
-        if round.rows and not self.conflict():
-            if round.rows[-1].answer == round.game.win:
-                round.phase = "won"
-            elif len(round.rows) == round.limit:
-                round.phase = "lost"
+        if not round.rows or self.conflict():
+            return
+        if round.rows[-1].answer == round.game.win:
+            round.phase = "won"
+        elif len(round.rows) == round.limit:
+            round.phase = "lost"
 
     def read_code(self, code: str) -> str:
+        """Return the digits of a typed code. Raise MoveError if it is invalid in this game."""
         return valid_code(self.round.game, code)
 
     def read_answer(self, text: str) -> Answer:
-        answer = self.round.game.answer(text)
+        """Parse a typed answer. Raise MoveError if it is not one, or if no guess can earn it.
+
+        A lone 0 means one white pin, and queues an event so that the player is told this.
+        """
         if answer_in(text) is None:
             raise MoveError(tr("That is not an answer. Two black pins and one white are 2.1."))
+        answer = self.round.game.answer(text)
         if answer is None:
             raise MoveError(tr("No guess earns that. Count the pins again."))
         if text.strip() == "0":
@@ -125,10 +175,13 @@ class Driver(Observer):
 
 
 def valid_code(game: Game, text: str) -> str:
+    """Return the digits of a code typed as digits or colours' names. Raise MoveError if invalid."""
+    if word := find_unknown_colour(text):
+        colours = list_colours(game)
+        raise MoveError(
+            tr("{word} is not a colour here: {colours}.", word=quoted(word), colours=colours)
+        )
     code = code_in(text) or text
-    if word := stray_colour(text):
-        values = {"word": quoted(word), "colours": colour_list(game)}
-        raise MoveError(tr("{word} is not a colour here: {colours}.", **values))
     if fault := game.fault(code):
         raise MoveError(tr(fault, **game.facts))
     return code
@@ -136,14 +189,7 @@ def valid_code(game: Game, text: str) -> str:
 
 @lru_cache(maxsize=64)
 def conflict_in(game: Game, history: tuple[tuple[str, Answer], ...]) -> list[int]:
-    from ..logika.solver import conflict  # numpy takes a moment
+    """Return the numbers (from 1) of rows that no code fits together, or []. Results are cached."""
+    from ..logika.solver import find_conflicting_rows  # numpy takes a moment to load
 
-    return conflict(game, list(history))
-
-
-class MoveError(CalcError):
-    """A slip in play, which is told as a sentence and not as an error."""
-
-
-class ProgramError(MoveError):
-    """The program does not follow the protocol."""
+    return find_conflicting_rows(game, list(history))

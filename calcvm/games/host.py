@@ -1,4 +1,4 @@
-"""Rounds in a row: a single game, or a match with its score."""
+"""The host, which runs a session's games: a single round, or a match of several with its score."""
 
 import random
 from collections.abc import Callable
@@ -18,139 +18,181 @@ from .driver import Driver, Event, MoveError, ProgramError
 from .narrator import Narrator
 from .paper import MessageDriver, SolverDriver
 from .protocol import how_to_verify
-from .record import Match, Round
+from .record import Match, Mode, Round
 from .start import USUAL_GAME, Start
-from .words import code_in, stray_colour
+from .words import code_in, find_unknown_colour, is_clearly_a_code
+
+MOVE_PUNCTUATION = " \t.,-"  # what may stand between the digits of a guess or an answer
 
 
 class Host:
-    def __init__(self, calc: Calculator, tell: Narrator) -> None:
-        self.calc, self.tell, self.say = calc, tell, tell.say
-        self.on_finish: Callable[[Round], None] = lambda round: None
-        self.driver: Driver | None = None
+    """Starts rounds, passes moves to the round's driver, and has the narrator tell the results."""
+
+    def __init__(self, calc: Calculator, narrator: Narrator) -> None:
+        self.calc = calc
+        self.tell = narrator
+        self.say = narrator.say
+        self.on_finish: Callable[[Round], None] = lambda round: None  # called as each round ends
+        self.driver: Driver | None = None  # of the current round; None if no game is on
         self.match: Match | None = None
-        self.programs: dict[str, Program] = {}  # of this game or match: codemaker, breaker or both
-        self.finished: Round | None = None  # the last one, to review
-        self.coaching = False
-        self.peeking = False
-        self.dropped: Round | Match | None = None  # given up for a new one, not put aside
+        self.programs: dict[str, Program] = {}  # by role: "codemaker", "breaker" or both
+        self.finished: Round | None = None  # the last round that ended, for `review`
+        self.coaching = False  # warn of a guess that cannot win
+        self.peeking = False  # show the registers although they hold the secret
+        # The game that `new` last replaced. Unlike one that is put aside, it is not to be resumed.
+        self.dropped: Round | Match | None = None
+
+    # The state of play.
 
     @property
     def round(self) -> Round | None:
+        """The current round, which may be over, or None if no game is on."""
         return self.driver.round if self.driver else None
 
     @property
+    def program(self) -> Program:
+        """The program that the game or match was started with; without a game, the default one."""
+        program = self.programs.get("codemaker") or self.programs.get("breaker")
+        return program or bundled_program(USUAL_GAME)
+
+    @property
     def is_unfinished(self) -> bool:
+        """Whether there is a current round that is not over."""
         return self.round is not None and not self.round.is_over
 
     @property
     def wants_secret(self) -> bool:
-        """The next line must be typed unseen, and kept nowhere."""
+        """Whether the next line is a secret code, which must be masked and kept nowhere."""
         return self.round is not None and self.round.phase == "hiding"
 
     @property
     def hides_registers(self) -> bool:
+        """Whether the registers hold a secret that is in play, and the player is not peeking."""
         round = self.round
-        return bool(round and round.secret and round.phase == "playing" and not self.peeking)
+        if round is None or self.peeking:
+            return False
+        return bool(round.secret) and round.phase == "playing"
 
     def is_secret_next(self, guess: str) -> bool:
-        """Whether this guess ends a round, after which a friend hides a code."""
-        match, round = self.match, self.round
-        if not (match and round and guess and match.opponent == "friend"):
+        """Return whether `guess` would end the round, and a friend would then hide a new code."""
+        match = self.match
+        round = self.round
+        if match is None or match.opponent != "friend":
             return False
-        is_last = guess == round.secret or len(round.rows) + 1 == round.limit
-        return is_last and len(match.costs) + 1 < match.rounds
+        if round is None or not guess:
+            return False
+        ends_round = guess == round.secret or len(round.rows) + 1 == round.limit
+        return ends_round and match.round_number < match.rounds
 
-    def seat(self, round: Round | None) -> Driver | None:
-        if self.driver:
-            self.calc.observers.remove(self.driver)
-        self.driver = self.driver_for(round) if round else None
-        if self.driver:
-            self.calc.observers.append(self.driver)
-        return self.driver
-
-    def driver_for(self, round: Round) -> Driver:
-        if round.mode == "codemaker":
-            kind = RelayDriver if round.relayed else CodemakerDriver
-            return kind(round, self.calc, self.programs["codemaker"])
-        if round.mode == "breaker":
-            return CodebreakerDriver(round, self.calc, self.programs["breaker"])
-        return SolverDriver(round) if round.mode == "solver" else MessageDriver(round)
-
-    @property
-    def program(self) -> Program:
-        """The one that the game or the match was started with."""
-        own = self.programs.get("codemaker") or self.programs.get("breaker")
-        return own or bundled_program(USUAL_GAME)
-
-    def leave(self) -> None:
-        self.seat(None)
-        self.match, self.programs = None, {}
+    # Starting and leaving games.
 
     def play(self, start: Start) -> None:
+        """Start a new game or match in place of any other. Raise CalcError for bad options."""
         start.check()
-        self.match, self.finished = start.match, None
-        self.programs = {"breaker" if start.program.game == BREAKER else "codemaker": start.program}
-        self.programs |= {"breaker": start.rival} if start.rival else {}
-        self.next_round(start)
-
-    def set_peeking(self, is_on: bool) -> None:
-        if is_on and self.hides_registers:
-            self.note_help()
-        self.peeking = is_on
-
-    def cross_out(self, digit: str) -> None:
-        """Or bring it back."""
-        assert self.driver
-        self.driver.round.crossed = "".join(sorted(set(self.driver.round.crossed) ^ {digit}))
-
-    def give_up(self) -> None:
-        assert self.driver
-        self.driver.round.phase, self.driver.round.gave_up = "lost", True
-        self.conclude(self.driver)
+        self.match = start.match
+        self.finished = None
+        role = "breaker" if start.is_breaker else "codemaker"
+        self.programs = {role: start.program}
+        if start.rival:
+            self.programs["breaker"] = start.rival
+        self.start_round(start)
 
     def again(self, seed: str | None) -> Start:
-        """The same game or match."""
-        match = self.match
+        """Return the options for playing the current game or match afresh, with this seed."""
         start = Start(
             self.program,
             seed=seed,
             limit=self.round.limit if self.round else 0,
             by_message=isinstance(self.driver, MessageDriver),
         )
-        if match:
+        if match := self.match:
             start.match = Match(match.game, match.opponent, match.rounds)
             start.rival = self.programs.get("breaker")
         return start
 
-    def next_round(self, start: Start) -> None:
-        match, round = self.match, self.new_round(start)
-        if match:
-            values = {"number": len(match.costs) + 1, "rounds": match.rounds}
-            turn = self.tell.turn(match, round)
-            self.tell.announce(tr("Round {number} of {rounds}. {turn}.", turn=turn, **values))
-        self.peeking, driver = False, self.seat(round)
-        if driver and (not match or len(match.costs) < (1 if match.opponent == "friend" else 2)):
-            self.tell.opening(driver)
-        self.begin()
+    def leave(self) -> None:
+        """Forget the current round, match and programs, without a message."""
+        self.set_round(None)
+        self.match = None
+        self.programs = {}
 
-    def new_round(self, start: Start) -> Round:
-        match, name = self.match, start.program.game
-        round = Round(name, limit=start.limit, relayed=start.relayed)
-        rival = match.opponent if match and match.breaker else ""
-        if name == BREAKER or rival == "calculator":
-            round.name, round.mode = BREAKER, "breaker"
-        elif rival == "solver" or start.by_message:
-            round.mode = "message" if start.by_message else "solver"
-        elif start.secret == "" or (match and match.opponent == "friend"):
+    def start_round(self, start: Start) -> None:
+        """Create the next round, introduce it to the player, and begin it."""
+        round = self.create_round(start)
+        if self.match:
+            self.tell.announce_round(self.match, round)
+        self.peeking = False
+        self.set_round(round)
+        assert self.driver
+        if self.needs_introduction():
+            self.tell.introduce(self.driver)
+        self.begin_round()
+
+    def needs_introduction(self) -> bool:
+        """Return whether this round is a single game, or a match's first in its mode of play."""
+        if self.match is None:
+            return True
+        # Friends both play against the codemaker. Against anyone else, two modes alternate.
+        mode_count = 1 if self.match.opponent == "friend" else 2
+        return self.match.round_number <= mode_count
+
+    def create_round(self, start: Start) -> Round:
+        """Return a new round in the right mode; for a codemaker, with its secret arranged."""
+        mode = self.choose_mode(start)
+        name = BREAKER if mode == "breaker" else start.program.game
+        round = Round(name, mode, limit=start.limit, relayed=start.relayed)
+        if mode == "codemaker":
+            self.arrange_secret(round, start)
+        return round
+
+    def choose_mode(self, start: Start) -> Mode:
+        """Return the next round's mode of play, from the options and, in a match, the turn."""
+        match = self.match
+        guessing_opponent = match.opponent if match and match.guesser == 1 else None
+        if start.is_breaker or guessing_opponent == "calculator":
+            return "breaker"
+        if start.by_message:
+            return "message"
+        if guessing_opponent == "solver":
+            return "solver"
+        return "codemaker"
+
+    def arrange_secret(self, round: Round, start: Start) -> None:
+        """Set the round's secret, or a seed for the program, or make it wait for a typed secret."""
+        is_friends_match = self.match is not None and self.match.opponent == "friend"
+        if start.secret == "" or is_friends_match:
             round.phase = "hiding"
         elif start.seed is not None and start.program.seed_label:
             round.seed = start.seed
+        elif given_secret := code_in(start.secret or ""):
+            round.secret = given_secret
         else:
-            round.secret = code_in(start.secret or "") or round.game.draw(random.Random(start.seed))
-        return round
+            round.secret = round.game.draw(random.Random(start.seed))
 
-    def begin(self) -> None:
+    def set_round(self, round: Round | None) -> None:
+        """Replace the driver with one for `round`, which observes the calculator; None for none."""
+        if self.driver:
+            self.calc.observers.remove(self.driver)
+        self.driver = self.create_driver(round) if round else None
+        if self.driver:
+            self.calc.observers.append(self.driver)
+
+    def create_driver(self, round: Round) -> Driver:
+        """Return a new driver for the round's mode of play."""
+        if round.mode == "codemaker":
+            driver_class = RelayDriver if round.relayed else CodemakerDriver
+            return driver_class(round, self.calc, self.programs["codemaker"])
+        if round.mode == "breaker":
+            return CodebreakerDriver(round, self.calc, self.programs["breaker"])
+        if round.mode == "solver":
+            return SolverDriver(round)
+        return MessageDriver(round)
+
+    def begin_round(self) -> None:
+        """Have the driver begin, show its opening keys, and ask for the secret if one is needed.
+
+        If the program fails at its opening, leave the game and re-raise the ProgramError.
+        """
         assert self.driver
         try:
             keys = self.driver.begin()
@@ -159,121 +201,195 @@ class Host:
             raise
         if keys:
             self.tell.keys(keys, self.calc.display)
-        self.ask_for_secret()
+        self.ask_for_secret_if_needed()
 
-    def ask_for_secret(self) -> None:
-        if self.match and self.wants_secret:
-            maker = self.tell.players(self.match)[1 - self.match.breaker]
-            self.say(tr("{name}, type your secret code. It will not be shown.", name=maker))
-        elif self.wants_secret:
+    def ask_for_secret_if_needed(self) -> None:
+        """Print the request for a secret code if the round waits for one, by name in a match."""
+        if not self.wants_secret:
+            return
+        if self.match:
+            name = self.tell.players(self.match)[self.match.hider]
+            self.say(tr("{name}, type your secret code. It will not be shown.", name=name))
+        else:
             self.say(tr("Type your secret code. It will not be shown."))
 
+    # What a player does in a round.
+
     def is_move(self, line: str) -> bool:
-        """Digits or colours alone are a move, unless the calculator is waiting for one of them."""
+        """Return whether a typed line is meant as a move, valid or not, rather than as keys.
+
+        Digits or colours alone are a move, and so is an answer when one is wanted. Nothing is a
+        move while the calculator is in programming mode or in the middle of an instruction.
+        """
+        driver = self.driver
         m = self.calc.state
-        if not self.driver or line in (".", ",") or (line == "-" and not self.driver.wants_answer):
+        if driver is None or m.prefix or m.pending or m.programming:
             return False
-        guess = self.driver.guess_in(line)
-        numeric = all(char.isnumeric() or char in " \t.,-" for char in guess)
-        is_answer = self.driver.wants_answer and answer_in(line) is not None
-        is_one = numeric or is_answer or bool(code_in(guess) or stray_colour(guess))
-        return is_one and not (m.prefix or m.pending or m.programming)
+        if driver.wants_answer and answer_in(line) is not None:
+            return True
+        if line in (".", ",", "-"):  # alone, each of these is a key
+            return False
+        return looks_like_code(driver.guess_part(line))
 
     def move(self, line: str) -> str:
-        """Returns the keys to press, if any."""
+        """Take a typed move, and return the keys that the caller must press for it, or "".
+
+        The line is the secret if the round waits for one. While the rows conflict, a code asks
+        which answers are wrong. Raise MoveError if the game is over or the move is invalid.
+        """
         assert self.driver
-        driver, round, code = self.driver, self.driver.round, code_in(line)
+        driver = self.driver
+        round = driver.round
         if round.is_over:
             raise MoveError(tr("This game is over. Type new for another, or review to look back."))
         if round.phase == "hiding":
-            round.secret, round.phase = driver.read_code(code or line), "playing"
-            self.begin()
-            if self.match:
-                self.tell.announce(f"{self.tell.turn(self.match, round)}.")
-        elif driver.conflict() and not round.game.fault(code) and not round.game.answer(line):
-            for slip in coach.slips(round, code):
-                self.say(slip)
-        else:
-            return driver.move(line)
-        return ""
+            self.accept_secret(round, driver.read_code(line))
+            return ""
+        if driver.conflict() and is_clearly_a_code(round.game, line):
+            for message in coach.slips(round, code_in(line)):
+                self.say(message)
+            return ""
+        return driver.submit_move(line)
+
+    def accept_secret(self, round: Round, secret: str) -> None:
+        """Store the secret that a player typed and begin the round; in a match, say who guesses."""
+        round.secret = secret
+        round.phase = "playing"
+        self.begin_round()
+        if self.match:
+            self.tell.announce_turn(self.match, round)
+
+    def give_up(self) -> None:
+        """End the current round as lost by giving up, and go on as after any finished round."""
+        assert self.driver
+        self.driver.round.phase = "lost"
+        self.driver.round.gave_up = True
+        self.finish_round(self.driver)
+
+    def cross_out(self, digit: str) -> None:
+        """Cross this colour out in the current round, or bring it back if it is crossed out."""
+        assert self.driver
+        round = self.driver.round
+        crossed = set(round.crossed) ^ {digit}
+        round.crossed = "".join(sorted(crossed))
+
+    def set_peeking(self, is_on: bool) -> None:
+        """Turn peeking at the registers on or off. In a match, seeing a secret counts as help."""
+        if is_on and self.hides_registers:
+            self.note_help()
+        self.peeking = is_on
 
     def note_help(self) -> None:
-        """A hint or a peek in a match goes into the score."""
+        """Count a hint, peek or undo in the match's score, if a person is guessing in a match."""
         round = self.round
-        if self.match and round and round.phase == "playing" and not round.player_answers:
-            self.match.helps[self.match.breaker] += 1
+        if self.match is None or round is None:
+            return
+        if round.phase == "playing" and not round.player_answers:
+            self.match.helps[self.match.guesser] += 1
+
+    # Telling what has happened.
 
     def report(self) -> None:
-        """Tell what has happened since the last time."""
-        if not self.driver:
+        """Take the driver's events and tell them to the player, in a fixed order.
+
+        If a row has ended the round, also finish it, which in a match starts the next round.
+        """
+        driver = self.driver
+        if driver is None:
             return
-        driver, round, events = self.driver, self.driver.round, self.driver.take_events()
-        if Event.PUT_BACK in events:
+        events = driver.take_events()
+        board_changed = Event.BOARD_CHANGED in events
+        if Event.RESTORED in events:
             self.say(tr("The calculator is put back: the game so far was keyed in again."))
         if Event.LONE_ZERO in events:
             self.say(tr("0 is read as one white pin. No pins at all is 0.0."))
-        if Event.ROW in events:
-            self.report_row(round)
+        if board_changed:
+            self.report_board(driver.round)
         if Event.WRONG_ANSWER in events:
             self.say(f"{tr('By the rules, that answer is wrong.')} {how_to_verify(self.program)}")
-        if Event.ROW in events and round.is_over:
-            self.conclude(driver)
-        elif Event.ROW in events or Event.QUESTION in events:
+        if board_changed and driver.round.is_over:
+            self.finish_round(driver)
+        elif board_changed or Event.QUESTION in events:
             self.tell.question(driver)
         if Event.DISTURBED in events:
             self.say(tr("Those keys have disturbed the game. Your next move will put it back."))
 
-    def report_row(self, round: Round) -> None:
+    def report_board(self, round: Round) -> None:
+        """Print the board, then any answer to send to a friend, and any warning from the coach."""
         self.tell.board(round)
-        if round.relayed and round.rows:
+        if not round.rows:
+            return
+        if round.relayed:
             self.say(tr("Send back: {row}", row=round.rows[-1].answer.message))
-        if self.coaching and round.rows and not round.player_answers and not round.is_over:
-            for line in coach.warning(round):
-                self.say(line)
+        is_player_guessing = not round.player_answers and not round.is_over
+        if self.coaching and is_player_guessing:
+            warning = coach.warning_for_last_guess(round)
+            if warning:
+                self.say(warning)
 
     def recap(self) -> None:
-        """Where things stand, for a player who comes back."""
+        """Print where things stand: any match's score, the task, all rows, and what is awaited."""
         assert self.driver
+        round = self.driver.round
         if self.match:
-            self.tell.score(self.match)
-        if self.match and self.is_unfinished:
-            self.tell.announce(f"{self.tell.turn(self.match, self.driver.round)}.")
-        if self.driver.round.phase == "playing":
-            self.tell.opening(self.driver)
-        self.tell.board(self.driver.round, len(self.driver.round.rows))
+            self.tell.show_score(self.match)
+            if not round.is_over:
+                self.tell.announce_turn(self.match, round)
+        if round.phase == "playing":
+            self.tell.introduce(self.driver)
+        self.tell.board(round, rows=len(round.rows))
         self.tell.question(self.driver)
-        self.ask_for_secret()
+        self.ask_for_secret_if_needed()
 
-    def conclude(self, driver: Driver) -> None:
-        round, match = driver.round, self.match
+    def finish_round(self, driver: Driver) -> None:
+        """Announce the end of the round, keep it for review, and call `on_finish`.
+
+        In a match, add the round to the score, and start the next round or announce the winner.
+        """
+        round = driver.round
+        match = self.match
         self.finished = round
-        self.tell.ending(driver, match)
+        self.tell.announce_end_of_round(driver, match)
         self.on_finish(round)
-        if not match or match.over:
+        if match is None or match.over:
             self.say(tr("Type new for another game, or review to look back."))
             return
         match.costs.append(round.cost)
-        self.tell.score(match)
+        self.tell.show_score(match)
         if match.over:
-            self.tell.result(match)
+            self.tell.announce_winner(match)
         else:
-            self.next_round(Start(self.program, limit=round.limit))
+            self.start_round(Start(self.program, limit=round.limit))
+
+    # Saving.
 
     def saved(self) -> dict[str, Any]:
+        """Return the rounds, the match, the programs and the players' settings as data for JSON."""
         return {
-            "round": self.round and self.round.saved(),
-            "finished": self.finished and self.finished.saved(),
-            "match": self.match and asdict(self.match),
-            "programs": {part: program.saved() for part, program in self.programs.items()},
+            "round": self.round.saved() if self.round else None,
+            "finished": self.finished.saved() if self.finished else None,
+            "match": asdict(self.match) if self.match else None,
+            "programs": {role: program.saved() for role, program in self.programs.items()},
             "names": self.tell.names,
             "coaching": self.coaching,
             "peeking": self.peeking,
         }
 
     def restore(self, data: dict[str, Any]) -> None:
+        """Replace the host's state with data from `saved`, and give the round a new driver."""
         self.finished = Round.restored(data["finished"])
         self.match = Match(**data["match"]) if data["match"] else None
-        self.programs = {part: Program.restored(each) for part, each in data["programs"].items()}
+        self.programs = {
+            role: Program.restored(program) for role, program in data["programs"].items()
+        }
         self.tell.names = list(data["names"])
-        self.coaching, self.peeking = data["coaching"], data["peeking"]
-        self.seat(Round.restored(data["round"]))
+        self.coaching = data["coaching"]
+        self.peeking = data["peeking"]
+        self.set_round(Round.restored(data["round"]))
+
+
+def looks_like_code(text: str) -> bool:
+    """Return whether the text is only digits and punctuation (or is empty), or names a colour."""
+    if all(char.isnumeric() or char in MOVE_PUNCTUATION for char in text):
+        return True
+    return bool(code_in(text) or find_unknown_colour(text))

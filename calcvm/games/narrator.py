@@ -1,115 +1,178 @@
-"""Telling a player what happens in a game."""
+"""Telling the player what happens in a game."""
 
 from collections.abc import Callable
 
 from ..asm.keys import as_shown
 from ..language import tr
-from .board import USUAL_ROWS, Line, in_words, last_rows, legend, pegs, row_line
+from .board import (
+    USUAL_ROWS,
+    Line,
+    describe_pins,
+    draw_black_legend,
+    draw_last_rows,
+    draw_pegs_and_pins,
+    draw_white_legend,
+    pegs,
+)
 from .driver import Driver
 from .record import Match, Round
 
 
 class Narrator:
+    """Puts the state of a round or a match into words, and prints them through `say`."""
+
     def __init__(self, say: Callable[[Line | str], None], shows_board: Callable[[], bool]) -> None:
         self.say = say
-        self.shows_board = shows_board  # a screen may, so that it need not be printed
+        # Whether a screen has the board and the calculator in view, so they need not be printed.
+        self.is_board_on_screen = shows_board
         self.names: list[str] = []  # of the players, if they gave any
 
     def announce(self, text: str) -> None:
+        """Print a line in bold."""
         self.say([("bold", text)])
 
     def players(self, match: Match | None) -> tuple[str, str]:
-        opponent = match.opponent if match else "friend"
-        if opponent == "friend":
-            usual: list[str] = [tr("Player 1"), tr("Player 2")]
-            names = self.names + usual[len(self.names) :]
+        """Return the names of the two players, with defaults such as "You" for any not given.
+
+        Without a match, the players are taken to be two friends.
+        """
+        if match is None or match.opponent == "friend":
+            defaults = [tr("Player 1"), tr("Player 2")]
+            names = self.names + defaults[len(self.names) :]
             return names[0], names[1]
-        rival = tr("Solver") if opponent == "solver" else tr("Calculator")
-        return self.names[0] if self.names else tr("You"), rival
+        player = self.names[0] if self.names else tr("You")
+        opponent = tr("Solver") if match.opponent == "solver" else tr("Calculator")
+        return player, opponent
 
-    def keys(self, keys: str, display: str) -> None:
-        if not self.shows_board():
-            self.say(
-                [("", f"{tr('keys')}  {as_shown(keys):22} "), ("class:display", f"[{display:13}]")]
-            )
+    # A round.
 
-    def opening(self, driver: Driver) -> None:
+    def introduce(self, driver: Driver) -> None:
+        """Print a round's introduction: the task, the opponent, the pins' legend, how to move."""
         game = driver.round.game
         repeats = tr("repeats allowed") if game.repeats else tr("all different")
-        self.say(tr(driver.task, repeats=repeats, **game.facts))
-        if driver.opponent:
-            self.say(tr(driver.opponent))
-        self.say(legend())
-        self.say(tr(driver.how, example=("112233" if game.repeats else "123456")[: game.pegs]))
+        example_digits = "112233" if game.repeats else "123456"
+        self.say(tr(driver.task_phrase, repeats=repeats, **game.facts))
+        if driver.opponent_phrase:
+            self.say(tr(driver.opponent_phrase))
+        self.say(draw_black_legend() + draw_white_legend())
+        self.say(tr(driver.how_to_play_phrase, example=example_digits[: game.pegs]))
 
-    def turn(self, match: Match, round: Round) -> str:
-        players = self.players(match)
-        if round.phase == "hiding":
-            return tr("{name} hides a code", name=players[1 - match.breaker])
-        if players[match.breaker] == tr("You"):
-            return tr("You guess")
-        return tr("{name} guesses", name=players[match.breaker])
+    def keys(self, keys: str, display: str) -> None:
+        """Print the keys that were pressed and the display after them, unless a screen has both."""
+        if self.is_board_on_screen():
+            return
+        pressed = f"{tr('keys')}  {as_shown(keys):22} "
+        self.say([("", pressed), ("class:display", f"[{display:13}]")])
 
     def board(self, round: Round, rows: int = USUAL_ROWS) -> None:
-        """Only its last rows, so that a long game is no slower than a short one."""
-        if not self.shows_board():
-            for line in last_rows(round, rows):
+        """Print the board's last `rows` rows, or only the newest if a screen shows the board.
+
+        The limit keeps a move in a long game as fast as one in a short game.
+        """
+        if not self.is_board_on_screen():
+            for line in draw_last_rows(round, rows):
                 self.say(line)
         elif round.rows:
-            self.say(
-                [
-                    *row_line(len(round.rows), round.rows[-1])[:-1],
-                    ("", f"  {in_words(round.rows[-1].answer)}"),
-                ]
-            )
+            newest = round.rows[-1]
+            line = draw_pegs_and_pins(len(round.rows), newest)
+            self.say([*line, ("", f"  {describe_pins(newest.answer)}")])
 
     def question(self, driver: Driver) -> None:
+        """Ask the player to correct conflicting rows, or else to answer any guess that waits.
+
+        Print nothing unless the round is in play.
+        """
         round = driver.round
         if round.phase != "playing":
             return
-        if rows := ", ".join(map(str, driver.conflict())):
-            self.announce(tr("No code fits these rows together: {rows}.", rows=rows))
-            self.say(
-                tr("Correct one: fix {row} 2.1 sets the answer in row {row}.", row=len(round.rows))
-            )
-            self.say(tr("Or type the code itself, to see which answer is wrong."))
-        elif round.guess and driver.question:
-            number, asked = f"{len(round.rows) + 1:3}  ", f"  {tr(driver.question)}"
-            self.say([("", number), *pegs(round.guess), ("", asked)])
+        if conflicting_rows := driver.conflict():
+            self.explain_conflict(conflicting_rows, last_row=len(round.rows))
+        elif round.guess and driver.question_phrase:
+            number = f"{len(round.rows) + 1:3}  "
+            question = f"  {tr(driver.question_phrase)}"
+            self.say([("", number), *pegs(round.guess), ("", question)])
 
-    def ending(self, driver: Driver, match: Match | None) -> None:
+    def explain_conflict(self, conflicting_rows: list[int], last_row: int) -> None:
+        """Print which rows no code fits, and how to correct one, with `last_row` as the example."""
+        numbers = ", ".join(map(str, conflicting_rows))
+        self.announce(tr("No code fits these rows together: {rows}.", rows=numbers))
+        self.say(tr("Correct one: fix {row} 2.1 sets the answer in row {row}.", row=last_row))
+        self.say(tr("Or type the code itself, to see which answer is wrong."))
+
+    def announce_end_of_round(self, driver: Driver, match: Match | None) -> None:
+        """Print who broke the code and in how many guesses, or that the round was lost."""
         round = driver.round
+        guesses = len(round.rows)
         if round.phase == "lost":
-            if not round.gave_up:
-                self.announce(tr("No rows are left."))
-            if round.secret:
-                self.say([("", tr("The code was") + " "), *pegs(round.secret)])
-            elif round.gave_up:
-                self.say(tr("The game is abandoned."))
+            self.announce_loss(round)
         elif match and match.opponent == "friend":
-            values = {"name": self.players(match)[match.breaker], "count": len(round.rows)}
-            self.announce(tr("{name} broke the code! Guesses: {count:|}.", **values))
+            name = self.players(match)[match.guesser]
+            self.announce(
+                tr("{name} broke the code! Guesses: {count:|}.", name=name, count=guesses)
+            )
         else:
-            self.announce(tr(driver.victory, count=len(round.rows)))
+            self.announce(tr(driver.victory_phrase, count=guesses))
+
+    def announce_loss(self, round: Round) -> None:
+        """Print that the rows ran out or the game was abandoned, and the secret if it is known."""
+        if not round.gave_up:
+            self.announce(tr("No rows are left."))
+        if round.secret:
+            self.say([("", tr("The code was") + " "), *pegs(round.secret)])
+        elif round.gave_up:
+            self.say(tr("The game is abandoned."))
+
+    # A match.
+
+    def turn(self, match: Match, round: Round) -> str:
+        """Return whose turn it is, such as "Ann hides a code", "Bob guesses" or "You guess"."""
+        names = self.players(match)
+        if round.phase == "hiding":
+            return tr("{name} hides a code", name=names[match.hider])
+        if names[match.guesser] == tr("You"):
+            return tr("You guess")
+        return tr("{name} guesses", name=names[match.guesser])
+
+    def announce_turn(self, match: Match, round: Round) -> None:
+        """Print whose turn it is, in bold."""
+        self.announce(f"{self.turn(match, round)}.")
+
+    def announce_round(self, match: Match, round: Round) -> None:
+        """Print the number of the round that is starting, and whose turn it is, in bold."""
+        heading = tr(
+            "Round {number} of {rounds}. {turn}.",
+            number=match.round_number,
+            rounds=match.rounds,
+            turn=self.turn(match, round),
+        )
+        self.announce(heading)
 
     def score_lines(self, match: Match) -> list[str]:
-        lines: list[str] = []
+        """Return a line for each player: the name, the total of guesses, and any count of helps."""
+        lines = []
         for name, total, helps in zip(self.players(match), match.totals, match.helps, strict=True):
-            line: str = tr("{name}: {count:guess|guesses}", name=name, count=total)
-            helped = tr("helped {count:time|times}", count=helps)
-            lines.append(f"{line} ({helped})" if helps else line)
+            line = tr("{name}: {count:guess|guesses}", name=name, count=total)
+            if helps:
+                helped = tr("helped {count:time|times}", count=helps)
+                line += f" ({helped})"
+            lines.append(line)
         return lines
 
-    def score(self, match: Match) -> None:
+    def show_score(self, match: Match) -> None:
+        """Print a heading, and then both players' scores on one line."""
         first, second = self.score_lines(match)
         self.say(tr("The score so far; fewer guesses win."))
         self.say(f"{first}. {second}.")
 
-    def result(self, match: Match) -> None:
-        winner = self.players(match)[1 if match.totals[1] < match.totals[0] else 0]
-        if match.totals[0] == match.totals[1]:
+    def announce_winner(self, match: Match) -> None:
+        """Print who has won the match, by making fewer guesses, or that it is a draw."""
+        first_total, second_total = match.totals
+        if first_total == second_total:
             self.announce(tr("The match is a draw."))
-        elif winner == tr("You"):
+            return
+        first_name, second_name = self.players(match)
+        winner = first_name if first_total < second_total else second_name
+        if winner == tr("You"):
             self.announce(tr("The match is over. You win!"))
         else:
             self.announce(tr("The match is over. Winner: {name}.", name=winner))

@@ -1,57 +1,74 @@
-"""Games in which a player gives the answers and no calculator takes part."""
+"""The drivers of rounds in which a player types the answers and no calculator takes part."""
 
 from ..language import phrase
 from ..logika.rules import Answer
 from .driver import HOW_TO_ANSWER, THINK_OF_A_CODE, Driver, Event
 from .record import Row
-from .words import code_in
+from .words import is_clearly_a_code
 
 
 class PaperDriver(Driver):
-    def answer(self, text: str) -> None:
-        """While the answers contradict each other, a new one replaces the last."""
+    """A round without the calculator. The guess that waits for its answer is in `round.guess`."""
+
+    def record_answer(self, text: str) -> None:
+        """Add a row with the waiting guess and this typed answer.
+
+        While the rows contradict each other, replace the last row's answer instead.
+        """
         answer = self.read_answer(text)
         if self.conflict():
             self.fix(len(self.round.rows), answer)
-        else:
-            guess, self.round.guess = self.round.guess, ""
-            self.add_row(guess, answer)
+            return
+        guess = self.round.guess
+        self.round.guess = ""
+        self.add_row(guess, answer)
 
     def fix(self, number: int, answer: Answer) -> None:
+        """Correct the answer in row `number` (from 1), and drop the guess that was waiting.
+
+        A winning answer removes the later rows. The correction may end the round.
+        """
         round = self.round
-        round.rows[number - 1] = Row(round.rows[number - 1].guess, *answer)
+        guess = round.rows[number - 1].guess
+        round.rows[number - 1] = Row(guess, answer.blacks, answer.whites)
         if answer == round.game.win:
             del round.rows[number:]
         round.guess = ""
-        self.judge()
+        self.events.append(Event.BOARD_CHANGED)
+        self.end_round_if_decided()
 
 
 class SolverDriver(PaperDriver):
     """The reference solver breaks the player's code."""
 
-    task, how = THINK_OF_A_CODE, HOW_TO_ANSWER
-    opponent = phrase("The solver guesses. It is the reference engine, not the calculator.")
-    question = phrase("Blacks and whites?")
-    victory = phrase("The solver broke your code. Guesses: {count:|}.")
+    task_phrase = THINK_OF_A_CODE
+    opponent_phrase = phrase("The solver guesses. It is the reference engine, not the calculator.")
+    how_to_play_phrase = HOW_TO_ANSWER
+    question_phrase = phrase("Blacks and whites?")
+    victory_phrase = phrase("The solver broke your code. Guesses: {count:|}.")
     thinks_slowly = True
 
     def begin(self) -> str:
+        """Queue the question about the solver's first guess, and return "" for no keys."""
         self.events.append(Event.QUESTION)
         return ""
 
     def think(self) -> None:
-        from ..logika.solver import solve
+        """Put the solver's next guess in `round.guess`, if the round is in play and needs one."""
+        from ..logika.solver import solve  # numpy takes a moment to load
 
         round = self.round
         if round.phase == "playing" and not round.guess and not self.conflict():
             round.guess = solve(round.game, round.history).guess
 
-    def move(self, text: str) -> str:
+    def submit_move(self, text: str) -> str:
+        """Record a typed answer to the solver's guess, and return "" for no keys."""
         self.think()
-        self.answer(text)
+        self.record_answer(text)
         return ""
 
     def undo(self) -> None:
+        """Take back the last row, so that its guess waits for an answer again."""
         self.round.guess = self.round.rows[-1].guess
         super().undo()
 
@@ -59,35 +76,49 @@ class SolverDriver(PaperDriver):
 class MessageDriver(PaperDriver):
     """The player guesses, and types the answers that a friend sends back."""
 
-    task = phrase("Break your friend's code: {pegs} digits, {first}-{last}, {repeats}.")
-    how = phrase("Type a guess, like {example}, and send it. Then type the answer that comes back.")
-    question = phrase("Send it. What is the answer?")
+    task_phrase = phrase("Break your friend's code: {pegs} digits, {first}-{last}, {repeats}.")
+    how_to_play_phrase = phrase(
+        "Type a guess, like {example}, and send it. Then type the answer that comes back."
+    )
+    question_phrase = phrase("Send it. What is the answer?")
 
     @property
     def has_moves(self) -> bool:
+        """Whether there is a row, or a guess that waits for its answer, to take back."""
         return bool(self.round.rows or self.round.guess)
-
-    def guess_in(self, line: str) -> str:
-        return line.partition("=")[0]
 
     @property
     def wants_answer(self) -> bool:
+        """Whether an answer comes next: a guess waits for one, or the rows conflict."""
         return bool(self.round.guess or self.conflict())
 
-    def move(self, text: str) -> str:
-        round, (guess, equals, pins) = self.round, text.partition("=")
-        another_guess = not round.game.fault(code_in(text)) and round.game.answer(text) is None
-        if self.conflict() or (round.guess and not equals and not another_guess):
-            self.answer(pins or text)
+    def guess_part(self, line: str) -> str:
+        """Return the line up to any "=", since a move may be written GUESS=ANSWER."""
+        guess, _, _ = line.partition("=")
+        return guess
+
+    def submit_move(self, text: str) -> str:
+        """Record a typed guess, answer or GUESS=ANSWER, and return "" for no keys.
+
+        A new guess replaces one that waits for its answer. While the rows conflict, only the
+        answer in the text is used.
+        """
+        guess, equals_sign, pins = text.partition("=")
+        has_guess = bool(equals_sign) or is_clearly_a_code(self.round.game, text)
+        answers_waiting_guess = bool(self.round.guess) and not has_guess
+        if self.conflict() or answers_waiting_guess:
+            self.record_answer(pins or text)
             return ""
-        round.guess = self.read_code(guess.strip())
-        if equals:
-            self.answer(pins)
+        self.round.guess = self.read_code(guess.strip())
+        if equals_sign:
+            self.record_answer(pins)
         else:
             self.events.append(Event.QUESTION)
         return ""
 
     def undo(self) -> None:
-        if not self.round.guess:
+        """Take back the guess that waits for its answer or, if there is none, the last row."""
+        if self.round.guess:
+            self.round.guess = ""
+        else:
             super().undo()
-        self.round.guess = ""

@@ -1,10 +1,11 @@
-"""How a game program is played: the keys that go in and the number that comes out.
+"""How a game program is played: the keys that go in, and the number that comes out.
 
-`play` and `verify` both go by this, and docs/playing.md has it for people.
+On the *standard protocol*, a codemaker takes its secret and shows 0. It answers each guess with
+blacks.whites, and a winning one with minus the number of guesses. `play` uses only this protocol,
+while `verify` can be told of others. docs/playing.md describes it for users.
 """
 
 import re
-from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -22,163 +23,253 @@ from ..machine.models import MK61
 from ..output import command_line
 from ..workbench.arrays import StrayPointerError, guard_arrays
 
+# The result of a run: the number on display, or else the display's text, NO_STOP or an error.
+DisplayValue = Decimal | str
+
 SECRET_KEYS = "{code} RTN RS"
 GUESS_KEYS = "{code} RS"
-PINS = "2.1"
-SHORT_FORMS = {PINS: "{b}.{w}", "21": "{b}{w}"}
-BREAKER_KEYS = "RTN RS"
-_FIELD = re.compile(r"\{([^{}]*)\}")
+BREAKER_KEYS = "RTN RS"  # they start a codebreaker, which then shows its first guess
+STANDARD_ANSWER = "2.1"
+ANSWER_SHORTHANDS = {STANDARD_ANSWER: "{b}.{w}", "21": "{b}{w}"}
+_FIELD = re.compile(r"\{([^{}]*)\}")  # {b+w}
+_SIGNED_TERM = re.compile(r"([-+]?)([^-+]+)")  # each of "pegs", "-b" and "+1" in pegs-b+1
 
 
 def game_of(name: str) -> Game:
+    """Return the game for the name on a program's .game line. A breaker plays logika."""
     return GAMES["logika" if name == BREAKER else name]
 
 
 def answer_keys(answer: Answer) -> str:
-    """For a codebreaker."""
+    """Return the keys that give this answer to a codebreaker program: "2 ENTER 1 RS"."""
     return f"{answer.blacks} ENTER {answer.whites} RS"
 
 
-def shown(calc: Calculator, keys: str) -> Decimal | str:
-    """Press the keys. The number on display, or the text if it is none, or NO_STOP."""
+def shown(calc: Calculator, keys: str) -> DisplayValue:
+    """Press the keys, and return the number that the calculator then shows.
+
+    If it shows no number, return the display's text. Return NO_STOP if the program hangs, and the
+    error's message if a pointer strays outside the program's arrays.
+    """
     try:
         calc.press(keys)
     except StepLimitError:
         return NO_STOP
     except StrayPointerError as error:
         return error.message
-    number = None if calc.error or calc.state.programming else calc["X"]
+    if calc.error or calc.state.programming:
+        return calc.display.strip()
+    number = calc["X"]  # None if it has a digit A-F
     return calc.display.strip() if number is None else number
 
 
-def shown_text(value: Decimal | str) -> str:
+def shown_text(value: DisplayValue) -> str:
+    """Return a displayed value as text; a number is written with no exponent or needless zeros."""
     return value if isinstance(value, str) else format(value.normalize(), "f")
 
 
 def how_to_verify(program: Program) -> str:
-    model = ["--model", program.model.name] if program.model != MK61 else []
-    command = command_line("verify", program.name, *model)
+    """Return a sentence with the `calcvm verify` command that finds a fault in this program."""
+    model_option = ["--model", program.model.name] if program.model != MK61 else []
+    command = command_line("verify", program.name, *model_option)
     return tr("To find the fault: {command}", command=command)
 
 
-def number_for(template: str, **terms: int) -> Decimal:
-    """Fill in fields such as {b} and {b+w}."""
+def evaluate_template(template: str, **variables: int) -> Decimal:
+    """Return the number that a template such as "{b}.{w}" or "{b}{b+w}" spells with these values.
 
-    def total(field: re.Match[str]) -> str:
-        parts = re.findall(r"([-+]?)([^-+]+)", field[1].replace(" ", "").lower())
-        values = (int(sign + str(terms.get(name, name))) for sign, name in parts)
-        return str(sum(values)) if parts else "?"
+    Raise CalcError if it does not spell a number.
+    """
+    try:
+        text = _FIELD.sub(lambda field: str(evaluate_sum(field[1], variables)), template)
+        number = decimal_in(text.strip())
+    except ValueError:
+        number = None
+    if number is None:
+        message = tr("{word} does not give a number", word=quoted(template))
+        raise CalcError(message, write_it_like("{b}.{w}, {b}{b+w}"))
+    return number
 
-    with suppress(ValueError):
-        if (number := decimal_in(_FIELD.sub(total, template).strip())) is not None:
-            return number
-    message = tr("{word} does not give a number", word=quoted(template))
-    raise CalcError(message, write_it_like("{b}.{w}, {b}{b+w}"))
+
+def evaluate_sum(expression: str, variables: dict[str, int]) -> int:
+    """Return the value of a sum of variables and integers, such as "pegs-b+1".
+
+    Raise ValueError if it has no terms, or an unknown one.
+    """
+    terms = _SIGNED_TERM.findall(expression.replace(" ", "").lower())
+    if not terms:
+        raise ValueError(expression)
+    total = 0
+    for sign, term in terms:
+        digits = variables.get(term, term)
+        total += int(f"{sign}{digits}")
+    return total
 
 
 @dataclass(frozen=True)
 class GameProtocol:
-    """In a template of keys, {code} is the whole code and {1}, {2} ... are its digits."""
+    """A game program, with the keys that it takes and the displays that it must give.
+
+    In a template of keys, {code} is the whole code and {1}, {2} ... are its digits. In a template
+    of a display, {b} and {w} are the blacks and whites, and a field may be a sum, as in {b+w}.
+    """
 
     program: Program
     game: Game
     secret_keys: str = SECRET_KEYS
     guess_keys: str = GUESS_KEYS
-    answer: str = PINS
+    answer: str = STANDARD_ANSWER  # the template of the display after a guess, or a shorthand
     max_steps: int = 20_000  # for one line of keys; two hours on the device
     refuses: bool = False  # an invalid guess must show ЕГГОГ and cost no turn
-    win: str = ""  # what a win must show, if that is not our own rule
-    secret_from: tuple[str, ...] = ()  # registers, if the program draws its secret from a {seed}
-    observers: tuple[Observer, ...] = ()  # of each calculator that plays it
+    win: str = ""  # the template of the display after a win, or "any"; "" for the default
+    secret_from: tuple[str, ...] = ()  # the registers of a secret that it draws from a {seed}
+    observers: tuple[Observer, ...] = ()  # added to each calculator that plays it
 
     @property
     def standard(self) -> bool:
-        ours = (SECRET_KEYS, GUESS_KEYS, SHORT_FORMS[PINS])
-        return (self.secret_keys, self.guess_keys, self.pins) == ours and not self.secret_from
+        """Whether the program takes the default keys and secret, and shows blacks.whites."""
+        return (
+            self.secret_keys == SECRET_KEYS
+            and self.guess_keys == GUESS_KEYS
+            and self.pins_template == ANSWER_SHORTHANDS[STANDARD_ANSWER]
+            and not self.secret_from
+        )
 
     @property
-    def pins(self) -> str:
-        return SHORT_FORMS.get(self.answer, self.answer)
+    def pins_template(self) -> str:
+        """The template of the display after a guess, with a shorthand such as "2.1" expanded."""
+        return ANSWER_SHORTHANDS.get(self.answer, self.answer)
 
     @property
     def seed_label(self) -> str:
-        """Where it draws its own secret. Without a .game line, a Logika does so at `random`."""
+        """The label at which the program draws its own secret from a seed, or "" if it cannot.
+
+        Only a standard game on the standard protocol has one. For a Logika whose .game line names
+        none, it is the label `random`, if the program has that.
+        """
         if not self.standard or self.game != GAMES[self.game.name]:
             return ""
-        unsaid = self.game.name == "logika" and "random" in self.program.labels
-        return self.program.seed_label or ("random" if unsaid else "")
+        if self.program.seed_label:
+            return self.program.seed_label
+        if self.game.name == "logika" and "random" in self.program.labels:
+            return "random"
+        return ""
+
+    # The keys that go in.
 
     def seed_keys(self, seed: object) -> str:
-        return f"{seed} GTO {self.program.labels[self.seed_label]:02} RS"
+        """Return the keys that make the program draw its secret from `seed`: "1984 GTO 75 RS"."""
+        address = self.program.labels[self.seed_label]
+        return f"{seed} GTO {address:02} RS"
+
+    def keys(self, template: str, code: str) -> str:
+        """Fill a template of keys: {code} and {seed} with `code`, {1}, {2} ... with its digits."""
+        digits = {str(place): digit for place, digit in enumerate(code, 1)}
+        return Template(template).filled({"code": code, "seed": code, **digits})
 
     @cached_property
     def guess_plan(self) -> list[int]:
-        return self.plan(self.guess_keys)
+        """The key numbers that enter a guess, with -n standing for the guess's nth digit."""
+        return self.compile_keys(self.guess_keys)
 
-    def plan(self, template: str) -> list[int]:
-        """The template's keys, with -n standing for the code's nth digit."""
-        places = [str(place) for place in range(1, self.game.pegs + 1)]
-        for field in set(Template(template).fields()) - {"code", *places}:
-            hint = tr("write {{code}} or {{1}}-{{{last}}}", last=places[-1])
-            raise CalcError(tr("unknown field {{{name}}}", name=field), hint)
+    def compile_keys(self, template: str) -> list[int]:
+        """Return a template's keys as key numbers, with -n standing for the code's nth digit.
+
+        Raise CalcError if the template has an unknown field, or leaves out a digit of the code.
+        """
+        places = range(1, self.game.pegs + 1)
+        placeholders = {str(place): [-place] for place in places}
+        placeholders["code"] = [-place for place in places]
+
+        unknown_fields = set(Template(template).fields()) - set(placeholders)
+        if unknown_fields:
+            hint = tr("write {{code}} or {{1}}-{{{last}}}", last=self.game.pegs)
+            raise CalcError(tr("unknown field {{{name}}}", name=unknown_fields.pop()), hint)
+
         keys: list[int] = []
-        for part in Template(template).plan(["code", *places], self.program):
-            digits = [-int(place) for place in places if part in ("code", place)]
-            keys += part if isinstance(part, bytes) else digits
-        if not set(range(-self.game.pegs, 0)) <= set(keys):
+        for part in Template(template).plan(placeholders, self.program):
+            # A part is either key numbers or the name of a field.
+            keys += part if isinstance(part, bytes) else placeholders[part]
+        if not set(placeholders["code"]) <= set(keys):
             message = tr("the keys {keys} leave out digits of the code", keys=quoted(template))
             raise CalcError(message, tr("use {{code}}"))
         return keys
 
-    def keys(self, template: str, code: str) -> str:
-        digits = {str(place): digit for place, digit in enumerate(code, 1)}
-        return Template(template).filled({"code": code, "seed": code, **digits})
-
     def check(self) -> None:
-        """So that a bad template is reported before any work."""
-        self.plan(self.guess_keys)
+        """Raise CalcError if any template is bad, so that this is reported before any work."""
+        self.compile_keys(self.guess_keys)
         if self.secret_from:
-            parse_keys(self.keys(self.secret_keys, "2"), self.program)
+            parse_keys(self.keys(self.secret_keys, "2"), self.program)  # any seed will do
         else:
-            self.plan(self.secret_keys)
-        if not _FIELD.search(self.pins):
+            self.compile_keys(self.secret_keys)
+        if not _FIELD.search(self.pins_template):
             raise CalcError(tr("the answer {word} has no {{b}} or {{w}}", word=quoted(self.answer)))
         for blacks in range(self.game.pegs + 1):
             for whites in range(self.game.pegs + 1 - blacks):
-                self.right(Answer(blacks, whites), turn=1)
+                self.right(Answer(blacks, whites), turn=1)  # raises if it gives no number
 
     def calculator(self, secret: str = "0") -> Calculator:
-        """A program that draws its secret may use the random key, so the seed is that key's too."""
-        calc = Calculator(seed=int(secret) if self.secret_from else 0, max_steps=self.max_steps)
+        """Return a new calculator with the program loaded and observers attached; press no key.
+
+        If the program draws its own secret, `secret` is its seed, and seeds the random key too.
+        """
+        seed = int(secret) if self.secret_from else 0
+        calc = Calculator(seed=seed, max_steps=self.max_steps)
         calc.load(self.program)
         calc.observers.extend(self.observers)
         guard_arrays(calc, self.program)
         return calc
 
+    # What comes out.
+
     def hidden(self, calc: Calculator, secret: str) -> str:
-        """The code that the calculator holds, once the secret or the seed is keyed in."""
+        """Return the code that the calculator holds, once the secret or seed has been keyed in.
+
+        That is `secret` itself, unless the program draws its own. Then it is read from the
+        registers of `secret_from`, with "?" for one that holds no decimal number.
+        """
         if not self.secret_from:
             return secret
-        numbers = (calc[name] for name in self.secret_from)
-        digits = "".join("?" if number is None else shown_text(number) for number in numbers)
-        return digits.zfill(self.game.pegs) if len(self.secret_from) == 1 else digits
+        digits = ""
+        for register in self.secret_from:
+            number = calc[register]
+            digits += "?" if number is None else shown_text(number)
+        if len(self.secret_from) == 1:  # a whole code in one register loses its leading zeros
+            return digits.zfill(self.game.pegs)
+        return digits
 
-    def accepted(self, after_secret: Decimal | str) -> bool:
-        """Only our own protocol must show 0 once the secret is in."""
-        return after_secret == 0 if self.standard else after_secret != NO_STOP
+    def accepted(self, after_secret: DisplayValue) -> bool:
+        """Return whether this display shows that the program has taken its secret.
+
+        On the standard protocol it must be 0. On any other, the program need only stop.
+        """
+        if self.standard:
+            return after_secret == 0
+        return after_secret != NO_STOP
 
     def right(self, answer: Answer, turn: int) -> Decimal | None:
-        """What the display must show; None for anything."""
-        terms = {"b": answer.blacks, "w": answer.whites, "pegs": self.game.pegs}
-        if answer != self.game.win:
-            return number_for(self.pins, **terms)
-        win = self.win or ("-{turn}" if self.standard else "any")
-        return None if win == "any" else number_for(win, turn=turn, **terms)
+        """Return the number that must be shown for `answer` at this turn, or None if any will do.
 
-    def read(self, value: Decimal | str) -> Answer | None:
-        """The pins on display, on our own protocol."""
+        By default a win shows minus the turn on the standard protocol, and anything on another.
+        """
+        variables = {"b": answer.blacks, "w": answer.whites, "pegs": self.game.pegs}
+        if answer != self.game.win:
+            return evaluate_template(self.pins_template, **variables)
+        default_template = "-{turn}" if self.standard else "any"
+        template = self.win or default_template
+        if template == "any":
+            return None
+        return evaluate_template(template, turn=turn, **variables)
+
+    def read_answer(self, value: DisplayValue) -> Answer | None:
+        """Return the answer that a display shows on the standard protocol, or None if it is none.
+
+        A negative integer is a win. Anything else must be a possible blacks.whites.
+        """
         if isinstance(value, str):
             return None
         if value < 0 and value == int(value):
             return self.game.win
-        return self.game.answer(f"{value:.1f}") if value == round(value, 1) else None
+        if value != round(value, 1):
+            return None
+        return self.game.answer(f"{value:.1f}")

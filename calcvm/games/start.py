@@ -1,4 +1,4 @@
-"""The options of a new game, and which of them go together."""
+"""The options of a new game, which of them go together, and finding the game's program."""
 
 import os
 import re
@@ -18,61 +18,82 @@ from .words import code_in
 
 USUAL_GAME = "logika"
 OPPONENTS = ("friend", "calculator", "solver")
+_SEED = re.compile(r"(?=.*[1-9])[0-9]{1,20}([.,][0-9]{1,7})?")  # 1984 or 37.45, but not zero
 
 
 @dataclass
 class Start:
-    """How a game or a match begins."""
+    """The options with which a game or a match begins."""
 
     program: Program
     match: Match | None = None
-    secret: str | None = None  # empty for one that a player will type unseen
-    seed: str | None = None
-    limit: int = 0
-    by_message: bool = False
-    relayed: bool = False
-    rival: Program | None = None  # the breaker, in a match against the calculator
+    secret: str | None = None  # None to draw one; "" for one that a player will type, masked
+    seed: str | None = None  # from which to draw the secret
+    limit: int = 0  # of rows; 0 for none
+    by_message: bool = False  # a distant friend has the secret, and sends the answers
+    relayed: bool = False  # a distant friend guesses, and is sent the answers
+    rival: Program | None = None  # the breaker program, in a match against the calculator
+
+    @property
+    def is_breaker(self) -> bool:
+        """Whether the program is a codebreaker, and not a codemaker."""
+        return self.program.game == BREAKER
 
     def check(self) -> None:
-        match, chosen = self.match, self.secret is not None or self.seed is not None
-        game, is_breaker = game_of(self.program.game), self.program.game == BREAKER
-        typed = is_breaker or self.by_message or (match and match.opponent == "friend")
-        if self.secret is not None and self.seed is not None:
-            raise CalcError(tr("give a secret or a seed, not both"))
-        if typed and chosen:
-            raise CalcError(tr("in this game a player thinks of the code; give no secret or seed"))
-        if self.by_message and (match or is_breaker):
+        """Raise CalcError if the options do not go together, or the secret or seed is invalid."""
+        self.check_source_of_secret()
+        if self.by_message and (self.match or self.is_breaker):
             raise CalcError(tr("a game by message is one game, in which you guess"))
-        if match and (is_breaker or (self.rival and game != game_of(BREAKER))):
-            raise CalcError(
-                tr("a match is played at a codemaker's game; against the calculator, at logika")
-            )
-        if match and match.rounds % 2:
-            raise CalcError(tr("a fair match has an even number of rounds"))
+        if self.match:
+            self.check_match(self.match)
         if self.secret:
-            game.check(code_in(self.secret) or self.secret)
-        if self.seed is not None and not re.fullmatch(
-            r"(?=.*[1-9])[0-9]{1,20}([.,][0-9]{1,7})?", self.seed
-        ):
+            game_of(self.program.game).check(code_in(self.secret) or self.secret)
+        if self.seed is not None and not _SEED.fullmatch(self.seed):
             message = tr("{word} is not a seed", word=quoted(self.seed))
             raise CalcError(message, tr("give a number above 1, like 1984"))
 
+    def check_source_of_secret(self) -> None:
+        """Raise CalcError for a secret with a seed, or for either if a player picks the code."""
+        has_secret = self.secret is not None
+        has_seed = self.seed is not None
+        if has_secret and has_seed:
+            raise CalcError(tr("give a secret or a seed, not both"))
+        is_friends_match = self.match is not None and self.match.opponent == "friend"
+        player_picks_code = self.is_breaker or self.by_message or is_friends_match
+        if player_picks_code and (has_secret or has_seed):
+            raise CalcError(tr("in this game a player thinks of the code; give no secret or seed"))
+
+    def check_match(self, match: Match) -> None:
+        """Raise CalcError if the program does not suit this match, or if its rounds are odd."""
+        is_game_that_breakers_play = game_of(self.program.game) == game_of(BREAKER)
+        if self.is_breaker or (self.rival and not is_game_that_breakers_play):
+            raise CalcError(
+                tr("a match is played at a codemaker's game; against the calculator, at logika")
+            )
+        if match.rounds % 2 != 0:
+            raise CalcError(tr("a fair match has an even number of rounds"))
+
 
 def bundled_games() -> list[str]:
+    """Return the names of the bundled programs that have a .game line."""
     return [name for name in bundled() if bundled_program(name).game]
 
 
 def game_program(word: str, model: str | None = None) -> Program:
-    """A bundled program, or else a file. `model` is for a file."""
+    """Return the bundled game program that `word` names, or else read it from that path.
+
+    `model` applies only to a file. Raise CalcError if there is no such program, or if it has no
+    .game line.
+    """
     if name := bundled_name(word):
         program = bundled_program(name)
     elif os.path.lexists(word):
         program = read_program(word, model)
     else:
         names = list(map(spoken_name, bundled_games()))
-        known = tr("the games are {names}", names=", ".join(names))
+        all_names = tr("the games are {names}", names=", ".join(names))
         message = tr("{word} is not a game or a file", word=quoted(word))
-        raise CalcError(message, did_you_mean(word, names, known))
+        raise CalcError(message, did_you_mean(word, names, all_names))
     if not program.game:
         message = tr("{word} has no .game line, so it has no board", word=quoted(word))
         raise CalcError(message, tr("load it on the calculator, or add a line like .game logika"))
@@ -80,16 +101,29 @@ def game_program(word: str, model: str | None = None) -> Program:
 
 
 def match_start(program: Program, who: str, rounds: int = 2, model: str | None = None) -> Start:
-    """`who` is one of OPPONENTS, or a breaker program for the calculator to run."""
+    """Return the options for a match at the game of `program` against `who`.
+
+    `who` is one of OPPONENTS, or the name or path of a breaker program for the calculator to run.
+    """
     if who in OPPONENTS:
+        opponent = who
         rival = bundled_program(BREAKER) if who == "calculator" else None
-        return Start(program, Match(program.game, who, rounds), rival=rival)
-    rival = game_program(who, model) if bundled_name(who) or os.path.lexists(who) else None
-    if not rival or rival.game != BREAKER:
-        raise CalcError(tr("the opponent is friend, calculator, solver, or a breaker program"))
-    return Start(program, Match(program.game, "calculator", rounds), rival=rival)
+    else:
+        opponent = "calculator"
+        rival = read_opponent_program(who, model)
+    return Start(program, Match(program.game, opponent, rounds), rival=rival)
+
+
+def read_opponent_program(word: str, model: str | None) -> Program:
+    """Return the breaker program with this bundled name or path. Raise CalcError if it is none."""
+    if bundled_name(word) or os.path.lexists(word):
+        program = game_program(word, model)
+        if program.game == BREAKER:
+            return program
+    raise CalcError(tr("the opponent is friend, calculator, solver, or a breaker program"))
 
 
 def challenge_start(token: str) -> Start:
+    """Return the options for playing the game and the secret that a challenge token holds."""
     name, secret = read_token(token)
     return Start(bundled_program(name), secret=secret)

@@ -1,80 +1,133 @@
-"""The games that a player has finished, a line of JSON for each."""
+"""The statistics of the games that a player has finished, kept as a line of JSON for each."""
 
 import json
 from functools import cache
 from statistics import fmean
-from typing import Any
+from typing import NamedTuple
 
 from ..files import append_line, cannot_read, state_folder
 from ..formats.shelf import spoken_name
 from ..language import tenths, tr
-from ..logika.rules import GAMES, Answer, score
+from ..logika.rules import GAMES, Answer, Game, score
 from .record import Round
 
 VERSION = 1
-FILE = "stats.jsonl"
-MOST_GUESSES = 1_000_000  # more is damage
+FILE_NAME = "stats.jsonl"
+GUESS_LIMIT = 1_000_000  # a line with this many guesses is damaged
+# The variant, games played, games won, fewest guesses, mean guesses, the solver's mean.
+COLUMNS = "{:22}{:>7}{:>6}{:>7}{:>8}{:>9}"
+
+
+class FinishedGame(NamedTuple):
+    """One line of the statistics file."""
+
+    game: Game
+    secret: str  # may be "" in a lost game
+    guesses: int
+    won: bool
 
 
 def record(round: Round) -> None:
-    secret = round.rows[-1].guess if round.phase == "won" else round.secret
-    entry = {"version": VERSION, "game": round.game.name, "secret": secret}
-    entry |= {"guesses": len(round.rows), "won": round.phase == "won"}
-    append_line(state_folder() / FILE, json.dumps(entry))
+    """Append a finished round to the statistics file."""
+    won = round.phase == "won"
+    entry = {
+        "version": VERSION,
+        "game": round.game.name,
+        # In a game by message, the secret is known only as the winning guess.
+        "secret": round.rows[-1].guess if won else round.secret,
+        "guesses": len(round.rows),
+        "won": won,
+    }
+    append_line(state_folder() / FILE_NAME, json.dumps(entry))
 
 
-def entry_in(line: str) -> dict[str, Any] | None:
+def read_lines() -> list[str]:
+    """Return the statistics file's lines, or [] if it is absent. Raise if it is unreadable."""
     try:
-        entry: dict[str, Any] = json.loads(line)
-        kinds = [type(entry[field]) for field in ("secret", "guesses", "won")]
-        is_sound = entry["version"] == VERSION and kinds == [str, int, bool]
-        is_sound = is_sound and 0 < entry["guesses"] < MOST_GUESSES
-        fault = GAMES[entry["game"]].fault(entry["secret"])
-        return entry if is_sound and not (entry["won"] and fault) else None
+        path = state_folder() / FILE_NAME
+        if not path.is_file():
+            return []
+        return path.read_text("utf-8", "replace").splitlines()
+    except OSError as error:
+        raise cannot_read(FILE_NAME, error) from None
+
+
+def parse_line(line: str) -> FinishedGame | None:
+    """Parse a line of the statistics file; return None if it is damaged or of another version."""
+    try:
+        entry = json.loads(line)
+        version = entry["version"]
+        result = FinishedGame(GAMES[entry["game"]], entry["secret"], entry["guesses"], entry["won"])
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
+    return result if version == VERSION and is_plausible(result) else None
+
+
+def is_plausible(result: FinishedGame) -> bool:
+    """Return whether the fields have the right types, a sane count and, if won, a valid secret."""
+    field_types = (type(result.secret), type(result.guesses), type(result.won))
+    if field_types != (str, int, bool):
+        return False
+    if result.won and result.game.fault(result.secret):
+        return False
+    return 0 < result.guesses < GUESS_LIMIT
 
 
 @cache
-def solvers_guess(name: str, history: tuple[tuple[str, Answer], ...]) -> str:
-    from ..logika.solver import solve
+def next_solver_guess(game: Game, history: tuple[tuple[str, Answer], ...]) -> str:
+    """Return the solver's next guess after this history. Results are cached."""
+    from ..logika.solver import solve  # numpy takes a moment to load
 
-    return solve(GAMES[name], list(history)).guess
+    return solve(game, list(history)).guess
 
 
-def solvers_count(name: str, secret: str) -> int:
-    history: tuple[tuple[str, Answer], ...] = ()
-    while (guess := solvers_guess(name, history)) != secret:
-        history += ((guess, score(secret, guess)),)
-    return len(history) + 1
+def count_solver_guesses(game: Game, secret: str) -> int:
+    """Return how many guesses the solver needs to break this secret."""
+    history: list[tuple[str, Answer]] = []
+    while True:
+        guess = next_solver_guess(game, tuple(history))
+        history.append((guess, score(secret, guess)))
+        if guess == secret:
+            return len(history)
 
 
 def table() -> list[str]:
-    try:
-        path = state_folder() / FILE
-        lines = path.read_text("utf-8", "replace").splitlines() if path.is_file() else []
-    except OSError as error:
-        raise cannot_read(FILE, error) from None
-    entries = [entry for line in lines if (entry := entry_in(line))]
-    rows: list[tuple[object, ...]] = [
-        ("", tr("games"), tr("won"), tr("fewest"), tr("mean"), tr("solver"))
-    ]
-    notes: list[str] = [tr("Guesses in the games won; the solver's on the same codes.")]
-    for name in GAMES:
-        played = [entry for entry in entries if entry["game"] == name]
-        counts = [entry["guesses"] for entry in played if entry["won"]]
-        solvers = [solvers_count(name, entry["secret"]) for entry in played if entry["won"]]
-        figures = (min(counts), tenths(fmean(counts)), tenths(fmean(solvers))) if counts else "---"
-        if played:
-            rows.append((spoken_name(name), len(played), len(counts), *figures))
-    if len(entries) < len(lines):
-        notes.append(
-            tr(
-                "Lines of {name} that cannot be read: {count}.",
-                name=FILE,
-                count=len(lines) - len(entries),
-            )
+    """Read the statistics file, and return the lines of a table of the player's results.
+
+    A last line counts the file's unreadable lines, if there are any.
+    """
+    parsed_lines = [parse_line(line) for line in read_lines()]
+    results = [result for result in parsed_lines if result is not None]
+    lines = format_results(results) if results else [tr("No game has been finished yet.")]
+    if unreadable := len(parsed_lines) - len(results):
+        lines.append(
+            tr("Lines of {name} that cannot be read: {count}.", name=FILE_NAME, count=unreadable)
         )
-    if not entries:
-        return [tr("No game has been finished yet."), *notes[1:]]
-    return ["{:22}{:>7}{:>6}{:>7}{:>8}{:>9}".format(*row) for row in rows] + notes
+    return lines
+
+
+def format_results(results: list[FinishedGame]) -> list[str]:
+    """Return a header, a line for each variant that has been played, and a footnote."""
+    lines = [COLUMNS.format("", tr("games"), tr("won"), tr("fewest"), tr("mean"), tr("solver"))]
+    for game in GAMES.values():
+        played = [result for result in results if result.game == game]
+        if played:
+            lines.append(format_variant(game, played))
+    lines.append(tr("Guesses in the games won; the solver's on the same codes."))
+    return lines
+
+
+def format_variant(game: Game, played: list[FinishedGame]) -> str:
+    """Return one variant's line: games, wins, fewest and mean guesses, and the solver's mean.
+
+    The guesses are those of the games won. Without a win, dashes take their place.
+    """
+    name = spoken_name(game.name)
+    wins = [result for result in played if result.won]
+    if not wins:
+        return COLUMNS.format(name, len(played), 0, "-", "-", "-")
+    guesses = [win.guesses for win in wins]
+    solver_guesses = [count_solver_guesses(game, win.secret) for win in wins]
+    mean = tenths(fmean(guesses))
+    solver_mean = tenths(fmean(solver_guesses))
+    return COLUMNS.format(name, len(played), len(wins), min(guesses), mean, solver_mean)

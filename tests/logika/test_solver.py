@@ -8,7 +8,7 @@ import pytest
 
 from calcvm.logika.codes import codes_of
 from calcvm.logika.rules import GAMES, Answer, score
-from calcvm.logika.solver import STRATEGIES, best, conflict, solve
+from calcvm.logika.solver import STRATEGIES, cheapest_guess, find_conflicting_rows, solve
 
 
 def test_sizes():
@@ -84,7 +84,7 @@ def test_leaving_out_mirrored_guesses_changes_no_advice(name, strategy):
         history = [
             (guess, score(secret, guess)) for guess in (game.draw(chance) for _ in range(length))
         ]
-        full = best(codes, codes.all, codes.possible(history), strategy)
+        full = cheapest_guess(codes, codes.all, codes.possible_secrets(history), strategy)
         assert solve(game, history, strategy).guess == codes.text(full)
 
 
@@ -95,13 +95,13 @@ def test_advice_for_a_real_board(cli):
 
 
 def test_a_partial_search_says_so(cli, monkeypatch):
-    monkeypatch.setattr("calcvm.logika.solver.HINT_PAIRS", 1000)
+    monkeypatch.setattr("calcvm.logika.solver.MAX_SEARCH_PAIRS", 1000)
     assert "not the full search" in cli("solve", "11234=0.2").out
 
 
 def test_only_the_rows_in_conflict_are_named():
     history = [("11111", Answer(3, 0)), ("88888", Answer(0, 0)), ("22222", Answer(3, 0))]
-    assert conflict(GAMES["logika"], history) == [1, 3]
+    assert find_conflicting_rows(GAMES["logika"], history) == [1, 3]
 
 
 @pytest.mark.parametrize(
