@@ -1,4 +1,4 @@
-"""`calcvm asm`: convert a program."""
+"""`calcvm asm`: convert a program to another format, or salvage a damaged listing."""
 
 from argparse import Namespace
 
@@ -6,7 +6,7 @@ from ..asm.program import Program, model_named
 from ..errors import CalcError
 from ..formats.reader import text_and_name
 from ..formats.salvage import salvage
-from ..formats.writers import WRITERS, board_note, reads_the_switch
+from ..formats.writers import WRITERS, board_note, uses_trigonometry
 from ..language import in_russian, tr
 from ..output import caution, check_legends_can_be_shown, warn
 from . import FAILED
@@ -14,6 +14,7 @@ from .options import Parser, deliver, is_same_file, program_of, warn_ignored
 
 
 def options(parser: Parser) -> None:
+    """Add the arguments of `calcvm asm`: the program, --to, the output file and --salvage."""
     parser.program()
     parser.add_argument("--to", choices=WRITERS, help=tr("(default: {value})", value="hex"))
     parser.output()
@@ -21,37 +22,62 @@ def options(parser: Parser) -> None:
 
 
 def main(options: Namespace) -> int:
+    """Convert the program, or salvage it if --salvage is given, and return the exit status.
+
+    Raise CalcError if the output file is the program's own file.
+    """
     if options.output and is_same_file(options.output, options.program):
-        raise CalcError(
-            tr("{path} is the program itself", path=options.output), tr("choose another name")
-        )
+        message = tr("{path} is the program itself", path=options.output)
+        raise CalcError(message, tr("choose another name"))
     if options.salvage:
-        return mend(options)
-    program, layout = program_of(options), options.to or "hex"
-    warn_of_lost_setup(program, layout)
-    if layout == "m61" and (note := board_note(program)):
-        caution(note)
-    if not options.output and (layout == "table" or (layout == "keys" and in_russian())):
-        check_legends_can_be_shown()
-    deliver(WRITERS[layout](program), options)
+        return write_salvaged_source(options)
+    write_converted_program(options)
     return 0
 
 
-def mend(options: Namespace) -> int:
+def write_converted_program(options: Namespace) -> None:
+    """Read the program, and write it in the --to format (hex by default) to the file or stdout.
+
+    Warn first of set-up that the format loses, and of a script's keys that differ by board.
+    """
+    program = program_of(options)
+    output_format = options.to or "hex"
+    warn_of_lost_setup(program, output_format)
+    if output_format == "m61" and (note := board_note(program)):
+        caution(note)
+    uses_legends = output_format == "table" or (output_format == "keys" and in_russian())
+    if uses_legends and not options.output:
+        check_legends_can_be_shown()
+    deliver(WRITERS[output_format](program), options)
+
+
+def write_salvaged_source(options: Namespace) -> int:
+    """Print a damaged listing's problems, and write source for it with each hole marked.
+
+    Return the exit status: FAILED if the listing has errors, and otherwise 0.
+    """
     if options.to != "source":
         warn_ignored(options, "--to", "--salvage")
     model = model_named(options.model) if options.model else None
-    source, diagnostics = salvage(*text_and_name(options.program), model, options.layout)
+    text, name = text_and_name(options.program)
+    source, diagnostics = salvage(text, name, model, options.layout)
     warn(diagnostics)
     deliver(source, options)
-    return FAILED if any(each.severity == "error" for each in diagnostics) else 0
+    has_errors = any(diagnostic.severity == "error" for diagnostic in diagnostics)
+    return FAILED if has_errors else 0
 
 
-def warn_of_lost_setup(program: Program, layout: str) -> None:
-    kinds = {action.kind for action in program.setup}
-    if not reads_the_switch(program):
-        kinds.discard("angle")
-    if layout != "m61" and kinds - {"set"}:
+def warn_of_lost_setup(program: Program, output_format: str) -> None:
+    """Print a warning if the format cannot hold all of the program's set-up.
+
+    Only m61 holds more than presets, and hex holds not even those. The angle unit counts only
+    for a program with trigonometry.
+    """
+    action_kinds = {action.kind for action in program.setup}
+    if not uses_trigonometry(program):
+        action_kinds.discard("angle")
+    has_more_than_presets = bool(action_kinds - {"set"})
+    if has_more_than_presets and output_format != "m61":
         caution(tr("only --to m61 keeps all the set-up of {name}", name=program.name))
-    elif layout == "hex" and kinds:
+    elif "set" in action_kinds and output_format == "hex":
         caution(tr("bytes alone leave out the presets of {name}", name=program.name))

@@ -1,7 +1,22 @@
-"""Other people's layouts, in and out.
+"""Reads a program from a text in any common layout, and writes a program out as text.
 
-It offers `read_program`, `read_text`, `salvage` and `WRITERS`. Read it in this order: reader, page,
-evidence, rules. Then a numbered listing's way: records, story, columns, listing. The other layouts
-are hexdump, unnumbered, mkl, script and saved; writers, addresses, keying and salvage go the other
-way. about finds a program's instructions, and shelf has the bundled programs.
+The package offers `read_program` and `read_text` (reader.py), `salvage` (salvage.py) and `WRITERS`
+(writers.py). Read it in this order:
+
+1. Choosing the layout: reader is the entry point, page strips markup and remarks, and rules picks
+   the layout from the facts in evidence and numbering. rules.py explains how the choice works.
+2. Numbered listings: records splits the lines, story finds the listing amid prose, columns gives
+   each column its role, entries turns one step into a byte, and listing joins these stages.
+3. The other layouts: hexdump, unnumbered, mkl, script and saved.
+4. Writing: writers, which uses addresses and keying, and then salvage.
+5. about finds a program's instructions for its user, and shelf has the bundled programs.
+
+These words have one meaning throughout. The examples are from the line `04 | 57 | F x≠0 | again`.
+
+    step    A position in program memory, which holds one byte. This line is for step 04.
+    record  A step number and all that follows it, up to the next step number.
+    field   The text between two separators: `57`, `F x≠0` and `again`.
+    cell    What is printed for one instruction or one address: `F x≠0`.
+    remark  A comment, whether it follows a sign such as `;` or has a column: `again`.
+    story   The prose above and below a numbered listing.
 """

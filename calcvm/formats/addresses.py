@@ -1,6 +1,13 @@
-"""Where a program's indirect jumps go, so that its source can be edited without breaking them."""
+"""Finds where a program's indirect jumps go, so that its source can be edited safely.
+
+An indirect jump takes its target from a register, so the address hides in a preset or in a typed
+number, as in `12 STO 7 ... KGTO 7`. If that number serves only as an address, a label can replace
+it. Otherwise its target is "fixed": the source holds it in place with `.at`. If the target is not
+known at all, the end of the program is fixed, and then no step can move.
+"""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ..asm.disassembler import disassemble
 from ..asm.names import jump_registers
@@ -10,88 +17,164 @@ from ..digits import value
 from ..machine.models import ADDRESS
 from ..machine.opcodes import CHS, DIGIT_CODES, EE, POINT, RCL, STO, Operand, Stack
 
-SHARED = -1  # in place of where it is typed: not as two digits, or not only as an address
+ADDRESS_DIGITS = 2  # a label that is used as a number is typed as two digits
+LOOKAHEAD = 3  # instructions after a store that are searched for another use of its number
+# How many levels of the stack an instruction reads, counted from X.
+LEVELS_READ = {Stack.BINARY: 2, Stack.BESIDE: 2, Stack.SWAP: 2, Stack.UNARY: 1, Stack.STORE: 1}
 
 
 @dataclass
-class Addresses:
-    presets: dict[int, int] = field(default_factory=dict)  # a register, and the step that it holds
-    typed: dict[int, int] = field(default_factory=dict)  # where two digits type a step, and which
-    fixed: set[int] = field(default_factory=set)  # steps that no label can stand for
+class AddressUses:
+    """The numbers in a program that labels can replace, and the steps that must not move."""
+
+    presets: dict[int, int] = field(default_factory=dict)  # register -> target step
+    typed: dict[int, int] = field(default_factory=dict)  # step of the first digit -> target step
+    fixed: set[int] = field(default_factory=set)  # targets that no label can stand for
 
 
-def addresses_in(program: Program) -> Addresses:
-    """Fixing the step after the last one fixes them all."""
-    listed, end = list(placed(disassemble(program.code, {}, {}))), len(program.code)
-    items, starts, found = [item for _, item in listed], {step for step, _ in listed}, Addresses()
-    landings = {program.model.cell(item.target) for item in items if isinstance(item.target, int)}
-    for item in items:
-        if isinstance(item, Jump) and isinstance(item.target, int):
-            step = program.model.cell(item.target)
-            if step < end and (step not in starts or ADDRESS[step] != item.target):
-                found.fixed.add(min(each for each in (*starts, end) if each >= step))
+class RegisterValue(NamedTuple):
+    """A value that a jump's register may hold, and where it comes from."""
+
+    target: int | None  # the step that it names; None if unknown
+    is_preset: bool = False
+    typed_at: int | None = None  # the step of its first digit, if a label can replace the digits
+
+
+UNKNOWN_VALUE = RegisterValue(target=None)
+
+
+def find_address_uses(program: Program) -> AddressUses:
+    """Return which presets and typed numbers are jump addresses, and which steps must not move."""
+    finder = AddressFinder(program)
+    finder.fix_irregular_targets()
     for register in jump_registers(program):
-        users = [item for item in items if item.register == register]
-        is_number = any(item.op == RCL + register or is_array_access(item) for item in users)
-        counts = program.model.count(register) != 0
-        sources = sources_of(register, listed, landings)
-        if register in program.presets:
-            number = value(program.presets[register])
-            is_step = number is not None and number == int(number) and 0 <= number < 100
-            sources.append((None, int(number or 0) if is_step else None))
-        for at, held in sources or [(None, None)]:
-            if held is None or counts or held not in starts:
-                found.fixed.add(end)
-            elif is_number or at == SHARED:
-                found.fixed.add(held)
-            elif at is None:
-                found.presets[register] = held
+        finder.record_targets_of(register)
+    return finder.uses
+
+
+class AddressFinder:
+    """Examines one program's jumps, and collects the results in `uses`."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.items = disassemble(program.code, {}, {})
+        self.steps = [step for step, _ in placed(self.items)]  # where each item starts
+        self.end = len(program.code)
+        self.direct_targets = {
+            program.model.cell(item.target) for item in self.items if isinstance(item.target, int)
+        }
+        self.uses = AddressUses()
+
+    def fix_irregular_targets(self) -> None:
+        """Add to `uses.fixed` the target of each direct jump that a label cannot express.
+
+        Such a jump lands on another jump's address byte, or names its step by an unusual address
+        that wraps round memory. The first instruction at or after the target is fixed.
+        """
+        for item in self.items:
+            if not isinstance(item, Jump) or not isinstance(item.target, int):
+                continue
+            target = self.program.model.cell(item.target)
+            if target >= self.end:
+                continue
+            is_regular = target in self.steps and ADDRESS[target] == item.target
+            if not is_regular:
+                later_steps = [step for step in self.steps if step >= target]
+                self.uses.fixed.add(min(later_steps, default=self.end))
+
+    def record_targets_of(self, register: int) -> None:
+        """Add each value of a jump's register to `uses`, as a preset, typed or fixed address."""
+        changes_on_use = self.program.model.count(register) != 0
+        is_also_data = self.is_used_as_data(register)
+        for held in self.possible_values(register):
+            if changes_on_use or held.target is None or held.target not in self.steps:
+                self.uses.fixed.add(self.end)  # the jump may go anywhere, so nothing may move
+            elif is_also_data:
+                self.uses.fixed.add(held.target)
+            elif held.is_preset:
+                self.uses.presets[register] = held.target
+            elif held.typed_at is not None:
+                self.uses.typed[held.typed_at] = held.target
             else:
-                found.typed[at] = held
-    return found
+                self.uses.fixed.add(held.target)
+
+    def is_used_as_data(self, register: int) -> bool:
+        """Return whether the program recalls the register, or stores or recalls through it."""
+        users = [item for item in self.items if item.register == register]
+        return any(item.op == RCL + register or is_indirect_store_or_recall(item) for item in users)
+
+    def possible_values(self, register: int) -> list[RegisterValue]:
+        """Return a value for each direct store to the register, and one for its preset.
+
+        If there are none, return one unknown value.
+        """
+        stores = [index for index, item in enumerate(self.items) if item.op == STO + register]
+        values = [self.value_stored_by(index) for index in stores]
+        if register in self.program.presets:
+            target = step_named_by(self.program.presets[register])
+            values.append(RegisterValue(target, is_preset=True))
+        return values or [UNKNOWN_VALUE]
+
+    def value_stored_by(self, store_index: int) -> RegisterValue:
+        """Return the value that the STO at `items[store_index]` stores.
+
+        It is known only if one or two digits are typed just before, as in `12 STO 7` or
+        `5 STO 1 STO 7`. A label can replace them only if there are two and nothing else uses them.
+        """
+        start, end = self.digits_before(store_index)
+        digits = "".join(item.text for item in self.items[start:end])
+        if not 1 <= len(digits) <= ADDRESS_DIGITS:
+            return UNKNOWN_VALUE
+        ends_longer_number = start > 0 and self.items[start - 1].op in (POINT, EE, CHS)
+        is_jumped_into = not self.direct_targets.isdisjoint(self.steps[start + 1 : store_index + 1])
+        if ends_longer_number or is_jumped_into:
+            return UNKNOWN_VALUE
+        following = self.items[store_index + 1 : store_index + 1 + LOOKAHEAD]
+        has_other_use = end != store_index or reads_initial_x(following)
+        if has_other_use or len(digits) != ADDRESS_DIGITS:
+            return RegisterValue(int(digits))
+        return RegisterValue(int(digits), typed_at=self.steps[start])
+
+    def digits_before(self, store_index: int) -> tuple[int, int]:
+        """Return (start, end) such that `items[start:end]` are the digit keys before a store.
+
+        Other stores between the digits and this one are passed over. The range may be empty.
+        """
+        end = store_index
+        while end > 0 and self.items[end - 1].row.code == STO:
+            end -= 1
+        start = end
+        while start > 0 and self.items[start - 1].op in DIGIT_CODES:
+            start -= 1
+        return start, end
 
 
-def is_array_access(item: Item) -> bool:
+def is_indirect_store_or_recall(item: Item) -> bool:
+    """Return whether the item is KSTO or KRCL: an indirect instruction that does not jump."""
     return item.is_plain and item.row.operand is Operand.POINTER
 
 
-def sources_of(
-    register: int, listed: list[tuple[int, Item]], landings: set[int]
-) -> list[tuple[int | None, int | None]]:
-    """For each store to it: where its number is typed, and that number if it is plain."""
-    sources: list[tuple[int | None, int | None]] = []
-    for at, (_, item) in enumerate(listed):
-        if item.op != STO + register:
-            continue
-        end = at
-        while end and listed[end - 1][1].row.code == STO:
-            end -= 1
-        start = end
-        while start and listed[start - 1][1].op in DIGIT_CODES:
-            start -= 1
-        digits = "".join(each.text for _, each in listed[start:end])
-        is_part = start > 0 and listed[start - 1][1].op in (POINT, EE, CHS)
-        is_entered = landings & {step for step, _ in listed[start + 1 : at + 1]}
-        if len(digits) not in (1, 2) or is_part or is_entered:
-            sources.append((None, None))
-            continue
-        is_alone = (
-            len(digits) == 2
-            and end == at
-            and not uses_x([each for _, each in listed[at + 1 : at + 4]])
-        )
-        sources.append((listed[start][0] if is_alone else SHARED, int(digits)))
-    return sources
+def step_named_by(machine_number: int) -> int | None:
+    """Return a register's contents as an int if they are a whole number from 0 to 99, else None."""
+    decimal = value(machine_number)
+    if decimal is None or decimal != int(decimal):
+        return None
+    return int(decimal) if 0 <= decimal < 10**ADDRESS_DIGITS else None
 
 
-def uses_x(following: list[Item]) -> bool:
-    """Whether what follows soon takes X as a number."""
-    depth = 0
-    for at, item in enumerate(following):
-        is_new_number = item.op in DIGIT_CODES and not (at and following[at - 1].op in DIGIT_CODES)
-        depth += is_new_number or item.row.stack is Stack.PUSH
-        reads = {Stack.BINARY: 2, Stack.BESIDE: 2, Stack.SWAP: 2, Stack.UNARY: 1, Stack.STORE: 1}
-        if reads.get(item.row.stack, 0) > depth:
+def reads_initial_x(items: list[Item]) -> bool:
+    """Return whether these instructions, run in order, read the value that starts in X."""
+    depth = 0  # how many values have been pushed on top of it
+    previous_was_digit = False
+    for item in items:
+        effect = item.row.stack
+        is_digit = item.op in DIGIT_CODES
+        starts_number = is_digit and not previous_was_digit
+        if starts_number or effect is Stack.PUSH:
+            depth += 1
+        if LEVELS_READ.get(effect, 0) > depth:
             return True
-        depth -= item.row.stack is Stack.BINARY
+        if effect is Stack.BINARY:
+            depth -= 1
+        previous_was_digit = is_digit
     return False

@@ -1,7 +1,8 @@
-"""Which fields of a listing are steps, codes, keys and remarks.
+"""Decides which fields of a numbered listing are keys, which are opcodes and which are remarks.
 
-No column is known by its place or its heading. Each way to read them is tried on the whole table,
-and the one that agrees best with the step numbers and with itself is taken.
+No column is known by its position or its heading. Every plausible assignment of roles is tried on
+the table and scored. The winner agrees best with the step numbers, and its keys agree best with
+its opcodes. Before that, a table that is printed in several groups side by side is unfolded.
 """
 
 import re
@@ -10,129 +11,270 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..asm.keywords import Cell, words_in
-from ..asm.spelling import fold, hex_byte
+from ..asm.spelling import hex_byte, is_prefix
 from ..asm.tree import Span
 from ..machine.opcodes import TAKES_ADDRESS
-from .records import STEP, Record, cells_in, is_all_code
+from .records import STEP_NUMBER, Record, is_all_code, split_cells
 
-ALL = slice(None)
-NOTHING = slice(0)
-SAMPLE = 30  # records
+ALL_COLUMNS = slice(None)
+NO_COLUMNS = slice(0)
+MAX_COLUMNS = 4  # after a step number: enough for a prefix, a key, an opcode and a remark
+SCORED_RECORDS = 30  # the roles are chosen from this many records at the top of the table
+
+# Groups side by side. Neither share is absolute, so that a damaged table is still unfolded.
+MIN_SHARE_IN_SEQUENCE = 0.8  # of the groups, whose numbers must be distinct steps from 00 on
+MAX_SHARE_TOO_WIDE = 0.2  # of the groups, which may have more fields than a group should
+
+# The score of an assignment of roles, in points for each row.
+LENGTH_POINTS = 1.0  # the row has as many steps as the next step number implies
+INSTRUCTION_POINTS = 1.0  # its keys are instructions
+ADDRESS_POINTS = 0.6  # its keys are only addresses, which any column of opcodes could also be
+OPCODES_ALONE_POINTS = 0.9  # bytes with no keys: better than addresses, worse than instructions
+OPCODES_BESIDE_KEYS_POINTS = 0.5  # bytes beside keys, which have scored already
+BAD_OPCODES_POINTS = -1.0  # its opcodes are not bytes
+AGREEMENT_POINTS = 0.5  # its opcode is that of its key
+LOST_KEYS_POINTS = -0.25  # for each field that looks like keys but is taken for a remark
+MIN_SHARE_AGREEING = 1 / 3  # of the rows; with fewer, the "opcodes" are no check on the keys
+MAX_TINY_TABLE_ROWS = 2  # in so few rows, misprints alone may leave no row that agrees
+
+_GROUP_NUMBER = re.compile(rf"{STEP_NUMBER}[.:)]?")  # a whole field: `35`, `35.` or `A0:`
 
 
 class ListedRow(NamedTuple):
-    number: Span
+    """A record whose fields have been sorted into keys, opcodes and remarks."""
+
+    number: Span  # the step number as it is printed
     step: int
-    cells: list[Cell]
-    codes: list[Span]
-    remarks: list[Span]
+    cells: list[Cell]  # from the key columns
+    opcodes: list[Span]  # the words of the opcode columns
+    remarks: list[Span]  # all other fields
 
     @property
-    def length(self) -> int:
-        return len(self.codes or self.cells)
+    def step_count(self) -> int:
+        """How many steps the row fills: one for each opcode or, if it has none, for each cell."""
+        return len(self.opcodes or self.cells)
 
 
-class Roles(NamedTuple):
-    keys: slice
-    codes: slice
+class ColumnRoles(NamedTuple):
+    """Which of a record's fields hold keys, and which hold opcodes. The rest are remarks."""
 
-    def row(self, record: Record) -> ListedRow:
-        columns = range(len(record.fields))
-        used = {*columns[self.keys], *columns[self.codes]}
-        remarks = [field for at, field in enumerate(record.fields) if at not in used]
-        codes = [
-            word for cell in cells_in(record.fields[self.codes]) for word in words_in(cell.span)
-        ]
-        if len(codes) == 1 and self.keys != NOTHING:  # a spreadsheet drops a leading zero
-            codes = [codes[0]._replace(text=codes[0].text.zfill(2))]
+    keys: slice = NO_COLUMNS
+    opcodes: slice = NO_COLUMNS
+
+    def apply_to(self, record: Record) -> ListedRow:
+        """Return the record as a row, with its fields sorted into keys, opcodes and remarks."""
+        fields = record.fields
+        columns = range(len(fields))
+        code_columns = {*columns[self.keys], *columns[self.opcodes]}
         return ListedRow(
-            record.number, record.step, cells_in(record.fields[self.keys]), codes, remarks
+            number=record.number,
+            step=record.step,
+            cells=split_cells(fields[self.keys]),
+            opcodes=self.opcode_words(record),
+            remarks=[fields[column] for column in columns if column not in code_columns],
         )
 
+    def opcode_words(self, record: Record) -> list[Span]:
+        """Return the words in the record's opcode columns.
 
-def side_by_side(records: list[Record]) -> list[Record]:
-    """A table printed in several groups of columns, each with its own step numbers, as one."""
-    for width in range(1, 5):
-        parts = [part for record in records for part in groups_of(record, width)]
-        steps = {part.step for part in parts}
-        in_place = len(steps & set(range(len(parts))))
-        # In a single row, a number after a jump is its address.
-        is_clear = len(records) > 1 or not any(map(ends_in_jump, parts))
-        if is_clear and len(parts) > len(records) and in_place >= 0.8 * len(parts):
-            crowded = sum(len(part.fields) > width for part in parts)
-            if crowded * 5 <= len(parts) and has_gaps_or_repeats(records, parts):
-                return parts
+        A single opcode beside keys is padded to two digits, since a spreadsheet turns 07 into 7.
+        """
+        cells = split_cells(record.fields[self.opcodes])
+        words = [word for cell in cells for word in words_in(cell.span)]
+        if len(words) == 1 and self.keys != NO_COLUMNS:
+            return [words[0]._replace(text=words[0].text.zfill(2))]
+        return words
+
+
+# Groups of columns side by side.
+
+
+def unfold_side_by_side(records: list[Record]) -> list[Record]:
+    """Return one record for each group of columns, if the table has several groups side by side.
+
+    For example, `00 | П1 | 02 | +` becomes `00 | П1` and `02 | +`. The narrowest width of a group
+    that fits is taken. If none fits, the records are returned unchanged.
+    """
+    for width in range(1, MAX_COLUMNS + 1):
+        groups = [group for record in records for group in split_into_groups(record, width)]
+        if is_plausible_unfolding(records, groups, width):
+            return groups
     return records
 
 
-def ends_in_jump(record: Record) -> bool:
-    return any(TAKES_ADDRESS[cell.op or 0] for cell in record.cells[-1:])
+def split_into_groups(record: Record, width: int) -> list[Record]:
+    """Split a record wherever a further step number follows `width` fields.
 
-
-def has_gaps_or_repeats(records: list[Record], parts: list[Record]) -> bool:
-    """The further numbers must be new steps, and not opcodes that happen to be small."""
-    own = {record.step for record in records}
-    further = len(parts) - len(records)
-    return len({part.step for part in parts} - own) * 2 > further
-
-
-def groups_of(record: Record, width: int) -> list[Record]:
-    groups, fields, number = [], record.fields, record.number
+    With a width of 1, `00 | П1 | 35 | +` gives two records. One blank column may stand between
+    two groups. The last record keeps all the fields that remain.
+    """
+    groups = []
+    number, fields = record.number, record.fields
     while len(fields) > width + 1:
-        rest = fields[width:] if fields[width].text else fields[width + 1 :]  # past a blank column
-        found = re.fullmatch(rf"{STEP}[.:)]?", rest[0].text)
-        if not found or len(rest) < 2 or len(found[1]) < min(len(number.text), 2):
+        rest = fields[width:]
+        if not rest[0].text:  # a blank column between the groups
+            rest = rest[1:]
+        next_number = parse_group_number(rest[0], previous_number=number)
+        next_fields = rest[1:]
+        if next_number is None or not next_fields:
             break
-        groups.append(Record(number, fields[:width], record.is_table))
-        number, fields = rest[0]._replace(text=found[1]), rest[1:]
-    return [*groups, Record(number, fields, record.is_table)]
+        groups.append(record._replace(number=number, fields=fields[:width]))
+        number, fields = next_number, next_fields
+    groups.append(record._replace(number=number, fields=fields))
+    return groups
 
 
-def rows_of(records: list[Record], may_have_remarks: bool) -> list[ListedRow]:
-    sample = records[:SAMPLE]
-    steps = sorted({record.step for record in records})
-    lengths = {step: following - step for step, following in pairwise(steps)}
-    columns = [slice(at, at + 1) for at in range(min(max(len(r.fields) for r in sample), 4))]
-    choices = [Roles(ALL, NOTHING), Roles(NOTHING, ALL)]
-    if may_have_remarks:
-        choices += [Roles(column, NOTHING) for column in columns]
-        choices += [Roles(NOTHING, column) for column in columns]
-        choices += [Roles(keys, codes) for keys, codes in permutations(columns, 2)]
-        # A prefix may have a column of its own.
-        choices += [Roles(slice(at, at + 2), NOTHING) for at in range(len(columns) - 1)]
-        choices += [Roles(slice(0, 2), slice(2, 3)), Roles(slice(1, 3), slice(0, 1))]
-    else:  # the opcode comes first or last, and the rest is keys
-        choices += [Roles(slice(1, None), slice(1)), Roles(slice(-1), slice(-1, None))]
-    best = max(choices, key=lambda roles: merit([roles.row(each) for each in sample], lengths))
-    return [best.row(record) for record in records]
+def parse_group_number(field: Span, previous_number: Span) -> Span | None:
+    """Return the step number in a field like `35` or `35.`, without punctuation, or else None.
+
+    A single digit counts only if `previous_number` is a single digit too.
+    """
+    match = _GROUP_NUMBER.fullmatch(field.text)
+    if not match:
+        return None
+    if len(match["number"]) == 1 and len(previous_number.text) > 1:
+        return None
+    return field._replace(text=match["number"])
 
 
-def merit(rows: list[ListedRow], lengths: dict[int, int]) -> float:
-    total = sum(row.length == lengths.get(row.step) for row in rows) + 0.0
-    checked = [row for row in rows if row.cells and row.codes]
-    agreeing = sum(hex_byte(row.codes[0].text) == row.cells[0].address for row in checked)
-    lost = sum(looks_like_keys(remark) for row in rows for remark in row.remarks)
-    # One misprint in a tiny table may be its only row, but then all else must be plain.
-    is_plain = (
-        len(checked) <= 2
-        and not lost
-        and all(hex_byte(row.cells[0].span.text) is None for row in checked)
+def is_plausible_unfolding(records: list[Record], groups: list[Record], width: int) -> bool:
+    """Return whether `groups`, split from `records` at `width` fields each, look like one listing.
+
+    There must be more groups than records, most of them numbered in sequence from 00, and few of
+    them wider than `width`.
+    """
+    if len(groups) <= len(records):
+        return False
+    if len(records) == 1 and any(map(ends_in_jump, groups)):
+        return False  # in a single row, a number after a jump is its address
+    in_sequence = {group.step for group in groups if group.step < len(groups)}
+    too_wide = [group for group in groups if len(group.fields) > width]
+    return (
+        len(in_sequence) >= MIN_SHARE_IN_SEQUENCE * len(groups)
+        and len(too_wide) / len(groups) <= MAX_SHARE_TOO_WIDE
+        and adds_new_steps(records, groups)
     )
-    if agreeing * 3 < len(checked) and not is_plain:
-        return 0  # that column is no check on this one
+
+
+def ends_in_jump(record: Record) -> bool:
+    """Return whether the record's last cell is an instruction that an address must follow."""
+    cells = record.cells
+    return bool(cells) and is_jump(cells[-1])
+
+
+def is_jump(cell: Cell) -> bool:
+    """Return whether the cell is an instruction that an address must follow."""
+    return cell.op is not None and TAKES_ADDRESS[cell.op]
+
+
+def adds_new_steps(records: list[Record], groups: list[Record]) -> bool:
+    """Return whether most of the extra groups have step numbers that `records` lack.
+
+    Otherwise their numbers are probably opcodes that happen to be small.
+    """
+    new_steps = {group.step for group in groups} - {record.step for record in records}
+    extra_groups = len(groups) - len(records)
+    return len(new_steps) > extra_groups / 2
+
+
+# The roles of the columns.
+
+
+def assign_column_roles(records: list[Record], may_have_remarks: bool) -> list[ListedRow]:
+    """Return each record as a row of keys, opcodes and remarks, under the best-scoring roles."""
+    sample = records[:SCORED_RECORDS]
+    steps = sorted({record.step for record in records})
+    expected_counts = {step: next_step - step for step, next_step in pairwise(steps)}
+    column_count = min(max(len(record.fields) for record in sample), MAX_COLUMNS)
+
+    def score_roles(roles: ColumnRoles) -> float:
+        """Return the score of the sample records when they are read with these roles."""
+        return score_rows([roles.apply_to(record) for record in sample], expected_counts)
+
+    best_roles = max(candidate_roles(column_count, may_have_remarks), key=score_roles)
+    return [best_roles.apply_to(record) for record in records]
+
+
+def candidate_roles(column_count: int, may_have_remarks: bool) -> list[ColumnRoles]:
+    """Return the assignments of keys and opcodes to columns that are worth scoring.
+
+    If two score the same, the earlier one wins. Without remarks, every column must have a role.
+    """
+    candidates = [ColumnRoles(keys=ALL_COLUMNS), ColumnRoles(opcodes=ALL_COLUMNS)]
+    if not may_have_remarks:
+        opcode_first = ColumnRoles(opcodes=slice(0, 1), keys=slice(1, None))
+        opcode_last = ColumnRoles(keys=slice(0, -1), opcodes=slice(-1, None))
+        return [*candidates, opcode_first, opcode_last]
+    columns = [slice(index, index + 1) for index in range(column_count)]
+    candidates += [ColumnRoles(keys=column) for column in columns]
+    candidates += [ColumnRoles(opcodes=column) for column in columns]
+    candidates += [ColumnRoles(keys, opcodes) for keys, opcodes in permutations(columns, 2)]
+    # The prefix F or К may have a column of its own, so that the keys take two.
+    candidates += [ColumnRoles(keys=slice(index, index + 2)) for index in range(column_count - 1)]
+    candidates.append(ColumnRoles(keys=slice(0, 2), opcodes=slice(2, 3)))
+    candidates.append(ColumnRoles(opcodes=slice(0, 1), keys=slice(1, 3)))
+    return candidates
+
+
+def score_rows(rows: list[ListedRow], expected_counts: dict[int, int]) -> float:
+    """Return a score for how much the rows look like a correctly read listing; higher is better.
+
+    Rows gain by having the expected length, real keys, real bytes, and opcodes that match their
+    keys. They lose by keys left among the remarks. The score is 0 if the opcodes and the keys
+    hardly ever match. `expected_counts` maps a row's step to the distance to the next row's.
+    """
+    paired_rows = [row for row in rows if row.cells and row.opcodes]
+    agreeing = sum(map(opcode_matches_key, paired_rows))
+    lost_keys = sum(looks_like_keys(remark) for row in rows for remark in row.remarks)
+    if paired_rows and agreeing / len(paired_rows) < MIN_SHARE_AGREEING:
+        may_be_misprint = lost_keys == 0 and is_tiny_table_of_named_keys(paired_rows)
+        if not may_be_misprint:
+            return 0
+    score = LENGTH_POINTS * sum(row.step_count == expected_counts.get(row.step) for row in rows)
     for row in rows:
-        are_bytes = bool(row.codes) and all(hex_byte(code.text) is not None for code in row.codes)
-        if row.cells:
-            total += fmean(map(likeness, row.cells))
-        if row.codes:
-            total += (0.5 if row.cells else 0.9) if are_bytes else -1
-    return total + agreeing / 2 - lost / 4
+        score += score_keys(row)
+        score += score_opcodes(row)
+    return score + AGREEMENT_POINTS * agreeing + LOST_KEYS_POINTS * lost_keys
+
+
+def opcode_matches_key(row: ListedRow) -> bool:
+    """Return whether the row's first opcode is the byte that its first cell stands for."""
+    return hex_byte(row.opcodes[0].text) == row.cells[0].address
 
 
 def looks_like_keys(remark: Span) -> bool:
-    return fold(remark.text) in ("f", "k") or is_all_code(cells_in([remark]))
+    """Return whether a remark is the prefix F or К alone, or only instructions and addresses."""
+    return is_prefix(remark.text) or is_all_code(split_cells([remark]))
 
 
-def likeness(cell: Cell) -> float:
-    """How much it looks like a key."""
-    return 1 if cell.op is not None else 0 if cell.address is None else 0.6
+def is_tiny_table_of_named_keys(rows: list[ListedRow]) -> bool:
+    """Return whether there are at most two rows, and no row's first key could be a hex byte."""
+    if len(rows) > MAX_TINY_TABLE_ROWS:
+        return False
+    return all(hex_byte(row.cells[0].span.text) is None for row in rows)
+
+
+def score_keys(row: ListedRow) -> float:
+    """Return how much the row's cells look like keys on average, from 0 to 1; 0 if it has none."""
+    return fmean(map(score_cell, row.cells)) if row.cells else 0
+
+
+def score_cell(cell: Cell) -> float:
+    """Return full points for an instruction, fewer for a mere address, and 0 for anything else."""
+    if cell.op is not None:
+        return INSTRUCTION_POINTS
+    if cell.address is not None:
+        return ADDRESS_POINTS
+    return 0
+
+
+def score_opcodes(row: ListedRow) -> float:
+    """Return a reward if the row's opcodes are all bytes, a penalty if not, and 0 if it has none.
+
+    The reward is greater in a row that has no keys to score.
+    """
+    if not row.opcodes:
+        return 0
+    if any(hex_byte(opcode.text) is None for opcode in row.opcodes):
+        return BAD_OPCODES_POINTS
+    return OPCODES_BESIDE_KEYS_POINTS if row.cells else OPCODES_ALONE_POINTS

@@ -1,4 +1,8 @@
-"""What can be seen of a text's layout. Each fact is found once, and only if a rule asks for it."""
+"""The facts about a text from which rules.py chooses its layout.
+
+Each fact is computed only when a rule asks for it, and the costly ones are cached. The reader of
+the chosen layout then uses the same pages and tables, so that nothing is parsed twice.
+"""
 
 import re
 from functools import cached_property
@@ -9,129 +13,223 @@ from ..asm.program import Program, SetupAction
 from ..asm.tree import Span
 from ..errors import Problems, SourceError
 from ..machine.models import Model
-from .hexdump import is_hex
+from .hexdump import is_hex_dump
 from .mkl import MKL_DIRECTIVES
-from .page import Page, is_code, take_presets, without_title
-from .records import Numbering, Table, numbering_of, table_of
+from .numbering import match_numbering_rule
+from .page import MAX_SAMPLED_CHARACTERS, Page, extract_presets, is_code, skip_title
+from .records import Numbering, Table, split_table
 from .script import is_script
-from .unnumbered import cells_between, table_by_codes, table_by_later_column
+from .unnumbered import split_separated_cells, table_from_keys_and_opcodes, table_from_step_column
 
-_NUMBER = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?%?", re.IGNORECASE)
+MAX_LINES = 2 * MOST_WORDS  # more than any program has, even with a long story
+MARKUP_SAMPLE_LINES = 20  # JSON and XML show what they are at their start
+DATA_SAMPLE_LINES = 50  # lines that are examined to recognise a table of numbers
+MIN_DATA_ROWS = 3  # fewer lines of numbers may be numbers to type
+MAX_SHARE_LONG_NUMBERS = 1 / 4  # with more, rows of numbers are data and no listing
+
+_MARKUP_START = re.compile(
+    r"<[?!a-zA-Z]"  # `<?xml`, `<!DOCTYPE` or `<html`
+    r'|\{\s*"'  # `{"steps"`
+    r'|\[\s*[{\["]*\s*("|-?[0-9.]+\s*,)'  # `[{"step"`, `["a"` or `[1,`
+)
+_STARTS_WITH_NUMBER = re.compile(r'[\s|"]*[-0-9]')  # `07 ИП0`, `| 07` or `"07"`
+_GAP = re.compile(r"[\s,;|]+")
+_TABLE_WORD = re.compile(r'[^\s;|,"]+')
+_DECIMAL = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?%?", re.IGNORECASE)  # `-1.5e3`, `12%`
+_THREE_DIGIT_STEP = re.compile("10[0-4]|0..")  # `104` or `007`
+_LEADING_ZERO = re.compile(r"\b0\w")  # `07` or `0D`
 
 
 class Evidence:
+    """Lazily computed facts about one text.
+
+    There are three views of the text, each with more removed: `full_page`, then `page` without
+    the presets, then `body` without the title as well.
+    """
+
     def __init__(self, lines: list[Span], name: str, model: Model | None) -> None:
-        self.lines, self.name, self.model = lines, name, model
-        self.is_calc = name.lower().endswith(".calc")
-        self.presets: list[SetupAction] = []  # found with `page`
-        self.skipped = Problems()  # warnings about presets that cannot be read
-        self.titles = Problems()  # and about the title, for a layout that has no story
+        """Keep a text's raw lines, its file's name and the model that was asked for, if any."""
+        self.lines = lines
+        self.name = name
+        self.model = model
+        self.is_calc_file = name.lower().endswith(".calc")
+        # These are filled when `page` and `body` are computed. The warnings are held back, since
+        # they do not apply to every layout: a numbered listing has a story instead of a title.
+        self.presets: list[SetupAction] = []
+        self.preset_problems = Problems()
+        self.title_problems = Problems()
+
+    # Facts about the raw lines.
 
     @cached_property
     def directives(self) -> set[str]:
+        """The directives that start the text's lines, such as `.reg`. The set may also hold ""."""
         return {directive_in(line.text) for line in self.lines if "." in line.text}
 
     @property
-    def is_mkl(self) -> bool:
+    def has_mkl_directives(self) -> bool:
+        """Whether a line starts with a directive of the MK-152/161 assembler, such as `.ORG`."""
         return bool(self.directives & MKL_DIRECTIVES)
 
     @property
-    def has_directives(self) -> bool:
+    def has_calc_directives(self) -> bool:
+        """Whether a line starts with a directive of calcvm's own language, such as `.reg`."""
         return bool(self.directives & USAGE.keys())
 
     @property
     def is_markup(self) -> bool:
-        """JSON, XML or HTML. `[F]`, `{x}` and `<->` are keys."""
-        start = "".join(line.text for line in self.lines[:20])[:400].lstrip()
-        return bool(re.match(r'<[?!a-zA-Z]|\{\s*"|\[\s*[{\["]*\s*("|-?[0-9.]+\s*,)', start))
+        """Whether the text starts like JSON, XML or HTML. The keys `[F]`, `{x}`, `<->` do not."""
+        start = "".join(line.text for line in self.lines[:MARKUP_SAMPLE_LINES])
+        return bool(_MARKUP_START.match(start[:MAX_SAMPLED_CHARACTERS].lstrip()))
 
     @property
-    def is_vast(self) -> bool:
-        """More lines or cells than any program has. A long story has no step numbers."""
-        if len(self.lines) > 2 * MOST_WORDS:
+    def is_far_too_long(self) -> bool:
+        """Whether the text has more lines, or more words on numbered lines, than any program.
+
+        Words on other lines are not counted, since they may be a long story.
+        """
+        if len(self.lines) > MAX_LINES:
             return True
-        numbered = (line.text for line in self.lines if re.match(r'[\s|"]*[-0-9]', line.text))
-        return sum(len(re.split(r"[\s,;|]+", text)) for text in numbered) > MOST_WORDS
+        numbered_lines = (line for line in self.lines if _STARTS_WITH_NUMBER.match(line.text))
+        word_count = sum(len(_GAP.split(line.text)) for line in numbered_lines)
+        return word_count > MOST_WORDS
+
+    # The three views.
 
     @cached_property
-    def whole_page(self) -> Page:
+    def full_page(self) -> Page:
+        """The whole text as a Page, with its presets and its title still in it."""
         return Page.of(self.lines)
-
-    @property
-    def is_script(self) -> bool:
-        return is_script(self.whole_page.lines)
 
     @cached_property
     def page(self) -> Page:
-        page, self.presets = take_presets(self.whole_page, self.skipped)
+        """The page without lines like `R3= 7`. Computing it fills `presets` and their warnings."""
+        page, self.presets = extract_presets(self.full_page, self.preset_problems)
         return page
 
     @cached_property
     def body(self) -> Page:
-        return without_title(self.page, is_code, self.titles)
+        """The page without its presets and its title. Computing it fills `title_problems`."""
+        return skip_title(self.page, is_code, self.title_problems)
 
-    @property
-    def is_table_of_numbers(self) -> bool:
-        """Rows of nothing but numbers, many of them too long for a step, a byte or a key."""
-        rows = [re.findall(r'[^\s;|,"]+', line.text[:400]) for line in self.body.lines[:50]]
-        words = [word for row in rows for word in row[1:]]
-        if self.is_calc or len(rows) < 3 or len(words) < len(rows):
-            return False
-        is_long = [len(word) > 2 and not re.fullmatch("10[0-4]|0..", word) for word in words]
-        return all(map(_NUMBER.fullmatch, words)) and sum(is_long) * 4 > len(words)
+    # Numbered listings.
 
     @cached_property
     def table(self) -> Table:
-        return table_of(self.page)
+        """The page split into records, as if each row started with its step number."""
+        return split_table(self.page)
 
     @cached_property
     def numbering(self) -> Numbering:
-        return numbering_of(self.table)
+        """How much the numbers that start the lines look like step numbers."""
+        return match_numbering_rule(self.table).numbering
 
     @property
     def is_numbered(self) -> bool:
+        """Whether the lines start with what are at least likely to be step numbers."""
         return self.numbering >= Numbering.LIKELY
 
     @cached_property
-    def other_table(self) -> Table | None:
-        """One whose steps are in a later column, or are not numbered at all."""
-        if self.is_calc or self.is_numbered:
+    def unusual_table(self) -> Table | None:
+        """The text as a table whose rows do not start with a step number, or None if it is none.
+
+        Either the steps are in a later column, or each line is just a key and its opcode. A .calc
+        file, and a text whose lines are numbered, give None.
+        """
+        if self.is_calc_file or self.is_numbered:
             return None
-        return table_by_later_column(self.page) or table_by_codes(self.body)
-
-    @cached_property
-    def is_bytes(self) -> bool:
-        return not self.is_numbered and is_hex(self.body.lines)
+        return table_from_step_column(self.page) or table_from_keys_and_opcodes(self.body)
 
     @property
-    def is_padded(self) -> bool:
-        """Nobody writes a number to type as 07, or as 47;50."""
-        return self.page.separates or any(
-            re.search(r"\b0\w", each.text) for each in self.body.lines
-        )
-
-    @cached_property
-    def cells(self) -> list[Span] | None:
-        return None if self.is_calc else cells_between(self.body)
+    def first_step_number(self) -> Span | None:
+        """The number that starts the first numbered line of code; None if nothing is numbered."""
+        if self.numbering is Numbering.NONE:
+            return None
+        for records in self.table.records_by_line:
+            if records and records[0].reads_as_code:
+                return records[0].number
+        return None
 
     @property
-    def first_line(self) -> Span:
-        records = (each[0] for each in self.table.records if each and each[0].readable)
-        first = next(records, None) if self.numbering else None
+    def first_code_line(self) -> Span:
+        """The body's line that has the first step number, or else the body's first line."""
         lines = self.body.lines or self.lines
-        return next((line for line in lines if first and line.line == first.number.line), lines[0])
+        step_number = self.first_step_number
+        if step_number is not None:
+            for line in lines:
+                if line.line == step_number.line:
+                    return line
+        return lines[0]
+
+    def code_starts_with(self, pattern: str) -> bool:
+        """Return whether the first line of code, less its indent, starts with a regex's match."""
+        return bool(re.match(pattern, self.first_code_line.text.lstrip()))
+
+    # The other layouts.
+
+    @property
+    def is_script(self) -> bool:
+        """Whether the text is a script for the MK61s replica, with a line like `hin 0000 4150`."""
+        return is_script(self.full_page.lines)
+
+    @property
+    def is_table_of_numbers(self) -> bool:
+        """Whether the text is rows of numeric data, like `0 12.5 300`, and thus no program.
+
+        After the first column, all words must be numbers, and many too long for a step, a byte or
+        a key. A .calc file is never taken for data.
+        """
+        rows = [
+            _TABLE_WORD.findall(line.text[:MAX_SAMPLED_CHARACTERS])
+            for line in self.body.lines[:DATA_SAMPLE_LINES]
+        ]
+        if self.is_calc_file or len(rows) < MIN_DATA_ROWS:
+            return False
+        words = [word for row in rows for word in row[1:]]
+        if len(words) < len(rows) or not all(map(_DECIMAL.fullmatch, words)):
+            return False
+        return sum(map(is_too_long_for_cell, words)) > MAX_SHARE_LONG_NUMBERS * len(words)
 
     @cached_property
-    def source(self) -> tuple[Program, Problems]:
-        """The body as the assembler reads it."""
+    def is_hex_dump(self) -> bool:
+        """Whether the body is mostly hexadecimal pairs, like `47 0D 4A`, with no step numbers."""
+        return not self.is_numbered and is_hex_dump(self.body.lines)
+
+    @property
+    def is_written_like_bytes(self) -> bool:
+        """Whether a word has a leading zero (`07`), or `;` separates the words (`47;50`).
+
+        Nobody writes numbers to type in either way.
+        """
+        if self.page.semicolon_separates:
+            return True
+        return any(_LEADING_ZERO.search(line.text) for line in self.body.lines)
+
+    @cached_property
+    def separated_cells(self) -> list[Span]:
+        """The body's cells if `;`, bars or commas separate them. Otherwise, or in .calc, none."""
+        return [] if self.is_calc_file else split_separated_cells(self.body)
+
+    @cached_property
+    def as_source(self) -> tuple[Program, Problems]:
+        """The program that the body gives if it is assembled as source, and the problems found.
+
+        The program is empty if there were too many errors to go on.
+        """
         problems = Problems()
         try:
-            statements = parse_source(self.body.whole, problems)
+            statements = parse_source(self.body.lines_with_remarks, problems)
             return build(statements, self.name, self.model, problems), problems
-        except SourceError:  # too many errors to go on
+        except SourceError:
             return Program(), problems
 
     @property
     def assembles(self) -> bool:
-        """If its length were no matter."""
-        return not self.source[1].errors
+        """Whether the body assembles as source without errors. Its length is not checked."""
+        _, problems = self.as_source
+        return not problems.errors
+
+
+def is_too_long_for_cell(number: str) -> bool:
+    """Return whether the number has over two characters and is no step like `104` or `007`."""
+    return len(number) > 2 and not _THREE_DIGIT_STEP.fullmatch(number)

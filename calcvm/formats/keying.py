@@ -1,4 +1,9 @@
-"""The keystrokes that put a program and its presets into a real calculator."""
+"""Writes the keystrokes that put a program and its presets into a real calculator.
+
+A byte such as 2B has no key. It is entered as the address of a GTO that is keyed into the step
+before it, and that GTO is overwritten afterwards. A preset with the digits A-F cannot be typed, so
+it is built with the logical OR.
+"""
 
 from collections.abc import Iterator
 
@@ -16,10 +21,18 @@ from ..machine.opcodes import LASTX
 from ..machine.state import State
 
 CLEAR_STACK = "CX ENTER ENTER ENTER +"
+ENTER_PROGRAM_MODE = "F EE"
+LEAVE_PROGRAM_MODE = "F CHS"
+STEPS_PER_LINE = 10
+MAX_TYPED_EXPONENT = 99  # an exponent is typed as two digits
 
 
 def to_keys(program: Program) -> str:
-    lines = program_lines(program)
+    """Return the lines of keys that enter the program, store its presets and clear the stack.
+
+    Raise CalcError if no keys can make one of its bytes or presets.
+    """
+    lines = lines_to_enter_code(program.code, program.model.steps)
     for register, number in program.presets.items():
         keys = keys_for_number(number, program, register)
         lines.append(f"{keys}   {spell([KEY_STO, register])}")
@@ -28,39 +41,99 @@ def to_keys(program: Program) -> str:
     return "\n".join(map(as_shown, lines))
 
 
-def program_lines(program: Program) -> list[str]:
-    """A byte like 2B has no key, but can be left behind as the address of a GTO."""
-    code, steps = program.code, program.model.steps
-    if code and keys_of(code[0]) is None:  # its GTO goes in the last step, to be keyed over
-        code = code.ljust(steps, b"\0")
-    addresses = {step + 1 for step, _, address in instructions(code) if address is not None}
-    keys = [
-        list(divmod(byte, 16)) if step in addresses and byte != LASTX else keys_of(byte)
-        for step, byte in enumerate(code)
+# The code.
+
+
+def lines_to_enter_code(code: bytes, memory_size: int) -> list[str]:
+    """Return the lines of keys that put `code` into memory and then go to step 00.
+
+    Bytes with no key are planted first, as GTO addresses. The rest is then keyed in from step 00,
+    stepping over the planted bytes. Raise CalcError if a byte cannot be entered at all.
+    """
+    if code and keys_of(code[0]) is None:
+        # The GTO that plants step 00 goes into the last step, which must then be overwritten.
+        code = code.ljust(memory_size, b"\0")
+    keys_by_step = keys_for_each_step(code)
+    keyless_steps = [step for step, keys in enumerate(keys_by_step) if keys is None]
+    check_can_be_entered(code, keyless_steps, memory_size)
+    planting_lines = [
+        line_to_plant_byte(code[step], step, memory_size)
+        for step in planting_order(keyless_steps, len(code), memory_size)
     ]
-    odd = [step for step, entry in enumerate(keys) if entry is None]
-    impossible = [step for step, byte in enumerate(code) if byte != LASTX and "F" in f"{byte:02X}"]
-    if impossible or len(odd) == steps:
-        named = ", ".join(
+    cells = [spell(keys or [KEY_SST]) for keys in keys_by_step]
+    rows = [
+        "   ".join(cells[start : start + STEPS_PER_LINE])
+        for start in range(0, len(cells), STEPS_PER_LINE)
+    ]
+    return [*planting_lines, f"RTN {ENTER_PROGRAM_MODE}", *rows, f"{LEAVE_PROGRAM_MODE} RTN"]
+
+
+def keys_for_each_step(code: bytes) -> list[list[int] | None]:
+    """Return the keys that enter each byte in program mode, or None for a byte that has no keys.
+
+    A jump's address is keyed as its two digits. The address 0F is keyed as the instruction LASTX.
+    """
+    address_steps = {step + 1 for step, _, address in instructions(code) if address is not None}
+    keys_by_step: list[list[int] | None] = []
+    for step, byte in enumerate(code):
+        if step in address_steps and byte != LASTX:
+            keys_by_step.append(digit_keys(byte))
+        else:
+            keys_by_step.append(keys_of(byte))
+    return keys_by_step
+
+
+def digit_keys(byte: int) -> list[int]:
+    """Return the keys for the byte's two hexadecimal digits; a digit is its own key number."""
+    return list(divmod(byte, 16))
+
+
+def check_can_be_entered(code: bytes, keyless_steps: list[int], memory_size: int) -> None:
+    """Raise CalcError, naming the bytes, if some of `code` cannot be entered by any keys.
+
+    No keys give a byte with the digit F, except 0F. Memory also cannot be filled entirely with
+    keyless bytes, since the last GTO that plants one would stay.
+    """
+    bad_steps = [step for step, byte in enumerate(code) if byte != LASTX and "F" in f"{byte:02X}"]
+    if not bad_steps and len(keyless_steps) == memory_size:
+        bad_steps = keyless_steps
+    if bad_steps:
+        bad_bytes = ", ".join(
             tr("{byte:02X} at step {address:02X}", byte=code[step], address=ADDRESS[step])
-            for step in impossible or odd
+            for step in bad_steps
         )
-        raise CalcError(tr("no keys can enter the byte {bytes}", bytes=named))
-    # Each GTO spoils the step before, so work backwards from a step that has keys.
-    anchor = next((step for step, entry in enumerate(keys) if entry), 0)
-    lines = []
-    for step in sorted(odd, key=lambda step: (anchor - step) % steps):
-        before, byte = divmod(ADDRESS[(step - 1) % steps], 16), divmod(code[step], 16)
-        lines.append(f"{spell([KEY_GTO, *before])} F EE {spell([KEY_GTO, *byte])} F CHS")
-    cells = [spell(entry or [KEY_SST]) for entry in keys]
-    rows = ["   ".join(cells[at : at + 10]) for at in range(0, len(cells), 10)]
-    return [*lines, "RTN F EE", *rows, "F CHS RTN"]
+        raise CalcError(tr("no keys can enter the byte {bytes}", bytes=bad_bytes))
+
+
+def planting_order(keyless_steps: list[int], code_length: int, memory_size: int) -> list[int]:
+    """Return the keyless steps sorted backwards round memory from the first step that has keys.
+
+    Planting a byte overwrites the step before it, so that step must be planted later.
+    """
+    steps_with_keys = set(range(code_length)) - set(keyless_steps)
+    anchor = min(steps_with_keys, default=0)
+    return sorted(keyless_steps, key=lambda step: (anchor - step) % memory_size)
+
+
+def line_to_plant_byte(byte: int, step: int, memory_size: int) -> str:
+    """Return keys that leave `byte` at `step`, as the address of a GTO keyed in the step before."""
+    previous_address = ADDRESS[(step - 1) % memory_size]
+    go_to_previous_step = spell([KEY_GTO, *digit_keys(previous_address)])
+    jump_with_byte = spell([KEY_GTO, *digit_keys(byte)])
+    return f"{go_to_previous_step} {ENTER_PROGRAM_MODE} {jump_with_byte} {LEAVE_PROGRAM_MODE}"
+
+
+# The presets.
 
 
 def keys_for_number(number: int, program: Program, register: int) -> str:
-    """Keys that leave exactly this number in X. Each recipe is tried on the machine."""
-    for recipe in recipes(number):
-        keys = parse_keys(recipe)
+    """Return a line of keys that leaves exactly this machine number in X.
+
+    Each candidate is tried on a fresh machine of the program's model. If none works, raise
+    CalcError, which names `register` as the preset that cannot be made.
+    """
+    for line in candidate_key_lines(number):
+        keys = parse_keys(line)
         m = State(model=program.model.number)
         for key in keys:
             press(m, key)
@@ -70,24 +143,44 @@ def keys_for_number(number: int, program: Program, register: int) -> str:
     raise CalcError(tr("no keys can make {number}, the preset of R{register:X}", **values))
 
 
-def recipes(number: int) -> Iterator[str]:
-    if (decimal := value(number)) is not None:
-        if abs(decimal.adjusted()) <= 99:
+def candidate_key_lines(number: int) -> Iterator[str]:
+    """Yield lines of keys that may produce the machine number; the caller must check them.
+
+    A decimal number is simply typed, if its exponent can be. A number with the digits A-F is
+    built by OR: either whole, with a leading 8, or as the fraction that follows that 8.
+    """
+    decimal = value(number)
+    if decimal is not None:
+        if abs(decimal.adjusted()) <= MAX_TYPED_EXPONENT:
             yield typed_text(decimal)
         return
-    digits, sign = f"{nibbles_of(number):08X}", " CHS" if number & NEGATIVE else ""
-    yield by_logic(digits[1:]) + sign + scaled(exponent_of(number))
-    yield f"{by_logic(digits[:7])} FRAC{sign}{scaled(exponent_of(number) + 1)}"
+    digits = f"{nibbles_of(number):08X}"
+    sign_keys = " CHS" if number & NEGATIVE else ""
+    exponent = exponent_of(number)
+    yield keys_for_hex_fraction(digits[1:]) + sign_keys + keys_for_exponent(exponent)
+    yield keys_for_hex_fraction(digits[:7]) + " FRAC" + sign_keys + keys_for_exponent(exponent + 1)
 
 
-def by_logic(digits: str) -> str:
-    """8 and these seven digits. Each of A-F is 8 OR one of 2-7."""
-    eights = "".join("8" if digit > "9" else "0" for digit in digits)
-    others = "".join(str(int(digit, 16) - 8) if digit > "9" else digit for digit in digits)
-    return f"1.{eights.rstrip('0')} ENTER 1.{others.rstrip('0')} OR"
+def keys_for_hex_fraction(digits: str) -> str:
+    """Return keys that leave `8.` and these seven hexadecimal digits in X, by a logical OR.
+
+    Each of A-F is 8 OR one of 2-7, so `A100000` gives `1.8 ENTER 1.21 OR`.
+    """
+    high_bits = ""
+    low_bits = ""
+    for digit in digits:
+        if digit.isdigit():
+            high_bits += "0"
+            low_bits += digit
+        else:
+            high_bits += "8"
+            low_bits += str(int(digit, 16) - 8)
+    return f"1.{high_bits.rstrip('0')} ENTER 1.{low_bits.rstrip('0')} OR"
 
 
-def scaled(exponent: int) -> str:
+def keys_for_exponent(exponent: int) -> str:
+    """Return the keys that scale X by this power of ten, like ` EE 3 CHS` for -3, or "" for 0."""
     if exponent == 0:
         return ""
-    return f" EE {abs(exponent)}" + (" CHS" if exponent < 0 else "")
+    sign_keys = " CHS" if exponent < 0 else ""
+    return f" EE {abs(exponent)}{sign_keys}"

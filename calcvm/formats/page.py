@@ -1,4 +1,8 @@
-"""A text's lines, cut from their markup and their remarks once, and what stands around the code."""
+"""Strips a text's lines of their markup and remarks, and takes out its title and its presets.
+
+Whether `;` starts a remark or separates cells is decided here, once for the whole text, by a vote
+of its lines.
+"""
 
 import re
 from collections.abc import Callable
@@ -14,126 +18,216 @@ from ..asm.tree import Span
 from ..errors import CalcError, Problems, quoted
 from ..language import tr
 
-LONGEST_TITLE = 200  # lines
-_PRESET = re.compile(r"\s*[RrРр][GgГг]?(\w)\s*=\s*(\S+)")
-# Signs that a line's `;` separates.
-_AFTER_A_STEP = re.compile(r'\s*"?[0-9AaАа-]?[0-9]{1,3}"?(\t|\xa0)?;')
-_BEFORE_A_STEP = re.compile(r"[^;]*\S; ?[0-9AaАа-]?[0-9]{1,2}[.:)] ?\S")
-_BETWEEN_BYTES = re.compile(r'\s*"?[0-9A-Fa-f]{2}"?;\s*"?[0-9A-Fa-f]{2}"?\s*$')
-_BETWEEN_CELLS = re.compile(r"[^;]{0,30}\S;[^;]{0,30};|[^;]{0,12}\S ; [^;\s][^;]{0,12} ; ")
+# A guess looks only at the start of a text or a line, so that a huge file is refused quickly.
+MAX_SAMPLED_LINES = 2_000
+MAX_SAMPLED_CHARACTERS = 400
+MAX_TITLE_LINES = 200
+MAX_TITLE_CHARACTERS = 1_000
+MAX_BOLD_COLUMN = 200
+MAX_WORD_LENGTH = 40  # messages quote no more of a word than this
+
+MIN_TYPO_SIMILARITY = 0.85  # difflib's ratio; `SINN` is this close to `SIN`
+
+_BOLD = re.compile(r"\*\*(\S.*?)\*\*")  # `**П1**`
+_ESCAPED_BARS = re.compile(r"\\\|(\w)\\\|")  # `\|x\|`, the key |x| in a Markdown table
+_PRESET = re.compile(r"\s*[RrРр][GgГг]?(?P<register>\w)\s*=\s*(?P<number>\S+)")  # `R3= 7`, `РгА=1`
+_SET_APART_SEMICOLON = re.compile(r"^\s*;|\s;\s")  # first on its line, or between spaces
+_SIGN_AND_REMARK = re.compile(r"\s*(?P<sign>;|#|//)\s*(?P<text>\S.*)")  # `; П2 С/П`
+_WORD_OR_LONE_COMMA = re.compile(r'[^\s;,"]+|(?<!\S),(?!\S)')  # a lone comma is the point's key
+
+# Lines in which `;` separates.
+_AFTER_STEP_NUMBER = re.compile(r'\s*"?[0-9AaАа-]?[0-9]{1,3}"?(\t|\xa0)?;')  # `07;ИП0`
+_BEFORE_STEP_NUMBER = re.compile(r"[^;]*\S; ?[0-9AaАа-]?[0-9]{1,2}[.:)] ?\S")  # `00.П1; 01.+`
+_BETWEEN_BYTES = re.compile(r'\s*"?[0-9A-Fa-f]{2}"?;\s*"?[0-9A-Fa-f]{2}"?\s*$')  # `4A;50`
+_BETWEEN_CELLS = re.compile(
+    r"[^;]{0,30}\S;[^;]{0,30};"  # `П1; Fx²; С/П`
+    r"|[^;]{0,12}\S ; [^;\s][^;]{0,12} ; "  # `П1 ; Fx² ; С/П`
+)
+_SEPARATOR_PATTERNS = (_AFTER_STEP_NUMBER, _BEFORE_STEP_NUMBER, _BETWEEN_BYTES, _BETWEEN_CELLS)
 
 
 class Page(NamedTuple):
-    whole: list[Span]  # every line, without its markup
-    lines: list[Span]  # those that hold more than a remark, without the remark
-    separates: bool  # `;` stands between cells, and starts no remark
+    """A text's lines without Markdown's markup, both with and without their remarks."""
+
+    lines_with_remarks: list[Span]  # every line
+    lines: list[Span]  # those that hold more than a remark, with the remark cut off
+    semicolon_separates: bool  # `;` stands between cells, instead of starting a remark
 
     @classmethod
     def of(cls, lines: list[Span]) -> "Page":
-        whole = [without_markup(line) for line in lines]
-        separates = sum(vote(line.text) for line in whole[:2_000]) > 0
-        cut = (line.part(0, code_length(line.text, separates)) for line in whole)
-        return cls(whole, [line for line in cut if line.text.strip(" \t;")], separates)
+        """Build a page from raw lines: strip the markup, decide what `;` means, cut the remarks."""
+        plain_lines = [without_markup(line) for line in lines]
+        votes = sum(semicolon_vote(line.text) for line in plain_lines[:MAX_SAMPLED_LINES])
+        semicolon_separates = votes > 0
+        code_lines = []
+        for line in plain_lines:
+            code = line.part(0, length_before_remark(line.text, semicolon_separates))
+            if code.text.strip(" \t;"):
+                code_lines.append(code)
+        return cls(plain_lines, code_lines, semicolon_separates)
 
-    def only(self, lines: list[Span]) -> "Page":
-        """Without the other lines of code."""
-        dropped = {line.line for line in self.lines} - {line.line for line in lines}
-        return Page(
-            [line for line in self.whole if line.line not in dropped], lines, self.separates
-        )
+    def restricted_to(self, kept_lines: list[Span]) -> "Page":
+        """Return a copy whose `lines` are only `kept_lines`.
+
+        The other lines of code leave `lines_with_remarks` too. Blank and remark-only lines stay.
+        """
+        dropped_places = {line.line for line in self.lines} - {line.line for line in kept_lines}
+        remaining = [line for line in self.lines_with_remarks if line.line not in dropped_places]
+        return self._replace(lines_with_remarks=remaining, lines=kept_lines)
+
+
+def find_spans(pattern: re.Pattern[str], span: Span) -> list[Span]:
+    """Return each match of `pattern` in `span` as a span, which knows its line and column."""
+    return [span.part(*match.span()) for match in pattern.finditer(span.text)]
 
 
 def without_markup(line: Span) -> Span:
-    """Markdown's fences, backticks and bold become spaces, so columns stay where they were."""
+    """Return the line with Markdown's bold marks and backticks replaced by spaces.
+
+    Every character keeps its column. A code fence becomes an empty line, a box-drawing bar
+    becomes `|`, and the escaped bars of the key |x| become look-alikes that separate nothing.
+    """
     if line.text.lstrip().startswith(("```", "~~~")):
         return line.part(0, 0)
-    text = re.sub(r"\*\*(\S.*?)\*\*", r"  \1  ", line.text[:200]) + line.text[200:]
-    text = re.sub(r"\\\|(\w)\\\|", r" ∣\1∣ ", text)
+    text = _BOLD.sub(r"  \1  ", line.text[:MAX_BOLD_COLUMN]) + line.text[MAX_BOLD_COLUMN:]
+    text = _ESCAPED_BARS.sub(r" ∣\1∣ ", text)
     return line._replace(text=text.replace("`", " ").replace("│", "|"))
 
 
-def vote(text: str) -> int:
-    """1 if this line's first `;` looks like a separator, and -1 if like the start of a remark."""
-    before, semicolon, after = OTHER_REMARK.split(text[:400], maxsplit=1)[0].partition(";")
+# Remarks.
+
+
+def semicolon_vote(text: str) -> int:
+    """Return 1 if the line's first `;` seems to separate, and -1 if it seems to start a remark.
+
+    `00;П1` and `П1; Fx²; С/П` give 1, and `П1 ; keep it` gives -1. A line that shows neither, or
+    has no code before a `;`, gives 0.
+    """
+    sample = OTHER_REMARK.split(text[:MAX_SAMPLED_CHARACTERS], maxsplit=1)[0]
+    before, semicolon, after = sample.partition(";")
     if not semicolon or not before.strip():
         return 0
-    if _AFTER_A_STEP.match(text) and ";" in after:
+    is_table_row = _AFTER_STEP_NUMBER.match(text) and ";" in after
+    if is_table_row:
         return 1
-    if is_sentence(after.partition(";")[0]):
+    next_field = after.partition(";")[0]
+    if is_sentence(next_field):
         return -1
-    signs = (_AFTER_A_STEP, _BEFORE_A_STEP, _BETWEEN_BYTES, _BETWEEN_CELLS)
-    if any(sign.match(before + semicolon + after) for sign in signs):
+    if any(pattern.match(sample) for pattern in _SEPARATOR_PATTERNS):
         return 1
     return -1 if before[-1].isspace() else 0
 
 
-def code_length(text: str, separates: bool) -> int:
-    """Where `;` separates, it still starts a remark before a sentence that is set apart."""
-    remark = (OTHER_REMARK if separates else REMARK).search(text)
+def length_before_remark(text: str, semicolon_separates: bool) -> int:
+    """Return the length of the line without its remark and without trailing spaces.
+
+    A remark starts at `#`, `//` or `;`. If `;` separates cells, it starts a remark only at the
+    start of the line, or between spaces before a sentence: `П1;С/П ; and that is all`.
+    """
+    remark_pattern = OTHER_REMARK if semicolon_separates else REMARK
+    remark = remark_pattern.search(text)
     code = text[: remark.start()] if remark else text
-    for semicolon in re.finditer(r"^\s*;|\s;\s", code) if separates else ():
-        if semicolon.start() == 0 or is_sentence(code[semicolon.end() :]):
-            return len(code[: semicolon.start()].rstrip())
+    if semicolon_separates:
+        for semicolon in _SET_APART_SEMICOLON.finditer(code):
+            if semicolon.start() == 0 or is_sentence(code[semicolon.end() :]):
+                return len(code[: semicolon.start()].rstrip())
     return len(code.rstrip())
 
 
-def check_skipped(page: Page, problems: Problems) -> None:
-    """A remark that touches a word, and reads as code, may be cells behind a misprinted sign."""
-    for line in page.whole:
-        remark = line.part(code_length(line.text, page.separates))
-        found = re.match(r"\s*(;|#|//)\s*(\S.*)", remark.text)
-        if not found or not could_be_cells(found[2]):
+def warn_of_code_in_remarks(page: Page, problems: Problems) -> None:
+    """Warn of each remark that may be cells cut off by a misprinted sign, as in `П1; П2 С/П`.
+
+    Such a remark reads as code, and its sign touches the word before or after it. A remark that
+    an earlier warning quotes is not reported again.
+    """
+    for line in page.lines_with_remarks:
+        remark = line.part(length_before_remark(line.text, page.semicolon_separates))
+        match = _SIGN_AND_REMARK.match(remark.text)
+        if not match or not could_be_cells(match["text"]):
             continue
-        after_code = remark.column > 1 and not remark.text[0].isspace()
-        is_told = any(found[2][:40] in each.message for each in problems.warnings)
-        if (after_code or found.start(2) == found.end(1)) and not is_told:
-            message = tr("{text} is taken for a remark and skipped", text=quoted(found[2]))
-            problems.warn(remark.part(found.start(2)).place, message)
+        touches_code = remark.column > 1 and not remark.text[0].isspace()
+        touches_text = match.end("sign") == match.start("text")
+        excerpt = match["text"][:MAX_WORD_LENGTH]
+        is_reported = any(excerpt in warning.message for warning in problems.warnings)
+        if (touches_code or touches_text) and not is_reported:
+            message = tr("{text} is taken for a remark and skipped", text=quoted(match["text"]))
+            problems.warn(remark.part(match.start("text")).place, message)
 
 
-def take_presets(page: Page, problems: Problems) -> tuple[Page, list[SetupAction]]:
-    """Lines like `R3= 7`, and the rest."""
-    rest, presets = [], []
+# Presets and the title.
+
+
+def extract_presets(page: Page, problems: Problems) -> tuple[Page, list[SetupAction]]:
+    """Return the page without its preset lines, such as `R3= 7`, and an action for each preset.
+
+    A preset whose number cannot be read is dropped with a warning.
+    """
+    other_lines = []
+    presets = []
     for line in page.lines:
-        found = _PRESET.fullmatch(line.text)
-        if not found or fold(found[1]) not in REGISTER_NAMES:
-            rest.append(line)
+        match = _PRESET.fullmatch(line.text)
+        if not match or fold(match["register"]) not in REGISTER_NAMES:
+            other_lines.append(line)
             continue
+        register = REGISTER_NAMES[fold(match["register"])]
         try:
-            number, register = number_from(found[2].strip('"')), REGISTER_NAMES[fold(found[1])]
-            presets.append(SetupAction("set", line.place, register, number=number))
+            number = number_from(match["number"].strip('"'))
         except CalcError as error:
             problems.warn(line.place, tr("this line is skipped: {reason}", reason=error.message))
-    return page.only(rest), presets
+        else:
+            presets.append(SetupAction("set", line.place, register, number=number))
+    return page.restricted_to(other_lines), presets
 
 
-def without_title(page: Page, starts: Callable[[Span], bool], problems: Problems) -> Page:
-    first = next((at for at, line in enumerate(page.lines[:LONGEST_TITLE]) if starts(line)), 0)
-    for line in page.lines[:first]:
+def skip_title(page: Page, is_content: Callable[[Span], bool], problems: Problems) -> Page:
+    """Return the page from the first line that `is_content` accepts, and warn of each line above.
+
+    If it accepts none of the first MAX_TITLE_LINES lines, nothing is skipped.
+    """
+    title_length = 0
+    for index, line in enumerate(page.lines[:MAX_TITLE_LINES]):
+        if is_content(line):
+            title_length = index
+            break
+    for line in page.lines[:title_length]:
         message = tr("this line is taken for a title and skipped")
         problems.warn(line.place, message, tr("put ; before a title"))
-    return page.only(page.lines[first:])
+    return page.restricted_to(page.lines[title_length:])
 
 
 def is_code(line: Span) -> bool:
-    """A title has no instruction, or is a phrase with a stray number or sign in it."""
-    words = [
-        line.part(*word.span())
-        for word in re.finditer(r'[^\s;,"]+|(?<!\S),(?!\S)', line.text[:1_000])
-    ]
-    if not (cells := cells_of(word for word in words if word.text != "|")):
+    """Return whether the line looks like code, and not like a title such as `Lunar lander 2`.
+
+    It is code if it starts with a label (`loop:`), an instruction or a number, if at least half
+    of its cells are instructions, or if it is a single misspelt instruction.
+    """
+    words = find_spans(_WORD_OR_LONE_COMMA, line.part(0, MAX_TITLE_CHARACTERS))
+    cells = cells_of(word for word in words if word.text != "|")
+    if not cells:
         return False
-    first = cells[0].span.text
-    if first.endswith(":") and (len(cells) == 1 or not first.istitle()):  # unlike "Author: me"
-        return True
-    if first.endswith(":"):
+    first_text = cells[0].span.text
+    if first_text.endswith(":"):
+        may_be_heading = first_text.istitle() and len(cells) > 1  # like `Author: me`
+        if not may_be_heading:
+            return True
         cells = cells[1:]
-    opening = words_in(cells[0].span)[0].text
-    if cells[0].address is not None or number_opcodes(opening) or needs_register(opening):
+    if can_start_code(cells[0]):
         return True
-    return sum(cell.op is not None for cell in cells) * 2 >= len(cells) or is_typo(cells)
+    instruction_count = sum(cell.op is not None for cell in cells)
+    if instruction_count >= len(cells) / 2:
+        return True
+    return len(cells) == 1 and resembles_instruction(cells[0])
 
 
-def is_typo(cells: list[Cell]) -> bool:
-    text = fold(cells[0].span.text[:40])
-    return len(cells) == 1 and bool(get_close_matches(text, OPCODES, 1, 0.85))
+def can_start_code(cell: Cell) -> bool:
+    """Return whether the cell is an instruction, an address, a number, or like `STO name`."""
+    if cell.address is not None:
+        return True
+    first_word = words_in(cell.span)[0].text
+    return bool(number_opcodes(first_word)) or needs_register(first_word)
+
+
+def resembles_instruction(cell: Cell) -> bool:
+    """Return whether the cell's text is close to an instruction's name, as `SINN` is to `SIN`."""
+    text = fold(cell.span.text[:MAX_WORD_LENGTH])
+    return bool(get_close_matches(text, OPCODES, n=1, cutoff=MIN_TYPO_SIMILARITY))

@@ -1,7 +1,7 @@
-"""The one way in: a file or a text in any layout.
+"""The one entry point for reading a program, from a file or a text in any layout.
 
-Every word is code, a check on code, or a remark. What is skipped and could be code gets a warning,
-and so does a text that can be read in two ways.
+Every word is code, a check on code, or a remark. Whatever is skipped and could be code gets a
+warning, and so does a text that can be read in two ways. rules.py explains the choice of layout.
 """
 
 import os
@@ -18,43 +18,59 @@ from ..errors import CalcError, Diagnostic, Problems, SourceError, did_you_mean
 from ..files import bundled, check_size, read_file
 from ..language import phrase, tr
 from ..machine.models import MK61, Model
-from .about import about_in
+from .about import extract_about
 from .evidence import Evidence
-from .hexdump import read_hex
+from .hexdump import read_hex_dump
 from .listing import read_listing
-from .mkl import read_mkl
-from .page import check_skipped, without_title
-from .rules import NO_PROGRAM, rule_for
-from .saved import looks_saved, read_saved
-from .script import is_command, read_script
-from .unnumbered import filled_cells
+from .mkl import parse_mkl
+from .page import skip_title, warn_of_code_in_remarks
+from .rules import NO_PROGRAM, match_layout_rule
+from .saved import looks_like_saved_session, read_saved_program
+from .script import is_script_command, read_script
+from .unnumbered import strip_comma_after_digit, warn_of_empty_cells
 
-LAYOUTS = ("source", "listing", "hex", "m61")
-A_SCREENFUL = 6  # errors
-DOUBTS = {
+LAYOUTS = ("source", "listing", "hex", "m61")  # those that a user can ask for, with --from
+ERRORS_PER_SCREEN = 6
+ERRORS_SHOWN_FOR_NO_PROGRAM = 3  # so that the refusal takes only a few lines
+# The warning for a guess, by the layout that was taken and the layout that is possible too.
+AMBIGUITY_WARNINGS = {
     ("source", "hex"): phrase("this is read as numbers to type, not as bytes"),
     ("hex", "source"): phrase("this is read as bytes, not as numbers to type"),
     ("source", "listing"): phrase("the first numbers are read as numbers to type, not as steps"),
     ("listing", "source"): phrase("the first numbers are read as steps, not as numbers to type"),
 }
 
+_MAIN_HEADING = re.compile(r"\s*#+\s*main\s+listing", re.IGNORECASE)  # `# Main Listing`
+
 
 def read_program(
     source: str | os.PathLike[str], model: str | None = None, layout: str | None = None
 ) -> Program:
-    """Read a path, the name of a bundled program, or "-" for standard input."""
-    return read_text(*text_and_name(source), None if model is None else model_named(model), layout)
+    """Read a program from a path, the name of a bundled program, or "-" for standard input.
+
+    `model` is a name such as "b3-34". `layout` is one of LAYOUTS, and by default is detected.
+    Raise CalcError if the file cannot be read or has errors.
+    """
+    text, name = text_and_name(source)
+    chosen_model = None if model is None else model_named(model)
+    return read_text(text, name, chosen_model, layout)
 
 
 def text_and_name(source: str | os.PathLike[str]) -> tuple[str, str]:
+    """Read a file, a bundled program or standard input ("-"); return its text and its name.
+
+    The name is the path, or "<stdin>". A file wins over a bundled program of the same name. Raise
+    CalcError, with a suggestion, if there is neither.
+    """
     path = os.fspath(source)
     if not os.path.isfile(path) and path in bundled():
         path = str(bundled()[path])
     elif path != "-" and not os.path.lexists(path):
-        known = tr("the bundled programs are {names}", names=", ".join(bundled()))
+        list_of_names = tr("the bundled programs are {names}", names=", ".join(bundled()))
         message = tr("{path}: no such file or bundled program", path=path or "''")
-        raise CalcError(message, did_you_mean(path, bundled(), known))
-    return read_file(path), "<stdin>" if path == "-" else path
+        raise CalcError(message, did_you_mean(path, bundled(), list_of_names))
+    name = "<stdin>" if path == "-" else path
+    return read_file(path), name
 
 
 def read_text(
@@ -64,107 +80,199 @@ def read_text(
     layout: str | None = None,
     any_length: bool = False,
 ) -> Program:
-    problems, program = Problems(), Program()
-    with suppress(SourceError):  # too many errors to go on
-        program = read_parts(text, name, model, layout, problems)
+    """Return the program in `text`, whose layout is detected unless `layout` names it.
+
+    Raise SourceError with the errors found, or CalcError if the text holds no program. A program
+    that is too long for its model is an error, unless `any_length` is set.
+    """
+    problems = Problems()
+    program = Program()
+    with suppress(SourceError):  # too many errors to go on; they are all in `problems`
+        program = read_despite_errors(text, name, model, layout, problems)
         if not any_length:
             check_length(program, problems)
-    errors = problems.errors
-    if len(errors) > A_SCREENFUL and len(errors) * 2 > len(program.code) + len(program.lines):
-        message = tr("so little of this file can be read that it is taken for no program")
-        raise SourceError([*errors[:3], Diagnostic.at(errors[3], message, "")])
+    refuse_if_mostly_errors(program, problems.errors)
     problems.check()
     if not program.code and not program.tests:
         raise CalcError(tr("{name} is empty: it holds no program", name=name))
     return program
 
 
-def read_parts(
+def refuse_if_mostly_errors(program: Program, errors: list[Diagnostic]) -> None:
+    """Raise a SourceError with only the first few errors, if so many show that this is no program.
+
+    They must be more than a screenful, and more than half of the program's steps and source lines.
+    """
+    size = len(program.code) + len(program.lines)
+    if len(errors) > ERRORS_PER_SCREEN and len(errors) > size / 2:
+        shown_errors = errors[:ERRORS_SHOWN_FOR_NO_PROGRAM]
+        next_error = errors[ERRORS_SHOWN_FOR_NO_PROGRAM]
+        message = tr("so little of this file can be read that it is taken for no program")
+        raise SourceError([*shown_errors, Diagnostic.at(next_error, message, "")])
+
+
+def read_despite_errors(
     text: str, name: str, model: Model | None, layout: str | None, problems: Problems
 ) -> Program:
-    """The program has a byte for each cell even where `problems` has an error for it."""
-    if layout not in (None, *LAYOUTS):
+    """Return the program in `text`, collecting its errors in `problems` instead of raising them.
+
+    The program has a byte for each cell, even for one with an error. Whatever stands above a
+    `# Main Listing` heading becomes its set-up. A saved session gives the program in its memory.
+    CalcError is still raised for a text that is no program, or has too many errors to go on.
+    """
+    if layout is not None and layout not in LAYOUTS:
         raise CalcError(tr("the layouts are {names}", names=", ".join(LAYOUTS)))
     check_size(text, name)
-    if looks_saved(text):
-        program = read_saved(text, name)
+    if looks_like_saved_session(text):
+        program = read_saved_program(text, name)
         return replace(program, model=model or program.model)
     lines = lines_of(text, name)
-    main = next((at for at, line in enumerate(lines) if is_main_heading(line)), 0)
-    program = read_part(Evidence(lines[main:], name, model), layout, problems)
-    if main:
-        above = read_part(Evidence(lines[:main], name, model), layout, problems)
-        program.tests[:0] = above.tests
-        if above.code:
-            place = above.places[0]
-            run = SetupAction("write", place, 0, above.code), SetupAction("run", place)
-            program.setup[:0] = run
-        program.setup[:0] = above.setup
+    setup_lines, main_lines = split_at_main_heading(lines)
+    program = read_section(Evidence(main_lines, name, model), layout, problems)
+    if setup_lines:
+        setup_program = read_section(Evidence(setup_lines, name, model), layout, problems)
+        prepend_setup_program(program, setup_program)
     program.warnings = problems.warnings
-    program.about = about_in(lines, program) if not problems.errors else ""
+    program.about = "" if problems.errors else extract_about(lines, program)
     return program
 
 
-def is_main_heading(line: Span) -> bool:
-    return "#" in line.text and bool(re.match(r"\s*#+\s*main\s+listing", line.text, re.IGNORECASE))
+def split_at_main_heading(lines: list[Span]) -> tuple[list[Span], list[Span]]:
+    """Return the lines above a `# Main Listing` heading, and the rest; ([], lines) without one."""
+    for index, line in enumerate(lines):
+        if "#" in line.text and _MAIN_HEADING.match(line.text):
+            return lines[:index], lines[index:]
+    return [], lines
 
 
-def read_part(evidence: Evidence, layout: str | None, problems: Problems) -> Program:
-    name, model = evidence.name, evidence.model
-    is_plain_source = layout == "source" or (not layout and evidence.has_directives)
-    if layout is None or evidence.is_vast:
-        layout = chosen_layout(evidence, problems)
-    if evidence.is_mkl:
-        return build(read_mkl(evidence.lines, problems), name, model, problems)
-    if is_plain_source:
-        return build(parse_source(evidence.lines, problems), name, model, problems)
+def prepend_setup_program(program: Program, setup_program: Program) -> None:
+    """Change `program` so that loading it first sets up, writes and runs `setup_program`.
+
+    The tests of `setup_program` are put before its own, too.
+    """
+    actions = list(setup_program.setup)
+    if setup_program.code:
+        place = setup_program.places[0]
+        actions.append(SetupAction("write", place, target=0, data=setup_program.code))
+        actions.append(SetupAction("run", place))
+    program.setup = actions + program.setup
+    program.tests = setup_program.tests + program.tests
+
+
+def read_section(evidence: Evidence, requested_layout: str | None, problems: Problems) -> Program:
+    """Return the program in a main or set-up listing, read in the requested or detected layout.
+
+    Whatever is requested, a far too long text is refused, and .mkl directives mean .mkl source.
+    """
+    if requested_layout is None or evidence.is_far_too_long:
+        layout = detect_layout(evidence, problems)
+    else:
+        layout = requested_layout
+    if evidence.has_mkl_directives:
+        return build(parse_mkl(evidence.lines, problems), evidence.name, evidence.model, problems)
+    # Declared source is assembled as it stands, with no search for a title, markup or presets.
+    is_declared_source = layout == "source" and (requested_layout or evidence.has_calc_directives)
+    if is_declared_source:
+        statements = parse_source(evidence.lines, problems)
+        return build(statements, evidence.name, evidence.model, problems)
     if layout == "m61":
-        script = without_title(evidence.whole_page, is_command, problems)
-        return for_model(read_script(script.lines, problems), evidence, problems)
-    program = read_body(evidence, layout, problems)
+        return read_as_script(evidence, problems)
+    program = PAGE_READERS[layout](evidence, problems)
     program.setup += evidence.presets
-    problems.adopt(evidence.skipped)
+    problems.adopt(evidence.preset_problems)
     return program
 
 
-def chosen_layout(evidence: Evidence, problems: Problems) -> str:
-    rule = rule_for(evidence)
+def detect_layout(evidence: Evidence, problems: Problems) -> str:
+    """Return the layout that the rules choose, and warn if another layout is possible too.
+
+    Raise CalcError if the text is data and no program.
+    """
+    rule = match_layout_rule(evidence)
     if rule.layout == NO_PROGRAM:
         message = tr("{name} is no calculator program", name=evidence.name)
         raise CalcError(message, tr("it looks like data: JSON, XML, or a table of numbers"))
-    if rule.doubt:
-        hint = tr("use --from {layout} for that", layout=rule.doubt)
-        problems.warn(evidence.first_line.place, tr(DOUBTS[rule.layout, rule.doubt]), hint)
+    if rule.alternative:
+        message = tr(AMBIGUITY_WARNINGS[rule.layout, rule.alternative])
+        hint = tr("use --from {layout} for that", layout=rule.alternative)
+        problems.warn(evidence.first_code_line.place, message, hint)
     return rule.layout
 
 
-def read_body(evidence: Evidence, layout: str, problems: Problems) -> Program:
-    if layout == "listing":
-        table = evidence.other_table or evidence.table
-        program = from_items(read_listing(table, evidence.model or MK61, problems))
-        check_skipped(evidence.page, problems)
-        return for_model(program, evidence, problems)
-    if layout == "source":
-        program, found = evidence.source
-        problems.adopt(found)
-    elif layout == "hex":
-        program = for_model(from_items(read_hex(evidence.body.lines, problems)), evidence, problems)
-    else:
-        statements = parse_source(filled_cells(evidence.cells or [], problems), problems)
-        program = build(statements, evidence.name, evidence.model, problems)
-        program.statements, program.lines, program.items = [], [], []  # it is no source to edit
-    problems.adopt(evidence.titles)
-    if layout != "source" or not (evidence.is_calc or program.labels):
-        check_skipped(evidence.page, problems)
+def read_as_script(evidence: Evidence, problems: Problems) -> Program:
+    """Return the text's program, read as a script for the MK61s replica after any title."""
+    script = skip_title(evidence.full_page, is_script_command, problems)
+    program = read_script(script.lines, problems)
+    set_model_and_check(program, evidence, problems)
     return program
 
 
-def from_items(items: list[Item]) -> Program:
-    code, places, _ = lay_out(items)
-    return Program(code, places=places)
+def read_as_listing(evidence: Evidence, problems: Problems) -> Program:
+    """Return the text's program, read as a listing or table; warn of remarks that may be code."""
+    table = evidence.unusual_table or evidence.table
+    program = program_from_items(read_listing(table, evidence.model or MK61, problems))
+    warn_of_code_in_remarks(evidence.page, problems)
+    set_model_and_check(program, evidence, problems)
+    return program
 
 
-def for_model(program: Program, evidence: Evidence, problems: Problems) -> Program:
-    program.name, program.model = evidence.name, evidence.model or MK61
+def read_as_source(evidence: Evidence, problems: Problems) -> Program:
+    """Return the text's body assembled as source, and report its problems and a skipped title.
+
+    Remarks that may be code get a warning too, unless a .calc name or a label shows that the
+    text really is source, where `;` always starts a remark.
+    """
+    program, source_problems = evidence.as_source
+    problems.adopt(source_problems)
+    problems.adopt(evidence.title_problems)
+    if not evidence.is_calc_file and not program.labels:
+        warn_of_code_in_remarks(evidence.page, problems)
+    return program
+
+
+def read_as_hex_dump(evidence: Evidence, problems: Problems) -> Program:
+    """Return the text's body read as bytes; warn of a title and of remarks that may be code."""
+    program = program_from_items(read_hex_dump(evidence.body.lines, problems))
+    set_model_and_check(program, evidence, problems)
+    problems.adopt(evidence.title_problems)
+    warn_of_code_in_remarks(evidence.page, problems)
+    return program
+
+
+def read_as_cells(evidence: Evidence, problems: Problems) -> Program:
+    """Return the program in a text like `П1; Fx²; С/П`, by assembling each cell as a line.
+
+    Empty cells, a title and remarks that may be code get warnings. The program keeps no source.
+    """
+    warn_of_empty_cells(evidence.separated_cells, problems)
+    cells = [strip_comma_after_digit(cell) for cell in evidence.separated_cells]
+    program = build(parse_source(cells, problems), evidence.name, evidence.model, problems)
+    # The cells are not lines of a source file that a tool could edit.
+    program.statements = []
+    program.lines = []
+    program.items = []
+    problems.adopt(evidence.title_problems)
+    warn_of_code_in_remarks(evidence.page, problems)
+    return program
+
+
+# The layouts beside which presets like `R3= 7` may stand.
+PAGE_READERS = {
+    "listing": read_as_listing,
+    "source": read_as_source,
+    "hex": read_as_hex_dump,
+    "cells": read_as_cells,
+}
+
+
+def program_from_items(items: list[Item]) -> Program:
+    """Return a program that has only the items' bytes and each byte's place in the text."""
+    image = lay_out(items)
+    return Program(image.code, places=image.places)
+
+
+def set_model_and_check(program: Program, evidence: Evidence, problems: Problems) -> None:
+    """Set the program's name and model (MK-61 by default); report instructions the model lacks."""
+    program.name = evidence.name
+    program.model = evidence.model or MK61
     check_instructions(program, problems)
-    return program

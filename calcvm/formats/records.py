@@ -1,228 +1,294 @@
-"""The lines of a numbered listing, cut into records: a step number and the fields after it."""
+"""Splits the lines of a numbered listing into records: a step number and the fields after it."""
 
 import re
 from collections import Counter
 from enum import IntEnum
 from functools import lru_cache
-from itertools import pairwise
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ..asm.keywords import Cell, cells_of
-from ..asm.semicolons import is_sentence
 from ..asm.spelling import address_of, hex_byte
 from ..asm.tree import Span
 from ..machine.models import POSITION
-from .page import Page
+from .page import Page, find_spans
 
-STEP = r"([0-9]{1,4}|[AaАа\-−–—.][0-9])"
-SPACES, WIDE_SPACES = " ", "  "  # separators: any gap, and a gap of two or more
-LONGEST_LINE = 4_000  # characters; a longer one is no row of a listing
-_START = re.compile(rf'[\s|]*"?{STEP}"?(?:([.:)])|(?=[\s|;,]))')
-_SEPARATOR = re.compile(r"\s*(\|)(?![xXхХ]\|)|\s*(;)|[ \xa0]*(\t)|(,)|\s*(\|)(?<!\s\|)")
-_ABSOLUTE = re.compile(r"(?:(?<=[KkКк])|(?<=[KkКк|]\s))\|([xXхХ])\|")
-_REMARK_AFTER_DASH = re.compile(rf"\s*{STEP}[.:)]?\s+(\S.{{0,12}}?)\s+[-–—]\s+([^\W\d]{{4,}})")
-_RULE = re.compile(r"[-+=|_:\s─│┼═]{3,}")
+# A separator is `|`, `;`, `,`, a tab, or one of these two.
+SPACES = " "  # any gap between cells
+WIDE_SPACES = "  "  # a tab, or a gap of two or more spaces
+
+MAX_ROW_LENGTH = 4_000  # characters; a longer line is no row of a listing
+MAX_RULER_LENGTH = 200  # characters of a line that are searched for column numbers
+GRID_COLUMNS = 10
+LEADING_FIELDS = 3  # a row of a table must have code in one of this many first fields
+
+# `7`, `07` or `0007`. Step 104 is also written `A4`, `-4` or `.4`.
+STEP_NUMBER = r"(?P<number>[0-9]{1,4}|[AaАа\-−–—.][0-9])"
+# The step number that starts a row, and its punctuation: `07.`, `07:`, `| 07` or `"07"`.
+ROW_START = re.compile(rf'[\s|]*"?{STEP_NUMBER}"?(?:(?P<punctuation>[.:)])|(?=[\s|;,]))')
+# What follows a step number. The last character of a match is the separator.
+_SEPARATOR = re.compile(
+    r"\s*\|(?![xXхХ]\|)"  # a bar that does not open the key |x|
+    r"|\s*;"
+    r"|[ \xa0]*\t"
+    r"|,"
+    r"|\s*\|(?<!\s\|)"  # any bar that touches the number, as in `07|x|`
+)
+_ABS_KEY = re.compile(r"(?:(?<=[KkКк])|(?<=[KkКк|]\s))\|([xXхХ])\|")  # in `К|x|` or `| |x| |`
+_REMARK_AFTER_DASH = re.compile(  # `07. ИП0 - fetch the sum`
+    rf"\s*{STEP_NUMBER}[.:)]?\s+(?P<keys>\S.{{0,12}}?)\s+[-–—]\s+(?P<word>[^\W\d]{{4,}})"
+)
+_HORIZONTAL_RULE = re.compile(r"[-+=|_:\s─│┼═]{3,}")  # `-----+-----` or `|:--|--:|`
+_WORD_OR_SEMICOLON = re.compile(r"[^\s;]+|;")
+
+
+class Numbering(IntEnum):
+    """How much the numbers that start a text's lines look like step numbers; see numbering.py."""
+
+    NONE = 0
+    POSSIBLE = 1  # a few numbers that happen to count up
+    LIKELY = 2  # they count up as steps do
+    PLAIN = 3  # they are written as only steps are, such as 00 and 01
 
 
 class Record(NamedTuple):
-    number: Span
+    """A step number and the fields that follow it, such as `04 | 57 | F x≠0`."""
+
+    number: Span  # the step number as it is printed
     fields: list[Span]  # some may be empty
-    is_table: bool  # so that a field may be a remark
+    may_have_remarks: bool  # true in a table, where a field may be a remark
 
     @property
     def step(self) -> int:
-        return step_of(self.number.text)
+        """The step number as an integer: `07` is 7, and `A4` is 104."""
+        address = address_of(self.number.text)
+        return int(self.number.text) if address is None else POSITION[address]
 
     @property
     def cells(self) -> list[Cell]:
-        return cells_in(self.fields)
+        """The cells of all the fields, in order."""
+        return split_cells(self.fields)
 
     @property
-    def readable(self) -> bool:
-        """More like code than like a sentence that starts with a number."""
-        known = [cell.address is not None for cell in self.cells]
-        if known and known[0] and sum(known) * 2 > len(known):
+    def reads_as_code(self) -> bool:
+        """Whether this is more like `21 ИП0 +` than like the sentence `21 points win`.
+
+        The first cell, and most cells, must be instructions or addresses. In a table it is also
+        enough that one of the first fields is all code, since the others may be remarks.
+        """
+        cells = self.cells
+        starts_with_code = bool(cells) and is_code_cell(cells[0])
+        if starts_with_code and sum(map(is_code_cell, cells)) > len(cells) / 2:
             return True
-        return self.is_table and any(is_all_code(cells_in([field])) for field in self.fields[:3])
+        if not self.may_have_remarks:
+            return False
+        return any(is_all_code(split_cells([field])) for field in self.fields[:LEADING_FIELDS])
 
 
 class Table(NamedTuple):
+    """A page whose lines have been split into records."""
+
     page: Page
     lines: list[Span]
-    records: list[list[Record]]  # of each line
-    separator: str
+    records_by_line: list[list[Record]]  # one list for each of `lines`; empty if it has no record
+    separator: str  # what stands between the fields
 
 
-def table_of(page: Page, separator: str | None = None) -> Table:
-    lines = content_lines(page.lines)
-    separator = separator or separator_of(lines)
-    return Table(page, lines, [records_of(line, separator) for line in lines], separator)
+def split_table(page: Page, separator: str | None = None) -> Table:
+    """Split the page's lines into records at `separator`, which by default is detected.
+
+    Horizontal rules and a row of column numbers are left out.
+    """
+    lines = without_table_rules(page.lines)
+    separator = separator or detect_separator(lines)
+    return Table(page, lines, [split_records(line, separator) for line in lines], separator)
 
 
-def step_of(number: str) -> int:
-    address = address_of(number)
-    return int(number) if address is None else POSITION[address]
+def without_table_rules(lines: list[Span]) -> list[Span]:
+    """Return the lines, except rules like `---+---` and a grid's row of column numbers."""
+    return [
+        line
+        for line in lines
+        if not _HORIZONTAL_RULE.fullmatch(line.text.strip()) and not is_column_ruler(line)
+    ]
 
 
-def is_all_code(cells: list[Cell]) -> bool:
-    return bool(cells) and all(cell.address is not None for cell in cells)
+def is_column_ruler(line: Span) -> bool:
+    """Return whether the line numbers a grid's ten columns: `0 1 ... 9` or `00 01 ... 09`."""
+    words = re.findall(r"\w+", line.text[:MAX_RULER_LENGTH])
+    if len(words) != GRID_COLUMNS:
+        return False
+    return all(word in (f"{column}", f"0{column}") for column, word in enumerate(words))
 
 
-def cells_in(fields: list[Span]) -> list[Cell]:
-    return _cells_in(tuple(fields))
-
-
-@lru_cache(maxsize=1024)  # each way to read the columns asks again
-def _cells_in(fields: tuple[Span, ...]) -> list[Cell]:
-    """A `;` that is left in a line separates, so no cell reaches across it."""
-    parts: list[list[Span]] = [[]]
-    for field in fields:
-        for found in re.finditer(r"[^\s;]+|;", field.text):
-            if found[0] == ";":
-                parts.append([])
-            else:
-                parts[-1].append(unwrapped(field.part(*found.span())))
-    return [cell for words in parts for cell in cells_of(words)]
-
-
-def unwrapped(word: Span) -> Span:
-    """An opcode printed as (42)."""
-    is_wrapped = word.text[0] + word.text[-1] in ("()", "{}")
-    return word.part(1, -1) if is_wrapped and hex_byte(word.text[1:-1]) is not None else word
-
-
-def separator_of(lines: list[Span]) -> str:
-    """What follows the step number on most of the lines that have one."""
+def detect_separator(lines: list[Span]) -> str:
+    """Return the separator that most often follows a line's step number, and by default SPACES."""
     counts: Counter[str] = Counter()
     for line in lines:
-        if start := _START.match(line.text):
-            touching = start[2] == "." and line.text[start.end() :][:1].strip()  # as in `01.,`
-            found = None if touching else _SEPARATOR.match(line.text, start.end())
-            counts[next(filter(None, found.groups())) if found else SPACES] += 1
+        if row_start := ROW_START.match(line.text):
+            counts[separator_after(row_start, line.text)] += 1
     return max(counts, key=counts.__getitem__, default=SPACES)
 
 
-def records_of(line: Span, separator: str) -> list[Record]:
-    start = _START.match(line.text)
-    if not start or len(line.text) > LONGEST_LINE:
+def separator_after(row_start: re.Match[str], text: str) -> str:
+    """Return the `|`, `;`, `,` or tab after the step number matched in `text`, or else SPACES."""
+    end = row_start.end()
+    next_character = text[end : end + 1]
+    if row_start["punctuation"] == "." and next_character.strip():
+        return SPACES  # in `01.,` the comma is the decimal point's key
+    match = _SEPARATOR.match(text, end)
+    return match[0][-1] if match else SPACES
+
+
+# From a line to records.
+
+
+def split_records(line: Span, separator: str) -> list[Record]:
+    """Return the line's records, or none if the line does not start with a step number.
+
+    `04 | 57 | F x≠0` is one record, and `00.В↑ 01.Fx²` is two. A number with nothing after it
+    gives no record.
+    """
+    row_start = ROW_START.match(line.text)
+    if not row_start or len(line.text) > MAX_ROW_LENGTH:
         return []
-    line, marks = without_remark_after_dash(line), [start]
-    if start[2] and separator in (SPACES, WIDE_SPACES, "\t"):
-        marks += next_marks(start[2]).finditer(line.text, start.end())
+    line = without_remark_after_dash(line)
+    numbers = [row_start, *further_step_numbers(line, row_start, separator)]
+    ends = [number.start() for number in numbers[1:]]
     records = []
-    for mark, following in zip(marks, [*marks[1:], None], strict=True):
-        part = line.part(mark.end(), following.start() if following else None)
-        if separator != "," and not mark[2] and part.text.startswith(","):  # for a full stop
-            part = part.part(1)
-        fields = fields_of(part, separator)
+    for number, end in zip_longest(numbers, ends):
+        content = line.part(number.end(), end)
+        if separator != "," and not number["punctuation"] and content.text.startswith(","):
+            content = content.part(1)  # `07,ИП0` has a comma in place of the full stop
+        fields = split_fields_after_number(content, separator)
         if any(field.text for field in fields):
-            records.append(Record(line.part(*mark.span(1)), fields, separator != SPACES))
+            number_span = line.part(*number.span("number"))
+            records.append(Record(number_span, fields, may_have_remarks=separator != SPACES))
     return records
 
 
-def next_marks(punctuation: str) -> re.Pattern[str]:
-    """A further step number on the same line, as in `00.В↑ 01.Fx²` or `00.В↑;01.Fx²`."""
-    mark = re.escape(punctuation)
-    return re.compile(rf"(?:(?<![^\s;])|(?<=[^\s\d.:)Ff],))(?=\S\S\S?{mark}){STEP}({mark})")
+def further_step_numbers(
+    line: Span, row_start: re.Match[str], separator: str
+) -> list[re.Match[str]]:
+    """Return a match for each step number after the line's first, like `01.` in `00.В↑ 01.Fx²`.
+
+    They must have the same punctuation as the first, which `row_start` matched. There are none
+    if the first has no punctuation, or if the separator is not white space.
+    """
+    if not row_start["punctuation"] or separator not in (SPACES, WIDE_SPACES, "\t"):
+        return []
+    punctuation = re.escape(row_start["punctuation"])
+    after_gap = r"(?<![^\s;])"  # `00.В↑ 01.Fx²` or `00.В↑;01.Fx²`
+    after_comma = r"(?<=[^\s\d.:)Ff],)"  # `00.В↑,01.Fx²`, unless that comma is a key or a point
+    two_or_three_long = rf"(?=\S\S\S?{punctuation})"
+    number = rf"{STEP_NUMBER}(?P<punctuation>{punctuation})"
+    pattern = re.compile(rf"(?:{after_gap}|{after_comma}){two_or_three_long}{number}")
+    return list(pattern.finditer(line.text, row_start.end()))
 
 
 def without_remark_after_dash(line: Span) -> Span:
-    if found := _REMARK_AFTER_DASH.match(line.text):
-        cells, word = (cells_in([Span(part)]) for part in found.groups()[1:])
-        if len(cells) == 1 and not is_all_code(word):
-            return line.part(0, found.end(2))
+    """Return `07. ИП0` for a line like `07. ИП0 - fetch the sum`, and any other line unchanged.
+
+    Exactly one cell must precede the dash, and a word that is no key must follow it. Otherwise
+    the dash may be the minus key.
+    """
+    match = _REMARK_AFTER_DASH.match(line.text)
+    if not match:
+        return line
+    cells_before = split_cells([Span(match["keys"])])
+    cells_after = split_cells([Span(match["word"])])
+    if len(cells_before) == 1 and not is_all_code(cells_after):
+        return line.part(0, match.end("keys"))
     return line
 
 
-def fields_of(part: Span, separator: str) -> list[Span]:
-    """Those after a step number."""
-    fields = fields_between(part, separator)
-    return fields[1:] if fields and not fields[0].text else fields
+# From text to fields.
 
 
-def fields_between(line: Span, separator: str) -> list[Span]:
-    """Without the quotes of a spreadsheet, and without empty ones at the end."""
+def split_fields_after_number(content: Span, separator: str) -> list[Span]:
+    """Split what follows a step number into fields: ` | 57 | x≠0` gives `57` and `x≠0`.
+
+    The empty field between the number and the first separator is dropped.
+    """
+    fields = split_fields(content, separator)
+    if fields and not fields[0].text:
+        return fields[1:]
+    return fields
+
+
+def split_fields(line: Span, separator: str) -> list[Span]:
+    """Split the line at `separator` into trimmed fields, dropping empty ones at the end.
+
+    A spreadsheet's quotes are removed, and the bars of the key |x| do not separate. With SPACES,
+    each cell is one field, so that `F x≠0` stays whole.
+    """
     if separator == SPACES:
-        return [cell.span for cell in cells_in([line]) if cell.span.text != "|"]
+        return [cell.span for cell in split_cells([line]) if cell.span.text != "|"]
     if separator == "|":
-        line = line._replace(text=_ABSOLUTE.sub(r"∣\1∣", line.text))
-    gap = r"\s{2,}|\t" if separator == WIDE_SPACES else re.escape(separator)
-    pattern = rf'[ \xa0]*?(?:"((?:[^"]|"")*)"\s*?|(.*?))(?:{gap}|$)'
+        line = line._replace(text=_ABS_KEY.sub(r"∣\1∣", line.text))  # a look-alike of the bar
     fields = []
-    for found in re.finditer(pattern, line.text):
-        field = line.part(*found.span(1 if found[1] is not None else 2))
-        field = field.part(len(field.text) - len(field.text.lstrip()))
-        fields.append(field._replace(text=field.text.rstrip().replace('""', '"')))
+    for match in field_pattern(separator).finditer(line.text):
+        group = "bare" if match["quoted"] is None else "quoted"
+        fields.append(trim_field(line.part(*match.span(group))))
     while fields and not fields[-1].text:
         fields.pop()
     return fields
 
 
-def content_lines(lines: list[Span]) -> list[Span]:
-    """Without a table's rules and its row of column numbers."""
-    return [line for line in lines if not _RULE.fullmatch(line.text.strip()) and not is_ruler(line)]
+@lru_cache
+def field_pattern(separator: str) -> re.Pattern[str]:
+    """Return a regex for one field and the separator or line end after it.
+
+    Its group `quoted` holds a field that stands in double quotes, and `bare` holds any other.
+    """
+    gap = r"\s{2,}|\t" if separator == WIDE_SPACES else re.escape(separator)
+    quoted_field = r'"(?P<quoted>(?:[^"]|"")*)"\s*?'
+    return re.compile(rf"[ \xa0]*?(?:{quoted_field}|(?P<bare>.*?))(?:{gap}|$)")
 
 
-def is_ruler(line: Span) -> bool:
-    numbers = re.findall(r"\w+", line.text[:200])
-    return [number.removeprefix("0") or "0" for number in numbers] == list("0123456789")
+def trim_field(field: Span) -> Span:
+    """Return the field without the spaces around it, and with each doubled quote made single."""
+    indent = len(field.text) - len(field.text.lstrip())
+    return Span(field.text.strip().replace('""', '"'), field.line, field.column + indent)
 
 
-class Numbering(IntEnum):
-    NONE = 0
-    POSSIBLE = 1  # a few numbers that happen to count up
-    LIKELY = 2  # they count up as steps do
-    PLAIN = 3  # and are written as only steps are: 00, 01
+# From fields to cells.
 
 
-def numbering_of(table: Table) -> Numbering:
-    """How much the numbers that start the lines look like steps."""
-    rows, bare = [], 0
-    for line, records in zip(table.lines[:2_000], table.records, strict=False):
-        if not records:
-            bare += is_bare_code(line)
-        elif records[0].readable:
-            rows.append(records)
-        elif table.separator == SPACES and "  " in line.text:
-            rows += [each for each in [records_of(line, WIDE_SPACES)] if each and each[0].readable]
-    return Numbering.NONE if len(rows) <= bare else judged(rows, bare, table.separator)
+def split_cells(fields: list[Span]) -> list[Cell]:
+    """Return the cells in these fields, each of them one instruction, address or unknown word.
+
+    A cell may reach across fields, as in `К | ИП5`, but never across a `;`.
+    """
+    return _split_cells_cached(tuple(fields))
 
 
-def is_bare_code(line: Span) -> bool:
-    """Cells with no step number. In a row of them, one may be misprinted."""
-    cells = cells_in([line.part(*piece.span()) for piece in re.finditer("[^,|]+", line.text[:400])])
-    unknown = sum(cell.address is None for cell in cells)
-    return bool(cells) and unknown <= (len(cells) > 3 and not is_sentence(line.text))
+@lru_cache(maxsize=1024)  # each candidate for the columns' roles asks again
+def _split_cells_cached(fields: tuple[Span, ...]) -> list[Cell]:
+    """Split the fields into words, and group the words between each two `;` into cells."""
+    words = [word for field in fields for word in find_spans(_WORD_OR_SEMICOLON, field)]
+    clauses: list[list[Span]] = [[]]
+    for word in words:
+        if word.text == ";":  # remarks are gone by now, so this one separates
+            clauses.append([])
+        else:
+            clauses[-1].append(without_opcode_brackets(word))
+    return [cell for clause in clauses for cell in cells_of(clause)]
 
 
-def judged(rows: list[list[Record]], bare: int, separator: str) -> Numbering:
-    firsts = [records[0] for records in rows]
-    in_order = sum(
-        after[0].step - before[-1].step in (1, len(before[-1].cells))
-        or after[0].step == before[0].step + 1
-        for before, after in pairwise(rows)
-    )
-    counts_up = in_order * 2 >= len(rows)
-    padded = [bool(re.fullmatch("0[0-9]+", record.number.text)) for record in firsts]
-    starts = [_START.match(record.number.line.source) for record in firsts]
-    marked = separator == "|" or all(start and start[2] in (":", ")") for start in starts)
-    texts = [cell.span.text for record in firsts for cell in record.cells]
-    if not marked and sum(hex_byte(text) is None for text in texts) * 8 <= len(texts):
-        # All bytes, so the first column may be bytes too, unless it plainly counts.
-        dotted = any(start and start[2] for start in starts)
-        if dotted or (in_order >= 2 and counts_up and firsts[0].step <= 10):
-            return Numbering.PLAIN if any(padded) else Numbering.LIKELY
-        return Numbering.POSSIBLE if counts_up and firsts[0].step == 0 else Numbering.NONE
-    if bare and not counts_up and not all(padded):  # rows of cells that start with an address
-        return Numbering.NONE
-    if padded[0] or any(map(all, pairwise(padded))) or separator == "|":
-        return Numbering.PLAIN
-    if separator in ";," and counts_up:
-        return Numbering.PLAIN
-    if marked and firsts[0].step == 0:
-        return Numbering.LIKELY
-    if bare or not counts_up:
-        return Numbering.NONE
-    if firsts[0].step == 0 or (len(rows) >= 3 and not 1 < firsts[0].step < 10):
-        return Numbering.LIKELY
-    return Numbering.POSSIBLE
+def without_opcode_brackets(word: Span) -> Span:
+    """Return `42` for a byte that is printed as `(42)` or `{42}`, and any other word unchanged."""
+    is_bracketed = word.text[0] + word.text[-1] in ("()", "{}")
+    if is_bracketed and hex_byte(word.text[1:-1]) is not None:
+        return word.part(1, -1)
+    return word
+
+
+def is_code_cell(cell: Cell) -> bool:
+    """Return whether the cell can be read as an instruction or as an address."""
+    return cell.address is not None  # an instruction counts as the address that is its opcode
+
+
+def is_all_code(cells: list[Cell]) -> bool:
+    """Return whether there is at least one cell, and each is an instruction or an address."""
+    return bool(cells) and all(map(is_code_cell, cells))

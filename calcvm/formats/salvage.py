@@ -1,4 +1,7 @@
-"""Source for a damaged listing, with every address intact and each hole marked."""
+"""Writes source for a damaged listing, with every address intact and each hole marked.
+
+A hole is a step that could not be read, or is missing.
+"""
 
 from ..asm.disassembler import disassemble
 from ..asm.fit import check_length
@@ -9,48 +12,80 @@ from ..errors import Diagnostic, Problems, SourceError
 from ..language import tr
 from ..machine.models import ADDRESS, DRAFT, Model
 from ..machine.opcodes import NOP
-from .reader import read_parts, read_text
-from .writers import directives, source_line, to_source
+from .reader import read_despite_errors, read_text
+from .writers import directive_lines, format_source_line, to_source
+
+MAX_QUOTED_LENGTH = 60  # characters of the damaged line that a hole's remark repeats
 
 
 def salvage(
     text: str, name: str, model: Model | None, layout: str | None
 ) -> tuple[str, list[Diagnostic]]:
-    """The source, and what is wrong."""
+    """Return source for a listing that may be damaged, and the listing's errors and warnings.
+
+    Each unreadable step becomes a `.byte` with a HOLE remark, and other errors become remarks at
+    the top. Raise SourceError if nothing could be read, or more than any model can hold.
+    """
     problems = Problems()
-    program = read_parts(text, name, model, layout, problems)
+    program = read_despite_errors(text, name, model, layout, problems)
     check_length(program, problems)
     if not problems.errors:
         return to_source(read_text(text, name, model, layout)), problems.warnings
     if not 0 < len(program.code) <= DRAFT.steps:
         raise SourceError(problems.errors)
-    faults = {(error.line, error.column): error for error in reversed(problems.errors)}
-    holes = {
-        step: faults[place.line, place.column]
-        for step, place in enumerate(program.places)
-        if (place.line, place.column) in faults
-    }
-    lines = [f"; {note(error)}" for error in problems.errors if error not in holes.values()]
-    lines += directives(program) + source_lines(program, holes)
+    holes = find_holes(program, problems.errors)
+    other_errors = [error for error in problems.errors if error not in holes.values()]
+    lines = [f"; {hole_remark(error)}" for error in other_errors]
+    lines += directive_lines(program)
+    lines += code_lines_with_holes(program, holes)
     return "\n".join(lines), problems.errors + problems.warnings
 
 
-def note(error: Diagnostic) -> str:
-    place = tr("line {line}", line=error.line)
-    return f"{HOLE}: {error.message} ({place}: {' '.join(error.source.split())[:60]})"
+def find_holes(program: Program, errors: list[Diagnostic]) -> dict[int, Diagnostic]:
+    """Return, for each step whose line and column an error points at, the first such error."""
+    first_error_at: dict[tuple[int, int], Diagnostic] = {}
+    for error in errors:
+        first_error_at.setdefault((error.line, error.column), error)
+    return {
+        step: first_error_at[place.line, place.column]
+        for step, place in enumerate(program.places)
+        if (place.line, place.column) in first_error_at
+    }
 
 
-def source_lines(program: Program, holes: dict[int, Diagnostic]) -> list[str]:
-    """A line for each instruction, so that mending one moves no other."""
-    unlabelled = list(placed(disassemble(program.code, {}, {}, apart=holes)))
-    targets = {item.target for _, item in unlabelled}
-    labels = {f"at{step:02}": step for step, _ in unlabelled if ADDRESS[step] in targets}
+def hole_remark(error: Diagnostic) -> str:
+    """Return an error as a remark's text, like `HOLE: step 02 is missing (line 3: 03 С/П)`."""
+    line_name = tr("line {line}", line=error.line)
+    quoted_line = " ".join(error.source.split())[:MAX_QUOTED_LENGTH]
+    return f"{HOLE}: {error.message} ({line_name}: {quoted_line})"
+
+
+def code_lines_with_holes(program: Program, holes: dict[int, Diagnostic]) -> list[str]:
+    """Return a line of source for each instruction, so that mending one step moves no other.
+
+    A hole becomes a `.byte` (NOP in place of 00) with its error as a remark. A one-byte instruction
+    after a hole becomes a `.byte` too, since it may be the address of a lost jump.
+    """
+    labels = labels_for_jump_targets(program.code, holes)
     lines = []
     for step, item in placed(disassemble(program.code, labels, program.registers, apart=holes)):
-        byte, text, remark = program.code[step], str(item), f"{ADDRESS[step]:02X}"
+        byte = program.code[step]
+        address = f"{ADDRESS[step]:02X}"
         if step in holes:
-            text, remark = f".byte {byte or NOP:02X}", f"{remark} ; {note(holes[step])}"
-        elif step - 1 in holes and item.size == 1:  # it may be the address of a lost jump
-            text, remark = f".byte {byte:02X}", f"{remark} {text}"
-        lines.append(source_line(item, text, remark))
+            text = f".byte {byte or NOP:02X}"
+            remark = f"{address} ; {hole_remark(holes[step])}"
+        elif step - 1 in holes and item.size == 1:
+            text = f".byte {byte:02X}"
+            remark = f"{address} {item}"
+        else:
+            text = str(item)
+            remark = address
+        lines.append(format_source_line(item.labels, text, remark))
     return lines
+
+
+def labels_for_jump_targets(code: bytes, holes: dict[int, Diagnostic]) -> dict[str, int]:
+    """Return a label for each instruction that a direct jump goes to, like {"at07": 7}."""
+    items = disassemble(code, {}, {}, apart=holes)
+    targets = {item.target for item in items}
+    return {f"at{step:02}": step for step, _ in placed(items) if ADDRESS[step] in targets}

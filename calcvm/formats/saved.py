@@ -1,4 +1,7 @@
-"""A saved session's wrapping, and the program inside it. repl/saving.py does the rest."""
+"""Checks a saved session's format, version and checksum, and reads the program inside it.
+
+repl/saving.py writes sessions, and restores the rest of them.
+"""
 
 import hashlib
 import json
@@ -13,61 +16,101 @@ from ..errors import CalcError, Place
 from ..language import tr
 from ..machine.opcodes import TAKES_ADDRESS
 
-FORMAT, VERSION = "calcvm session", 3
+FORMAT = "calcvm session"
+VERSION = 3
 
 
 def checksum(data: dict[str, Any]) -> str:
-    """Of the content, not of its layout: a mail program may change the line ends."""
+    """Return the SHA-256, in hexadecimal, of the data as JSON with sorted keys.
+
+    It covers the content and not the file's bytes, since a mail program may change the line ends.
+    """
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()
 
 
-def looks_saved(text: str) -> bool:
+def looks_like_saved_session(text: str) -> bool:
+    """Return whether the text starts like a JSON object and contains `"calcvm session"`."""
     return text.lstrip().startswith("{") and f'"{FORMAT}"' in text
 
 
 @contextmanager
 def damage_in(path: object) -> Iterator[None]:
+    """Turn the exceptions that malformed data causes in the block into "`path` is damaged".
+
+    The CalcError that is raised names the line, if the JSON parser gave one.
+    """
     try:
         yield
     except (KeyError, IndexError, TypeError, ValueError, AttributeError, RecursionError) as error:
         message = tr("{path} is damaged, or is not a saved session", path=path)
         line = getattr(error, "lineno", None)
-        raise CalcError(message, tr("line {line}", line=line) if line else "") from None
+        hint = tr("line {line}", line=line) if line else ""
+        raise CalcError(message, hint) from None
 
 
 def unwrapped(text: str, path: object) -> dict[str, Any]:
+    """Parse a saved session's JSON, and return its fields without the checksum.
+
+    Raise CalcError if it is no session, is from a newer calcvm, or fails its checksum.
+    """
     with damage_in(path):
         data = json.loads(text)
     if not isinstance(data, dict) or data.get("format") != FORMAT:
         raise CalcError(tr("{path} is not a saved session", path=path))
     if isinstance(data.get("version"), int) and data["version"] > VERSION:
         raise CalcError(tr("{path} is from a newer calcvm", path=path), tr("upgrade to open it"))
-    if data.pop("checksum", None) != checksum(data):
+    saved_checksum = data.pop("checksum", None)
+    if saved_checksum != checksum(data):
         raise CalcError(tr("{path} is damaged: its checksum does not match", path=path))
     return data
 
 
-def read_saved(text: str, name: str) -> Program:
-    data = unwrapped(text, name)
+def read_saved_program(text: str, name: str) -> Program:
+    """Return the program in a saved session's memory, named `name`; raise CalcError if damaged."""
+    session = unwrapped(text, name)
     with damage_in(name):
-        return replace(program_in(data.get("calculator", data), name), name=name)
+        calculator = session.get("calculator", session)  # early files keep its fields at the top
+        return replace(program_in(calculator, name), name=name)
 
 
 def program_in(calculator: dict[str, Any], name: str) -> Program:
-    """Memory as it stands, with the registers as presets. Names hold while the code is the same."""
-    machine, loaded = calculator["machine"], Program.restored(calculator["program"])
-    memory, place = bytes.fromhex(machine["memory"]), Place(name, 1)
-    code = memory.rstrip(b"\0")
-    ends_in_a_jump = any(TAKES_ADDRESS[op] and to is None for _, op, to in instructions(code))
-    is_unchanged = code == loaded.code.rstrip(b"\0")
-    program = loaded if is_unchanged else Program(memory[: len(code) + ends_in_a_jump], name)
-    numbers = enumerate(map(from_exact, machine["registers"]))
-    setup = [SetupAction("set", place, index, number=number) for index, number in numbers if number]
-    if machine["angle"] != angle_index("rad"):
-        setup.insert(0, SetupAction("angle", place, machine["angle"]))
+    """Return the program in a saved calculator's memory, with its registers and angle as set-up.
+
+    If memory still holds the program that was loaded, that program's labels and names are kept.
+    Otherwise the result is bare bytes, called `name`.
+    """
+    machine = calculator["machine"]
+    loaded_program = Program.restored(calculator["program"])
+    memory = bytes.fromhex(machine["memory"])
+    if memory.rstrip(b"\0") == loaded_program.code.rstrip(b"\0"):
+        program = loaded_program
+    else:
+        program = Program(without_unused_steps(memory), name)
+    place = Place(name, line=1)
     return replace(
         program,
         places=program.places or [place] * len(program.code),
-        setup=setup,
+        setup=setup_from_saved_machine(machine, place),
         model=model_named(machine.get("model", "mk61")),
     )
+
+
+def without_unused_steps(memory: bytes) -> bytes:
+    """Return memory without its trailing zeros, except one that is the address of a last jump."""
+    code = memory.rstrip(b"\0")
+    lacks_last_address = any(
+        TAKES_ADDRESS[opcode] and address is None for _, opcode, address in instructions(code)
+    )
+    return memory[: len(code) + 1] if lacks_last_address else code
+
+
+def setup_from_saved_machine(machine: dict[str, Any], place: Place) -> list[SetupAction]:
+    """Return actions that restore the angle unit, unless it is radians, and non-zero registers."""
+    register_values = [from_exact(text) for text in machine["registers"]]
+    setup = []
+    if machine["angle"] != angle_index("rad"):
+        setup.append(SetupAction("angle", place, machine["angle"]))
+    for register, number in enumerate(register_values):
+        if number:
+            setup.append(SetupAction("set", place, register, number=number))
+    return setup

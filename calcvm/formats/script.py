@@ -1,4 +1,12 @@
-"""Scripts for the MK61s replica (.m61), read as its firmware reads them."""
+"""Reads scripts for the MK61s replica (.m61), as its firmware reads them.
+
+Each command becomes a SetupAction. The program is what memory holds at the end, and everything
+before the closing `run` is its set-up:
+
+    R8= 2.5          a preset
+    hin 0000 6850    writes RCL 8 and STOP from step 00
+    run              the closing run, which is left to the user
+"""
 
 import re
 
@@ -10,9 +18,12 @@ from ..asm.tree import Span
 from ..errors import CalcError, Place, Problems, did_you_mean, quoted, write_it_like
 from ..language import tr
 
-ANGLE_KEYS = ("E", "4", "9")  # radians, degrees and grads, on the MINI and 40TH boards
+# The arguments of `kbd` for radians, degrees and grads.
+ANGLE_KEYS = ("E", "4", "9")  # on the MINI and 40TH boards
 CLASSIC_ANGLE_KEYS = ("20", "1E", "1F")
-FIRMWARE: tuple[str, ...] = (
+
+# These are skipped with a warning, except for a bare `run` and a `kbd` that sets the angle.
+FIRMWARE_COMMANDS = (
     "trap",
     "print",
     "bind",
@@ -24,112 +35,246 @@ FIRMWARE: tuple[str, ...] = (
     "beep",
     "led",
     "load",
+    "asm",
+    "ins",
+    "set$",
+    "reg",
 )
-FIRMWARE += ("asm", "ins", "set$", "reg")
-USAGE = {"hin": "hin 0000 4750", "cmd": "cmd 3A", "poke": "poke X 1.25e02", "R8=": "R8= 2.5"}
+COMMAND_EXAMPLES = {
+    "hin": "hin 0000 4750",
+    "cmd": "cmd 3A",
+    "poke": "poke X 1.25e02",
+    "R8=": "R8= 2.5",
+}
 
-
-def is_command(line: Span) -> bool:
-    commands = "|".join(["hin", "cmd", "poke", "reinit", *(word.strip("$") for word in FIRMWARE)])
-    return bool(re.match(rf"\s*(({commands})\b|r\w\s*=|:\w)", line.text, re.IGNORECASE))
+_COMMAND_WORDS = ["hin", "cmd", "poke", "reinit", *(name.strip("$") for name in FIRMWARE_COMMANDS)]
+_COMMAND_START = re.compile(  # `hin ...`, `R8= ...` or `:label`
+    rf"\s*(({'|'.join(_COMMAND_WORDS)})\b|r\w\s*=|:\w)", re.IGNORECASE
+)
+_LOADING_COMMAND = re.compile(  # `hin 0000 ...` or `open game.m61`
+    r"\s*(hin\s+[0-9]|open\s+\S+\.m61)", re.IGNORECASE
+)
+_STEP = re.compile("[0-9]{1,4}")
+_HEX_PAIRS = re.compile("([0-9a-fA-F]{2})+")  # `470D4A`
 
 
 def is_script(lines: list[Span]) -> bool:
-    pattern = re.compile(r"\s*(hin\s+[0-9]|open\s+\S+\.m61)", re.IGNORECASE)
-    return any(pattern.match(line.text) for line in lines)
+    """Return whether any line loads a program, as `hin 0000 4750` and `open game.m61` do."""
+    return any(_LOADING_COMMAND.match(line.text) for line in lines)
+
+
+def is_script_command(line: Span) -> bool:
+    """Return whether the line starts with a script's command, a preset `R8=` or a `:label`."""
+    return bool(_COMMAND_START.match(line.text))
+
+
+# From actions to the program.
 
 
 def read_script(lines: list[Span], problems: Problems) -> Program:
-    """The program is what memory holds at the end; all before the closing `run` is its set-up."""
-    actions = actions_of(lines, problems)
+    """Return what the script leaves in memory, with all before its closing `run` as the set-up.
+
+    The set-up starts in degrees, as the replica does, unless its first action sets the angle. If
+    nothing is written to memory, the program is empty and the warnings are also made errors.
+    """
+    actions = parse_actions(lines, problems)
     writes = [action for action in actions if action.kind == "write"]
     if not writes:
         problems.errors += problems.warnings  # they say why there is nothing to load
         return Program()
-    memory: dict[int, tuple[int, Place]] = {}
+    program = program_from_writes(writes, problems)
+    program.setup = select_setup_actions(actions, problems)
+    starts_with_angle = bool(program.setup) and program.setup[0].kind == "angle"
+    if not starts_with_angle:
+        program.setup.insert(0, SetupAction("angle", writes[0].place, ANGLES.index("deg")))
+    return program
+
+
+def program_from_writes(writes: list[SetupAction], problems: Problems) -> Program:
+    """Return the bytes that these writes leave in memory, each with the place of its command.
+
+    The program ends with the last write or the last non-zero byte, whichever is further. Steps
+    that nothing wrote are 00, and the first of them gets a warning.
+    """
+    bytes_by_step: dict[int, int] = {}
+    places_by_step: dict[int, Place] = {}
     for write in writes:
-        memory |= {step: (byte, write.place) for step, byte in enumerate(write.data, write.target)}
-    used = max((step + 1 for step, (byte, _) in memory.items() if byte), default=0)
-    length = max(used, writes[-1].target + len(writes[-1].data))
-    if gap := [step for step in range(length) if step not in memory]:
-        place = next(write.place for write in writes if write.target > gap[0])
-        problems.warn(place, tr("nothing is written at step {step:02}, so it is 00", step=gap[0]))
-    cells = [memory.get(step, (0, writes[-1].place)) for step in range(length)]
-    setup = before_closing_run(actions, problems)
-    if not any(action.kind == "angle" for action in setup[:1]):
-        setup.insert(0, SetupAction("angle", writes[0].place, ANGLES.index("deg")))
-    return Program(bytes(byte for byte, _ in cells), places=[at for _, at in cells], setup=setup)
+        for step, byte in enumerate(write.data, write.target):
+            bytes_by_step[step] = byte
+            places_by_step[step] = write.place
+    last_write = writes[-1]
+    end_of_non_zero = max((step + 1 for step, byte in bytes_by_step.items() if byte), default=0)
+    steps = range(max(end_of_non_zero, last_write.target + len(last_write.data)))
+    unwritten_steps = [step for step in steps if step not in bytes_by_step]
+    if unwritten_steps:
+        warn_of_unwritten_step(unwritten_steps[0], writes, problems)
+    code = bytes(bytes_by_step.get(step, 0) for step in steps)
+    return Program(code, places=[places_by_step.get(step, last_write.place) for step in steps])
 
 
-def before_closing_run(actions: list[SetupAction], problems: Problems) -> list[SetupAction]:
-    last = max(at for at, action in enumerate(actions) if action.kind in ("write", "run"))
-    if actions[last].kind == "run":
-        for action in actions[last + 1 :]:
+def warn_of_unwritten_step(step: int, writes: list[SetupAction], problems: Problems) -> None:
+    """Warn that nothing is written at `step`, at the first write that starts beyond it."""
+    later_write = next(write for write in writes if write.target > step)
+    message = tr("nothing is written at step {step:02}, so it is 00", step=step)
+    problems.warn(later_write.place, message)
+
+
+def select_setup_actions(actions: list[SetupAction], problems: Problems) -> list[SetupAction]:
+    """Return the actions before the closing `run`, less the writes at their end.
+
+    The closing `run` is the last one, if no write follows it. Actions after it are skipped with
+    a warning. The final writes are left out because loading the program does them.
+    """
+    kinds = [action.kind for action in actions]
+    last_write_or_run = max(index for index, kind in enumerate(kinds) if kind in ("write", "run"))
+    setup = list(actions)
+    if kinds[last_write_or_run] == "run":
+        setup = actions[:last_write_or_run]
+        for action in actions[last_write_or_run + 1 :]:
             problems.warn(action.place, tr("this comes after the closing run and is skipped"))
-        actions = actions[:last]
-    while actions and actions[-1].kind == "write":  # loading the program does these
-        actions.pop()
-    return actions
+    while setup and setup[-1].kind == "write":
+        setup.pop()
+    return setup
 
 
-def actions_of(lines: list[Span], problems: Problems) -> list[SetupAction]:
+# From lines to actions.
+
+
+def parse_actions(lines: list[Span], problems: Problems) -> list[SetupAction]:
+    """Return the actions of the script's commands, up to a `ret`, and report bad commands.
+
+    `reinit` switches off and on, which discards all earlier actions except for the angle switch.
+    """
     actions: list[SetupAction] = []
-    for at, text in enumerate(lines):
-        line = text.place
-        command, *words = text.text.replace("=", "= ").split()
-        if words[:1] == ["="]:
-            command += words.pop(0)
-        command = command.lower()
+    for index, line in enumerate(lines):
+        command, arguments = split_command(line.text)
         if command == "ret":
-            for skipped in lines[at + 1 : at + 2]:
-                problems.warn(skipped.place, tr("the script ends at ret; the rest is skipped"))
+            if index + 1 < len(lines):
+                message = tr("the script ends at ret; the rest is skipped")
+                problems.warn(lines[index + 1].place, message)
             break
-        if command == "reinit":  # off and on, which does not move the switch
+        if command == "reinit":
             actions = [action for action in actions if action.kind == "angle"]
-            continue
-        try:
-            if action := action_of(line, command, words):
-                actions.append(action)
-                warn_of_board(action, words, problems)
-            else:
-                message = tr("{word} is a command of the replica's firmware", word=quoted(command))
-                problems.warn(line, message, tr("it is skipped"))
-        except CalcError as error:
-            problems.error(line, error.message, error.hint)
+        elif action := parse_and_report(command, arguments, line.place, problems):
+            actions.append(action)
     return actions
 
 
-def warn_of_board(action: SetupAction, words: list[str], problems: Problems) -> None:
-    if action.kind == "angle" and (key := "".join(words).upper().lstrip("0")) in CLASSIC_ANGLE_KEYS:
-        message = tr("kbd {key} is read as the angle switch of a CLASSIC board", key=key)
-        problems.warn(action.place, message, tr("on a MINI board it is another key"))
+def split_command(text: str) -> tuple[str, list[str]]:
+    """Return a line's command in lower case, and its arguments: `R8 =2` gives ("r8=", ["2"])."""
+    command, *arguments = text.replace("=", "= ").split()
+    if arguments and arguments[0] == "=":
+        command += arguments.pop(0)
+    return command.lower(), arguments
 
 
-def action_of(line: Place, command: str, words: list[str]) -> SetupAction | None:
-    """None for what only the firmware can do."""
-    argument = "".join(words).upper()
-    register = REGISTER_NAMES.get(fold(command[:-1])) if command.endswith("=") else None
-    if command == "run" and not words:
-        return SetupAction("run", line)
-    if command == "hin" and words and re.fullmatch("[0-9]{1,4}", words[0]):
-        data = "".join(words[1:])
-        if re.fullmatch("([0-9a-fA-F]{2})+", data):
-            return SetupAction("write", line, int(words[0]), bytes.fromhex(data))
-    if command == "cmd" and (code := hex_byte(argument)) is not None:
-        return SetupAction("key", line, code)
-    for keys in (ANGLE_KEYS, CLASSIC_ANGLE_KEYS):
-        if command == "kbd" and argument.lstrip("0") in keys:
-            return SetupAction("angle", line, keys.index(argument.lstrip("0")))
-    if command == "poke" and len(words) == 2 and words[0].upper() in STACK:
-        return SetupAction(
-            "poke", line, STACK.index(words[0].upper()), number=number_from(words[1])
-        )
-    if register is not None and len(words) == 1:
-        return SetupAction("set", line, register, number=number_from(words[0]))
-    if command in FIRMWARE or command.startswith((":", "set$")):
+def parse_and_report(
+    command: str, arguments: list[str], place: Place, problems: Problems
+) -> SetupAction | None:
+    """Return the action for one command, or report why it has none and return None.
+
+    A bad command is an error, and one that only the firmware can do gets a warning. The angle
+    switch of a CLASSIC board gives its action, but with a warning too.
+    """
+    try:
+        action = parse_command(command, arguments, place)
+    except CalcError as error:
+        problems.error(place, error.message, error.hint)
         return None
-    if usage := USAGE.get("R8=" if register is not None else command):
-        raise CalcError(tr("cannot read this {name}", name=quoted(command)), write_it_like(usage))
-    known = tr("the commands are {names}", names="hin, run, cmd, kbd, poke, reinit, R8=")
+    if action is None:
+        message = tr("{word} is a command of the replica's firmware", word=quoted(command))
+        problems.warn(place, message, tr("it is skipped"))
+    elif action.kind == "angle" and kbd_key_name(arguments) in CLASSIC_ANGLE_KEYS:
+        key = kbd_key_name(arguments)
+        message = tr("kbd {key} is read as the angle switch of a CLASSIC board", key=key)
+        problems.warn(place, message, tr("on a MINI board it is another key"))
+    return action
+
+
+def parse_command(command: str, arguments: list[str], place: Place) -> SetupAction | None:
+    """Return the action for one command, or None if only the replica's firmware can do it.
+
+    Raise CalcError if the command is unknown or its arguments cannot be read.
+    """
+    register = register_set_by(command)
+    action = None
+    if command == "run" and not arguments:
+        action = SetupAction("run", place)
+    elif register is not None and len(arguments) == 1:
+        action = SetupAction("set", place, register, number=number_from(arguments[0]))
+    elif command in ARGUMENT_PARSERS:
+        action = ARGUMENT_PARSERS[command](arguments, place)
+    if action is None and not is_firmware_command(command):
+        raise bad_command_error(command)
+    return action
+
+
+def register_set_by(command: str) -> int | None:
+    """Return the register that a command like `r8=` sets, or None for any other command."""
+    if not command.endswith("="):
+        return None
+    return REGISTER_NAMES.get(fold(command.removesuffix("=")))
+
+
+def parse_hin(arguments: list[str], place: Place) -> SetupAction | None:
+    """Return the "write" action for `hin STEP HEX`, or None if the arguments are malformed."""
+    if not arguments:
+        return None
+    step = arguments[0]
+    hex_digits = "".join(arguments[1:])
+    if _STEP.fullmatch(step) and _HEX_PAIRS.fullmatch(hex_digits):
+        return SetupAction("write", place, int(step), data=bytes.fromhex(hex_digits))
+    return None
+
+
+def parse_cmd(arguments: list[str], place: Place) -> SetupAction | None:
+    """Return the "key" action for `cmd 3A`, or None if the argument is no opcode."""
+    opcode = hex_byte("".join(arguments).upper())
+    return None if opcode is None else SetupAction("key", place, opcode)
+
+
+def parse_kbd(arguments: list[str], place: Place) -> SetupAction | None:
+    """Return the "angle" action for `kbd KEY`, or None if the key is no board's angle switch."""
+    key = kbd_key_name(arguments)
+    for angle_keys in (ANGLE_KEYS, CLASSIC_ANGLE_KEYS):
+        if key in angle_keys:
+            return SetupAction("angle", place, angle_keys.index(key))
+    return None
+
+
+def kbd_key_name(arguments: list[str]) -> str:
+    """Return the arguments of `kbd` as one word, in upper case and without leading zeros."""
+    return "".join(arguments).upper().lstrip("0")
+
+
+def parse_poke(arguments: list[str], place: Place) -> SetupAction | None:
+    """Return the "poke" action for `poke X 2.5`, or None if the arguments are malformed.
+
+    The first must name a stack register. Raise CalcError if the second is no number.
+    """
+    if len(arguments) != 2:
+        return None
+    register_name = arguments[0].upper()
+    if register_name not in STACK:
+        return None
+    return SetupAction("poke", place, STACK.index(register_name), number=number_from(arguments[1]))
+
+
+ARGUMENT_PARSERS = {"hin": parse_hin, "cmd": parse_cmd, "kbd": parse_kbd, "poke": parse_poke}
+
+
+def is_firmware_command(command: str) -> bool:
+    """Return whether this is a command like `beep`, or a `:label`, that only the replica knows."""
+    return command in FIRMWARE_COMMANDS or command.startswith((":", "set$"))
+
+
+def bad_command_error(command: str) -> CalcError:
+    """Return the error for a command: with an example if it is known, else with a suggestion."""
+    is_preset = register_set_by(command) is not None
+    example = COMMAND_EXAMPLES.get("R8=" if is_preset else command)
+    if example:
+        message = tr("cannot read this {name}", name=quoted(command))
+        return CalcError(message, write_it_like(example))
+    list_of_names = tr("the commands are {names}", names="hin, run, cmd, kbd, poke, reinit, R8=")
     message = tr("unknown script command {word}", word=quoted(command))
-    raise CalcError(message, did_you_mean(command, USAGE, known))
+    return CalcError(message, did_you_mean(command, COMMAND_EXAMPLES, list_of_names))

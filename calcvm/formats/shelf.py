@@ -1,4 +1,7 @@
-"""The bundled programs, with their names and their instructions in either language."""
+"""The bundled programs, with their names and their instructions in English and in Russian.
+
+A `name` here is a bundled program's English name, which is also its file's name without the suffix.
+"""
 
 import re
 import tomllib
@@ -11,45 +14,67 @@ from ..files import bundled
 from ..language import in_russian
 from .reader import read_program
 
+_SPACE_AFTER_SENTENCE = re.compile(r"(?<=\.) ")
+
 
 @cache
-def russian_shelf() -> dict[str, dict[str, Any]]:
-    return tomllib.loads((Path(__file__).parents[1] / "programs.ru.toml").read_text("utf-8"))
+def russian_texts() -> dict[str, dict[str, Any]]:
+    """Return programs.ru.toml, which maps each English name to Russian `names` and `about`."""
+    path = Path(__file__).parents[1] / "programs.ru.toml"
+    return tomllib.loads(path.read_text("utf-8"))
 
 
 @cache
 def bundled_program(name: str) -> Program:
+    """Return the bundled program with this English name. It is read once, and then shared."""
     return read_program(bundled()[name])
 
 
 def bundled_name(word: str) -> str | None:
-    """Letter case does not matter, and a space may stand for a hyphen."""
-    word = "-".join(word.casefold().split())
-    names = (name for name in bundled() if word in (name, *russian_shelf()[name]["names"]))
-    return next(names, None)
+    """Return the English name of the bundled program that `word` names in either language, or None.
+
+    Letter case does not matter, and a space may stand for a hyphen.
+    """
+    wanted = "-".join(word.casefold().split())
+    for name in bundled():
+        russian_names = russian_texts()[name]["names"]
+        if wanted == name or wanted in russian_names:
+            return name
+    return None
 
 
 def spoken_name(name: str) -> str:
-    return str(russian_shelf()[name]["names"][0]) if in_russian() else name
+    """Return a bundled program's name in the user's language, given its English name."""
+    if not in_russian():
+        return name
+    return str(russian_texts()[name]["names"][0])
 
 
 def is_bundled(program: Program) -> bool:
+    """Return whether the program has both the file name and the bytes of a bundled program."""
     name = Path(program.name).stem
-    return name in russian_shelf() and bundled_program(name).code == program.code
+    return name in russian_texts() and bundled_program(name).code == program.code
 
 
 def title_of(program: Program) -> str:
-    return spoken_name(Path(program.name).stem) if is_bundled(program) else Path(program.name).name
+    """Return a bundled program's name in the user's language, or any other's file name."""
+    path = Path(program.name)
+    return spoken_name(path.stem) if is_bundled(program) else path.name
 
 
 def instructions_of(program: Program) -> list[str]:
-    """A paragraph to a line. A program that was saved with none may be a bundled one."""
+    """Return the lines that tell a user how to use the program, each of them a paragraph.
+
+    A bundled program gets the bundled text in the user's language, even if it was saved without.
+    """
     if not is_bundled(program):
         return program.about.splitlines()
     name = Path(program.name).stem
-    text: str = russian_shelf()[name]["about"] if in_russian() else bundled_program(name).about
+    text: str = russian_texts()[name]["about"] if in_russian() else bundled_program(name).about
     return text.splitlines()
 
 
 def summary_of(name: str) -> str:
-    return re.split(r"(?<=\.) ", instructions_of(bundled_program(name))[0])[0]
+    """Return the first sentence of a bundled program's instructions, in the user's language."""
+    first_paragraph = instructions_of(bundled_program(name))[0]
+    return _SPACE_AFTER_SENTENCE.split(first_paragraph)[0]

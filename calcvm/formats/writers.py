@@ -1,6 +1,7 @@
-"""A Program as text. Every format but `keys` reads back to the same bytes."""
+"""Writes a Program as text. Every format but `keys` reads back to the same bytes."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from ..asm.disassembler import disassemble
 from ..asm.keys import parse_keys
@@ -10,180 +11,305 @@ from ..asm.spelling import address_of, is_keyword, name_of
 from ..asm.tree import Item, placed
 from ..digits import exact, short, value
 from ..language import tr
-from ..machine.keyboard import KEY_K, opcode_for
+from ..machine.keyboard import KEY_F, KEY_K, opcode_for
 from ..machine.models import ADDRESS, MK61
 from ..machine.number import HEX, normalised
 from ..machine.opcodes import ACOS, ASIN, ATAN, COS, DIGIT_CODES, SIN, STO, TAN
-from .addresses import Addresses, addresses_in
+from .addresses import AddressUses, find_address_uses
 from .keying import CLEAR_STACK, keys_for_number, to_keys
 from .script import ANGLE_KEYS
 
+BYTES_PER_HEX_LINE = 10
+BYTES_PER_HIN_LINE = 24
+TRIGONOMETRIC_OPCODES = {SIN, COS, TAN, ASIN, ACOS, ATAN}
+
+
+# Bytes, and a magazine's table.
+
 
 def to_hex(program: Program) -> str:
-    code = program.code
-    return "\n".join(code[at : at + 10].hex(" ").upper() for at in range(0, len(code), 10))
+    """Return the program's bytes as upper-case hexadecimal pairs, ten to a line."""
+    starts = range(0, len(program.code), BYTES_PER_HEX_LINE)
+    rows = [program.code[start : start + BYTES_PER_HEX_LINE] for start in starts]
+    return "\n".join(row.hex(" ").upper() for row in rows)
 
 
-def number_text(number: int) -> str:
-    """Short if that says all of it, and otherwise every digit."""
-    is_ordinary = not number & HEX and normalised(number) == number
-    return short(number) if is_ordinary else f'"{exact(number)}"'
+def to_table(program: Program) -> str:
+    """Return the presets, and then a table with each step's address, opcode and Russian legend."""
+    lines = [f"R{index:X}= {format_preset(number)}" for index, number in program.presets.items()]
+    lines += [" Шаг | Код | Команда", "-----+-----+---------"]
+    for step, item in placed(disassemble(program.code, {}, {}, legend=True)):
+        opcode = item.code[0]
+        legend = name_of(opcode, legend=True) or f"{opcode:02X}"
+        lines.append(f"  {ADDRESS[step]:02X} |  {opcode:02X} | {legend}")
+        if item.target is not None:  # a jump's address has a row of its own
+            lines.append(f"  {ADDRESS[step + 1]:02X} |  {item.target:02X} | {item.target:02X}")
+    return "\n".join(lines)
 
 
-def directives(program: Program, addresses: dict[int, str] | None = None) -> list[str]:
-    """`addresses` has the label of each register that is preset with one."""
-    lines = [f".model {program.model.name}"] if program.model != MK61 else []
+def format_preset(number: int) -> str:
+    """Return a machine number in its short form, like `2.5`, if that loses nothing.
+
+    A number that has the digits A-F or is not normalised is written in full, in double quotes.
+    """
+    has_hex_digits = number & HEX
+    if has_hex_digits or normalised(number) != number:
+        return f'"{exact(number)}"'
+    return short(number)
+
+
+# Source.
+
+
+@dataclass
+class CodeLine:
+    """What one line of source holds: an instruction, or several digits joined into a number."""
+
+    step: int
+    labels: tuple[str, ...]
+    text: str
+
+
+def to_source(program: Program) -> str:
+    """Return the program as .calc source with labels, each line remarked with its address.
+
+    Every jump address becomes a label, or else its target is held in place by `.at`, so that no
+    edit can break a jump unnoticed.
+    """
+    addresses = find_address_uses(program)
+    labels_by_step = choose_labels(program, addresses)
+    typed_labels, fixed_steps = label_typed_addresses(addresses, labels_by_step)
+    preset_labels = {register: labels_by_step[step] for register, step in addresses.presets.items()}
+    steps_by_label = {label: step for step, label in labels_by_step.items()}
+    items = disassemble(program.code, steps_by_label, program.registers)
+
+    lines = directive_lines(program, preset_labels)
+    for line in join_digits(items, line_starts={*fixed_steps, *typed_labels}):
+        text = typed_labels.get(line.step, line.text)
+        remark = f"{ADDRESS[line.step]:02X}"
+        if line.step in program.free_steps:
+            remark += " ; allow array"
+        lines += at_directive_if_fixed(line.step, fixed_steps)
+        lines.append(format_source_line(line.labels, text, remark))
+    lines += at_directive_if_fixed(len(program.code), fixed_steps)
+    return "\n".join(lines)
+
+
+def directive_lines(program: Program, preset_labels: dict[int, str] | None = None) -> list[str]:
+    """Return the program's `.model`, `.game`, `.speed`, `.reg`, `.array`, `.keep` and `.set` lines.
+
+    `preset_labels` maps a register to a label, which its `.set` then has in place of the number.
+    """
+    lines = []
+    if program.model != MK61:
+        lines.append(f".model {program.model.name}")
     if program.game:
         remark = "" if program.checks_guesses else " ; allow invalid"
         lines.append(f".game {program.game} {program.seed_label}".rstrip() + remark)
     if program.speed:
         lines.append(f".speed {program.speed:g}")
-    lines += [f".reg {name} = {index:X}" for name, index in program.registers.items()]
-    lines += [f".array {name} = {each[0]:X}..{each[-1]:X}" for name, each in program.arrays.items()]
-    lines += [f".keep {label}" for label in program.kept_labels]
-    values = {index: number_text(number) for index, number in program.presets.items()}
-    return lines + [
-        f".set R{index:X} = {text}" for index, text in (values | (addresses or {})).items()
-    ]
+    for name, register in program.registers.items():
+        lines.append(f".reg {name} = {register:X}")
+    for name, registers in program.arrays.items():
+        lines.append(f".array {name} = {registers[0]:X}..{registers[-1]:X}")
+    for label in program.kept_labels:
+        lines.append(f".keep {label}")
+    preset_labels = preset_labels or {}
+    for register, number in program.presets.items():
+        text = preset_labels.get(register, format_preset(number))
+        lines.append(f".set R{register:X} = {text}")
+    return lines
 
 
-def label_names(program: Program, addresses: Addresses) -> dict[int, str]:
-    """For each step that needs one: its own, or one made from its address."""
-    listed = list(instructions(program.code))
-    targets = {address for _, _, address in listed}
-    as_numbers = {*addresses.presets.values(), *addresses.typed.values()}
-    # A label that reads as an address or an instruction could capture one.
-    own = {
+def choose_labels(program: Program, addresses: AddressUses) -> dict[int, str]:
+    """Return a label for step 00, for each jump target and for each step that had a label, by step.
+
+    A step keeps its own label where that is safe. Otherwise it gets one like `start` or `at07`.
+    """
+    decoded = list(instructions(program.code))
+    direct_addresses = {address for _, _, address in decoded}
+    indirect_targets = {*addresses.presets.values(), *addresses.typed.values()}
+    original_labels = reusable_labels(program)
+    labels = {}
+    for step, _, _ in decoded:
+        if step in original_labels:
+            labels[step] = original_labels[step]
+        elif step == 0 or step in indirect_targets or ADDRESS[step] in direct_addresses:
+            labels[step] = invent_label(step, program)
+    return labels
+
+
+def reusable_labels(program: Program) -> dict[int, str]:
+    """Return the program's own labels by step, except those that read as an address or a key.
+
+    Such a label could capture an address or an instruction. A label that a directive or a tool
+    refers to is always kept, and wins over any other label of its step.
+    """
+    labels = {
         step: name
         for name, step in program.labels.items()
         if address_of(name) is None and not is_keyword(name)
     }
     # `verify` looks for `random` by that name.
-    for name in {program.seed_label, "random", *program.kept_labels} & program.labels.keys():
-        own[program.labels[name]] = name
-    names = {}
-    for step, _, _ in listed:
-        if step in own or step == 0 or step in as_numbers or ADDRESS[step] in targets:
-            made = f"at{step:02}" if step else "start"
-            names[step] = own.get(step, f"{made}_" if made in program.labels else made)
-    return names
+    required_names = {program.seed_label, "random", *program.kept_labels}
+    for name in required_names & program.labels.keys():
+        labels[program.labels[name]] = name
+    return labels
 
 
-def source_line(item: Item, text: str, remark: str) -> str:
-    label = "".join(f"{label}:" for label in item.labels)
-    return f"{label:9} {text:20} ; {remark}"
+def invent_label(step: int, program: Program) -> str:
+    """Return `start` for step 00, or a label like `at07`; with `_` added if the name is taken."""
+    label = "start" if step == 0 else f"at{step:02}"
+    return f"{label}_" if label in program.labels else label
 
 
-def to_source(program: Program) -> str:
-    """Each address is a label or else is fixed by `.at`, so that no edit breaks it in silence."""
-    addresses = addresses_in(program)
-    names = label_names(program, addresses)
-    typed = {
-        at: step
-        for at, step in addresses.typed.items()
-        if at + 1 not in names and not is_keyword(names[step])
-    }
-    fixed = addresses.fixed | {step for at, step in addresses.typed.items() if at not in typed}
-    lines = directives(
-        program, {register: names[step] for register, step in addresses.presets.items()}
-    )
-    items = disassemble(
-        program.code, {name: step for step, name in names.items()}, program.registers
-    )
-    for step, first, text in joined_digits(items, {*fixed, *typed}):
-        remark = f"{ADDRESS[step]:02X}" + (" ; allow array" if step in program.free_steps else "")
-        lines += fixing(step, fixed)
-        lines.append(source_line(first, names[typed[step]] if step in typed else text, remark))
-    return "\n".join(lines + fixing(len(program.code), fixed))
+def label_typed_addresses(
+    addresses: AddressUses, labels_by_step: dict[int, str]
+) -> tuple[dict[int, str], set[int]]:
+    """Return the label to write at each step that types an address, and all steps to hold by `.at`.
 
-
-def joined_digits(items: list[Item], starts: set[int]) -> list[tuple[int, Item, str]]:
-    rows: list[tuple[int, Item, str]] = []
-    for step, item in placed(items):
-        goes_on = rows and item.op in DIGIT_CODES and rows[-1][2].isdigit()
-        if goes_on and not item.labels and step not in starts:
-            rows[-1] = (*rows[-1][:2], rows[-1][2] + item.text)
+    The two digits stay, and their target is held, if the second digit has a label of its own or
+    the target's label would read as a key.
+    """
+    typed_labels = {}
+    fixed_steps = set(addresses.fixed)
+    for step, target in addresses.typed.items():
+        if step + 1 in labels_by_step or is_keyword(labels_by_step[target]):
+            fixed_steps.add(target)
         else:
-            rows.append((step, item, str(item)))
-    return rows
+            typed_labels[step] = labels_by_step[target]
+    return typed_labels, fixed_steps
 
 
-def fixing(step: int, fixed: set[int]) -> list[str]:
-    if step not in fixed or step >= len(ADDRESS):
+def join_digits(items: list[Item], line_starts: set[int]) -> list[CodeLine]:
+    """Return a line for each item, except that consecutive digits share one, as a number.
+
+    A digit that has a label, or whose step is in `line_starts`, starts a new line.
+    """
+    lines: list[CodeLine] = []
+    for step, item in placed(items):
+        follows_digits = bool(lines) and lines[-1].text.isdigit()
+        needs_own_line = bool(item.labels) or step in line_starts
+        if item.op in DIGIT_CODES and follows_digits and not needs_own_line:
+            lines[-1].text += item.text
+        else:
+            lines.append(CodeLine(step, item.labels, str(item)))
+    return lines
+
+
+def at_directive_if_fixed(step: int, fixed_steps: set[int]) -> list[str]:
+    """Return one `.at` line, with a remark on why, if the step is fixed and has an address.
+
+    Otherwise return an empty list.
+    """
+    if step not in fixed_steps or step >= len(ADDRESS):
         return []
+    directive = f".at {ADDRESS[step]:02X}"
     remark = tr("a jump counts on an address that is no label, so the steps above must not move")
-    return [f"{f'.at {ADDRESS[step]:02X}':30} ; {remark}"]
+    return [f"{directive:30} ; {remark}"]
 
 
-def to_table(program: Program) -> str:
-    lines = [f"R{index:X}= {number_text(number)}" for index, number in program.presets.items()]
-    lines += [" Шаг | Код | Команда", "-----+-----+---------"]
-    for step, item in placed(disassemble(program.code, {}, {}, legend=True)):
-        name = name_of(item.code[0], legend=True) or f"{item.code[0]:02X}"
-        lines.append(f"  {ADDRESS[step]:02X} |  {item.code[0]:02X} | {name}")
-        if item.target is not None:
-            lines.append(f"  {ADDRESS[step + 1]:02X} |  {item.target:02X} | {item.target:02X}")
+def format_source_line(labels: tuple[str, ...], text: str, remark: str) -> str:
+    """Return a line of source in aligned columns, like `start:    ENTER                ; 00`."""
+    label_column = "".join(f"{label}:" for label in labels)
+    return f"{label_column:9} {text:20} ; {remark}"
+
+
+# A script for the MK61s replica.
+
+
+def to_m61(program: Program) -> str:
+    """Return a script for the MK61s replica that does the set-up, writes the program and runs it.
+
+    The rest of memory is zeroed, since `hin` leaves it as it was. The angle switch has other keys
+    on other boards, so it is moved only for a program with trigonometry. Such a program gets
+    radians unless it sets a unit, since the replica starts in degrees.
+    """
+    lines = []
+    setup = program.setup
+    if not uses_trigonometry(program):
+        setup = [action for action in setup if action.kind != "angle"]
+    elif not any(action.kind == "angle" for action in setup):
+        lines.append(f"kbd {ANGLE_KEYS[ANGLES.index('rad')]}")
+    for action in setup:
+        lines += script_commands(action, program)
+    length = len(program.code)
+    lines += hin_commands(length, bytes(program.model.steps - length))
+    lines += hin_commands(0, program.code)
+    lines.append("run")
     return "\n".join(lines)
 
 
-def reads_the_switch(program: Program) -> bool:
-    codes = {*program.code, *(code for action in program.setup for code in action.data)}
-    codes |= {action.target for action in program.setup if action.kind == "key"}
-    return bool({SIN, COS, TAN, ASIN, ACOS, ATAN} & codes)
+def uses_trigonometry(program: Program) -> bool:
+    """Return whether any byte of the program or of its set-up is a trigonometric opcode."""
+    opcodes = set(program.code)
+    for action in program.setup:
+        opcodes.update(action.data)
+        if action.kind == "key":
+            opcodes.add(action.target)
+    return bool(opcodes & TRIGONOMETRIC_OPCODES)
 
 
 def board_note(program: Program) -> str:
-    """For whoever gets a script that moves the switch."""
-    if not reads_the_switch(program):
+    """Return a warning that a script's angle keys differ by board, or "" without trigonometry."""
+    if not uses_trigonometry(program):
         return ""
     return tr("kbd E, 4 and 9 set the angle on MINI boards; on a CLASSIC, write 20, 1E and 1F")
 
 
-def to_m61(program: Program) -> str:
-    """The replica starts in degrees, and a `hin` leaves the rest of its memory as it was.
+def hin_commands(first_step: int, data: bytes) -> list[str]:
+    """Return the lines, like `hin 0000 470D4A`, that write `data` to memory from `first_step`."""
+    commands = []
+    for offset in range(0, len(data), BYTES_PER_HIN_LINE):
+        chunk = data[offset : offset + BYTES_PER_HIN_LINE]
+        commands.append(f"hin {first_step + offset:04} {chunk.hex().upper()}")
+    return commands
 
-    The switch has other keys on other boards, so it is moved only for a program that reads it.
+
+def script_commands(action: SetupAction, program: Program) -> list[str]:
+    """Return the lines of a replica's script that perform one set-up action."""
+    match action.kind:
+        case "write":
+            return hin_commands(action.target, action.data)
+        case "poke":
+            return [f"poke {STACK[action.target]} {short(action.number)}"]
+        case "set":
+            return preset_commands(action.target, action.number, program)
+        case "angle":
+            return [f"kbd {ANGLE_KEYS[action.target]}"]
+        case "key":
+            return [f"cmd {action.target:02X}"]
+        case _:
+            return ["run"]
+
+
+def preset_commands(register: int, number: int, program: Program) -> list[str]:
+    """Return the script's lines that put a machine number into a register, like `R8= 2.5`.
+
+    The replica reads only decimal numbers. Any other is keyed in and stored by `cmd` lines, which
+    then clear the stack.
     """
-    setup = [each for each in program.setup if each.kind != "angle" or reads_the_switch(program)]
-    lines = [line for action in setup for line in script_lines(action, program)]
-    if reads_the_switch(program) and not any(action.kind == "angle" for action in setup):
-        lines.insert(0, f"kbd {ANGLE_KEYS[ANGLES.index('rad')]}")
-    length = len(program.code)
-    lines += hin_lines(length, bytes(program.model.steps - length))
-    return "\n".join([*lines, *hin_lines(0, program.code), "run"])
+    if value(number) is not None:
+        return [f"R{register:X}= {short(number)}"]
+    keys = keys_for_number(number, program, register)
+    opcodes = [*opcodes_for_keys(keys), STO + register, *opcodes_for_keys(CLEAR_STACK)]
+    return [f"cmd {opcode:02X}" for opcode in opcodes]
 
 
-def hin_lines(step: int, data: bytes) -> list[str]:
-    rows = range(0, len(data), 24)
-    return [f"hin {step + at:04} {data[at : at + 24].hex().upper()}" for at in rows]
+def opcodes_for_keys(line: str) -> list[int]:
+    """Return the opcodes for a line of keys, none of which may take a register or an address."""
+    opcodes = []
+    prefix = 0  # none
+    for key in parse_keys(line):
+        if key in (KEY_K, KEY_F):
+            prefix = key
+        else:
+            opcodes.append(opcode_for(prefix, key))
+            prefix = 0
+    return opcodes
 
 
-def script_lines(action: SetupAction, program: Program) -> list[str]:
-    if action.kind == "write":
-        return hin_lines(action.target, action.data)
-    if action.kind == "poke":
-        return [f"poke {STACK[action.target]} {short(action.number)}"]
-    if action.kind == "set" and value(action.number) is not None:
-        return [f"R{action.target:X}= {short(action.number)}"]
-    if action.kind == "set":  # the replica reads only decimal numbers, so key it
-        keys = keys_for_number(action.number, program, action.target)
-        codes = [*keyed_opcodes(keys), STO + action.target, *keyed_opcodes(CLEAR_STACK)]
-        return [f"cmd {code:02X}" for code in codes]
-    if action.kind == "angle":
-        return [f"kbd {ANGLE_KEYS[action.target]}"]
-    return [f"cmd {action.target:02X}" if action.kind == "key" else "run"]
-
-
-def keyed_opcodes(line: str) -> list[int]:
-    """For keys that take no register and no address."""
-    keys = parse_keys(line)
-    return [
-        opcode_for(before if before >= KEY_K else 0, key)
-        for before, key in zip([0, *keys], keys, strict=False)
-        if key < KEY_K
-    ]
-
-
+# By the names that `calcvm asm --to` takes.
 WRITERS: dict[str, Callable[[Program], str]] = {
     "hex": to_hex,
     "source": to_source,

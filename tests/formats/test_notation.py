@@ -17,8 +17,9 @@ from calcvm.asm.parser import lines_of
 from calcvm.asm.spelling import KEY_LEGENDS, KEY_NAMES, keys_of, name_of
 from calcvm.files import read_file
 from calcvm.formats.evidence import Evidence
+from calcvm.formats.numbering import NUMBERING_RULES, match_numbering_rule
 from calcvm.formats.reader import read_text
-from calcvm.formats.rules import RULES, rule_for
+from calcvm.formats.rules import RULES, match_layout_rule
 from calcvm.machine.models import ADDRESS
 from calcvm.machine.opcodes import TAKES_ADDRESS, TAKES_REGISTER
 
@@ -51,9 +52,17 @@ def test_listings_and_keys_as_they_stand_in_prose(row, repl):
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
-def test_each_rule_takes_its_sample(rule):
-    name = "sample" + rule.suffix
-    assert rule_for(Evidence(lines_of(rule.sample, name), name, None)) is rule
+def test_each_layout_rule_takes_its_sample(rule):
+    name = "sample" + rule.sample_suffix
+    evidence = Evidence(lines_of(rule.sample, name), name, None)
+    assert match_layout_rule(evidence) is rule
+
+
+@pytest.mark.parametrize("rule", NUMBERING_RULES, ids=lambda rule: rule.name)
+def test_each_numbering_rule_takes_its_sample(rule):
+    evidence = Evidence(lines_of(rule.sample, "sample.txt"), "sample.txt", None)
+    assert match_numbering_rule(evidence.table) is rule
+    assert evidence.numbering is rule.numbering
 
 
 def random_code(chance, length):
