@@ -18,7 +18,7 @@ from .driver import Driver, Event, MoveError, ProgramError
 from .narrator import Narrator
 from .paper import MessageDriver, SolverDriver
 from .protocol import how_to_verify
-from .record import Match, Mode, Round
+from .record import OPPONENT, Match, Mode, Round
 from .start import USUAL_GAME, Start
 from .words import code_in, find_unknown_colour, is_clearly_a_code
 
@@ -148,7 +148,9 @@ class Host:
     def choose_mode(self, start: Start) -> Mode:
         """Return the next round's mode of play, from the options and, in a match, the turn."""
         match = self.match
-        guessing_opponent = match.opponent if match and match.guesser == 1 else None
+        guessing_opponent = None
+        if match and match.guesser == OPPONENT:
+            guessing_opponent = match.opponent
         if start.is_breaker or guessing_opponent == "calculator":
             return "breaker"
         if start.by_message:
@@ -160,7 +162,8 @@ class Host:
     def arrange_secret(self, round: Round, start: Start) -> None:
         """Set the round's secret, or a seed for the program, or make it wait for a typed secret."""
         is_friends_match = self.match is not None and self.match.opponent == "friend"
-        if start.secret == "" or is_friends_match:
+        player_types_secret = start.secret == "" or is_friends_match
+        if player_types_secret:
             round.phase = "hiding"
         elif start.seed is not None and start.program.seed_label:
             round.seed = start.seed

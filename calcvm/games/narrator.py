@@ -85,16 +85,16 @@ class Narrator:
         round = driver.round
         if round.phase != "playing":
             return
-        if conflicting_rows := driver.conflict():
-            self.explain_conflict(conflicting_rows, last_row=len(round.rows))
+        if row_numbers := driver.conflict():
+            self.explain_conflict(row_numbers, last_row=len(round.rows))
         elif round.guess and driver.question_phrase:
             number = f"{len(round.rows) + 1:3}  "
             question = f"  {tr(driver.question_phrase)}"
             self.say([("", number), *pegs(round.guess), ("", question)])
 
-    def explain_conflict(self, conflicting_rows: list[int], last_row: int) -> None:
+    def explain_conflict(self, row_numbers: list[int], last_row: int) -> None:
         """Print which rows no code fits, and how to correct one, with `last_row` as the example."""
-        numbers = ", ".join(map(str, conflicting_rows))
+        numbers = ", ".join(map(str, row_numbers))
         self.announce(tr("No code fits these rows together: {rows}.", rows=numbers))
         self.say(tr("Correct one: fix {row} 2.1 sets the answer in row {row}.", row=last_row))
         self.say(tr("Or type the code itself, to see which answer is wrong."))

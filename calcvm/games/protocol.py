@@ -101,8 +101,8 @@ def evaluate_sum(expression: str, variables: dict[str, int]) -> int:
         raise ValueError(expression)
     total = 0
     for sign, term in terms:
-        digits = variables.get(term, term)
-        total += int(f"{sign}{digits}")
+        value = variables.get(term, term)  # a term that is no variable must be an integer
+        total += int(f"{sign}{value}")
     return total
 
 

@@ -7,6 +7,7 @@ from ..logika.rules import Answer, Game, History
 from .protocol import game_of
 
 MIN_COST_OF_LOSS = 15  # guesses in a match: more than the calculator ever needs
+OPPONENT = 1  # the number of the second player in a match
 
 # Who plays against the person at the keyboard.
 Mode = Literal[

@@ -85,7 +85,7 @@ class CalculatorDriver(Driver):
         raise NotImplementedError
 
     def invalid_move_on_stack(self) -> str:
-        """Return an invalid move on the stack that the program would not refuse: by default ""."""
+        """Return an invalid move on the stack, if the program would accept it. By default, ""."""
         return ""
 
     def can_play(self, move: str) -> bool:
@@ -202,7 +202,8 @@ class CalculatorDriver(Driver):
     def is_busy(self) -> bool:
         """Whether a move is pending, a program is running, or an instruction is half keyed in."""
         m = self.calc.state
-        return bool(self.pending_keys() or m.running or m.pending)
+        is_instruction_incomplete = m.pending  # it waits for its register or address
+        return bool(self.pending_keys() or m.running or is_instruction_incomplete)
 
     # Bringing the player's calculator and the board back into line.
 
@@ -260,7 +261,7 @@ class CalculatorDriver(Driver):
         if self.round.phase != "playing" or not is_run_key:
             return ""
         move = self.move_on_stack()
-        if not move:
+        if not move:  # an invalid one is submitted too, so that the player is told its fault
             return self.invalid_move_on_stack() if self.is_in_sync else ""
         is_meant_as_move = self.is_at_rest or self.has_just_typed_digit
         if not is_meant_as_move:
@@ -271,7 +272,7 @@ class CalculatorDriver(Driver):
     @property
     def has_just_typed_digit(self) -> bool:
         """Whether the last key was a digit of a number that is still being entered."""
-        was_digit_key = self.last_key < KEY_POINT
+        was_digit_key = self.last_key < KEY_POINT  # the digit keys are numbered 0-9
         return was_digit_key and bool(self.calc.state.typed)
 
     def before_key(self, key: int) -> None:

@@ -3,7 +3,7 @@
 from calcvm.logika.rules import answer_in
 
 
-def test_answers_as_other_solvers_write_them(cli):
+def test_answers_as_other_solvers_write_them():
     forms = [
         "1A2B",
         "1a2b",
@@ -14,5 +14,11 @@ def test_answers_as_other_solvers_write_them(cli):
         "1 бык 2 коровы",
     ]
     assert {answer_in(text) for text in forms} == {(1, 2)}
+
+
+def test_text_that_only_resembles_an_answer_is_not_one():
     assert {answer_in(text) for text in ["1 black 2 black", "1b2", "black", "1a"]} == {None}
+
+
+def test_solve_takes_these_notations(cli):
     assert cli("solve", "mastermind", "1122=1A0B", "1344=0-1").out.startswith("3526")

@@ -1,3 +1,5 @@
+"""The rules, the arrays of codes, the solver and `calcvm solve`."""
+
 import json
 import random
 import subprocess
@@ -11,7 +13,7 @@ from calcvm.logika.rules import GAMES, Answer, score
 from calcvm.logika.solver import STRATEGIES, cheapest_guess, find_conflicting_rows, solve
 
 
-def test_sizes():
+def test_each_game_has_its_number_of_codes():
     sizes = [32768, 59049, 4096, 262144, 1296, 5040]
     assert [game.size for game in GAMES.values()] == sizes
     assert [len(set(game.codes())) for game in GAMES.values()] == sizes
@@ -24,31 +26,20 @@ def test_repeats_are_counted_once():
 
 def test_knuths_opening_splits_the_codes_as_published():
     parts = Counter(str(score(code, "1122")) for code in GAMES["mastermind"].codes())
-    assert [parts[answer] for answer in sorted(parts)] == [
-        256,
-        256,
-        96,
-        16,
-        1,
-        256,
-        208,
-        36,
-        114,
-        32,
-        4,
-        20,
-        1,
-    ]
+    sizes = [parts[answer] for answer in sorted(parts)]
+    assert sizes == [256, 256, 96, 16, 1, 256, 208, 36, 114, 32, 4, 20, 1]
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_the_array_reference_agrees_with_the_plain_one(game):
-    codes, every, chance = codes_of(game), list(game.codes()), random.Random(5)
-    for secret in chance.sample(range(game.size), 30):
+    codes = codes_of(game)
+    texts = list(game.codes())
+    rng = random.Random(5)
+    for secret in rng.sample(range(game.size), 30):
         scores = codes.scores(secret)
-        assert codes.index(every[secret]) == secret
-        for guess in chance.sample(range(game.size), 300):
-            assert codes.answer(scores[guess]) == score(every[secret], every[guess])
+        assert codes.index(texts[secret]) == secret
+        for guess in rng.sample(range(game.size), 300):
+            assert codes.answer(scores[guess]) == score(texts[secret], texts[guess])
 
 
 @pytest.mark.parametrize(
@@ -62,7 +53,9 @@ def test_the_array_reference_agrees_with_the_plain_one(game):
 )
 def test_published_mastermind_figures(cli, strategy, opening, total, worst):
     result = json.loads(cli("solve", "mastermind", "--all", "--strategy", strategy, "--json").out)
-    assert (result["opening"], result["total"], result["worst"]) == (opening, total, worst)
+    assert result["opening"] == opening
+    assert result["total"] == total
+    assert result["worst"] == worst
     if strategy == "knuth":
         assert result["by_length"] == [1, 6, 62, 533, 694]
 
@@ -70,28 +63,34 @@ def test_published_mastermind_figures(cli, strategy, opening, total, worst):
 @pytest.mark.proof
 def test_published_logika_figures(cli):
     result = json.loads(cli("solve", "logika", "--all", "--opening", "11223", "--json").out)
-    assert (result["total"], result["worst"]) == (183_775, 7)
+    assert result["total"] == 183_775
+    assert result["worst"] == 7
     assert result["by_length"] == [1, 9, 98, 1258, 11373, 18638, 1391]
 
 
 @pytest.mark.parametrize("name", ["logika4", "bulls-cows"])
 @pytest.mark.parametrize("strategy", STRATEGIES)
 def test_leaving_out_mirrored_guesses_changes_no_advice(name, strategy):
-    game, chance = GAMES[name], random.Random(7)
+    game = GAMES[name]
+    rng = random.Random(7)
     codes = codes_of(game)
     for length in (1, 1, 2, 2, 3):
-        secret = game.draw(chance)
-        history = [
-            (guess, score(secret, guess)) for guess in (game.draw(chance) for _ in range(length))
-        ]
-        full = cheapest_guess(codes, codes.all, codes.possible_secrets(history), strategy)
-        assert solve(game, history, strategy).guess == codes.text(full)
+        secret = game.draw(rng)
+        guesses = [game.draw(rng) for _ in range(length)]
+        history = [(guess, score(secret, guess)) for guess in guesses]
+        best_of_all = cheapest_guess(codes, codes.all, codes.possible_secrets(history), strategy)
+        assert solve(game, history, strategy).guess == codes.text(best_of_all)
 
 
 def test_advice_for_a_real_board(cli):
     advice = json.loads(cli("solve", "11234=0.2", "--json").out)
-    assert (advice["remaining"], advice["full_search"]) == (7051, True)
+    assert advice["remaining"] == 7051
+    assert advice["full_search"] is True
     assert cli("solve", "logika", "11234=00").out.startswith(advice["guess"])
+
+
+def test_a_guess_may_be_written_with_commas_and_colours(cli):
+    assert cli("solve", "red,red,2,2,yellow=1.1", "1,4,5,5,6=0.2").out.startswith("47225")
 
 
 def test_a_partial_search_says_so(cli, monkeypatch):
@@ -114,7 +113,7 @@ def test_only_the_rows_in_conflict_are_named():
         (["--all", "--opening", "123"], "5 digits"),
     ],
 )
-def test_bad_rows(cli, words, message):
+def test_bad_arguments_are_refused(cli, words, message):
     status, _, err = cli("solve", *words)
     assert status == 2
     assert message in err
