@@ -2,8 +2,8 @@
 
 An indirect jump takes its target from a register, so the address hides in a preset or in a typed
 number, as in `12 STO 7 ... KGTO 7`. If that number serves only as an address, a label can replace
-it. Otherwise its target is "fixed": the source holds it in place with `.at`. If the target is not
-known at all, the end of the program is fixed, and then no step can move.
+it. Otherwise its target is "pinned": the source holds it in place with `.at`. If the target is not
+known at all, the end of the program is pinned, and then no step can move.
 """
 
 from dataclasses import dataclass, field
@@ -29,7 +29,7 @@ class AddressUses:
 
     presets: dict[int, int] = field(default_factory=dict)  # register -> target step
     typed: dict[int, int] = field(default_factory=dict)  # step of the first digit -> target step
-    fixed: set[int] = field(default_factory=set)  # targets that no label can stand for
+    pinned: set[int] = field(default_factory=set)  # targets that no label can stand for
 
 
 class RegisterValue(NamedTuple):
@@ -46,7 +46,7 @@ UNKNOWN_VALUE = RegisterValue(target=None)
 def find_address_uses(program: Program) -> AddressUses:
     """Return which presets and typed numbers are jump addresses, and which steps must not move."""
     finder = AddressFinder(program)
-    finder.fix_irregular_targets()
+    finder.pin_irregular_targets()
     for register in jump_registers(program):
         finder.record_targets_of(register)
     return finder.uses
@@ -56,6 +56,7 @@ class AddressFinder:
     """Examines one program's jumps, and collects the results in `uses`."""
 
     def __init__(self, program: Program) -> None:
+        """Disassemble the program, note where its direct jumps land, and start with no results."""
         self.program = program
         self.items = disassemble(program.code, {}, {})
         self.steps = [step for step, _ in placed(self.items)]  # where each item starts
@@ -65,11 +66,11 @@ class AddressFinder:
         }
         self.uses = AddressUses()
 
-    def fix_irregular_targets(self) -> None:
-        """Add to `uses.fixed` the target of each direct jump that a label cannot express.
+    def pin_irregular_targets(self) -> None:
+        """Add to `uses.pinned` the target of each direct jump that a label cannot express.
 
         Such a jump lands on another jump's address byte, or names its step by an unusual address
-        that wraps round memory. The first instruction at or after the target is fixed.
+        that wraps round memory. The first instruction at or after the target is pinned.
         """
         for item in self.items:
             if not isinstance(item, Jump) or not isinstance(item.target, int):
@@ -80,23 +81,23 @@ class AddressFinder:
             is_regular = target in self.steps and ADDRESS[target] == item.target
             if not is_regular:
                 later_steps = [step for step in self.steps if step >= target]
-                self.uses.fixed.add(min(later_steps, default=self.end))
+                self.uses.pinned.add(min(later_steps, default=self.end))
 
     def record_targets_of(self, register: int) -> None:
-        """Add each value of a jump's register to `uses`, as a preset, typed or fixed address."""
+        """Add each value of a jump's register to `uses`, as a preset, typed or pinned address."""
         changes_on_use = self.program.model.count(register) != 0
         is_also_data = self.is_used_as_data(register)
         for held in self.possible_values(register):
             if changes_on_use or held.target is None or held.target not in self.steps:
-                self.uses.fixed.add(self.end)  # the jump may go anywhere, so nothing may move
+                self.uses.pinned.add(self.end)  # the jump may go anywhere, so nothing may move
             elif is_also_data:
-                self.uses.fixed.add(held.target)
+                self.uses.pinned.add(held.target)
             elif held.is_preset:
                 self.uses.presets[register] = held.target
             elif held.typed_at is not None:
                 self.uses.typed[held.typed_at] = held.target
             else:
-                self.uses.fixed.add(held.target)
+                self.uses.pinned.add(held.target)
 
     def is_used_as_data(self, register: int) -> bool:
         """Return whether the program recalls the register, or stores or recalls through it."""

@@ -73,25 +73,25 @@ class CodeLine:
 def to_source(program: Program) -> str:
     """Return the program as .calc source with labels, each line remarked with its address.
 
-    Every jump address becomes a label, or else its target is held in place by `.at`, so that no
+    Every jump address becomes a label, or else its target is pinned in place by `.at`, so that no
     edit can break a jump unnoticed.
     """
     addresses = find_address_uses(program)
     labels_by_step = choose_labels(program, addresses)
-    typed_labels, fixed_steps = label_typed_addresses(addresses, labels_by_step)
+    typed_labels, pinned_steps = label_typed_addresses(addresses, labels_by_step)
     preset_labels = {register: labels_by_step[step] for register, step in addresses.presets.items()}
     steps_by_label = {label: step for step, label in labels_by_step.items()}
     items = disassemble(program.code, steps_by_label, program.registers)
 
     lines = directive_lines(program, preset_labels)
-    for line in join_digits(items, line_starts={*fixed_steps, *typed_labels}):
+    for line in join_digits(items, line_starts={*pinned_steps, *typed_labels}):
         text = typed_labels.get(line.step, line.text)
         remark = f"{ADDRESS[line.step]:02X}"
         if line.step in program.free_steps:
             remark += " ; allow array"
-        lines += at_directive_if_fixed(line.step, fixed_steps)
+        lines += at_directive_if_pinned(line.step, pinned_steps)
         lines.append(format_source_line(line.labels, text, remark))
-    lines += at_directive_if_fixed(len(program.code), fixed_steps)
+    lines += at_directive_if_pinned(len(program.code), pinned_steps)
     return "\n".join(lines)
 
 
@@ -166,19 +166,19 @@ def invent_label(step: int, program: Program) -> str:
 def label_typed_addresses(
     addresses: AddressUses, labels_by_step: dict[int, str]
 ) -> tuple[dict[int, str], set[int]]:
-    """Return the label to write at each step that types an address, and all steps to hold by `.at`.
+    """Return the label to write at each step that types an address, and all steps to pin by `.at`.
 
-    The two digits stay, and their target is held, if the second digit has a label of its own or
+    The two digits stay, and their target is pinned, if the second digit has a label of its own or
     the target's label would read as a key.
     """
     typed_labels = {}
-    fixed_steps = set(addresses.fixed)
+    pinned_steps = set(addresses.pinned)
     for step, target in addresses.typed.items():
         if step + 1 in labels_by_step or is_keyword(labels_by_step[target]):
-            fixed_steps.add(target)
+            pinned_steps.add(target)
         else:
             typed_labels[step] = labels_by_step[target]
-    return typed_labels, fixed_steps
+    return typed_labels, pinned_steps
 
 
 def join_digits(items: list[Item], line_starts: set[int]) -> list[CodeLine]:
@@ -197,12 +197,12 @@ def join_digits(items: list[Item], line_starts: set[int]) -> list[CodeLine]:
     return lines
 
 
-def at_directive_if_fixed(step: int, fixed_steps: set[int]) -> list[str]:
-    """Return one `.at` line, with a remark on why, if the step is fixed and has an address.
+def at_directive_if_pinned(step: int, pinned_steps: set[int]) -> list[str]:
+    """Return one `.at` line, with a remark on why, if the step is pinned and has an address.
 
     Otherwise return an empty list.
     """
-    if step not in fixed_steps or step >= len(ADDRESS):
+    if step not in pinned_steps or step >= len(ADDRESS):
         return []
     directive = f".at {ADDRESS[step]:02X}"
     remark = tr("a jump counts on an address that is no label, so the steps above must not move")
