@@ -1,85 +1,10 @@
-import contextlib
-import random
-import unicodedata
+"""Reading short texts and bad files: the bytes, the warnings and the errors."""
+
 from pathlib import Path
 
 import pytest
-from helpers import DATA, SAMPLES, Repl, memories
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from calcvm import CalcError, Calculator, SourceError, read_program
-from calcvm.files import read_file
 from calcvm.formats.reader import read_text
-from calcvm.formats.writers import WRITERS
-from calcvm.machine.opcodes import TAKES_ADDRESS
-
-
-def table(name):
-    return [
-        row.split("\t") for row in (DATA / "listings" / name).read_text("utf-8").splitlines()[1:]
-    ]
-
-
-EXPECTED = {name: bytes.fromhex(code) for name, code in table("expected.tsv")}
-VARIANTS = {
-    "crlf": lambda text: text.replace("\n", "\r\n").encode(),
-    "cr": lambda text: text.replace("\n", "\r").encode(),
-    "bom": lambda text: text.encode("utf-8-sig"),
-    "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
-    "windows-1251": lambda text: text.encode("cp1251", "xmlcharrefreplace"),
-    "decomposed": lambda text: unicodedata.normalize("NFD", text).encode(),
-    "upper": lambda text: text.upper().encode(),
-    "lower": lambda text: text.lower().encode(),
-    "no-break spaces": lambda text: text.replace(" ", "\xa0").replace("\t", "\xa0").encode(),
-    "blank lines": lambda text: ("\n" + text.replace("\n", "\n \n")).encode(),
-    "title": lambda text: f"Сумма цифр\nMy program\n\n{text}".encode(),
-    "title with numbers": lambda text: (
-        f"Lunar lander 2\nАвтор: Техника молодёжи, 1985\n{text}".encode()
-    ),
-}
-
-
-@pytest.mark.parametrize("name", EXPECTED)
-@pytest.mark.slow
-def test_samples_however_they_are_saved(name):
-    assert read_program(SAMPLES / name).code == EXPECTED[name]
-    text = read_file(SAMPLES / name).replace("\r\n", "\n")
-    for variant, saved in VARIANTS.items():
-        Path("listing").write_bytes(saved(text))
-        assert read_program("listing").code == EXPECTED[name], variant
-
-
-@pytest.mark.parametrize("name", EXPECTED)
-def test_samples_in_the_repl(name):
-    text = read_file(SAMPLES / name)
-    for lines in ([f"load {SAMPLES / name}"], [text], ["paste", *text.splitlines(), "end"]):
-        repl = Repl()
-        repl(*lines)
-        assert bytes(repl.calc.state.memory) == EXPECTED[name].ljust(105, b"\0")
-
-
-def test_a_listing_typed_line_by_line_is_not_pressed(repl):
-    repl("00. Fx²", "01. С/П", "RTN 12 RS")
-    assert repl.calc["X"] == 144
-
-
-@pytest.mark.parametrize("case", [str, pytest.param(str.swapcase, marks=pytest.mark.slow)])
-def test_every_spelling_in_a_file_and_in_the_repl(case):
-    rows = table("spellings.tsv")
-    assert len(rows) == 432
-    for opcode, spelling, _ in rows:
-        registers = {"0": 0, "9": 9, "a": 10, "В": 11, "с": 12, "Д": 13, "E": 14}
-        for register, index in registers.items() if "{r}" in spelling else [("", 0)]:
-            op, text = int(opcode, 16) + index, case(spelling.replace("{r}", register))
-            code = bytes([op, 7] if TAKES_ADDRESS[op] else [op])
-            text += " 07" * TAKES_ADDRESS[op]
-            assert read_text(text).code == code, text
-            assert read_text(f"00\tНОП\n01\t{text}").code[1:] == code, text
-            repl = Repl()
-            repl("F EE", text)
-            assert bytes(repl.calc.state.memory[: repl.calc.state.pc]) == code, text
 
 
 @pytest.mark.parametrize(
@@ -101,8 +26,38 @@ def test_every_spelling_in_a_file_and_in_the_repl(case):
         ("2,5 П1 3,5 П2 , ,", "02 0A 05 41 03 0A 05 42 0A 0A"),
     ],
 )
-def test_other_layouts(text, code):
+def test_short_texts_in_various_layouts(text, code):
     assert read_text(text).code == bytes.fromhex(code)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "П1;КИП5;С/П",
+        "П1,КИП5,С/П",
+        "Key,Step\nП1,00\nКИП5,01\nС/П,02",
+        "| Key | Code | Step |\n|-|-|-|\n| П1 | 41 | 0 |\n| КИП5 | D5 | 1 |\n| С/П | 50 | 2 |",
+        '"00"\t"П1"\n"01"\t"КИП5"\n"02"\t"С/П"',
+        '"41";"D5";"50"',
+        "| П1 | КИП5 | С/П |",
+        "41\tП1\nD5\tКИП5\n50\tС/П",
+        "00;П1;01;КИП5;02;С/П",
+        "00│**П1**\n01│**КИП5**\n02│**С/П**",
+        "00. П1 - запомнить\n01. КИП5 — вызвать число\n02. С/П - стоп",
+        "00 | | П1 | keep it\n01 | К | ИП5 | fetch it\n02 | | С/П | the end",
+    ],
+)
+def test_one_program_in_various_tables(text):
+    program = read_text(text)
+    assert program.code.hex(" ") == "41 d5 50"
+    assert program.warnings == []
+
+
+def test_a_setup_listing_runs_first(calculator):
+    text = "# Setup Listing\n00|04 02|42\n02|49|П9\n03|50|С/П\n# Main Listing\n00|69|ИП9\n01|50|С/П"
+    calculator.load(read_text(text))
+    assert calculator["R9"] == 42
+    assert calculator.as_dict()["memory"] == "69 50"
 
 
 @pytest.mark.parametrize(
@@ -117,31 +72,17 @@ def test_other_layouts(text, code):
         ("hin 0 50\ntrap 05 print", "50", "'trap'"),
     ],
 )
-def test_warnings(text, code, warning):
+def test_a_doubtful_reading_gets_a_warning(text, code, warning):
     program = read_text(text)
     assert program.code == bytes.fromhex(code)
     assert warning in str(program.warnings[0])
 
 
-def test_a_script_sets_its_registers(calculator):
-    calculator.load(read_program(SAMPLES / "digit-sum.script.m61"))
-    assert (calculator["R9"], calculator["R8"], calculator.state.pc) == (42, 2.5, 0)
-
-
-def test_script_commands_survive_conversion():
-    script = "R1= -1.5e-3\nhin 0 6150\nrun\ncmd 3A\ncmd 42\nkbd 04\nhin 0 0750\nrun"
-    for text in (script, WRITERS["m61"](read_text(script))):
-        calc = Calculator()
-        calc.load(read_text(text))
-        assert calc.as_dict()["state"]["R2"] == "8.AFFFFFFe+00"
-        assert calc.as_dict()["state"]["R1"] == "-1.5000000e-03"
-        assert (calc.angle, calc.as_dict()["memory"], calc["X"]) == ("deg", "07 50", None)
-
-
-def test_a_setup_listing_runs_first(calculator):
-    text = "# Setup Listing\n00|04 02|42\n02|49|П9\n03|50|С/П\n# Main Listing\n00|69|ИП9\n01|50|С/П"
-    calculator.load(read_text(text))
-    assert (calculator["R9"], calculator.as_dict()["memory"]) == (42, "69 50")
+@pytest.mark.parametrize(
+    "text", ["П1; П2 С/П", "00 П1; П2\n01 С/П", "00 | П1 | П2\n01 | + |\n02 | С/П |"]
+)
+def test_skipped_code_is_named(text):
+    assert "'П2" in read_text(text).warnings[0].message
 
 
 @pytest.mark.parametrize(
@@ -176,10 +117,11 @@ def test_a_setup_listing_runs_first(calculator):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
-def test_bad_files(cli, repl, content, message):
+def test_a_bad_file_is_refused_and_leaves_the_calculator_as_it_was(cli, repl, content, message):
     Path("bad").write_bytes(content)
     status, out, err = cli("run", "bad")
-    assert (status, out) == (2, "")
+    assert status == 2
+    assert out == ""
     assert message in err
     repl("load circle", "7 STO 1 F")
     before = repl.calc.state.copy()
@@ -187,72 +129,27 @@ def test_bad_files(cli, repl, content, message):
     assert repl.calc.state == before
 
 
-def test_a_folder_and_a_missing_file(cli):
-    assert cli("asm", ".") == (2, "", "calcvm: . is a folder, not a file\n")
+def test_a_folder_is_refused(cli):
+    status, out, err = cli("asm", ".")
+    assert status == 2
+    assert out == ""
+    assert err == "calcvm: . is a folder, not a file\n"
+
+
+def test_a_missing_file_gets_a_suggestion(cli):
     assert cli("asm", "logica").err.endswith("did you mean logika?\n")
 
 
-@pytest.mark.parametrize("form", ["hex", "source", "table", "m61"])
-@settings(max_examples=12)
-@given(code=memories | st.binary(min_size=105, max_size=105) | st.binary(min_size=2, max_size=9))
-def test_any_bytes_come_back(form, code):
-    text = WRITERS[form](read_text(code.hex(" ")))
-    assert read_text(text).code == code
-    commented = "; a remark: 00 STOP\n" + text.replace("\n", "  ; one more\n# and one\n")
-    assert read_text(commented).code == code
+def test_a_listing_typed_line_by_line_is_not_pressed(repl):
+    repl("00. Fx²", "01. С/П", "RTN 12 RS")
+    assert repl.calc["X"] == 144
 
 
-@pytest.mark.parametrize("name", ["logika", "breaker", "mastermind"])
-def test_source_keeps_its_names(name):
-    program = read_program(name)
-    again = read_text(WRITERS["source"](program))
-    assert (again.code, again.registers) == (program.code, program.registers)
-    assert set(program.labels) <= set(again.labels)
-
-
-ENTERABLE = [byte for byte in range(256) if byte == 0x0F or "F" not in f"{byte:02X}"]
-
-
-@given(
-    st.lists(
-        st.sampled_from(ENTERABLE) | st.sampled_from([0x51, 0x2B, 0x0F]), min_size=2, max_size=105
-    )
+@pytest.mark.parametrize(
+    ("answer", "steps", "r1"), [("keys", 23, 5), ("load", 4, 0), ("no", 23, 0)]
 )
-def test_the_keys_enter_the_program(code):
-    calc = Calculator()
-    calc.press(WRITERS["keys"](read_text(bytes(code).hex(" "))))
-    assert bytes(calc.state.memory) == bytes(code).ljust(105, b"\0")
-    assert (calc.state.pc, calc.state.programming) == (0, 0)
-
-
-def test_a_byte_with_no_keys_is_named():
-    with pytest.raises(CalcError, match="4F at step 01, F3 at step 03"):
-        WRITERS["keys"](read_text("01 4F 51 F3"))
-
-
-@pytest.mark.slow
-def test_damaged_listings_raise_only_our_errors():
-    chance = random.Random(3)
-    texts = [read_file(SAMPLES / name)[:500] for name in EXPECTED] + [
-        read_file(DATA / "repeats-fault.calc")
-    ]
-    texts.append(
-        'a: STOP\n.const n = 1\n.at 1\n.test "t"\n.press 1 RS\n.seed 1\n.expect X = 1 within 2'
-    )
-    refused = 0
-    for _ in range(1200):
-        text = chance.choice(texts)
-        for _ in range(chance.randint(1, 4)):
-            at, other = chance.randrange(len(text) + 1), chance.choice(texts)
-            piece = chance.choice(
-                [*'|.:;#=-"\n\t 0²٣İß\x1b&', "", other[chance.randrange(len(other)) :][:12]]
-            )
-            text = text[:at] + piece + text[at + chance.choice([0, 1, 8]) :]
-        with contextlib.suppress(CalcError):
-            try:
-                assert len(read_text(text).code) <= 105
-            except SourceError as error:
-                refused += 1
-                assert "\x1b" not in str(error)
-                assert all(each.line >= 1 and each.column >= 1 for each in error.diagnostics)
-    assert 0 < refused < 1200
+def test_pasted_keys_do_not_replace_the_program_unasked(repl, answer, steps, r1):
+    assert "in place of the program?" in repl("load digit-sum", "5 П1\n7 П2")
+    repl(answer)
+    assert len(repl.calc.program.code) == steps
+    assert repl.calc["R1"] == r1
