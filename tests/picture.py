@@ -1,84 +1,123 @@
-"""Makes the READMEs' pictures from the real screen:  python tests/picture.py"""
+"""Make the READMEs' pictures from the real screen:  python tests/picture.py"""
 
 import tempfile
+from contextlib import closing
 from html import escape
 from itertools import groupby
+from typing import NamedTuple
 
 from helpers import ROOT
-from terminal import started
+from terminal import GAME, InProcessScreen
 
 PICTURES = {"en": ROOT / "docs/screen.svg", "ru": ROOT / "docs/screen.ru.svg"}
-WIDTH, HEIGHT, MARGIN = 10, 20, 10
-DARK, LIGHT = ("d0d0d0", "1c1c1c"), ("202020", "ffffff")
-# Fonts leave gaps in box characters, so they are drawn: arms up, down, left and right.
-ARMS = dict(
-    zip(
-        "┏┓┗┛┃━┣┫╻╹╺╸",
-        ["dr", "dl", "ur", "ul", "ud", "lr", "udr", "udl", "d", "u", "r", "l"],
-        strict=True,
-    )
-)
-STROKES = {"u": f"v-{HEIGHT // 2}", "d": f"v{HEIGHT // 2}", "l": "h-5", "r": "h5"}
+CELL_WIDTH, CELL_HEIGHT, MARGIN = 10, 20, 10  # pixels
+BASELINE = 15  # pixels below the top of a cell
+DEFAULT_INK, DEFAULT_PAPER = "d0d0d0", "1c1c1c"
+# Fonts leave gaps between box characters, so each is drawn as arms from the centre of its cell.
+UP, DOWN = f"v-{CELL_HEIGHT // 2}", f"v{CELL_HEIGHT // 2}"
+LEFT, RIGHT = f"h-{CELL_WIDTH // 2}", f"h{CELL_WIDTH // 2}"
+ARMS = {
+    "┏": (DOWN, RIGHT),
+    "┓": (DOWN, LEFT),
+    "┗": (UP, RIGHT),
+    "┛": (UP, LEFT),
+    "┃": (UP, DOWN),
+    "━": (LEFT, RIGHT),
+    "┣": (UP, DOWN, RIGHT),
+    "┫": (UP, DOWN, LEFT),
+    "╻": (DOWN,),
+    "╹": (UP,),
+    "╺": (RIGHT,),
+    "╸": (LEFT,),
+}
 
 
-def colours(cell, theme):
-    ink = theme[0] if cell.fg == "default" else cell.fg
-    paper = theme[1] if cell.bg == "default" else cell.bg
-    return (paper, ink) if cell.reverse else (ink, paper)
+class Look(NamedTuple):
+    ink: str
+    paper: str
+    is_bold: bool
 
 
-def svg_of(cells, theme=DARK):
-    width, height = len(cells[0]) * WIDTH + 2 * MARGIN, len(cells) * HEIGHT + 2 * MARGIN
-    papers, inks = [], []
+class Run(NamedTuple):
+    """Neighbouring cells of one row that have the same look."""
+
+    left: int
+    top: int
+    characters: list[str]
+    look: Look
+
+    def placed_characters(self):
+        """Yield each character after the x of its left edge."""
+        for index, character in enumerate(self.characters):
+            yield self.left + index * CELL_WIDTH, character
+
+
+def look_of(cell):
+    ink = DEFAULT_INK if cell.fg == "default" else cell.fg
+    paper = DEFAULT_PAPER if cell.bg == "default" else cell.bg
+    return Look(paper, ink, cell.bold) if cell.reverse else Look(ink, paper, cell.bold)
+
+
+def split_into_runs(cells):
     for y, row in enumerate(cells):
-        top = MARGIN + y * HEIGHT
-        for (ink, paper, bold), run in groupby(
-            enumerate(row), lambda at: (*colours(at[1], theme), at[1].bold)
-        ):
-            run = [(MARGIN + x * WIDTH, cell.data) for x, cell in run]
-            if paper != theme[1]:
-                size = f'width="{len(run) * WIDTH}" height="{HEIGHT}"'
-                papers.append(f'<rect x="{run[0][0]}" y="{top}" {size} fill="#{paper}"/>')
-            inks += glyphs(run, top, ink, bold)
+        left = MARGIN
+        for look, neighbours in groupby(row, look_of):
+            characters = [cell.data for cell in neighbours]
+            yield Run(left, MARGIN + y * CELL_HEIGHT, characters, look)
+            left += len(characters) * CELL_WIDTH
+
+
+def draw_background(run):
+    size = f'width="{len(run.characters) * CELL_WIDTH}" height="{CELL_HEIGHT}"'
+    return f'<rect x="{run.left}" y="{run.top}" {size} fill="#{run.look.paper}"/>'
+
+
+def draw_characters(run):
+    """Yield the SVG for a run's box characters, then that for its other text."""
+    arms, letters = "", ""
+    for x, character in run.placed_characters():
+        if character in ARMS:
+            to_centre = f"M{x + CELL_WIDTH // 2} {run.top + CELL_HEIGHT // 2}"
+            arms += "".join(to_centre + arm for arm in ARMS[character])
+        elif character.strip():
+            letters += f'<text x="{x}" y="{run.top + BASELINE}">{escape(character)}</text>'
+    if arms:
+        yield f'<path d="{arms}" stroke="#{run.look.ink}" stroke-width="3" stroke-linecap="round"/>'
+    if letters:
+        weight = ' font-weight="bold"' if run.look.is_bold else ""
+        yield f'<g fill="#{run.look.ink}"{weight}>{letters}</g>'
+
+
+def svg_of(cells):
+    """Return an SVG picture of rows of pyte's cells."""
+    width = len(cells[0]) * CELL_WIDTH + 2 * MARGIN
+    height = len(cells) * CELL_HEIGHT + 2 * MARGIN
+    runs = list(split_into_runs(cells))
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}"',
             f' width="{width}"',
             ' font-family="DejaVu Sans Mono, Menlo, Consolas, monospace" font-size="16">',
-            f'<rect width="{width}" height="{height}" rx="8" fill="#{theme[1]}"/>',
+            f'<rect width="{width}" height="{height}" rx="8" fill="#{DEFAULT_PAPER}"/>',
             '<g shape-rendering="crispEdges">',
-            *papers,
+            *(draw_background(run) for run in runs if run.look.paper != DEFAULT_PAPER),
             "</g>",
-            *inks,
+            *(element for run in runs for element in draw_characters(run)),
             "</svg>\n",
         ]
     )
 
 
-def glyphs(run, top, ink, bold):
-    arms = [f"M{x + 5} {top + 10}{STROKES[arm]}" for x, char in run for arm in ARMS.get(char, "")]
-    if arms:
-        yield f'<path d="{"".join(arms)}" stroke="#{ink}" stroke-width="3" stroke-linecap="round"/>'
-    letters = [
-        f'<text x="{x}" y="{top + 15}">{escape(char)}</text>'
-        for x, char in run
-        if char.strip() and char not in ARMS
-    ]
-    if letters:
-        weight = ' font-weight="bold"' if bold else ""
-        yield f'<g fill="#{ink}"{weight}>{"".join(letters)}</g>'
-
-
-def game_in_progress(language):
-    with tempfile.TemporaryDirectory() as folder:
-        terminal = started("play", "--seed", "1984", "--lang", language, XDG_STATE_HOME=folder)
-        terminal.type("11223\r24455\r66278", then="2.2: ")
-        terminal.settle()
-        cells = terminal.cells()
-        terminal.child.close(force=True)
-    return svg_of(cells)
+def picture_of_a_game(language):
+    """Play three guesses, and return the screen as SVG."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(InProcessScreen(*GAME, "--lang", language, XDG_STATE_HOME=folder)) as screen,
+    ):
+        screen.type("11223\r24455\r66278", then="2.2: ").settle()
+        return svg_of(screen.cells())
 
 
 if __name__ == "__main__":
     for language, path in PICTURES.items():
-        path.write_text(game_in_progress(language), "utf-8")
+        path.write_text(picture_of_a_game(language), "utf-8")

@@ -1,127 +1,365 @@
-"""calcvm in a real pseudo-terminal, with pyte for a screen."""
+"""Two ways for a test to sit at calcvm's terminal. In both, pyte keeps the picture.
 
+`InProcessScreen` runs the real full screen in this process, on a simulated clock. It is quick, and
+does the same on a busy machine as on an idle one. Use it for the rules of the screen.
+
+`Terminal` runs calcvm as a process in a pseudo-terminal. Use it for whole journeys, the plain
+prompt, signals, resizing and exit statuses.
+"""
+
+import asyncio
+import io
 import os
+import sys
 import time
+from contextlib import ExitStack
+from types import SimpleNamespace
+from unittest import mock
 
 import pexpect
 import pyte
 from helpers import CALCVM
+from prompt_toolkit.application import create_app_session
+from prompt_toolkit.data_structures import Size
+from prompt_toolkit.input import create_pipe_input
+from prompt_toolkit.output import ColorDepth
+from prompt_toolkit.output.vt100 import Vt100_Output
 
+from calcvm.cli import main
+from calcvm.language import speaking, spoken
+from calcvm.repl.screen import app, worker
 from calcvm.repl.screen.indicator import seven_segments
 
 F1, F2, F3, F4 = "\x1bOP", "\x1bOQ", "\x1bOR", "\x1bOS"
-PAGE_UP, PAGE_DOWN, LEFT, RIGHT = "\x1b[5~", "\x1b[6~", "\x1b[D", "\x1b[C"
-PANE = slice(50, None)
+UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
+PAGE_UP, PAGE_DOWN, ESCAPE = "\x1b[5~", "\x1b[6~", "\x1b"
+CTRL_C, CTRL_D, CTRL_O, CTRL_T, CTRL_Z = "\x03", "\x04", "\x0f", "\x14", "\x1a"
+CUT_LINE, YANK, UNDO = "\x15", "\x19", "\x1f"  # Ctrl-U, Ctrl-Y and Ctrl-_
+
+# Where things are at 80x24.
+EVERYWHERE = slice(None)
+FACE_COLUMNS, PANE_COLUMNS = slice(0, 50), slice(50, None)
+INDICATOR_ROWS, INDICATOR_COLUMNS = slice(0, 3), slice(1, 49)
+SWITCH_ROWS = slice(4, 5)
+KEY_ROWS = slice(6, 17, 2)
+PANE_ROWS = slice(0, 17)
+PALETTE_ROWS = slice(15, 17)  # the colours and the buttons under the board
+BOTTOM_ROWS = slice(-1, None)
+
+GAME = ("play", "--seed", "1984")  # its secret is 66762
+HANG_SECONDS = 200  # under pytest's own timeout, so that a hang is reported with the picture
 
 
-def started(*words, **options):
-    return Terminal(*words, **options).wait_for("F1")
+def environment_with(variables):
+    """Return the environment of a user with a colour terminal, changed by `variables`."""
+    inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
+    return inherited | {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **variables}
 
 
-def indicator(terminal):
-    return [row[1:49] for row in terminal.screen.display[:3]]
+def after_stty(settings):
+    """Return a command that changes the terminal's settings and then starts calcvm."""
+    return ["sh", "-c", f'stty {settings}; exec "$@"', "sh", *CALCVM]
 
 
-def wait_for_display(terminal, text):
-    terminal.wait_until(lambda: indicator(terminal) == seven_segments(text.ljust(13)))
+class User:
+    """What a user sees and does. A subclass provides `send` and `wait_until`."""
 
-
-class Terminal:
-    def __init__(self, *words, size=(24, 80), command=CALCVM, **variables):
-        self.screen = pyte.Screen(size[1], size[0])
+    def __init__(self, size):
+        rows, columns = size
+        self.screen = pyte.Screen(columns, rows)
         self.stream = pyte.ByteStream(self.screen)
-        self.raw = b""
-        environment = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
-        environment |= {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", **variables}
-        self.child = pexpect.spawn(
-            command[0], [*command[1:], *words], env=environment, dimensions=size
-        )
-        self.child.delaybeforesend = None
-        self.screen.write_process_input = self.child.send  # answers "where is the cursor?"
+        self.raw = b""  # all that calcvm has written
+
+    def receive(self, data):
+        self.raw += data
+        self.stream.feed(data)
+
+    # Looking.
+
+    @property
+    def rows(self):
+        """The text of each row. pyte is slow to make it, so it is kept until it changes."""
+        if self.screen.dirty:
+            self.screen.dirty.clear()
+            self.cached_rows = self.screen.display
+        return self.cached_rows
 
     @property
     def text(self):
-        """pyte is slow to make it, so it is made again only after a change."""
-        if self.screen.dirty:
-            self.screen.dirty.clear()
-            self.shown = "\n".join(self.screen.display)
-        return self.shown
+        return "\n".join(self.rows)
 
-    def read(self, seconds=0.02):
-        try:
-            data = self.child.read_nonblocking(65536, seconds)
-        except pexpect.TIMEOUT:
-            return False
-        self.raw += data
-        self.stream.feed(data)
-        return True
+    @property
+    def indicator(self):
+        return [row[INDICATOR_COLUMNS] for row in self.rows[INDICATOR_ROWS]]
 
-    def wait_until(self, condition):
-        deadline = time.monotonic() + 40
-        while not condition():
-            assert time.monotonic() < deadline, self.text
-            self.read(0.2)
-        return self
+    @property
+    def pane_rows(self):
+        return [row[PANE_COLUMNS] for row in self.rows[PANE_ROWS]]
 
-    def wait_for(self, text):
-        return self.wait_until(lambda: text in self.text)
-
-    def settle(self):
-        """Until nothing moves, a lit key included."""
-        while self.read(0.5):
-            pass
-
-    def type(self, line, then):
-        self.child.send(line + "\r")
-        self.wait_for(then)
-
-    def find(self, text, rows, columns):
-        for y in range(self.screen.lines)[rows]:
-            x = f" {self.screen.display[y][columns]} ".find(f" {text} ")
-            if x >= 0:
-                return x + (columns.start or 0), y
-        raise AssertionError(f"no {text} in\n{self.text}")
-
-    def click(self, text, rows=slice(None), columns=slice(None)):
-        x, y = self.find(text, rows, columns)
-        self.child.send(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
-
-    def press(self, legends):
-        """Click keys, at 80x24."""
-        for legend in legends.split():
-            self.click(legend, slice(6, 17, 2), slice(0, 50))
-
-    def pick(self, words):
-        """Click colours and buttons under the board, at 80x24."""
-        for word in words.split():
-            self.wait_until(lambda word=word: word in "".join(self.screen.display[15:17]))
-            self.click(word, slice(15, 17), PANE)
-
-    def choose(self, word):
-        """Click in the bottom line."""
-        self.wait_until(lambda: word in self.screen.display[-1]).click(word, slice(-1, None))
-
-    def paste(self, text):
-        self.child.send(f"\x1b[200~{text}\x1b[201~")
-
-    def resize(self, rows, columns):
-        self.screen.resize(rows, columns)
-        self.child.setwinsize(rows, columns)
+    @property
+    def pane_text(self):
+        return "\n".join(self.pane_rows)
 
     def cells(self):
+        """Return the rows of pyte's cells, each with its character and its colours."""
         return [
             [self.screen.buffer[y][x] for x in range(self.screen.columns)]
             for y in range(self.screen.lines)
         ]
 
+    def find(self, text, rows=EVERYWHERE, columns=EVERYWHERE):
+        """Return the (x, y) where `text` first stands as a whole word."""
+        for y in range(self.screen.lines)[rows]:
+            x = f" {self.rows[y][columns]} ".find(f" {text} ")
+            if x >= 0:
+                return x + (columns.start or 0), y
+        raise AssertionError(f"no {text} in\n{self.text}")
+
+    def is_reversed(self, x, y):
+        """Return whether a cell is in reverse video, as a lit key is."""
+        return self.screen.buffer[y][x].reverse
+
+    # Waiting. Each of these fails the test if what it waits for never comes.
+
+    def wait_for(self, text):
+        return self.wait_until(lambda: text in self.text)
+
+    def wait_for_pane(self, text):
+        return self.wait_until(lambda: text in self.pane_text)
+
+    def wait_for_display(self, text):
+        return self.wait_until(lambda: self.indicator == seven_segments(text.ljust(13)))
+
+    # Acting.
+
+    def type(self, line, then):
+        """Type a line and Enter, and wait for the text `then`."""
+        self.send(line + "\r")
+        return self.wait_for(then)
+
+    def paste(self, text):
+        self.send(f"\x1b[200~{text}\x1b[201~")
+
+    def click(self, text, rows=EVERYWHERE, columns=EVERYWHERE):
+        self.click_at(*self.find(text, rows, columns))
+
+    def click_at(self, x, y, button=0):
+        report = f"\x1b[<{button};{x + 1};{y + 1}"
+        self.send(f"{report}M{report}m")
+
+    def press(self, legends):
+        """Click the calculator's keys, at 80x24."""
+        for legend in legends.split():
+            self.click(legend, KEY_ROWS, FACE_COLUMNS)
+
+    def pick(self, words):
+        """Click colours and buttons under the board, at 80x24."""
+        for word in words.split():
+            self.wait_until(lambda word=word: word in "".join(self.pane_rows[PALETTE_ROWS]))
+            self.click(word, PALETTE_ROWS, PANE_COLUMNS)
+
+    def choose(self, word):
+        """Click a word in the bottom line."""
+        self.wait_until(lambda: word in self.rows[-1])
+        self.click(word, BOTTOM_ROWS)
+
+
+class Terminal(User):
+    """calcvm as a process in a pseudo-terminal."""
+
+    def __init__(self, *words, size=(24, 80), command=CALCVM, **variables):
+        super().__init__(size)
+        program, *arguments = [*command, *words]
+        environment = environment_with(variables)
+        self.child = pexpect.spawn(program, arguments, env=environment, dimensions=size)
+        self.child.delaybeforesend = None
+        self.screen.write_process_input = self.child.send  # answers "where is the cursor?"
+
+    def send(self, text):
+        self.child.send(text)
+
+    def read(self, seconds=0.02):
+        """Take in the output that comes within `seconds`, and return whether there was any."""
+        try:
+            self.receive(self.child.read_nonblocking(65536, seconds))
+        except pexpect.TIMEOUT:
+            return False
+        return True
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + HANG_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, self.text
+            self.read(0.2)
+        return self
+
+    @property
+    def is_at_prompt(self):
+        """Whether the cursor stands after an empty prompt."""
+        return self.rows[self.screen.cursor.y].rstrip() == ">"
+
+    def wait_for_prompt(self):
+        """Wait for an empty prompt. Between two plain prompts the terminal edits keys itself."""
+        return self.wait_until(lambda: self.is_at_prompt)
+
+    def settle(self):
+        """Read until the output pauses. A busy machine pauses too, so this proves nothing."""
+        while self.read(0.5):
+            pass
+
+    def resize(self, rows, columns):
+        self.screen.resize(rows, columns)
+        self.child.setwinsize(rows, columns)
+
     def wait_for_exit(self):
+        """Return the exit status."""
         try:
             while True:
-                assert self.read(20), self.text
+                assert self.read(HANG_SECONDS), self.text
         except pexpect.EOF:
             self.child.close()
         return self.child.exitstatus
 
     def leave(self):
-        self.child.sendeof()
+        """Press Ctrl-D, and return the exit status."""
+        self.send(CTRL_D)
         return self.wait_for_exit()
+
+    def close(self):
+        self.child.close(force=True)
+
+
+class SimulatedTimeLoop(asyncio.SelectorEventLoop):
+    """An event loop that is turned by hand, and whose clock moves only when it is told to."""
+
+    TICK = 0.005  # seconds
+
+    now = 0.0
+
+    def time(self):
+        return self.now
+
+    def tick(self):
+        """Move the clock on, and return the new time."""
+        self.now += self.TICK
+        return self.now
+
+    def turn(self):
+        """Move the clock on, and run the callbacks that are then due."""
+        self.tick()
+        self.stop()
+        self.run_forever()
+
+
+class ScreenReached(Exception):
+    """Carries the screen, its first work and the language out of `main`."""
+
+
+class TerminalStream(io.TextIOWrapper):
+    """A standard stream that claims to be a terminal."""
+
+    def __init__(self):
+        super().__init__(io.BytesIO(), encoding="utf-8")
+
+    def isatty(self):
+        return True
+
+
+def start_up_to_screen(words, size):
+    """Run the command line until it would show the screen; return (screen, work, language)."""
+
+    def stop_here(screen, work):
+        raise ScreenReached(screen, work, spoken())
+
+    with (
+        mock.patch.multiple(sys, stdin=TerminalStream(), stdout=TerminalStream()),
+        mock.patch.object(os, "get_terminal_size", lambda *_: os.terminal_size(size[::-1])),
+        mock.patch.object(app.Screen, "show", stop_here),
+    ):
+        try:
+            status = main(list(words))
+        except ScreenReached as reached:
+            return reached.args
+    raise AssertionError(f"calcvm ended with status {status} and showed no screen")
+
+
+class InProcessScreen(User):
+    """The full screen in this process. It runs only while the test waits, and must be closed."""
+
+    QUIET_SECONDS = 1.5  # simulated; longer than any timer of the screen or of prompt_toolkit
+
+    def __init__(self, *words, size=(24, 80), **variables):
+        super().__init__(size)
+        self.active_at = 0.0  # the simulated time of the last key, work or drawing
+        with ExitStack() as stack:
+            enter = stack.enter_context
+            enter(mock.patch.dict(os.environ, environment_with(variables), clear=True))
+            self.input = enter(create_pipe_input())
+            self.output = io.StringIO()
+            enter(create_app_session(self.input, self.vt100_output(Size(*size))))
+            self.loop = SimulatedTimeLoop()
+            stack.callback(self.loop.close)
+            # Each look at the clock moves it, or the worker would never break off an endless run.
+            enter(mock.patch.object(worker, "time", SimpleNamespace(monotonic=self.loop.tick)))
+
+            self.subject, work, language = start_up_to_screen(words, size)
+            self.subject.app.max_render_postpone_time = None  # it is measured on the real clock
+            enter(speaking(language))
+            enter(self.subject.attached(work))
+            self.task = self.loop.create_task(self.subject.run())
+            stack.callback(self.stop)
+            self.wait_for("F1")
+            self.cleanup = stack.pop_all()
+
+    def vt100_output(self, size):
+        colour_depth = ColorDepth.from_env()
+        return Vt100_Output(
+            self.output, lambda: size, os.environ["TERM"], colour_depth, enable_cpr=False
+        )
+
+    def send(self, text):
+        self.input.send_text(text)
+        self.active_at = self.loop.now
+
+    def turn(self):
+        """Turn the event loop once, and take in what was drawn. Raise what the screen raised."""
+        self.loop.turn()
+        if self.task.done():
+            self.task.result()
+        drawn = self.output.getvalue()
+        if drawn or self.subject.worker.queue:
+            self.active_at = self.loop.now
+        if drawn:
+            self.output.seek(0)
+            self.output.truncate()
+            self.receive(drawn.encode())
+
+    @property
+    def is_idle(self):
+        """Whether nothing more will happen until the next key."""
+        return self.loop.now - self.active_at > self.QUIET_SECONDS
+
+    def wait_until(self, condition):
+        while not condition():
+            assert not self.is_idle, self.text
+            self.turn()
+        return self
+
+    def settle(self):
+        """Run until all the work is done and drawn, and no key is lit."""
+        while not self.is_idle:
+            self.turn()
+        return self
+
+    def wait_for_prompt(self):
+        return self.settle()
+
+    def stop(self):
+        """End the application and its tasks."""
+        self.subject.quit()
+        while asyncio.all_tasks(self.loop):
+            self.loop.turn()
+        self.task.result()
+
+    def close(self):
+        self.cleanup.close()

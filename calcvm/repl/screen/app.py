@@ -4,6 +4,8 @@ import asyncio
 import os
 import shutil
 import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from prompt_toolkit import Application
@@ -86,6 +88,13 @@ class Screen(Observer):
 
     def show(self, work: Work) -> Work:
         """Until the session ends or the terminal shrinks. Returns the work that is left."""
+        with self.attached(work):
+            asyncio.run(self.run())
+        return self.worker.rest()
+
+    @contextmanager
+    def attached(self, work: Work) -> Iterator[None]:
+        """Become the session's front end, queue `work`, and observe the calculator in the block."""
         session, write = self.session, self.transcript.add
         session.front = FrontEnd(
             write,
@@ -99,10 +108,9 @@ class Screen(Observer):
         session.calc.observers.append(self)
         self.worker.defer(work)
         try:
-            asyncio.run(self.run())
+            yield
         finally:
             session.calc.observers.remove(self)
-        return self.worker.rest()
 
     async def run(self) -> None:
         if os.name != "nt":

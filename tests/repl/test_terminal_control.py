@@ -1,0 +1,102 @@
+"""Signals, resizing, and terminals of other kinds, through a pseudo-terminal."""
+
+import re
+import signal
+from pathlib import Path
+
+import pytest
+from helpers import CALCVM
+from terminal import CTRL_C, CTRL_D, CTRL_Z, F2, GAME, PANE_COLUMNS, after_stty
+
+COUNTER = "CX STO 1 STO 2\ntop: RCL 1 1 + STO 1 STO 2 GTO top"
+# The terminal's private modes, which "h" turns on and "l" turns off.
+MOUSE_MODES = (b"1000", b"1003", b"1006")
+ALTERNATE_SCREEN, BRACKETED_PASTE, VISIBLE_CURSOR = b"1049", b"2004", b"25"
+
+
+@pytest.mark.slow
+def test_it_follows_the_size_of_the_terminal(open_terminal):
+    terminal = open_terminal(*GAME).wait_for("F1")
+    terminal.type("12566", then="2 white")
+    terminal.resize(45, 140)
+    terminal.wait_until(lambda: "F1" in terminal.rows[44])
+    terminal.resize(15, 60)
+    terminal.wait_for("The full screen is back at").wait_for_prompt()
+    terminal.type("66726", then="3.2  11100").wait_for_prompt()
+    terminal.resize(24, 80)
+    terminal.type("left", then="F1 help")
+
+
+@pytest.mark.slow
+def test_keys_that_wait_survive_a_shrinking_terminal(open_terminal):
+    terminal = open_terminal(*GAME).wait_for("F1")
+    terminal.send("11223")
+    terminal.wait_for("> 11223")
+    # calcvm is stopped meanwhile, so that it cannot finish the move before the terminal shrinks.
+    terminal.child.kill(signal.SIGSTOP)
+    terminal.send(f"\r{F2}123+")
+    terminal.resize(20, 70)
+    terminal.child.kill(signal.SIGCONT)
+    terminal.wait_for("The full screen is back").wait_for("0.1  0").wait_for_prompt()
+    assert terminal.leave() == 0
+
+
+@pytest.mark.parametrize("ending", ["quit\r", CTRL_D, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.slow
+def test_the_terminal_is_left_as_it_was_found(open_terminal, ending):
+    Path("count.calc").write_text(COUNTER)
+    terminal = open_terminal("count.calc").wait_for("F1")
+    terminal.type("RS", then="running")
+    if isinstance(ending, str):
+        terminal.send(ending)
+    else:
+        terminal.child.kill(ending)
+    terminal.wait_until(lambda: b"\x1b[?1049l" in terminal.raw)
+    terminal.wait_until(terminal.child.getecho)
+    assert terminal.wait_for_exit() == 0
+    last_settings = dict(re.findall(rb"\x1b\[\?(\d+)([hl])", terminal.raw))
+    for mode in (*MOUSE_MODES, ALTERNATE_SCREEN, BRACKETED_PASTE):
+        assert last_settings[mode] == b"l"
+    assert last_settings[VISIBLE_CURSOR] == b"h"
+
+
+@pytest.mark.parametrize("option", ["", "--plain"])
+@pytest.mark.slow
+def test_ctrl_z_suspends(open_terminal, option):
+    shell = open_terminal(command=["bash", "--norc", "-i"], PS1="$ ", HISTFILE="").wait_for("$ ")
+    shell.send(f"{' '.join(CALCVM)} {option}\r")
+    shell.wait_for_prompt().send(CTRL_Z)
+    shell.wait_for("Stopped").send("fg\r")
+    shell.wait_for_prompt()
+    shell.type("2 ENTER 3 +", then="[ 5. ")
+
+
+@pytest.mark.slow
+def test_ctrl_c_ends_the_test_command_at_the_plain_prompt(open_terminal):
+    Path("spin.calc").write_text('top: GTO top\n.test "t"\n.limit 999999999\n.press RS')
+    # Without noflsh, each Ctrl-C would throw away the output that has not been read yet.
+    terminal = open_terminal("spin.calc", "--plain", command=after_stty("noflsh"))
+    terminal.wait_for("Loaded").wait_for_prompt()
+    terminal.type("test", then="> test")
+    terminal.wait_until(terminal.child.getecho)  # the prompt has let go of the terminal
+    # Nothing shows that the command has begun, and a Ctrl-C before then is forgotten.
+    while "Interrupted." not in terminal.text:
+        terminal.send(CTRL_C)
+        terminal.settle()
+    terminal.type("2 ENTER 3 +", then="[ 5. ")
+
+
+@pytest.mark.slow
+def test_pegs_differ_on_sixteen_colours(open_terminal):
+    terminal = open_terminal("play", "bulls-cows", TERM="linux").wait_for("F1").wait_for("done")
+    palette = terminal.cells()[15][PANE_COLUMNS]
+    looks = {(cell.fg, cell.bg.removeprefix("bright")) for cell in palette if cell.data.isdigit()}
+    assert len(looks) == 10
+
+
+def test_a_dumb_terminal_gets_no_escapes_and_keeps_a_secret(open_terminal):
+    terminal = open_terminal("play", "--match", "friend", TERM="dumb").wait_for_prompt()
+    terminal.type("87654", then="••••• RTN RS")
+    terminal.type("11223", then="0.0")
+    assert b"\x1b" not in terminal.raw
+    assert "87654" not in terminal.text

@@ -1,0 +1,109 @@
+"""Whole journeys through the full screen, with calcvm as a process in a pseudo-terminal."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from helpers import DATA, SAMPLES
+from terminal import UP
+
+ALTERNATE_SCREEN_ON = b"\x1b[?1049h"
+
+
+@pytest.mark.slow
+def test_clicks_calculate(open_terminal):
+    terminal = open_terminal().wait_for("F1")
+    terminal.press("3 2")
+    terminal.wait_for_display(" 32.")
+    terminal.press("В↑ 6 5 ×")
+    terminal.wait_for_display(" 2080.")
+    assert terminal.leave() == 0
+
+
+@pytest.mark.parametrize("is_plain", [False, True])
+@pytest.mark.slow
+def test_paste_completion_and_history(open_terminal, is_plain):
+    terminal = open_terminal("--plain") if is_plain else open_terminal()
+    terminal.wait_for("MK-61").wait_for_prompt()
+    terminal.paste((SAMPLES / "digit-sum.bare-rows.txt").read_text("utf-8"))
+    terminal.type("", then="23 steps").wait_for_prompt()
+    terminal.type("1984 RTN RS", then="[ 22. ").wait_for_prompt()
+    terminal.type(f"{UP} 100 +", then="[ 122. ").wait_for_prompt()
+    terminal.send("regis\t")
+    terminal.wait_for("> registers")
+    terminal.type("", then="RA = 22").wait_for_prompt()
+    assert (ALTERNATE_SCREEN_ON in terminal.raw) != is_plain
+    assert terminal.leave() == 0
+
+
+@pytest.mark.slow
+def test_a_secret_stays_off_the_screen_and_out_of_the_history(open_terminal, read_history):
+    terminal = open_terminal("play", "--match", "friend").wait_for("F1")
+    terminal.send("8765")
+    terminal.wait_for("> ••••")
+    terminal.type("4", then="> •••••")
+    terminal.type("11223", then="no pins")
+    assert "8765" not in terminal.text.replace(" ", "")
+    terminal.type("challenge 12121", then="--challenge")
+    assert terminal.leave() == 0
+    assert re.findall(r"^\+(.*)", read_history(), re.M) == ["11223"]
+
+
+@pytest.mark.slow
+def test_a_whole_match_by_mouse_alone(open_terminal):
+    terminal = open_terminal().wait_for("F1")
+    terminal.choose("games…")
+    terminal.wait_for("Two people").click("friend")
+    terminal.wait_for_pane("Player 2 hides a code").pick("8 7 6 5 4 done")
+    terminal.wait_for_pane("Player 1 guesses").pick("1 1 1 1 1 done")
+    terminal.wait_for("no black, no white").choose("nudge")
+    terminal.wait_for("The code has no 1.").choose("undo")
+    terminal.wait_for("taken back").pick("8 7 6 5 4 done")
+    terminal.wait_for("Next: Player 1 hides a code").wait_for_pane("8  7  6  5  4  ●●●●●")
+    terminal.pick("go")
+    terminal.wait_for("a secret is not shown").press("1 2 1 2 1 С/П")
+    terminal.wait_for_pane("Player 2 guesses").choose("give up")
+    terminal.wait_for("Winner: Player 1").pick("new")
+    terminal.wait_for("Round 1 of 2").choose("quit")
+    assert terminal.wait_for_exit() == 0
+
+
+@pytest.mark.slow
+def test_a_token_works_at_the_prompt_and_its_command_runs(open_screen):
+    script = Path(sys.executable).with_name("calcvm")
+    environment = os.environ | {"PATH": "/usr/bin:/bin"}
+    options = {"capture_output": True, "text": True, "env": environment}
+    message = subprocess.run([script], input="challenge 12345", **options).stdout.splitlines()[-1]
+    command, token = message.partition(": ")[2], message.split()[-1]
+    played = subprocess.run(command, shell=True, input="12345", **options)
+    assert "Guesses: 1" in played.stdout
+    screen = open_screen()
+    for text in (message, token.upper()):
+        screen.paste(text)
+        screen.type("", then="0: the code is hidden")
+        screen.type("12345", then="-1: won")
+
+
+@pytest.mark.slow
+def test_ones_own_game_is_played_killed_and_resumed_without_its_file(open_terminal, open_screen):
+    source = (DATA / "dialogues/logika-plain.calc").read_text()
+    Path("mine.calc").write_text(f".game logika\n{source}")
+    terminal = open_terminal("play", "mine.calc", "--model", "draft", "--seed", "5").wait_for("F1")
+    terminal.type("11223", then="black,")
+    terminal.send("; the move is saved before this line is echoed\r")
+    terminal.wait_until(lambda: "echoed" in "".join(terminal.rows[:-2]))
+    assert list(Path("state/calcvm/games").glob("*.json"))
+    first_row = terminal.pane_rows[2]
+    terminal.child.kill(signal.SIGKILL)
+    Path("mine.calc").unlink()
+
+    screen = open_screen("play", "--resume").wait_for("Mine.calc").wait_for(first_row)
+    while "won in" not in screen.text:
+        screen.type("hint", then="Try").settle()
+        guess = re.findall(r"Try (\d+)", screen.text)[-1]
+        screen.type(guess, then="  ".join(guess)).settle()
+    assert "You broke the code" in screen.text
