@@ -20,51 +20,74 @@ from calcvm.games.protocol import GameProtocol
 from calcvm.logika.rules import GAMES
 from calcvm.proving.pairs import Job
 from calcvm.proving.scoring import verify_codemaker
-from calcvm.proving.sittings import check_seeded
+from calcvm.proving.whole_games import play_seeded_game
 
 LOGIKA = read_program("logika")
 CODE = LOGIKA.code
+MUTANTS_PER_STEP = 3
+THOROUGH_PAIRS = 2_000_000
+THOROUGH_SEEDS = range(2, 302)
 
 
-def mutants():
-    chance = random.Random(1989)
-    for step, old in enumerate(CODE):
-        near = {old ^ 1 << chance.randrange(8), old + chance.choice([-1, 1]) & 255}
-        while len(near) < 3:
-            near |= {chance.randrange(256)} - {old}
-        for new in sorted(near):
-            yield step, CODE[:step] + bytes([new]) + CODE[step + 1 :]
+def generate_mutants():
+    """Yield (step, code) for each copy of Logika's bytes in which that one step is changed.
+
+    A step gets one bit flipped, its byte moved up or down by one, and random bytes for the rest.
+    """
+    rng = random.Random(1989)
+    for step, old_byte in enumerate(CODE):
+        bit_flipped = old_byte ^ (1 << rng.randrange(8))
+        off_by_one = (old_byte + rng.choice([-1, 1])) % 256
+        new_bytes = {bit_flipped, off_by_one}
+        while len(new_bytes) < MUTANTS_PER_STEP:
+            random_byte = rng.randrange(256)
+            if random_byte != old_byte:
+                new_bytes.add(random_byte)
+        for new_byte in sorted(new_bytes):
+            yield step, CODE[:step] + bytes([new_byte]) + CODE[step + 1 :]
 
 
 def source_of(code):
+    """Return source that assembles to these bytes, with the label `random` where Logika has it."""
     entry = LOGIKA.labels["random"]
     return f".byte {code[:entry].hex(' ')}\nrandom:\n.byte {code[entry:].hex(' ')}\n"
 
 
-def passes(mutant):
-    with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
-        Path(folder, "mutant").write_text(source_of(mutant[1]))
-        with contextlib.redirect_stderr(io.StringIO()):
-            return calcvm(["verify", f"{folder}/mutant"]) == 0
+def passes_default_verify(code):
+    """Run `calcvm verify` silently on these bytes, and return whether it finds nothing wrong."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stderr(io.StringIO()),
+    ):
+        path = Path(folder, "mutant")
+        path.write_text(source_of(code))
+        return calcvm(["verify", str(path)]) == 0
+
+
+def verify_thoroughly(code):
+    """Play many pairs; return their mismatch, or else the outcome of a seeded game."""
+    protocol = GameProtocol(assemble(source_of(code)), GAMES["logika"], refuses=True)
+    job = Job(protocol, THOROUGH_PAIRS, seed=1, engine=Engine("numba"))
+    proof = verify_codemaker(job, cores=multiprocessing.cpu_count())
+    outcomes = (play_seeded_game(protocol, seed) for seed in THOROUGH_SEEDS)
+    return proof.mismatch or next(filter(None, outcomes), None)
 
 
 def main():
-    tried = list(mutants())
+    """Verify every mutant, look harder at those that pass, and print how many were missed."""
+    mutants = list(generate_mutants())
     with multiprocessing.Pool() as pool:
-        passed = [each for each, ok in zip(tried, pool.map(passes, tried, 1), strict=True) if ok]
+        verdicts = pool.map(passes_default_verify, [code for _, code in mutants], chunksize=1)
+    survivors = [mutant for mutant, passes in zip(mutants, verdicts, strict=True) if passes]
     missed = 0
-    for step, code in passed:
-        protocol = GameProtocol(assemble(source_of(code)), GAMES["logika"], refuses=True)
-        result = verify_codemaker(
-            Job(protocol, 2_000_000, 1, Engine("numba")), multiprocessing.cpu_count()
-        )
-        seeded = (check_seeded(protocol, seed) for seed in range(2, 302))
-        mismatch = result.mismatch or next(filter(None, seeded), None)
-        missed += mismatch is not None
-        print(
-            f"step {step:3}: {CODE[step]:02X} to {code[step]:02X}:", mismatch or "no wrong answer"
-        )
-    print(f"{len(tried)} tried, {len(tried) - len(passed)} caught, {missed} missed")
+    for step, code in survivors:
+        mismatch = verify_thoroughly(code)
+        if mismatch is not None:
+            missed += 1
+        change = f"step {step:3}: {CODE[step]:02X} to {code[step]:02X}:"
+        print(change, mismatch or "no wrong answer")
+    print(f"{len(mutants)} tried, {len(mutants) - len(survivors)} caught, {missed} missed")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`calcvm compare`: a program against a Python function or another program."""
+"""`calcvm compare`: check a program against a Python function or another program."""
 
 import sys
 from argparse import Namespace
@@ -10,65 +10,87 @@ from ..batch.runner import cores_for
 from ..comparing.comparison import Comparison
 from ..comparing.dialogues import DEFAULT_TURNS
 from ..comparing.judging import Tolerance
-from ..comparing.references import Function, load_function, names_a_function
-from ..comparing.report import comparison_report
+from ..comparing.references import ReferenceFunction, is_python_reference, load_function
+from ..comparing.report import Report, comparison_report
 from ..errors import CalcError, write_it_like
 from ..formats.reader import read_program
 from ..language import tr
 from ..output import progress_bar, warn
-from .cases import conclude, engine_options, input_options, inputs_of, registers_of, warm_up
+from .cases import (
+    add_engine_options,
+    exit_status,
+    input_options,
+    inputs_of,
+    prepare_engine,
+    print_figures_or_rows,
+    registers_of,
+)
 from .options import Parser, naming_words, program_of
 
 
 def options(parser: Parser) -> None:
+    """Add the arguments and options of `calcvm compare` to the parser."""
     parser.program()
-    help = tr("FILE.py:FUNCTION, or another program")
-    parser.text("--with", "REFERENCE", help, dest="reference", required=True)
+    reference_help = tr("FILE.py:FUNCTION, or another program")
+    parser.text("--with", "REFERENCE", reference_help, dest="reference", required=True)
     input_options(parser)
-    parser.text(
-        "--within",
-        "E",
-        tr("the error allowed: a number, or a percentage"),
-        action="append",
-        default=[],
-    )
-    engine_options(parser)
+    within_help = tr("the error allowed: a number, or a percentage")
+    parser.text("--within", "E", within_help, action="append", default=[])
+    add_engine_options(parser)
     parser.json()
 
 
-def reference_of(options: Namespace) -> Program | Function:
-    if names_a_function(options.reference):
+def main(options: Namespace) -> int:
+    """Run the comparison and print its report; return FAILED if there is a mismatch, or else 0."""
+    with redirect_stdout(sys.stderr):  # what a reference prints is no part of the report
+        report = run_comparison(build_comparison(options), options)
+    print_figures_or_rows(report, options.json)
+    return exit_status(report)
+
+
+def build_comparison(options: Namespace) -> Comparison:
+    """Load the program and the reference, and return the Comparison that the options describe."""
+    program = program_of(options)
+    opening, move = inputs_of(options)
+    if opening is None:
+        hint = write_it_like('--keys "{n} RTN RS" --for n=1..99')
+        raise CalcError(tr("give the keys of one case"), hint)
+    return Comparison(
+        program,
+        load_reference(options),
+        opening,
+        answer_registers=registers_of(options),
+        tolerance=Tolerance.parse(options.within),
+        budget=options.max_steps,
+        angle=options.angle,
+        then=move,
+        turns=options.turns or DEFAULT_TURNS,
+    )
+
+
+def load_reference(options: Namespace) -> Program | ReferenceFunction:
+    """Return the Python function or the program that --with names; print a program's warnings."""
+    if is_python_reference(options.reference):
         return load_function(options.reference)
     program = read_program(options.reference, options.model)
     warn(program.warnings)
     return program
 
 
-def main(options: Namespace) -> int:
-    program, (inputs, then) = program_of(options), inputs_of(options)
-    if inputs is None:
-        hint = write_it_like('--keys "{n} RTN RS" --for n=1..99')
-        raise CalcError(tr("give the keys of one case"), hint)
-    with redirect_stdout(sys.stderr):  # what a reference prints is not our result
-        comparison = Comparison(
-            program,
-            reference_of(options),
-            inputs,
-            registers_of(options),
-            Tolerance.parse(options.within),
-            options.max_steps,
-            options.angle,
-            then,
-            options.turns or DEFAULT_TURNS,
+def run_comparison(comparison: Comparison, options: Namespace) -> Report:
+    """Plan the comparison, choose an engine, run it with a progress bar, and return the report."""
+    plan = comparison.plan(options.cases, options.seed)
+    engine = choose_engine(plan.instructions, options.engine)
+    prepare_engine(engine, plan.instructions, cores_for(options.jobs, engine, plan.instructions))
+    with progress_bar(plan.cases) as bar:
+        findings = comparison.run(
+            plan,
+            options.seed,
+            engine,
+            options.jobs,
+            on_progress=lambda cases_done: bar.update(cases_done - bar.n),
         )
-        plan = comparison.plan(options.cases, options.seed)
-        engine = choose_engine(plan.instructions, options.engine)
-        warm_up(engine, plan.instructions, cores_for(options.jobs, engine, plan.instructions))
-        with progress_bar(plan.cases) as bar:
-            found = comparison.run(
-                plan, options.seed, engine, options.jobs, lambda done: bar.update(done - bar.n)
-            )
-        words = naming_words(options, options.program)
-        report = comparison_report(words, comparison, found, options.seed)
+    program_arguments = naming_words(options, options.program)
+    report = comparison_report(program_arguments, comparison, findings, options.seed)
     report.figures["engine"] = engine.name
-    return conclude(report, options.json)
+    return report

@@ -1,4 +1,4 @@
-"""`calcvm verify`: a game program against the reference engine."""
+"""`calcvm verify`: check a game program against the reference engine."""
 
 from argparse import Namespace
 from contextlib import suppress
@@ -18,77 +18,120 @@ from ..proving.guessing import verify_breaker
 from ..proving.pairs import Job
 from ..proving.scoring import verify_codemaker
 from ..proving.summary import breaker_report, codemaker_report
-from .cases import conclude, engine_options, warm_up
+from .cases import add_engine_options, exit_status, prepare_engine, print_figures_or_rows
 from .gaming import game_options, own_game, protocol_of
 from .options import Parser, naming_words, program_of, refuse_together, warn_ignored
 
 DEFAULT_PAIRS = 10_000
-INSTRUCTIONS_A_PAIR = 180  # roughly, with its keys
+DEFAULT_MAX_STEPS = 20_000
+INSTRUCTIONS_PER_PAIR = 180  # roughly, with its keys
+MAX_NAME_LENGTH = 80  # of the program's name, within the name of its progress file
+CODEMAKER_ONLY_OPTIONS = (
+    "--pairs --jobs --engine --progress --restart --secret-keys --secret-from --guess-keys "
+    "--answer --win --no-input-check"
+)
 
 
 def options(parser: Parser) -> None:
+    """Add the arguments and options of `calcvm verify` to the parser."""
     parser.program(nargs="?")
     game_options(parser)
     parser.number("--pairs", tr("how many different pairs of secret and guess (default: 10000)"))
     parser.flag("--exhaustive", tr("play every pair; after Ctrl-C it resumes"))
-    engine_options(parser)
+    add_engine_options(parser)
     parser.text("--progress", "FILE", tr("where to keep progress"))
     parser.flag("--restart", tr("discard the progress kept"))
-    parser.number("--max-steps", tr("instructions before a guess counts as a hang"), 20_000)
+    max_steps_help = tr("instructions before a guess counts as a hang")
+    parser.number("--max-steps", max_steps_help, default=DEFAULT_MAX_STEPS)
     parser.json()
 
 
 def main(options: Namespace) -> int:
+    """Verify a codemaker or a codebreaker and print the report; return FAILED for a mismatch.
+
+    If no program is named, the bundled one for --game is verified, or else logika.
+    """
     refuse_together(options, "--pairs", "--exhaustive")
     refuse_together(options, "--secret-from", "--exhaustive")
     source = options.program or options.game or "logika"
-    program, words = program_of(options, source), naming_words(options, source)
+    program = program_of(options, source)
+    program_arguments = naming_words(options, source)
     protocol = protocol_of(program, options)
-    if not options.breaker and own_game(program) != BREAKER:
-        return conclude(check_codemaker(words, protocol, options), options.json)
-    others = "--pairs --jobs --engine --progress --restart --secret-keys --secret-from --guess-keys"
-    warn_ignored(options, f"{others} --answer --win --no-input-check", "--breaker")
+    if options.breaker or own_game(program) == BREAKER:
+        report = run_breaker_proof(program_arguments, protocol, options)
+    else:
+        report = run_codemaker_proof(program_arguments, protocol, options)
+    print_figures_or_rows(report, options.json)
+    return exit_status(report)
+
+
+def run_breaker_proof(
+    program_arguments: list[str], protocol: GameProtocol, options: Namespace
+) -> Report:
+    """Verify a codebreaker with a progress bar, and return the report; warn of unused options."""
+    warn_ignored(options, CODEMAKER_ONLY_OPTIONS, "--breaker")
     with progress_bar(protocol.game.size) as bar:
-        record = verify_breaker(protocol, bar.update)
-    return conclude(breaker_report(words, protocol, record), options.json)
+        proof = verify_breaker(protocol, on_win=bar.update)
+    return breaker_report(program_arguments, protocol, proof)
 
 
-def check_codemaker(words: list[str], protocol: GameProtocol, options: Namespace) -> Report:
-    everything = protocol.game.size**2
-    pairs = everything if options.exhaustive else min(options.pairs or DEFAULT_PAIRS, everything)
-    resume = progress_file(protocol, options)
-    done = progress.load(resume, protocol)[0].pairs if resume else 0
-    if done:
-        warn([tr("Resuming after {count:pair|pairs}, from {path}", count=done, path=resume)])
-    instructions = (pairs - done) * INSTRUCTIONS_A_PAIR
-    loaded, most_cores = protocol.calculator().state, options.jobs or usable_cores()
-    engine = choose_engine(instructions, options.engine, loaded, most_cores)
-    job, cores = (
-        Job(protocol, pairs, options.seed, engine),
-        cores_for(options.jobs, engine, instructions),
-    )
-    warm_up(engine, instructions, cores)
+def run_codemaker_proof(
+    program_arguments: list[str], protocol: GameProtocol, options: Namespace
+) -> Report:
+    """Choose an engine, verify a codemaker with a progress bar, and return the report.
+
+    An exhaustive run resumes from its progress file, and says so.
+    """
+    all_pairs = protocol.game.size**2
+    pairs = all_pairs if options.exhaustive else min(options.pairs or DEFAULT_PAIRS, all_pairs)
+    progress_path = prepare_progress_file(protocol, options)
+    resumed = progress.load(progress_path, protocol).tally.pairs if progress_path else 0
+    if resumed:
+        message = tr(
+            "Resuming after {count:pair|pairs}, from {path}", count=resumed, path=progress_path
+        )
+        warn([message])
+
+    instructions = (pairs - resumed) * INSTRUCTIONS_PER_PAIR
+    max_cores = options.jobs or usable_cores()
+    engine = choose_engine(instructions, options.engine, protocol.calculator().state, max_cores)
+    cores = cores_for(options.jobs, engine, instructions)
+    prepare_engine(engine, instructions, cores)
+
+    job = Job(protocol, pairs, options.seed, engine)
     try:
-        with progress_bar(pairs, done) as bar:
-            result = verify_codemaker(job, cores, resume, lambda pairs: bar.update(pairs - bar.n))
+        with progress_bar(pairs, resumed) as bar:
+            proof = verify_codemaker(
+                job, cores, progress_path, lambda pairs_done: bar.update(pairs_done - bar.n)
+            )
     except KeyboardInterrupt:
-        warn([tr("Stopped. The same command goes on from here.")] if resume else [])
+        if progress_path:
+            warn([tr("Stopped. The same command goes on from here.")])
         raise
-    return codemaker_report(words, job, result)
+    return codemaker_report(program_arguments, job, proof)
 
 
-def progress_file(protocol: GameProtocol, options: Namespace) -> Path | None:
+def prepare_progress_file(protocol: GameProtocol, options: Namespace) -> Path | None:
+    """Return the path of an exhaustive run's progress; make its folder, and obey --restart.
+
+    Return None for a sample, or with a warning if there is no state folder to keep it in.
+    """
     if not options.exhaustive:
         warn_ignored(options, "--progress --restart", tr("a sample"))
         return None
-    name = f"verify-{Path(protocol.program.name).stem.strip('<>')[:80]}-{protocol.game.name}.json"
     try:
-        path = Path(options.progress) if options.progress else state_folder() / name
+        path = Path(options.progress) if options.progress else default_progress_path(protocol)
     except CalcError as error:
         caution(tr("progress will not be kept: {error}", error=error))
         return None
-    with suppress(OSError, ValueError):  # the first save names the fault
+    with suppress(OSError, ValueError):  # the first save reports the fault
         path.parent.mkdir(parents=True, exist_ok=True)
     if options.restart:
-        progress.discard(path, is_own_place=not options.progress)
+        progress.discard(path, is_in_state_folder=not options.progress)
     return path
+
+
+def default_progress_path(protocol: GameProtocol) -> Path:
+    """Return the path verify-PROGRAM-GAME.json in the state folder, creating that folder."""
+    program_name = Path(protocol.program.name).stem.strip("<>")  # as in <stdin>
+    return state_folder() / f"verify-{program_name[:MAX_NAME_LENGTH]}-{protocol.game.name}.json"

@@ -1,5 +1,16 @@
-"""A program against a reference, stop by stop, over many inputs: `calcvm compare`.
+"""`calcvm compare`: check a program against a reference, stop by stop, over many inputs.
 
-It offers `Comparison`, its `Report`, and `shrunk`. Read it in this order: inputs, references,
-dialogues, pressing, judging, comparison, shrinking, report; api is the same for pytest.
+The package offers `Comparison`, which plans and runs the check, `comparison_report`, and the
+general-purpose `shrink`. Read it in this order:
+
+    values      edge values, random values and simpler values of one input
+    inputs      a template of keys with its inputs; a case is one value for each input
+    references  calling a Python function or generator, and reading its answers
+    dialogues   which dialogues are played and in what order; it explains the whole scheme
+    pressing    pressing the turns' keys on the machine, in batches
+    judging     whether the stops of one turn show what they must
+    shrinking   from a failing case to a simpler one
+    comparison  the whole run, and the counting of its findings
+    report      the findings as text and as JSON
+    api         `calcvm.compare`, the same check for pytest
 """

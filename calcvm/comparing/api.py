@@ -1,4 +1,4 @@
-"""`calcvm.compare`, for pytest."""
+"""`calcvm.compare`: the comparison as a function, for use in pytest."""
 
 import os
 import warnings
@@ -12,17 +12,17 @@ from ..language import tr
 from ..output import labelled
 from .comparison import Comparison, Findings
 from .dialogues import DEFAULT_TURNS
-from .inputs import inputs_for
+from .inputs import opening_and_move_inputs
 from .judging import Tolerance
-from .references import Function, as_number
-from .report import comparison_report, notes_on
+from .references import ReferenceFunction, python_number_as_decimal
+from .report import comparison_report, earlier_error_warning
 
-Source = Program | str | os.PathLike[str]
+ProgramSource = Program | str | os.PathLike[str]  # a program, its path, or a bundled program's name
 
 
 def compare(
-    program: Source,
-    reference: Function | Source,
+    program: ProgramSource,
+    reference: ReferenceFunction | ProgramSource,
     keys: str,
     *,
     read: str | Iterable[str] = "X",
@@ -32,53 +32,81 @@ def compare(
     turns: int | Iterable[object] = DEFAULT_TURNS,
     **values: Iterable[object],
 ) -> Findings:
-    """Raises MismatchError, which fails a test, unless the program agrees with the reference.
+    """Compare the program with the reference over many inputs, and return the findings.
 
-    Each {name} in `keys`, or in the move `then`, takes the `values` of that name, rounded to
-    eight digits.
+    Raise MismatchError, which fails a test, if they disagree. Warn if ЕГГОГ shows at a stop that
+    is not compared. Each {name} in `keys`, or in the move `then`, takes the `values` of that name,
+    rounded to eight digits. `read` names the registers of the answer, `within` is the error
+    allowed, `cases` is the most cases to run, and `turns` is the most moves in a dialogue.
     """
     __tracebackhide__ = True
-    # These two were once free to be the names of inputs.
+    # For compatibility, `then` and `turns` are the names of inputs if they are given values.
     if then is not None and not isinstance(then, str):
-        values, then = values | {"then": then}, None
+        values["then"] = then
+        then = None
     if isinstance(turns, Iterable):
-        values, turns = values | {"turns": turns}, DEFAULT_TURNS
-    for count in (1 if cases is None else cases, turns):
-        if not isinstance(count, int) or count < 1:
-            raise CalcError(tr("{word} is not a whole number from {least} up", word=count, least=1))
-    opening, move = inputs_for(
-        keys, then, {name: as_values(name, each) for name, each in values.items()}
-    )
-    tolerances = within if isinstance(within, list | tuple) else [] if within is None else [within]
+        values["turns"] = turns
+        turns = DEFAULT_TURNS
+    if cases is not None:
+        require_positive_int(cases)
+    require_positive_int(turns)
+
+    input_values = {name: as_input_values(name, given) for name, given in values.items()}
+    opening, move = opening_and_move_inputs(keys, then, input_values)
     comparison = Comparison(
         as_program(program),
         reference if callable(reference) else as_program(reference),
         opening,
-        read.replace(",", " ").split() if isinstance(read, str) else read,
-        Tolerance.parse(tolerances),
+        answer_registers=read.replace(",", " ").split() if isinstance(read, str) else read,
+        tolerance=as_tolerance(within),
         then=move,
         turns=turns,
     )
-    found = comparison.run(comparison.plan(cases))
-    if found.earlier_error:
-        warnings.warn(notes_on(comparison, found)[-1], stacklevel=2)
-    if found.mismatch:
-        report = comparison_report([comparison.program.name], comparison, found, seed=0)
+    findings = comparison.run(comparison.plan(cases))
+    if findings.earlier_error:
+        warnings.warn(earlier_error_warning(comparison, findings.earlier_error), stacklevel=2)
+    if findings.mismatch:
+        report = comparison_report([comparison.program.name], comparison, findings, seed=0)
         raise MismatchError("\n".join(["", *labelled(report.rows)]))
-    return found
+    return findings
 
 
-def as_program(source: Source) -> Program:
-    if not isinstance(source, Program | str | os.PathLike):
+def require_positive_int(count: object) -> None:
+    """Raise CalcError unless `count` is an int, 1 or more."""
+    if not isinstance(count, int) or count < 1:
+        raise CalcError(tr("{word} is not a whole number from {least} up", word=count, least=1))
+
+
+def as_program(source: ProgramSource) -> Program:
+    """Return a Program as it is, or read one by its path or name; else raise CalcError."""
+    if isinstance(source, Program):
+        return source
+    if not isinstance(source, str | os.PathLike):
         raise CalcError(tr("{word} is not a program", word=quoted(repr(source))))
-    return source if isinstance(source, Program) else read_program(source)
+    return read_program(source)
 
 
-def as_values(name: str, values: Iterable[object]) -> Values:
+def as_tolerance(within: object) -> Tolerance | None:
+    """Return the Tolerance for one amount, or for a list or tuple of them; None for None."""
+    if within is None:
+        return None
+    return Tolerance.parse(within if isinstance(within, list | tuple) else [within])
+
+
+def as_input_values(name: str, values: Iterable[object]) -> Values:
+    """Return a range as it is, and other values as a list: rounded to eight digits, no repeats.
+
+    Raise CalcError, which names the input, unless `values` is an iterable of finite numbers.
+    """
     if isinstance(values, range):
         return values
-    numbers = list(map(as_number, values)) if isinstance(values, Iterable) else [None]
-    if not all(number is not None and number.is_finite() for number in numbers):
-        raise CalcError(tr("the values of {name} must be a list of numbers", name=name))
-    rounded = (EIGHT_DIGITS.plus(number) for number in numbers if number is not None)
-    return list(dict.fromkeys(map(whole_if_can, rounded)))
+    not_numbers = CalcError(tr("the values of {name} must be a list of numbers", name=name))
+    if not isinstance(values, Iterable):
+        raise not_numbers
+    numbers = [python_number_as_decimal(item) for item in values]
+    rounded = []
+    for number in numbers:
+        if number is None or not number.is_finite():
+            raise not_numbers
+        rounded.append(whole_if_can(EIGHT_DIGITS.plus(number)))
+    return list(dict.fromkeys(rounded))

@@ -1,4 +1,8 @@
-"""Any program against a Python function, a generator or another program."""
+"""A whole comparison of a program with a Python function, a generator or another program.
+
+`Comparison.plan` sizes the job. `Comparison.run` plays it, shrinks a mismatch, and checks the
+program's pointers. dialogues.py explains the stream of turns on which all of this works.
+"""
 
 import time
 from collections import Counter, deque
@@ -11,322 +15,465 @@ from typing import NamedTuple
 from ..asm.program import Program
 from ..asm.registers import NAMES, register_named
 from ..batch.engines import Engine, choose_engine
-from ..batch.rows import ENDLESS, ERROR, OUTCOME, STEPS, STOPPED, VALUES
+from ..batch.rows import ERROR, OUTCOME, STEPS
 from ..batch.runner import MOST_HANGS, cores_for, in_order
-from ..calculator import NO_STOP, Calculator
+from ..calculator import Calculator
 from ..errors import CalcError, StepLimitError
 from ..language import tr
 from ..workbench.arrays import StrayPointerError, guard_arrays
 from ..workbench.profiler import device_seconds
-from .dialogues import DEFAULT_TURNS, MOST_TURNS, Dialogue, Dialogues, Turn
+from .dialogues import DEFAULT_TURNS, MAX_TURNS, Dialogue, DialogueSpace, Turn
 from .inputs import Case, Inputs
-from .judging import Deviation, Tolerance, answers_in, held_as, judged_stop
-from .pressing import Excuses, Presser, Results, Subject
-from .references import Answers, Function, Referee
-from .shrinking import shrunk
+from .judging import HANG_ANSWERS, Deviation, Difference, Tolerance, is_exact_match, judge_turn
+from .pressing import (
+    NO_HANG_LIMIT,
+    Excuses,
+    LoadedProgram,
+    Presser,
+    TurnBatch,
+    TurnInputs,
+    TurnStops,
+    has_hang,
+    split_into_batches,
+)
+from .references import ERROR_ANSWERS, Referee, ReferenceFunction
+from .shrinking import shrink
 
 DEFAULT_CASES = 10_000
 FEW_DIALOGUES = 500_000  # so many are all played, unless a count is given: they share their work
-DEFAULT_BUDGET = 100_000  # instructions up to one stop: nine hours on the device
-SHRINKING_EFFORT = 3_000_000  # instructions
-MOST_GUARDED = 1_000  # dialogues
+DEFAULT_MAX_STEPS = 100_000  # instructions up to one stop: nine hours on the device
+MAX_GUARDED_DIALOGUES = 1_000  # checking pointers against their arrays is slow
 BATCH_INSTRUCTIONS = {"plain": 100_000, "numba": 1_000_000}
 
+# The small samples from which a job's size and the time on the device are estimated.
+PROBE_CASES = 8
+PROBE_DIALOGUES = 4
+TIMED_DIALOGUES = 40
+PROBE_MAX_STEPS = 20_000
+KEYS_PER_TURN = 20  # roughly; a key costs about as much as an instruction
 
-class Difference(NamedTuple):
-    case: Case  # the opening's inputs
-    expected: Answers
-    got: Answers
-    moves: tuple[Case, ...] = ()  # up to the wrong stop
-    stop: int = 0  # which of the last turn's stops that is, if it is not the last, from 1
+SHRINKING_INSTRUCTIONS = 3_000_000  # the most that is spent on shrinking a mismatch
+SHRINKING_ATTEMPT_COST = 200  # what each attempt is charged, on top of its instructions
 
-    @property
-    def dialogue(self) -> Dialogue:
-        return Dialogue(self.case, self.moves)
+NO_DEPTH = MAX_TURNS + 1  # deeper than any turn
 
 
 @dataclass
 class Findings:
-    cases: int = 0  # dialogues
-    mismatches: int = 0
-    exhaustive: bool = False
-    hangs: int = 0
+    """What a comparison found. A case is one dialogue, which may be an opening alone."""
+
+    cases: int = 0
+    mismatches: int = 0  # cases with a wrong stop
+    exhaustive: bool = False  # every case was played
+    hangs: int = 0  # wrong turns in which the program or the reference did not stop
     excused: int = 0  # dialogues set aside, since the reference did not stop
-    mismatch: Difference | None = None
-    largest_error: tuple[Decimal, Case] | None = None
-    paths: Counter[int] = field(default_factory=Counter)
-    seconds: float = 0.0
+    mismatch: Difference | None = None  # the simplest one found
+    largest_error: tuple[Decimal, Case] | None = None  # `largest.amount`, and its opening's inputs
+    paths: Counter[int] = field(default_factory=Counter)  # the profile of the program's runs
+    seconds: float = 0.0  # that the comparison took
     moves: int = 0  # a move that dialogues share counts once
     checked: int = 0  # turns for which the reference said what must show
-    largest: Deviation | None = None
-    has_unseen_stops: bool = False  # a function answers only for the last stop of a line
-    guarded: int = 0  # dialogues in which pointers were held to their arrays
-    stray: str = ""  # how one left them
-    earlier_error: Dialogue | None = None  # in which ЕГГОГ showed at such a stop
+    largest: Deviation | None = None  # the finite deviation that used most of the tolerance
+    has_unseen_stops: bool = False  # a line had several stops, and a function judged only the last
+    guarded: int = 0  # dialogues in which pointers were checked against their arrays
+    stray: str = ""  # the message about a pointer that left its array
+    earlier_error: Dialogue | None = None  # the first one that showed ЕГГОГ at an unjudged stop
 
 
-class Plan(NamedTuple):
+class ComparisonPlan(NamedTuple):
+    """How many cases a comparison will play, and roughly how much work that is."""
+
     cases: int
     is_exhaustive: bool
-    instructions: float  # for the whole job, roughly
-    effort: float  # the same for one turn
+    instructions: float  # for the whole job
+    instructions_per_turn: float
 
 
 @dataclass
 class Comparison:
+    """A program, its reference, and the inputs on which the two are compared."""
+
     program: Program
-    reference: Program | Function
-    inputs: Inputs
-    read: Iterable[str] = ("X",)
-    within: Tolerance | None = None
-    budget: int = DEFAULT_BUDGET
-    angle: str | None = None
-    then: Inputs | None = None
-    turns: int = DEFAULT_TURNS
-    excuses: Excuses | None = None  # a dialogue in which the reference does not stop is set aside
-    guards_arrays: bool = True
+    reference: Program | ReferenceFunction
+    opening_inputs: Inputs
+    answer_registers: Iterable[str] = ("X",)
+    tolerance: Tolerance | None = None
+    budget: int = DEFAULT_MAX_STEPS  # instructions up to one stop
+    angle: str | None = None  # the angle switch, if it is not the program's own
+    then: Inputs | None = None  # the keys and inputs of a move; None if there are no moves
+    turns: int = DEFAULT_TURNS  # the most moves in a dialogue
+    excuses: Excuses | None = None  # how a reference program may end dialogues early
+    guards_arrays: bool = True  # a pointer that leaves its `.array` is a mismatch
     seed: int | str = 0  # of the random key
 
     def __post_init__(self) -> None:
-        self.read, reference = list(self.read), self.reference
-        if self.turns > MOST_TURNS:
-            raise CalcError(tr("a dialogue has at most {count:move|moves}", count=MOST_TURNS))
-        start = None if isinstance(reference, Program) else self.referee
-        self.dialogues = Dialogues(self.inputs, self.then, self.turns if self.then else 0, start)
-        self.subjects = [self.subject(self.program)]
-        if isinstance(reference, Program):
-            self.subjects.append(self.subject(reference, is_reference=True))
+        """Check the number of turns, set up the dialogues, and load each program to be run."""
+        self.answer_registers = list(self.answer_registers)
+        self.answer_count = len(self.answer_registers)
+        if self.turns > MAX_TURNS:
+            raise CalcError(tr("a dialogue has at most {count:move|moves}", count=MAX_TURNS))
+        self.dialogues = DialogueSpace(
+            self.opening_inputs,
+            self.then,
+            max_moves=self.turns if self.then else 0,
+            start_referee=None if isinstance(self.reference, Program) else self.start_referee,
+        )
+        self.subjects = [self.load_program(self.program, self.budget)]
+        if isinstance(self.reference, Program):
+            # A reference that may be set aside gets half the steps, as the program may be slower.
+            reference_steps = self.budget // 2 + 1 if self.excuses else self.budget
+            self.subjects.append(self.load_program(self.reference, reference_steps))
 
-    def referee(self, case: Case) -> Referee:
+    def start_referee(self, opening: Case) -> Referee:
+        """Call the Python reference with an opening's inputs, and return the Referee of that call.
+
+        Raise CalcError if there are moves, but the reference is a plain function.
+        """
         assert not isinstance(self.reference, Program)
-        referee = Referee(self.reference, self.inputs.named(case), len(self.subjects[0].read) - 1)
-        if self.then and referee.game is None and referee.expected != ("ЕГГОГ",):
+        referee = Referee(self.reference, self.opening_inputs.by_name(opening), self.answer_count)
+        if self.then and referee.generator is None and referee.expected != ERROR_ANSWERS:
             raise CalcError(tr("with moves, the reference must be a generator or a program"))
         return referee
 
-    def subject(self, program: Program, is_reference: bool = False) -> Subject:
+    def load_program(self, program: Program, step_limit: int) -> LoadedProgram:
+        """Load the program into a fresh calculator, and return it ready to have turns pressed."""
         calc = Calculator(seed=self.seed)
         calc.load(program)
         calc.angle = self.angle or calc.angle
-        # A reference from a listing has no names, so it is read by the program's.
-        names = self.program.registers | program.registers
-        read = [NAMES.index(register_named(each, names, program.model)) for each in self.read]
-        opening = self.inputs.typist(program)
-        move = self.then.typist(program) if self.then else None
-        # An excused reference gets less time than the program, which may take a longer way.
-        is_excused = self.excuses and is_reference
-        budget = self.budget // 2 + 1 if is_excused else self.budget
-        patience = -1 if self.excuses else MOST_HANGS
-        return Subject(calc.state, opening, move, [0, *read], budget, patience)
+        # A reference from a listing has no names for its registers, so the program's serve too.
+        known_names = self.program.registers | program.registers
+        registers = [
+            register_named(name, known_names, program.model) for name in self.answer_registers
+        ]
+        return LoadedProgram(
+            calc.state,
+            opening_encoder=self.opening_inputs.key_encoder(program),
+            move_encoder=self.then.key_encoder(program) if self.then else None,
+            register_indexes=[NAMES.index(register) for register in ("X", *registers)],
+            max_steps=step_limit,
+            max_hangs=NO_HANG_LIMIT if self.excuses else MOST_HANGS,
+        )
 
-    def plan(self, most: int | None, seed: int = 0) -> Plan:
-        """With no count given, dialogues are all played if they are few enough."""
-        dialogues, turns = self.dialogues, self.dialogues.turns
-        is_few = turns and not most and dialogues.most(turns) <= FEW_DIALOGUES
-        count = dialogues.count(FEW_DIALOGUES if is_few else most or DEFAULT_CASES)
-        quick = [each._replace(budget=min(each.budget, 20_000)) for each in self.subjects]
-        results, _ = Presser(quick, Engine())(keyed(dialogues.sample(4 if turns else 8, seed)))
-        steps = [sum(row[STEPS] for row in rows) for subject in results for rows in subject]
-        effort = len(self.subjects) * (sum(steps) / len(steps) + 20)  # a key counts as one
-        cases = most or DEFAULT_CASES if count is None else count
-        return Plan(cases, count is not None, effort * cases * (1 if count else turns + 1), effort)
+    def plan(self, max_cases: int | None, seed: int = 0) -> ComparisonPlan:
+        """Decide whether to play every case or a sample, and estimate the work by running a few.
+
+        If `max_cases` is None, the limit is DEFAULT_CASES, except that up to FEW_DIALOGUES
+        dialogues with moves are all played.
+        """
+        max_moves = self.dialogues.max_moves
+        limit = max_cases or DEFAULT_CASES
+        if max_moves and not max_cases and self.dialogues.upper_bound(max_moves) <= FEW_DIALOGUES:
+            limit = FEW_DIALOGUES
+        total = self.dialogues.count_up_to(limit)
+        per_turn = self.estimate_instructions_per_turn(seed)
+        if total is None:
+            cases = limit
+            turns_per_case = max_moves + 1
+        else:
+            cases = total
+            turns_per_case = 1  # roughly, since the dialogues share their earlier turns
+        return ComparisonPlan(
+            cases,
+            is_exhaustive=total is not None,
+            instructions=per_turn * cases * turns_per_case,
+            instructions_per_turn=per_turn,
+        )
+
+    def estimate_instructions_per_turn(self, seed: int) -> float:
+        """Run a few sampled cases, and return a turn's mean cost on all the programs together."""
+        programs = [with_probe_step_limit(program) for program in self.subjects]
+        sample_size = PROBE_DIALOGUES if self.dialogues.max_moves else PROBE_CASES
+        turns = keyed(self.dialogues.sample(sample_size, seed))
+        pressed = Presser(programs, Engine())(turns)
+        steps_of_turns = []
+        for program_stops in pressed.stops_by_program:
+            for stops in program_stops:
+                steps_of_turns.append(sum(stop[STEPS] for stop in stops))
+        mean_steps = sum(steps_of_turns) / len(steps_of_turns)
+        return len(programs) * (mean_steps + KEYS_PER_TURN)
 
     def run(
         self,
-        plan: Plan,
+        plan: ComparisonPlan,
         seed: int = 0,
         engine: Engine | None = None,
         jobs: int | None = 1,
         on_progress: Callable[[int], object] = lambda cases: None,
     ) -> Findings:
-        started, dialogues = time.monotonic(), self.dialogues
-        engine = engine or choose_engine(plan.instructions, None)
-        turns = (
-            dialogues.every(dialogues.turns)
-            if plan.is_exhaustive
-            else dialogues.sample(plan.cases, seed)
-        )
-        size = int(BATCH_INSTRUCTIONS[engine.name] / plan.effort) + 1
-        cores = cores_for(jobs, engine, plan.instructions)
-        found = self.play(turns, size, engine, cores, on_progress)
-        found.exhaustive = plan.is_exhaustive and found.hangs < MOST_HANGS
-        if found.cases and not found.checked and not found.mismatch:
-            raise CalcError(
-                tr("the reference lets every stop show anything, so nothing is compared")
-            )
-        if found.mismatch and not found.exhaustive:
-            found.mismatch = self.simplest(found.mismatch, plan)
-        if self.program.arrays and self.guards_arrays and not found.mismatch:
-            self.guard(found, plan, seed)
-        found.seconds = time.monotonic() - started
-        return found
+        """Play the planned cases, and return the findings.
 
-    def play(
+        A mismatch from a sample is shrunk. If there is no mismatch, the program's pointers are
+        checked against its arrays. Raise CalcError if the reference never said what must show.
+        `seed` chooses the sample, and `jobs` is the number of cores, or None for all.
+        """
+        start_time = time.monotonic()
+        engine = engine or choose_engine(plan.instructions, None)
+        if plan.is_exhaustive:
+            turns = self.dialogues.all_turns(self.dialogues.max_moves)
+        else:
+            turns = self.dialogues.sample(plan.cases, seed)
+        batch_size = int(BATCH_INSTRUCTIONS[engine.name] / plan.instructions_per_turn) + 1
+        cores = cores_for(jobs, engine, plan.instructions)
+        findings = self.play_turns(turns, batch_size, engine, cores, on_progress)
+        findings.exhaustive = plan.is_exhaustive and findings.hangs < MOST_HANGS
+        if findings.mismatch:
+            if not findings.exhaustive:
+                findings.mismatch = self.simplest_mismatch(findings.mismatch, plan)
+        elif findings.cases and not findings.checked:
+            message = tr("the reference lets every stop show anything, so nothing is compared")
+            raise CalcError(message)
+        elif self.program.arrays and self.guards_arrays:
+            self.check_array_pointers(findings, plan, seed)
+        findings.seconds = time.monotonic() - start_time
+        return findings
+
+    def play_turns(
         self,
         turns: Iterable[Turn],
-        size: int = 1_000,
+        batch_size: int = 1_000,
         engine: Engine | None = None,
         cores: int = 1,
         on_progress: Callable[[int], object] = lambda cases: None,
     ) -> Findings:
-        found, engine = Findings(), engine or Engine()
-        sent: deque[tuple[int, list[Turn]]] = deque()
+        """Press and judge a stream of turns in batches, and return the findings, unshrunk.
 
-        def batches() -> Iterator[list[tuple[int, Case]]]:
-            for batch in in_batches(turns, size):
-                sent.append(batch)
-                yield keyed(batch[1])
+        Too many hangs end it early. After each batch, `on_progress` gets the count of cases so far.
+        """
+        findings = Findings()
+        engine = engine or Engine()
+        pending_batches: deque[TurnBatch] = deque()
 
-        with closing(
-            in_order(Presser(self.subjects, engine, self.excuses), batches(), engine, cores)
-        ) as parts:
-            for results, paths in parts:
-                found.paths.update(paths)
-                self.tally(found, *sent.popleft(), results)
-                on_progress(found.cases + found.excused)
-                if found.hangs >= MOST_HANGS:
+        def submit_batches() -> Iterator[list[TurnInputs]]:
+            """Yield each batch's inputs for the machine, and queue the batch to be judged."""
+            for batch in split_into_batches(turns, batch_size):
+                pending_batches.append(batch)
+                yield keyed(batch.turns)
+
+        press_batch = Presser(self.subjects, engine, self.excuses)
+        with closing(in_order(press_batch, submit_batches(), engine, cores)) as pressed_batches:
+            for pressed in pressed_batches:
+                findings.paths.update(pressed.paths)
+                recorder = FindingsRecorder(findings, self.tolerance, self.excuses)
+                recorder.record_batch(pending_batches.popleft(), pressed.stops_by_program)
+                on_progress(findings.cases + findings.excused)
+                if findings.hangs >= MOST_HANGS:
                     break
-        return found
+        return findings
 
-    def tally(
-        self, found: Findings, repeated: int, turns: list[Turn], results: list[list[Results]]
-    ) -> None:
-        """A dialogue is judged up to its first wrong stop. The first turns are repeats."""
-        wrong_at = over_at = MOST_TURNS + 1  # counts of moves, in the dialogue at hand
-        for at, (turn, *rows) in enumerate(zip(turns, *results, strict=False)):
-            count, is_new = len(turn.dialogue.moves), at >= repeated
-            if count > over_at:
-                continue
-            over_at = MOST_TURNS + 1
-            if count <= wrong_at:
-                wrong_at = MOST_TURNS + 1
-                if self.excuses and self.excuses.hangs(rows[-1]):
-                    over_at, found.excused = count, found.excused + is_new
-                    continue
-                found.moves += count > 0 and is_new
-                if difference := self.difference(found, turn, rows):
-                    wrong_at = count
-                    found.hangs += is_new and (NO_STOP,) in (difference.got, difference.expected)
-                    if not found.mismatch or turn.dialogue.order < found.mismatch.dialogue.order:
-                        found.mismatch = difference
-            if self.excuses and self.excuses.is_over(rows[-1]):
-                over_at = count
-            is_cut_short = at + 1 == min(map(len, results)) < len(turns)
-            if is_new and (turn.is_last or over_at == count or is_cut_short):
-                found.cases += 1
-                found.mismatches += wrong_at <= count
+    def simplest_mismatch(self, mismatch: Difference, plan: ComparisonPlan) -> Difference:
+        """Return the simplest mismatch that can be found, by shrinking and by trying short games.
 
-    def difference(self, found: Findings, turn: Turn, rows: list[Results]) -> Difference | None:
-        own, other = rows[0], rows[-1]
-        is_program = len(rows) > 1
-        found.checked += is_program or turn.expected is not None
-        if len(own) == 1 and own[0][OUTCOME] == STOPPED and not self.within:
-            numbers = own[0][VALUES + 1 :]  # most turns end here, before any decimal arithmetic
-            if is_program and (STOPPED, numbers) == (other[0][OUTCOME], other[0][VALUES + 1 :]):
-                return None
-            if turn.expected is not None and numbers == held_as(turn.expected):
-                return None
-        for stop, row in enumerate(own, 1):
-            is_last = stop == len(own)
-            got, expected = answers_in(row, not is_last), turn.expected if is_last else None
-            if is_program:
-                expected = answers_in(other[min(stop, len(other)) - 1], not is_last)
-            elif not is_last:
-                found.has_unseen_stops = True
-                if row[OUTCOME] == ERROR and not found.earlier_error:
-                    found.earlier_error = turn.dialogue
-            agrees, deviation = judged_stop(expected, got, self.within)
-            if deviation and deviation.amount.is_finite() and deviation > (found.largest or ()):
-                found.largest = deviation
-                found.largest_error = deviation.amount, turn.dialogue.opening
-            if not agrees:
-                shown = expected or turn.expected or (tr("a stop"),)
-                return Difference(
-                    turn.dialogue.opening, shown, got, turn.dialogue.moves, stop * (not is_last)
-                )
-        return None
-
-    def simplest(self, difference: Difference, plan: Plan) -> Difference:
-        effort = SHRINKING_EFFORT
-
-        def fails(dialogue: Dialogue) -> Difference | None:
-            nonlocal effort
-            if effort <= 0:
-                return None
-            found = self.play(self.dialogues.along(dialogue))
-            effort -= found.paths.total() * len(self.subjects) + 200
-            return found.mismatch
-
-        difference = shrunk(difference.dialogue, difference, self.dialogues.simpler, fails)
-        # A shorter game may begin quite otherwise, so all short ones are played if they are few.
-        for turns in range(len(difference.moves) + 1 if self.then else 0):
-            if self.dialogues.most(turns) * plan.effort > SHRINKING_EFFORT:
+        A shorter game may begin quite differently from the shrunk one. So all the dialogues up to
+        its length are played too, the shortest first, for as long as they are few enough.
+        """
+        mismatch = self.shrink_mismatch(mismatch)
+        if not self.then:
+            return mismatch
+        for max_moves in range(len(mismatch.moves) + 1):
+            instructions = self.dialogues.upper_bound(max_moves) * plan.instructions_per_turn
+            if instructions > SHRINKING_INSTRUCTIONS:
                 break
-            if shorter := self.play(self.dialogues.every(turns)).mismatch:
-                return shorter
-        return difference
+            shortest = self.play_turns(self.dialogues.all_turns(max_moves)).mismatch
+            if shortest:
+                return shortest
+        return mismatch
 
-    def guard(self, found: Findings, plan: Plan, seed: int) -> None:
-        """Holding pointers to their arrays is slow, so a long comparison does it on a sample."""
-        dialogues, calc = self.dialogues, Calculator(max_steps=self.budget)
-        is_few = plan.is_exhaustive and plan.cases <= MOST_GUARDED
+    def shrink_mismatch(self, mismatch: Difference) -> Difference:
+        """Return a mismatch with a simplified dialogue, spending at most SHRINKING_INSTRUCTIONS."""
+        instructions_left = SHRINKING_INSTRUCTIONS
+
+        def find_mismatch(dialogue: Dialogue) -> Difference | None:
+            """Play the dialogue and charge its instructions; return its mismatch, if it has one.
+
+            Once the instructions are spent, return None without playing.
+            """
+            nonlocal instructions_left
+            if instructions_left <= 0:
+                return None
+            findings = self.play_turns(self.dialogues.turns_of(dialogue))
+            instructions = findings.paths.total() * len(self.subjects)
+            instructions_left -= instructions + SHRINKING_ATTEMPT_COST
+            return findings.mismatch
+
+        return shrink(mismatch.dialogue, mismatch, self.dialogues.simpler_dialogues, find_mismatch)
+
+    def check_array_pointers(self, findings: Findings, plan: ComparisonPlan, seed: int) -> None:
+        """Replay dialogues while checking that pointers stay in their arrays; update `findings`.
+
+        The first stray pointer is recorded as a mismatch, and ends the check. The check is slow,
+        so a long comparison does it on a sample.
+        """
+        calc = Calculator(max_steps=self.budget)
         calc.load(self.program)
         guard_arrays(calc, self.program)
-        for turn in (
-            dialogues.every(dialogues.turns) if is_few else dialogues.sample(MOST_GUARDED, seed)
-        ):
+        if plan.is_exhaustive and plan.cases <= MAX_GUARDED_DIALOGUES:
+            turns = self.dialogues.all_turns(self.dialogues.max_moves)
+        else:
+            turns = self.dialogues.sample(MAX_GUARDED_DIALOGUES, seed)
+        for dialogue in (turn.dialogue for turn in turns if turn.is_last):
             calc.return_to(self.subjects[0].state)
             try:
-                for line in self.lines_for(turn.dialogue) if turn.is_last else ():
+                for line in self.lines_for(dialogue):
                     calc.press(line)
             except StepLimitError:
                 continue
             except StrayPointerError as error:
-                wanted, found.stray = (tr("a register of an array"),), str(error)
-                found.mismatch = Difference(
-                    turn.dialogue.opening, wanted, (found.stray,), turn.dialogue.moves
-                )
-                found.mismatches += 1
+                findings.stray = str(error)
+                expected = (tr("a register of an array"),)
+                got = (findings.stray,)
+                findings.mismatch = Difference(dialogue.opening, expected, got, dialogue.moves)
+                findings.mismatches += 1
                 return
-            found.guarded += turn.is_last
+            findings.guarded += 1
 
     def lines_for(self, dialogue: Dialogue) -> list[str]:
-        moves = map(self.then.keys, dialogue.moves) if self.then else ()
-        return [self.inputs.keys(dialogue.opening), *moves]
+        """Return the dialogue's lines of keys as text: the opening's, and then each move's."""
+        lines = [self.opening_inputs.keys(dialogue.opening)]
+        if self.then:
+            lines += [self.then.keys(move) for move in dialogue.moves]
+        return lines
 
     def seconds_on_device(self) -> float:
-        """Of a move if there are moves, and otherwise of a case: the mean of a small sample."""
-        subject = self.subjects[0]._replace(patience=-1, budget=min(self.budget, 20_000))
-        turns, seconds, count = keyed(self.dialogues.sample(40, 0)), 0.0, 0
-        starts = [at for at, (moves, _) in enumerate(turns) if moves == 0]
-        for start, end in zip(starts, [*starts[1:], None], strict=True):
-            (results,), paths = Presser([subject], Engine())(turns[start:end])
-            if any(row[OUTCOME] == ENDLESS for rows in results for row in rows):
+        """Run a small sample, and return the mean time that a move takes on the real device.
+
+        If there are no moves, it is the time of a case. Dialogues that hang are left out.
+        """
+        program = with_probe_step_limit(self.subjects[0])._replace(max_hangs=NO_HANG_LIMIT)
+        press_turns = Presser([program], Engine())
+        seconds = 0.0
+        timed_turns = 0
+        sample = self.dialogues.sample(TIMED_DIALOGUES, seed=0)
+        for one_dialogue in split_into_batches(sample, size=1):
+            turns = keyed(one_dialogue.turns)
+            (stops_of_turns,), paths = press_turns(turns)
+            if any(map(has_hang, stops_of_turns)):
                 continue
-            if self.then:
-                paths -= Presser([subject], Engine())(turns[start : start + 1])[1]
+            timed_turns += len(turns)
+            if self.then:  # the opening is not a move
+                paths -= press_turns(turns[:1]).paths
+                timed_turns -= 1
             seconds += device_seconds(paths, self.program.code, self.program.model)
-            count += len(results) - bool(self.then)
-        return seconds / max(count, 1)
+        return seconds / max(timed_turns, 1)
 
 
-def keyed(turns: Iterable[Turn]) -> list[tuple[int, Case]]:
-    """As a Presser takes them."""
+def with_probe_step_limit(program: LoadedProgram) -> LoadedProgram:
+    """Return a copy whose runs are limited to PROBE_MAX_STEPS, if its own limit is higher."""
+    return program._replace(max_steps=min(program.max_steps, PROBE_MAX_STEPS))
+
+
+def keyed(turns: Iterable[Turn]) -> list[TurnInputs]:
+    """Return each turn as the machine needs it: (its depth, the inputs of its own line of keys)."""
     dialogues = (turn.dialogue for turn in turns)
     return [(len(moves), moves[-1] if moves else opening) for opening, moves in dialogues]
 
 
-def in_batches(turns: Iterable[Turn], size: int) -> Iterator[tuple[int, list[Turn]]]:
-    """One that starts in mid-dialogue repeats that dialogue's earlier turns, and says how many."""
-    path: list[Turn] = []
-    batch: list[Turn] = []
-    repeated = 0
-    for turn in turns:
-        count = len(turn.dialogue.moves)
-        if len(batch) >= size + repeated and batch[-1].is_last:
-            yield repeated, batch
-            batch, repeated = path[:count], count
-        path[count:] = [turn]
-        batch.append(turn)
-    if batch:
-        yield repeated, batch
+@dataclass
+class FindingsRecorder:
+    """Judges the turns of one batch in order, and counts the results into `findings`.
+
+    The turns come depth first. So a depth is all that must be remembered about a wrong or a final
+    turn: the turns after it continue its dialogue for as long as they are deeper.
+    """
+
+    findings: Findings
+    tolerance: Tolerance | None
+    cutoffs: Excuses | None
+    wrong_depth: int = NO_DEPTH  # of the current dialogue's first wrong turn
+    end_depth: int = NO_DEPTH  # of the turn at which the cutoffs ended the current dialogue
+
+    def record_batch(self, batch: TurnBatch, stops_by_program: list[list[TurnStops]]) -> None:
+        """Judge and count each turn of the batch that was pressed on every program.
+
+        If hangs cut the batch short, the last turn that was pressed counts as a dialogue's end.
+        """
+        pressed_count = min(map(len, stops_by_program))
+        cut_index = pressed_count - 1 if pressed_count < len(batch.turns) else None
+        program_stops = stops_by_program[0]
+        has_reference_program = len(stops_by_program) > 1
+        reference_stops = stops_by_program[1] if has_reference_program else [[]] * pressed_count
+        for index, turn in enumerate(batch.turns[:pressed_count]):
+            is_new = index >= batch.repeated
+            is_last = turn.is_last or index == cut_index
+            self.record_turn(turn, program_stops[index], reference_stops[index], is_new, is_last)
+
+    def record_turn(
+        self, turn: Turn, stops: TurnStops, reference_stops: TurnStops, is_new: bool, is_last: bool
+    ) -> None:
+        """Judge a turn unless its dialogue has ended or gone wrong; count a dialogue that it ends.
+
+        `reference_stops` is empty if the reference is in Python. `is_new` is false for a turn that
+        an earlier batch has counted already.
+        """
+        depth = len(turn.dialogue.moves)
+        if depth > self.end_depth:
+            return
+        self.end_depth = NO_DEPTH
+
+        is_right_so_far = depth <= self.wrong_depth
+        if is_right_so_far:
+            if self.cutoffs and has_hang(reference_stops):
+                self.set_dialogue_aside(depth, is_new)
+                return
+            is_right = self.judge_and_record(turn, stops, reference_stops, is_new)
+            self.wrong_depth = NO_DEPTH if is_right else depth
+
+        if self.cutoffs and self.cutoffs.ends_dialogue(reference_stops):
+            self.end_depth = depth
+            is_last = True
+        if is_last and is_new:
+            self.findings.cases += 1
+            if self.wrong_depth != NO_DEPTH:
+                self.findings.mismatches += 1
+
+    def set_dialogue_aside(self, depth: int, is_new: bool) -> None:
+        """End the current dialogue unjudged at `depth`, and count it as excused if it is new."""
+        self.end_depth = depth
+        self.wrong_depth = NO_DEPTH
+        if is_new:
+            self.findings.excused += 1
+
+    def judge_and_record(
+        self, turn: Turn, stops: TurnStops, reference_stops: TurnStops, is_new: bool
+    ) -> bool:
+        """Return whether the turn's stops are right, and add what they show to the findings.
+
+        `reference_stops` is empty if the reference is in Python. The move and any hang are counted
+        only if the turn `is_new`.
+        """
+        if is_new and turn.dialogue.moves:
+            self.findings.moves += 1
+        if reference_stops or turn.expected is not None:
+            self.findings.checked += 1
+        if not self.tolerance and is_exact_match(turn, stops, reference_stops):
+            return True
+
+        if not reference_stops and len(stops) > 1:
+            self.record_unjudged_stops(turn, stops[:-1])
+        difference, deviations = judge_turn(turn, stops, reference_stops, self.tolerance)
+        for deviation in deviations:
+            self.keep_if_largest(deviation, turn.dialogue.opening)
+        if difference:
+            self.record_difference(difference, is_new)
+        return difference is None
+
+    def record_unjudged_stops(self, turn: Turn, earlier_stops: TurnStops) -> None:
+        """Note that some stops were not compared, and the first dialogue with ЕГГОГ at one."""
+        self.findings.has_unseen_stops = True
+        shows_error = any(stop[OUTCOME] == ERROR for stop in earlier_stops)
+        if shows_error and not self.findings.earlier_error:
+            self.findings.earlier_error = turn.dialogue
+
+    def keep_if_largest(self, deviation: Deviation, opening: Case) -> None:
+        """Store the deviation and its inputs in the findings, if it is finite and the largest."""
+        largest = self.findings.largest
+        if deviation.amount.is_finite() and (largest is None or deviation > largest):
+            self.findings.largest = deviation
+            self.findings.largest_error = (deviation.amount, opening)
+
+    def record_difference(self, difference: Difference, is_new: bool) -> None:
+        """Keep the difference as the mismatch if it is the simplest yet, and count a new hang."""
+        if is_new and HANG_ANSWERS in (difference.got, difference.expected):
+            self.findings.hangs += 1
+        simplest = self.findings.mismatch
+        if simplest is None or difference.dialogue.sort_key < simplest.dialogue.sort_key:
+            self.findings.mismatch = difference

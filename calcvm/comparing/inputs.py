@@ -1,35 +1,50 @@
-"""The inputs of a comparison: their keys, which cases to run, and simpler ones to try."""
+"""The inputs of a comparison: their keys, which cases to run, and simpler cases to try."""
 
 import itertools
 import math
 import random
-import zlib
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from ..asm.keys import parse_keys
-from ..asm.numbers import EIGHT_DIGITS, Interval, Values, typed_text, whole_if_can
+from ..asm.numbers import Interval, Values, typed_text
 from ..asm.program import Program
 from ..asm.spelling import number_opcodes
 from ..asm.template import Template
 from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
+from .values import (
+    BloomFilter,
+    ExactNumber,
+    count_values,
+    edge_values,
+    random_value,
+    shuffled_indexes,
+    simpler_values,
+)
 
-Figure = int | Decimal
-Case = tuple[Figure, ...]
-_DIGIT_KEYS = bytes.maketrans(b"0123456789", bytes(range(10)))
+Case = tuple[ExactNumber, ...]  # one value for each input, in the order of `Inputs.values`
+
+MAX_CORNERS = 1024  # cases in which every input is at one of its two ends
+MIN_EDGE_BUDGET = 64  # this many combinations of edge values are always tried in full
+MAX_EDGE_DRAWS = 10_000
+SPARSE_RATIO = 100  # with this many cases for each one wanted, a random draw rarely repeats
+DRAWS_PER_CASE = 20
+
+_DIGITS_TO_KEYS = bytes.maketrans(b"0123456789", bytes(range(10)))
 
 
 class Inputs:
-    """A template of keys, and the values of each {name} in it."""
+    """A template of keys, such as `{n} RTN RS`, and the values that each {name} in it can take."""
 
     def __init__(self, template: str, values: dict[str, Values]) -> None:
-        self.template, self.values = Template(template), values
-        for name, each in values.items():
+        """Store both. Raise CalcError if an input is unused or empty, or a field has no values."""
+        self.template = Template(template)
+        self.values = values
+        for name, input_values in values.items():
             if name not in self.template.fields(values):
                 raise CalcError(tr("the keys do not use {{{name}}}", name=name))
-            if not each:
+            if not input_values:
                 raise CalcError(tr("the range of {name} is empty", name=name))
         for name in self.template.fields():
             if name not in values:
@@ -37,196 +52,149 @@ class Inputs:
                 raise CalcError(tr("{word} has no values", word=quoted(name)), hint)
 
     @property
-    def size(self) -> int:
-        return math.prod(map(size_of_range, self.values.values()))
+    def case_count(self) -> int:
+        """How many combinations of the inputs' values there are."""
+        return math.prod(map(count_values, self.values.values()))
 
     @property
     def has_interval(self) -> bool:
-        return any(isinstance(each, Interval) for each in self.values.values())
+        """Whether any input takes its values from an Interval, such as -1.0..1.0."""
+        return any(isinstance(values, Interval) for values in self.values.values())
 
-    def named(self, case: Case) -> dict[str, Figure]:
+    def by_name(self, case: Case) -> dict[str, ExactNumber]:
+        """Return the case as a dict from each input's name to its value."""
         return dict(zip(self.values, case, strict=True))
 
     def keys(self, case: Case) -> str:
-        return self.template.filled(self.named(case))
+        """Return the case's line of keys as text: the template with its fields filled in."""
+        return self.template.filled(self.by_name(case))
 
-    def typist(self, program: Program) -> "Typist":
-        parse_keys(self.keys(self.case_at(0)), program)  # so that a bad key is reported now
+    def key_encoder(self, program: Program) -> "CaseKeyEncoder":
+        """Return an encoder that turns cases into key numbers, using the program's names.
+
+        Raise CalcError now, before any case is run, if the template has a bad key.
+        """
+        parse_keys(self.keys(self.case_at(0)), program)
         if not self.template.is_simple(self.values):
-            return Typist(self, program.bare(), None)
-        names, plan = list(self.values), self.template.plan(self.values, program)
-        parts = [part if isinstance(part, bytes) else names.index(part) for part in plan]
-        return Typist(self, program.bare(), parts)
+            return CaseKeyEncoder(self, program.bare(), parts=None)
+        names = list(self.values)
+        keys_and_names = self.template.plan(self.values, program)
+        parts = [part if isinstance(part, bytes) else names.index(part) for part in keys_and_names]
+        return CaseKeyEncoder(self, program.bare(), parts)
 
-    def cases(self, most: int, seed: int) -> Iterator[Case]:
-        """All of them if there are at most `most`; or else that many, the awkward ones first."""
-        if self.size <= most:
+    def cases(self, limit: int, seed: int) -> Iterator[Case]:
+        """Return an iterator over at most `limit` distinct cases: all of them, if so few exist.
+
+        Otherwise it is a seeded sample, with the edge cases first and then random ones.
+        """
+        if self.case_count <= limit:
             return self.every_case()
-        return itertools.islice(self.sample(most, random.Random(seed)), most)
+        rng = random.Random(seed)
+        edge_cases = self.edge_cases(limit, rng)
+        other_cases = self.random_cases(limit, rng, excluded=edge_cases)
+        return itertools.islice(itertools.chain(edge_cases, other_cases), limit)
 
     def every_case(self) -> Iterator[Case]:
-        """Not itertools.product, which would hold all of a long range in memory."""
-        return map(self.case_at, range(self.size))
+        """Return an iterator over all the cases in order, with the last input changing fastest."""
+        # Not itertools.product, which would hold all of a long range in memory.
+        return map(self.case_at, range(self.case_count))
 
     def case_at(self, index: int) -> Case:
-        case = []
-        for each in reversed(self.values.values()):
-            index, place = divmod(index, size_of_range(each))
-            case.append(each.at(place) if isinstance(each, Interval) else each[place])
-        return tuple(reversed(case))
+        """Return the case at `index` among all the cases, where the last input changes fastest."""
+        backwards = []
+        for values in reversed(self.values.values()):
+            index, place = divmod(index, count_values(values))
+            backwards.append(values.at(place) if isinstance(values, Interval) else values[place])
+        return tuple(reversed(backwards))
 
-    def sample(self, most: int, chance: random.Random) -> Iterator[Case]:
-        choices = [awkward(each) for each in self.values.values()]
-        corners = itertools.product(*(each[:2] for each in choices))
-        first = dict.fromkeys(itertools.islice(corners, 1024))
-        if math.prod(map(len, choices)) <= max(most // 2, 64):
-            first |= dict.fromkeys(itertools.product(*choices))
+    def edge_cases(self, sample_size: int, rng: random.Random) -> dict[Case, None]:
+        """Return an ordered set of cases: the ranges' corners, then combinations of edge values.
+
+        If all the combinations would fill over half of the sample, random ones fill a quarter.
+        """
+        edges = [edge_values(values) for values in self.values.values()]
+        range_ends = [numbers[:2] for numbers in edges]  # edge values start with the two ends
+        corners = itertools.islice(itertools.product(*range_ends), MAX_CORNERS)
+        combinations: Iterable[Case]
+        if math.prod(map(len, edges)) <= max(sample_size // 2, MIN_EDGE_BUDGET):
+            combinations = itertools.product(*edges)
         else:
-            picks = range(min(most // 4, 10_000))
-            first |= dict.fromkeys(tuple(map(chance.choice, choices)) for _ in picks)
-        yield from first
-        if self.has_interval and self.size > 100 * most:  # so that a draw is rarely an old one
-            sieve = Sieve()
-            for _ in range(20 * most):
-                if (case := self.drawn(chance)) not in first and sieve.is_new(case):
+            draws = min(sample_size // 4, MAX_EDGE_DRAWS)
+            combinations = (tuple(map(rng.choice, edges)) for _ in range(draws))
+        return dict.fromkeys(itertools.chain(corners, combinations))
+
+    def random_cases(
+        self, sample_size: int, rng: random.Random, excluded: Container[Case]
+    ) -> Iterator[Case]:
+        """Yield distinct cases in random order, leaving out the `excluded` ones.
+
+        Large intervals are drawn from; otherwise all the cases are shuffled. More than
+        `sample_size` may be yielded, so the caller must cut the stream.
+        """
+        if self.has_interval and self.case_count > SPARSE_RATIO * sample_size:
+            seen = BloomFilter()
+            for _ in range(DRAWS_PER_CASE * sample_size):
+                case = self.random_case(rng)
+                if case not in excluded and seen.add_if_new(case):
                     yield case
-            return
-        for index in shuffled(self.size, chance):
-            if (case := self.case_at(index)) not in first:
-                yield case
+        else:
+            for index in shuffled_indexes(self.case_count, rng):
+                case = self.case_at(index)
+                if case not in excluded:
+                    yield case
 
-    def drawn(self, chance: random.Random) -> Case:
-        return tuple(draw(each, chance) for each in self.values.values())
+    def random_case(self, rng: random.Random) -> Case:
+        """Return a case with a random value for each input."""
+        return tuple(random_value(values, rng) for values in self.values.values())
 
-    def simpler(self, case: Case) -> Iterator[Case]:
-        """Cases that differ in one number, the simplest first."""
-        for at, each in enumerate(self.values.values()):
-            for number in simpler_numbers(case[at], each):
-                yield (*case[:at], number, *case[at + 1 :])
+    def simpler_cases(self, case: Case) -> Iterator[Case]:
+        """Yield copies of the case with one value simplified: input by input, simplest first."""
+        for index, values in enumerate(self.values.values()):
+            for number in simpler_values(case[index], values):
+                yield (*case[:index], number, *case[index + 1 :])
 
 
-def inputs_for(
+def opening_and_move_inputs(
     keys: str, then: str | None, values: dict[str, Values]
 ) -> tuple[Inputs, Inputs | None]:
-    """The opening's and a move's. An input belongs to the template that names it."""
+    """Return the Inputs of the opening, `keys`, and of a move, `then`; None if there is no move.
+
+    An input belongs to each template that names it. One that neither names goes to the opening,
+    which refuses it.
+    """
     if then is None:
         return Inputs(keys, values), None
-    in_move, in_opening = Template(then).fields(values), Template(keys).fields(values)
-    opening = {
-        name: each for name, each in values.items() if name in in_opening or name not in in_move
+    opening_names = Template(keys).fields(values)
+    move_names = Template(then).fields(values)
+    opening_values = {
+        name: values[name] for name in values if name in opening_names or name not in move_names
     }
-    move = {name: values[name] for name in in_move if name in values}  # as the move has them
-    return Inputs(keys, opening), Inputs(then, move)
+    # In the template's order, since a generator is sent a move's values as a tuple.
+    move_values = {name: values[name] for name in move_names if name in values}
+    return Inputs(keys, opening_values), Inputs(then, move_values)
 
 
-class Typist(NamedTuple):
-    """Makes the keys of a case for one program."""
+class CaseKeyEncoder(NamedTuple):
+    """Turns cases into key numbers for one program, without parsing the template each time."""
 
     inputs: Inputs
     program: Program
-    plan: list[bytes | int] | None  # keys, and between them which number of the case goes there
+    # The template in pieces: fixed keys as bytes, and for each field its index in the case.
+    # None if a field is only a part of a word, as in -{n}.5; then each line is parsed whole.
+    parts: list[bytes | int] | None
 
-    def keys(self, case: Case) -> bytes:
-        if self.plan is None:
+    def encode(self, case: Case) -> bytes:
+        """Return the key numbers of the template with the case's values typed into its fields."""
+        if self.parts is None:
             return bytes(parse_keys(self.inputs.keys(case), self.program))
         return b"".join(
-            [part if isinstance(part, bytes) else keystrokes(case[part]) for part in self.plan]
+            [part if isinstance(part, bytes) else keys_to_type(case[part]) for part in self.parts]
         )
 
 
-class Sieve:
-    """Tells what is new, in a memory of fixed size. Rarely it takes a new thing for an old one."""
-
-    def __init__(self) -> None:
-        self.bits = bytearray(1 << 22)
-
-    def is_new(self, thing: object) -> bool:
-        at, bit = divmod(zlib.crc32(repr(thing).encode()) % (8 * len(self.bits)), 8)
-        was_set, self.bits[at] = self.bits[at] >> bit & 1, self.bits[at] | 1 << bit
-        return not was_set
-
-
-def is_among(number: Figure, values: Values) -> bool:
-    if isinstance(values, Interval):
-        return values.low <= number <= values.high
-    return (isinstance(number, int) or not isinstance(values, range)) and number in values
-
-
-def size_of_range(values: Values) -> int:
-    return values.size if isinstance(values, Interval) else len(values)
-
-
-def keystrokes(number: Figure) -> bytes:
+def keys_to_type(number: ExactNumber) -> bytes:
+    """Return the key numbers that type `number` into the calculator."""
     text = typed_text(number)
-    if text.isdigit():  # most are, and this is many times as quick
-        return text.encode().translate(_DIGIT_KEYS)
+    if text.isdigit():  # the usual case, and this way is many times as quick
+        return text.encode().translate(_DIGITS_TO_KEYS)
     return bytes(number_opcodes(text) or [])
-
-
-def shuffled(size: int, chance: random.Random) -> Iterator[int]:
-    """Each index once, with nothing to remember. A stride near the golden ratio spreads them."""
-    stride = size * chance.randrange(600_000, 640_000) // 1_000_000 + chance.randrange(1000)
-    while math.gcd(stride, size) != 1:
-        stride += 1
-    start = chance.randrange(size)
-    return ((start + count * stride) % size for count in range(size))
-
-
-def awkward(values: Values) -> list[Figure]:
-    """The ends first; then their neighbours, zero, and where the count of digits changes."""
-    candidates: list[Figure]
-    if isinstance(values, Interval):
-        low, high = values
-        small = [Decimal(text) for text in ("0", "1", "0.5", "0.99999999", "1.0000001", "1e-99")]
-        sizes = small + [Decimal(10) ** power for power in (-50, -8, -7, -4, -1, 1, 2, 7, 8, 50)]
-        near = [EIGHT_DIGITS.next_plus(low), EIGHT_DIGITS.next_minus(high)]
-        numbers = [low, high, *near, *(sign * size for size in sizes for sign in (1, -1))]
-        typable = (each for each in numbers if not each or abs(each.adjusted()) <= 99)
-        candidates = [whole_if_can(each) for each in typable if low <= each <= high]
-    else:
-        tens = [10**power + change for power in range(9) for change in (-1, 0, 1)]
-        edges = [*values[:1], *values[-1:], *values[1:2], *values[-2:-1]]
-        candidates = edges + [n for ten in tens for n in (ten, -ten) if n in values]
-    return list(dict.fromkeys(candidates))
-
-
-def draw(values: Values, chance: random.Random) -> Figure:
-    """From an interval, half are even and half are even in their exponent."""
-    if not isinstance(values, Interval):
-        return chance.choice(values)
-    low, high = values
-    number = low + (high - low) * Decimal(chance.random())
-    if chance.random() < 0.5:
-        nearest = 0 if low <= 0 <= high else min(abs(low), abs(high))
-        decades = number.adjusted() - (Decimal(nearest).adjusted() if nearest else -9)
-        scaled = number.scaleb(-chance.randint(0, max(decades, 0)))
-        number = scaled if low <= scaled <= high else number
-    return whole_if_can(EIGHT_DIGITS.plus(number).normalize()) if number.adjusted() >= -99 else low
-
-
-def complexity(number: Figure) -> tuple[int, Figure, bool]:
-    """Whole numbers come first, by size; then others, by their length."""
-    return (
-        0 if isinstance(number, int) else len(typed_text(number)),
-        max(number, -number),
-        number < 0,
-    )
-
-
-def simpler_numbers(number: Figure, values: Values) -> list[Figure]:
-    candidates: Sequence[Figure]
-    if isinstance(values, Interval):
-        exact = Decimal(number)
-        shorter = [Decimal(f"{exact:.{digits}e}") for digits in range(7)]
-        halves = [Decimal(int(exact) // 2**power) for power in range(30)]
-        within = (each for each in shorter + halves if values.low <= each <= values.high)
-        candidates = [*awkward(values), *map(whole_if_can, within)]
-    elif isinstance(values, range):
-        simplest = min(max(0, min(values[0], values[-1])), max(values[0], values[-1]))
-        distance = int(number) - simplest
-        closer = [int(number) - int(distance / 2**power) for power in range(30)]
-        nearby = range(simplest - 100, simplest + 100)
-        candidates = [each for each in (*nearby, *closer) if each in values]
-    else:
-        candidates = sorted(values, key=complexity)[:200]
-    return sorted({n for n in candidates if complexity(n) < complexity(number)}, key=complexity)

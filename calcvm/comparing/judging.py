@@ -1,92 +1,206 @@
-"""Whether a stop shows what it must."""
+"""Whether the stops of one turn show what the reference says they must."""
 
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
+from ..asm.numbers import EIGHT_DIGITS, MAX_EXPONENT, from_decimal
 from ..asm.spelling import decimal_in
-from ..batch.rows import ENDLESS, ERROR, OUTCOME, SKIPPED, VALUES
+from ..batch.rows import ENDLESS, ERROR, OUTCOME, SKIPPED, STOPPED, VALUES
 from ..calculator import NO_STOP
 from ..digits import short, value
 from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
-from ..machine.number import normalised
-from .inputs import Figure
-from .references import FAILS, Answers, packed
+from ..machine.number import from_signed, normalised
+from .dialogues import Dialogue, Turn
+from .inputs import Case
+from .pressing import Stop, TurnStops
+from .references import ERROR_ANSWERS, Answers
+from .values import ExactNumber
+
+# A stop's columns of values hold X, for the display, and then the registers of the answer.
+DISPLAY_COLUMNS = slice(VALUES, VALUES + 1)
+ANSWER_COLUMNS = slice(VALUES + 1, None)
+
+HANG_ANSWERS: Answers = (NO_STOP,)
+WHOLE_NUMBER_EXPONENT = 7  # with this exponent, a mantissa's eight digits are a whole number
+
+
+class Difference(NamedTuple):
+    """A wrong stop: the inputs that lead to it, what it must show, and what it shows."""
+
+    case: Case  # the opening's inputs
+    expected: Answers
+    got: Answers
+    moves: tuple[Case, ...] = ()  # up to the wrong stop
+    stop: int = 0  # which of its turn's stops is wrong, counted from 1; 0 for the last one
+
+    @property
+    def dialogue(self) -> Dialogue:
+        """The opening and the moves that lead to the wrong stop."""
+        return Dialogue(self.case, self.moves)
 
 
 class Deviation(NamedTuple):
+    """How far a number is from the expected one. Deviations are ordered by their `share`."""
+
     share: Decimal  # of the tolerance; above 1 it is too much
-    amount: Decimal
+    amount: Decimal  # the difference, or its percentage of the expected number if `is_relative`
     is_relative: bool
 
 
 class Tolerance(NamedTuple):
-    """An answer that is inside either passes."""
+    """The error that an answer may have. An answer that is inside either limit passes."""
 
     absolute: Decimal | None
     relative: Decimal | None  # a percentage of the expected value
 
     @classmethod
     def parse(cls, texts: Iterable[object]) -> "Tolerance | None":
-        amounts: dict[bool, Decimal] = {}
+        """Return the Tolerance for items such as "1e-6" and "0.01%", or None if there are none.
+
+        Raise CalcError for a bad or negative amount, or for two different amounts of one kind.
+        """
+        amounts: dict[str, Decimal] = {}
         for text in map(str, texts):
             amount = decimal_in(text.removesuffix("%").strip())
             if amount is None or amount < 0:
                 message = tr("{word} is not a tolerance", word=quoted(text))
                 raise CalcError(message, write_it_like("1e-6, 0.01%"))
-            if amounts.setdefault(text.endswith("%"), amount) != amount:
+            kind = "relative" if text.endswith("%") else "absolute"
+            first_amount = amounts.setdefault(kind, amount)
+            if amount != first_amount:
                 raise CalcError(tr("give one number and one percentage as tolerances, at most"))
-        return cls(amounts.get(False), amounts.get(True)) if amounts else None
+        return cls(amounts.get("absolute"), amounts.get("relative")) if amounts else None
 
     def deviation(self, expected: Decimal, got: Decimal) -> Deviation:
-        """By the tolerance that suits it better. No percentage of zero is more than zero."""
-        error, found = abs(got - expected), []
+        """Return how far `got` is from `expected`, by whichever limit is the more lenient to it.
+
+        As a percentage, any error from an expected zero is infinite.
+        """
+        error = abs(got - expected)
+        deviations = []
         if self.absolute is not None:
-            found.append(Deviation(ratio(error, self.absolute), error, False))
+            share = ratio(error, self.absolute)
+            deviations.append(Deviation(share, error, is_relative=False))
         if self.relative is not None:
             percent = ratio(100 * error, abs(expected))
-            found.append(Deviation(ratio(percent, self.relative), percent, True))
-        return min(found)
+            share = ratio(percent, self.relative)
+            deviations.append(Deviation(share, percent, is_relative=True))
+        return min(deviations)
 
 
 def ratio(part: Decimal, whole: Decimal) -> Decimal:
-    return part / whole if whole else Decimal("Infinity" if part else 0)
+    """Return part / whole, where 0 / 0 is 0 and anything else over 0 is infinity."""
+    if whole:
+        return part / whole
+    return Decimal("Infinity") if part else Decimal(0)
 
 
-def answers_in(row: list[int], only_display: bool = False) -> Answers:
-    if row[OUTCOME] in (ERROR, ENDLESS, SKIPPED):
-        return FAILS if row[OUTCOME] == ERROR else (NO_STOP,)
-    numbers = map(normalised, row[VALUES : VALUES + 1] if only_display else row[VALUES + 1 :])
-    return tuple(
-        short(n) if (decimal := value(n)) is None or abs(decimal.adjusted()) > 99 else decimal
-        for n in numbers
-    )
+def is_exact_match(turn: Turn, stops: TurnStops, reference_stops: TurnStops) -> bool:
+    """Return whether the turn has one normal stop, whose answer is the reference's bit for bit.
+
+    This quick test settles most turns without decimal arithmetic. False does not mean a mismatch.
+    `reference_stops` is empty if the reference is in Python.
+    """
+    if len(stops) != 1 or stops[0][OUTCOME] != STOPPED:
+        return False
+    numbers = stops[0][ANSWER_COLUMNS]
+    if reference_stops:
+        reference_stop = reference_stops[0]
+        return reference_stop[OUTCOME] == STOPPED and numbers == reference_stop[ANSWER_COLUMNS]
+    if turn.expected is None:
+        return False
+    return numbers == [
+        None if isinstance(answer, str) else pack_number(answer) for answer in turn.expected
+    ]
 
 
-def held_as(answers: Answers) -> list[int | None]:
-    return [None if isinstance(each, str) else packed(each) for each in answers]
+def judge_turn(
+    turn: Turn, stops: TurnStops, reference_stops: TurnStops, tolerance: Tolerance | None
+) -> tuple[Difference | None, list[Deviation]]:
+    """Return the turn's first wrong stop or None, and the deviations of the stops up to there.
+
+    The last stop is judged by its answer. An earlier one must match a reference program's
+    display; against a reference in Python (`reference_stops` is empty) it only has to happen.
+    """
+    deviations = []
+    for number, stop in enumerate(stops, 1):
+        is_last = number == len(stops)
+        got = read_stop(stop, display_only=not is_last)
+        if reference_stops:
+            # The reference has fewer stops if a hang ended its batch early.
+            reference_stop = reference_stops[min(number, len(reference_stops)) - 1]
+            expected: Answers | None = read_stop(reference_stop, display_only=not is_last)
+        else:
+            expected = turn.expected if is_last else None
+        agrees, deviation = compare_answers(expected, got, tolerance)
+        if deviation:
+            deviations.append(deviation)
+        if not agrees:
+            opening, moves = turn.dialogue
+            reported = expected or turn.expected or (tr("a stop"),)
+            stop_number = 0 if is_last else number
+            return Difference(opening, reported, got, moves, stop_number), deviations
+    return None, deviations
 
 
-def judged_stop(
-    expected: Answers | None, got: Answers, within: Tolerance | None
+def read_stop(stop: Stop, display_only: bool) -> Answers:
+    """Return what a stop shows: ЕГГОГ, NO_STOP, or the answer's registers (or only the display)."""
+    if stop[OUTCOME] == ERROR:
+        return ERROR_ANSWERS
+    if stop[OUTCOME] in (ENDLESS, SKIPPED):
+        return HANG_ANSWERS
+    columns = DISPLAY_COLUMNS if display_only else ANSWER_COLUMNS
+    return tuple(map(unpack_number, stop[columns]))
+
+
+def unpack_number(packed: int) -> Decimal | str:
+    """Return a machine number as a Decimal; as text if it has digits A-F or is out of range."""
+    packed = normalised(packed)
+    number = value(packed)
+    if number is None or abs(number.adjusted()) > MAX_EXPONENT:
+        return short(packed)
+    return number
+
+
+def pack_number(number: ExactNumber) -> int:
+    """Return the number as the machine holds it: rounded to eight digits, and 0 if too small."""
+    if isinstance(number, int):
+        return from_signed(number, WHOLE_NUMBER_EXPONENT)
+    if EIGHT_DIGITS.plus(number).adjusted() < -MAX_EXPONENT:
+        return 0
+    return from_decimal(number)
+
+
+def compare_answers(
+    expected: Answers | None, got: Answers, tolerance: Tolerance | None
 ) -> tuple[bool, Deviation | None]:
-    """Whether they agree, and by how much they differ, if there is a tolerance to measure by."""
-    if got == (NO_STOP,) or expected is None:
-        return got != (NO_STOP,), None
+    """Return whether the answers agree, and their largest deviation if a tolerance measures one.
+
+    A hang agrees with nothing, and an `expected` of None with anything else. Without a tolerance,
+    numbers must be equal when rounded to eight digits.
+    """
+    if got == HANG_ANSWERS:
+        return False, None
+    if expected is None:
+        return True, None
     if len(expected) != len(got):
         return False, None
-    agrees, deviations = True, []
+    agreements = []
+    deviations = []
     for wanted, actual in zip(expected, got, strict=True):
         if isinstance(wanted, str) or isinstance(actual, str):
-            agrees = agrees and wanted == actual
-        elif within:
-            deviations.append(within.deviation(in_range(wanted), Decimal(actual)))
+            agreements.append(wanted == actual)
+        elif tolerance:
+            deviation = tolerance.deviation(zero_if_too_small(wanted), Decimal(actual))
+            deviations.append(deviation)
+            agreements.append(deviation.share <= 1)
         else:
-            agrees = agrees and packed(wanted) == packed(actual)
-    largest = max(deviations, default=None)
-    return agrees and (largest is None or largest.share <= 1), largest
+            agreements.append(pack_number(wanted) == pack_number(actual))
+    return all(agreements), max(deviations, default=None)
 
 
-def in_range(number: Figure) -> Decimal:
-    return Decimal(number if packed(number) else 0)
+def zero_if_too_small(number: ExactNumber) -> Decimal:
+    """Return the number as a Decimal, unrounded, or 0 if the calculator would hold it as 0."""
+    return Decimal(number if pack_number(number) else 0)

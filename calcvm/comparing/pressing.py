@@ -1,106 +1,213 @@
-"""The machine's share of a comparison, which may be done in another process."""
+"""Pressing the keys of a comparison's turns on the machine, a batch at a time.
+
+A turn's keys are split into legs, one for each stop, and each leg is one row of keys for the batch
+engine. A batch may run in another process, so it carries only depths and inputs.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..batch.engines import Engine
-from ..batch.rows import END, ENDLESS, ERROR, OUTCOME, REST
+from ..batch.rows import END, ENDLESS, ERROR, OUTCOME, REST, SKIPPED
 from ..machine.keyboard import KEY_F, KEY_K, KEY_RS
 from ..machine.state import State
-from .inputs import Case, Typist
+from .dialogues import Turn
+from .inputs import Case, CaseKeyEncoder
 
-# The keys up to a С/П, and so up to a stop. After F or К that key means something else.
+TurnInputs = tuple[int, Case]  # a turn's depth, and the inputs of its own line of keys
+Stop = list[int]  # the machine's results at one stop, in the columns that batch.rows names
+TurnStops = list[Stop]  # the stops of one turn
+
+NO_HANG_LIMIT = -1
+
+# The keys up to and including a С/П, or else all that are left: `5 RS 7 RS 1` has three legs.
+# After F or К, the С/П key means something else.
 _LEG = re.compile(b".*?(?<![%c%c])%c|.+" % (KEY_F, KEY_K, KEY_RS), re.DOTALL)
-Results = list[list[int]]  # a row for each stop, as batch.rows lays it out
 
 
-def legs_of(keys: bytes) -> list[bytes]:
+def split_into_legs(keys: bytes) -> list[bytes]:
+    """Split key numbers after each С/П, which gives a leg for each stop. No keys give one leg."""
     return _LEG.findall(keys) or [b""]
 
 
-class Subject(NamedTuple):
-    """A program, loaded and ready for its keys."""
+class TurnBatch(NamedTuple):
+    """A stretch of the stream of turns that can be played by itself."""
+
+    turns: list[Turn]
+    repeated: int  # so many turns at its start were in an earlier batch, and only lead to the rest
+
+
+def split_into_batches(turns: Iterable[Turn], size: int) -> Iterator[TurnBatch]:
+    """Yield batches of about `size` new turns, cut only where a dialogue ends.
+
+    A batch that starts in mid-dialogue begins by repeating that dialogue's earlier turns.
+    """
+    latest_at_depth: list[Turn] = []
+    batch: list[Turn] = []
+    repeated = 0
+    for turn in turns:
+        depth = len(turn.dialogue.moves)
+        is_full = len(batch) - repeated >= size
+        if is_full and batch[-1].is_last:
+            yield TurnBatch(batch, repeated)
+            batch = latest_at_depth[:depth]
+            repeated = depth
+        latest_at_depth[depth:] = [turn]
+        batch.append(turn)
+    if batch:
+        yield TurnBatch(batch, repeated)
+
+
+class LoadedProgram(NamedTuple):
+    """A program as loaded into the machine, with all that is needed to press turns on it."""
 
     state: State
-    opening: Typist
-    move: Typist | None
-    read: list[int]  # X, and then the registers that hold the answer
-    budget: int
-    patience: int  # how many runs that do not stop will end a batch
+    opening_encoder: CaseKeyEncoder
+    move_encoder: CaseKeyEncoder | None
+    register_indexes: list[int]  # X for the display, and then the registers that hold the answer
+    max_steps: int  # instructions up to one stop
+    max_hangs: int  # so many runs that do not stop end a batch early; or NO_HANG_LIMIT
 
 
 class Excuses(NamedTuple):
-    """Where a reference program has no more to say."""
+    """The rules by which a reference program ends a dialogue early, as `squeeze` needs.
 
-    ends: frozenset[int]  # addresses from which it is not meant to go on
+    A dialogue is complete once the reference rests at a final address, or shows ЕГГОГ if
+    `ends_at_error`. A dialogue in which the reference does not stop is set aside unjudged.
+    """
+
+    final_addresses: frozenset[int]  # from which the reference is not meant to go on
     ends_at_error: bool
 
-    def hangs(self, rows: Results) -> bool:
-        return any(row[OUTCOME] >= ENDLESS for row in rows)
+    def ends_dialogue(self, reference_stops: TurnStops) -> bool:
+        """Return whether the last stop is at a final address, or is ЕГГОГ with `ends_at_error`."""
+        last_stop = reference_stops[-1]
+        if last_stop[REST] in self.final_addresses:
+            return True
+        return self.ends_at_error and last_stop[OUTCOME] == ERROR
 
-    def is_over(self, rows: Results) -> bool:
-        return rows[-1][REST] in self.ends or (self.ends_at_error and rows[-1][OUTCOME] == ERROR)
+    def turns_to_skip(self, turns: list[TurnInputs], reference_stops: list[TurnStops]) -> set[int]:
+        """Return the indexes of the turns that the program need not play.
 
-    def turns_left_out(
-        self, turns: list[tuple[int, Case]], results: list[Results]
-    ) -> Iterator[int]:
-        over_after = None  # a count of moves
-        for at, ((count, _), rows) in enumerate(zip(turns, results, strict=True)):
-            if over_after is None or count <= over_after:
-                over_after = count if self.is_over(rows) else None
-                if not self.hangs(rows):
-                    continue
-            yield at
+        They are those in which the reference hangs, and those after it has ended their dialogue.
+        """
+        skipped = set()
+        end_depth = None  # of the turn that ended the current dialogue, if one did
+        for index, (depth, _) in enumerate(turns):
+            if end_depth is not None and depth > end_depth:
+                skipped.add(index)
+                continue
+            stops = reference_stops[index]
+            end_depth = depth if self.ends_dialogue(stops) else None
+            if has_hang(stops):
+                skipped.add(index)
+        return skipped
+
+
+def has_hang(stops: TurnStops) -> bool:
+    """Return whether a run of this turn did not stop, or was skipped as an earlier one did not."""
+    return any(stop[OUTCOME] in (ENDLESS, SKIPPED) for stop in stops)
+
+
+class PressedTurns(NamedTuple):
+    """What came of pressing a batch of turns."""
+
+    # The program's stops for each turn, and then the reference's if that is a program. A list is
+    # shorter than the batch if too many runs did not stop.
+    stops_by_program: list[list[TurnStops]]
+    paths: Counter[int]  # the profile of the program's runs, without the reference's
 
 
 @dataclass(frozen=True)
 class Presser:
-    subjects: list[Subject]
+    """A picklable function that presses a batch of turns on a program and on its reference."""
+
+    programs: list[LoadedProgram]  # the program, and then the reference if that is a program
     engine: Engine
-    excuses: Excuses | None = None
+    cutoffs: Excuses | None = None
 
-    def __call__(self, turns: list[tuple[int, Case]]) -> tuple[list[list[Results]], Counter[int]]:
-        """A turn is its count of moves and its inputs. The paths are those of the first subject."""
+    def __call__(self, turns: list[TurnInputs]) -> PressedTurns:
+        """Press the turns on each program; return each one's stops, and the first one's profile.
+
+        The reference goes first, since the cutoffs may spare the program some of the turns.
+        """
+        program, *references = self.programs
+        reference_stops = [self.press_turns(reference, turns) for reference in references]
+        skipped = self.cutoffs.turns_to_skip(turns, reference_stops[0]) if self.cutoffs else set()
         paths: Counter[int] = Counter()
-        first, *others = self.subjects
-        results = [self.press(other, turns, None, set()) for other in others]
-        left_out = set(self.excuses.turns_left_out(turns, results[0])) if self.excuses else set()
-        return [self.press(first, turns, paths, left_out), *results], paths
+        program_stops = self.press_turns(program, turns, skipped, paths)
+        return PressedTurns([program_stops, *reference_stops], paths)
 
-    def press(
+    def press_turns(
         self,
-        subject: Subject,
-        turns: list[tuple[int, Case]],
-        paths: Counter[int] | None,
-        left_out: set[int],
-    ) -> list[Results]:
-        rows: list[bytes] = []
-        depths: list[int] = []
-        starts, ends = [0], []  # the depth at which each move starts; where each turn's rows end
-        moves: dict[Case, list[bytes]] = {}
-        for at, (count, case) in enumerate(turns):
-            if at in left_out:
-                legs = [b""]
-            elif count and subject.move:
-                legs = moves.get(case) or moves.setdefault(case, legs_of(subject.move.keys(case)))
-            else:
-                legs = legs_of(subject.opening.keys(case))
-            starts[count + 1 :] = [starts[count] + len(legs)]
-            depths += range(starts[count], starts[count + 1])
-            rows += legs
-            ends.append(len(rows))
-        width = max(map(len, rows)) + 1
-        padded = b"".join([row.ljust(width, bytes([END])) for row in rows])
-        keys = np.frombuffer(padded, np.uint8).reshape(len(rows), width)
-        state, _, _, read, budget, patience = subject
-        done = self.engine.press(state, keys, budget, read, paths, depths, patience).tolist()
-        return [
-            done[start:end]
-            for start, end in zip([0, *ends], ends, strict=False)
-            if start < len(done)
-        ]
+        program: LoadedProgram,
+        turns: list[TurnInputs],
+        skipped: Container[int] = (),
+        paths: Counter[int] | None = None,
+    ) -> list[TurnStops]:
+        """Press the turns on one program, and return the stops of each turn that was reached.
+
+        No keys are pressed for the turns whose indexes are `skipped`. The profile of the runs is
+        added to `paths`, if that is given.
+        """
+        layout = lay_out_legs(program, turns, skipped)
+        stops = self.engine.press(
+            program.state,
+            pad_into_array(layout.legs),
+            program.max_steps,
+            program.register_indexes,
+            paths,
+            layout.leg_depths,
+            program.max_hangs,
+        ).tolist()
+        return [stops[start:end] for start, end in pairwise(layout.bounds) if start < len(stops)]
+
+
+class LegLayout(NamedTuple):
+    """The legs of a batch of turns, as rows for the batch engine."""
+
+    legs: list[bytes]
+    leg_depths: list[int]  # for each leg, how many legs of its dialogue come before it
+    bounds: list[int]  # the legs of turn n are legs[bounds[n] : bounds[n + 1]]
+
+
+def lay_out_legs(
+    program: LoadedProgram, turns: list[TurnInputs], skipped: Container[int]
+) -> LegLayout:
+    """Return the keys of all the turns, split into legs. A skipped turn gets one empty leg."""
+    all_legs: list[bytes] = []
+    leg_depths: list[int] = []
+    bounds = [0]
+    legs_before = [0]  # for each depth of turn, how many legs of the current dialogue precede it
+    legs_of_move: dict[Case, list[bytes]] = {}  # a cache, since the same moves keep coming
+    for index, (depth, case) in enumerate(turns):
+        if index in skipped:
+            legs = [b""]
+        elif depth > 0 and program.move_encoder:
+            if case not in legs_of_move:
+                legs_of_move[case] = split_into_legs(program.move_encoder.encode(case))
+            legs = legs_of_move[case]
+        else:
+            legs = split_into_legs(program.opening_encoder.encode(case))
+        start = legs_before[depth]
+        end = start + len(legs)
+        legs_before[depth + 1 :] = [end]
+        leg_depths += range(start, end)
+        all_legs += legs
+        bounds.append(len(all_legs))
+    return LegLayout(all_legs, leg_depths, bounds)
+
+
+def pad_into_array(rows: list[bytes]) -> NDArray[np.uint8]:
+    """Return the rows of keys as a 2-D array, each padded with at least one end-of-row mark."""
+    width = max(map(len, rows)) + 1
+    padding = bytes([END])
+    padded = b"".join([row.ljust(width, padding) for row in rows])
+    return np.frombuffer(padded, np.uint8).reshape(len(rows), width)

@@ -1,5 +1,10 @@
-"""What a comparison found, as figures for JSON and as rows of text."""
+"""What a comparison found, as figures for JSON and as rows of text.
 
+Several functions take `program_arguments`: the words that name and load the program on a command
+line, as the user gave them. The first is the program's name.
+"""
+
+from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -12,33 +17,227 @@ from ..language import grouped, tr
 from ..machine.opcodes import RANDOM
 from ..output import command_line, duration
 from ..workbench.profiler import coverage
-from .comparison import Comparison, Difference, Findings
-from .inputs import Case, Figure, Inputs
-from .pressing import legs_of
-from .references import Answers, case_text
+from .comparison import Comparison, Findings
+from .dialogues import Dialogue
+from .inputs import Case, Inputs
+from .judging import Deviation, Difference
+from .pressing import split_into_legs
+from .references import Answers, format_case
+from .values import ExactNumber
+
+ReportRow = tuple[str, object]  # a label, which may be empty, and its value
+
+PLAIN_EXPONENTS = range(-6, 20)  # a number of this size is written without an exponent
 
 
 class Report(NamedTuple):
+    """A result in both of its forms: the members of a JSON object, and labelled rows of text."""
+
     figures: dict[str, object]
-    rows: list[tuple[str, object]]
+    rows: list[ReportRow]
+
+    def extend(self, section: "Report") -> None:
+        """Add a section's figures and rows to the end of this report."""
+        self.figures.update(section.figures)
+        self.rows.extend(section.rows)
 
 
-def commands_for(words: list[str], program: Program, keys: str, seed: int = 0) -> dict[str, str]:
-    """`words` name the program as the user did."""
+def comparison_report(
+    program_arguments: list[str], comparison: Comparison, findings: Findings, seed: int
+) -> Report:
+    """Return the whole report of a comparison: what was covered, notes, and any mismatch.
+
+    If there are moves, a small sample is run to estimate a move's time on the device.
+    """
+    report = overview_section(program_arguments[0], comparison, findings, seed)
+    if comparison.then:
+        seconds = comparison.seconds_on_device()
+        report.figures["moves"] = findings.moves
+        report.figures["device_seconds"] = round(seconds, 1)
+        report.rows.append(device_time_row(seconds))
+    if notes := comparison_notes(comparison, findings):
+        report.figures["notes"] = notes
+        report.rows.extend((tr("note"), note) for note in notes)
+    if findings.largest and findings.largest_error:
+        _, case = findings.largest_error
+        report.extend(largest_error_section(findings.largest, comparison.opening_inputs, case))
+    report.rows.append((tr("mismatches"), grouped(findings.mismatches)))
+    if findings.mismatch:
+        report.extend(mismatch_section(program_arguments, comparison, findings.mismatch))
+    return report
+
+
+def overview_section(name: str, comparison: Comparison, findings: Findings, seed: int) -> Report:
+    """Return the start of the report: the program, the cases, the coverage and the time taken."""
+    coverage_lines = coverage(comparison.program, findings.paths)
+    figures: dict[str, object] = {
+        "cases": findings.cases,
+        "mismatches": findings.mismatches,
+        "exhaustive": findings.exhaustive,
+        "coverage": coverage_lines,
+        "seconds": round(findings.seconds, 1),
+    }
+    length = tr("{count:step|steps}", count=len(comparison.program.code))
+    rows: list[ReportRow] = [
+        (tr("program"), f"{name}, {length}"),
+        (tr("cases"), describe_cases(comparison, findings, seed)),
+    ]
+    for index, line in enumerate(coverage_lines):
+        label = tr("coverage") if index == 0 else ""
+        rows.append((label, line))
+    rows.append((tr("time"), duration(findings.seconds)))
+    return Report(figures, rows)
+
+
+def describe_cases(comparison: Comparison, findings: Findings, seed: int) -> str:
+    """Return how many cases were played, and whether that was all, a sample, or stopped short."""
+    count = describe_case_count(comparison, findings)
+    if findings.exhaustive:
+        return count
+    if findings.hangs >= MOST_HANGS:
+        return f"{count}; {tr('stopped short: the program fails to answer')}"
+    if comparison.dialogues.max_moves:
+        return tr("{count}: a sample (seed {seed})", count=count, seed=seed)
+    return tr(
+        "{count}: the ends, awkward values and a sample (seed {seed})", count=count, seed=seed
+    )
+
+
+def describe_case_count(comparison: Comparison, findings: Findings) -> str:
+    """Return a count such as "all 200", "50 of 999" or "50 dialogues of up to 8 moves"."""
+    max_moves = comparison.dialogues.max_moves
+    inputs = comparison.opening_inputs
+    if findings.exhaustive:
+        count: str = tr("all {count:,}", count=findings.cases)
+    elif max_moves or inputs.has_interval:
+        count = grouped(findings.cases)
+    else:
+        count = tr("{count:,} of {total:,}", count=findings.cases, total=inputs.case_count)
+    if max_moves:
+        return tr("{cases} dialogues of up to {count:move|moves}", cases=count, count=max_moves)
+    return count
+
+
+def device_time_row(seconds: float) -> ReportRow:
+    """Return the row that says how long a move takes on the real device."""
+    return tr("on the device"), tr("{times} a move", times=duration(seconds))
+
+
+def comparison_notes(comparison: Comparison, findings: Findings) -> list[str]:
+    """Return the notes on what was checked only in part, and on ЕГГОГ at an unjudged stop."""
+    notes: list[str] = []
+    if findings.has_unseen_stops:
+        notes.append(tr("only the last stop of each line of keys was compared"))
+    if 0 < findings.guarded < findings.cases and not findings.mismatch:
+        notes.append(
+            tr("pointers were held to their arrays in {count:case|cases}", count=findings.guarded)
+        )
+    if findings.earlier_error:
+        notes.append(earlier_error_warning(comparison, findings.earlier_error))
+    return notes
+
+
+def earlier_error_warning(comparison: Comparison, dialogue: Dialogue) -> str:
+    """Return the warning that ЕГГОГ shows at an unjudged stop of this dialogue, with its keys."""
+    keys = "  ".join(comparison.lines_for(dialogue))
+    return tr("warning: ЕГГОГ shows at an earlier stop of {keys}", keys=keys)
+
+
+def largest_error_section(deviation: Deviation, inputs: Inputs, case: Case) -> Report:
+    """Return the part of the report that gives the largest error, and the case that has it."""
+    error = float(deviation.amount)
+    unit = "%" if deviation.is_relative else ""
+    case_text = format_case(inputs.by_name(case))
+    text = tr("{amount}, at {case}", amount=f"{error:.3g}{unit}", case=case_text)
+    figure = {"error": error, "inputs": case_as_json(inputs, case)}
+    return Report({"largest_error": figure}, [(tr("largest error"), text)])
+
+
+def mismatch_section(
+    program_arguments: list[str], comparison: Comparison, mismatch: Difference
+) -> Report:
+    """Return the part of the report that shows a mismatch, and the commands that reproduce it.
+
+    A dialogue with moves is replayed, to show the display after each line.
+    """
+    lines = lines_up_to_wrong_stop(comparison, mismatch)
+    commands = reproduction_commands(program_arguments, comparison.program, "  ".join(lines))
+    figure = {
+        "inputs": case_as_json(comparison.opening_inputs, mismatch.case),
+        "expected": answers_as_json(mismatch.expected),
+        "got": answers_as_json(mismatch.got),
+        **commands,
+    }
+    title = format_case(comparison.opening_inputs.by_name(mismatch.case))
+    if mismatch.stop:
+        title += ", " + tr("at stop {number}", number=mismatch.stop)
+    transcript = []
+    if comparison.then:
+        figure["moves"] = [case_as_json(comparison.then, move) for move in mismatch.moves]
+        transcript = replay_as_rows(comparison, lines)
+    expected = format_answers(mismatch.expected)
+    actual = format_answers(mismatch.got)
+    rows = mismatch_rows(title, expected, actual, commands, transcript)
+    return Report({"mismatch": figure}, rows)
+
+
+def lines_up_to_wrong_stop(comparison: Comparison, mismatch: Difference) -> list[str]:
+    """Return the mismatch's lines of keys, with the last one cut off after the wrong stop."""
+    lines = comparison.lines_for(mismatch.dialogue)
+    if mismatch.stop:
+        legs = split_into_legs(bytes(parse_keys(lines[-1], comparison.program)))
+        keys_to_wrong_stop = b"".join(legs[: mismatch.stop])
+        lines[-1] = spell(list(keys_to_wrong_stop))
+    return lines
+
+
+def replay_as_rows(comparison: Comparison, lines: list[str]) -> list[ReportRow]:
+    """Press the lines on the freshly loaded program; return a row with each line and its display.
+
+    A line that hangs has no display, and is the last row.
+    """
+    calc = Calculator(max_steps=comparison.budget)
+    calc.load(comparison.program)
+    calc.return_to(comparison.subjects[0].state)
+    rows: list[ReportRow] = []
+    for line in lines:
+        try:
+            calc.press(line)
+        except StepLimitError:
+            rows.append(("", as_shown(line)))
+            break
+        rows.append(("", f"{as_shown(line):22} [{calc.display:13}]"))
+    return rows
+
+
+def reproduction_commands(
+    program_arguments: list[str], program: Program, keys: str, seed: int = 0
+) -> dict[str, str]:
+    """Return the shell commands that press `keys`, under the names "reproduce" and "debug".
+
+    They give the random key's `seed` only if the program uses that key.
+    """
+    arguments = list(program_arguments)
     if RANDOM in program.code:
-        words = [*words, "--seed", str(seed)]
+        arguments += ["--seed", str(seed)]
     return {
-        "reproduce": command_line("run", *words, "--keys", keys),
-        "debug": command_line(*words, "--debug", keys),
+        "reproduce": command_line("run", *arguments, "--keys", keys),
+        "debug": command_line(*arguments, "--debug", keys),
     }
 
 
 def mismatch_rows(
-    case: str, expected: str, actual: str, commands: dict[str, str]
-) -> list[tuple[str, object]]:
+    title: str,
+    expected: str,
+    actual: str,
+    commands: dict[str, str],
+    transcript: Iterable[ReportRow] = (),
+) -> list[ReportRow]:
+    """Return a blank row, and rows with a mismatch's title, transcript, answers and commands."""
     return [
         ("", ""),
-        (tr("MISMATCH"), case),
+        (tr("MISMATCH"), title),
+        *transcript,
         (tr("reference"), expected),
         (tr("calculator"), tr("no stop") if actual == NO_STOP else actual),
         (tr("reproduce"), commands["reproduce"]),
@@ -46,125 +245,35 @@ def mismatch_rows(
     ]
 
 
-def answers_text(answers: Answers) -> str:
-    return ", ".join(each if isinstance(each, str) else shortened(each) for each in answers)
+def format_answers(answers: Answers) -> str:
+    """Return the answers as text, separated by commas."""
+    return ", ".join(map(format_answer, answers))
 
 
-def shortened(number: Figure) -> str:
-    number = Decimal(number).normalize()
-    return format(number, "f" if -7 < number.adjusted() < 20 else ".8g")
+def format_answer(answer: ExactNumber | str) -> str:
+    """Return a text as it is, and a number without trailing zeros.
+
+    A very large or very small number is written with an exponent and at most eight digits.
+    """
+    if isinstance(answer, str):
+        return answer
+    number = Decimal(answer).normalize()
+    return format(number, "f" if number.adjusted() in PLAIN_EXPONENTS else ".8g")
 
 
-def for_json(answers: Answers) -> object:
-    items = [
-        each if isinstance(each, str) else int(each) if each == int(each) else float(each)
-        for each in answers
-    ]
+def answers_as_json(answers: Answers) -> object:
+    """Return a single answer as one JSON value, and several as a list."""
+    items = [answer_as_json(answer) for answer in answers]
     return items[0] if len(items) == 1 else items
 
 
-def named(inputs: Inputs, case: Case) -> dict[str, object]:
-    return {name: for_json((number,)) for name, number in inputs.named(case).items()}
+def answer_as_json(answer: ExactNumber | str) -> int | float | str:
+    """Return a text as it is, a whole number as an int, and any other number as a float."""
+    if isinstance(answer, str):
+        return answer
+    return int(answer) if answer == int(answer) else float(answer)
 
 
-def coverage_text(comparison: Comparison, found: Findings, seed: int) -> str:
-    count, turns = grouped(found.cases), comparison.dialogues.turns
-    if found.exhaustive:
-        count = tr("all {count:,}", count=found.cases)
-    elif not turns and not comparison.inputs.has_interval:
-        count = tr("{count:,} of {total:,}", count=found.cases, total=comparison.inputs.size)
-    if turns:
-        count = tr("{cases} dialogues of up to {count:move|moves}", cases=count, count=turns)
-    if found.exhaustive:
-        return count
-    if found.hangs >= MOST_HANGS:
-        return f"{count}; {tr('stopped short: the program fails to answer')}"
-    if turns:
-        return tr("{count}: a sample (seed {seed})", count=count, seed=seed)
-    return tr(
-        "{count}: the ends, awkward values and a sample (seed {seed})", count=count, seed=seed
-    )
-
-
-def comparison_report(
-    words: list[str], comparison: Comparison, found: Findings, seed: int
-) -> Report:
-    program, inputs = comparison.program, comparison.inputs
-    gaps = coverage(program, found.paths)
-    figures: dict[str, object] = {
-        "cases": found.cases,
-        "mismatches": found.mismatches,
-        "exhaustive": found.exhaustive,
-        "coverage": gaps,
-        "seconds": round(found.seconds, 1),
-    }
-    rows: list[tuple[str, object]] = [
-        (tr("program"), f"{words[0]}, {tr('{count:step|steps}', count=len(program.code))}"),
-        (tr("cases"), coverage_text(comparison, found, seed)),
-        *((tr("coverage") if at == 0 else "", gap) for at, gap in enumerate(gaps)),
-        (tr("time"), duration(found.seconds)),
-    ]
-    if comparison.then:
-        seconds = comparison.seconds_on_device()
-        figures |= {"moves": found.moves, "device_seconds": round(seconds, 1)}
-        rows.append((tr("on the device"), tr("{times} a move", times=duration(seconds))))
-    if notes := notes_on(comparison, found):
-        figures["notes"] = notes
-        rows += [(tr("note"), note) for note in notes]
-    if found.largest and found.largest_error:
-        error, case = found.largest_error
-        figures["largest_error"] = {"error": float(error), "inputs": named(inputs, case)}
-        amount = f"{float(error):.3g}" + ("%" if found.largest.is_relative else "")
-        where = tr("{amount}, at {case}", amount=amount, case=case_text(inputs.named(case)))
-        rows.append((tr("largest error"), where))
-    rows.append((tr("mismatches"), grouped(found.mismatches)))
-    if found.mismatch:
-        figures["mismatch"], evidence = mismatch_report(words, comparison, found.mismatch)
-        rows += evidence
-    return Report(figures, rows)
-
-
-def notes_on(comparison: Comparison, found: Findings) -> list[str]:
-    notes = []
-    if found.has_unseen_stops:
-        notes.append(tr("only the last stop of each line of keys was compared"))
-    if 0 < found.guarded < found.cases and not found.mismatch:
-        notes.append(
-            tr("pointers were held to their arrays in {count:case|cases}", count=found.guarded)
-        )
-    if found.earlier_error:
-        keys = "  ".join(comparison.lines_for(found.earlier_error))
-        notes.append(tr("warning: ЕГГОГ shows at an earlier stop of {keys}", keys=keys))
-    return notes
-
-
-def mismatch_report(words: list[str], comparison: Comparison, difference: Difference) -> Report:
-    case, expected, got, moves, stop = difference
-    lines = comparison.lines_for(difference.dialogue)
-    if stop:  # the keys up to the wrong stop
-        legs = legs_of(bytes(parse_keys(lines[-1], comparison.program)))
-        lines[-1] = spell(list(b"".join(legs[:stop])))
-    commands = commands_for(words, comparison.program, "  ".join(lines))
-    figures = {"inputs": named(comparison.inputs, case), "expected": for_json(expected)}
-    figures |= {"got": for_json(got), **commands}
-    title = case_text(comparison.inputs.named(case))
-    title += ", " + tr("at stop {number}", number=stop) if stop else ""
-    rows = mismatch_rows(title, answers_text(expected), answers_text(got), commands)
-    if then := comparison.then:
-        figures["moves"] = [named(then, move) for move in moves]
-        rows[2:2] = transcript(comparison, lines)
-    return Report(figures, rows)
-
-
-def transcript(comparison: Comparison, lines: list[str]) -> list[tuple[str, object]]:
-    calc = Calculator(max_steps=comparison.budget)
-    calc.load(comparison.program)
-    calc.return_to(comparison.subjects[0].state)
-    rows: list[tuple[str, object]] = []
-    for line in lines:
-        try:
-            calc.press(line)
-        except StepLimitError:
-            return [*rows, ("", as_shown(line))]
-        rows.append(("", f"{as_shown(line):22} [{calc.display:13}]"))
-    return rows
+def case_as_json(inputs: Inputs, case: Case) -> dict[str, object]:
+    """Return a dict from each input's name to its value in the case, as an int or a float."""
+    return {name: answer_as_json(number) for name, number in inputs.by_name(case).items()}

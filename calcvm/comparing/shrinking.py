@@ -1,4 +1,4 @@
-"""From a failing case to the simplest one that can be found."""
+"""Shrinking: from a failing case to the simplest one that can be found."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar
@@ -7,20 +7,23 @@ Candidate = TypeVar("Candidate")
 Failure = TypeVar("Failure")
 
 
-def shrunk(
+def shrink(
     case: Candidate,
     failure: Failure,
-    simpler: Callable[[Candidate], Iterable[Candidate]],
-    fails: Callable[[Candidate], Failure | None],
+    simpler_cases: Callable[[Candidate], Iterable[Candidate]],
+    find_failure: Callable[[Candidate], Failure | None],
 ) -> Failure:
-    """The failure of a case of which no simpler case fails.
+    """Keep replacing a failing case by its first simpler case that fails; return the last failure.
 
-    `simpler` gives only cases that are simpler, the simplest first, so this comes to an end.
+    `failure` is that of `case`, and `find_failure` returns None for a case that passes.
+    `simpler_cases` must give only strictly simpler cases, the simplest first, so that this ends.
     """
     while True:
-        for candidate in simpler(case):
-            if found := fails(candidate):
-                case, failure = candidate, found
+        for candidate in simpler_cases(case):
+            candidate_failure = find_failure(candidate)
+            if candidate_failure is not None:
+                case = candidate
+                failure = candidate_failure
                 break
         else:
             return failure

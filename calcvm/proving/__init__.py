@@ -1,5 +1,16 @@
-"""A game program against the reference engine: `calcvm verify`.
+"""`calcvm verify`: check a game program against the reference engine.
 
-It offers `verify_codemaker` and `verify_breaker`. Read it in this order: sittings (whole games),
-pairs, variety, scoring (a codemaker's proof), guessing (a breaker's), progress, summary.
+A codemaker program holds the secret and scores guesses. `verify_codemaker` plays whole games on it,
+checks that the secrets it draws vary, and then plays many pairs of secret and guess in bulk.
+A codebreaker program makes the guesses. `verify_breaker` plays it against every secret.
+
+Read the package in this order:
+
+    whole_games  scripted and seeded games on a codemaker, and shrinking a failing pair
+    pairs        which pairs are played, and playing the guesses of one secret in bulk
+    variety      how evenly a program draws its secrets
+    progress     the file from which an exhaustive run resumes
+    scoring      a codemaker's whole proof
+    guessing     a codebreaker's whole proof
+    summary      the results as text and as JSON
 """

@@ -1,8 +1,13 @@
-"""Which (secret, guess) pairs to play, and the comparison for one secret."""
+"""Which pairs of secret and guess a codemaker plays, and playing those of one secret in bulk.
+
+The secret is keyed in once, and each guess is keyed into a copy of that calculator. In arrays, a
+code is its index among the game's codes, and a score is an answer as one number (logika/codes.py).
+"""
 
 import math
 import random
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import cached_property
 
 import numpy as np
@@ -11,151 +16,249 @@ from numpy.typing import NDArray
 from ..asm.numbers import from_decimal
 from ..batch import rows
 from ..batch.engines import Engine, KeyRows, Numbers
-from ..calculator import NO_STOP
+from ..calculator import NO_STOP, Calculator
 from ..games.protocol import GameProtocol, shown
 from ..logika.codes import Indices, codes_of
 from ..logika.rules import score
 from ..workbench.profiler import Profiler, device_seconds
-from .sittings import SEEDS
+from .whole_games import SEEDS
 
-ANYTHING = -1  # in place of a number to show; no number is held so
-MOST_SECRETS = 2_000  # in a sample, unless each gets every guess: a secret costs 1,000 guesses
+Scores = NDArray[np.uint8]  # of guesses at one secret
+
+ANY_DISPLAY = -1  # in place of an expected number; no machine number has this value
+X_REGISTER = 0  # its index among the registers that the engine can read
+
+# A sample's shape.
+MAX_SECRETS = 2_000  # unless each gets every guess: a secret costs as much as 1,000 guesses
+GUESSES_ROOT_DIVISOR = 5  # a secret gets at least the square root of the pairs, over this
+REPEAT_WEIGHT = 2.0  # a code is this much likelier for each repeated peg
+SEEDS_PER_SECRET = 4  # the most seeds tried for each distinct secret wanted
+
 TIMED_GUESSES = 100
-REPEAT_WEIGHT = 2.0  # a code is this much likelier in a sample for each repeated peg
+# At each secret, up to this many scores are checked against the plain rules.
+SPOT_CHECKS = 4
+SPOT_CHECK_OFFSETS = 7  # the first guess that is checked changes from secret to secret
 
 
 @dataclass
 class Tally:
+    """The counts from the pairs played so far. Its fields are saved in progress files."""
+
     secrets: int = 0
     pairs: int = 0
     mismatches: int = 0
     hangs: int = 0
     repeats: int = 0  # pairs with a repeated colour on either side
     steps: int = 0
-    most_steps: int = 0
-    failure: list[str] = field(default_factory=list)  # the lowest secret and guess that failed
+    most_steps: int = 0  # for one guess
+    failure: list[str] = field(default_factory=list)  # the lowest [secret, guess] that failed
 
-    def add(self, other: "Tally") -> None:
-        for count in ("secrets", "pairs", "mismatches", "hangs", "repeats", "steps"):
-            setattr(self, count, getattr(self, count) + getattr(other, count))
-        self.most_steps = max(self.most_steps, other.most_steps)
-        self.failure = min(filter(None, [self.failure, other.failure]), default=[])
+    def __add__(self, other: "Tally") -> "Tally":
+        """Return the summed counts, with the larger `most_steps` and the lower failing pair."""
+        failures = [failure for failure in (self.failure, other.failure) if failure]
+        return Tally(
+            secrets=self.secrets + other.secrets,
+            pairs=self.pairs + other.pairs,
+            mismatches=self.mismatches + other.mismatches,
+            hangs=self.hangs + other.hangs,
+            repeats=self.repeats + other.repeats,
+            steps=self.steps + other.steps,
+            most_steps=max(self.most_steps, other.most_steps),
+            failure=min(failures, default=[]),
+        )
 
 
-def weighted_draw(weights: NDArray[np.float32], count: int, seed: list[int]) -> Indices:
-    """`count` different indices: those whose exponential clocks ring first."""
-    clocks = np.random.default_rng(seed).standard_exponential(len(weights), np.float32) / weights
-    return np.sort(np.argpartition(clocks, count - 1)[:count])
+def weighted_sample(weights: NDArray[np.float32], count: int, seed: list[int]) -> Indices:
+    """Return `count` distinct indexes in ascending order, drawn in proportion to their weights.
+
+    Each index gets an exponentially distributed key, divided by its weight; the lowest keys win.
+    """
+    rng = np.random.default_rng(seed)
+    keys = rng.standard_exponential(len(weights), np.float32) / weights
+    lowest = np.argpartition(keys, count - 1)[:count]
+    return np.sort(lowest)
+
+
+def divide_rounding_up(dividend: int, divisor: int) -> int:
+    return (dividend + divisor - 1) // divisor
+
+
+def key_in_secret(protocol: GameProtocol, secret: str) -> tuple[Calculator, Decimal | str]:
+    """Key a secret or a seed into a fresh calculator; return the calculator and what it shows."""
+    calc = protocol.calculator(secret)
+    display = shown(calc, protocol.keys(protocol.secret_keys, secret))
+    return calc, display
 
 
 @dataclass(frozen=True)
 class Job:
-    """`pairs` different pairs, secret by secret. The same seed gives the same pairs."""
+    """The distinct pairs of secret and guess to play on a codemaker, grouped by secret.
+
+    The same seed gives the same pairs. Each secret can be played by itself, in any process.
+    """
 
     protocol: GameProtocol
-    pairs: int
+    pairs: int  # how many
     seed: int
     engine: Engine
 
     def __reduce__(self) -> tuple[object, ...]:
-        """It goes to a worker without its caches."""
+        """Pickle only the four fields, so that the job goes to a worker without its caches."""
         return Job, (self.protocol, self.pairs, self.seed, self.engine)
 
     @property
-    def guesses_each(self) -> int:
-        size = self.protocol.game.size
-        enough = -(-self.pairs // min(size, MOST_SECRETS))
-        return min(max(math.isqrt(self.pairs) // 5, enough, 1), size)
+    def guesses_per_secret(self) -> int:
+        """How many guesses each secret gets; the last secret may get fewer.
+
+        It grows as the square root of the pairs, or faster if the secrets would be too many.
+        """
+        code_count = self.protocol.game.size
+        preferred = math.isqrt(self.pairs) // GUESSES_ROOT_DIVISOR
+        needed = divide_rounding_up(self.pairs, min(code_count, MAX_SECRETS))
+        return min(max(preferred, needed, 1), code_count)
 
     @cached_property
-    def weights(self) -> NDArray[np.float32]:
-        return np.asarray(REPEAT_WEIGHT ** codes_of(self.protocol.game).repeated, np.float32)
+    def code_weights(self) -> NDArray[np.float32]:
+        """Each code's weight in a sample: REPEAT_WEIGHT to the power of its repeated pegs."""
+        repeated_pegs = codes_of(self.protocol.game).repeated
+        return np.asarray(REPEAT_WEIGHT**repeated_pegs, np.float32)
 
     @cached_property
     def secrets(self) -> list[str]:
-        """Codes, or seeds that give different codes."""
-        count, codes = -(-self.pairs // self.guesses_each), codes_of(self.protocol.game)
-        if not self.protocol.secret_from:
-            return list(map(codes.text, weighted_draw(self.weights, count, [self.seed]).tolist()))
-        seeds: dict[str, str] = {}
-        for seed in map(str, random.Random(self.seed).sample(SEEDS, min(4 * count, len(SEEDS)))):
-            calc = self.protocol.calculator(seed)
-            start = shown(calc, self.protocol.keys(self.protocol.secret_keys, seed))
-            seeds.setdefault(self.protocol.hidden(calc, seed), seed)
-            if len(seeds) == count or start == NO_STOP:
+        """What is keyed in for each secret: a sampled code, or a seed if the program draws it."""
+        count = divide_rounding_up(self.pairs, self.guesses_per_secret)
+        if self.protocol.secret_from:
+            return self.find_seeds_of_distinct_secrets(count)
+        codes = codes_of(self.protocol.game)
+        indexes = weighted_sample(self.code_weights, count, seed=[self.seed])
+        return [codes.text(index) for index in indexes.tolist()]
+
+    def find_seeds_of_distinct_secrets(self, count: int) -> list[str]:
+        """Run the program on random seeds, and return up to `count` that give different secrets.
+
+        The search ends at the first seed on which the program hangs.
+        """
+        protocol = self.protocol
+        attempts = min(SEEDS_PER_SECRET * count, len(SEEDS))
+        seed_by_secret: dict[str, str] = {}
+        for seed in map(str, random.Random(self.seed).sample(SEEDS, attempts)):
+            calc, display = key_in_secret(protocol, seed)
+            seed_by_secret.setdefault(protocol.hidden(calc, seed), seed)
+            if len(seed_by_secret) == count or display == NO_STOP:
                 break
-        return list(seeds.values())
+        return list(seed_by_secret.values())
 
     @cached_property
-    def keys(self) -> KeyRows:
-        """The keys of every guess, a row for each. A digit's key is the digit."""
+    def guess_key_rows(self) -> KeyRows:
+        """The key numbers that enter each code of the game as a guess: a row for each code."""
         game = self.protocol.game
-        digits = np.array(list(map(int, game.digits)))[codes_of(game).colours]
-        plan = self.protocol.guess_plan
-        columns = [digits[-key - 1] if key < 0 else np.full(game.size, key) for key in plan]
-        return np.stack(columns, 1).astype(np.uint8)
+        key_of_colour = np.array([int(digit) for digit in game.digits])  # a digit is its own key
+        keys_by_place = key_of_colour[codes_of(game).colours]
+        columns = []
+        for key in self.protocol.guess_plan:
+            if key < 0:  # -n stands for the code's nth digit
+                columns.append(keys_by_place[-key - 1])
+            else:
+                columns.append(np.full(game.size, key))
+        return np.stack(columns, axis=1).astype(np.uint8)
 
     @cached_property
-    def right(self) -> Numbers:
-        """For each answer, the number that shows it."""
+    def display_by_score(self) -> Numbers:
+        """For each score, the machine number that a first guess must show, or ANY_DISPLAY."""
         codes = codes_of(self.protocol.game)
         table = np.zeros(max(codes.answers) + 1, np.int64)
         for key in codes.answers:
             number = self.protocol.right(codes.answer(key), turn=1)
-            table[key] = ANYTHING if number is None else from_decimal(number)
+            table[key] = ANY_DISPLAY if number is None else from_decimal(number)
         return table
 
-    def guesses_at(self, number: int, scores: NDArray[np.uint8]) -> Indices:
-        """In a sample, rare answers, wins among them, are made as likely as common ones."""
-        count = min(self.guesses_each, self.pairs - number * self.guesses_each)
+    def choose_guesses(self, secret_index: int, scores: Scores) -> Indices:
+        """Return the guesses to play against the job's nth secret: all the codes, or a sample.
+
+        `scores` has every code's score against that secret. A sample is weighted so that rare
+        answers, wins among them, are as likely as common ones.
+        """
+        pairs_left = self.pairs - secret_index * self.guesses_per_secret
+        count = min(self.guesses_per_secret, pairs_left)
         if count == len(scores):
             return codes_of(self.protocol.game).all
-        totals = np.bincount(scores, self.weights).astype(np.float32)
-        return weighted_draw(self.weights / totals.take(scores), count, [self.seed, number])
+        total_weight_by_score = np.bincount(scores, self.code_weights).astype(np.float32)
+        weights = self.code_weights / total_weight_by_score.take(scores)
+        return weighted_sample(weights, count, seed=[self.seed, secret_index])
 
     def seconds_on_device(self) -> float:
-        """For a guess: the mean of a small sample, with the keying left out."""
-        protocol, chance, profiler = self.protocol, random.Random(self.seed), Profiler()
-        secrets = chance.choices(self.secrets, k=TIMED_GUESSES)
-        for count, secret in enumerate(secrets, 1):
-            calc = protocol.calculator(secret)
-            shown(calc, protocol.keys(protocol.secret_keys, secret))
-            calc.observers.append(profiler)
-            guess = protocol.keys(protocol.guess_keys, protocol.game.draw(chance))
-            if shown(calc, guess) == NO_STOP or count == len(secrets):
-                break
-        return device_seconds(profiler.paths, protocol.program.code, protocol.program.model) / count
+        """Play a few random guesses, and return the mean time of one on the real device.
 
-    def check(self, number: int) -> Tally:
-        """Play the guesses of this job's nth secret."""
-        protocol, codes, keyed = self.protocol, codes_of(self.protocol.game), self.secrets[number]
-        calc = protocol.calculator(keyed)
-        start = shown(calc, protocol.keys(protocol.secret_keys, keyed))
-        secret = protocol.hidden(calc, keyed)
-        if not protocol.accepted(start) or protocol.game.fault(secret):
-            hangs = int(start == NO_STOP)
-            return Tally(1, pairs=1, mismatches=1, hangs=hangs, failure=[keyed, codes.text(0)])
-        index = codes.index(secret)
-        scores = codes.scores(index)
-        guesses = self.guesses_at(number, scores)
-        for guess in guesses[number % 7 :: len(guesses) // 4 + 1]:
-            if codes.answer(scores[guess]) != score(secret, codes.text(guess)):
-                raise AssertionError(
-                    f"the reference engines differ on {secret} {codes.text(guess)}"
-                )
-        results = self.engine.press(calc.state, self.keys.take(guesses, 0), protocol.max_steps, [0])
-        outcomes, steps, _, actual = results.T
-        guesses = guesses[: len(results)]
-        right = self.right.take(scores.take(guesses))
-        differs = (right != ANYTHING) & ((right != actual) | (outcomes == rows.ERROR))
-        wrong = guesses[differs | (outcomes == rows.ENDLESS)]
+        The time to key a guess in is left out. A guess that hangs ends the sample.
+        """
+        protocol = self.protocol
+        rng = random.Random(self.seed)
+        profiler = Profiler()
+        guess_count = 0
+        for secret in rng.choices(self.secrets, k=TIMED_GUESSES):
+            calc, _ = key_in_secret(protocol, secret)
+            calc.observers.append(profiler)
+            display = shown(calc, protocol.keys(protocol.guess_keys, protocol.game.draw(rng)))
+            guess_count += 1
+            if display == NO_STOP:
+                break
+        seconds = device_seconds(profiler.paths, protocol.program.code, protocol.program.model)
+        return seconds / guess_count
+
+    def check(self, secret_index: int) -> Tally:
+        """Play the guesses of the job's nth secret in bulk, and return their tally.
+
+        If the program refuses the secret, or draws an invalid one, that is one failed pair.
+        """
+        protocol = self.protocol
+        codes = codes_of(protocol.game)
+        secret_or_seed = self.secrets[secret_index]
+        calc, display = key_in_secret(protocol, secret_or_seed)
+        secret = protocol.hidden(calc, secret_or_seed)
+        if not protocol.accepted(display) or protocol.game.fault(secret):
+            hangs = 1 if display == NO_STOP else 0
+            failure = [secret_or_seed, codes.text(0)]
+            return Tally(secrets=1, pairs=1, mismatches=1, hangs=hangs, failure=failure)
+
+        code_index = codes.index(secret)
+        scores = codes.scores(code_index)
+        guesses = self.choose_guesses(secret_index, scores)
+        stride = len(guesses) // SPOT_CHECKS + 1
+        self.cross_check(secret, guesses[secret_index % SPOT_CHECK_OFFSETS :: stride], scores)
+
+        keys = self.guess_key_rows.take(guesses, axis=0)
+        results = self.engine.press(calc.state, keys, protocol.max_steps, [X_REGISTER])
+        guesses = guesses[: len(results)]  # the engine gives up after the first hang
+        wrong_guesses = guesses[self.is_wrong(results, scores.take(guesses))]
+        has_repeats = codes.repeated.take(guesses) | codes.repeated[code_index]
+        steps = results[:, rows.STEPS]
         return Tally(
             secrets=1,
             pairs=len(guesses),
-            mismatches=len(wrong),
-            hangs=int(outcomes[-1] == rows.ENDLESS),
-            repeats=int(np.count_nonzero(codes.repeated.take(guesses) | codes.repeated[index])),
+            mismatches=len(wrong_guesses),
+            hangs=1 if results[-1, rows.OUTCOME] == rows.ENDLESS else 0,
+            repeats=int(np.count_nonzero(has_repeats)),
             steps=int(steps.sum()),
             most_steps=int(steps.max()),
-            failure=[keyed, codes.text(wrong[0])] if len(wrong) else [],
+            failure=[secret_or_seed, codes.text(wrong_guesses[0])] if len(wrong_guesses) else [],
         )
+
+    def cross_check(self, secret: str, guesses: Indices, scores: Scores) -> None:
+        """Raise AssertionError if the array code and the plain rules score a guess differently."""
+        codes = codes_of(self.protocol.game)
+        for index in guesses:
+            guess = codes.text(index)
+            if codes.answer(scores[index]) != score(secret, guess):
+                raise AssertionError(f"the reference engines differ on {secret} {guess}")
+
+    def is_wrong(self, results: Numbers, true_scores: Scores) -> NDArray[np.bool_]:
+        """Return, for each row of the engine's results, whether that guess was answered wrongly.
+
+        A hang is always wrong. So is ЕГГОГ or another number, unless that score may show anything.
+        """
+        outcomes = results[:, rows.OUTCOME]
+        expected = self.display_by_score.take(true_scores)
+        differs = (results[:, rows.VALUES] != expected) | (outcomes == rows.ERROR)
+        hangs = outcomes == rows.ENDLESS
+        wrong: NDArray[np.bool_] = (differs & (expected != ANY_DISPLAY)) | hangs
+        return wrong

@@ -1,11 +1,11 @@
-"""An exhaustive run's progress, on disk."""
+"""The file in which an exhaustive run keeps its progress, so that it can resume."""
 
 import hashlib
 import json
 import re
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import CalcError
 from ..files import changing, read_file, remove_file, write_file
@@ -15,80 +15,130 @@ from ..logika.rules import Game
 from .pairs import Tally
 
 VERSION = 2
+# Version 1 saved only the first six options. It implied the next two: no --win, and the MK-61.
+VERSION_1_OPTION_COUNT = 6
+VERSION_1_IMPLIED_OPTIONS = ["", "mk61"]
+
+_FILE_START = re.compile(r'\s*\{\s*"version": *\d+,\s*"sha256"')  # {"version": 2, "sha256"
+
+
+class SavedProgress(NamedTuple):
+    """What earlier runs have played, and the time that they took."""
+
+    tally: Tally
+    seconds: float
 
 
 def fingerprint(code: bytes) -> str:
+    """Return the SHA-256 hash of a program's bytes, in hex."""
     return hashlib.sha256(code).hexdigest()
 
 
-def options_of(protocol: GameProtocol) -> list[object]:
-    """Progress counts only for the same game, keys and set-up. Version 1 had the first six."""
-    game, program = protocol.game, protocol.program
-    keys = [protocol.secret_keys, protocol.guess_keys, protocol.answer, protocol.max_steps]
-    setup = [[each.kind, each.target, each.data.hex(), each.number] for each in program.setup]
-    return [game.name, game.digits, *keys, protocol.win, program.model.name, *setup]
+def options_to_save(protocol: GameProtocol) -> list[object]:
+    """Return the settings for which progress counts: the game, keys, answers, model and set-up.
+
+    The order of the list is a part of the file's format.
+    """
+    program = protocol.program
+    setup = [
+        [action.kind, action.target, action.data.hex(), action.number] for action in program.setup
+    ]
+    return [
+        protocol.game.name,
+        protocol.game.digits,
+        protocol.secret_keys,
+        protocol.guess_keys,
+        protocol.answer,
+        protocol.max_steps,
+        protocol.win,
+        program.model.name,
+        *setup,
+    ]
 
 
 def has_same_options(data: dict[str, Any], protocol: GameProtocol) -> bool:
-    options = options_of(protocol)
-    if data["version"] == 1:
-        return bool(data["options"][:6] == options[:6] and options[6:8] == ["", "mk61"])
-    return bool(data["options"] == options)
+    """Return whether a progress file's data was saved with this protocol's options."""
+    options = options_to_save(protocol)
+    if data["version"] != 1:
+        return bool(data["options"] == options)
+    count = VERSION_1_OPTION_COUNT
+    if data["options"][:count] != options[:count]:
+        return False
+    return options[count : count + len(VERSION_1_IMPLIED_OPTIONS)] == VERSION_1_IMPLIED_OPTIONS
 
 
-def is_progress(path: Path) -> bool:
-    """Whole, or cut short."""
+def is_progress_file(path: Path) -> bool:
+    """Return whether the file can be read and starts as a progress file does, even if cut short."""
     try:
-        return bool(re.match(r'\s*\{\s*"version": *\d+,\s*"sha256"', read_file(path)))
+        return bool(_FILE_START.match(read_file(path)))
     except CalcError:
         return False
 
 
-def discard(path: Path, is_own_place: bool = False) -> None:
-    """In our own folder it may be anything, since it can only be damaged progress."""
-    remove_file(path, None if is_own_place else is_progress)
+def discard(path: Path, is_in_state_folder: bool = False) -> None:
+    """Delete the progress file, if it exists. Raise CalcError if it holds something else.
+
+    In calcvm's own state folder it is deleted whatever it holds, which can only be damage.
+    """
+    remove_file(path, None if is_in_state_folder else is_progress_file)
 
 
 def save(path: Path, protocol: GameProtocol, tally: Tally, seconds: float) -> None:
+    """Write the progress as JSON. Raise CalcError if that fails or would replace another file."""
     data = {
         "version": VERSION,
         "sha256": fingerprint(protocol.program.code),
-        "options": options_of(protocol),
+        "options": options_to_save(protocol),
         "tally": asdict(tally),
         "seconds": seconds,
     }
-    write_file(path, json.dumps(data, indent=1) + "\n", is_progress)
+    write_file(path, json.dumps(data, indent=1) + "\n", is_progress_file)
 
 
-def load(path: Path, protocol: GameProtocol) -> tuple[Tally, float]:
-    with changing(path, is_progress) as real:  # better refused now than at the first save
-        if not real.exists() or not real.stat().st_size:
-            return Tally(), 0.0
+def load(path: Path, protocol: GameProtocol) -> SavedProgress:
+    """Return the progress that the file holds; zero progress if it is missing or empty.
+
+    Raise CalcError if it could not be saved to later, is damaged, or belongs to another run.
+    """
+    with changing(path, is_progress_file) as real_path:  # better refused now than at the first save
+        if not real_path.exists() or not real_path.stat().st_size:
+            return SavedProgress(Tally(), 0.0)
     advice = tr("use --restart to discard it, or --progress to name another file")
+    damaged = CalcError(tr("the progress in {path} is damaged", path=path), advice)
     try:
         data = json.loads(read_file(path))
-        if data["version"] > VERSION:
-            raise CalcError(tr("{path} is from a newer calcvm", path=path), advice)
-        if data["sha256"] != fingerprint(protocol.program.code):
-            raise CalcError(
-                tr("the progress in {path} was made for other bytes", path=path), advice
-            )
-        if not has_same_options(data, protocol):
-            raise CalcError(
-                tr("the progress in {path} was made for other options", path=path), advice
-            )
+        if reason := why_not_resumable(data, path, protocol):
+            raise CalcError(reason, advice)
         tally = Tally(**data["tally"])
-        if is_sound(tally, protocol.game):
-            return tally, float(data["seconds"])
+        if not is_consistent(tally, protocol.game):
+            raise damaged
+        return SavedProgress(tally, float(data["seconds"]))
     except (ValueError, KeyError, TypeError, RecursionError):
-        pass
-    raise CalcError(tr("the progress in {path} is damaged", path=path), advice)
+        raise damaged from None
 
 
-def is_sound(tally: Tally, game: Game) -> bool:
-    *counts, failure = asdict(tally).values()
-    if not all(type(count) is int and count >= 0 for count in counts) or tally.secrets > game.size:
+def why_not_resumable(data: dict[str, Any], path: Path, protocol: GameProtocol) -> str:
+    """Return a message if the data is of a newer version, or of other bytes or options; else ""."""
+    if data["version"] > VERSION:
+        return tr("{path} is from a newer calcvm", path=path)
+    if data["sha256"] != fingerprint(protocol.program.code):
+        return tr("the progress in {path} was made for other bytes", path=path)
+    if not has_same_options(data, protocol):
+        return tr("the progress in {path} was made for other options", path=path)
+    return ""
+
+
+def is_consistent(tally: Tally, game: Game) -> bool:
+    """Return whether a tally that was read from a file could be that of an exhaustive run.
+
+    Its counts must be whole and not negative. With mismatches it must name a valid failing pair;
+    without any, every secret must have had every guess.
+    """
+    counts = [count for name, count in asdict(tally).items() if name != "failure"]
+    if not all(type(count) is int and count >= 0 for count in counts):
+        return False
+    if tally.secrets > game.size:
         return False
     if tally.mismatches:
-        return len(failure) == 2 and not any(map(game.fault, failure))
-    return not failure and tally.pairs == tally.secrets * game.size
+        return len(tally.failure) == 2 and not any(map(game.fault, tally.failure))
+    return not tally.failure and tally.pairs == tally.secrets * game.size

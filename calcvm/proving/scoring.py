@@ -1,4 +1,4 @@
-"""A codemaker program against the reference engine: whole games, then pairs."""
+"""The proof of a codemaker program: whole games, the variety of its secrets, and then pairs."""
 
 import random
 import time
@@ -9,118 +9,216 @@ from pathlib import Path
 
 from ..batch.runner import MOST_HANGS, in_order
 from ..errors import CalcError
-from ..games.protocol import GameProtocol, shown
+from ..games.protocol import GameProtocol
 from ..language import tr
 from ..output import caution
 from . import progress
-from .pairs import Job, Tally
-from .sittings import SEEDS, Mismatch, check, check_seeded, simplest, whole_games
-from .variety import Variety, variety_of
+from .pairs import Job, Tally, key_in_secret
+from .variety import Variety, measure_variety
+from .whole_games import (
+    SEEDS,
+    Mismatch,
+    play_seeded_game,
+    play_series,
+    random_series,
+    shrink_failing_pair,
+)
 
-SITTINGS = 12
+SERIES_COUNT = 12  # of three games each
 SEEDED_GAMES = 12
-DRAWS = 64  # seeds, to judge how the secrets vary
+VARIETY_SEEDS = 64  # to judge how the secrets vary
 SAVE_EVERY = 5.0  # seconds
 
 
 @dataclass
-class ScoringProof:
-    tally: Tally
-    games: int
-    failed_games: int
-    mismatch: Mismatch | None
-    seconds: float
-    variety: Variety | None  # if it draws its own secrets
-    fails_only_on_invalid: bool
+class CodemakerProof:
+    """The results of verifying a codemaker."""
+
+    tally: Tally  # of the pairs
+    games: int  # whole games played
+    failed_games: int  # too little variety in the secrets counts as one
+    mismatch: Mismatch | None  # the simplest one found
+    seconds: float  # with those of the runs that this one resumes
+    variety: Variety | None  # if the program draws its own secrets
+    fails_only_on_invalid: bool  # it fails, but only by not refusing invalid guesses
 
 
-def keep(path: Path, protocol: GameProtocol, tally: Tally, seconds: float) -> None:
-    """Windows refuses while another program has the file open, and the next save may work."""
-    try:
-        progress.save(path, protocol, tally, seconds)
-    except CalcError as error:
-        caution(tr("progress is not saved this time: {error}", error=error))
+class ResumableTally:
+    """The running tally of pairs and its clock, kept in a progress file if there is a `path`."""
+
+    def __init__(self, path: Path | None, protocol: GameProtocol) -> None:
+        """Start from the progress in the file, or from zero if there is none."""
+        self.path = path
+        self.protocol = protocol
+        self.tally, earlier_seconds = progress.load(path, protocol) if path else (Tally(), 0.0)
+        self.last_save_time = time.monotonic()
+        self.start_time = self.last_save_time - earlier_seconds
+
+    @property
+    def seconds(self) -> float:
+        """The time spent so far, with that of the earlier runs."""
+        return time.monotonic() - self.start_time
+
+    def save_if_due(self) -> None:
+        """Save the progress if SAVE_EVERY seconds have passed since the last save."""
+        if time.monotonic() > self.last_save_time + SAVE_EVERY:
+            self.save()
+
+    def save(self) -> None:
+        """Write the progress file, if there is one. A failure is only a warning.
+
+        Windows refuses while another program has the file open, and the next save may work.
+        """
+        if not self.path:
+            return
+        self.last_save_time = time.monotonic()
+        try:
+            progress.save(self.path, self.protocol, self.tally, self.seconds)
+        except CalcError as error:
+            caution(tr("progress is not saved this time: {error}", error=error))
+
+    def discard_file(self) -> None:
+        """Delete the progress file, if there is one. Ignore a failure: the result matters more."""
+        if self.path:
+            with suppress(CalcError):
+                progress.discard(self.path)
 
 
 def verify_codemaker(
     job: Job,
     cores: int = 1,
-    resume: Path | None = None,
+    progress_path: Path | None = None,
     on_progress: Callable[[int], object] = lambda pairs: None,
-) -> ScoringProof:
-    """Progress is kept in the file `resume`, also on Ctrl-C, and removed at the end."""
-    protocol = job.protocol
-    tally, earlier = progress.load(resume, protocol) if resume else (Tally(), 0.0)
-    saved = time.monotonic()
-    started = saved - earlier
-    games, failed = play_whole_games(job)
-    variety, failed_draws = drawn_secrets(job)
-    only_invalid = all(is_invalid_guess(each, protocol) for each in failed + failed_draws)
-    failed += [each for each in failed_draws if each not in failed]
-    numbers = range(tally.secrets, len(job.secrets))
-    try:
-        with closing(in_order(job.check, numbers, job.engine, cores)) as parts:
-            for part in parts:
-                part.add(tally)
-                tally = part  # in one step, so that Ctrl-C cannot save half a sum
-                on_progress(tally.pairs)
-                if tally.hangs >= MOST_HANGS:
-                    break
-                if resume and time.monotonic() > saved + SAVE_EVERY:
-                    saved = time.monotonic()
-                    keep(resume, protocol, tally, saved - started)
-    except (KeyboardInterrupt, CalcError):
-        if resume:
-            keep(resume, protocol, tally, time.monotonic() - started)
-        raise
-    if resume:
-        with suppress(CalcError):  # the result matters more
-            progress.discard(resume)
-    mismatch = min(failed, key=lambda mismatch: len(mismatch.keys), default=None)
-    if tally.failure:
-        mismatch = simplest(protocol, *tally.failure)
-        if mismatch is None:
-            raise AssertionError(f"the {job.engine.name} machine alone fails on {tally.failure}")
-    seconds, only_invalid = time.monotonic() - started, only_invalid and not tally.mismatches
-    return ScoringProof(
-        tally, games, len(failed), mismatch, seconds, variety, bool(failed) and only_invalid
+) -> CodemakerProof:
+    """Play whole games, check the variety of the secrets, play the job's pairs; return the results.
+
+    If `progress_path` is given, the pairs resume from that file. It is saved now and then and on
+    Ctrl-C, and deleted at the end. `on_progress` gets the count of pairs after each secret.
+    """
+    running = ResumableTally(progress_path, job.protocol)
+    game_count, game_mismatches = play_whole_games(job)
+    variety, variety_mismatch = check_secret_variety(job)
+    if variety_mismatch and variety_mismatch not in game_mismatches:
+        game_mismatches.append(variety_mismatch)
+    play_pairs(job, running, cores, on_progress)
+    running.discard_file()
+
+    tally = running.tally
+    mismatch = mismatch_to_report(job, tally, game_mismatches)
+    only_games_fail = bool(game_mismatches) and not tally.mismatches
+    all_at_invalid_guesses = all(
+        is_at_invalid_guess(game_mismatch, job.protocol) for game_mismatch in game_mismatches
+    )
+    return CodemakerProof(
+        tally=tally,
+        games=game_count,
+        failed_games=len(game_mismatches),
+        mismatch=mismatch,
+        seconds=running.seconds,
+        variety=variety,
+        fails_only_on_invalid=only_games_fail and all_at_invalid_guesses,
     )
 
 
+def play_pairs(
+    job: Job, running: ResumableTally, cores: int, on_progress: Callable[[int], object]
+) -> None:
+    """Play the job's secrets that are not yet in the running tally, and add their counts to it.
+
+    Too many hangs end it early. Progress is saved now and then, and on Ctrl-C or a CalcError.
+    """
+    secret_indexes = range(running.tally.secrets, len(job.secrets))
+    try:
+        with closing(in_order(job.check, secret_indexes, job.engine, cores)) as secret_tallies:
+            for secret_tally in secret_tallies:
+                # One assignment, so that Ctrl-C cannot save half of a sum.
+                running.tally = running.tally + secret_tally
+                on_progress(running.tally.pairs)
+                if running.tally.hangs >= MOST_HANGS:
+                    break
+                running.save_if_due()
+    except (KeyboardInterrupt, CalcError):
+        running.save()
+        raise
+
+
+def mismatch_to_report(job: Job, tally: Tally, game_mismatches: list[Mismatch]) -> Mismatch | None:
+    """Return the failing pair, shrunk; or else the failed game with the shortest keys; or None.
+
+    Raise AssertionError if the pair failed in bulk but passes when it is replayed key by key.
+    """
+    if not tally.failure:
+        return min(game_mismatches, key=lambda mismatch: len(mismatch.keys), default=None)
+    secret, guess = tally.failure
+    mismatch = shrink_failing_pair(job.protocol, secret, guess)
+    if mismatch is None:
+        raise AssertionError(f"the {job.engine.name} machine alone fails on {tally.failure}")
+    return mismatch
+
+
 def play_whole_games(job: Job) -> tuple[int, list[Mismatch]]:
-    """How many were played, and a mismatch for each that failed."""
+    """Play random series of games, and seeded games if the program can draw its own secret.
+
+    Return how many games were played, and a mismatch for each one that failed.
+    """
     protocol = job.protocol
-    sittings = list(whole_games(protocol, job.seed, SITTINGS))
-    seeds = random.Random(job.seed).sample(SEEDS, SEEDED_GAMES) if protocol.seed_label else []
-    failed = [mismatch for scripts in sittings for mismatch in check(protocol, scripts)]
-    outcomes = (check_seeded(protocol, seed) for seed in seeds)
-    failed += [outcome for outcome in outcomes if isinstance(outcome, Mismatch)]
-    return sum(map(len, sittings)) + len(seeds), failed
+    game_count = 0
+    mismatches = []
+    for scripts in random_series(protocol, job.seed, SERIES_COUNT):
+        game_count += len(scripts)
+        mismatches += play_series(protocol, scripts)
+    if protocol.seed_label:
+        for seed in random.Random(job.seed).sample(SEEDS, SEEDED_GAMES):
+            game_count += 1
+            outcome = play_seeded_game(protocol, seed)
+            if isinstance(outcome, Mismatch):
+                mismatches.append(outcome)
+    return game_count, mismatches
 
 
-def is_invalid_guess(mismatch: Mismatch, protocol: GameProtocol) -> bool:
-    return mismatch.guess[-1:].isdigit() and bool(protocol.game.fault(mismatch.guess))
+def is_at_invalid_guess(mismatch: Mismatch, protocol: GameProtocol) -> bool:
+    """Return whether the mismatch is in the answer to a guess that is not a valid code."""
+    has_guess = mismatch.guess[-1:].isdigit()  # before the first guess, it is a phrase
+    return has_guess and bool(protocol.game.fault(mismatch.guess))
 
 
-def drawn_secrets(job: Job) -> tuple[Variety | None, list[Mismatch]]:
-    """With a mismatch if they hardly vary, or if one of these games fails."""
-    protocol, secrets, keys = job.protocol, [], ""
-    if not protocol.seed_label and not protocol.secret_from:
-        return None, []
-    for seed in random.Random(job.seed).sample(SEEDS, DRAWS):
-        if protocol.secret_from:
-            calc, keys = (
-                protocol.calculator(str(seed)),
-                protocol.keys(protocol.secret_keys, str(seed)),
-            )
-            shown(calc, keys)
-            outcome: Mismatch | str = protocol.hidden(calc, str(seed))
-        else:
-            outcome, keys = check_seeded(protocol, seed), protocol.seed_keys(seed)
-        if isinstance(outcome, Mismatch) or protocol.game.fault(outcome):
-            return None, [outcome] if isinstance(outcome, Mismatch) else []
-        secrets.append(outcome)
-    variety = variety_of(secrets, protocol.game)
-    expected, actual = tr("a secret that varies with the seed"), tr("it hardly varies")
-    mismatch = Mismatch(secrets[-1], tr("(none yet)"), expected, actual, keys)
-    return variety, [mismatch] if variety.hardly_varies else []
+def check_secret_variety(job: Job) -> tuple[Variety | None, Mismatch | None]:
+    """Measure how the program's own secrets vary over some seeds; return that and any mismatch.
+
+    The variety is None if the program draws no secrets, if a seeded game fails (a mismatch), or
+    if a secret is not a valid code (no mismatch here). Too little variety is a mismatch.
+    """
+    protocol = job.protocol
+    draws_own_secret = protocol.seed_label or protocol.secret_from
+    if not draws_own_secret:
+        return None, None
+    secrets = []
+    for seed in random.Random(job.seed).sample(SEEDS, VARIETY_SEEDS):
+        secret, keys = find_drawn_secret(protocol, seed)
+        if isinstance(secret, Mismatch):
+            return None, secret
+        if protocol.game.fault(secret):
+            return None, None
+        secrets.append(secret)
+    variety = measure_variety(secrets, protocol.game)
+    if not variety.hardly_varies:
+        return variety, None
+    return variety, Mismatch(
+        secret=secrets[-1],
+        guess=tr("(none yet)"),
+        expected=tr("a secret that varies with the seed"),
+        actual=tr("it hardly varies"),
+        keys=keys,
+    )
+
+
+def find_drawn_secret(protocol: GameProtocol, seed: int) -> tuple[Mismatch | str, str]:
+    """Return the secret that the program draws from `seed`, and the keys that seed it.
+
+    It is read from the registers if they are known. Otherwise it is deduced by playing a game,
+    and a Mismatch takes its place if that game fails.
+    """
+    if not protocol.secret_from:
+        return play_seeded_game(protocol, seed), protocol.seed_keys(seed)
+    calc, _ = key_in_secret(protocol, str(seed))
+    return protocol.hidden(calc, str(seed)), protocol.keys(protocol.secret_keys, str(seed))

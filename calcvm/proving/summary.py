@@ -1,118 +1,188 @@
-"""What a verification of a game found, as figures for JSON and as rows of text."""
+"""What the verification of a game found, as figures for JSON and as rows of text.
+
+`program_arguments` are the words that name and load the program on a command line, as the user
+gave them. The first is the program's name.
+"""
 
 from ..batch.runner import MOST_HANGS
-from ..comparing.report import Report, commands_for, mismatch_rows
+from ..comparing.report import (
+    Report,
+    ReportRow,
+    device_time_row,
+    mismatch_rows,
+    reproduction_commands,
+)
 from ..games.protocol import GameProtocol
 from ..language import tr
 from ..output import duration
-from .guessing import GuessingProof
-from .pairs import Job
+from .guessing import BreakerProof
+from .pairs import Job, Tally
 from .progress import fingerprint
-from .scoring import ScoringProof
-from .sittings import Mismatch
+from .scoring import CodemakerProof
 from .variety import Variety
+from .whole_games import Mismatch
+
+SUSPECT_MISMATCH_SHARE = 0.9  # if so many pairs fail, the options are likelier wrong than the code
 
 
-def codemaker_report(words: list[str], job: Job, result: ScoringProof) -> Report:
-    tally, protocol = result.tally, job.protocol
-    everything, mean = protocol.game.size**2, tally.steps / tally.pairs
+def codemaker_report(program_arguments: list[str], job: Job, proof: CodemakerProof) -> Report:
+    """Return the whole report on a codemaker. A few more guesses are played, to time them."""
+    seconds_per_guess = job.seconds_on_device()
+    body = Report(
+        codemaker_figures(job, proof, seconds_per_guess),
+        codemaker_rows(job, proof, seconds_per_guess),
+    )
+    return with_heading_and_mismatch(program_arguments, job.protocol, body, proof.mismatch)
+
+
+def codemaker_figures(
+    job: Job, proof: CodemakerProof, seconds_per_guess: float
+) -> dict[str, object]:
+    """Return a codemaker's counts and times, as members of the JSON report."""
+    tally = proof.tally
     figures: dict[str, object] = {
         "pairs": tally.pairs,
-        "mismatches": tally.mismatches + result.failed_games,
-        "exhaustive": tally.pairs == everything,
+        "mismatches": tally.mismatches + proof.failed_games,
+        "exhaustive": tally.pairs == job.protocol.game.size**2,
         "engine": job.engine.name,
-        "games": result.games,
-        "failed_games": result.failed_games,
-        "mean_instructions": round(mean, 2),
+        "games": proof.games,
+        "failed_games": proof.failed_games,
+        "mean_instructions": round(tally.steps / tally.pairs, 2),
         "most_instructions": tally.most_steps,
-        "seconds": round(result.seconds, 1),
+        "seconds": round(proof.seconds, 1),
+        "device_seconds": round(seconds_per_guess, 1),
     }
-    seconds = job.seconds_on_device()
-    figures["device_seconds"] = round(seconds, 1)
-    if result.variety:
-        figures["secrets"] = result.variety._asdict()
-    covered: str = tr("all {count:,}", count=everything)
-    if tally.pairs < everything:
-        values = {"count": tally.pairs, "total": everything, "secrets": tally.secrets}
-        covered = tr("{count:,} of {total:,}, with {secrets:secret|secrets}", **values)
-        covered += " " + tr("(seed {seed})", seed=job.seed)
+    if proof.variety:
+        figures["secrets"] = proof.variety._asdict()
+    return figures
+
+
+def codemaker_rows(job: Job, proof: CodemakerProof, seconds_per_guess: float) -> list[ReportRow]:
+    """Return a codemaker's rows of text: pairs, games, secrets, speed, mismatches and hints."""
+    tally = proof.tally
+    games = str(proof.games)
+    if job.protocol.refuses:
+        games = tr("{count}, with invalid guesses", count=proof.games)
+    instructions = tr(
+        "{mean:.1f} a guess on average, {most} at most",
+        mean=tally.steps / tally.pairs,
+        most=tally.most_steps,
+    )
+    mismatches = tr(
+        "{pairs:,} in pairs, {games} in whole games",
+        pairs=tally.mismatches,
+        games=proof.failed_games,
+    )
+    return [
+        *pair_rows(job, tally),
+        (tr("whole games"), games),
+        *variety_rows(proof.variety),
+        (tr("instructions"), instructions),
+        device_time_row(seconds_per_guess),
+        (tr("engine"), f"{job.engine.name}, {duration(proof.seconds)}"),
+        (tr("mismatches"), mismatches),
+        *hint_rows(job.protocol, proof),
+    ]
+
+
+def pair_rows(job: Job, tally: Tally) -> list[ReportRow]:
+    """Return rows on how many pairs were played, how many repeat a colour, and an early stop."""
+    all_pairs = job.protocol.game.size**2
+    if tally.pairs < all_pairs:
+        count = tr(
+            "{count:,} of {total:,}, with {secrets:secret|secrets}",
+            count=tally.pairs,
+            total=all_pairs,
+            secrets=tally.secrets,
+        )
+        played = count + " " + tr("(seed {seed})", seed=job.seed)
+    else:
+        played = tr("all {count:,}", count=all_pairs)
     repeats = tr("{share:.0%} of them have a repeated colour", share=tally.repeats / tally.pairs)
-    rows: list[tuple[str, object]] = [(tr("pairs"), covered), ("", repeats)]
+    rows: list[ReportRow] = [(tr("pairs"), played), ("", repeats)]
     if tally.hangs >= MOST_HANGS:
         rows.append(("", tr("stopped short: the program fails to answer")))
-    games = tr("{count}, with invalid guesses", count=result.games)
-    effort = tr("{mean:.1f} a guess on average, {most} at most", mean=mean, most=tally.most_steps)
-    values = {"pairs": tally.mismatches, "games": result.failed_games}
-    rows += [
-        (tr("whole games"), games if protocol.refuses else result.games),
-        *variety_rows(result.variety),
-        (tr("instructions"), effort),
-        (tr("on the device"), tr("{times} a move", times=duration(seconds))),
-        (tr("engine"), f"{job.engine.name}, {duration(result.seconds)}"),
-        (tr("mismatches"), tr("{pairs:,} in pairs, {games} in whole games", **values)),
-    ]
-    if result.fails_only_on_invalid:
-        rows.append(("", tr("only invalid guesses fail; --no-input-check leaves them out")))
-    if protocol.right(protocol.game.win, 1) is None:
-        rows.append(("", tr("a win may show anything; --win says what it must show")))
-    if tally.mismatches >= 0.9 * tally.pairs:
-        doubt = tr("almost all pairs fail: the keys or the template are the likely cause")
-        rows.append(("", doubt))
-    return concluded(words, protocol, Report(figures, rows), result.mismatch)
+    return rows
 
 
-def variety_rows(variety: Variety | None) -> list[tuple[str, object]]:
+def variety_rows(variety: Variety | None) -> list[ReportRow]:
+    """Return two rows on how the program's own secrets vary; none if that was not measured."""
     if variety is None:
         return []
-    codes = tr(
-        "{different} different from {seeds} seeds; chance gives {by_chance:.0f}",
-        **variety._asdict(),
-    )
-    places = tr("each colour in each place {rarest} to {commonest} times", **variety._asdict())
+    fields = variety._asdict()
+    codes = tr("{different} different from {seeds} seeds; chance gives {by_chance:.0f}", **fields)
+    places = tr("each colour in each place {rarest} to {commonest} times", **fields)
     return [(tr("secrets"), codes), ("", places)]
 
 
-def breaker_report(words: list[str], protocol: GameProtocol, record: GuessingProof) -> Report:
-    won, worst = record.lengths.total(), max(record.lengths, default=0)
-    mean = sum(length * count for length, count in record.lengths.items()) / max(won, 1)
-    steps, seconds = record.steps / record.moves, record.seconds / record.moves
-    by_length = [record.lengths[length] for length in range(1, worst + 1)]
+def hint_rows(protocol: GameProtocol, proof: CodemakerProof) -> list[ReportRow]:
+    """Return an unlabelled row for each hint that applies about options the user may need."""
+    hints = []
+    if proof.fails_only_on_invalid:
+        hints.append(tr("only invalid guesses fail; --no-input-check leaves them out"))
+    if protocol.right(protocol.game.win, turn=1) is None:
+        hints.append(tr("a win may show anything; --win says what it must show"))
+    if proof.tally.mismatches >= SUSPECT_MISMATCH_SHARE * proof.tally.pairs:
+        hints.append(tr("almost all pairs fail: the keys or the template are the likely cause"))
+    return [("", hint) for hint in hints]
+
+
+def breaker_report(
+    program_arguments: list[str], protocol: GameProtocol, proof: BreakerProof
+) -> Report:
+    """Return the whole report on a codebreaker: its wins, their lengths, its speed, a mismatch."""
+    wins = proof.wins_by_length
+    won = wins.total()
+    worst = max(wins, default=0)
+    mean = sum(length * count for length, count in wins.items()) / max(won, 1)
+    by_length = [wins[length] for length in range(1, worst + 1)]
+    steps_per_move = proof.steps / proof.moves
+    seconds_per_move = proof.device_seconds / proof.moves
     figures: dict[str, object] = {
-        "pairs": record.moves - won,
-        "mismatches": record.lost,
+        "pairs": proof.moves - won,  # the move that reports a win makes no guess
+        "mismatches": proof.lost,
         "exhaustive": True,
         "engine": "plain",
         "games": protocol.game.size,
         "mean": round(mean, 4),
         "worst": worst,
         "by_length": by_length,
-        "most_instructions": record.most_steps,
-        "mean_instructions": round(steps, 2),
-        "device_seconds": round(seconds, 1),
+        "most_instructions": proof.most_steps,
+        "mean_instructions": round(steps_per_move, 2),
+        "device_seconds": round(seconds_per_move, 1),
     }
-    rows: list[tuple[str, object]] = [
+    instructions = tr(
+        "{mean:.1f} a move on average, {most} at most", mean=steps_per_move, most=proof.most_steps
+    )
+    rows: list[ReportRow] = [
         (tr("games won"), tr("{count:,} of {total:,}", count=won, total=protocol.game.size)),
         (tr("guesses"), tr("{mean:.3f} on average, {worst} at worst", mean=mean, worst=worst)),
         (tr("by length"), " ".join(map(str, by_length))),
-        (
-            tr("instructions"),
-            tr("{mean:.1f} a move on average, {most} at most", mean=steps, most=record.most_steps),
-        ),
-        (tr("on the device"), tr("{times} a move", times=duration(seconds))),
+        (tr("instructions"), instructions),
+        device_time_row(seconds_per_move),
     ]
-    return concluded(words, protocol, Report(figures, rows), record.mismatch)
+    body = Report(figures, rows)
+    return with_heading_and_mismatch(program_arguments, protocol, body, proof.mismatch)
 
 
-def concluded(
-    words: list[str], protocol: GameProtocol, body: Report, mismatch: Mismatch | None
+def with_heading_and_mismatch(
+    program_arguments: list[str], protocol: GameProtocol, body: Report, mismatch: Mismatch | None
 ) -> Report:
-    code, game = protocol.program.code, protocol.game
-    figures = body.figures | {"game": game.name, "sha256": fingerprint(code)}
-    values = {"name": words[0], "count": len(code), "game": game.name, "digits": game.digits}
-    title = tr("{name}, {count:step|steps}, as {game} with digits {digits}", **values)
-    rows = [(tr("program"), title), ("sha256", figures["sha256"]), *body.rows]
+    """Return a report with the program's name and hash before `body`, and any mismatch after it."""
+    program = protocol.program
+    game = protocol.game
+    sha256 = fingerprint(program.code)
+    title = tr(
+        "{name}, {count:step|steps}, as {game} with digits {digits}",
+        name=program_arguments[0],
+        count=len(program.code),
+        game=game.name,
+        digits=game.digits,
+    )
+    figures = body.figures | {"game": game.name, "sha256": sha256}
+    rows = [(tr("program"), title), ("sha256", sha256), *body.rows]
     if mismatch:
-        commands = commands_for(words, protocol.program, mismatch.keys, mismatch.seed)
+        commands = reproduction_commands(program_arguments, program, mismatch.keys, mismatch.seed)
         figures["mismatch"] = mismatch._asdict() | commands
         pair = tr("secret {secret}, guess {guess}", secret=mismatch.secret, guess=mismatch.guess)
         rows += mismatch_rows(pair, mismatch.expected, mismatch.actual, commands)

@@ -205,7 +205,7 @@ def test_memory_does_not_grow_with_the_number_of_dialogues():
         opening, move = Inputs("{n} RTN RS", {"n": [20]}), Inputs("{t} RS", {"t": range(5)})
         comparison = Comparison(assemble(NIM), nim, opening, then=move, turns=turns)
         tracemalloc.start()
-        comparison.play(comparison.dialogues.every(turns), size=300)
+        comparison.play_turns(comparison.dialogues.all_turns(turns), batch_size=300)
         size = tracemalloc.get_traced_memory()[1]
         tracemalloc.stop()
         return size

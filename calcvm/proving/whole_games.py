@@ -1,0 +1,273 @@
+"""Whole games on a codemaker program, played key by key on a plain calculator.
+
+Unlike pairs in bulk, these test what one guess or one game leaves behind for the next. A failing
+pair is replayed and shrunk here too, since that gives the keys which reproduce it.
+"""
+
+import itertools
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import NamedTuple
+
+from ..calculator import NO_STOP, Calculator
+from ..comparing.shrinking import shrink
+from ..games.protocol import GameProtocol, shown, shown_text
+from ..language import tr
+from ..logika.codes import codes_of
+from ..logika.rules import Game, score
+from ..machine.display import ERROR
+
+SEEDS = range(2, 10_000)  # from which a program is asked to draw its secret
+
+# A series is several games in a row on one calculator.
+GAMES_IN_SERIES = 3
+WINS_IN_SERIES = 2  # the other game is given up
+LONG_GAME_GUESSES = 120
+MAX_SHORT_GAME_GUESSES = 7
+INVALID_GUESSES_IN_GAME = 2  # except in the first series, which tries them all
+
+
+class GameScript(NamedTuple):
+    """One game to play."""
+
+    secret: str  # or a seed, if the program draws its own secret
+    guesses: list[str]  # some may be invalid; one that equals the secret is left out
+    wins: bool = False  # after those, the secret is guessed
+
+
+class Mismatch(NamedTuple):
+    """A wrong answer of a game program, as texts for the report."""
+
+    secret: str
+    guess: str
+    expected: str
+    actual: str
+    keys: str  # all that were pressed since switching on
+    seed: int = 0  # of the random key
+
+
+@dataclass
+class RecordedPlay:
+    """A calculator with a game program, and the lines of keys pressed on it so far."""
+
+    protocol: GameProtocol
+    calc: Calculator
+    seed: int = 0  # of the random key
+    lines: list[str] = field(default_factory=list)
+
+    @classmethod
+    def start(cls, protocol: GameProtocol, secret: str) -> "RecordedPlay":
+        """Return a RecordedPlay on a freshly loaded calculator, with no keys pressed yet.
+
+        If the program draws its own secret, `secret` is a seed, and seeds the random key too.
+        """
+        seed = int(secret) if protocol.secret_from else 0
+        return cls(protocol, protocol.calculator(secret), seed)
+
+    def press(self, line: str) -> Decimal | str:
+        """Record and press a line of keys; return the number shown, or else a text or NO_STOP."""
+        self.lines.append(line)
+        return shown(self.calc, line)
+
+    def press_guess(self, guess: str) -> Decimal | str:
+        """Record and press the keys of a guess; return what the calculator then shows."""
+        return self.press(self.protocol.keys(self.protocol.guess_keys, guess))
+
+    def mismatch(self, secret: str, guess: str, expected: str, actual: Decimal | str) -> Mismatch:
+        """Return a Mismatch with these details, and with all the keys pressed so far."""
+        keys = "  ".join(self.lines)
+        return Mismatch(secret, guess, expected, shown_text(actual), keys, self.seed)
+
+
+def play_series(protocol: GameProtocol, scripts: list[GameScript]) -> list[Mismatch]:
+    """Play the games in a row on one calculator, and return a mismatch for each that fails.
+
+    After a mismatch, the games go on with a fresh calculator.
+    """
+    mismatches = []
+    play = None
+    for script in scripts:
+        if play is None:
+            play = RecordedPlay.start(protocol, script.secret)
+        if mismatch := play_game(play, script):
+            mismatches.append(mismatch)
+            play = None
+    return mismatches
+
+
+def play_game(play: RecordedPlay, script: GameScript) -> Mismatch | None:
+    """Key in the script's secret and its guesses; return the first mismatch, or None."""
+    protocol = play.protocol
+    actual = play.press(protocol.keys(protocol.secret_keys, script.secret))
+    secret = protocol.hidden(play.calc, script.secret)
+    if not protocol.accepted(actual):
+        expected = "0" if protocol.standard else tr("a stop")
+        return play.mismatch(secret, tr("(none yet)"), expected, actual)
+    if protocol.game.fault(secret):
+        return play.mismatch(secret, tr("(none yet)"), tr("a valid secret"), secret)
+    guesses = [guess for guess in script.guesses if guess != secret]
+    if script.wins:
+        guesses.append(secret)
+    return play_guesses(play, secret, guesses)
+
+
+def play_guesses(play: RecordedPlay, secret: str, guesses: list[str]) -> Mismatch | None:
+    """Key in the guesses in turn; return a mismatch for the first wrong answer, or None.
+
+    An invalid guess must show ЕГГОГ, and must not count as a turn.
+    """
+    turn = 0
+    for guess in guesses:
+        expected: Decimal | str | None  # None if any stop will do
+        if play.protocol.game.fault(guess):
+            expected = ERROR.strip()
+        else:
+            turn += 1
+            expected = play.protocol.right(score(secret, guess), turn)
+        actual = play.press_guess(guess)
+        if expected is None:
+            if actual == NO_STOP:
+                return play.mismatch(secret, guess, tr("a stop"), actual)
+        elif actual != expected:
+            return play.mismatch(secret, guess, shown_text(expected), actual)
+    return None
+
+
+def play_seeded_game(protocol: GameProtocol, seed: int) -> Mismatch | str:
+    """Play to a win against the secret drawn from `seed`; return that secret, or a Mismatch.
+
+    The secret is unknown, so an answer is wrong only if no code fits it and all the earlier ones.
+    Each guess is a random one of the codes that still fit.
+    """
+    codes = codes_of(protocol.game)
+    play = RecordedPlay(protocol, protocol.calculator())
+    secret_text = tr("from seed {seed}", seed=seed)
+    rng = random.Random(seed)
+    actual = play.press(protocol.seed_keys(seed))
+    if not protocol.accepted(actual):
+        return play.mismatch(secret_text, tr("(none yet)"), "0", actual)
+
+    candidates = codes.all  # the indexes of the codes that fit every answer so far
+    turn = 0
+    while len(candidates):
+        turn += 1
+        guess_index = int(candidates[rng.randrange(len(candidates))])
+        guess = codes.text(guess_index)
+        actual = play.press_guess(guess)
+        scores = codes.scores(guess_index)[candidates]
+        score_by_display = {
+            protocol.right(codes.answer(key), turn): key for key in set(scores.tolist())
+        }
+        if isinstance(actual, str) or actual not in score_by_display:
+            win_may_show_anything = None in score_by_display
+            if win_may_show_anything and actual != NO_STOP:
+                break
+            return play.mismatch(secret_text, guess, list_displays(score_by_display), actual)
+        fits_answer = scores == score_by_display[actual]
+        candidates = candidates[fits_answer & (candidates != guess_index)]  # none after a win
+    return guess
+
+
+def list_displays(displays: Iterable[Decimal | None]) -> str:
+    """Return the numbers in ascending order, separated by commas, leaving out any None."""
+    numbers = sorted(number for number in displays if number is not None)
+    return ", ".join(map(shown_text, numbers))
+
+
+def invalid_guesses(game: Game, code: str) -> list[str]:
+    """Return invalid guesses made from `code`, in every way that a program could notice.
+
+    They are negative, fractional, too long or too short, or have one digit that is not allowed.
+    """
+    variants = [f"-{code}", f"{code}.5", f"1{code}", "0", "1e50"]
+    for place in range(game.pegs):
+        variants += [code[:place] + digit + code[place + 1 :] for digit in "0123456789"]
+    if "0" not in game.digits:  # otherwise the calculator could not tell 123 from 0123
+        variants.append(code[1:])
+    return [guess for guess in variants if game.fault(guess)]
+
+
+def random_series(protocol: GameProtocol, seed: int, count: int) -> Iterator[list[GameScript]]:
+    """Yield `count` series of three random games: two won and one given up, in random order.
+
+    The first series has one very long game, and tries every kind of invalid guess.
+    """
+    game = protocol.game
+    rng = random.Random(seed)
+    for series_index in range(count):
+        is_first_series = series_index == 0
+        scripts = []
+        for game_index in rng.sample(range(GAMES_IN_SERIES), GAMES_IN_SERIES):
+            secret = str(rng.choice(SEEDS)) if protocol.secret_from else game.draw(rng)
+            is_long = is_first_series and game_index == 0
+            length = LONG_GAME_GUESSES if is_long else rng.randint(0, MAX_SHORT_GAME_GUESSES)
+            guesses = [game.draw(rng) for _ in range(length)]
+            if protocol.refuses:
+                guesses += random_invalid_guesses(game, secret, rng, take_all=is_first_series)
+            rng.shuffle(guesses)
+            scripts.append(GameScript(secret, guesses, wins=game_index < WINS_IN_SERIES))
+        yield scripts
+
+
+def random_invalid_guesses(
+    game: Game, secret: str, rng: random.Random, take_all: bool
+) -> list[str]:
+    """Return all, or a random two, of the invalid guesses made from the secret or a random code."""
+    code = rng.choice([secret, game.draw(rng)])
+    guesses = invalid_guesses(game, code)
+    return guesses if take_all else rng.sample(guesses, INVALID_GUESSES_IN_GAME)
+
+
+def play_pair(protocol: GameProtocol, secret: str, guess: str) -> Mismatch | None:
+    """Play one guess against one secret on a fresh calculator; return the mismatch, or None."""
+    mismatch = play_game(RecordedPlay.start(protocol, secret), GameScript(secret, [guess]))
+    # A script leaves out a guess that equals the secret, so a win needs a game of its own.
+    may_be_win = secret == guess or protocol.secret_from
+    if mismatch is None and may_be_win:
+        return play_game(RecordedPlay.start(protocol, secret), GameScript(secret, [], wins=True))
+    return mismatch
+
+
+def shrink_failing_pair(protocol: GameProtocol, secret: str, guess: str) -> Mismatch | None:
+    """Return the mismatch of the simplest failing pair found from this one; None if it passes.
+
+    The pairs in the two lowest colours are tried first. Then digits are lowered for as long as the
+    pair still fails. Here a pair is one string: the secret followed by the guess.
+    """
+    if protocol.secret_from:  # the program draws the secret, so a simpler one cannot be chosen
+        return play_pair(protocol, secret, guess)
+    game = protocol.game
+    original_pair = secret + guess
+
+    def find_mismatch(pair: str) -> Mismatch | None:
+        """Play a joined secret and guess; return the mismatch, or None if right or invalid."""
+        pair_secret, pair_guess = pair[: game.pegs], pair[game.pegs :]
+        if game.fault(pair_secret) or game.fault(pair_guess):
+            return None
+        return play_pair(protocol, pair_secret, pair_guess)
+
+    def simpler_pairs(pair: str) -> list[str]:
+        """Return the pair with digits lowered; for the original, lower two-colour pairs first."""
+        lowered = with_lowered_digits(pair, game.digits)
+        if pair != original_pair:
+            return lowered
+        two_colour_pairs = map("".join, itertools.product(game.digits[:2], repeat=len(pair)))
+        return [other for other in two_colour_pairs if other < pair] + lowered
+
+    mismatch = find_mismatch(original_pair)
+    if mismatch is None:
+        return None
+    return shrink(original_pair, mismatch, simpler_pairs, find_mismatch)
+
+
+def with_lowered_digits(pair: str, digits: str) -> list[str]:
+    """Return, sorted, each copy of `pair` with one peg, or all pegs of one colour, made lower."""
+    variants = set()
+    for place, old_digit in enumerate(pair):
+        for digit in digits:
+            if digit < old_digit:
+                variants.add(pair[:place] + digit + pair[place + 1 :])
+                variants.add(pair.replace(old_digit, digit))
+    return sorted(variants)
