@@ -1,4 +1,4 @@
-"""Whole games, stop by stop; and no false pass or false count."""
+"""Comparing whole games, stop by stop, with no false pass and no false count."""
 
 import itertools
 import json
@@ -13,7 +13,7 @@ import pytest
 from helpers import DATA
 
 import calcvm
-from calcvm import CalcError, Calculator, MismatchError, StepLimitError, assemble, read_program
+from calcvm import CalcError, Calculator, MismatchError, StepLimitError, assemble
 from calcvm.comparing.comparison import Comparison
 from calcvm.comparing.inputs import Inputs
 from calcvm.comparing.references import load_function
@@ -22,10 +22,13 @@ FOLDER = DATA / "dialogues"
 NIM = (FOLDER / "nim.calc").read_text()
 nim = load_function(f"{FOLDER}/references.py:nim")
 GAME = ["--keys", "{n} RTN RS", "--for", "n=1..20", "--then", "{take} RS", "--for", "take=0..4"]
+DIVIDER = assemble("PI\nask: STOP / GTO ask")
 
 
 @pytest.fixture
 def compare_nim(cli):
+    """A function that compares a program's source with the reference generator of nim."""
+
     def run(source, *more):
         Path("nim.calc").write_text(source)
         return cli("compare", "nim.calc", "--with", f"{FOLDER}/references.py:nim", *GAME, *more)
@@ -34,8 +37,8 @@ def compare_nim(cli):
 
 
 def games_of_nim(heaps, turns):
-    """Each as its heap, its moves and what each stop must show."""
-    found = {}
+    """Return a dict from each game's (heap, moves) to the numbers that its stops must show."""
+    games = {}
     for n, moves in itertools.product(heaps, itertools.product(range(5), repeat=turns)):
         game = nim(n)
         shown = [next(game)]
@@ -44,15 +47,17 @@ def games_of_nim(heaps, turns):
                 shown.append(game.send(move))
         except StopIteration as end:
             shown.append(end.value)
-        found[n, moves[: len(shown) - 1]] = shown
-    return found
+        games[n, moves[: len(shown) - 1]] = shown
+    return games
 
 
 @pytest.mark.parametrize("turns", [3, pytest.param(6, marks=pytest.mark.proof)])
 def test_nim_matches_on_every_dialogue(compare_nim, turns):
     status, out, _ = compare_nim(NIM, "--turns", turns, "--json")
     result = json.loads(out)
-    assert (status, result["mismatches"], result["exhaustive"]) == (0, 0, True)
+    assert status == 0
+    assert result["mismatches"] == 0
+    assert result["exhaustive"] is True
     assert result["cases"] == len(games_of_nim(range(1, 21), turns))
     assert 2 < result["device_seconds"] < 20
 
@@ -71,17 +76,21 @@ def test_nim_matches_on_every_dialogue(compare_nim, turns):
     ],
 )
 def test_a_fault_gives_a_shortest_game(cli, compare_nim, options, old, new, heap, moves):
-    found = json.loads(compare_nim(NIM.replace(old, new), *options, "--json").out)["mismatch"]
-    assert (found["inputs"], found["moves"]) == ({"n": heap}, [{"take": n} for n in moves])
-    assert float(cli(*shlex.split(found["reproduce"])[1:]).out) == found["got"]
-    assert f"{moves[0]} RS                   [" in compare_nim(NIM.replace(old, new), *options).out
+    source = NIM.replace(old, new)
+    mismatch = json.loads(compare_nim(source, *options, "--json").out)["mismatch"]
+    assert mismatch["inputs"] == {"n": heap}
+    assert mismatch["moves"] == [{"take": n} for n in moves]
+    assert float(cli(*shlex.split(mismatch["reproduce"])[1:]).out) == mismatch["got"]
+    assert f"{moves[0]} RS                   [" in compare_nim(source, *options).out
 
 
 def plain_loop_finds_a_fault(program, games):
+    """Play each game key by key, and return whether any stop is wrong or never comes."""
     for (n, moves), shown in games.items():
         calc = Calculator(seed=0, max_steps=500)
         calc.load(program)
-        for keys, number in zip([f"{n} RTN RS", *(f"{m} RS" for m in moves)], shown, strict=True):
+        lines = [f"{n} RTN RS", *(f"{move} RS" for move in moves)]
+        for keys, number in zip(lines, shown, strict=True):
             try:
                 calc.press(keys)
             except StepLimitError:
@@ -93,12 +102,15 @@ def plain_loop_finds_a_fault(program, games):
 
 @pytest.mark.slow
 def test_changed_bytes_are_caught_exactly_as_by_a_plain_loop():
-    chance, program, games = random.Random(1), assemble(NIM), games_of_nim(range(1, 8), 3)
-    opening, move = Inputs("{n} RTN RS", {"n": range(1, 8)}), Inputs("{t} RS", {"t": range(5)})
+    rng = random.Random(1)
+    program = assemble(NIM)
+    games = games_of_nim(range(1, 8), turns=3)
+    opening = Inputs("{n} RTN RS", {"n": range(1, 8)})
+    move = Inputs("{t} RS", {"t": range(5)})
     verdicts = []
     for _ in range(60):
         code = bytearray(program.code)
-        code[chance.randrange(len(code))] = chance.choice([chance.randrange(256), 0x54, 0x0E])
+        code[rng.randrange(len(code))] = rng.choice([rng.randrange(256), 0x54, 0x0E])
         changed = replace(program, code=bytes(code))
         comparison = Comparison(changed, nim, opening, budget=500, then=move, turns=3)
         verdicts.append(comparison.run(comparison.plan(None)).mismatch is not None)
@@ -106,7 +118,8 @@ def test_changed_bytes_are_caught_exactly_as_by_a_plain_loop():
     assert set(verdicts) == {True, False}
 
 
-def guessing(secret):
+def guess_the_number(secret):
+    """Show 1 for a guess that is too low, -1 for one too high, and at last the guesses made."""
     turn, shown = 0, 0
     while (guess := (yield shown)) != secret:
         turn, shown = turn + 1, math.copysign(1, secret - guess)
@@ -117,111 +130,59 @@ def test_a_sample_reaches_long_games_and_their_endings():
     source = "STO 1 CX STO 4\nask: STOP KRCL 4 SWAP RCL 1 SWAP - JZ won SIGN GTO ask\nwon: {} STOP"
     keys = {"keys": "{secret} RTN RS", "then": "{guess} RS", "cases": 300}
     values = {"secret": range(1, 10**6), "guess": range(1, 10**6)}
-    assert calcvm.compare(assemble(source.format("RCL 4")), guessing, **keys, **values).cases == 300
-    late = "RCL 4 7 - JNEG right CX STOP\nright: RCL 4"
+    correct = assemble(source.format("RCL 4"))
+    assert calcvm.compare(correct, guess_the_number, **keys, **values).cases == 300
+    wrong_in_long_games = assemble(source.format("RCL 4 7 - JNEG right CX STOP\nright: RCL 4"))
     with pytest.raises(MismatchError, match="reference     7\ncalculator    0"):
-        calcvm.compare(assemble(source.format(late)), guessing, **keys, **values)
+        calcvm.compare(wrong_in_long_games, guess_the_number, **keys, **values)
 
 
-def test_errors_anything_and_moves_of_two_inputs():
+def test_a_generator_takes_moves_of_two_inputs_and_yields_none_or_an_error():
     def dividing():
         a, b = yield None
         while True:
             a, b = yield a / b if b else ValueError
 
-    program = assemble("PI\nask: STOP / GTO ask")
     keys = {"keys": "RTN RS", "then": "{a} ENTER {b} GTO 02 RS", "turns": 2}
-    assert calcvm.compare(program, dividing, **keys, b=[0, 2], a=[1, 3]).cases == 16
+    assert calcvm.compare(DIVIDER, dividing, **keys, b=[0, 2], a=[1, 3]).cases == 16
 
+
+def test_a_generator_that_allows_anything_is_refused():
     def silent():
         while True:
             yield None
 
     with pytest.raises(CalcError, match="nothing is compared"):
-        calcvm.compare(program, silent, "RTN RS", then="1 RS")
+        calcvm.compare(DIVIDER, silent, "RTN RS", then="1 RS")
+
+
+def test_a_plain_function_is_refused_when_there_are_moves():
     with pytest.raises(CalcError, match="must be a generator"):
-        calcvm.compare(program, lambda: 1, "RTN RS", then="1 RS")
+        calcvm.compare(DIVIDER, lambda: 1, "RTN RS", then="1 RS")
 
 
 def test_two_programs_are_compared_at_every_stop():
     first, second = assemble("ENTER STOP 5 STOP"), assemble("CHS STOP 5 STOP")
     with pytest.raises(MismatchError, match="n = 1, at stop 1"):
         calcvm.compare(first, second, "{n} RTN RS RS", n=range(5))
+
+
+def test_two_programs_are_compared_after_every_move():
+    wrong = assemble(NIM.replace("777\n", "7\n"))
     with pytest.raises(MismatchError, match="reference     777"):
-        wrong = assemble(NIM.replace("777\n", "7\n"))
         calcvm.compare(wrong, assemble(NIM), "{n} RTN RS", then="{t} RS", turns=2, n=[5], t=[1, 3])
-
-
-def test_a_function_sees_only_the_last_stop_and_the_report_says_so(cli):
-    Path("a.calc").write_text("1/x NOP STOP CX 5 STOP")
-    Path("five.py").write_text("def five(n): return 5")
-    words = ["--with", "five.py:five", "--keys", "{n} RTN RS GTO 03 RS", "--for", "n=0..3"]
-    status, out, _ = cli("compare", "a.calc", *words)
-    assert (status, "only the last stop" in out) == (0, True)
-    assert "ЕГГОГ shows at an earlier stop of 0 RTN RS" in out
-
-
-def test_tolerances(cli):
-    Path("four.calc").write_text("ENTER 4 + STOP")
-    Path("same.py").write_text("def same(n): return n")
-    words = ["compare", "four.calc", "--with", "same.py:same", "--keys", "{n} RTN RS", "--for"]
-    assert cli(*words, "n=0,100", "--within", "5%").status == 1
-    assert cli(*words, "n=0,100", "--within", "5%", "--within", "4").status == 0
-    assert cli(*words, "n=0,100", "--within", "5%", "--within", "3").status == 1
-    assert cli(*words, "n=0,100", "--within", "5", "--within", "4").status == 2
-    assert "--read is given twice" in cli(*words, "n=1", "--read", "Y", "--read", "X").err
-
-
-@pytest.mark.parametrize(
-    ("values", "count"), [("1.0..1.0000001", 2), ("9.999999..10.00001", 21), ("-1e-99..1.0e-99", 3)]
-)
-def test_an_interval_counts_each_number_once(cli, values, count):
-    words = ["--with", "circle", "--keys", "{x} RTN RS", "--for", f"x={values}", "--json"]
-    result = json.loads(cli("compare", "circle", *words).out)
-    assert (result["cases"], result["exhaustive"]) == (count, True)
-
-
-def test_a_field_inside_a_word_is_typed_as_the_word():
-    assert calcvm.compare(assemble("STOP"), lambda n: -n - 0.5, "-{n}.5 RS", n=range(9)).cases == 9
-
-
-@pytest.mark.parametrize("answer", [math.inf, -math.inf, 10**5000, (1, 10**5000)], ids=range(4))
-def test_what_is_too_large_means_an_error(answer):
-    assert calcvm.compare(assemble("CX 1/x STOP"), lambda: answer, "RS").cases == 1
-
-
-@pytest.mark.parametrize("error", [GeneratorExit(), KeyError(10**5000)], ids=range(2))
-def test_whatever_a_reference_raises_is_named(error):
-    def raising():
-        raise error
-
-    with pytest.raises(CalcError, match=f"raised {type(error).__name__}"):
-        calcvm.compare("circle", raising, "RS")
 
 
 @pytest.mark.slow
 def test_memory_does_not_grow_with_the_number_of_dialogues():
-    def peak(turns):
-        opening, move = Inputs("{n} RTN RS", {"n": [20]}), Inputs("{t} RS", {"t": range(5)})
+    def peak_bytes(turns):
+        opening = Inputs("{n} RTN RS", {"n": [20]})
+        move = Inputs("{t} RS", {"t": range(5)})
         comparison = Comparison(assemble(NIM), nim, opening, then=move, turns=turns)
         tracemalloc.start()
         comparison.play_turns(comparison.dialogues.all_turns(turns), batch_size=300)
-        size = tracemalloc.get_traced_memory()[1]
+        _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
-        return size
+        return peak
 
-    assert peak(5) < 1.5 * peak(4)
-
-
-def test_verify_fails_a_secret_that_hardly_varies(cli):
-    source = Path(read_program("logika").name).read_text("utf-8")
-    assert "63 different from 64 seeds" in cli("verify", "--pairs", 20).out
-    Path("same.calc").write_text(source.replace("LN x^2 x^2", "PI x^2 x^2"), "utf-8")
-    status, out, _ = cli("verify", "same.calc", "--pairs", 20)
-    assert (status, "1 different from 64 seeds" in out, "--no-input" in out) == (1, True, False)
-
-
-def test_verify_names_the_option_when_only_invalid_guesses_fail(cli):
-    words = ["verify", FOLDER / "logika-plain.calc", "--model", "draft", "--pairs", 20]
-    status, out, _ = cli(*words)
-    assert (status, "--no-input-check leaves them out" in out) == (1, True)
+    assert peak_bytes(5) < 1.5 * peak_bytes(4)

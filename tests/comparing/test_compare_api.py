@@ -1,0 +1,40 @@
+"""`calcvm.compare`, and what the answers of a reference in Python mean."""
+
+import math
+
+import pytest
+
+import calcvm
+from calcvm import CalcError, assemble
+
+ADD_SQUARE = assemble("x^2 + STOP")
+TWO_INPUTS = "{a} ENTER {b} RTN RS"
+
+
+def test_values_may_be_any_iterable():
+    halves = (n / 2 for n in range(5))
+    findings = calcvm.compare(ADD_SQUARE, lambda a, b: a + b * b, TWO_INPUTS, a=range(9), b=halves)
+    assert findings.cases == 45
+
+
+def test_a_mismatch_fails_the_test_and_names_its_inputs():
+    with pytest.raises(AssertionError, match="a = 0, b = 3"):
+        calcvm.compare(ADD_SQUARE, lambda a, b: a + 2 * b, TWO_INPUTS, a=range(9), b=[2, 3])
+
+
+def test_a_bundled_program_passes_within_a_tolerance():
+    calcvm.compare("circle", lambda r: math.pi * r * r, "{r} RTN RS", within="0.001%", r=[0.1, 7])
+
+
+@pytest.mark.parametrize("answer", [math.inf, -math.inf, 10**5000, (1, 10**5000)], ids=range(4))
+def test_what_is_too_large_means_an_error(answer):
+    assert calcvm.compare(assemble("CX 1/x STOP"), lambda: answer, "RS").cases == 1
+
+
+@pytest.mark.parametrize("error", [GeneratorExit(), KeyError(10**5000)], ids=range(2))
+def test_whatever_a_reference_raises_is_named(error):
+    def raising():
+        raise error
+
+    with pytest.raises(CalcError, match=f"raised {type(error).__name__}"):
+        calcvm.compare("circle", raising, "RS")
