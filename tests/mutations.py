@@ -3,7 +3,7 @@
 python tests/mutations.py     (about ten minutes; needs numba)
 
 Each step is changed in three seeded ways. A change that passes is then played on two million
-pairs and 300 seeds, to see whether it makes any answer wrong at all.
+pairs and 300 seeds, and given invalid guesses after a seed, to see whether any answer is wrong.
 """
 
 import contextlib
@@ -13,18 +13,19 @@ import random
 import tempfile
 from pathlib import Path
 
-from calcvm import assemble, read_program
+from calcvm import Calculator, assemble, read_program
 from calcvm.batch.engines import Engine
 from calcvm.cli import main as calcvm
 from calcvm.games.protocol import GameProtocol
 from calcvm.logika.rules import GAMES
 from calcvm.proving.pairs import Job
 from calcvm.proving.scoring import verify_codemaker
-from calcvm.proving.whole_games import play_seeded_game
+from calcvm.proving.whole_games import Mismatch, play_seeded_game
 
 LOGIKA = read_program("logika")
 CODE = LOGIKA.code
 MUTANTS_PER_STEP = 3
+INVALID_GUESSES = ("-1", "12340", "12349")
 THOROUGH_PAIRS = 2_000_000
 THOROUGH_SEEDS = range(2, 302)
 
@@ -66,12 +67,24 @@ def passes_default_verify(code):
 
 
 def verify_thoroughly(code):
-    """Play many pairs; return their mismatch, or else the outcome of a seeded game."""
+    """Play many pairs and seeded games; return the first mismatch, or None if there is none."""
     protocol = GameProtocol(assemble(source_of(code)), GAMES["logika"], refuses=True)
     job = Job(protocol, THOROUGH_PAIRS, seed=1, engine=Engine("numba"))
     proof = verify_codemaker(job, cores=multiprocessing.cpu_count())
     outcomes = (play_seeded_game(protocol, seed) for seed in THOROUGH_SEEDS)
-    return proof.mismatch or next(filter(None, outcomes), None)
+    mismatches = (outcome for outcome in outcomes if isinstance(outcome, Mismatch))
+    return proof.mismatch or next(mismatches, None)
+
+
+def find_accepted_invalid_guess(code):
+    """Return a message if a game that starts from a seed takes an invalid guess without ЕГГОГ."""
+    for guess in INVALID_GUESSES:
+        calc = Calculator()
+        calc.load(assemble(source_of(code)))
+        calc.press(f"1984 GTO random RS  {guess} RS")
+        if not calc.error:
+            return f"after a seed, the guess {guess} is not refused"
+    return None
 
 
 def main():
@@ -82,7 +95,7 @@ def main():
     survivors = [mutant for mutant, passes in zip(mutants, verdicts, strict=True) if passes]
     missed = 0
     for step, code in survivors:
-        mismatch = verify_thoroughly(code)
+        mismatch = verify_thoroughly(code) or find_accepted_invalid_guess(code)
         if mismatch is not None:
             missed += 1
         change = f"step {step:3}: {CODE[step]:02X} to {code[step]:02X}:"
