@@ -302,11 +302,11 @@ class InProcessScreen(User):
             # Each look at the clock moves it, or the worker would never break off an endless run.
             enter(mock.patch.object(worker, "time", SimpleNamespace(monotonic=self.loop.tick)))
 
-            self.subject, work, language = start_up_to_screen(words, size)
-            self.subject.app.max_render_postpone_time = None  # it is measured on the real clock
+            self.full_screen, work, language = start_up_to_screen(words, size)
+            self.full_screen.app.max_render_postpone_time = None  # it is measured on the real clock
             enter(speaking(language))
-            enter(self.subject.attached(work))
-            self.task = self.loop.create_task(self.subject.run())
+            enter(self.full_screen.attached(work))
+            self.task = self.loop.create_task(self.full_screen.run())
             stack.callback(self.stop)
             self.wait_for("F1")
             self.cleanup = stack.pop_all()
@@ -327,7 +327,7 @@ class InProcessScreen(User):
         if self.task.done():
             self.task.result()
         drawn = self.output.getvalue()
-        if drawn or self.subject.worker.queue:
+        if drawn or self.full_screen.worker.queue:
             self.active_at = self.loop.now
         if drawn:
             self.output.seek(0)
@@ -352,11 +352,12 @@ class InProcessScreen(User):
         return self
 
     def wait_for_prompt(self):
+        """Wait until the last line has been dealt with, as `Terminal.wait_for_prompt` does."""
         return self.settle()
 
     def stop(self):
         """End the application and its tasks."""
-        self.subject.quit()
+        self.full_screen.quit()
         while asyncio.all_tasks(self.loop):
             self.loop.turn()
         self.task.result()

@@ -58,7 +58,7 @@ def test_ctrl_c_ends_the_test_command_on_the_screen(open_screen):
     Path("spin.calc").write_text('top: GTO top\n.test "t"\n.limit 999999999\n.press RS')
     screen = open_screen("spin.calc").wait_for("Loaded")
     screen.type("test", then="> test")
-    screen.wait_until(lambda: screen.subject.worker.queue)
+    screen.wait_until(lambda: screen.full_screen.worker.queue)
     screen.send(CTRL_C)
     screen.wait_for("Interrupted.")
     screen.type("2 ENTER 3 +", then="[ 5. ")

@@ -1,4 +1,4 @@
-"""The calculator, a side pane, and under them the REPL's transcript and prompt."""
+"""The full-screen application: its layout, its start and its end."""
 
 import asyncio
 import os
@@ -38,23 +38,28 @@ from .bindings import key_bindings
 from .boardpane import BoardPane
 from .controls import Controls
 from .debugpane import debug_rows
-from .drawing import Strip, stacked
-from .face import LARGE, SMALL, Shape, face_rows
+from .drawing import Fragments, join_rows
+from .face import LARGE_FACE, SMALL_FACE, FaceSize, face_rows
 from .offers import bottom_line
 from .panes import BOARD, DEBUGGER, INSTRUCTIONS, instruction_rows
 from .transcript import Transcript
 from .worker import Worker
 
-LEAST, ROOMY = Size(rows=22, columns=80), Size(rows=38, columns=110)
-KEY_TIME = 0.07  # seconds for each key that a game presses
-GLOW = 0.2  # seconds that a key stays lit
+LEAST = Size(rows=22, columns=80)  # the smallest terminal that gets the full screen
+MIN_SIZE_FOR_LARGE_FACE = Size(rows=38, columns=110)
+GAME_KEY_SECONDS = 0.07  # the pause after each key that a game presses
+KEY_LIT_SECONDS = 0.2
+ESCAPE_SECONDS = 0.1  # Esc counts as a key if no escape sequence follows within this time
+SIZE_POLL_SECONDS = 0.5  # for Windows, which has no signal for a resize
 
 
-def is_at_least(size: Size, least: Size) -> bool:
-    return size.rows >= least.rows and size.columns >= least.columns
+def is_at_least(size: Size, minimum: Size) -> bool:
+    """Return whether `size` has at least as many rows and as many columns as `minimum`."""
+    return size.rows >= minimum.rows and size.columns >= minimum.columns
 
 
 def terminal_size() -> Size:
+    """Return the terminal's size. One that reports no columns is taken to have 80."""
     try:
         columns, rows = os.get_terminal_size()
     except OSError:
@@ -63,153 +68,206 @@ def terminal_size() -> Size:
 
 
 def fits() -> bool:
+    """Return whether the terminal is large enough for the full screen."""
     return is_at_least(terminal_size(), LEAST)
 
 
 class Screen(Observer):
+    """One showing of the full screen. It observes the calculator in order to light its keys."""
+
     def __init__(self, session: Session, transcript: Transcript, history: KeptHistory) -> None:
-        self.session, self.transcript = session, transcript
+        """Build the worker, the controls and the prompt_toolkit application, but start nothing."""
+        self.session = session
+        self.transcript = transcript
         self.worker = Worker(session, self.redraw)
-        self.controls = Controls(session, transcript, history, self.worker, self.light)
-        self.lit: int | None = None
-        self.glow: asyncio.TimerHandle | None = None
+        self.controls = Controls(session, transcript, history, self.worker, self.light_key)
+        self.lit_key: int | None = None
+        self.unlight_timer: asyncio.TimerHandle | None = None
+        search_bar = SearchToolbar()
+        self.prompt_control = self.build_prompt_control(search_bar)
         self.app: Application[None] = Application(
-            self.layout(),
-            style_for_terminal(),
-            key_bindings=key_bindings(self.controls, self.leave),
-            clipboard=KillRing(lambda: self.controls.is_unseen),
+            layout=self.build_layout(search_bar),
+            style=style_for_terminal(),
+            key_bindings=key_bindings(self.controls, self.request_quit),
+            clipboard=KillRing(lambda: self.controls.is_masked),
             full_screen=True,
             mouse_support=True,
-            before_render=lambda app: self.prepare(),
-            terminal_size_polling_interval=0.5 if os.name == "nt" else None,  # others get a signal
+            before_render=lambda app: self.before_render(),
+            terminal_size_polling_interval=SIZE_POLL_SECONDS if os.name == "nt" else None,
         )
-        self.app.ttimeoutlen = 0.1  # for Esc
-        self.app.key_processor.before_key_press += lambda processor: self.choose_buffer()
+        self.app.ttimeoutlen = ESCAPE_SECONDS
+        self.app.key_processor.before_key_press += lambda processor: self.select_buffer()
+
+    # Starting and ending.
 
     def show(self, work: Work) -> Work:
-        """Until the session ends or the terminal shrinks. Returns the work that is left."""
+        """Show the screen, beginning with `work`, until the session ends or the terminal shrinks.
+
+        Return the work that is still queued, for another front end to finish.
+        """
         with self.attached(work):
             asyncio.run(self.run())
-        return self.worker.rest()
+        return self.worker.remaining_work()
 
     @contextmanager
     def attached(self, work: Work) -> Iterator[None]:
         """Become the session's front end, queue `work`, and observe the calculator in the block."""
-        session, write = self.session, self.transcript.add
+        session = self.session
         session.front = FrontEnd(
-            write,
-            write,
+            write=self.transcript.add,
+            write_error=self.transcript.add,
             is_watched=True,
             shows_board=True,
-            key_time=KEY_TIME,
+            key_time=GAME_KEY_SECONDS,
             width=lambda: self.size.columns - 1,
-            open_page=self.controls.open_page,
+            open_page=self.controls.open_pager_if_long,
         )
         session.calc.observers.append(self)
-        self.worker.defer(work)
+        self.worker.enqueue(work)
         try:
             yield
         finally:
             session.calc.observers.remove(self)
 
     async def run(self) -> None:
+        """Run the application and the worker together, until either of them ends.
+
+        SIGTERM, SIGHUP and the end of the input end the session. An exception in the worker is
+        raised here, once the terminal has been restored.
+        """
         if os.name != "nt":
-            for ending in (signal.SIGTERM, signal.SIGHUP):
-                asyncio.get_running_loop().add_signal_handler(ending, self.quit)
-        serving = asyncio.ensure_future(self.worker.serve())
-        serving.add_done_callback(lambda _: self.close())
+            for signal_number in (signal.SIGTERM, signal.SIGHUP):
+                asyncio.get_running_loop().add_signal_handler(signal_number, self.quit)
+        worker_task = asyncio.ensure_future(self.worker.serve())
+        worker_task.add_done_callback(lambda _: self.close())
         try:
             await self.app.run_async(set_exception_handler=False)
         except EOFError:
             self.session.over = True
-        if serving.done():
-            serving.result()  # a fault of ours, now that the terminal is restored
-        serving.cancel()
+        if worker_task.done():
+            worker_task.result()
+        worker_task.cancel()
 
     def close(self) -> None:
+        """Exit the application if it is still running. This does not end the session."""
         if self.app.is_running and not self.app.is_done:
             self.app.exit()
 
     def quit(self) -> None:
+        """End the session and close the screen, without asking."""
         self.session.over = True
         self.close()
 
-    def leave(self) -> None:
+    def request_quit(self) -> None:
+        """Quit at once, or through the `quit` command, which asks, if a program would be lost."""
         if self.session.has_unfiled_program:
-            self.controls.enter(tr("quit"))  # which asks first
+            self.controls.send_line(tr("quit"))
         else:
             self.quit()
 
+    # The layout.
+
+    def build_prompt_control(self, search_bar: SearchToolbar) -> BufferControl:
+        """Return the control that edits the draft after the prompt, with dots for a secret."""
+        is_masked = Condition(lambda: self.controls.is_masked)
+        return BufferControl(
+            self.controls.draft.buffer,
+            input_processors=[
+                ConditionalProcessor(PasswordProcessor("•"), is_masked),
+                BeforeInput(self.prompt_text, "class:prompt"),
+            ],
+            search_buffer_control=search_bar.control,
+        )
+
+    def build_layout(self, search_bar: SearchToolbar) -> Layout:
+        """Return the whole layout: main area or pager, prompt, history search and bottom line."""
+        pager = self.controls.pager
+        main_area = self.build_main_area()
+        offers = FormattedTextControl(
+            lambda: bottom_line(self.controls, self.size.columns, self.request_quit)
+        )
+        rows: list[AnyContainer] = [
+            DynamicContainer(lambda: pager if pager.is_open else main_area),
+            Window(self.prompt_control, height=Dimension(min=1, max=3), dont_extend_height=True),
+            search_bar,
+            Window(offers, height=1, style="class:status"),
+        ]
+        completions = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
+        root = FloatContainer(HSplit(rows), [completions])
+        return Layout(root, focused_element=self.prompt_control)
+
+    def build_main_area(self) -> HSplit:
+        """Return a container with the face and the side pane above the transcript."""
+        face = FormattedTextControl(
+            lambda: join_rows(face_rows(self.controls, self.face_size, self.lit_key))
+        )
+        pane = FormattedTextControl(lambda: join_rows(self.pane_rows()))
+        face_and_pane = VSplit(
+            [
+                Window(face, width=lambda: self.face_size.width, style="class:case"),
+                Window(pane, style="class:pane"),
+            ],
+            height=lambda: self.face_size.height,
+        )
+        return HSplit([face_and_pane, Window(self.transcript)])
+
     # Drawing.
 
-    def layout(self) -> Layout:
-        controls, search = self.controls, SearchToolbar()
-        processors = [
-            ConditionalProcessor(PasswordProcessor("•"), Condition(lambda: controls.is_unseen)),
-            BeforeInput(self.prompt, "class:prompt"),
-        ]
-        self.typing = BufferControl(
-            controls.draft.buffer, processors, search_buffer_control=search.control
-        )
-        face = FormattedTextControl(lambda: stacked(face_rows(controls, self.shape, self.lit)))
-        pane = FormattedTextControl(lambda: stacked(self.pane()))
-        sides = [
-            Window(face, width=lambda: self.shape.width, style="class:case"),
-            Window(pane, style="class:pane"),
-        ]
-        usual = HSplit([VSplit(sides, height=lambda: self.shape.height), Window(self.transcript)])
-        status = FormattedTextControl(lambda: bottom_line(controls, self.size.columns, self.leave))
-        rows: list[AnyContainer] = [
-            DynamicContainer(lambda: controls.reader if controls.reader.is_open else usual),
-            Window(self.typing, height=Dimension(1, 3), dont_extend_height=True),
-            search,
-            Window(status, height=1, style="class:status"),
-        ]
-        menu = Float(CompletionsMenu(max_height=8), xcursor=True, ycursor=True)
-        return Layout(FloatContainer(HSplit(rows), [menu]), self.typing)
+    def select_buffer(self) -> None:
+        """Make the prompt edit the draft's current buffer: the secret one or the ordinary one."""
+        self.prompt_control.buffer = self.controls.draft.buffer
 
-    def choose_buffer(self) -> None:
-        self.typing.buffer = self.controls.draft.buffer
-
-    def prepare(self) -> None:
-        self.choose_buffer()
+    def before_render(self) -> None:
+        """Select the prompt's buffer, and close the screen if the terminal has become too small."""
+        self.select_buffer()
         if not is_at_least(self.size, LEAST):
             self.close()
 
     @property
     def size(self) -> Size:
+        """The terminal's current size."""
         return self.app.output.get_size()
 
     @property
-    def shape(self) -> Shape:
-        return LARGE if is_at_least(self.size, ROOMY) else SMALL
+    def face_size(self) -> FaceSize:
+        """The large face if the terminal has room for it, and otherwise the small one."""
+        return LARGE_FACE if is_at_least(self.size, MIN_SIZE_FOR_LARGE_FACE) else SMALL_FACE
 
-    def pane(self) -> list[Strip]:
-        width, height = self.size.columns - self.shape.width, self.shape.height
-        controls, kind = self.controls, self.controls.panes.current
-        if kind == BOARD and (round := controls.finished_board or self.session.host.round):
+    def pane_rows(self) -> list[Fragments]:
+        """Return the rows of the current side pane: board, instructions, debugger or nothing."""
+        controls = self.controls
+        width = self.size.columns - self.face_size.width
+        height = self.face_size.height
+        pane = controls.panes.current
+        round = controls.finished_round or self.session.host.round
+        if pane == BOARD and round:
             return BoardPane(controls, round).rows(width, height)
-        if kind == INSTRUCTIONS:
-            return instruction_rows(
-                self.session, width, height, partial(controls.enter, tr("about"))
-            )
-        return debug_rows(self.session, width, height) if kind == DEBUGGER else []
+        if pane == INSTRUCTIONS:
+            read_all = partial(controls.send_line, tr("about"))
+            return instruction_rows(self.session, width, height, read_all)
+        if pane == DEBUGGER:
+            return debug_rows(self.session, width, height)
+        return []
 
-    def prompt(self) -> str:
-        if self.controls.strokes_are_keys and not self.controls.draft.text:
+    def prompt_text(self) -> str:
+        """Return the prompt: "> ", ". " within a pasted listing, or a hint in keystroke mode."""
+        if self.controls.is_keystroke_mode and not self.controls.draft.text:
             return tr("Each keystroke is a key: see the letters beside them.") + " "
         return ". " if self.session.paste else "> "
 
-    def after_key(self, key: int) -> None:
-        self.light(key)
-
     def redraw(self) -> None:
+        """Ask for the screen to be drawn again soon."""
         self.app.invalidate()
 
-    def light(self, key: int | None) -> None:
-        if self.glow:
-            self.glow.cancel()
-        self.lit = key
+    def after_key(self, key: int) -> None:
+        """Light the key that the calculator has just taken."""
+        self.light_key(key)
+
+    def light_key(self, key: int | None) -> None:
+        """Light a key of the keypad for a moment, in place of any other. None puts it out."""
+        if self.unlight_timer:
+            self.unlight_timer.cancel()
+        self.lit_key = key
         if key is not None and self.app.loop:
-            self.glow = self.app.loop.call_later(GLOW, self.light, None)
-        self.app.invalidate()
+            self.unlight_timer = self.app.loop.call_later(KEY_LIT_SECONDS, self.light_key, None)
+        self.redraw()

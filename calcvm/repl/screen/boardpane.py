@@ -1,135 +1,256 @@
-"""The side pane in a game: the board, the move as it is made, and a palette to click."""
+"""The side pane in a game: the board, the move as it is made, and a palette to click.
+
+A row of the board is a guess, as pegs in holes, and its answer, as black and white pins.
+"""
 
 from functools import partial
 from typing import NamedTuple
 
 from ...errors import printable
 from ...formats.shelf import title_of
-from ...games.board import BLACK, NO_PIN, USUAL_ROWS, WHITE, pegs, pins
-from ...games.record import Round
+from ...games.board import BLACK, NO_PIN, USUAL_ROWS, WHITE, Line, pegs, pins
+from ...games.record import Match, Round
 from ...language import in_russian, tr
+from ...logika.rules import Answer
 from ..colours import told_apart
 from .controls import Controls
 from .draft import HOLE
-from .drawing import FAINT, Piece, Strip, button, labelled_button
+from .drawing import (
+    DARK_KEY,
+    FAINT,
+    LIGHT_KEY,
+    LIT_KEY,
+    NEXT,
+    SPACE,
+    TITLE,
+    Fragment,
+    Fragments,
+    button,
+    labelled_button,
+    pad_to_height,
+)
 
-NEXT = "class:pane.next"
+# Widths, in columns.
+PEG_WIDTH = 3
+SPACED_PIN_WIDTH = 2
+ROW_MARGINS = 8  # for a row's number, and the spaces around its pins
+PALETTE_MARGINS = 4  # for the space before the palette, and the × button after it
 
 
 class BoardPane(NamedTuple):
+    """Draws one round's board for one frame."""
+
     controls: Controls
     round: Round
 
-    def rows(self, width: int, height: int) -> list[Strip]:
-        round = self.round
-        gap = " " if width >= 5 * round.game.pegs + 8 else ""
-        top = self.heading(width)
-        bottom = self.ending() if round.is_over else [self.palette(width), self.buttons()]
-        room = height - len(top) - len(bottom)
-        shown = min(round.limit or max(USUAL_ROWS, len(round.rows) + 1), room)
-        last = len(round.rows) + (0 if round.is_over else 1)
-        numbers = range(max(last - shown, 0) + 1, max(last, shown) + 1)
-        lines = [self.line(number, gap) for number in numbers]
-        return [*top, *lines, *[[]] * (room - len(lines)), *bottom]
-
-    def heading(self, width: int) -> list[Strip]:
-        host, game = self.controls.session.host, self.round.game
-        name = printable(title_of(host.program))
-        title = f" {name[0].upper()}{name[1:]}".replace("-", " " if in_russian() else "-")
-        facts = "  " + tr("{pegs:|} of {first}-{last}", **game.facts)
-        first: Strip = [("class:pane.title", title), (FAINT, facts * (len(title + facts) <= width))]
-        if not host.match:
-            return [first, [(FAINT, f"    {tr('guess'):{3 * game.pegs}} {tr('pins')}")]]
-        assert host.round
-        if host.match.over:
-            turn = tr("The match is over")
-        elif self.round.is_over:
-            turn = tr("Next: {turn}", turn=host.tell.turn(host.match, host.round))
+    def rows(self, width: int, height: int) -> list[Fragments]:
+        """Return the whole pane: the heading, the board, and the palette or the round's ending."""
+        heading = self.heading_rows(width)
+        if self.round.is_over:
+            footer = self.ending_rows()
         else:
-            turn = host.tell.turn(host.match, host.round)
-        scores = host.tell.score_lines(host.match)
-        rows: list[Strip] = [[("", f" {printable(line)}")] for line in scores]
-        return [first, *rows, [(NEXT, f" {printable(turn)}")]]
+            footer = [self.palette(width), self.move_buttons()]
+        board_height = height - len(heading) - len(footer)
+        spaced_row_width = (PEG_WIDTH + SPACED_PIN_WIDTH) * self.round.game.pegs + ROW_MARGINS
+        pin_gap = " " if spaced_row_width <= width else ""
+        board = [self.board_row(number, pin_gap) for number in self.visible_numbers(board_height)]
+        return [*heading, *pad_to_height(board, board_height), *footer]
 
-    def line(self, number: int, gap: str) -> Strip:
-        round, draft = self.round, self.controls.draft
-        holes, style = round.game.pegs, FAINT
-        row: Strip = [(FAINT, " · " * holes)]
-        answer, is_too_long = None, False
+    def visible_numbers(self, height: int) -> range:
+        """Return the numbers, from 1, of at most `height` board rows that include the latest."""
+        round = self.round
+        played = len(round.rows)
+        board_length = round.limit or max(USUAL_ROWS, played + 1)
+        count = min(board_length, height)
+        latest = played if round.is_over else played + 1
+        last = max(latest, count)
+        return range(last - count + 1, last + 1)
+
+    # The heading.
+
+    def heading_rows(self, width: int) -> list[Fragments]:
+        """Return the title, then the score and the turn in a match, or else the column heads."""
+        host = self.controls.session.host
+        rows = [self.title_row(width)]
+        if host.match:
+            for score in host.tell.score_lines(host.match):
+                rows.append([("", f" {printable(score)}")])
+            rows.append([(NEXT, f" {printable(self.turn_text(host.match))}")])
+        else:
+            guess_head = tr("guess").ljust(PEG_WIDTH * self.round.game.pegs)
+            rows.append([(FAINT, f"    {guess_head} {tr('pins')}")])
+        return rows
+
+    def title_row(self, width: int) -> Fragments:
+        """Return the game's capitalised name and, if it fits, its size, such as "5 of 1-8"."""
+        name = printable(title_of(self.controls.session.host.program))
+        title = f" {name[0].upper()}{name[1:]}"
+        if in_russian():
+            title = title.replace("-", " ")
+        size = "  " + tr("{pegs:|} of {first}-{last}", **self.round.game.facts)
+        if len(title) + len(size) > width:
+            return [(TITLE, title)]
+        return [(TITLE, title), (FAINT, size)]
+
+    def turn_text(self, match: Match) -> str:
+        """Return whose turn it is (or is next, after this round), or that the match is over."""
+        host = self.controls.session.host
+        assert host.round
+        if match.over:
+            return tr("The match is over")
+        turn = host.tell.turn(match, host.round)
+        return tr("Next: {turn}", turn=turn) if self.round.is_over else turn
+
+    # The board.
+
+    def board_row(self, number: int, pin_gap: str) -> Fragments:
+        """Return the row with this number, from 1: played, being made, or still empty."""
+        round = self.round
         if number <= len(round.rows):
-            guess, answer = round.rows[number - 1].guess, round.rows[number - 1].answer
-            row = [button(*peg, partial(self.reuse, guess)) for peg in pegs(guess)]
-        elif number == len(round.rows) + 1 and not round.is_over:
-            row, style = self.row_in_hand(), NEXT
-            answer = round.game.answer(draft.text) if draft.wants_answer else None
-            is_too_long = not draft.wants_answer and len(draft.pegs) > holes
-        marks = pins(answer, holes) if answer else [NO_PIN] * holes
-        spaced = [piece for mark in marks for piece in (mark, ("class:pin", gap))]
-        after = ("class:error", "…") if is_too_long else ("", " ")
-        return [(style, f"{number:3} "), *row, after, ("class:pin", gap), *told_apart(spaced)]
+            return self.played_row(number, pin_gap)
+        if number == len(round.rows) + 1 and not round.is_over:
+            return self.current_row(number, pin_gap)
+        empty_holes = (FAINT, " · " * round.game.pegs)
+        return [(FAINT, f"{number:3} "), empty_holes, SPACE, *self.answer_pins(None, pin_gap)]
 
-    def row_in_hand(self) -> Strip:
-        round, draft = self.round, self.controls.draft
-        driver, holes = self.controls.session.host.driver, round.game.pegs
+    def played_row(self, number: int, pin_gap: str) -> Fragments:
+        """Return a past guess with its number and pins. A click on a peg reuses the guess."""
+        row = self.round.rows[number - 1]
+        reuse = partial(self.reuse_guess, row.guess)
+        guess = [button(style, text, reuse) for style, text in pegs(row.guess)]
+        return [(FAINT, f"{number:3} "), *guess, SPACE, *self.answer_pins(row.answer, pin_gap)]
+
+    def current_row(self, number: int, pin_gap: str) -> Fragments:
+        """Return the row of the move being made, with "…" after a code that is too long."""
+        draft = self.controls.draft
+        game = self.round.game
+        answer = game.answer(draft.text) if draft.wants_answer else None
+        is_too_long = not draft.wants_answer and len(draft.pegs) > game.pegs
+        return [
+            (NEXT, f"{number:3} "),
+            *self.current_pegs(),
+            ("class:error", "…") if is_too_long else SPACE,
+            *self.answer_pins(answer, pin_gap),
+        ]
+
+    def answer_pins(self, answer: Answer | None, pin_gap: str) -> Line:
+        """Return an answer's pins, or empty places for None, with `pin_gap` around each."""
+        holes = self.round.game.pegs
+        marks = pins(answer, holes) if answer else [NO_PIN] * holes
+        gap = ("class:pin", pin_gap)
+        line = [gap]
+        for mark in marks:
+            line += [mark, gap]
+        return told_apart(line)
+
+    def current_pegs(self) -> Fragments:
+        """Return the current row's pegs: a guess that awaits its answer, or the draft's holes.
+
+        The row is blank while the player's answers contradict each other.
+        """
+        round = self.round
+        draft = self.controls.draft
+        driver = self.controls.session.host.driver
+        holes = round.game.pegs
         if driver and driver.conflict():
             return [(NEXT, " _ " * holes)]
-        is_waiting = round.guess and (draft.wants_answer or not draft.pegs)
-        if is_waiting and round.phase == "playing":
+        drafted = "" if draft.wants_answer else draft.pegs
+        if round.phase == "playing" and round.guess and not drafted:
             return [*pegs(round.guess)]
-        digits = ("" if draft.wants_answer else draft.pegs).ljust(holes, HOLE)[:holes]
-        return [self.hole(at, digit) for at, digit in enumerate(digits)]
+        digits = drafted.ljust(holes, HOLE)[:holes]
+        return [self.hole_button(index, digit) for index, digit in enumerate(digits)]
 
-    def hole(self, at: int, digit: str) -> Piece:
+    def hole_button(self, index: int, digit: str) -> Fragment:
+        """Return one hole of the draft, which a click selects. A secret's peg shows as a dot."""
         draft = self.controls.draft
-        sign = "•" if self.controls.is_unseen and digit != HOLE else digit
-        style = f"class:peg.{sign}" if sign.isdigit() else NEXT
-        text = f"[{sign}]" if at == draft.chosen else f" {sign} "
-        return button(style, text, partial(draft.choose, at))
+        is_secret_peg = self.controls.is_masked and digit != HOLE
+        symbol = "•" if is_secret_peg else digit
+        style = f"class:peg.{symbol}" if symbol.isdigit() else NEXT
+        text = f"[{symbol}]" if index == draft.selected_hole else f" {symbol} "
+        return button(style, text, partial(draft.toggle_hole, index))
 
-    def reuse(self, guess: str) -> None:
+    def reuse_guess(self, guess: str) -> None:
+        """Copy an earlier guess into the draft, if a code is awaited in this round."""
         draft = self.controls.draft
         if draft.game and not draft.wants_answer and not self.round.is_over:
-            draft.write(guess)
+            draft.set_clicked_text(guess)
 
-    def palette(self, width: int) -> Strip:
-        controls, digits = self.controls, self.round.game.digits
-        if controls.draft.wants_answer:
+    # Under the board.
+
+    def palette(self, width: int) -> Fragments:
+        """Return the row to click a move together from: pins for an answer, or else colours."""
+        if self.controls.draft.wants_answer:
             return self.pin_palette()
-        is_roomy = 3 * len(digits) + 4 <= width
-        gap = " " if 4 * len(digits) + 4 <= width else ""
-        row: Strip = [("", " ")]
+        return self.colour_palette(width)
+
+    def colour_palette(self, width: int) -> Fragments:
+        """Return a button for each colour, then the × button unless a secret is being entered.
+
+        In a narrow pane the gaps between the buttons go first, and then a column of each button.
+        """
+        controls = self.controls
+        digits = self.round.game.digits
+        columns_per_colour = (width - PALETTE_MARGINS) // len(digits)
+        is_narrow = columns_per_colour < PEG_WIDTH
+        gap = " " if columns_per_colour > PEG_WIDTH else ""
+        row = [SPACE]
         for digit in digits:
-            is_crossed = digit in self.round.crossed and not controls.is_unseen
-            style, mark = (FAINT, "×") if is_crossed else (f"class:peg.{digit}", " ")
-            text = f"{mark if is_roomy else ''}{digit}{mark}"
-            pick, cross_out = partial(controls.pick, digit), partial(controls.cross_out, digit)
-            row += [button(style, text, pick, cross_out), ("", gap)]
-        if not controls.is_unseen:
-            style = "class:key.lit" if controls.is_crossing else "class:key"
-            row.append(labelled_button("×", controls.toggle_crossing, style))
+            row += [self.colour_button(digit, is_narrow), ("", gap)]
+        if not controls.is_masked:
+            style = LIT_KEY if controls.is_crossing_out else DARK_KEY
+            row.append(labelled_button("×", controls.toggle_crossing_mode, style))
         return row
 
-    def pin_palette(self) -> Strip:
-        row: Strip = [("", " ")]
-        for pin, added in ((BLACK, (1, 0)), (WHITE, (0, 1)), ((BLACK[0], tr("no pins")), (0, 0))):
-            ((style, text),) = told_apart([pin])
-            action = partial(self.controls.draft.add_pins, *added)
-            row += [button(style, f"  {text}  ", action), ("", " ")]
+    def colour_button(self, digit: str, is_narrow: bool) -> Fragment:
+        """Return a colour's button, marked if crossed out. A right click toggles the cross."""
+        controls = self.controls
+        is_crossed_out = digit in self.round.crossed and not controls.is_masked
+        style = FAINT if is_crossed_out else f"class:peg.{digit}"
+        edge = "×" if is_crossed_out else " "
+        text = f"{digit}{edge}" if is_narrow else f"{edge}{digit}{edge}"
+        return button(
+            style,
+            text,
+            on_click=partial(controls.pick_colour, digit),
+            on_right_click=partial(controls.toggle_cross, digit),
+        )
+
+    def pin_palette(self) -> Fragments:
+        """Return buttons that add a black pin, add a white pin, and answer "no pins"."""
+        add_pins = self.controls.draft.add_pins
+        black_style, _ = BLACK
+        labels = told_apart([BLACK, WHITE, (black_style, tr("no pins"))])
+        actions = [
+            partial(add_pins, blacks=1, whites=0),
+            partial(add_pins, blacks=0, whites=1),
+            partial(add_pins, blacks=0, whites=0),
+        ]
+        row = [SPACE]
+        for (style, text), action in zip(labels, actions, strict=True):
+            row += [button(style, f"  {text}  ", action), SPACE]
         return row
 
-    def buttons(self) -> Strip:
-        controls, round = self.controls, self.round
-        row: Strip = [("", " "), labelled_button(tr("erase"), controls.draft.erase), ("", " ")]
-        if round.rows and not controls.draft.wants_answer:
-            again = partial(self.reuse, round.rows[-1].guess)
-            row += [labelled_button(tr("repeat"), again), ("", " ")]
-        return [*row, labelled_button(tr("done"), controls.submit, "class:key.light")]
+    def move_buttons(self) -> Fragments:
+        """Return the buttons erase and done, with repeat between them if a guess can be reused."""
+        controls = self.controls
+        row = [SPACE, labelled_button(tr("erase"), controls.draft.erase), SPACE]
+        if self.round.rows and not controls.draft.wants_answer:
+            repeat_last = partial(self.reuse_guess, self.round.rows[-1].guess)
+            row += [labelled_button(tr("repeat"), repeat_last), SPACE]
+        return [*row, labelled_button(tr("done"), controls.confirm, LIGHT_KEY)]
 
-    def ending(self) -> list[Strip]:
-        controls, round = self.controls, self.round
-        onward = labelled_button(tr("new"), partial(controls.enter, tr("new")), "class:key.light")
-        if controls.finished_board:
-            onward = labelled_button(tr("go on"), controls.go_on, "class:key.light")
-        review = labelled_button(tr("review"), partial(controls.enter, tr("review")))
-        code: Strip = [(FAINT, "  = "), *pegs(round.secret)] if round.secret else []
-        return [code, [("", " "), onward, ("", " "), review]]
+    def ending_rows(self) -> list[Fragments]:
+        """Return a finished round's two rows: its secret if known, and buttons to go on or review.
+
+        Going on leads to the match's next round, or else to a new game.
+        """
+        controls = self.controls
+        secret_row: Fragments = []
+        if self.round.secret:
+            secret_row = [(FAINT, "  = "), *pegs(self.round.secret)]
+        if controls.finished_round:
+            go_on = labelled_button(tr("go on"), controls.dismiss_finished_round, LIGHT_KEY)
+        else:
+            go_on = labelled_button(tr("new"), partial(controls.send_line, tr("new")), LIGHT_KEY)
+        review = labelled_button(tr("review"), partial(controls.send_line, tr("review")))
+        return [secret_row, [SPACE, go_on, SPACE, review]]

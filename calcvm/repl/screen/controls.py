@@ -12,213 +12,295 @@ from ..editing import KeptHistory
 from ..session import Session
 from ..vocabulary import Work, find_command
 from .draft import HOLE, Draft
-from .keypad import key_for
+from .keypad import key_for_keystroke
+from .pager import Pager
 from .panes import PaneChoice
-from .reader import Reader
 from .transcript import Transcript
 from .worker import Worker
 
-SWITCH = {"rad": "Р", "grad": "ГРД", "deg": "Г"}  # from left to right
-SPEEDS = (None, 1.0, 10.0)  # that a click goes round
+ANGLE_LEGENDS = {"rad": "Р", "grad": "ГРД", "deg": "Г"}  # the switch's positions, from the left
+# The speeds that a click goes through, as multiples of the device's. None is full speed.
+SPEED_CYCLE = (None, 1.0, 10.0)
+LEFT, RIGHT = -1, 1  # directions of the angle switch
+UP, DOWN = -1, 1  # directions of scrolling
 
 
 class Controls:
+    """The actions behind the screen's keys and buttons, and the state that only the screen has."""
+
     def __init__(
         self,
         session: Session,
         transcript: Transcript,
         history: KeptHistory,
         worker: Worker,
-        light: Callable[[int], None],
+        light_key: Callable[[int], None],
     ) -> None:
-        self.session, self.transcript, self.history = session, transcript, history
-        self.worker, self.light = worker, light
-        self.draft = Draft(session, history, lambda: self.is_unseen)
-        self.reader, self.panes = Reader(), PaneChoice(session)
-        self.strokes_are_keys = False
-        self.is_crossing = False  # the next colour that is clicked is crossed out
-        self.secret_comes_next = False  # after the move that is being keyed
-        self.left_behind = session.host.finished  # the last board that the players went on from
-        self.swing = 1  # the way that the switch last moved
-        self.draft.open.on_text_changed += self.bring_board_up
-        self.draft.unseen.on_text_changed += self.bring_board_up
+        """Start with an empty draft, a closed pager and every mode off."""
+        self.session = session
+        self.transcript = transcript
+        self.history = history
+        self.worker = worker
+        self.light_key = light_key
+        self.draft = Draft(session, history, lambda: self.is_masked)
+        self.pager = Pager()
+        self.panes = PaneChoice(session)
+        self.is_keystroke_mode = False  # each keystroke presses one key of the calculator
+        self.is_crossing_out = False  # the next colour that is clicked is crossed out
+        self.secret_follows_queue = False  # a queued guess ends the round, and a secret comes next
+        self.dismissed_round = session.host.finished  # the last one that the players went on from
+        self.switch_direction = RIGHT  # the way that the angle switch last moved
+        self.draft.ordinary_buffer.on_text_changed += self.show_board_for_move
+        self.draft.secret_buffer.on_text_changed += self.show_board_for_move
 
     @property
-    def is_unseen(self) -> bool:
-        return self.session.wants_unseen or (self.secret_comes_next and bool(self.worker.queue))
+    def is_masked(self) -> bool:
+        """Whether input is hidden: a secret is awaited now, or will be after the queued work."""
+        return self.session.wants_unseen or self.is_typing_secret_ahead
 
     @property
-    def finished_board(self) -> Round | None:
-        """In a match it stays in view, though the next round has begun, until the players go on."""
+    def is_typing_secret_ahead(self) -> bool:
+        """Whether the worker is still busy with a guess after which a secret will be awaited."""
+        return self.secret_follows_queue and self.worker.is_busy
+
+    @property
+    def finished_round(self) -> Round | None:
+        """The match's previous round while its board stays in view, and otherwise None.
+
+        The next round has already begun, but the old board is shown until it is dismissed.
+        """
         host = self.session.host
-        is_past = host.finished is host.round or host.finished is self.left_behind
-        return host.finished if host.match and not is_past else None
+        if not host.match:
+            return None
+        if host.finished is host.round or host.finished is self.dismissed_round:
+            return None
+        return host.finished
 
-    def go_on(self) -> None:
-        self.left_behind = self.session.host.finished
+    def dismiss_finished_round(self) -> None:
+        """Stop showing the previous round's board, so that the current round's appears."""
+        self.dismissed_round = self.session.host.finished
 
-    def bring_board_up(self, buffer: object) -> None:
-        """A move is made with its board in view."""
+    def show_board_for_move(self, changed_buffer: object) -> None:
+        """If the draft holds pegs of a move, close the pager and dismiss any finished round."""
         if self.draft.game and self.draft.pegs:
-            self.reader.close()
-            self.go_on()
+            self.pager.close()
+            self.dismiss_finished_round()
 
     # Lines.
 
-    def submit(self) -> None:
-        """Enter, `done` and С/П."""
-        draft, text, is_open = self.draft, self.draft.text, not self.is_unseen
-        if not text and self.reader.is_open:
-            self.reader.close()
-        elif not text and self.finished_board:
-            self.go_on()
-        elif draft.is_unfinished and draft.pegs:
-            self.enter(draft.pegs.replace(HOLE, ""))
-        else:
-            draft.clear()
-            self.enter(text, is_kept=is_open)
+    def confirm(self) -> None:
+        """Send the draft line to the session. This is Enter, `done`, and С/П in a move.
 
-    def enter(self, text: str, is_kept: bool = False) -> None:
-        """In mid-run, a live command is obeyed and a move waits. All else stops the program."""
-        session, found = self.session, find_command(text, self.session.commands)
-        self.reader.close()
-        if self.worker.queue and found and found[0].is_live and "\n" not in text:
-            session.echo(text)
-            session.obey_now(*found)
-            self.worker.wake()
-            return
+        An empty line first closes the pager, or else dismisses a match's finished round. A clicked
+        row that is not yet a valid code is sent but not cleared. Secrets stay out of the history.
+        """
+        draft = self.draft
+        text = draft.text
+        if not text and self.pager.is_open:
+            self.pager.close()
+        elif not text and self.finished_round:
+            self.dismiss_finished_round()
+        elif draft.is_invalid_clicked_code and draft.pegs:
+            self.send_line(draft.pegs.replace(HOLE, ""))
+        else:
+            keep_in_history = not self.is_masked
+            draft.clear()
+            self.send_line(text, keep_in_history)
+
+    def send_line(self, text: str, keep_in_history: bool = False) -> None:
+        """Close the pager, and have the session act on a line as if it had been typed.
+
+        While the worker is busy, a live command such as `speed` runs at once. Any other line
+        takes its turn in the queue.
+        """
+        self.pager.close()
+        command_and_argument = find_command(text, self.session.commands)
+        if command_and_argument and self.worker.is_busy and "\n" not in text:
+            command, argument = command_and_argument
+            if command.is_live:
+                self.session.echo(text)
+                self.session.obey_now(command, argument)
+                self.worker.wake()
+                return
+        self.submit_line(text, keep_in_history)
+
+    def submit_line(self, text: str, keep_in_history: bool) -> None:
+        """Give a line to the worker, first interrupting a running program unless it is a move.
+
+        A line that is no command dismisses a finished round. A command that replaces the program
+        or the game clears the draft.
+        """
+        session = self.session
         if session.calc.state.running and not session.host.is_move(text):
             self.worker.interrupt()
-        if not found:
-            self.go_on()
-        elif found[0].is_final:
-            self.draft.clear()
-        is_waiting = self.secret_comes_next and bool(self.worker.queue)
-        self.secret_comes_next = is_waiting or session.host.is_secret_next(code_in(text))
-        self.worker.add(self.line(text, is_kept))
+        command_and_argument = find_command(text, session.commands)
+        if command_and_argument:
+            command, _ = command_and_argument
+            if command.is_final:
+                self.draft.clear()
+        else:
+            self.dismiss_finished_round()
+        if not self.is_typing_secret_ahead:
+            self.secret_follows_queue = session.host.is_secret_next(code_in(text))
+        self.worker.submit(self.run_line(text, keep_in_history))
 
-    def line(self, text: str, is_kept: bool) -> Work:
-        """Only in its turn is it known whether a line that was typed ahead is a secret."""
-        if is_kept and text:
+    def run_line(self, text: str, keep_in_history: bool) -> Work:
+        """Return the work of adding a line to the history if asked, echoing it and running it.
+
+        Even the first two wait for the line's turn: only then is it known to be no secret.
+        """
+        if keep_in_history and text:
             self.history.append_string(text)
         self.session.echo(text)
         yield from self.session.attempt(self.session.interpret(text))
 
     def cancel(self) -> None:
-        if self.worker.queue:
+        """Interrupt the work in progress; if there is none, drop pager, draft and any question."""
+        if self.worker.is_busy:
             self.worker.interrupt()
         else:
-            self.reader.close()
+            self.pager.close()
             self.draft.clear()
             self.session.cancel()
 
-    def open_page(self, lines: list[Line]) -> None:
+    def open_pager_if_long(self, lines: list[Line]) -> None:
+        """Show the lines in the pager if they are more than the transcript can show at once."""
         if len(lines) > self.transcript.height:
-            self.reader.open(lambda: [[*line] for line in lines])
+            self.pager.open(lambda: [[*line] for line in lines])
 
-    def page(self, direction: int) -> None:
-        """1 is down."""
-        if self.reader.is_open:
-            self.reader.scroll(direction * (self.reader.page_height - 1))
+    def scroll_page(self, direction: int) -> None:
+        """Scroll the open pager, or else the transcript, UP or DOWN by a page less one row."""
+        if self.pager.is_open:
+            self.pager.scroll_down(direction * (self.pager.page_height - 1))
         else:
-            self.transcript.scroll(-direction * max(self.transcript.height - 1, 1))
+            self.transcript.scroll_down(direction * max(self.transcript.height - 1, 1))
 
     # The calculator's keys.
 
-    def press(self, key: int) -> None:
-        """As on the device, any key stops a running program, unless it is part of a move."""
-        if self.is_unseen:  # no key may light up, or reach the calculator
-            if key == KEY_RS:
-                self.submit()
-            elif self.draft.game:
-                self.draft.take_key(key)
+    def press_key(self, key: int) -> None:
+        """Light a key of the keypad and act on it, or use it unlit if a secret is being entered.
+
+        In a game the key edits or sends the move, if it can. Otherwise it stops a running program,
+        as on the device, or else goes to the calculator.
+        """
+        if self.is_masked:
+            self.press_key_in_secret(key)
             return
-        self.light(key)
-        if self.is_making_a_move and self.draft.take_key(key):
-            return
-        if self.is_making_a_move and key == KEY_RS and not self.is_paused:
-            self.submit()
-        elif self.session.calc.state.running:
+        self.light_key(key)
+        if self.keys_edit_move:
+            if self.draft.apply_key(key):
+                return
+            if key == KEY_RS and not self.is_ready_to_resume:
+                self.confirm()
+                return
+        if self.session.calc.state.running:
             self.worker.interrupt()
         else:
-            self.worker.add(self.session.attempt(self.keyed(self.taken_digits(), key)))
+            work = self.press_digits_and_key(self.take_digits_from_draft(), key)
+            self.worker.submit(self.session.attempt(work))
+
+    def press_key_in_secret(self, key: int) -> None:
+        """Send the secret on С/П, or else edit it. The key never reaches the calculator."""
+        if key == KEY_RS:
+            self.confirm()
+        elif self.draft.game:
+            self.draft.apply_key(key)
 
     @property
-    def is_making_a_move(self) -> bool:
+    def keys_edit_move(self) -> bool:
+        """Whether a move is awaited, with the calculator not in mid-instruction or program mode."""
         m = self.session.calc.state
         return bool(self.draft.game) and not (m.prefix or m.pending or m.programming)
 
     @property
-    def is_paused(self) -> bool:
+    def is_ready_to_resume(self) -> bool:
+        """Whether the program is paused and the draft is empty, so that С/П means "continue"."""
         session = self.session
         return not self.draft.text and session.debugger.paused_at == session.calc.state.steps
 
-    def taken_digits(self) -> list[int]:
-        """Digits that another key follows were meant for the calculator after all."""
+    def take_digits_from_draft(self) -> list[int]:
+        """If the draft is a move of digits only, clear it and return their keys; else return [].
+
+        Digits that an ordinary key follows were meant for the calculator after all.
+        """
         text = self.draft.text
-        if not (self.is_making_a_move and text.isascii() and text.isdigit()):
+        is_digits = text.isascii() and text.isdigit()
+        if not (self.keys_edit_move and is_digits):
             return []
         self.draft.clear()
         return parse_keys(text)
 
-    def keyed(self, digits: list[int], key: int) -> Work:
+    def press_digits_and_key(self, digits: list[int], key: int) -> Work:
+        """Return the work of pressing the digit keys on the calculator, and then `key`."""
         yield from self.session.press_keys(digits)
         yield from self.session.press_one(key)
 
-    def strike(self, stroke: str) -> None:
-        if stroke == "enter" and self.is_whole:
-            self.submit()
-        elif (key := key_for(stroke, self.session.calc.state)) is not None:
-            self.press(key)
+    def press_keystroke(self, keystroke: str) -> None:
+        """Press the calculator's key that a keystroke stands for, if there is one.
 
-    @property
-    def is_whole(self) -> bool:
-        """The move lacks nothing, so Enter cannot be meant as В↑."""
-        draft = self.draft
-        if not draft.game:
-            return False
-        return "." in draft.text if draft.wants_answer else len(draft.pegs) == draft.game.pegs
+        Enter stands for В↑, but after a complete move it sends the move.
+        """
+        if keystroke == "enter" and self.draft.is_complete_move:
+            self.confirm()
+            return
+        key = key_for_keystroke(keystroke, self.session.calc.state)
+        if key is not None:
+            self.press_key(key)
 
-    # The board.
+    def toggle_keystroke_mode(self) -> None:
+        """Switch between typing at the prompt and pressing a calculator key with each keystroke."""
+        self.is_keystroke_mode = not self.is_keystroke_mode
 
-    def pick(self, digit: str) -> None:
-        if self.is_crossing:
-            self.cross_out(digit)
+    # The palette.
+
+    def pick_colour(self, digit: str) -> None:
+        """Put a clicked colour into the move, or toggle its cross if crossing-out mode is on."""
+        if self.is_crossing_out:
+            self.toggle_cross(digit)
         elif self.draft.game:
-            self.draft.put(digit)
+            self.draft.put_peg(digit)
 
-    def cross_out(self, digit: str) -> None:
-        self.is_crossing = False
+    def toggle_cross(self, digit: str) -> None:
+        """Cross a colour out or bring it back, and leave crossing-out mode."""
+        self.is_crossing_out = False
         self.session.host.cross_out(digit)
 
-    def toggle_crossing(self) -> None:
-        self.is_crossing = not self.is_crossing
-        if self.is_crossing:
+    def toggle_crossing_mode(self) -> None:
+        """Turn crossing-out mode on, with a hint in the transcript, or off."""
+        self.is_crossing_out = not self.is_crossing_out
+        if self.is_crossing_out:
             self.session.say(tr("Click a colour to cross it out, or to bring it back."))
 
-    # Switches.
+    # The angle switch and the speed.
 
     def set_angle(self, unit: str) -> None:
+        """Set the calculator's angle switch to "rad", "grad" or "deg"."""
         self.session.calc.angle = unit
 
-    def move_switch(self, direction: int) -> None:
-        units = list(SWITCH)
-        at = units.index(self.session.calc.angle) + direction
-        self.set_angle(units[min(max(at, 0), len(units) - 1)])
-        self.swing = direction
+    def move_angle_switch(self, direction: int) -> None:
+        """Move the angle switch one place LEFT or RIGHT, stopping at the ends; note which way."""
+        units = list(ANGLE_LEGENDS)
+        position = units.index(self.session.calc.angle) + direction
+        position = min(max(position, 0), len(units) - 1)
+        self.set_angle(units[position])
+        self.switch_direction = direction
 
-    def swing_switch(self) -> None:
-        """To and fro, as it cannot jump from one end to the other."""
-        ends = {"rad": 1, "deg": -1}
-        self.move_switch(ends.get(self.session.calc.angle, self.swing))
+    def swing_angle_switch(self) -> None:
+        """Move the angle switch one place further the way it last moved, turning back at an end."""
+        direction_from_end = {"rad": RIGHT, "deg": LEFT}
+        direction = direction_from_end.get(self.session.calc.angle, self.switch_direction)
+        self.move_angle_switch(direction)
 
     def set_speed(self, speed: float | None) -> None:
+        """Run at `speed` times the device's pace, or at full speed for None, from this moment."""
         self.session.choose_speed(speed)
         self.worker.wake()
 
-    def next_speed(self) -> None:
+    def cycle_speed(self) -> None:
+        """Go on to the next speed: full, the device's, ten times that. Any other leads to full."""
         speed = self.session.pacer.speed
-        self.set_speed(SPEEDS[(SPEEDS.index(speed) + 1) % len(SPEEDS)] if speed in SPEEDS else None)
-
-    def toggle_strokes(self) -> None:
-        self.strokes_are_keys = not self.strokes_are_keys
+        if speed in SPEED_CYCLE:
+            next_index = (SPEED_CYCLE.index(speed) + 1) % len(SPEED_CYCLE)
+            self.set_speed(SPEED_CYCLE[next_index])
+        else:
+            self.set_speed(None)

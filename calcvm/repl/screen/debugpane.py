@@ -1,6 +1,10 @@
-"""The debugger's pane: the source around the next step, the registers and the stack."""
+"""The debugger's pane: the program around its next step, the registers and the stack."""
 
+import math
+
+from ...asm.program import Program
 from ...asm.registers import STACK, register_numbers
+from ...asm.tree import Statement
 from ...digits import short
 from ...errors import printable
 from ...formats.shelf import is_bundled
@@ -8,120 +12,211 @@ from ...language import in_russian, tr
 from ...machine.models import ADDRESS
 from ...workbench.explain import memory_items
 from ..session import Session
-from .drawing import FAINT, Strip, width_of
+from .drawing import FAINT, NEXT, TITLE, Fragments, pad_to_height, spaces, width_of
 
-NOW = "class:pane.now"
-
-
-def debug_rows(session: Session, width: int, height: int) -> list[Strip]:
-    """The stack is at the foot, so that it stays still."""
-    if session.host.hides_registers:
-        values: list[Strip] = [[(FAINT, " " + tr("peek shows the registers"))]]
-    else:
-        registers = register_rows(session, width, only_named=False)
-        if len(registers) > height // 3 and names_of(session):
-            registers = register_rows(session, width, only_named=True)
-        values = registers[: height - len(STACK) - 4] + stack_rows(session)
-    room = height - len(values) - 1
-    code = code_rows(session, width, room)
-    return [*code, *[[]] * (room - len(code)), [(FAINT, "─" * width)], *values]
+NEXT_INSTRUCTION = "class:pane.now"
+WIDE_PANE = 50  # columns; a narrower pane shows memory in place of source, and narrower cells
+NARROW_CELL, WIDE_CELL = 14, 22  # the least columns for one register
+MIN_CODE_HEIGHT = 4  # rows that the registers leave for the program and the rule under it
+NEARBY_LINES = 60  # source further than this from the next step is not drawn
 
 
-def is_nameless(session: Session) -> bool:
-    """The bundled programs' names and remarks are English, so in Russian they are left out."""
+def debug_rows(session: Session, width: int, height: int) -> list[Fragments]:
+    """Return the debugger's pane: the program around its next step, a rule, and the values.
+
+    The values are at the foot, so that the stack stays still.
+    """
+    values = value_rows(session, width, height)
+    rule: Fragments = [(FAINT, "─" * width)]
+    code_height = height - len(values) - 1
+    code = code_rows(session, width, code_height)
+    return [*pad_to_height(code, code_height), rule, *values]
+
+
+def hides_names(session: Session) -> bool:
+    """Return whether the language is Russian and the program is bundled, with English names."""
     return in_russian() and is_bundled(session.calc.program)
 
 
-def names_of(session: Session) -> dict[str, str]:
-    registers = {} if is_nameless(session) else session.calc.program.registers
-    return {f"R{index:X}": name for name, index in reversed(registers.items())}
+# The program.
 
 
-def code_rows(session: Session, width: int, height: int) -> list[Strip]:
-    """The source as written, while memory holds it and it has room; otherwise, memory."""
-    calc, program = session.calc, session.calc.program
-    unchanged = bytes(calc.state.memory).rstrip(b"\0") == program.code.rstrip(b"\0")
-    is_source = program.items and unchanged and calc.next_step < len(program.places)
-    is_source = is_source and width >= 50 and not is_nameless(session)
-    rows, current = source_rows(session) if is_source else memory_rows(session)
-    first = max(min(current - height // 3, len(rows) - height), 0)
-    return rows[first : first + height]
+def code_rows(session: Session, width: int, height: int) -> list[Fragments]:
+    """Return at most `height` rows of source or of memory, with the next step a third down."""
+    if width >= WIDE_PANE and can_show_source(session):
+        rows, next_row = source_rows(session)
+    else:
+        rows, next_row = memory_rows(session)
+    last_start = len(rows) - height
+    start = max(min(next_row - height // 3, last_start), 0)
+    return rows[start : start + height]
 
 
-def marks(has_break: bool, is_next: bool) -> Strip:
+def can_show_source(session: Session) -> bool:
+    """Return whether there is source that memory still matches and that has the next step.
+
+    Source is never shown while its names are hidden.
+    """
+    calc = session.calc
+    program = calc.program
+    if not program.items or hides_names(session):
+        return False
+    is_unchanged = bytes(calc.state.memory).rstrip(b"\0") == program.code.rstrip(b"\0")
+    return is_unchanged and calc.next_step < len(program.places)
+
+
+def gutter(has_breakpoint: bool, is_next: bool) -> Fragments:
+    """Return the two columns before a row: "*" for a breakpoint, and "▸" for the next step."""
     return [
-        ("class:pane.break", "*" if has_break else " "),
-        ("class:pane.next", "▸" if is_next else " "),
+        ("class:pane.break", "*" if has_breakpoint else " "),
+        (NEXT, "▸" if is_next else " "),
     ]
 
 
-def source_rows(session: Session) -> tuple[list[Strip], int]:
+def breakpoint_steps(session: Session) -> set[int]:
+    """Return the steps that have a breakpoint."""
+    return {point.step for point in session.debugger.breakpoints if point.step is not None}
+
+
+def source_rows(session: Session) -> tuple[list[Fragments], int]:
+    """Return rows for the source lines near the next step, and the index of that step's row."""
     program = session.calc.program
-    now = program.places[session.calc.next_step]
-    item = next((each for each in program.items if each.place == now), None)
-    steps = [point.step for point in session.debugger.breakpoints if point.step is not None]
-    breaks = {str(program.places[step]) for step in steps if step < len(program.places)}
-    lines = [each for each in program.statements if each.place.file == now.file]
-    lines = [each for each in lines if abs(each.place.line - now.line) < 60]
-    rows: list[Strip] = []
-    for place, _, _, _, remark in lines:
-        row = [*marks(str(place) in breaks, place.line == now.line), (FAINT, f"{place.line:3} ")]
-        code = place.source[: remark.column - 1] if remark else place.source
-        if place.line == now.line:
-            start = now.column - 1
-            end = start + (len(item.text) if item else 1)
-            row += [("", printable(code[:start])), (NOW, printable(code[start:end]))]
-            code = code[end:]
-        rows.append(
-            [*row, ("", printable(code)), (FAINT, printable(remark.text if remark else ""))]
-        )
-    return rows, [each.place.line for each in lines].index(now.line)
+    places = program.places
+    next_place = places[session.calc.next_step]
+    # As text, a place is its file and its line, without the column.
+    breakpoints = {str(places[step]) for step in breakpoint_steps(session) if step < len(places)}
+    statements = statements_near(program, session.calc.next_step)
+    rows: list[Fragments] = []
+    for statement in statements:
+        place = statement.place
+        is_next = place.line == next_place.line
+        code, remark = split_off_remark(statement)
+        row = [*gutter(str(place) in breakpoints, is_next), (FAINT, f"{place.line:3} ")]
+        if is_next:
+            row += highlight_instruction(code, program, session.calc.next_step)
+        else:
+            row.append(("", printable(code)))
+        rows.append([*row, (FAINT, printable(remark))])
+    line_numbers = [statement.place.line for statement in statements]
+    return rows, line_numbers.index(next_place.line)
 
 
-def memory_rows(session: Session) -> tuple[list[Strip], int]:
-    calc, breaks = session.calc, {point.step for point in session.debugger.breakpoints}
-    rows: list[Strip] = []
-    current = 0
-    for step, item in memory_items(calc, calc.next_step + 1, not is_nameless(session)):
-        rows += [[("class:pane.title", f"  {printable(label)}:")] for label in item.labels]
+def statements_near(program: Program, step: int) -> list[Statement]:
+    """Return the statements in the same file as a step, within NEARBY_LINES lines of it."""
+    place = program.places[step]
+    return [
+        statement
+        for statement in program.statements
+        if statement.place.file == place.file
+        and abs(statement.place.line - place.line) < NEARBY_LINES
+    ]
+
+
+def split_off_remark(statement: Statement) -> tuple[str, str]:
+    """Return a statement's source line as (code, remark). The remark is "" if it has none."""
+    source = statement.place.source
+    remark = statement.remark
+    if not remark:
+        return source, ""
+    return source[: remark.column - 1], remark.text
+
+
+def highlight_instruction(code: str, program: Program, step: int) -> Fragments:
+    """Return the source line `code` in three fragments, with the step's instruction highlighted."""
+    place = program.places[step]
+    items_here = [item for item in program.items if item.place == place]
+    length = len(items_here[0].text) if items_here else 1
+    start = place.column - 1
+    end = start + length
+    return [
+        ("", printable(code[:start])),
+        (NEXT_INSTRUCTION, printable(code[start:end])),
+        ("", printable(code[end:])),
+    ]
+
+
+def memory_rows(session: Session) -> tuple[list[Fragments], int]:
+    """Return rows that disassemble memory, with labels, and the index of the next step's row."""
+    calc = session.calc
+    breakpoints = breakpoint_steps(session)
+    shows_names = not hides_names(session)
+    rows: list[Fragments] = []
+    next_row = 0
+    for step, item in memory_items(calc, calc.next_step + 1, shows_names):
+        for label in item.labels:
+            rows.append([(TITLE, f"  {printable(label)}:")])
         is_next = step <= calc.next_step < step + item.size
-        current = len(rows) if is_next else current
-        number, text = f"{ADDRESS[step]:02X} {item.code[0]:02X} ", printable(str(item))
-        rows.append(
-            [*marks(step in breaks, is_next), (FAINT, number), (NOW if is_next else "", text)]
-        )
-    return rows, current
+        if is_next:
+            next_row = len(rows)
+        address_and_opcode = (FAINT, f"{ADDRESS[step]:02X} {item.code[0]:02X} ")
+        instruction = (NEXT_INSTRUCTION if is_next else "", printable(str(item)))
+        rows.append([*gutter(step in breakpoints, is_next), address_and_opcode, instruction])
+    return rows, next_row
 
 
-def stack_rows(session: Session) -> list[Strip]:
+# The values.
+
+
+def value_rows(session: Session, width: int, pane_height: int) -> list[Fragments]:
+    """Return rows for the registers and then the stack, or just a note while a game hides them.
+
+    If the registers would take over a third of the pane and some are named, only those are shown.
+    """
+    if session.host.hides_registers:
+        return [[(FAINT, " " + tr("peek shows the registers"))]]
+    registers = register_rows(session, width, only_named=False)
+    if len(registers) > pane_height // 3 and register_names(session):
+        registers = register_rows(session, width, only_named=True)
+    max_register_rows = pane_height - len(STACK) - MIN_CODE_HEIGHT
+    return registers[:max_register_rows] + stack_rows(session)
+
+
+def stack_rows(session: Session) -> list[Fragments]:
+    """Return a row with the name and the value of each of T, Z, Y, X and X1."""
     numbers = register_numbers(session.calc.state)
     return [
-        [(FAINT, f" {name:3}"), ("class:pane.title" if name == "X" else "", short(numbers[name]))]
+        [(FAINT, f" {name:3}"), (TITLE if name == "X" else "", short(numbers[name]))]
         for name in ("T", "Z", "Y", "X", "X1")
     ]
 
 
-def register_rows(session: Session, width: int, only_named: bool) -> list[Strip]:
-    names = names_of(session)
-    cells: list[Strip] = [
-        [
-            (FAINT, f" {name} "),
-            ("", printable(f"{names[name]} " if name in names else "")),
-            ("bold", short(number)),
-        ]
-        for name, number in register_numbers(session.calc.state).items()
-        if name not in STACK and (name in names or (number and not only_named))
-    ]
-    return columns(cells, 14 if width < 50 else 22, width)
+def register_names(session: Session) -> dict[str, str]:
+    """Return the program's first name for each register that it names, like {"R1": "sum"}.
+
+    There are none while names are hidden.
+    """
+    if hides_names(session):
+        return {}
+    names: dict[str, str] = {}
+    for name, index in session.calc.program.registers.items():
+        names.setdefault(f"R{index:X}", name)
+    return names
 
 
-def columns(cells: list[Strip], least: int, width: int) -> list[Strip]:
-    """As many to a row as fit. A cell that is too wide takes the room of the next as well."""
-    size = width // max(width // least, 1)
-    rows: list[Strip] = []
+def register_rows(session: Session, width: int, only_named: bool) -> list[Fragments]:
+    """Return a grid of the named registers and, unless `only_named`, all others that are not 0."""
+    names = register_names(session)
+    cells: list[Fragments] = []
+    for register, number in register_numbers(session.calc.state).items():
+        if register in STACK:
+            continue
+        is_named = register in names
+        if is_named or (number and not only_named):
+            name = printable(f"{names[register]} ") if is_named else ""
+            cells.append([(FAINT, f" {register} "), ("", name), ("bold", short(number))])
+    min_cell_width = WIDE_CELL if width >= WIDE_PANE else NARROW_CELL
+    return arrange_in_grid(cells, min_cell_width, width)
+
+
+def arrange_in_grid(cells: list[Fragments], min_cell_width: int, width: int) -> list[Fragments]:
+    """Return the cells in rows of equal columns. A cell that is too wide spans several columns."""
+    column_count = max(width // min_cell_width, 1)
+    column_width = width // column_count
+    rows: list[Fragments] = []
     for cell in cells:
-        needed = -(-(width_of(cell) + 1) // size) * size
-        if not rows or width_of(rows[-1]) + needed > width:
+        columns_spanned = math.ceil((width_of(cell) + 1) / column_width)  # with a space after it
+        padded_width = columns_spanned * column_width
+        if not rows or width_of(rows[-1]) + padded_width > width:
             rows.append([])
-        rows[-1] += [*cell, ("", " " * (needed - width_of(cell)))]
+        rows[-1] += [*cell, spaces(padded_width - width_of(cell))]
     return rows

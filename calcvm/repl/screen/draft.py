@@ -1,4 +1,8 @@
-"""The move that is being made. The prompt, the keypad and the palette all edit its one line."""
+"""The line being edited, which in a game is the move.
+
+The prompt, the keypad and the palette all edit the same text. A move is either a code, such as
+"11223", or the answer to the calculator's guess, such as "2.1" for two blacks and one white.
+"""
 
 import re
 from collections.abc import Callable
@@ -12,103 +16,159 @@ from ...machine.keyboard import KEY_CX, KEY_ENTER, KEY_POINT
 from ..editing import KeptHistory, Suggestions
 from ..session import Session
 
-HOLE = "_"  # where no peg stands yet, before a later one
+HOLE = "_"  # stands for an empty hole that has a peg somewhere after it
+DIGITS_AND_HOLES = re.compile(f"[0-9{HOLE}]*")  # such as 12_4
 
 
 class Draft:
-    """A secret has a buffer of its own, with no history, which is emptied once it is not wanted."""
+    """The text at the prompt. A secret goes into a buffer of its own, which has no history."""
 
     def __init__(
-        self, session: Session, history: KeptHistory, is_unseen: Callable[[], bool]
+        self, session: Session, history: KeptHistory, is_masked: Callable[[], bool]
     ) -> None:
-        self.session, self.is_unseen = session, is_unseen
-        self.open = Buffer(
+        """Start with two empty buffers. `is_masked` says when the secret one is in use."""
+        self.session = session
+        self.is_masked = is_masked
+        self.ordinary_buffer = Buffer(
             Suggestions(session), history=history, complete_while_typing=False, multiline=False
         )
-        self.unseen = Buffer(multiline=False)
-        self.chosen: int | None = None  # the hole that the next peg goes into
-        self.was_clicked = False
+        self.secret_buffer = Buffer(multiline=False)
+        self.selected_hole: int | None = None  # the one that the next peg goes into
+        self.was_clicked = False  # the text was built with the palette or the keypad
 
     @property
     def buffer(self) -> Buffer:
-        if self.is_unseen():
-            return self.unseen
-        if self.unseen.text:
-            self.unseen.reset()
-        return self.open
+        """The buffer in use. Reading this also wipes the secret one when it is not in use."""
+        if self.is_masked():
+            return self.secret_buffer
+        if self.secret_buffer.text:
+            self.secret_buffer.reset()
+        return self.ordinary_buffer
 
     @property
     def text(self) -> str:
+        """The text of the buffer in use."""
         return self.buffer.text
 
     @property
     def game(self) -> Game | None:
-        """None unless a code or an answer is awaited."""
-        question, round = self.session.question, self.session.host.round
+        """The rules of the game in which a code or an answer is awaited, or None if none is."""
+        question = self.session.question
         if question:
             return question.game
+        round = self.session.host.round
         return round.game if round and not round.is_over else None
 
     @property
     def wants_answer(self) -> bool:
+        """Whether the move awaited is an answer in pins, and not a guess or a secret."""
         driver = self.session.host.driver
-        return bool(driver and driver.wants_answer and not self.is_unseen())
+        return bool(driver and driver.wants_answer and not self.is_masked())
 
     @property
     def pegs(self) -> str:
-        """Digits and holes. Empty if the text is something else."""
-        parts = [code_in(part) if part.strip() else " " for part in self.text.split(HOLE)]
-        pegs = HOLE.join(parts).replace(" ", "") if all(parts) else ""
-        return pegs if re.fullmatch(f"[0-9{HOLE}]*", pegs) else ""
+        """The text as digits and holes, such as "12_4", or "" if it is not a code.
+
+        The names of colours become their digits, and spaces are dropped.
+        """
+        runs = []
+        for text_between_holes in self.text.split(HOLE):
+            digits = code_in(text_between_holes)
+            if not digits and text_between_holes.strip():
+                return ""
+            runs.append(digits)
+        pegs = HOLE.join(runs)
+        return pegs if DIGITS_AND_HOLES.fullmatch(pegs) else ""
 
     @property
-    def is_unfinished(self) -> bool:
-        """A row that was put together peg by peg is not wiped when it is refused."""
-        game = self.game
-        return bool(game and self.was_clicked and not self.wants_answer and game.fault(self.pegs))
+    def has_hole_to_fill(self) -> bool:
+        """Whether a move is awaited, and one of its holes is selected or has been skipped."""
+        if not self.game:
+            return False
+        return self.selected_hole is not None or HOLE in self.pegs
 
-    def write(self, text: str) -> None:
+    @property
+    def is_complete_move(self) -> bool:
+        """Whether the text is an answer that has its point, or a code of the game's full length."""
+        game = self.game
+        if not game:
+            return False
+        if self.wants_answer:
+            return "." in self.text
+        return len(self.pegs) == game.pegs
+
+    @property
+    def is_invalid_clicked_code(self) -> bool:
+        """Whether the text is a code that was built peg by peg and that the game would refuse."""
+        game = self.game
+        if not game or self.wants_answer:
+            return False
+        return self.was_clicked and bool(game.fault(self.pegs))
+
+    def set_clicked_text(self, text: str) -> None:
+        """Replace the text, mark it as built by clicks, and select no hole."""
         self.buffer.document = Document(text)
-        self.chosen, self.was_clicked = None, True
+        self.selected_hole = None
+        self.was_clicked = True
 
     def clear(self) -> None:
+        """Empty the text, and forget the selected hole and that anything was clicked."""
         self.buffer.reset()
-        self.chosen, self.was_clicked = None, False
+        self.selected_hole = None
+        self.was_clicked = False
 
-    def choose(self, hole: int) -> None:
-        self.chosen = None if hole == self.chosen else hole
+    def toggle_hole(self, hole: int) -> None:
+        """Select the hole for the next peg, or unselect it if it is already selected."""
+        self.selected_hole = None if hole == self.selected_hole else hole
 
-    def put(self, digit: str) -> None:
-        """Into the chosen hole, or else the first empty one."""
+    def put_peg(self, digit: str) -> None:
+        """Put a peg into the selected hole, or else into the first empty one, if there is one."""
         assert self.game
         pegs = self.pegs.ljust(self.game.pegs, HOLE)
-        at = pegs.find(HOLE) if self.chosen is None else self.chosen
-        if at >= 0:
-            self.write((pegs[:at] + digit + pegs[at + 1 :]).rstrip(HOLE))
+        if self.selected_hole is not None:
+            hole = self.selected_hole
+        elif HOLE in pegs:
+            hole = pegs.index(HOLE)
+        else:
+            return
+        new_pegs = pegs[:hole] + digit + pegs[hole + 1 :]
+        self.set_clicked_text(new_pegs.rstrip(HOLE))
 
     def erase(self) -> None:
-        """The chosen peg or the last one; an answer goes whole."""
-        if self.chosen is not None:
-            self.put(HOLE)
+        """Remove the selected peg, or else the last one. An answer is removed whole."""
+        if self.selected_hole is not None:
+            self.put_peg(HOLE)
+        elif self.wants_answer:
+            self.set_clicked_text("")
         else:
-            self.write("" if self.wants_answer else self.pegs[:-1].rstrip(HOLE))
+            self.set_clicked_text(self.pegs[:-1].rstrip(HOLE))
 
     def add_pins(self, blacks: int, whites: int) -> None:
-        """With neither, the answer is that there are no pins."""
-        assert self.game
-        old = (blacks or whites) and answer_in(self.text)
-        new = Answer(blacks + old.blacks, whites + old.whites) if old else Answer(blacks, whites)
-        if sum(new) <= self.game.pegs:
-            self.write(str(new))
+        """Add pins to the answer, unless they would outnumber the holes.
 
-    def take_key(self, key: int) -> bool:
-        """Whether this key of the calculator is part of the move."""
-        if key < KEY_POINT and self.wants_answer:
-            self.write(self.text + str(key))
-        elif key < KEY_POINT:
-            self.put(str(key))
-        elif key in (KEY_POINT, KEY_ENTER) and self.wants_answer and self.text.isdigit():
-            self.write(self.text + ".")
+        Adding none of either kind sets the answer to "no pins".
+        """
+        assert self.game
+        so_far = answer_in(self.text)
+        if so_far and (blacks or whites):
+            blacks += so_far.blacks
+            whites += so_far.whites
+        if blacks + whites <= self.game.pegs:
+            self.set_clicked_text(str(Answer(blacks, whites)))
+
+    def apply_key(self, key: int) -> bool:
+        """Edit the move with a key of the calculator, and return whether the key was used.
+
+        A digit is added, the point or В↑ separates blacks from whites, and Сx clears the move.
+        """
+        is_digit = key < KEY_POINT
+        is_separator = key in (KEY_POINT, KEY_ENTER)
+        if is_digit and self.wants_answer:
+            self.set_clicked_text(self.text + str(key))
+        elif is_digit:
+            self.put_peg(str(key))
+        elif is_separator and self.wants_answer and self.text.isdigit():
+            self.set_clicked_text(self.text + ".")
         elif key == KEY_CX and self.text:
             self.clear()
         else:

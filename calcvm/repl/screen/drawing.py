@@ -8,29 +8,63 @@ from prompt_toolkit.utils import get_cwidth
 
 from ..colours import has_colour
 
-Piece = OneStyleAndTextTuple
-Strip = list[Piece]
-Click = Callable[[], object]
+Fragment = OneStyleAndTextTuple  # (style, text), or (style, text, mouse handler)
+Fragments = list[Fragment]  # usually one row of the screen
+Action = Callable[[], object]  # what a click or a key does; its result is ignored
+
 FAINT = "class:pane.faint"
+TITLE = "class:pane.title"
+NEXT = "class:pane.next"  # marks the next move on the board, and the next step in the debugger
+DARK_KEY = "class:key"
+LIGHT_KEY = "class:key.light"
+LIT_KEY = "class:key.lit"
+SPACE: Fragment = ("", " ")
 
 
-def button(style: str, text: str, action: Click, on_right: Click = lambda: None) -> Piece:
-    def handle(event: MouseEvent) -> object:
+def button(
+    style: str, text: str, on_click: Action, on_right_click: Action = lambda: None
+) -> Fragment:
+    """Return a fragment of text that calls an action when it is clicked."""
+
+    def handle_mouse(event: MouseEvent) -> object:
+        """Call the action for the mouse button that was released, and ignore other events."""
         if event.event_type != MouseEventType.MOUSE_UP:
-            return NotImplemented  # so that nothing is drawn again
-        (on_right if event.button == MouseButton.RIGHT else action)()
+            return NotImplemented  # tells prompt_toolkit not to draw again
+        if event.button == MouseButton.RIGHT:
+            on_right_click()
+        else:
+            on_click()
         return None
 
-    return (style, text, handle)
+    return (style, text, handle_mouse)
 
 
-def labelled_button(label: str, action: Click, style: str = "class:key") -> Piece:
-    return button(style, f" {label} " if has_colour() else f"[{label}]", action)
+def labelled_button(label: str, on_click: Action, style: str = DARK_KEY) -> Fragment:
+    """Return a button that looks like a key: its label padded, or in brackets without colour."""
+    text = f" {label} " if has_colour() else f"[{label}]"
+    return button(style, text, on_click)
 
 
-def width_of(row: Sequence[Piece]) -> int:
-    return sum(get_cwidth(piece[1]) for piece in row)
+def spaces(count: int) -> Fragment:
+    """Return a fragment of `count` unstyled spaces."""
+    return ("", " " * count)
 
 
-def stacked(rows: Sequence[Strip]) -> Strip:
-    return [piece for row in rows for piece in (("", "\n"), *row)][1:]
+def width_of(row: Sequence[Fragment]) -> int:
+    """Return how many columns of the terminal a row takes."""
+    return sum(get_cwidth(text) for _, text, *_ in row)
+
+
+def pad_to_height(rows: list[Fragments], height: int) -> list[Fragments]:
+    """Return the rows, followed by as many empty ones as are needed to make `height`."""
+    return rows + [[] for _ in range(height - len(rows))]
+
+
+def join_rows(rows: Sequence[Fragments]) -> Fragments:
+    """Return the rows as one list of fragments, with a newline between each two."""
+    joined: Fragments = []
+    for index, row in enumerate(rows):
+        if index > 0:
+            joined.append(("", "\n"))
+        joined += row
+    return joined

@@ -5,80 +5,146 @@ from typing import NamedTuple
 
 from ...games.board import in_full
 from ...language import tr
-from .controls import SWITCH, Controls
-from .draft import HOLE
-from .drawing import Strip, button, width_of
-from .indicator import caption_of, seven_segments, text_on_display
-from .keypad import Keypad
+from .controls import ANGLE_LEGENDS, Controls
+from .draft import HOLE, Draft
+from .drawing import SPACE, Fragments, button, spaces, width_of
+from .indicator import BLANK_INDICATOR, PLACES, indicator_caption, indicator_text, seven_segments
+from .keypad import KEYS_PER_ROW, Keypad
+
+MANTISSA_DIGITS = 8
+BRIGHT, DIM = "class:display", "class:display.dim"
 
 
-class Shape(NamedTuple):
-    key_width: int
-    margin: int
-    is_spaced: bool
+class FaceSize(NamedTuple):
+    """The measures of the face, in characters."""
+
+    key_width: int  # of one key with the gap after it
+    margin: int  # on the left and on the right
+    height: int
+    is_spaced: bool  # there are gaps between the digits, and empty rows between the parts
+
+    @property
+    def inner_width(self) -> int:
+        """The width between the margins."""
+        return KEYS_PER_ROW * self.key_width - 2  # the last key's gap is two columns narrower
 
     @property
     def width(self) -> int:
-        return 5 * self.key_width - 2 + 2 * self.margin
-
-    @property
-    def height(self) -> int:
-        return 27 if self.is_spaced else 17
+        """The whole width, with both margins."""
+        return self.inner_width + 2 * self.margin
 
 
-SMALL, LARGE = Shape(10, 1, False), Shape(13, 3, True)
+SMALL_FACE = FaceSize(key_width=10, margin=1, height=17, is_spaced=False)
+LARGE_FACE = FaceSize(key_width=13, margin=3, height=27, is_spaced=True)
 
 
-def face_rows(controls: Controls, shape: Shape, lit: int | None) -> list[Strip]:
-    m, inner = controls.session.calc.state, shape.width - 2 * shape.margin
-    text, caption = on_the_glass(controls)
-    style = "class:display.dim" if m.running and not controls.worker.flash else "class:display"
-    glyphs = seven_segments(text, " " if shape.is_spaced else "")
-    rows: list[Strip] = [[(style, row.center(inner))] for row in glyphs]
-    rows.append([("class:display.dim", caption.center(inner)[:inner])])
-    switches = switch_row(controls, inner)
-    if shape.is_spaced:
-        edge: Strip = [("class:display", " " * inner)]
-        rows = [[], edge, *rows[:-1], edge, rows[-1], switches, []]
-    else:
-        rows.append(switches)
-    keypad = Keypad(m, shape.key_width, lit, controls.strokes_are_keys, controls.press)
-    margin = ("", " " * shape.margin)
-    rows += keypad.rows(shape.is_spaced)
-    return [[margin, *row] for row in rows]
+class Readout(NamedTuple):
+    """What the indicator shows, and the caption under it that says what this means."""
+
+    text: str
+    caption: str
 
 
-def on_the_glass(controls: Controls) -> tuple[str, str]:
-    """The indicator's text, and what it means. A move shows there while it is made."""
-    session, draft, finished = controls.session, controls.draft, controls.finished_board
-    if finished and finished.phase == "won":
-        values = {"value": -len(finished.rows), "count": len(finished.rows)}
-        return f"{-len(finished.rows)}.".ljust(13), tr(
-            "{value}: won in {count:guess|guesses}", **values
-        )
-    if session.wants_unseen:
-        return " " * 12, tr("a secret is not shown")
-    if controls.is_making_a_move and not controls.is_unseen and not controls.worker.queue:
-        assert draft.game
-        if draft.wants_answer and (answer := draft.game.answer(draft.text)):
-            return f" {answer}".ljust(13), in_full(answer)
-        if digits := draft.pegs.replace(HOLE, "-")[:8]:
-            return f" {digits}.".ljust(13), tr("your move so far")
-    return text_on_display(session, controls.worker.flash), caption_of(session)
+def face_rows(controls: Controls, size: FaceSize, lit_key: int | None) -> list[Fragments]:
+    """Return the face from top to bottom: the indicator, the switches and the keypad."""
+    rows = [*indicator_rows(controls, size), switch_row(controls, size.inner_width)]
+    if size.is_spaced:
+        rows = [[], *rows, []]
+    keypad = Keypad(
+        m=controls.session.calc.state,
+        key_width=size.key_width,
+        lit_key=lit_key,
+        shows_keystrokes=controls.is_keystroke_mode,
+        on_press=controls.press_key,
+    )
+    rows += keypad.rows(size.is_spaced)
+    return [[spaces(size.margin), *row] for row in rows]
 
 
-def switch_row(controls: Controls, width: int) -> Strip:
+def indicator_rows(controls: Controls, size: FaceSize) -> list[Fragments]:
+    """Return the rows of the seven-segment digits, and of the caption under them.
+
+    While a program runs, the digits are dim in every other frame.
+    """
+    width = size.inner_width
+    text, caption = current_readout(controls)
+    is_dim = controls.session.calc.state.running and not controls.worker.is_flash_frame
+    style = DIM if is_dim else BRIGHT
+    glyph_rows = seven_segments(text, gap=" " if size.is_spaced else "")
+    rows: list[Fragments] = [[(style, row.center(width))] for row in glyph_rows]
+    if size.is_spaced:
+        border: Fragments = [(BRIGHT, " " * width)]
+        rows = [border, *rows, border]
+    return [*rows, [(DIM, caption.center(width)[:width])]]
+
+
+def current_readout(controls: Controls) -> Readout:
+    """Return what the indicator shows: usually the calculator's display, with its caption.
+
+    It shows instead the score of a won round that is still in view, nothing while a secret is
+    entered, and a move while it is being made.
+    """
     session = controls.session
-    row: Strip = []
-    for unit, legend in SWITCH.items():
-        is_set = unit == session.calc.angle
-        text = f"▸{legend}◂" if is_set else f" {legend} "
-        row.append(
-            button("class:case.on" if is_set else "", text, partial(controls.set_angle, unit))
-        )
-    speed = session.pacer.speed
-    pace = tr("full") if speed is None else tr("real") if speed == 1 else f"×{speed:g}"
-    row += [("", " "), button("class:case.f", f" {tr('speed')} {pace} ", controls.next_speed)]
-    title, room = session.calc.model.title, width - width_of(row)
-    whole = f"ЭЛЕКТРОНИКА {title}"
-    return [*row, ("bold", (whole if len(whole) <= room else title).rjust(room))]
+    finished = controls.finished_round
+    if finished and finished.phase == "won":
+        guesses = len(finished.rows)
+        caption = tr("{value}: won in {count:guess|guesses}", value=-guesses, count=guesses)
+        return Readout(fill_indicator(f"{-guesses}."), caption)
+    if session.wants_unseen:
+        return Readout(BLANK_INDICATOR, tr("a secret is not shown"))
+    if controls.keys_edit_move and not controls.is_masked and not controls.worker.is_busy:
+        move = move_readout(controls.draft)
+        if move:
+            return move
+    text = indicator_text(session, controls.worker.is_flash_frame)
+    return Readout(text, indicator_caption(session))
+
+
+def move_readout(draft: Draft) -> Readout | None:
+    """Return the readout for the answer or the code in the draft, or None if it holds neither."""
+    assert draft.game
+    answer = draft.game.answer(draft.text) if draft.wants_answer else None
+    if answer:
+        return Readout(fill_indicator(f" {answer}"), in_full(answer))
+    digits = draft.pegs.replace(HOLE, "-")[:MANTISSA_DIGITS]
+    if digits:
+        return Readout(fill_indicator(f" {digits}."), tr("your move so far"))
+    return None
+
+
+def fill_indicator(number: str) -> str:
+    """Pad a number that has a point with spaces, so that it fills all the indicator's places."""
+    return number.ljust(PLACES + 1)  # the point takes no place of its own
+
+
+def switch_row(controls: Controls, width: int) -> Fragments:
+    """Return the row with the angle switch, the speed button and, on the right, the model."""
+    session = controls.session
+    speed_text = f" {tr('speed')} {speed_label(session.pacer.speed)} "
+    row = [*angle_switch(controls), SPACE, button("class:case.f", speed_text, controls.cycle_speed)]
+    columns_left = width - width_of(row)
+    title = f"ЭЛЕКТРОНИКА {session.calc.model.title}"
+    if len(title) > columns_left:
+        title = session.calc.model.title
+    return [*row, ("bold", title.rjust(columns_left))]
+
+
+def angle_switch(controls: Controls) -> Fragments:
+    """Return a button for each position of the angle switch, with the current one marked."""
+    buttons: Fragments = []
+    for unit, legend in ANGLE_LEGENDS.items():
+        select = partial(controls.set_angle, unit)
+        if unit == controls.session.calc.angle:
+            buttons.append(button("class:case.on", f"▸{legend}◂", select))
+        else:
+            buttons.append(button("", f" {legend} ", select))
+    return buttons
+
+
+def speed_label(speed: float | None) -> str:
+    """Return "full" for None, "real" for the device's own pace, or else a factor like "×10"."""
+    if speed is None:
+        return tr("full")
+    if speed == 1:
+        return tr("real")
+    return f"×{speed:g}"

@@ -1,10 +1,15 @@
-"""The green indicator: twelve places of seven segments and a point."""
+"""The green indicator: twelve places, each of seven segments and a point."""
 
 import random
 
+from ...calculator import Calculator
 from ...digits import short
 from ...language import tr
 from ..session import Session
+
+PLACES = 12
+BLANK_INDICATOR = " " * PLACES
+MAX_WRITTEN_OUT_EXPONENT = 15  # beyond it, the caption too gives a number with an exponent
 
 # The top, middle and bottom of each glyph.
 SEGMENTS = {
@@ -28,43 +33,68 @@ SEGMENTS = {
 
 
 def seven_segments(display: str, gap: str = "") -> list[str]:
-    rows = ["", "", ""]
-    for char in display:
-        if char == ".":
-            rows[2] = f"{rows[2][: -1 - len(gap)]}.{gap}"
-        else:
-            rows = [f"{row}{part} {gap}" for row, part in zip(rows, SEGMENTS[char], strict=True)]
-    return rows
+    """Return three rows of text that draw `display` in large seven-segment glyphs.
 
-
-def text_on_display(session: Session, flash: bool) -> str:
-    """A running device flashes a frame after each instruction, with every point lit.
-
-    It is all meaningless digits while a frame could give away a game's secret.
+    Each glyph is followed by a column for its point, and then by `gap`.
     """
-    m, text = session.calc.state, session.calc.display
-    if m.running:
-        text = session.calc.indicator
-    if session.host.hides_registers and m.running:
-        text = f" {random.Random(m.steps).randrange(10**8):08}   "
-    elif session.host.hides_registers and m.steps == session.debugger.paused_at:
-        text = " " * 12
-    return "".join(f"{char}." for char in text.replace(".", "")) if m.running and flash else text
+    top = middle = bottom = ""
+    separator = " " + gap
+    for character in display:
+        if character == ".":
+            bottom = bottom[: -len(separator)] + "." + gap
+        else:
+            glyph_top, glyph_middle, glyph_bottom = SEGMENTS[character]
+            top += glyph_top + separator
+            middle += glyph_middle + separator
+            bottom += glyph_bottom + separator
+    return [top, middle, bottom]
 
 
-def caption_of(session: Session) -> str:
-    """What the indicator's text means."""
-    calc, driver = session.calc, session.host.driver
+def indicator_text(session: Session, is_flash_frame: bool) -> str:
+    """Return the calculator's display, or the current frame if a program is running.
+
+    A running device flashes after each instruction with every point lit, as a flash frame does.
+    Where a game's secret could show, a run has meaningless digits and a pause has nothing.
+    """
+    calc = session.calc
+    m = calc.state
+    hides_secret = session.host.hides_registers
+    if not m.running:
+        is_paused = m.steps == session.debugger.paused_at
+        return BLANK_INDICATOR if hides_secret and is_paused else calc.display
+    frame = meaningless_frame(m.steps) if hides_secret else calc.indicator
+    if is_flash_frame:
+        return "".join(f"{character}." for character in frame.replace(".", ""))
+    return frame
+
+
+def meaningless_frame(seed: int) -> str:
+    """Return an indicator text of eight random digits, which are the same for the same seed."""
+    return f" {random.Random(seed).randrange(10**8):08}   "
+
+
+def indicator_caption(session: Session) -> str:
+    """Return a few words on what the indicator's text means, or "" if it needs none."""
+    calc = session.calc
     if calc.state.running:
         return tr("running")
     if calc.state.programming:
         return tr("program mode: three last steps, next address")
     if calc.error:
         return tr("an error; Сx clears it")
-    if driver and (reading := driver.reading()):
-        return reading
-    has_exponent = calc.display[-2:].isdigit() and not calc.state.typed
-    if has_exponent and (number := calc["X"]) is not None:
-        is_short = abs(number.adjusted()) < 16
-        return f"= {number.normalize():f}" if is_short else f"= {short(calc.state.x)}"
-    return ""
+    driver = session.host.driver
+    meaning_in_game = driver.reading() if driver else ""
+    return meaning_in_game or exponent_caption(calc)
+
+
+def exponent_caption(calc: Calculator) -> str:
+    """Return X in ordinary notation, like "= 0.05", if a result has an exponent; else ""."""
+    shows_exponent = calc.display[-2:].isdigit()
+    if not shows_exponent or calc.state.typed:
+        return ""
+    number = calc["X"]
+    if number is None:
+        return ""
+    if abs(number.adjusted()) <= MAX_WRITTEN_OUT_EXPONENT:
+        return f"= {number.normalize():f}"
+    return f"= {short(calc.state.x)}"

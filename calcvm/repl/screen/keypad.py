@@ -20,17 +20,20 @@ from ...machine.models import B3_34, MODELS
 from ...machine.opcodes import K_FUNCTIONS
 from ...machine.state import State
 from ..colours import has_colour
-from .drawing import Piece, Strip, button
+from .drawing import DARK_KEY, LIGHT_KEY, LIT_KEY, Fragment, Fragments, button, spaces
 
 
 class Key(NamedTuple):
-    name: str
-    stroke: str  # as prompt_toolkit names it
-    after_f: str = ""
-    after_k: str = ""
+    """One key of the calculator."""
+
+    name: str  # as in a line of keys
+    keystroke: str  # that presses it in keystroke mode, as prompt_toolkit names it
+    f_legend: str = ""  # what it does after F
+    k_legend: str = ""  # what it does after K
 
     @property
     def number(self) -> int:
+        """The number by which the machine knows this key."""
         return KEY_NAMES.index(self.name)
 
 
@@ -50,81 +53,125 @@ KEYPAD = (
      Key("EE", "e", "ПРГ", "⊕"), Key("CX", "x", "CF", "ИНВ")),
 )
 # fmt: on
-REGISTER_LETTERS = dict(zip(range(KEY_POINT, KEY_ENTER + 1), "abcde", strict=True))
-STROKES = {key.stroke: key.number for row in KEYPAD for key in row} | {",": KEY_POINT}
-STROKES |= {"backspace": KEY_CX, "=": STROKES["+"]}
-_STROKE_SIGNS = {"right": "→", "left": "←", " ": "␣", "enter": "⏎"}
-_FROM_RUSSIAN_LAYOUT = str.maketrans("алщкыпзцтучфисвюб", "fkorsgpwnexabcd.,")
-OLDER_LEGENDS = {KEY_STO: "П", KEY_RCL: "ИП"}  # the B3-34's
+KEYS_PER_ROW = 5
+KEY_GAP = 3  # the columns after each key, where its letter is shown
+
+# The keys from the point to В↑ also name the registers A to E.
+REGISTER_LETTER_BY_KEY = dict(zip(range(KEY_POINT, KEY_ENTER + 1), "abcde", strict=True))
+KEY_BY_REGISTER_LETTER = {letter: key for key, letter in REGISTER_LETTER_BY_KEY.items()}
+KEY_BY_KEYSTROKE = {key.keystroke: key.number for row in KEYPAD for key in row}
+KEY_BY_KEYSTROKE |= {",": KEY_POINT, "backspace": KEY_CX, "=": KEY_BY_KEYSTROKE["+"]}
+KEYSTROKE_SYMBOLS = {"right": "→", "left": "←", " ": "␣", "enter": "⏎"}
+FROM_RUSSIAN_LAYOUT = str.maketrans("алщкыпзцтучфисвюб", "fkorsgpwnexabcd.,")
+
+B3_34_LEGENDS = {KEY_STO: "П", KEY_RCL: "ИП"}
+COLOURED_KEY_STYLES = {KEY_F: "class:key.f", KEY_K: "class:key.k", KEY_CX: "class:key.clear"}
+ACTIVE_LEGEND, FAINT_LEGEND = "class:case.on", "class:case.faint"
 
 
-def key_for(stroke: str, m: State) -> int | None:
-    """While a register or an address is awaited, a-e name themselves."""
-    stroke = stroke.lower().translate(_FROM_RUSSIAN_LAYOUT)
-    letters = {letter: key for key, letter in REGISTER_LETTERS.items()} if m.pending else {}
-    return letters.get(stroke, STROKES.get(stroke))
+def key_for_keystroke(keystroke: str, m: State) -> int | None:
+    """Return the number of the calculator's key that a keystroke stands for, or None.
+
+    Either case and the Russian layout work. While a register or an address is awaited, the letters
+    a-e stand for the keys of those registers.
+    """
+    keystroke = keystroke.lower().translate(FROM_RUSSIAN_LAYOUT)
+    if m.pending and keystroke in KEY_BY_REGISTER_LETTER:
+        return KEY_BY_REGISTER_LETTER[keystroke]
+    return KEY_BY_KEYSTROKE.get(keystroke)
 
 
 class Keypad(NamedTuple):
-    m: State
-    width: int  # of one key with the gap after it
-    lit: int | None
-    shows_strokes: bool
-    press: Callable[[int], None]
+    """Draws the keypad for one frame."""
 
-    def rows(self, spaced: bool) -> list[Strip]:
-        rows: list[Strip] = []
+    m: State
+    key_width: int  # of one key with the gap after it
+    lit_key: int | None
+    shows_keystrokes: bool
+    on_press: Callable[[int], None]  # is given the number of a key that is clicked
+
+    def rows(self, is_spaced: bool) -> list[Fragments]:
+        """Return each row of keys under a row of its legends, and an empty row after if spaced."""
+        rows: list[Fragments] = []
         for keys in KEYPAD:
-            rows.append([piece for key in keys for piece in self.legends(key)])
-            rows.append([piece for key in keys for piece in self.face(key)])
-            if spaced:
+            legend_row: Fragments = []
+            key_row: Fragments = []
+            for key in keys:
+                legend_row += self.legends_above(key)
+                key_row += [self.key_button(key), *self.letter_beside(key)]
+            rows += [legend_row, key_row]
+            if is_spaced:
                 rows.append([])
         return rows
 
-    def legend_style(self, prefix: int) -> str:
-        own = "class:case.f" if prefix == KEY_F else "class:case.k"
-        if self.m.prefix == prefix:
-            return f"{own} class:case.on"
-        return "class:case.faint" if self.m.prefix else own
-
-    def legends(self, key: Key) -> Strip:
-        lacks = (
-            key.after_k
-            and not MODELS[self.m.model].k_functions
-            and AFTER_K[key.number] in K_FUNCTIONS
-        )
-        after_f, after_k = key.after_f, "" if lacks else key.after_k
-        room = max(self.width - 3 - len(after_f + after_k), 0)
-        if after_k:
-            before, between = 0, max(room, 1)
-        else:
-            before, between = room // 2, 0
-        rest = self.width - before - between - len(after_f + after_k)
+    def legends_above(self, key: Key) -> Fragments:
+        """Return a key's F and K legends, padded to its width: at its two ends, or F centred."""
+        k_legend = self.k_legend_on_model(key)
+        text_width = len(key.f_legend) + len(k_legend)
+        spare = max(self.key_width - KEY_GAP - text_width, 0)
+        before = 0 if k_legend else spare // 2
+        between = max(spare, 1) if k_legend else 0
+        after = self.key_width - before - between - text_width
         return [
-            ("", " " * before),
-            (self.legend_style(KEY_F), after_f),
-            ("", " " * between),
-            (self.legend_style(KEY_K), after_k),
-            ("", " " * rest),
+            spaces(before),
+            (self.legend_style(KEY_F), key.f_legend),
+            spaces(between),
+            (self.legend_style(KEY_K), k_legend),
+            spaces(after),
         ]
 
-    def face(self, key: Key) -> list[Piece]:
-        number, model = key.number, MODELS[self.m.model]
-        legend = (OLDER_LEGENDS if model == B3_34 else {}).get(number, KEY_LEGENDS[number])
-        text = legend.center(self.width - 3)
+    def k_legend_on_model(self, key: Key) -> str:
+        """Return a key's K legend, or "" if it has none or this model lacks that function."""
+        if not key.k_legend:
+            return ""
+        is_missing = AFTER_K[key.number] in K_FUNCTIONS and not MODELS[self.m.model].k_functions
+        return "" if is_missing else key.k_legend
+
+    def legend_style(self, prefix: int) -> str:
+        """Return the style of the F or the K legends: lit after that key, faint after the other."""
+        colour = "class:case.f" if prefix == KEY_F else "class:case.k"
+        if self.m.prefix == prefix:
+            return f"{colour} {ACTIVE_LEGEND}"
+        return FAINT_LEGEND if self.m.prefix else colour
+
+    def key_button(self, key: Key) -> Fragment:
+        """Return the clickable key with its legend centred, in brackets if there is no colour."""
+        text = self.legend_on(key).center(self.key_width - KEY_GAP)
         if not has_colour():
             text = f"[{text[1:-1]}]"
-        colour = {KEY_F: ".f", KEY_K: ".k", KEY_CX: ".clear"}.get(
-            number, ".light" if number < KEY_RS else ""
-        )
-        style = "class:key.lit" if number == self.lit else f"class:key{colour}"
-        note = REGISTER_LETTERS.get(number, "") if number < model.registers else ""
-        note_style = "class:case.on" if self.m.pending else "class:case.faint"
-        if self.shows_strokes and not (self.m.pending and note):
-            note = _STROKE_SIGNS.get(key.stroke, key.stroke) if key.stroke != legend else ""
-            note_style = "bold"
-        return [
-            button(style, text, partial(self.press, number)),
-            (note_style, note),
-            ("", " " * (3 - len(note))),
-        ]
+        return button(self.key_style(key.number), text, partial(self.on_press, key.number))
+
+    def legend_on(self, key: Key) -> str:
+        """Return what is printed on the key itself, on this model."""
+        if MODELS[self.m.model] == B3_34 and key.number in B3_34_LEGENDS:
+            return B3_34_LEGENDS[key.number]
+        return KEY_LEGENDS[key.number]
+
+    def key_style(self, number: int) -> str:
+        """Return a key's style: lit, its own colour, light for numbers and arithmetic, or dark."""
+        if number == self.lit_key:
+            return LIT_KEY
+        if number in COLOURED_KEY_STYLES:
+            return COLOURED_KEY_STYLES[number]
+        return LIGHT_KEY if number < KEY_RS else DARK_KEY
+
+    def letter_beside(self, key: Key) -> Fragments:
+        """Return the gap after a key, with the letter of the register that it names, if any.
+
+        Keystroke mode shows the key's keystroke there instead, unless that register is awaited.
+        """
+        model_has_register = key.number < MODELS[self.m.model].registers
+        register = REGISTER_LETTER_BY_KEY.get(key.number, "") if model_has_register else ""
+        if self.shows_keystrokes and not (self.m.pending and register):
+            style = "bold"
+            letter = self.keystroke_hint(key)
+        else:
+            style = ACTIVE_LEGEND if self.m.pending else FAINT_LEGEND
+            letter = register
+        return [(style, letter), spaces(KEY_GAP - len(letter))]
+
+    def keystroke_hint(self, key: Key) -> str:
+        """Return one character for the key's keystroke, or "" if the key's legend is the same."""
+        if key.keystroke == self.legend_on(key):
+            return ""
+        return KEYSTROKE_SYMBOLS.get(key.keystroke, key.keystroke)

@@ -1,82 +1,159 @@
-"""The bottom line: what fits the moment, as far as there is room."""
+"""The bottom line: the clickable actions that suit the moment, as far as there is room."""
 
 from functools import partial
 from typing import NamedTuple
 
 from ...language import tr
+from ..session import Question
 from ..vocabulary import as_spoken
-from .controls import Controls
-from .drawing import Click, Strip, button
+from .controls import DOWN, UP, Controls
+from .drawing import Action, Fragments, button
 from .menu import menu_rows
 from .panes import BOARD
 
 
 class Offer(NamedTuple):
-    name: str
-    action: Click
-    key: str = ""
+    """One entry of the bottom line."""
+
+    label: str
+    action: Action
+    hotkey: str = ""  # the name of a key that does the same, shown before the label
+
+    @property
+    def fragments(self) -> Fragments:
+        """The hotkey's name and the label, as two buttons that both call the action."""
+        hotkey_text = f" {self.hotkey} " if self.hotkey else " "
+        return [
+            button("class:status.key", hotkey_text, self.action),
+            button("", f"{self.label} ", self.action),
+        ]
 
     @property
     def width(self) -> int:
-        return len(f" {self.key} {self.name} ".replace("  ", " "))
+        """How many characters the offer takes in the line, with its spaces."""
+        return sum(len(text) for _, text, *_ in self.fragments)
 
 
-def bottom_line(controls: Controls, width: int, leave: Click) -> Strip:
-    first = Offer(tr("help"), partial(controls.enter, tr("help")), "F1")
-    last = Offer(tr("quit"), leave, "" if controls.session.host.driver else "Ctrl+D")
-    offers, room = [first], width - first.width - last.width
-    for offer in offers_now(controls):
-        if offer.width <= room:
-            offers.append(offer)
-            room -= offer.width
-    row: Strip = []
-    for name, action, key in [*offers, last]:
-        row += [button("class:status.key", f" {key} " if key else " ", action)]
-        row += [button("", f"{name} ", action)]
-    return row
+def bottom_line(controls: Controls, width: int, request_quit: Action) -> Fragments:
+    """Return the bottom line: help, then each current offer that still fits, then quit."""
+    help_offer = Offer(tr("help"), partial(controls.send_line, tr("help")), "F1")
+    is_in_game = controls.session.host.driver is not None
+    quit_offer = Offer(tr("quit"), request_quit, "" if is_in_game else "Ctrl+D")
+    row = help_offer.fragments
+    columns_left = width - help_offer.width - quit_offer.width
+    for offer in current_offers(controls):
+        if offer.width <= columns_left:
+            row += offer.fragments
+            columns_left -= offer.width
+    return row + quit_offer.fragments
 
 
-def offers_now(controls: Controls) -> list[Offer]:
-    """The most useful first."""
-    session, reader = controls.session, controls.reader
-
-    def lines(*names: str) -> list[Offer]:
-        return [Offer(name, partial(controls.enter, name)) for name in names]
-
-    if reader.is_open:
-        down = [Offer(tr("more"), partial(controls.page, 1), "PgDn")] * bool(reader.rows_below)
-        up = [Offer(tr("back"), partial(controls.page, -1), "PgUp")] * bool(reader.vertical_scroll)
-        return [Offer(tr("close"), reader.close, "Esc"), *down, *up]
+def current_offers(controls: Controls) -> list[Offer]:
+    """Return the offers for the pager, a question, a game or the calculator, most useful first."""
+    session = controls.session
+    if controls.pager.is_open:
+        return pager_offers(controls)
     if session.question:
-        answers = [word for word in ("yes", "keys", "load") if word in session.question.actions]
-        return lines(
-            *(tr("load") if word == "load" else as_spoken(word) for word in [*answers, "no"])
-        )
-    games = Offer(tr("games…"), partial(reader.open, partial(menu_rows, controls)))
-    mode = tr("prompt") if controls.strokes_are_keys else tr("keys")
-    strokes = Offer(mode, controls.toggle_strokes, "F2")
-    pane = Offer(tr(controls.panes.following), controls.panes.switch, "F4")
-    scroll = Offer(tr("scroll"), partial(controls.page, -1), "▲")
-    stop = [Offer(tr("stop"), controls.worker.interrupt, "Ctrl+C")] * bool(
-        session.calc.state.running
-    )
-    if not session.host.driver:
-        programs = lines(tr("play"), tr("programs")) if not stop else []
-        switch = Offer(tr("angle"), controls.swing_switch, "F3")
-        return [*stop, strokes, pane, *programs, games, switch, scroll]
-    urgent = [strokes] * controls.strokes_are_keys + [pane] * (controls.panes.current != BOARD)
-    rest = [each for each in (pane, strokes) if each not in urgent]
-    return [*urgent, *lines(*game_commands(controls)), games, *rest, *stop, scroll]
+        return line_offers(controls, possible_answers(session.question))
+    if session.host.driver:
+        return game_offers(controls)
+    return calculator_offers(controls)
+
+
+def line_offers(controls: Controls, lines: list[str]) -> list[Offer]:
+    """Return an offer for each line, labelled with that line, that sends it to the session."""
+    return [Offer(line, partial(controls.send_line, line)) for line in lines]
+
+
+def pager_offers(controls: Controls) -> list[Offer]:
+    """Return offers to close the pager, and to page in each direction that has more."""
+    pager = controls.pager
+    offers = [Offer(tr("close"), pager.close, "Esc")]
+    if pager.hidden_rows_below:
+        offers.append(Offer(tr("more"), partial(controls.scroll_page, DOWN), "PgDn"))
+    if pager.hidden_rows_above:
+        offers.append(Offer(tr("back"), partial(controls.scroll_page, UP), "PgUp"))
+    return offers
+
+
+def possible_answers(question: Question) -> list[str]:
+    """Return those of yes, keys and load that the question takes, then no, all translated."""
+    words = {"yes": as_spoken("yes"), "keys": as_spoken("keys"), "load": tr("load")}
+    answers = [word for english, word in words.items() if english in question.actions]
+    return [*answers, as_spoken("no")]
+
+
+def calculator_offers(controls: Controls) -> list[Offer]:
+    """Return the offers outside a game. While a program runs, stop replaces play and programs."""
+    views = [keystroke_mode_offer(controls), pane_offer(controls)]
+    if controls.session.calc.state.running:
+        offers = [stop_offer(controls), *views]
+    else:
+        offers = [*views, *line_offers(controls, [tr("play"), tr("programs")])]
+    angle = Offer(tr("angle"), controls.swing_angle_switch, "F3")
+    return [*offers, menu_offer(controls), angle, scroll_offer(controls)]
+
+
+def game_offers(controls: Controls) -> list[Offer]:
+    """Return the offers in a game: its commands and the menu, then the keys of the screen.
+
+    The way out of keystroke mode, and the way back to the board, come first when they apply.
+    """
+    first: list[Offer] = []
+    last: list[Offer] = []
+    if controls.is_keystroke_mode:
+        first.append(keystroke_mode_offer(controls))
+    if controls.panes.current == BOARD:
+        last.append(pane_offer(controls))
+    else:
+        first.append(pane_offer(controls))
+    if not controls.is_keystroke_mode:
+        last.append(keystroke_mode_offer(controls))
+    if controls.session.calc.state.running:
+        last.append(stop_offer(controls))
+    commands = line_offers(controls, game_commands(controls))
+    return [*first, *commands, menu_offer(controls), *last, scroll_offer(controls)]
 
 
 def game_commands(controls: Controls) -> list[str]:
+    """Return the commands that are useful at this stage of the round, in the user's language."""
     driver = controls.session.host.driver
     assert driver
-    if controls.finished_board:
+    if controls.finished_round:
         return [tr("review"), tr("rules")]
     if driver.round.is_over:
         return [tr("new"), tr("review"), tr("stats"), tr("rules")]
     if driver.round.phase == "hiding":
         return [tr("rules"), tr("new")]
-    advice = [] if driver.round.player_answers else [tr("nudge"), tr("hint")]
-    return [tr("rules"), *advice, *[tr("undo")] * driver.has_moves, tr("give up"), tr("new")]
+    commands = [tr("rules")]
+    if not driver.round.player_answers:
+        commands += [tr("nudge"), tr("hint")]
+    if driver.has_moves:
+        commands.append(tr("undo"))
+    return [*commands, tr("give up"), tr("new")]
+
+
+def keystroke_mode_offer(controls: Controls) -> Offer:
+    """Return the offer to toggle keystroke mode (F2), labelled with the mode that it leads to."""
+    label = tr("prompt") if controls.is_keystroke_mode else tr("keys")
+    return Offer(label, controls.toggle_keystroke_mode, "F2")
+
+
+def pane_offer(controls: Controls) -> Offer:
+    """Return the offer to show the next side pane (F4), labelled with that pane's name."""
+    return Offer(tr(controls.panes.next_pane), controls.panes.show_next, "F4")
+
+
+def menu_offer(controls: Controls) -> Offer:
+    """Return the offer to open the menu of games in the pager."""
+    return Offer(tr("games…"), lambda: controls.pager.open(partial(menu_rows, controls)))
+
+
+def stop_offer(controls: Controls) -> Offer:
+    """Return the offer to interrupt the running program."""
+    return Offer(tr("stop"), controls.worker.interrupt, "Ctrl+C")
+
+
+def scroll_offer(controls: Controls) -> Offer:
+    """Return the offer to scroll the transcript up by a page."""
+    return Offer(tr("scroll"), partial(controls.scroll_page, UP), "▲")

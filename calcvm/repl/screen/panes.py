@@ -1,4 +1,4 @@
-"""Which side pane is shown, and the one that has a program's instructions."""
+"""Which side pane is shown, and the pane that has a program's instructions."""
 
 from ...errors import printable
 from ...formats.shelf import instructions_of, is_bundled, title_of
@@ -6,53 +6,91 @@ from ...games.record import Round
 from ...language import phrase, tr
 from ..session import Session
 from ..wrapping import wrapped
-from .drawing import FAINT, Click, Strip, labelled_button
+from .drawing import FAINT, SPACE, TITLE, Action, Fragments, labelled_button
 
-BOARD, INSTRUCTIONS = phrase("board"), phrase("about")
-DEBUGGER, NOTHING = phrase("debugger"), phrase("hide")
+# Each pane is known by the word that offers it in the bottom line.
+BOARD = phrase("board")
+INSTRUCTIONS = phrase("about")
+DEBUGGER = phrase("debugger")
+NO_PANE = phrase("hide")
 
 
 class PaneChoice:
-    """A choice holds until the user makes another. In a game, it holds for that round."""
+    """Decides which side pane is shown: the user's choice, or else the one that suits the moment.
+
+    A choice holds until the user makes another. One made in a game holds for that round only.
+    """
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.chosen = ""
-        self.in_round: tuple[Round | None, str] = (None, "")
+        self.choice_outside_game = ""  # empty until the user chooses
+        self.choice_in_round = ""
+        self.round_of_choice: Round | None = None  # the one that `choice_in_round` is for
 
     @property
     def current(self) -> str:
-        session, program = self.session, self.session.calc.program
-        if round := session.host.round:
-            if self.in_round[0] is round:
-                return self.in_round[1]
-            is_paused = session.debugger.paused_at == session.calc.state.steps
-            return DEBUGGER if is_paused and session.debugger.is_in_use else BOARD
-        is_own = not program.code or (
-            bool(program.items or program.labels) and not is_bundled(program)
-        )
-        is_at_work = is_own or session.debugger.is_in_use or session.calc.state.programming
-        return self.chosen or (DEBUGGER if is_at_work else INSTRUCTIONS)
+        """The pane to show: the user's choice if one holds, and otherwise the default."""
+        round = self.session.host.round
+        if not round:
+            return self.choice_outside_game or self.default_outside_game()
+        if round is self.round_of_choice:
+            return self.choice_in_round
+        return self.default_in_game()
+
+    def default_in_game(self) -> str:
+        """Return BOARD, or DEBUGGER while the debugger is in use and has the program paused."""
+        debugger = self.session.debugger
+        is_paused = debugger.paused_at == self.session.calc.state.steps
+        return DEBUGGER if is_paused and debugger.is_in_use else BOARD
+
+    def default_outside_game(self) -> str:
+        """Return DEBUGGER for someone who is writing or debugging a program, else INSTRUCTIONS.
+
+        A listing or a bundled program opens with its instructions, to keep a game's secrets.
+        """
+        calc = self.session.calc
+        program = calc.program
+        if not program.code:
+            return DEBUGGER
+        if self.session.debugger.is_in_use or calc.state.programming:
+            return DEBUGGER
+        has_source = program.items or program.labels
+        return DEBUGGER if has_source and not is_bundled(program) else INSTRUCTIONS
 
     @property
-    def following(self) -> str:
-        panes = [BOARD if self.session.host.round else INSTRUCTIONS, DEBUGGER, NOTHING]
-        return panes[(panes.index(self.current) + 1) % len(panes)]
+    def next_pane(self) -> str:
+        """The pane after the current one in the cycle: board or instructions, debugger, none."""
+        first = BOARD if self.session.host.round else INSTRUCTIONS
+        cycle = [first, DEBUGGER, NO_PANE]
+        return cycle[(cycle.index(self.current) + 1) % len(cycle)]
 
-    def switch(self) -> None:
-        if round := self.session.host.round:
-            self.in_round = round, self.following
+    def show_next(self) -> None:
+        """Make the next pane the user's choice, for this round or for outside a game."""
+        round = self.session.host.round
+        if round:
+            self.choice_in_round = self.next_pane
+            self.round_of_choice = round
         else:
-            self.chosen = self.following
+            self.choice_outside_game = self.next_pane
 
 
-def instruction_rows(session: Session, width: int, height: int, read_all: Click) -> list[Strip]:
+def instruction_rows(
+    session: Session, width: int, height: int, read_all: Action
+) -> list[Fragments]:
+    """Return the pane with the loaded program's title and its wrapped instructions.
+
+    If they do not fit, the last row is a button that calls `read_all`.
+    """
     program = session.calc.program
     if not program.code:
         return [[(FAINT, " " + tr("Memory is empty."))]]
-    texts = instructions_of(program) or [tr("It has no instructions.")]
-    rows: list[Strip] = [[("class:pane.title", f" {printable(title_of(program))}")]]
-    rows += [[("", f" {row}")] for text in texts for row in wrapped(printable(text), width - 2)]
+    rows: list[Fragments] = [[(TITLE, f" {printable(title_of(program))}")]]
+    paragraphs = instructions_of(program) or [tr("It has no instructions.")]
+    text_width = width - 2  # a margin on each side
+    for paragraph in paragraphs:
+        for text in wrapped(printable(paragraph), text_width):
+            rows.append([("", f" {text}")])
     if len(rows) > height:
-        rows[height - 1 :] = [[("", " "), labelled_button(tr("read all"), read_all)]]
+        rows = rows[: height - 1]
+        rows.append([SPACE, labelled_button(tr("read all"), read_all)])
     return rows

@@ -1,4 +1,4 @@
-"""What the session has said, in a pane that scrolls."""
+"""What the session has printed, in a pane that scrolls."""
 
 from collections import deque
 
@@ -10,61 +10,99 @@ from ...games.board import Line
 from ...language import tr
 from ..colours import told_apart
 
-WHEEL = {MouseEventType.SCROLL_UP: 2, MouseEventType.SCROLL_DOWN: -2}  # rows up
+MAX_LINES = 5_000
+ROWS_DOWN_BY_WHEEL = {MouseEventType.SCROLL_UP: -2, MouseEventType.SCROLL_DOWN: 2}
 
 
 class Transcript(UIControl):
+    """The latest lines of output. Each line is wrapped into rows only when it is drawn."""
+
     def __init__(self) -> None:
-        self.lines: deque[Line] = deque(maxlen=5_000)
-        self.scrolled = 0  # rows up from the end
-        self.height = 1
+        self.lines: deque[Line] = deque(maxlen=MAX_LINES)
+        self.hidden_rows_below = 0  # how far the user has scrolled up
+        self.height = 1  # as last drawn
 
     def add(self, line: Line) -> None:
+        """Append a line, split at any newlines in it, and scroll to the end."""
         self.lines.append([])
         for style, text in told_apart(line):
-            first, *others = text.split("\n")
-            self.lines[-1].append((style, first))
-            self.lines.extend([(style, other)] for other in others)
-        self.scrolled = 0
+            before_newline, *after_newlines = text.split("\n")
+            self.lines[-1].append((style, before_newline))
+            for part in after_newlines:
+                self.lines.append([(style, part)])
+        self.hidden_rows_below = 0
 
     def last(self, count: int) -> list[Line]:
+        """Return the last `count` lines, oldest first."""
         return list(self.lines)[-count:]
 
-    def scroll(self, rows: int) -> None:
-        self.scrolled = max(self.scrolled + rows, 0)
+    def scroll_down(self, rows: int) -> None:
+        """Scroll down, at most to the end, or up if `rows` is negative.
+
+        The top is not checked here, but at the next drawing.
+        """
+        self.hidden_rows_below = max(self.hidden_rows_below - rows, 0)
 
     def mouse_handler(self, mouse_event: MouseEvent) -> object:
-        if mouse_event.event_type not in WHEEL:
+        """Scroll with the wheel, and return NotImplemented for any other mouse event."""
+        if mouse_event.event_type not in ROWS_DOWN_BY_WHEEL:
             return NotImplemented
-        self.scroll(WHEEL[mouse_event.event_type])
+        self.scroll_down(ROWS_DOWN_BY_WHEEL[mouse_event.event_type])
         return None
 
     def create_content(self, width: int, height: int) -> UIContent:
+        """Return the rows in view, aligned to the bottom; note the height and limit the scrolling.
+
+        While the transcript is scrolled up, the last row says that there is more below.
+        """
+        self.height = height
+        rows = self.wrap_last_lines(width, min_rows=height + self.hidden_rows_below)
+        max_hidden_rows = max(len(rows) - height, 0)
+        self.hidden_rows_below = min(self.hidden_rows_below, max_hidden_rows)
+
+        end = len(rows) - self.hidden_rows_below
+        visible = rows[:end][-height:]
+        if self.hidden_rows_below:
+            visible[-1] = [("class:status", f" ↓ {tr('more below')} ")]
+        padding: list[Line] = [[] for _ in range(height - len(visible))]
+        visible = padding + visible
+        return UIContent(lambda index: [*visible[index]], len(visible), show_cursor=False)
+
+    def wrap_last_lines(self, width: int, min_rows: int) -> list[Line]:
+        """Return the wrapped rows of just enough of the last lines to make `min_rows`, or all."""
         rows: list[Line] = []
         for line in reversed(self.lines):
-            rows[:0] = broken(line, width)
-            if len(rows) >= height + self.scrolled:
+            rows = wrap_line(line, width) + rows
+            if len(rows) >= min_rows:
                 break
-        self.height, self.scrolled = height, min(self.scrolled, max(len(rows) - height, 0))
-        shown = rows[: len(rows) - self.scrolled][-height:]
-        if self.scrolled:
-            shown[-1] = [("class:status", f" ↓ {tr('more below')} ")]
-        shown[:0] = [[]] * (height - len(shown))
-        return UIContent(lambda at: [*shown[at]], len(shown), show_cursor=False)
+        return rows
 
 
-def broken(line: Line, width: int) -> list[Line]:
+def wrap_line(line: Line, width: int) -> list[Line]:
+    """Split a styled line into rows of at most `width` columns, after a space where possible."""
     rows: list[Line] = [[]]
-    room = width
+    columns_left = width
     for style, text in line:
-        while get_cwidth(text) > room:
-            cut = room
-            while get_cwidth(text[:cut]) > room:
-                cut -= 1
-            cut = text.rfind(" ", 0, cut) + 1 or max(cut, 1)
+        while get_cwidth(text) > columns_left:
+            cut = break_position(text, columns_left)
             rows[-1].append((style, text[:cut]))
             rows.append([])
-            text, room = text[cut:], width
+            text = text[cut:]
+            columns_left = width
         rows[-1].append((style, text))
-        room -= get_cwidth(text)
+        columns_left -= get_cwidth(text)
     return rows
+
+
+def break_position(text: str, columns: int) -> int:
+    """Return the index at which to break text that is wider than `columns`.
+
+    That is after the last space that fits, or else after all the characters that fit, at least one.
+    """
+    fitting = columns
+    while get_cwidth(text[:fitting]) > columns:  # some characters are two columns wide
+        fitting -= 1
+    last_space = text.rfind(" ", 0, fitting)
+    if last_space >= 0:
+        return last_space + 1
+    return max(fitting, 1)
