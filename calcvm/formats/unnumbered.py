@@ -48,7 +48,7 @@ def split_separated_cells(page: Page) -> list[Span]:
     cells = []
     for line in without_table_rules(page.lines):
         fields = split_fields(line, separator)
-        starts_with_bar = not fields[0].text
+        starts_with_bar = fields and not fields[0].text  # a lone bar has no fields
         cells += fields[1:] if starts_with_bar else fields
     return cells
 

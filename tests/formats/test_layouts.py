@@ -182,3 +182,9 @@ def test_damage_to_a_numbered_listing_is_reported_or_harmless(layout):
             or re.search("repeated|missing", diagnostic.message)
             for diagnostic in diagnostics
         ), "\n".join([f"line {index + 1}: {diagnostics}", *lines])
+
+
+@pytest.mark.parametrize("empty_row", ["|", " | ", "||", "| | |"])
+def test_an_empty_row_of_a_table_of_cells_is_skipped(empty_row):
+    program = read_text(f"| П1 | + | С/П |\n{empty_row}\n")
+    assert program.code == bytes.fromhex("41 10 50")
