@@ -12,21 +12,34 @@ from decimal import Decimal
 from typing import Any
 
 from .asm.keys import parse_keys
-from .asm.numbers import number_from
-from .asm.program import ANGLES, DEVICE, Program, SetupAction, angle_index, model_named, model_title
-from .asm.registers import NAMES, STACK, register_named, register_numbers
-from .asm.spelling import keys_of
-from .digits import exact, from_exact, value
+from .asm.numbers import to_machine_number
+from .asm.program import (
+    ANGLES,
+    DEVICE_SEED_NAME,
+    Program,
+    SetupAction,
+    angle_index,
+    model_named,
+    model_title,
+)
+from .asm.registers import (
+    CANONICAL_REGISTERS,
+    STACK_REGISTERS,
+    canonical_register_name,
+    register_contents,
+)
+from .asm.spelling import keys_for_opcode
+from .digits import format_exact, parse_exact, to_decimal
 from .errors import CalcError, Diagnostic, SourceError, StepLimitError
 from .language import tr
 from .machine import display, keyboard, processor
-from .machine.chance import SEED_MODULUS
 from .machine.entry import refresh
 from .machine.models import MK61, MODELS, Model
+from .machine.random_key import SEED_MODULUS
 from .machine.state import NO_DIGIT, State
 
 DEFAULT_MAX_STEPS = 1_000_000  # four days on the device
-SLICE = 2_000  # instructions between two calls of the observers: a few milliseconds
+SLICE_STEPS = 2_000  # instructions between two calls of the observers: a few milliseconds
 NO_FRAME = (-1, 0)  # a value of `Calculator.last_run` that matches no count of instructions
 NO_STOP = "no stop"  # what tools report in place of the display, for a run that does not end
 # The fields of State that hold one packed number each.
@@ -54,7 +67,7 @@ class Observer:
 
     def before_slice(self) -> int:
         """Return how many instructions may run before this observer is called again."""
-        return SLICE
+        return SLICE_STEPS
 
     def after_slice(self, paths: dict[int, int]) -> None:
         """Hook: called after each slice. `paths` counts its moves, as `processor.run` describes."""
@@ -133,7 +146,7 @@ class Calculator:
 
         Equal seeds give equal sequences. The device's hidden number is cleared in either case.
         """
-        if seed in (None, DEVICE):
+        if seed in (None, DEVICE_SEED_NAME):
             self.state.seed = 0
         else:
             self.state.seed = random.Random(seed).randrange(1, SEED_MODULUS)
@@ -175,12 +188,12 @@ class Calculator:
 
         The register is "X", "R7" or the like, or the program's own name for one.
         """
-        numbers = register_numbers(self.state)
-        return value(numbers[self._standard_name(register)])
+        numbers = register_contents(self.state)
+        return to_decimal(numbers[self._standard_name(register)])
 
     def __setitem__(self, register: str, number: object) -> None:
         """Set a register to a number, rounded to eight digits, or to digits: "8.CE00000e+00"."""
-        self.fill(self._standard_name(register), number_from(number))
+        self.fill(self._standard_name(register), to_machine_number(number))
 
     def fill(self, name: str, number: int) -> None:
         """Set the register with this standard name, such as "X" or "R7", to a packed number."""
@@ -188,18 +201,18 @@ class Calculator:
 
     def _standard_name(self, register: str) -> str:
         """Return the standard name, such as "R7", for any register name, or raise CalcError."""
-        return register_named(str(register), self.program.registers, self.model)
+        return canonical_register_name(str(register), self.program.registers, self.model)
 
     def as_dict(self) -> dict[str, object]:
         """Return a summary for JSON: the display, pc, registers, memory and instructions run.
 
         Registers that hold zero are left out, and so are the zeros at the end of memory.
         """
-        numbers = register_numbers(self.state)
+        numbers = register_contents(self.state)
         return {
             "display": self.display,
             "pc": f"{self.state.pc:02X}",
-            "state": {name: exact(number) for name, number in numbers.items() if number},
+            "state": {name: format_exact(number) for name, number in numbers.items() if number},
             "memory": bytes(self.state.memory).rstrip(b"\0").hex(" ").upper(),
             "steps": self.state.steps,
         }
@@ -416,8 +429,8 @@ def state_to_json(m: State) -> dict[str, Any]:
     """Return every field of a state as JSON data, with numbers, memory and the model as text."""
     fields = asdict(m)
     for name in NUMBER_FIELDS:
-        fields[name] = exact(fields[name])
-    fields["registers"] = [exact(number) for number in m.registers]
+        fields[name] = format_exact(fields[name])
+    fields["registers"] = [format_exact(number) for number in m.registers]
     fields["memory"] = bytes(m.memory).hex(" ")
     fields["model"] = MODELS[m.model].name
     return fields
@@ -427,14 +440,14 @@ def state_from_json(data: dict[str, Any]) -> State:
     """Return the state that `state_to_json` turned into this data."""
     fields = dict(data)
     for name in NUMBER_FIELDS:
-        fields[name] = from_exact(fields[name])
-    fields["registers"] = [from_exact(text) for text in fields["registers"]]
+        fields[name] = parse_exact(fields[name])
+    fields["registers"] = [parse_exact(text) for text in fields["registers"]]
     fields["memory"] = list(bytes.fromhex(fields["memory"]))
     fields["model"] = model_named(fields["model"]).number
     return State(**fields)
 
 
-def replayed(start: State, last_step: int) -> State:
+def replay_until(start: State, last_step: int) -> State:
     """Return a halted copy of a state, after running it until it stops or reaches `last_step`."""
     m = start.copy()
     m.running = 1
@@ -448,10 +461,11 @@ def set_register(m: State, name: str, number: int) -> None:
 
     Setting X also turns the stack lift on and refreshes the display.
     """
-    if name in STACK:
+    if name in STACK_REGISTERS:
         setattr(m, name.lower(), number)
     else:
-        m.registers[NAMES.index(name) - len(STACK)] = number  # NAMES lists the stack first
+        index = CANONICAL_REGISTERS.index(name) - len(STACK_REGISTERS)  # the stack comes first
+        m.registers[index] = number
     if name == "X":
         m.lift = 1
         refresh(m)
@@ -527,7 +541,7 @@ def apply_setup_action(m: State, action: SetupAction) -> None:
     elif action.kind == "set":
         m.registers[action.target % MODELS[m.model].registers] = action.number
     elif action.kind == "poke":
-        set_register(m, STACK[action.target], action.number)
+        set_register(m, STACK_REGISTERS[action.target], action.number)
     elif action.kind == "run":
         m.pc = 0
         m.running = 1
@@ -538,9 +552,9 @@ def apply_setup_action(m: State, action: SetupAction) -> None:
 
 def press_opcode(m: State, code: int) -> None:
     """Press the keys that give an opcode. If no key gives it, execute it as if one did."""
-    keys = keys_of(code)
+    keys = keys_for_opcode(code)
     if not keys:
-        keyboard.perform(m, code)
+        keyboard.execute_from_keyboard(m, code)
         return
     for key in keys:
         keyboard.press(m, key)

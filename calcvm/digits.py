@@ -8,14 +8,14 @@ from .machine.number import DIGITS, HEX, NEGATIVE, exponent_of, from_nibbles, ni
 PLAIN_EXPONENTS = range(-4, 8)
 
 
-def exact(x: int) -> str:
+def format_exact(x: int) -> str:
     """Return a packed number as text with every digit as it is stored: "0.0000007e+07"."""
     sign = "-" if x & NEGATIVE else ""
     digits = f"{nibbles_of(x):08X}"
     return f"{sign}{digits[0]}.{digits[1:]}e{exponent_of(x):+03}"
 
 
-def from_exact(text: str) -> int:
+def parse_exact(text: str) -> int:
     """Return the packed number for a text with all eight digits, such as "-8.CE00000e+00"."""
     mantissa, exponent = text.rsplit("e", 1)
     negative = NEGATIVE if text.startswith("-") else 0
@@ -23,19 +23,19 @@ def from_exact(text: str) -> int:
     return from_nibbles(negative, nibbles, int(exponent))
 
 
-def value(x: int) -> Decimal | None:
+def to_decimal(x: int) -> Decimal | None:
     """Return a packed number as a Decimal, or None if one of its digits is A-F."""
-    return None if x & HEX else Decimal(exact(x))
+    return None if x & HEX else Decimal(format_exact(x))
 
 
-def short(x: int) -> str:
+def format_short(x: int) -> str:
     """Return a packed number as a person would write it: "7", "-0.25", "1.5e+20".
 
     A number with digits A-F is written with every digit as it is stored.
     """
-    number = value(x)
+    number = to_decimal(x)
     if number is None:
-        return exact(x)
+        return format_exact(x)
     if x & DIGITS == 0:
         return "-0" if x & NEGATIVE else "0"
     notation = "f" if number.adjusted() in PLAIN_EXPONENTS else "e"

@@ -38,7 +38,7 @@ def quoted(word: str) -> str:
     return f"«{text}»" if in_russian() else f"'{text}'"
 
 
-def closest(word: str, choices: Iterable[str]) -> str | None:
+def closest_match(word: str, choices: Iterable[str]) -> str | None:
     """Return the choice spelt most like `word`, ignoring case, or None if none is close."""
     by_folded_name = {choice.casefold(): choice for choice in choices}
     matches = get_close_matches(word[:MAX_QUOTED_WORD].casefold(), by_folded_name, n=1)
@@ -47,7 +47,7 @@ def closest(word: str, choices: Iterable[str]) -> str | None:
 
 def did_you_mean(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     """Return a hint that suggests the choice closest to `word`, or `otherwise` if none is close."""
-    name = closest(word, choices)
+    name = closest_match(word, choices)
     return tr("did you mean {name}?", name=name) if name else otherwise
 
 
@@ -145,7 +145,7 @@ class Problems:
         self.errors.append(Diagnostic.at(place, message, hint))
         if len(self.errors) == self.limit:
             self.errors.append(Diagnostic.at(place, tr("too many errors; the rest is unread"), ""))
-            self.check()
+            self.raise_if_errors()
 
     def warn(self, place: Place, message: str, hint: str = "") -> None:
         """Record a warning, unless the limit of warnings has been reached."""
@@ -153,7 +153,7 @@ class Problems:
             self.warnings.append(Diagnostic.at(place, message, hint, "warning"))
 
     @contextmanager
-    def at(self, place: Place) -> Iterator[None]:
+    def recording_at(self, place: Place) -> Iterator[None]:
         """Catch a CalcError raised in the block, and record it as an error at `place`.
 
         A SourceError has places of its own, and is let through.
@@ -165,12 +165,12 @@ class Problems:
         except CalcError as error:
             self.error(place, error.message, error.hint)
 
-    def adopt(self, other: "Problems") -> None:
+    def extend(self, other: "Problems") -> None:
         """Add the errors and warnings of `other` to these."""
         self.errors += other.errors
         self.warnings += other.warnings
 
-    def check(self) -> None:
+    def raise_if_errors(self) -> None:
         """Raise SourceError with the recorded errors, sorted by place, if there are any."""
         if self.errors:
             raise SourceError(sorted(self.errors, key=lambda e: (e.file, e.line, e.column)))

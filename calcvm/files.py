@@ -16,7 +16,7 @@ from .errors import CalcError
 from .language import in_russian, phrase, tr
 
 MAX_BYTES = 1_000_000
-DRAFT_PREFIX = ".calcvm-"  # starts the name of the temporary file that `write_file` uses
+TEMPORARY_PREFIX = ".calcvm-"  # starts the name of the temporary file that `write_file` uses
 _PACKAGE = Path(__file__).parent
 # Inside the package when installed, beside it in a checkout.
 PROGRAMS = (_PACKAGE if (_PACKAGE / "programs").is_dir() else _PACKAGE.parent) / "programs"
@@ -34,7 +34,7 @@ CAUSES = {
 }
 
 
-def bundled() -> dict[str, Path]:
+def bundled_programs() -> dict[str, Path]:
     """Return the paths of the programs that come with calcvm, by name, in alphabetical order."""
     paths = sorted(PROGRAMS.glob("*.calc"), key=lambda path: path.stem)
     return {path.stem: path for path in paths}
@@ -79,7 +79,7 @@ def read_file(path: str | Path) -> str:
     return decode(data, name)
 
 
-def next_input_line() -> str:
+def read_input_line() -> str:
     """Read and decode one line of standard input, with its line end. Return "" at the end."""
     if not hasattr(sys.stdin, "buffer"):  # a host program has replaced it with a text stream
         return sys.stdin.readline(MAX_BYTES)
@@ -93,7 +93,7 @@ def check_size(content: str | bytes, name: str) -> None:
 
 
 @contextmanager
-def changing(path: Path, is_ours: Callable[[Path], bool] | None = None) -> Iterator[Path]:
+def writable_path(path: Path, is_ours: Callable[[Path], bool] | None = None) -> Iterator[Path]:
     """Check that `path` may be written, and yield it with its links resolved.
 
     Every write goes through here. A refusal, or a system error in the block, becomes a CalcError.
@@ -130,9 +130,9 @@ def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = N
 
     If `is_ours` is given, a file that is not empty is replaced only if that accepts it.
     """
-    with changing(path, is_ours) as real_path:
+    with writable_path(path, is_ours) as real_path:
         # Not tempfile: on Windows it retries almost for ever in a folder that it may not write.
-        temporary = real_path.with_name(DRAFT_PREFIX + os.urandom(6).hex())
+        temporary = real_path.with_name(TEMPORARY_PREFIX + os.urandom(6).hex())
         try:
             with open(temporary, "x", encoding="utf-8", errors="backslashreplace") as file:
                 file.write(text)
@@ -148,7 +148,7 @@ def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = N
 
 def append_line(path: Path, line: str) -> None:
     """Append a line to a file in one write, so that two copies of calcvm can share the file."""
-    with changing(path) as real_path, open(real_path, "a+b") as file:
+    with writable_path(path) as real_path, open(real_path, "a+b") as file:
         file.seek(max(file.tell() - 1, 0))
         last_byte = file.read(1)
         if last_byte not in (b"", b"\n"):  # a crash may have cut the last line short
@@ -158,7 +158,7 @@ def append_line(path: Path, line: str) -> None:
 
 def remove_file(path: Path, is_ours: Callable[[Path], bool] | None = None) -> None:
     """Delete a file if it exists. Raise CalcError if it is read-only or `is_ours` rejects it."""
-    with changing(path, is_ours) as real_path:
+    with writable_path(path, is_ours) as real_path:
         real_path.unlink(missing_ok=True)
 
 
@@ -167,17 +167,17 @@ def state_folder(*parts: str) -> Path:
 
     It follows the Unix convention on every system.
     """
-    return existing(Unix("calcvm").user_state_path.joinpath(*parts))
+    return make_folder(Unix("calcvm").user_state_path.joinpath(*parts))
 
 
 def cache_folder() -> Path:
     """Create and return the folder for compiled code. XDG_CACHE_HOME counts on every system."""
     convention = Unix if os.environ.get("XDG_CACHE_HOME") else PlatformDirs
     folders = convention("calcvm", appauthor=False, opinion=False)
-    return existing(folders.user_cache_path / "compiled")
+    return make_folder(folders.user_cache_path / "compiled")
 
 
-def existing(folder: Path) -> Path:
+def make_folder(folder: Path) -> Path:
     """Create `folder` and its parents if they are missing, and return it."""
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -35,7 +35,7 @@ def tr(key: str, /, **values: Any) -> str:
     name = counted_field["name"]
     singular, plural = singular_and_plural(key)
     template = translations.ngettext(singular, plural, values[name])
-    return format_fields(template, values | {name: grouped(values[name])})
+    return format_fields(template, values | {name: format_count(values[name])})
 
 
 class RussianFormatter(string.Formatter):
@@ -52,12 +52,12 @@ def format_fields(template: str, values: dict[str, Any]) -> str:
     return formatter.vformat(template, (), values)
 
 
-def grouped(count: int) -> str:
+def format_count(count: int) -> str:
     """Format a count with the current language's separator of thousands."""
     return format_fields("{count:,}", {"count": count})
 
 
-def tenths(number: float) -> str:
+def format_tenths(number: float) -> str:
     """Format a number to one decimal place, with the current language's decimal mark."""
     return format_fields("{number:.1f}", {"number": number})
 
@@ -100,29 +100,29 @@ def in_russian() -> bool:
     return _language == "ru"
 
 
-def spoken() -> str:
+def current_language() -> str:
     """Return the current language of messages: "en" or "ru"."""
     return _language
 
 
-def speak(language: str | None) -> None:
+def set_language(language: str | None) -> None:
     """Set the language of messages for the whole process. None leaves it as it is."""
     global _language
     _language = language or _language
 
 
 @contextmanager
-def speaking(language: str) -> Iterator[None]:
+def using_language(language: str) -> Iterator[None]:
     """Set the language of messages for the block, and then change it back."""
     before = _language
-    speak(language)
+    set_language(language)
     try:
         yield
     finally:
-        speak(before)
+        set_language(before)
 
 
-def from_locale() -> str:
+def locale_language() -> str:
     """Return "ru" if the user's locale is Russian, and otherwise "en".
 
     gettext's own look-up is not used, because it knows nothing of Windows.

@@ -21,9 +21,36 @@ if TYPE_CHECKING:
     from tqdm import tqdm
 
 # Stand-ins for streams that are not Unicode. A listing written with them reads back the same.
-PLAINER = {"→": "->", "←": "<-", "↔": "<->", "↑": "^", "↻": "rot", "≠": "!=", "≥": ">=", "²": "^2"}
-PLAINER |= {"×": "*", "÷": "/", "√": "sqrt", "π": "pi", "⁻": "^-", "¹": "1", "±": "+-", "−": "-"}
-PLAINER |= {"∧": "/\\", "∨": "\\/", "⊕": "(+)", "●": "#", "○": "o", "·": ".", "•": "*", "Г": "r"}
+ASCII_STAND_INS = {
+    "→": "->",
+    "←": "<-",
+    "↔": "<->",
+    "↑": "^",
+    "↻": "rot",
+    "≠": "!=",
+    "≥": ">=",
+    "²": "^2",
+}
+ASCII_STAND_INS |= {
+    "×": "*",
+    "÷": "/",
+    "√": "sqrt",
+    "π": "pi",
+    "⁻": "^-",
+    "¹": "1",
+    "±": "+-",
+    "−": "-",
+}
+ASCII_STAND_INS |= {
+    "∧": "/\\",
+    "∨": "\\/",
+    "⊕": "(+)",
+    "●": "#",
+    "○": "o",
+    "·": ".",
+    "•": "*",
+    "Г": "r",
+}
 NEEDS_NO_QUOTES_IN_CMD = re.compile(r"[\w.:\\/=-]+")  # such as C:\my.calc or --seed=5
 LABEL_WIDTH = 13  # of a report's first column
 MINUTE = 60
@@ -49,7 +76,7 @@ class OutputError(Exception):
 def replace_unencodable(error: UnicodeError) -> tuple[str, int]:
     """Return a stand-in for the character and where to resume, as a codec's error handler."""
     assert isinstance(error, UnicodeEncodeError)
-    return PLAINER.get(error.object[error.start], "?"), error.start + 1
+    return ASCII_STAND_INS.get(error.object[error.start], "?"), error.start + 1
 
 
 def can_encode_russian(stream: TextIO) -> bool:
@@ -97,7 +124,7 @@ def say_json(data: dict[str, object]) -> None:
     write(json.dumps(data) + "\n")
 
 
-def warn(messages: Iterable[object]) -> None:
+def print_to_stderr(messages: Iterable[object]) -> None:
     """Print each message to standard error. If that stream is closed or full, drop them."""
     if sys.stderr is None:
         return
@@ -108,14 +135,14 @@ def warn(messages: Iterable[object]) -> None:
         redirect_to_null(sys.stderr)
 
 
-def caution(message: str) -> None:
+def print_warning(message: str) -> None:
     """Print "calcvm: warning: MESSAGE" to standard error."""
-    warn([f"calcvm: {tr('warning')}: {message}"])
+    print_to_stderr([f"calcvm: {tr('warning')}: {message}"])
 
 
-def complain(error: Exception) -> None:
+def print_error(error: Exception) -> None:
     """Print an error to standard error, after "calcvm: " unless it names its own file."""
-    warn([error if isinstance(error, SourceError) else f"calcvm: {error}"])
+    print_to_stderr([error if isinstance(error, SourceError) else f"calcvm: {error}"])
 
 
 def check_legends_can_be_shown() -> None:
@@ -157,12 +184,12 @@ def launch_command() -> list[str]:
     return [os.path.relpath(script) if is_below_current_folder else script]
 
 
-def labelled(rows: Iterable[tuple[str, object]]) -> list[str]:
+def format_report(rows: Iterable[tuple[str, object]]) -> list[str]:
     """Format (label, text) pairs as the lines of a report in two columns."""
     return [f"{label:{LABEL_WIDTH}} {text}".rstrip() for label, text in rows]
 
 
-def duration(seconds: float) -> str:
+def format_duration(seconds: float) -> str:
     """Format a time in the largest unit of which it has two or more, as in "2.5 minutes"."""
     if seconds >= 2 * DAY:
         return tr("{count:.1f} days", count=seconds / DAY)

@@ -9,7 +9,7 @@ Result = TypeVar("Result")
 POLL_SECONDS = 0.2  # on Windows, a wait with no timeout does not hear Ctrl-C
 
 
-def started(task: Callable[[], Result]) -> Future[Result]:
+def start_in_thread(task: Callable[[], Result]) -> Future[Result]:
     """Start `task` in a daemon thread, and return a future for its result.
 
     An executor will not do, because Python cannot exit until its threads end.
@@ -26,7 +26,7 @@ def started(task: Callable[[], Result]) -> Future[Result]:
     return future
 
 
-def result_of(future: Future[Result]) -> Result:
+def wait_for_result(future: Future[Result]) -> Result:
     """Wait for `future` and return its result, in a way that Ctrl-C can interrupt."""
     while not future.done():
         wait([future], timeout=POLL_SECONDS)

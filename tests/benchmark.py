@@ -18,7 +18,7 @@ from terminal import Terminal
 
 from calcvm import CalcError, Calculator, assemble, read_program
 from calcvm.batch.engines import Engine
-from calcvm.batch.runner import in_order
+from calcvm.batch.runner import map_in_order
 from calcvm.comparing.comparison import Comparison
 from calcvm.comparing.inputs import Inputs
 from calcvm.comparing.references import load_function
@@ -26,8 +26,8 @@ from calcvm.formats.reader import read_text
 from calcvm.games.protocol import GameProtocol
 from calcvm.logika.codes import codes_of
 from calcvm.logika.rules import GAMES
-from calcvm.proving.pairs import Job
-from calcvm.repl.keeper import Keeper
+from calcvm.proving.pairs import PairsJob
+from calcvm.repl.autosave import Autosaver
 
 LOGIKA = GAMES["logika"]
 PROTOCOL = GameProtocol(read_program("logika"), LOGIKA)
@@ -70,15 +70,17 @@ def logika_by_its_keys():
 
 
 def logika_instructions():
-    job = Job(PROTOCOL, 4_000_000, 0, Engine())
-    return lambda: job.check(0).steps
+    job = PairsJob(PROTOCOL, 4_000_000, 0, Engine())
+    return lambda: job.play_secret(0).steps
 
 
 def logika_pairs(engine, pairs, secrets, cores=1):
-    job = Job(PROTOCOL, pairs, 0, engine)
+    job = PairsJob(PROTOCOL, pairs, 0, engine)
     numbers = range(0, len(job.secrets), len(job.secrets) // secrets)
-    job.check(0)
-    return lambda: sum(tally.pairs for tally in in_order(job.check, numbers, engine, cores))
+    job.play_secret(0)
+    return lambda: sum(
+        tally.pairs for tally in map_in_order(job.play_secret, numbers, engine, cores)
+    )
 
 
 def compared_cases():
@@ -93,7 +95,7 @@ def compared_moves():
     reference = load_function(f"{DATA}/dialogues/references.py:nim")
     opening, move = Inputs("{n} RTN RS", {"n": range(1, 21)}), Inputs("{t} RS", {"t": range(5)})
     program = read_program(DATA / "dialogues/nim.calc")
-    comparison = Comparison(program, reference, opening, then=move, turns=5)
+    comparison = Comparison(program, reference, opening, move_inputs=move, max_moves=5)
     plan = comparison.plan(None)
     return lambda: comparison.run(plan, engine=Engine("numba")).moves
 
@@ -115,7 +117,7 @@ def cost_of_a_move():
     """At the first guess and at the hundredth, with the game kept after each."""
     firsts, lasts = [], []
     for _ in range(ROUNDS):
-        Keeper(repl := Repl())
+        Autosaver(repl := Repl())
         repl.play(secret="12345")
         times = []
         for _ in range(100):
@@ -134,7 +136,7 @@ def solver_pairs():
 
 def compiled_work():
     interpreter = Engine("numba")
-    straight = Engine("numba", bytes(PROTOCOL.calculator().state.memory))
+    straight = Engine("numba", bytes(PROTOCOL.new_calculator().state.memory))
     for name, engine in (("the interpreter", interpreter), ("Logika in a straight line", straight)):
         started = time.perf_counter()
         engine.prepare()

@@ -5,7 +5,7 @@ import pytest
 from helpers import Repl
 from hypothesis import settings
 
-from calcvm.batch.engines import how_to_get_numba, numba_fault
+from calcvm.batch.engines import how_to_get_numba, why_numba_is_unusable
 from calcvm.cli import main
 
 # Started in the background, we would ignore Ctrl-C, and so would every process that we test.
@@ -18,7 +18,7 @@ Run = namedtuple("Run", "status out err")
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("compiled") and (fault := numba_fault()):
+    if item.get_closest_marker("compiled") and (fault := why_numba_is_unusable()):
         pytest.skip(f"{fault}; {how_to_get_numba()}")
 
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from calcvm import Calculator
 from calcvm.asm.spelling import KEY_NAMES
-from calcvm.games.start import Start, game_program, match_start
-from calcvm.language import speaking
+from calcvm.games.start import Start, find_game_program, start_for_match
+from calcvm.language import using_language
 from calcvm.repl.commands import COMMANDS
 from calcvm.repl.session import FrontEnd, Session
 
@@ -51,7 +51,7 @@ class Repl(Session):
         super().__init__(COMMANDS, FrontEnd(self.keep, self.keep))
 
     def enter(self, text):
-        with speaking(self.language):
+        with using_language(self.language):
             super().enter(text)
 
     def keep(self, line):
@@ -60,9 +60,9 @@ class Repl(Session):
     def play(self, name="logika", opponent=None, **start):
         """Start a game, or a match against `opponent`, and return what that printed."""
         self.lines = []
-        program = game_program(name)
-        first = match_start(program, opponent) if opponent else Start(program)
-        with speaking(self.language):
+        program = find_game_program(name)
+        first = start_for_match(program, opponent) if opponent else Start(program)
+        with using_language(self.language):
             self.host.play(replace(first, **start))
         self.enter(";")
         return "\n".join(self.lines)

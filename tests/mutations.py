@@ -18,8 +18,8 @@ from calcvm.batch.engines import Engine
 from calcvm.cli import main as calcvm
 from calcvm.games.protocol import GameProtocol
 from calcvm.logika.rules import GAMES
-from calcvm.proving.pairs import Job
-from calcvm.proving.scoring import verify_codemaker
+from calcvm.proving.codemaker import verify_codemaker
+from calcvm.proving.pairs import PairsJob
 from calcvm.proving.whole_games import Mismatch, play_seeded_game
 
 LOGIKA = read_program("logika")
@@ -68,8 +68,10 @@ def passes_default_verify(code):
 
 def verify_thoroughly(code):
     """Play many pairs and seeded games; return the first mismatch, or None if there is none."""
-    protocol = GameProtocol(assemble(source_of(code)), GAMES["logika"], refuses=True)
-    job = Job(protocol, THOROUGH_PAIRS, seed=1, engine=Engine("numba"))
+    protocol = GameProtocol(
+        assemble(source_of(code)), GAMES["logika"], refuses_invalid_guesses=True
+    )
+    job = PairsJob(protocol, THOROUGH_PAIRS, seed=1, engine=Engine("numba"))
     proof = verify_codemaker(job, cores=multiprocessing.cpu_count())
     outcomes = (play_seeded_game(protocol, seed) for seed in THOROUGH_SEEDS)
     mismatches = (outcome for outcome in outcomes if isinstance(outcome, Mismatch))

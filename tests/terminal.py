@@ -26,7 +26,7 @@ from prompt_toolkit.output import ColorDepth
 from prompt_toolkit.output.vt100 import Vt100_Output
 
 from calcvm.cli import main
-from calcvm.language import speaking, spoken
+from calcvm.language import current_language, using_language
 from calcvm.repl.screen import app, worker
 from calcvm.repl.screen.indicator import seven_segments
 
@@ -269,7 +269,7 @@ def start_up_to_screen(words, size):
     """Run the command line until it would show the screen; return (screen, work, language)."""
 
     def stop_here(screen, work):
-        raise ScreenReached(screen, work, spoken())
+        raise ScreenReached(screen, work, current_language())
 
     with (
         mock.patch.multiple(sys, stdin=TerminalStream(), stdout=TerminalStream()),
@@ -304,7 +304,7 @@ class InProcessScreen(User):
 
             self.full_screen, work, language = start_up_to_screen(words, size)
             self.full_screen.app.max_render_postpone_time = None  # it is measured on the real clock
-            enter(speaking(language))
+            enter(using_language(language))
             enter(self.full_screen.attached(work))
             self.task = self.loop.create_task(self.full_screen.run())
             stack.callback(self.stop)

@@ -18,10 +18,10 @@ from helpers import DATA, ROOT, Repl
 
 from calcvm import cli
 from calcvm.cli import dispatch
-from calcvm.cli.repl import start
-from calcvm.language import speaking
+from calcvm.cli.repl import set_up_session
+from calcvm.language import using_language
+from calcvm.repl.autosave import Autosaver
 from calcvm.repl.commands import COMMANDS
-from calcvm.repl.keeper import Keeper
 
 PAGES = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
 BLOCK = re.compile(r"^(?:<!-- file: (\S+) -->\n)?```(\w*)\n(.*?)^```$", re.M | re.S)
@@ -42,8 +42,10 @@ class Console:
         command, options = dispatch.parse(words)
         if hasattr(command, "begin"):
             self.repl = Repl(options.lang or "en")
-            with speaking(self.repl.language):
-                self.repl.finish(start(self.repl, Keeper(self.repl), options, command.begin))
+            with using_language(self.repl.language):
+                self.repl.run_to_end(
+                    set_up_session(self.repl, Autosaver(self.repl), options, command.begin)
+                )
             return "\n".join(self.repl.lines)
         printed = io.StringIO()
         with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):

@@ -10,9 +10,9 @@ import pytest
 from helpers import ROOT, Repl
 
 from calcvm.cli import dispatch
-from calcvm.language import from_locale, singular_and_plural, speaking, tr
+from calcvm.language import locale_language, singular_and_plural, tr, using_language
 from calcvm.logika.rules import score
-from calcvm.output import duration
+from calcvm.output import format_duration
 from calcvm.repl.commands import COMMANDS
 
 CALLS = [
@@ -60,7 +60,7 @@ def test_no_message_bypasses_the_catalogue():
 
 
 def test_plurals():
-    with speaking("ru"):
+    with using_language("ru"):
         forms = [tr("{count:step|steps}", count=n).split()[-1] for n in (1, 2, 5, 11, 21, 22, 112)]
     assert forms == ["шаг", "шага", "шагов", "шагов", "шаг", "шага", "шагов"]
     assert [tr("{count:step|steps}", count=n) for n in (1, 2000)] == ["1 step", "2,000 steps"]
@@ -162,8 +162,8 @@ def test_both_words_for_loading_take_a_program_or_a_session():
 
 
 def test_figures_have_a_decimal_comma():
-    with speaking("ru"):
-        assert duration(2.2) == "2,2 с"
+    with using_language("ru"):
+        assert format_duration(2.2) == "2,2 с"
 
 
 def test_no_two_commands_share_a_name():
@@ -172,6 +172,6 @@ def test_no_two_commands_share_a_name():
 
 
 def test_the_locale_chooses_the_language(monkeypatch):
-    assert from_locale() == "en"
+    assert locale_language() == "en"
     monkeypatch.setenv("LC_ALL", "ru_RU.UTF-8")
-    assert from_locale() == "ru"
+    assert locale_language() == "ru"

@@ -12,15 +12,20 @@ from dataclasses import replace
 from ..errors import Problems, did_you_mean, quoted
 from ..files import check_size
 from ..language import tr
-from ..machine.models import POSITION, POSITIONS, Model
+from ..machine.models import POSITION_OF, POSITIONS, Model
 from . import tree
 from .directives import apply_directives, declared_model
 from .fit import check_instructions, check_length
 from .keys import full_opcode
-from .names import check_name_clashes, report_unknown, warn_of_code_in_remarks, warn_of_spelling
-from .parser import USAGE, lines_of, parse_source
+from .names import (
+    check_name_clashes,
+    report_unknown_code,
+    warn_of_code_in_remarks,
+    warn_of_spelling,
+)
+from .parser import DIRECTIVE_EXAMPLES, parse_source, split_into_lines
 from .program import Program, model_named
-from .spelling import address_of, hex_byte, letter_address, number_opcodes
+from .spelling import hex_byte, letter_address, number_opcodes, parse_address_byte
 from .symbols import SymbolTable
 from .testlines import read_tests
 from .traps import warn_of_traps
@@ -38,15 +43,15 @@ def assemble(source: str, name: str = "<source>", model: str | None = None) -> P
     check_size(source, name)
     chosen_model = None if model is None else model_named(model)
     problems = Problems()
-    statements = parse_source(lines_of(source, name), problems)
-    program = build(statements, name, chosen_model, problems)
+    statements = parse_source(split_into_lines(source, name), problems)
+    program = build_program(statements, name, chosen_model, problems)
     check_length(program, problems)
-    problems.check()
+    problems.raise_if_errors()
     program.warnings = problems.warnings
     return program
 
 
-def build(
+def build_program(
     statements: list[Statement], name: str, model: Model | None, problems: Problems
 ) -> Program:
     """Assemble the statements into a Program, without checking that it fits the model's memory.
@@ -161,7 +166,7 @@ class CodeResolver:
             return tree.Number(tuple(keystrokes), item.text, item.place)
         if self.symbols.is_label(name):
             return tree.Pointer((), item.text, item.place, target=name)
-        report_unknown(item.text, item.place, self.symbols.suggestions(), self.problems)
+        report_unknown_code(item.text, item.place, self.symbols.suggestions(), self.problems)
         return tree.Operation((PLACEHOLDER_BYTE,), item.text, item.place)
 
     def parse_byte(self, item: Item) -> int:
@@ -183,13 +188,15 @@ class CodeResolver:
                 self.problems.error(word.place, message, tr("include it from the main file"))
             case tree.ForeignLine(directive=word):
                 message = tr("unknown directive {name}", name=quoted(word.text.lower()))
-                known = tr("the directives are {names}", names=" ".join(USAGE))
-                self.problems.error(word.place, message, did_you_mean(word.text, USAGE, known))
+                known = tr("the directives are {names}", names=" ".join(DIRECTIVE_EXAMPLES))
+                self.problems.error(
+                    word.place, message, did_you_mean(word.text, DIRECTIVE_EXAMPLES, known)
+                )
 
     def check_at_line(self, word: Span) -> None:
         """Report an error unless `word`, the argument of `.at`, is the address of the next step."""
-        address = address_of(word.text)
-        if address is not None and POSITION[address] == self.next_step:
+        address = parse_address_byte(word.text)
+        if address is not None and POSITION_OF[address] == self.next_step:
             return
         message = tr(
             "{word} is not this step, which is {step:02}",

@@ -4,11 +4,11 @@ from ..errors import CalcError, Problems, did_you_mean, quoted
 from ..language import tr
 from ..logika.rules import GAMES
 from ..machine.models import MK61, Model
-from .formulas import among, evaluated
-from .numbers import number_from
+from .formulas import constant_lookup, evaluate_formula
+from .numbers import to_machine_number
 from .program import Program, SetupAction, model_named
-from .registers import NAMES, STACK, register_named
-from .spelling import decimal_in
+from .registers import CANONICAL_REGISTERS, STACK_REGISTERS, canonical_register_name
+from .spelling import parse_decimal
 from .tree import (
     Arithmetic,
     Assignment,
@@ -36,7 +36,7 @@ def declared_model(statements: list[Statement], problems: Problems) -> Model:
     for statement in statements:
         directive = statement.directive
         if isinstance(directive, ModelLine):
-            with problems.at(directive.name.place):
+            with problems.recording_at(directive.name.place):
                 return model_named(directive.name.text)
     return MK61
 
@@ -76,20 +76,20 @@ def apply_directive(statement: Statement, program: Program, problems: Problems) 
     match directive:
         case GameLine():
             program.checks_guesses = not statement.allows("invalid")
-            with problems.at(directive.name.place):
+            with problems.recording_at(directive.name.place):
                 set_game(program, directive)
                 return ".game"
         case SpeedLine(speed):
-            with problems.at(speed.place):
-                program.speed = speed_of(speed.text)
+            with problems.recording_at(speed.place):
+                program.speed = parse_speed(speed.text)
                 return ".speed"
         case Assignment():
-            with problems.at(directive.register.place):
+            with problems.recording_at(directive.register.place):
                 preset = make_preset(program, directive)
                 program.setup.append(preset)
                 return f".set R{preset.target:X}"
         case KeepLine(label):
-            with problems.at(label.place):
+            with problems.recording_at(label.place):
                 keep_label(program, label)
                 return f".keep {label.name}"
         case ModelLine():
@@ -119,7 +119,7 @@ def keep_label(program: Program, label: Span) -> None:
     program.kept_labels.append(label.name)
 
 
-def speed_of(word: str) -> float | None:
+def parse_speed(word: str) -> float | None:
     """Parse "real", "full" or a factor such as "10x" into a multiple of the device's speed.
 
     None means full speed. Raise CalcError for any other word, or for a factor out of range.
@@ -129,7 +129,7 @@ def speed_of(word: str) -> float | None:
         return None
     if word in ("real", "настоящая"):
         return 1.0
-    factor = decimal_in(word.strip("x×"))
+    factor = parse_decimal(word.strip("x×"))
     if factor is None or not MIN_SPEED <= float(factor) < SPEED_LIMIT:
         message = tr("{word} is not a speed", word=quoted(word))
         raise CalcError(message, tr("write real, full, or a factor such as 10"))
@@ -142,20 +142,20 @@ def assigned_number(program: Program, value: Expression) -> int:
     It may be arithmetic, a label (for its step), a constant, a number, or exact digits.
     """
     if isinstance(value, Arithmetic):
-        return number_from(evaluated(value, among(program.constants)))
+        return to_machine_number(evaluate_formula(value, constant_lookup(program.constants)))
     name = value.name
     if name in program.labels and not name.isdigit():  # 7 is a number, even if there is a label 7:
-        return number_from(program.labels[name])
+        return to_machine_number(program.labels[name])
     if name in program.constants:
-        return number_from(program.constants[name])
-    return number_from(value.text.strip('"'))
+        return to_machine_number(program.constants[name])
+    return to_machine_number(value.text.strip('"'))
 
 
 def make_preset(program: Program, line: Assignment) -> SetupAction:
     """Return the setup action for a `.set` line. Raise CalcError unless it sets one of R0-RE."""
-    name = register_named(line.register.text, program.registers, program.model)
-    if name in STACK:
+    name = canonical_register_name(line.register.text, program.registers, program.model)
+    if name in STACK_REGISTERS:
         raise CalcError(tr("{name} cannot be preset", name=name), tr("use one of R0-RE"))
-    index = NAMES.index(name) - len(STACK)  # NAMES has the stack first, and then R0-RE
+    index = CANONICAL_REGISTERS.index(name) - len(STACK_REGISTERS)  # the stack comes first
     number = assigned_number(program, line.value)
     return SetupAction("set", line.register.place, target=index, number=number)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from ..machine.opcodes import TAKES_ADDRESS
-from .spelling import name_of
+from .spelling import name_of_opcode
 from .tree import Byte, Item, Jump, Operation, address_at
 
 
@@ -25,14 +25,14 @@ def disassemble(
     while step < len(code):
         may_join_next = step not in apart and step + 1 not in apart
         max_size = 2 if may_join_next else 1
-        item = first_item(code[step : step + max_size], labels, registers, legend)
+        item = disassemble_first(code[step : step + max_size], labels, registers, legend)
         labels_here = tuple(name for name in labels if labels[name] == step)
         items.append(replace(item, labels=labels_here))
         step += item.size
     return items
 
 
-def first_item(
+def disassemble_first(
     code: bytes, labels: Mapping[str, int], registers: dict[str, int], legend: bool = False
 ) -> Item:
     """Disassemble the one instruction at the start of `code`, into an Operation or a Jump.
@@ -40,7 +40,7 @@ def first_item(
     An opcode that no keys give, or a jump with no address after it, comes back as a raw Byte.
     """
     opcode = code[0]
-    name = name_of(opcode, legend, registers)
+    name = name_of_opcode(opcode, legend, registers)
     lacks_address = TAKES_ADDRESS[opcode] and len(code) < 2
     if name is None or lacks_address:
         return Byte((opcode,), f".byte {opcode:02X}")

@@ -6,8 +6,8 @@ from ..errors import Place, Problems, quoted
 from ..language import tr
 from ..machine.models import B3_34, DRAFT, MK61, POSITIONS, Model
 from ..machine.opcodes import STO, TABLE, Flow, Operand, instruction, register_digit
-from .program import Program, instructions, model_title
-from .spelling import fold, name_of
+from .program import Program, decode_instructions, model_title
+from .spelling import fold, name_of_opcode
 from .tree import Item, Operation
 
 MAX_STEPS_TO_ITEMIZE = 10 * POSITIONS  # a longer program gets no count of steps for each label
@@ -44,7 +44,7 @@ def check_instructions(program: Program, problems: Problems) -> None:
     """
     model = program.model
     item_by_place = {item.place: item for item in program.items}
-    for step, opcode, _ in instructions(program.code[: model.steps]):
+    for step, opcode, _ in decode_instructions(program.code[: model.steps]):
         place = program.places[step]
         if lacks_instruction(model, opcode):
             report_missing_instruction(opcode, item_by_place.get(place), place, model, problems)
@@ -75,7 +75,7 @@ def report_missing_instruction(
     `item` is the instruction in the source, or None if there is no source. Old listings press
     К + or К ↔ on purpose, to show ЕГГОГ, so those spellings get only the warning too.
     """
-    legend = name_of(opcode, legend=True) or f"{opcode:02X}"
+    legend = name_of_opcode(opcode, legend=True) or f"{opcode:02X}"
     word = item.text if item else legend
     message = tr(
         "the {model} has no {word}: it shows ЕГГОГ", model=model_title(model), word=quoted(word)
@@ -95,7 +95,7 @@ def warn_if_written_for_b3_34(program: Program, problems: Problems) -> None:
     register = B3_34.still_pointer
     if may_set_register(program, register):
         return
-    for step, opcode, _ in instructions(program.code):
+    for step, opcode, _ in decode_instructions(program.code):
         if TABLE[opcode].operand is Operand.POINTER and register_digit(opcode) == register:
             message = tr("this goes through RE, which is never set; a B3-34 would use R0")
             problems.warn(program.places[step], message, tr("try --model b3-34"))
@@ -104,6 +104,6 @@ def warn_if_written_for_b3_34(program: Program, problems: Problems) -> None:
 
 def may_set_register(program: Program, register: int) -> bool:
     """Return whether a STO, a preset, or a setup that runs code or presses keys may set it."""
-    is_stored = any(opcode == STO + register for _, opcode, _ in instructions(program.code))
+    is_stored = any(opcode == STO + register for _, opcode, _ in decode_instructions(program.code))
     setup_executes = any(action.kind in ("run", "key") for action in program.setup)
     return is_stored or register in program.presets or setup_executes

@@ -6,14 +6,14 @@ from decimal import Decimal
 from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
 from .numbers import EIGHT_DIGITS, from_decimal
-from .spelling import decimal_in, fold
+from .spelling import fold, parse_decimal
 from .tree import Arithmetic, Expression, Span
 
 # Returns the value of a name, or None if the name is unknown.
 Lookup = Callable[[Span], Decimal | None]
 
 
-def evaluated(expression: Expression, lookup: Lookup) -> Decimal:
+def evaluate_formula(expression: Expression, lookup: Lookup) -> Decimal:
     """Return an expression's value, rounded to eight digits. `lookup` gives the values of names.
 
     Raise CalcError for an unknown name, a division by zero, or a result that does not fit.
@@ -47,7 +47,7 @@ def evaluate_exactly(expression: Expression, lookup: Lookup) -> Decimal:
 
 def evaluate_word(word: Span, lookup: Lookup) -> Decimal:
     """Return the value of a number, or of a name that `lookup` knows; or raise CalcError."""
-    number = decimal_in(word.text)
+    number = parse_decimal(word.text)
     if number is None:
         number = lookup(word)
     if number is None:
@@ -56,9 +56,9 @@ def evaluate_word(word: Span, lookup: Lookup) -> Decimal:
     return number
 
 
-def among(constants: dict[str, str]) -> Lookup:
+def constant_lookup(constants: dict[str, str]) -> Lookup:
     """Return a function that gives a word's value among `constants`, or None if it is not there."""
-    return lambda word: decimal_in(constants.get(word.name, ""))
+    return lambda word: parse_decimal(constants.get(word.name, ""))
 
 
 def operands_of(expression: Expression) -> list[Span]:

@@ -4,10 +4,17 @@ from functools import lru_cache
 
 from ..errors import CalcError, did_you_mean, quoted
 from ..language import in_russian, tr
-from .parser import lines_of, parse_key_clauses
+from .parser import parse_key_clauses, split_into_lines
 from .program import Program
 from .semicolons import key_clauses
-from .spelling import KEY_LEGENDS, KEY_NAMES, KNOWN_NAMES, keys_of, number_opcodes, operand_register
+from .spelling import (
+    KEY_LEGENDS,
+    KEY_NAMES,
+    KNOWN_NAMES,
+    keys_for_opcode,
+    number_opcodes,
+    operand_register,
+)
 from .tree import Address, Item, Name, Operation, address_at
 
 _LEGEND_BY_NAME = dict(zip(KEY_NAMES, KEY_LEGENDS, strict=True))
@@ -46,16 +53,16 @@ def _parse_keys_cached(
     """Return the key numbers for a line, given a program's names as hashable pairs."""
     program = Program(labels=dict(labels), registers=dict(registers), constants=dict(constants))
     keys = []
-    for item in items_in(line, program):
+    for item in parse_key_items(line, program):
         keys += keys_for_item(item, program)
     return tuple(keys)
 
 
-def items_in(text: str, program: Program) -> list[Item]:
+def parse_key_items(text: str, program: Program) -> list[Item]:
     """Parse one or more lines of keys into items, leaving the program's names unresolved."""
     names = {*program.labels, *program.registers, *program.constants}
     clauses = []
-    for line in lines_of(text, ""):
+    for line in split_into_lines(text, ""):
         clauses += key_clauses(line, names)
     return parse_key_clauses(clauses, program.labels, program.registers)
 
@@ -64,7 +71,7 @@ def keys_for_item(item: Item, program: Program) -> list[int]:
     """Return the numbers of the keys that press one item, or raise UnknownWordError."""
     keys: list[int] | None
     if isinstance(item, Operation):
-        keys = keys_of(full_opcode(item, program))
+        keys = keys_for_opcode(full_opcode(item, program))
     elif isinstance(item, Address) and item.target is not None:
         keys = keys_for_address(item.target, program)
     elif isinstance(item, Name):
@@ -100,12 +107,12 @@ def full_opcode(item: Operation, program: Program) -> int:
     return item.op + (operand_register(item.operand.text, instruction) or 0)
 
 
-def spell(keys: list[int]) -> str:
+def spell_keys(keys: list[int]) -> str:
     """Return key numbers as a line of our key names, such as "1 2 RS"."""
     return " ".join(KEY_NAMES[key] for key in keys)
 
 
-def as_shown(keys: str) -> str:
+def localize_keys(keys: str) -> str:
     """Return a line of key names for a message: unchanged in English, as legends in Russian.
 
     The device has no key marked RTN, so a Russian reader is shown В/О.

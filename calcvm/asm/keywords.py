@@ -2,7 +2,7 @@
 
 An instruction may take several words (`K RCL 5`), and print puts brackets, commas and a closing
 full stop round keys (`[F] [√], С/П.`). `WordQueue` takes that punctuation off. On top of it,
-`ProgramLexer` reads source, `KeyLineLexer` a line of keys, and `cells_of` a listing.
+`ProgramLexer` reads source, `KeyLineLexer` a line of keys, and `group_into_cells` a listing.
 """
 
 import re
@@ -13,7 +13,6 @@ from typing import NamedTuple
 from ..machine.opcodes import TAKES_ADDRESS
 from .spelling import (
     BARE_KEYS,
-    address_of,
     base_opcode_named,
     fold,
     is_keyword,
@@ -23,6 +22,7 @@ from .spelling import (
     number_opcodes,
     opcode_named,
     operand_register,
+    parse_address_byte,
 )
 from .tree import Span
 
@@ -47,11 +47,11 @@ class Cell(NamedTuple):
     @property
     def address(self) -> int | None:
         """The byte that the cell means after a jump: its text as an address, or else its opcode."""
-        address = address_of(self.span.text)
+        address = parse_address_byte(self.span.text)
         return self.op if address is None else address
 
 
-def words_in(span: Span) -> list[Span]:
+def split_into_words(span: Span) -> list[Span]:
     """Split a span at its whitespace."""
     return [span.part(*word.span()) for word in re.finditer(r"\S+", span.text)]
 
@@ -171,7 +171,7 @@ class WordQueue:
         return Cell(join_words(name, self.take()), opcode)
 
 
-def cells_of(spans: Iterable[Span]) -> list[Cell]:
+def group_into_cells(spans: Iterable[Span]) -> list[Cell]:
     """Group the words of a listing into cells, each for one instruction or one address."""
     words = WordQueue(spans)
     cells = []
@@ -271,7 +271,7 @@ class KeyLineLexer(ProgramLexer):
         if word.name in self.names:
             yield CodeToken("ADDRESS", words.take())
             return
-        address = None if is_keyword(word.text) else address_of(word.text)
+        address = None if is_keyword(word.text) else parse_address_byte(word.text)
         if address is None:
             address = letter_address(word.text)
         if address is not None and "F" not in f"{address:02X}":

@@ -5,13 +5,13 @@ from itertools import zip_longest
 from ..errors import Place, Problems, did_you_mean, quoted
 from ..language import tr
 from ..machine.opcodes import STO, TABLE, Flow, Operand, register_digit
-from .program import Program, instructions
+from .program import Program, decode_instructions
 from .semicolons import could_be_cells
-from .spelling import KNOWN_NAMES, doubt, needs_register
+from .spelling import KNOWN_NAMES, needs_register, spelling_warning
 from .tree import ConstantLine, Operation, Span, Statement
 
 
-def report_unknown(text: str, place: Place, names: list[str], problems: Problems) -> None:
+def report_unknown_code(text: str, place: Place, names: list[str], problems: Problems) -> None:
     """Report code that cannot be read: a missing register, a bad one, or an unknown instruction.
 
     `names` are the program's own names, which the hint may suggest.
@@ -39,7 +39,7 @@ def warn_of_spelling(item: Operation, program: Program, problems: Problems) -> N
     _, _, last_word = item.text.rpartition(" ")
     if last_word.casefold() in program.registers:
         return
-    message = doubt(item.text, program.model)
+    message = spelling_warning(item.text, program.model)
     if message:
         problems.warn(item.place, message)
 
@@ -50,9 +50,9 @@ def is_indirect_jump(opcode: int) -> bool:
     return instruction.operand is Operand.POINTER and instruction.flow is not Flow.NEXT
 
 
-def jump_registers(program: Program) -> set[int]:
+def indirect_jump_registers(program: Program) -> set[int]:
     """Return the indexes of the registers that the program's indirect jumps and calls use."""
-    opcodes = (opcode for _, opcode, _ in instructions(program.code))
+    opcodes = (opcode for _, opcode, _ in decode_instructions(program.code))
     return {register_digit(opcode) for opcode in opcodes if is_indirect_jump(opcode)}
 
 
@@ -65,7 +65,7 @@ def check_name_clashes(program: Program, problems: Problems) -> None:
     """
     defined_spellings = spellings_of_definitions(program.statements)
     jump_targets = {item.target for item in program.items}
-    jump_register_stores = {(STO + register,) for register in jump_registers(program)}
+    jump_register_stores = {(STO + register,) for register in indirect_jump_registers(program)}
     for item, next_item in zip_longest(program.items, program.items[1:]):
         if not isinstance(item, Operation):
             continue

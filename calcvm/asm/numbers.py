@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from typing import NamedTuple
 
-from ..digits import from_exact
+from ..digits import parse_exact
 from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
 from ..machine.number import NEGATIVE, pack
-from .spelling import decimal_in
+from .spelling import parse_decimal
 from .tree import ListLine, RangeLine
 
 MANTISSA_DIGITS = 8
@@ -39,7 +39,7 @@ class Interval(NamedTuple):
         """How many of the calculator's numbers lie in the interval."""
         return rank_of(self.high) - rank_of(self.low) + 1
 
-    def at(self, index: int) -> int | Decimal:
+    def number_at(self, index: int) -> int | Decimal:
         """Return the interval's number at `index`, where 0 is `low`. A whole number is an int."""
         return number_with_rank(rank_of(self.low) + index)
 
@@ -69,10 +69,10 @@ def number_with_rank(rank: int) -> int | Decimal:
     decades_below, position_in_decade = divmod(abs(rank) - 1, NUMBERS_PER_DECADE)
     exponent = decades_below - MAX_EXPONENT
     magnitude = Decimal(MIN_MANTISSA + position_in_decade).scaleb(exponent - FRACTION_DIGITS)
-    return whole_if_can(magnitude if rank > 0 else -magnitude)
+    return int_if_whole(magnitude if rank > 0 else -magnitude)
 
 
-def whole_if_can(number: Decimal) -> int | Decimal:
+def int_if_whole(number: Decimal) -> int | Decimal:
     """Return the number as an int if it is whole, and otherwise unchanged."""
     return int(number) if number == number.to_integral_value() else number
 
@@ -101,7 +101,7 @@ def out_of_range_error(number: Decimal) -> CalcError:
     return CalcError(message, tr("its numbers go from 1e-99 to 9.9999999e99"))
 
 
-def number_from(value: object) -> int:
+def to_machine_number(value: object) -> int:
     """Return the machine number for a Python number, a number as text, or exact digits.
 
     Exact digits, such as "8.CE00000e+00", may be in either letter case. Raise CalcError if the
@@ -112,8 +112,8 @@ def number_from(value: object) -> int:
     text = str(value).strip()
     as_exact_digits = text[:-_EXPONENT_LENGTH].upper() + text[-_EXPONENT_LENGTH:].lower()
     if _EXACT_DIGITS.fullmatch(as_exact_digits):
-        return from_exact(as_exact_digits)
-    number = decimal_in(text)
+        return parse_exact(as_exact_digits)
+    number = parse_decimal(text)
     if number is None:
         message = tr("{word} is not a number", word=quoted(text))
         raise CalcError(message, write_it_like('12, -2.5, 1e-3, "8.CE00000e+00"'))
@@ -139,7 +139,7 @@ def typed_text(number: int | Decimal) -> str:
     return format(number, "e").replace("+", "")
 
 
-def values_of(line: RangeLine | ListLine) -> tuple[str, Values]:
+def name_and_values(line: RangeLine | ListLine) -> tuple[str, Values]:
     """Return the variable's name and its values, for `n = 1..9` or `n = 2, 3, 5.5`.
 
     A list loses its repeats. Raise CalcError if a number cannot be typed or a range is empty.
@@ -172,6 +172,6 @@ def range_values(line: RangeLine) -> range | Interval:
 
 def parse_typable_number(text: str) -> int | Decimal:
     """Return the number in `text`, as an int if whole. Raise CalcError if it cannot be typed."""
-    number = whole_if_can(Decimal(text))
+    number = int_if_whole(Decimal(text))
     typed_text(number)  # raises if it is out of range or has too many digits
     return number

@@ -29,7 +29,7 @@ from .keywords import KeyLineLexer, ProgramLexer
 from .tree import Item, Span, Statement
 
 # Every directive, with an example for hints.
-USAGE = {
+DIRECTIVE_EXAMPLES = {
     ".reg": ".reg total = 7",
     ".const": ".const pegs = 5",
     ".set": ".set R7 = 2.5",
@@ -49,7 +49,7 @@ USAGE = {
     ".seed": ".seed 1984",
     ".limit": ".limit 500000",
 }
-MOST_WORDS = 10_000  # of code; past this, counting the steps would only take time
+MAX_CODE_WORDS = 10_000  # of code; past this, counting the steps would only take time
 MAX_OPERATORS = 100  # in one line, because the tree of a formula is walked by recursion
 OPERATOR_TERMINALS = ("PLUS", "MINUS", "TIMES")
 START_RULES = ["line", "keys", "assignment", "values", "breakpoint"]
@@ -65,7 +65,7 @@ _LEADING_DIRECTIVE = re.compile(r"\s*(?:\w+:\s*)*(\.[a-z]{2,})", re.IGNORECASE) 
 # Text to lines.
 
 
-def lines_of(text: str, name: str) -> list[Span]:
+def split_into_lines(text: str, name: str) -> list[Span]:
     """Split the text of the file `name` into lines that know their places.
 
     Invisible characters are removed and HTML entities decoded. A huge text also loses its blank
@@ -76,7 +76,7 @@ def lines_of(text: str, name: str) -> list[Span]:
     text = _HTML_ENTITY.sub(decode_entity, text)  # or the `;` of &radic; would start a remark
     lines = _LINE_BREAK.split(text)
     numbered: Iterable[tuple[int, str]] = enumerate(lines, 1)
-    if len(lines) > MOST_WORDS:
+    if len(lines) > MAX_CODE_WORDS:
         numbered = ((number, line) for number, line in numbered if not is_blank_or_remark(line))
     return [Span(line, Place(name, number, 1, line)) for number, line in numbered]
 
@@ -95,7 +95,7 @@ def is_blank_or_remark(line: str) -> bool:
     return line.lstrip()[:1] in ("", ";")
 
 
-def directive_in(text: str) -> str:
+def leading_directive(text: str) -> str:
     """Return the directive that starts a line after any labels, in lower case, or "" if none.
 
     The line is not parsed, so this serves for choosing a layout and for a line that is broken.
@@ -246,10 +246,10 @@ def start_lines(lines: list[Span], problems: Problems) -> Iterator[StartedLine]:
             yield line if line.code_words else line.finish(ProgramLexer())
         except UnexpectedInput as error:
             report_syntax_error(text, error, problems)
-        if word_count > MOST_WORDS:
-            message = tr("the program has over {count:step|steps}", count=MOST_WORDS)
+        if word_count > MAX_CODE_WORDS:
+            message = tr("the program has over {count:step|steps}", count=MAX_CODE_WORDS)
             problems.error(text.place, message)
-            problems.check()
+            problems.raise_if_errors()
 
 
 def lexer_with_defined_names(
@@ -275,10 +275,10 @@ def report_syntax_error(line: Span, error: UnexpectedInput, problems: Problems) 
     """Report the line at the error's column, with an example of its directive if it has one."""
     column = max(error.column or 1, 1)  # lark gives None or -1 where it has no position
     place = line.part(column - 1).place
-    directive = directive_in(line.text)
-    if directive in USAGE:
+    directive = leading_directive(line.text)
+    if directive in DIRECTIVE_EXAMPLES:
         message = tr("cannot read this {name}", name=directive)
-        problems.error(place, message, write_it_like(USAGE[directive]))
+        problems.error(place, message, write_it_like(DIRECTIVE_EXAMPLES[directive]))
     else:
         problems.error(place, tr("cannot read this line"), tr("a label starts its line"))
 
@@ -301,7 +301,8 @@ def expand_include(lines: Iterable[StartedLine], problems: Problems) -> Iterator
             included_lines = read_neighbouring_file(name, source_path=line.place.file)
         except CalcError as error:
             problems.error(line.place, str(error), tr("include one file, from the same folder"))
-            problems.check()  # stop here, or every name in the file would be reported as unknown
+            # Stop here, or every name in the file would be reported as unknown.
+            problems.raise_if_errors()
         has_included = True
         yield from start_lines(included_lines, problems)
 
@@ -317,7 +318,7 @@ def read_neighbouring_file(name: str, source_path: str) -> list[Span]:
         raise cannot_include(name)
     if path.exists() and not path.is_file():
         raise cannot_include(name)
-    return lines_of(read_file(path), str(path))
+    return split_into_lines(read_file(path), str(path))
 
 
 def cannot_include(name: str) -> CalcError:

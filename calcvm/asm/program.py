@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from ..digits import exact, from_exact
+from ..digits import format_exact, parse_exact
 from ..errors import CalcError, Diagnostic, Place, did_you_mean, quoted
 from ..language import in_russian, tr
 from ..machine.models import MK61, MODELS, Model
@@ -15,7 +15,7 @@ from ..machine.opcodes import TAKES_ADDRESS
 from .tree import NOWHERE, Expression, Item, Statement, address_at
 
 ANGLES = ("rad", "deg", "grad")
-DEVICE = "device"  # given as a seed, it selects the device's own random key
+DEVICE_SEED_NAME = "device"  # given as a seed, it selects the device's own random key
 DEVICE_SEED = -1  # the same, as the value of a test's Setting
 MODEL_NAMES = {name: model for model in MODELS for name in (model.name, *model.aliases)}
 MAX_SAVED_LINE_LENGTH = 200  # characters of a source line, in a saved session
@@ -183,7 +183,7 @@ class Program:
         Paths lose their folders. The tests and the tree come back only with `reload`.
         """
         setup = [
-            (action.kind, action.target, action.data.hex(), exact(action.number))
+            (action.kind, action.target, action.data.hex(), format_exact(action.number))
             for action in self.setup
         ]
         places = []
@@ -222,7 +222,7 @@ class Program:
             seed_label=data.get("seed_label", ""),
             about=data.get("about", ""),
             setup=[
-                SetupAction(kind, NOWHERE, target, bytes.fromhex(hex_data), from_exact(digits))
+                SetupAction(kind, NOWHERE, target, bytes.fromhex(hex_data), parse_exact(digits))
                 for kind, target, hex_data, digits in data.get("setup", [])
             ],
         )
@@ -236,7 +236,7 @@ class DecodedInstruction(NamedTuple):
     address: int | None  # the byte after a jump; None for anything else, or a jump at the very end
 
 
-def instructions(code: bytes) -> Iterator[DecodedInstruction]:
+def decode_instructions(code: bytes) -> Iterator[DecodedInstruction]:
     """Yield each instruction's step, opcode and address byte (or None), reading from step 00."""
     step = 0
     while step < len(code):

@@ -11,8 +11,11 @@ from ..machine.state import State
 from .program import Program
 from .spelling import REGISTER_NAMES, fold
 
-STACK = ("X", "Y", "Z", "T", "X1")
-NAMES = (*STACK, *(f"R{index:X}" for index in range(MK61.registers)))  # the canonical names
+STACK_REGISTERS = ("X", "Y", "Z", "T", "X1")
+CANONICAL_REGISTERS = (
+    *STACK_REGISTERS,
+    *(f"R{index:X}" for index in range(MK61.registers)),
+)  # the canonical names
 RELATIONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "=": operator.eq,
     "==": operator.eq,
@@ -24,14 +27,14 @@ RELATIONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
 }
 
 
-def register_named(name: str, names: dict[str, int], model: Model) -> str:
+def canonical_register_name(name: str, names: dict[str, int], model: Model) -> str:
     """Return a register's canonical name (X, Y, Z, T, X1 or R0-RE), given any spelling of it.
 
     `names` are the program's own names for registers. Raise CalcError if the name is unknown, or
     if the model lacks that register.
     """
     folded = fold(name)
-    if folded.upper() in STACK:
+    if folded.upper() in STACK_REGISTERS:
         return folded.upper()
     index = names.get(name.casefold())
     if index is None:
@@ -43,11 +46,11 @@ def register_named(name: str, names: dict[str, int], model: Model) -> str:
     return f"R{index:X}"
 
 
-def register_numbers(m: State) -> dict[str, int]:
+def register_contents(m: State) -> dict[str, int]:
     """Return the contents of the stack and of the model's registers: name to machine number."""
     register_count = MODELS[m.model].registers
     contents = (m.x, m.y, m.z, m.t, m.x1, *m.registers[:register_count])
-    return dict(zip(NAMES, contents, strict=False))
+    return dict(zip(CANONICAL_REGISTERS, contents, strict=False))
 
 
 def register_title(name: str, program: Program) -> str:

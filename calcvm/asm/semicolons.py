@@ -8,14 +8,14 @@ import re
 from collections.abc import Collection
 from difflib import get_close_matches
 
-from .keywords import cells_of, words_in
+from .keywords import group_into_cells, split_into_words
 from .spelling import OPCODES, fold, is_keyword
 from .tree import Span
 
 # The start of a remark: any `;`, or a `#` or `//` at the start of a word.
 REMARK = re.compile(r";|(?<!\S)(#|//)")
 # The same for a text in which `;` separates keys.
-OTHER_REMARK = re.compile(r"(?<!\S)(#|//)")
+NON_SEMICOLON_REMARK = re.compile(r"(?<!\S)(#|//)")
 
 SAMPLE_LENGTH = 200  # characters at the start of a text, by which the whole is judged
 MIN_PROSE_LETTERS = 3
@@ -70,7 +70,7 @@ def key_clauses(line: Span, names: Collection[str]) -> list[Span]:
     Each later one then separates too, unless it has a space before it and a sentence after it.
     `names` are the program's own, which do not count as prose.
     """
-    before_remark = OTHER_REMARK.split(line.text, maxsplit=1)[0]
+    before_remark = NON_SEMICOLON_REMARK.split(line.text, maxsplit=1)[0]
     first, *others = split_at_semicolons(line.part(0, len(before_remark)))
     clauses = [first]
     if not others or not ends_in_word(first) or is_sentence(others[0].text, names):
@@ -89,7 +89,7 @@ def could_be_cells(remark: str) -> bool:
     It does if it is no sentence, and at least half of its cells are instructions or addresses.
     """
     sample = remark[:SAMPLE_LENGTH].replace(";", " ")
-    cells = cells_of(words_in(Span(sample)))
+    cells = group_into_cells(split_into_words(Span(sample)))
     readable = [cell for cell in cells if cell.address is not None]
     is_mostly_code = bool(readable) and 2 * len(readable) >= len(cells)
     return is_mostly_code and not is_sentence(remark)

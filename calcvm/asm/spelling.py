@@ -11,8 +11,8 @@ from functools import lru_cache
 
 from ..language import tr
 from ..machine import opcodes as op
-from ..machine.keyboard import AFTER_F, AFTER_K, KEY_F, KEY_K, KEY_POINT, NONE, PLAIN
-from ..machine.models import ADDRESS, MK61, Model
+from ..machine.keyboard import AFTER_F, AFTER_K, KEY_F, KEY_K, KEY_POINT, NO_OPCODE, PLAIN
+from ..machine.models import ADDRESS_AT, MK61, Model
 from ..machine.opcodes import TABLE, TAKES_REGISTER, register_digit
 
 # One instruction to a line: our name, the device's legend, then other spellings. F and K may be
@@ -132,7 +132,7 @@ def _prefix_of(code: int) -> str:
     return "K" if code in AFTER_K else ""
 
 
-def keys_of(code: int) -> list[int] | None:
+def keys_for_opcode(code: int) -> list[int] | None:
     """Return the numbers of the keys that enter an opcode, or None if no keys give it."""
     if register_digit(code) >= MK61.registers:
         return None
@@ -147,7 +147,9 @@ def keys_of(code: int) -> list[int] | None:
     return None
 
 
-def name_of(code: int, legend: bool = False, registers: dict[str, int] | None = None) -> str | None:
+def name_of_opcode(
+    code: int, legend: bool = False, registers: dict[str, int] | None = None
+) -> str | None:
     """Return an opcode's name with its register, as in "STO 5", or None if no keys give it.
 
     With `legend`, use the device's legend in place of our name. A register that has a name in
@@ -225,7 +227,7 @@ def _index_bare_keys() -> dict[str, tuple[int, ...]]:
     """
     bare_keys = {}
     for name, base_opcode in _TAKING_REGISTER.items():
-        keys_with_register = keys_of(base_opcode) or []
+        keys_with_register = keys_for_opcode(base_opcode) or []
         bare_keys[name] = tuple(keys_with_register[:-1])
     for key, name in enumerate(KEY_NAMES):
         bare_keys[fold(name)] = (key,)
@@ -243,7 +245,7 @@ def _index_shifted_keys() -> dict[tuple[str, str], int]:
     for prefix, opcode_by_key in (("f", AFTER_F), ("k", AFTER_K)):
         for name, key in _KEY_BY_NAME.items():
             is_shift_key = key in (KEY_K, KEY_F)
-            if not is_shift_key and opcode_by_key[key] != NONE:
+            if not is_shift_key and opcode_by_key[key] != NO_OPCODE:
                 shifted[prefix, name] = opcode_by_key[key]
     return shifted
 
@@ -333,7 +335,7 @@ def operand_register(word: str, instruction: str) -> int | None:
     return None
 
 
-def doubt(spelling: str, model: Model) -> str:
+def spelling_warning(spelling: str, model: Model) -> str:
     """Return a warning if an accepted spelling may not do what its author meant, or else ""."""
     name = fold("".join(spelling.split()))
     if "x>0" in name:
@@ -384,7 +386,7 @@ def number_opcodes(word: str) -> list[int] | None:
     return keys
 
 
-def decimal_in(word: str) -> Decimal | None:
+def parse_decimal(word: str) -> Decimal | None:
     """Return the value of a number of any length, with a point or a decimal comma, or None."""
     text = fold(word).replace(",", ".")
     return Decimal(text) if _DECIMAL_NUMBER.fullmatch(text) else None
@@ -398,7 +400,7 @@ def hex_byte(word: str) -> int | None:
 
 
 @lru_cache(maxsize=4096)
-def address_of(word: str) -> int | None:
+def parse_address_byte(word: str) -> int | None:
     """Return the address byte that a word stands for after a jump, or None if it is no address.
 
     It may be a step (7, 07, 104), the address A4 written as -4 or .4, or two hexadecimal digits.
@@ -406,8 +408,8 @@ def address_of(word: str) -> int | None:
     text = fold(word)
     if _ADDRESS_PAST_99.fullmatch(text):
         return 0xA0 + int(text[1])
-    if re.fullmatch("[0-9]{1,4}", text) and int(text) < len(ADDRESS):
-        return ADDRESS[int(text)]
+    if re.fullmatch("[0-9]{1,4}", text) and int(text) < len(ADDRESS_AT):
+        return ADDRESS_AT[int(text)]
     return hex_byte(word)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..machine.opcodes import TABLE, Flow, Operand
-from .program import Program, instructions
+from .program import Program, decode_instructions
 
 
 class StepGraph:
@@ -16,7 +16,7 @@ class StepGraph:
         self.opcodes: dict[int, int] = {}  # by the step of each instruction, in order
         self.jumps: dict[int, int] = {}  # the step of each direct jump or call, to its target step
         self.calls: dict[int, int] = {}  # the same, for the calls alone
-        for step, opcode, address in instructions(program.code):
+        for step, opcode, address in decode_instructions(program.code):
             self.opcodes[step] = opcode
             if address is None:
                 continue

@@ -6,7 +6,7 @@ from ..errors import CalcError, Place, Problems, quoted
 from ..language import tr
 from ..machine.models import POSITIONS
 from . import tree
-from .formulas import among, evaluated
+from .formulas import constant_lookup, evaluate_formula
 from .numbers import typed_text
 from .program import Program
 from .spelling import REGISTER_NAMES, fold, number_opcodes, opcode_named
@@ -128,10 +128,10 @@ class SymbolTable:
         if formula is None:
             return
         self.being_evaluated.append(name)
-        with self.problems.at(tree.first_word(formula).place):
+        with self.problems.recording_at(tree.first_word(formula).place):
             if len(self.being_evaluated) > MAX_CONSTANT_DEPTH:
                 raise CalcError(tr("too many constants are made from those below them"))
-            value = evaluated(formula, self.constant_value)
+            value = evaluate_formula(formula, self.constant_value)
             self.program.constants[name] = typed_text(value)
         self.being_evaluated.pop()
 
@@ -143,5 +143,5 @@ class SymbolTable:
         if word.name in self.being_evaluated:
             raise CalcError(tr("{word} is made from itself", word=quoted(word.text)))
         self.evaluate_constant(word.name)
-        look_up = among(self.program.constants)
+        look_up = constant_lookup(self.program.constants)
         return look_up(word)

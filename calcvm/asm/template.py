@@ -30,7 +30,7 @@ class Template:
             if field["name"] in known or not is_keyword(field.group())
         ]
 
-    def filled(self, values: Mapping[str, int | Decimal | str]) -> str:
+    def fill(self, values: Mapping[str, int | Decimal | str]) -> str:
         """Return the line with each field replaced by its value. A field with no value stays.
 
         A number is written as it is typed into the calculator, and a string as it is.
@@ -43,7 +43,7 @@ class Template:
 
         return FIELD.sub(replacement_text, self.text)
 
-    def is_simple(self, names: Collection[str]) -> bool:
+    def fields_are_whole_words(self, names: Collection[str]) -> bool:
         """Return whether the named fields appear only as whole words, unlike in -{n} or 1e{n}."""
         fields = {"{" + name + "}" for name in names}
         for word in self.text.split():
@@ -52,7 +52,7 @@ class Template:
                 return False
         return True
 
-    def plan(self, names: Collection[str], program: Program) -> list[bytes | str]:
+    def split_at_fields(self, names: Collection[str], program: Program) -> list[bytes | str]:
         """Split the line at the named fields, and parse the text between them into key numbers.
 
         The result alternates keys (bytes, perhaps empty) and field names, with keys at both ends.

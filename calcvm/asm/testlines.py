@@ -7,13 +7,13 @@ from decimal import Decimal
 from ..errors import CalcError, Place, Problems, quoted, write_it_like
 from ..language import tr
 from . import tree
-from .formulas import among, evaluate_word, operands_of
+from .formulas import constant_lookup, evaluate_word, operands_of
 from .keys import UnknownWordError, parse_keys
-from .numbers import Interval, values_of
-from .parser import USAGE
+from .numbers import Interval, name_and_values
+from .parser import DIRECTIVE_EXAMPLES
 from .program import (
-    DEVICE,
     DEVICE_SEED,
+    DEVICE_SEED_NAME,
     Expect,
     Formula,
     Press,
@@ -23,8 +23,8 @@ from .program import (
     Variable,
     angle_index,
 )
-from .registers import register_named
-from .spelling import decimal_in, fold
+from .registers import canonical_register_name
+from .spelling import fold, parse_decimal
 from .template import Template
 
 ERROR_NAMES = [fold(name) for name in ("error", "ЕГГОГ", "ЕГГ0Г")]
@@ -44,7 +44,7 @@ def read_tests(program: Program, problems: Problems) -> list[Test]:
         elif tests:
             add_line_to_test(statement, tests[-1], program, problems)
         else:
-            hint = tr("put {example} above", example=USAGE[".test"])
+            hint = tr("put {example} above", example=DIRECTIVE_EXAMPLES[".test"])
             problems.error(statement.place, tr("this line is outside a test"), hint)
     return tests
 
@@ -59,13 +59,13 @@ def add_line_to_test(
             test.lines.append(Press(statement.place, line.keys.text.strip()))
             check_keys(line.keys, test, program, problems)
         case tree.RangeLine() | tree.ListLine():
-            with problems.at(line.name.place):
+            with problems.recording_at(line.name.place):
                 add_variable(test, line)
         case tree.SettingLine():
-            with problems.at(line.value.place):
+            with problems.recording_at(line.value.place):
                 test.lines.append(make_setting(statement.place, line))
         case tree.ExpectLine():
-            with problems.at(line.subject.place):
+            with problems.recording_at(line.subject.place):
                 test.lines.append(make_expectation(statement.place, line, test, program))
 
 
@@ -74,9 +74,11 @@ def add_variable(test: Test, line: tree.RangeLine | tree.ListLine) -> None:
 
     Raise CalcError if the values are a continuous interval, or would make too many cases.
     """
-    name, values = values_of(line)
+    name, values = name_and_values(line)
     if isinstance(values, Interval):
-        raise CalcError(tr("a test takes whole numbers or a list"), write_it_like(USAGE[".for"]))
+        raise CalcError(
+            tr("a test takes whole numbers or a list"), write_it_like(DIRECTIVE_EXAMPLES[".for"])
+        )
     cases_so_far = math.prod(map(len, test.ranges.values()))
     if cases_so_far * len(values) > MAX_TEST_CASES:
         message = tr("a test can have at most {count:case|cases}", count=MAX_TEST_CASES)
@@ -84,16 +86,16 @@ def add_variable(test: Test, line: tree.RangeLine | tree.ListLine) -> None:
     test.ranges[name] = values
 
 
-def first_keys(keys: str, test: Test) -> str:
+def keys_for_first_case(keys: str, test: Test) -> str:
     """Return a test's line of keys with each {field} filled by its variable's first value."""
     first_case = {name: values[0] for name, values in test.ranges.items()}
-    return Template(keys).filled(first_case)
+    return Template(keys).fill(first_case)
 
 
 def check_keys(keys: tree.Span, test: Test, program: Program, problems: Problems) -> None:
     """Report the first unknown word of a `.press` line, as filled in for the test's first case."""
     try:
-        parse_keys(first_keys(keys.text, test), program)
+        parse_keys(keys_for_first_case(keys.text, test), program)
     except UnknownWordError as error:
         # A word that was filled in is not in the text, and is reported at the start of the keys.
         offset = max(keys.text.find(error.word), 0)
@@ -106,11 +108,11 @@ def make_setting(place: Place, line: tree.SettingLine) -> Setting:
     value = line.value.name
     if directive == ".angle":
         return Setting(place, "angle", angle_index(value))
-    if directive == ".seed" and value == DEVICE:
+    if directive == ".seed" and value == DEVICE_SEED_NAME:
         return Setting(place, "seed", DEVICE_SEED)
     if not re.fullmatch("[0-9]{1,12}", value):
         message = tr("{word} is not a whole number", word=quoted(value))
-        raise CalcError(message, write_it_like(USAGE[directive]))
+        raise CalcError(message, write_it_like(DIRECTIVE_EXAMPLES[directive]))
     return Setting(place, directive.removeprefix("."), int(value))
 
 
@@ -125,7 +127,7 @@ def make_expectation(place: Place, line: tree.ExpectLine, test: Test, program: P
         return Expect(place, "error")
     subject = resolve_subject(line.subject, program)
     relation = line.relation.text.replace("==", "=")
-    tolerance = decimal_in(line.tolerance.text) if line.tolerance else None
+    tolerance = parse_decimal(line.tolerance.text) if line.tolerance else None
     if tolerance is not None and relation != "=":
         raise incomparable_error()
     number = expected_number(line.value, test, program)
@@ -140,14 +142,14 @@ def check_is_error_name(subject: tree.Span) -> None:
     """Raise CalcError unless the subject is `error` or ЕГГОГ, the only one that needs no value."""
     if fold(subject.name) not in ERROR_NAMES:
         message = tr("{word} needs a value", word=quoted(subject.text))
-        raise CalcError(message, write_it_like(USAGE[".expect"]))
+        raise CalcError(message, write_it_like(DIRECTIVE_EXAMPLES[".expect"]))
 
 
 def resolve_subject(subject: tree.Span, program: Program) -> str:
     """Return "display", "steps" or a register's canonical name; raise CalcError for other words."""
     if subject.name in ("display", "steps"):
         return subject.name
-    return register_named(subject.text, program.registers, program.model)
+    return canonical_register_name(subject.text, program.registers, program.model)
 
 
 def expected_number(
@@ -161,11 +163,13 @@ def expected_number(
     if isinstance(value, tree.Arithmetic):
         for word in operands_of(value):
             if word.text not in test.ranges:
-                evaluate_word(word, among(program.constants))  # raises for an unknown name
+                evaluate_word(
+                    word, constant_lookup(program.constants)
+                )  # raises for an unknown name
         return Formula(value, program.constants)
     if value.text in test.ranges:
         return Variable(value.text)
-    return decimal_in(program.constants.get(value.name, value.text))
+    return parse_decimal(program.constants.get(value.name, value.text))
 
 
 def make_text_expectation(place: Place, subject: str, text: str) -> Expect:
@@ -182,4 +186,4 @@ def make_text_expectation(place: Place, subject: str, text: str) -> Expect:
 
 def incomparable_error() -> CalcError:
     """Return the error for an `.expect` line whose two sides cannot be compared."""
-    return CalcError(tr("these cannot be compared"), write_it_like(USAGE[".expect"]))
+    return CalcError(tr("these cannot be compared"), write_it_like(DIRECTIVE_EXAMPLES[".expect"]))

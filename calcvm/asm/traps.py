@@ -8,16 +8,16 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from ..digits import value
+from ..digits import to_decimal
 from ..errors import Problems, quoted
 from ..language import phrase, tr
 from ..machine import opcodes as op
 from ..machine.opcodes import TABLE, Flow, register_digit
-from .names import is_indirect_jump, jump_registers
+from .names import indirect_jump_registers, is_indirect_jump
 from .numbers import MANTISSA_DIGITS
 from .program import Program
 from .step_graph import StepGraph
-from .tree import POINTER_STEPS, Item, Number, Pointer, RegisterLine, placed
+from .tree import POINTER_STEPS, Item, Number, Pointer, RegisterLine, with_steps
 
 RANDOM_WINDOW = 7  # instructions: how far from RANDOM its stirring, or its INT or FRAC, may be
 RETURN_STACK_DEPTH = 5  # the return addresses that the device remembers
@@ -106,7 +106,7 @@ def warn_of_holes(program: Program, problems: Problems) -> None:
 
 def find_long_numbers(program: Program) -> Iterator[Trap]:
     """Yield a trap for each number that has more than eight digits before its exponent."""
-    for step, item in placed(program.items):
+    for step, item in with_steps(program.items):
         if not isinstance(item, Number):
             continue
         mantissa_keys = item.code[: item.code.index(op.EE)] if op.EE in item.code else item.code
@@ -119,7 +119,7 @@ def find_long_numbers(program: Program) -> Iterator[Trap]:
 def find_merged_numbers(program: Program) -> Iterator[Trap]:
     """Yield a trap for each number that follows another, since the device takes them for one."""
     uses_legends = not all(item.text.isascii() for item in program.items)
-    for (_, first), (step, second) in pairwise(placed(program.items)):
+    for (_, first), (step, second) in pairwise(with_steps(program.items)):
         if not leaves_number_open(first) or not isinstance(second, Number | Pointer):
             continue
         if uses_legends and are_digits_in_separate_cells(first, second):
@@ -195,7 +195,7 @@ def reachable_steps(program: Program, graph: StepGraph) -> set[int]:
     indirect jump, which may land anywhere, every instruction is one.
     """
     entry_points = {0} | (set(program.labels.values()) - graph.jump_targets)
-    if jump_registers(program):
+    if indirect_jump_registers(program):
         entry_points.update(graph.opcodes)
     return graph.reachable_from(entry_points)
 
@@ -255,7 +255,7 @@ def find_far_preset_targets(program: Program, graph: StepGraph) -> Iterator[Trap
     for step, opcode in graph.opcodes.items():
         if not is_indirect_jump(opcode):
             continue
-        preset = value(program.presets.get(register_digit(opcode), 0))
+        preset = to_decimal(program.presets.get(register_digit(opcode), 0))
         for label, label_step in program.labels.items():
             if label_step == preset and label_step >= POINTER_STEPS:
                 yield far_label_trap(step, label)
@@ -267,8 +267,8 @@ def find_unusable_pointers(program: Program, graph: StepGraph) -> Iterator[Trap]
     Either the label is past step 99, or it is stored at once in a jump's register that counts up
     or down before the jump.
     """
-    counting_jump_registers = set(filter(program.model.count, jump_registers(program)))
-    for step, item in placed(program.items):
+    counting_jump_registers = set(filter(program.model.count, indirect_jump_registers(program)))
+    for step, item in with_steps(program.items):
         if not isinstance(item, Pointer):
             continue
         register = register_stored_at(step + item.size, graph)
@@ -357,7 +357,7 @@ def changing_registers(program: Program) -> set[int]:
     """Return the registers that the code stores in, counts down in a loop, or uses as pointers."""
     registers = set()
     for item in program.items:
-        if item.register is not None and item.row.code != op.RCL:
+        if item.register is not None and item.instruction.code != op.RCL:
             registers.add(item.register)
     return registers
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..errors import Place
-from ..machine.keyboard import NONE
-from ..machine.models import ADDRESS
+from ..machine.keyboard import NO_OPCODE
+from ..machine.models import ADDRESS_AT
 from ..machine.opcodes import NOP, TABLE, TAKES_REGISTER, Flow, Instruction, register_digit
 
 NOWHERE = Place("", 0)  # the place of what comes from no file
@@ -62,20 +62,20 @@ class Item:
 
     @property
     def op(self) -> int:
-        """The opcode, which is NONE here: only an Operation has one."""
-        return NONE
+        """The opcode, which is NO_OPCODE here: only an Operation has one."""
+        return NO_OPCODE
 
     @property
-    def row(self) -> Instruction:
+    def instruction(self) -> Instruction:
         """The item's entry in the opcode table, or NOP's entry if it is no instruction."""
-        return TABLE[NOP if self.op == NONE else self.op]
+        return TABLE[NOP if self.op == NO_OPCODE else self.op]
 
     @property
     def register(self) -> int | None:
         """The index of the register that the instruction names or counts down, or None."""
-        if self.row.flow is Flow.LOOP:
-            return self.row.argument  # L0-L3 count down R0-R3
-        if TAKES_REGISTER[self.row.code]:
+        if self.instruction.flow is Flow.LOOP:
+            return self.instruction.argument  # L0-L3 count down R0-R3
+        if TAKES_REGISTER[self.instruction.code]:
             return register_digit(self.op)
         return None
 
@@ -85,9 +85,9 @@ class Item:
         return self.target if isinstance(self.target, str) else ""
 
     @property
-    def is_plain(self) -> bool:
+    def always_falls_through(self) -> bool:
         """Whether execution always goes straight on to the next item."""
-        return self.row.flow is Flow.NEXT
+        return self.instruction.flow is Flow.NEXT
 
     def __str__(self) -> str:
         """Return the item as it was written."""
@@ -345,7 +345,7 @@ class Image(NamedTuple):
     labels: dict[str, int]  # name to step
 
 
-def placed(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
+def with_steps(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
     """Yield (step, item) for each item, with the step at which it starts, counted from 0."""
     step = 0
     for item in items:
@@ -355,13 +355,13 @@ def placed(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
 
 def address_at(step: int) -> int:
     """Return the address byte of a step, such as A4 for 104. Too high a step gets the last one."""
-    return ADDRESS[min(step, len(ADDRESS) - 1)]
+    return ADDRESS_AT[min(step, len(ADDRESS_AT) - 1)]
 
 
 def label_steps(items: Iterable[Item]) -> dict[str, int]:
     """Return the step of each label. If a label is defined twice, the first one counts."""
     steps: dict[str, int] = {}
-    for step, item in placed(items):
+    for step, item in with_steps(items):
         for label in item.labels:
             steps.setdefault(label, step)
     return steps

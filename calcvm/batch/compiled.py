@@ -34,9 +34,9 @@ import numpy as np
 from numba.extending import overload
 from numpy.typing import NDArray
 
-from ..asm.program import instructions
+from ..asm.program import decode_instructions
 from ..machine import arithmetic, entry, functions, hexdigits, indirect, number, processor
-from ..machine.models import ADDRESS, CELLS, MODELS, NEXT, POSITIONS
+from ..machine.models import ADDRESS_AT, CELLS, MODELS, NEXT_ADDRESS, POSITIONS
 from ..machine.opcodes import Flow, Operand, instruction
 from ..machine.state import FIELDS, State
 from . import cache as disk_cache
@@ -214,7 +214,7 @@ def source_of_blocks(memory: bytes, model: int) -> list[str]:
     A block starts at each target of a direct jump, and after each instruction that may not go on
     to the next. The zeros at the end of memory are left out.
     """
-    program = list(instructions(memory))
+    program = list(decode_instructions(memory))
     jump_targets = {CELLS[model][address] for _, _, address in program if address is not None}
     used_length = len(memory.rstrip(b"\0"))
     lines = []
@@ -223,7 +223,7 @@ def source_of_blocks(memory: bytes, model: int) -> list[str]:
         if step >= used_length:
             break
         if step in jump_targets or not previous_goes_on:
-            lines.append(f"if m.pc == {ADDRESS[step]}:")
+            lines.append(f"if m.pc == {ADDRESS_AT[step]}:")
         lines += [f"    {line}" for line in source_of_instruction(step, code, address, model)]
         previous_goes_on = instruction(code, MODELS[model]).flow is Flow.NEXT
     return lines
@@ -235,7 +235,7 @@ def source_of_instruction(step: int, code: int, address: int | None, model: int)
     `address` is the second byte of a two-byte instruction, and otherwise None.
     """
     action, argument = processor.DECODED[model][code]
-    lines = [f"m.pc = {NEXT[ADDRESS[step]]}", "steps += 1"]
+    lines = [f"m.pc = {NEXT_ADDRESS[ADDRESS_AT[step]]}", "steps += 1"]
     # These two assignments change nothing. They tell the compiler what the action will read.
     if instruction(code, MODELS[model]).operand in (Operand.ADDRESS, Operand.POINTER):
         lines.append(f"m.model = {model}")

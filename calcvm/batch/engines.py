@@ -16,14 +16,14 @@ from numpy.typing import NDArray
 from ..errors import CalcError
 from ..language import tr
 from ..machine.state import State
-from ..output import caution
+from ..output import print_warning
 from . import cache
-from .rows import VALUES, press_rows
+from .rows import FIRST_VALUE, press_rows
 
 Numbers = NDArray[np.int64]
 KeyRows = NDArray[np.uint8]  # a table of key numbers, with short rows padded as rows.py says
 
-PLAIN_A_SECOND = 1_000_000  # about how many instructions plain Python runs in a second
+PLAIN_STEPS_PER_SECOND = 1_000_000  # about how many instructions plain Python runs in a second
 
 # From how many instructions in a job each way of starting repays its time, on one core.
 LOAD_FROM = 2_500_000  # loading the compiled interpreter
@@ -59,7 +59,7 @@ class RowsRequest(NamedTuple):
 
     def blank_results(self) -> Numbers:
         """Return a table of zeros for `press_rows` to fill, with a row for each row of keys."""
-        return np.zeros((len(self.keys), VALUES + len(self.registers)), np.int64)
+        return np.zeros((len(self.keys), FIRST_VALUE + len(self.registers)), np.int64)
 
 
 @dataclass(frozen=True)
@@ -86,10 +86,10 @@ class Engine:
         m: State,
         keys: KeyRows,
         budget: int,
-        read: list[int],
+        registers: list[int],
         paths: Counter[int] | None = None,
         depths: list[int] | None = None,
-        patience: int = 1,
+        max_hangs: int = 1,
     ) -> Numbers:
         """Press each row of keys on a copy of `m`, and return a row of results for each.
 
@@ -97,7 +97,12 @@ class Engine:
         hang. If `paths` is given, the paths that the runs took are added to it.
         """
         request = RowsRequest(
-            start=m, keys=keys, depths=depths, budget=budget, max_hangs=patience, registers=read
+            start=m,
+            keys=keys,
+            depths=depths,
+            budget=budget,
+            max_hangs=max_hangs,
+            registers=registers,
         )
         if self.name == "plain":
             return self._press_plain(request, paths)
@@ -160,7 +165,7 @@ def how_to_get_numba() -> str:
     return tr('pip install ".[fast]" in a checkout of calcvm adds it')
 
 
-def numba_fault() -> str:
+def why_numba_is_unusable() -> str:
     """Try to import numba; return a message that says why it cannot be used, or "" if it can.
 
     It may be installed and still fail, as it does beside a numpy that is too new.
@@ -204,11 +209,11 @@ def check_numba(is_required: bool) -> bool:
 
     If it is not required, print a warning only when it is installed but does not load.
     """
-    fault = numba_fault()
+    fault = why_numba_is_unusable()
     if not fault:
         return True
     if is_required:
         raise CalcError(fault, how_to_get_numba())
     if find_spec("numba"):
-        caution(fault)
+        print_warning(fault)
     return False

@@ -10,13 +10,13 @@ from ..machine.keyboard import press
 from ..machine.processor import run
 from ..machine.state import State
 
-END = 255  # in place of a key, it pads a short row
+END_OF_ROW = 255  # in place of a key, it pads a short row
 
 # The columns of a row of results.
 OUTCOME = 0  # one of the outcomes below
 STEPS = 1  # how many instructions the row ran
-REST = 2  # the address at which the program stopped
-VALUES = 3  # from this column on: the packed numbers of the registers that were asked for
+STOP_ADDRESS = 2  # the address at which the program stopped
+FIRST_VALUE = 3  # from this column on: the packed numbers of the registers that were asked for
 
 # The outcomes of a row.
 STOPPED = 0
@@ -44,9 +44,9 @@ def record_results(m: State, registers: Any, results: Any, row: int) -> None:
     """Fill one row of `results` from a final state: outcome, steps, address and `registers`."""
     results[row, OUTCOME] = ERROR if m.error or m.programming else STOPPED
     results[row, STEPS] = m.steps
-    results[row, REST] = m.pc
+    results[row, STOP_ADDRESS] = m.pc
     for column in range(len(registers)):
-        results[row, VALUES + column] = read_register(m, registers[column])
+        results[row, FIRST_VALUE + column] = read_register(m, registers[column])
 
 
 def press_rows(
@@ -87,7 +87,7 @@ def press_rows(
         row_keys = keys[row]
         for column in range(len(row_keys)):
             key = int(row_keys[column])
-            if key == END:
+            if key == END_OF_ROW:
                 break
             press(m, key)
             if m.running:

@@ -18,11 +18,11 @@ from typing import Any, TypeVar
 
 from ..errors import CalcError
 from ..language import tr
-from ..threads import Result, result_of
+from ..threads import Result, wait_for_result
 from .engines import Engine
 
 Batch = TypeVar("Batch")
-MOST_HANGS = 5  # a job gives up after this many, since each one costs the whole budget
+MAX_HANGS = 5  # a job gives up after this many, since each one costs the whole budget
 PROCESSES_FROM = 3_600_000  # instructions in a job; fewer do not repay starting worker processes
 MAX_CORES = 60  # Windows cannot wait for more
 MAX_PENDING_PER_CORE = 4  # batches that are submitted ahead of the one awaited
@@ -35,7 +35,7 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def cores_for(jobs: int | None, engine: Engine, instructions: float) -> int:
+def choose_core_count(jobs: int | None, engine: Engine, instructions: float) -> int:
     """Return how many cores to use: the `jobs` asked for, or else all, up to MAX_CORES.
 
     A plain job that is too short to repay starting processes gets one core in any case.
@@ -45,7 +45,7 @@ def cores_for(jobs: int | None, engine: Engine, instructions: float) -> int:
     return min(jobs or usable_cores(), MAX_CORES)
 
 
-def in_order(
+def map_in_order(
     work: Callable[[Batch], Result], batches: Iterable[Batch], engine: Engine, cores: int
 ) -> Generator[Result, None, None]:
     """Yield work(batch) for each batch in order, working on up to `cores` batches at once.
@@ -65,9 +65,9 @@ def in_order(
         for batch in batches:
             pending.append(threads.submit(work, batch))
             if len(pending) > MAX_PENDING_PER_CORE * cores:
-                yield result_of(pending.popleft())
+                yield wait_for_result(pending.popleft())
         while pending:
-            yield result_of(pending.popleft())
+            yield wait_for_result(pending.popleft())
 
 
 @contextmanager

@@ -4,21 +4,21 @@ from argparse import Namespace
 
 from ..asm.program import Program, model_named
 from ..errors import CalcError
-from ..formats.reader import text_and_name
+from ..formats.reader import read_text_and_name
 from ..formats.salvage import salvage
-from ..formats.writers import WRITERS, board_note, uses_trigonometry
+from ..formats.writers import WRITERS, angle_key_warning, uses_trigonometry
 from ..language import in_russian, tr
-from ..output import caution, check_legends_can_be_shown, warn
+from ..output import check_legends_can_be_shown, print_to_stderr, print_warning
 from . import FAILED
-from .options import Parser, deliver, is_same_file, program_of, warn_ignored
+from .options import Parser, is_same_file, read_program_argument, warn_ignored, write_output
 
 
 def options(parser: Parser) -> None:
     """Add the arguments of `calcvm asm`: the program, --to, the output file and --salvage."""
-    parser.program()
+    parser.add_program()
     parser.add_argument("--to", choices=WRITERS, help=tr("(default: {value})", value="hex"))
-    parser.output()
-    parser.flag("--salvage", tr("write source for a damaged listing, with each hole marked"))
+    parser.add_output()
+    parser.add_flag("--salvage", tr("write source for a damaged listing, with each hole marked"))
 
 
 def main(options: Namespace) -> int:
@@ -40,15 +40,15 @@ def write_converted_program(options: Namespace) -> None:
 
     Warn first of set-up that the format loses, and of a script's keys that differ by board.
     """
-    program = program_of(options)
+    program = read_program_argument(options)
     output_format = options.to or "hex"
     warn_of_lost_setup(program, output_format)
-    if output_format == "m61" and (note := board_note(program)):
-        caution(note)
+    if output_format == "m61" and (note := angle_key_warning(program)):
+        print_warning(note)
     uses_legends = output_format == "table" or (output_format == "keys" and in_russian())
     if uses_legends and not options.output:
         check_legends_can_be_shown()
-    deliver(WRITERS[output_format](program), options)
+    write_output(WRITERS[output_format](program), options)
 
 
 def write_salvaged_source(options: Namespace) -> int:
@@ -59,10 +59,10 @@ def write_salvaged_source(options: Namespace) -> int:
     if options.to != "source":
         warn_ignored(options, "--to", "--salvage")
     model = model_named(options.model) if options.model else None
-    text, name = text_and_name(options.program)
+    text, name = read_text_and_name(options.program)
     source, diagnostics = salvage(text, name, model, options.layout)
-    warn(diagnostics)
-    deliver(source, options)
+    print_to_stderr(diagnostics)
+    write_output(source, options)
     has_errors = any(diagnostic.severity == "error" for diagnostic in diagnostics)
     return FAILED if has_errors else 0
 
@@ -78,6 +78,6 @@ def warn_of_lost_setup(program: Program, output_format: str) -> None:
         action_kinds.discard("angle")
     has_more_than_presets = bool(action_kinds - {"set"})
     if has_more_than_presets and output_format != "m61":
-        caution(tr("only --to m61 keeps all the set-up of {name}", name=program.name))
+        print_warning(tr("only --to m61 keeps all the set-up of {name}", name=program.name))
     elif "set" in action_kinds and output_format == "hex":
-        caution(tr("bytes alone leave out the presets of {name}", name=program.name))
+        print_warning(tr("bytes alone leave out the presets of {name}", name=program.name))

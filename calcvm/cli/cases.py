@@ -3,44 +3,46 @@
 import os
 from argparse import Namespace
 
-from ..asm.numbers import Values, values_of
+from ..asm.numbers import Values, name_and_values
 from ..asm.parser import parse_argument
-from ..batch.engines import COMPILE_FROM, PLAIN_A_SECOND, Engine, how_to_get_numba
+from ..batch.engines import COMPILE_FROM, PLAIN_STEPS_PER_SECOND, Engine, how_to_get_numba
 from ..comparing.comparison import DEFAULT_MAX_STEPS
 from ..comparing.inputs import Inputs, opening_and_move_inputs
 from ..comparing.report import Report
 from ..errors import CalcError
 from ..language import tr
-from ..output import duration, labelled, say, say_json, warn
-from ..threads import result_of, started
+from ..output import format_duration, format_report, print_to_stderr, say, say_json
+from ..threads import start_in_thread, wait_for_result
 from . import FAILED, INTERRUPTED
 from .options import Parser, warn_ignored
 
 
-def input_options(parser: Parser) -> None:
+def add_input_options(parser: Parser) -> None:
     """Add the options that describe the cases to run: their keys, inputs, answers and limits."""
-    parser.text("--keys", "TEMPLATE", tr("the keys of one case, with {{name}} for each input"))
+    parser.add_text("--keys", "TEMPLATE", tr("the keys of one case, with {{name}} for each input"))
     for_help = tr("an input's values: 1..999, or 2,3,5.5, or -1.0..1.0")
-    parser.text("--for", "NAME=VALUES", for_help, dest="ranges", action="append", default=[])
-    parser.text("--read", "X,Y,R1", tr("the registers that hold the answer (default: X)"))
-    parser.text("--then", "TEMPLATE", tr("the keys of a move, which makes each case a dialogue"))
-    parser.number("--turns", tr("the most moves in a dialogue (default: 8)"))
-    parser.number("--cases", tr("the most cases to run (default: 10000)"))
+    parser.add_text("--for", "NAME=VALUES", for_help, dest="ranges", action="append", default=[])
+    parser.add_text("--read", "X,Y,R1", tr("the registers that hold the answer (default: X)"))
+    parser.add_text(
+        "--then", "TEMPLATE", tr("the keys of a move, which makes each case a dialogue")
+    )
+    parser.add_number("--turns", tr("the most moves in a dialogue (default: 8)"))
+    parser.add_number("--cases", tr("the most cases to run (default: 10000)"))
     max_steps_help = tr("instructions before a case counts as a hang")
-    parser.number("--max-steps", max_steps_help, default=DEFAULT_MAX_STEPS)
-    parser.angle()
+    parser.add_number("--max-steps", max_steps_help, default=DEFAULT_MAX_STEPS)
+    parser.add_angle()
 
 
 def add_engine_options(parser: Parser) -> None:
     """Add the --seed of the sample, and --jobs and --engine, which say how it is run."""
-    parser.number("--seed", tr("the seed of the sample"), default=0, least=0)
-    parser.number("--jobs", tr("cores to use (default: all)"))
+    parser.add_number("--seed", tr("the seed of the sample"), default=0, least=0)
+    parser.add_number("--jobs", tr("cores to use (default: all)"))
     parser.add_argument(
         "--engine", choices=("plain", "numba"), help=tr("(default: by the job's size)")
     )
 
 
-def inputs_of(options: Namespace) -> tuple[Inputs | None, Inputs | None]:
+def inputs_from_options(options: Namespace) -> tuple[Inputs | None, Inputs | None]:
     """Return the Inputs of the opening (--keys) and of a move (--then); None for one not given.
 
     Raise CalcError for --for or --then without --keys, and warn of --turns without --then.
@@ -62,14 +64,14 @@ def parse_input_values(texts: list[str]) -> dict[str, Values]:
     """Return each input's values by name, from texts like "n=1..999"; refuse a repeated name."""
     values_by_name: dict[str, Values] = {}
     for text in texts:
-        name, values = values_of(parse_argument(text, "values", "n=1..999"))
+        name, values = name_and_values(parse_argument(text, "values", "n=1..999"))
         if name in values_by_name:
             raise CalcError(tr("{name} is given twice", name=name))
         values_by_name[name] = values
     return values_by_name
 
 
-def registers_of(options: Namespace) -> list[str]:
+def answer_register_names(options: Namespace) -> list[str]:
     """Return the names of registers in --read, or X by default; raise CalcError if it has none."""
     names: list[str] = (options.read or "X").replace(",", " ").split()
     if not names:
@@ -86,9 +88,11 @@ def prepare_engine(engine: Engine, instructions: float, cores: int) -> None:
         warn_if_slow_without_numba(instructions, cores)
         return
     if not engine.is_ready:
-        warn([tr("Compiling the machine. This is done once, and takes up to a minute.")])
+        print_to_stderr([tr("Compiling the machine. This is done once, and takes up to a minute.")])
     try:
-        result_of(started(engine.prepare))  # in a thread, since LLVM cannot be interrupted
+        wait_for_result(
+            start_in_thread(engine.prepare)
+        )  # in a thread, since LLVM cannot be interrupted
     except KeyboardInterrupt:
         os._exit(INTERRUPTED)  # a plain exit could crash in LLVM; there is nothing to save yet
 
@@ -96,9 +100,9 @@ def prepare_engine(engine: Engine, instructions: float, cores: int) -> None:
 def warn_if_slow_without_numba(instructions: float, cores: int) -> None:
     """If compiling would repay itself, print the job's time in plain Python, and suggest numba."""
     if instructions >= COMPILE_FROM:
-        seconds = instructions / PLAIN_A_SECOND / cores
-        estimate = tr("In plain Python this takes about {time}.", time=duration(seconds))
-        warn([f"{estimate} {tr('numba is 100 times as fast')}: {how_to_get_numba()}."])
+        seconds = instructions / PLAIN_STEPS_PER_SECOND / cores
+        estimate = tr("In plain Python this takes about {time}.", time=format_duration(seconds))
+        print_to_stderr([f"{estimate} {tr('numba is 100 times as fast')}: {how_to_get_numba()}."])
 
 
 def print_figures_or_rows(report: Report, as_json: bool) -> None:
@@ -106,7 +110,7 @@ def print_figures_or_rows(report: Report, as_json: bool) -> None:
     if as_json:
         say_json(report.figures)
     else:
-        say(*labelled(report.rows))
+        say(*format_report(report.rows))
 
 
 def exit_status(report: Report) -> int:

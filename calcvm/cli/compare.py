@@ -6,7 +6,7 @@ from contextlib import redirect_stdout
 
 from ..asm.program import Program
 from ..batch.engines import choose_engine
-from ..batch.runner import cores_for
+from ..batch.runner import choose_core_count
 from ..comparing.comparison import Comparison
 from ..comparing.dialogues import DEFAULT_TURNS
 from ..comparing.judging import Tolerance
@@ -15,29 +15,29 @@ from ..comparing.report import Report, comparison_report
 from ..errors import CalcError, write_it_like
 from ..formats.reader import read_program
 from ..language import tr
-from ..output import progress_bar, warn
+from ..output import print_to_stderr, progress_bar
 from .cases import (
     add_engine_options,
+    add_input_options,
+    answer_register_names,
     exit_status,
-    input_options,
-    inputs_of,
+    inputs_from_options,
     prepare_engine,
     print_figures_or_rows,
-    registers_of,
 )
-from .options import Parser, naming_words, program_of
+from .options import Parser, loading_arguments, read_program_argument
 
 
 def options(parser: Parser) -> None:
     """Add the arguments and options of `calcvm compare` to the parser."""
-    parser.program()
+    parser.add_program()
     reference_help = tr("FILE.py:FUNCTION, or another program")
-    parser.text("--with", "REFERENCE", reference_help, dest="reference", required=True)
-    input_options(parser)
+    parser.add_text("--with", "REFERENCE", reference_help, dest="reference", required=True)
+    add_input_options(parser)
     within_help = tr("the error allowed: a number, or a percentage")
-    parser.text("--within", "E", within_help, action="append", default=[])
+    parser.add_text("--within", "E", within_help, action="append", default=[])
     add_engine_options(parser)
-    parser.json()
+    parser.add_json()
 
 
 def main(options: Namespace) -> int:
@@ -50,8 +50,8 @@ def main(options: Namespace) -> int:
 
 def build_comparison(options: Namespace) -> Comparison:
     """Load the program and the reference, and return the Comparison that the options describe."""
-    program = program_of(options)
-    opening, move = inputs_of(options)
+    program = read_program_argument(options)
+    opening, move = inputs_from_options(options)
     if opening is None:
         hint = write_it_like('--keys "{n} RTN RS" --for n=1..99')
         raise CalcError(tr("give the keys of one case"), hint)
@@ -59,12 +59,12 @@ def build_comparison(options: Namespace) -> Comparison:
         program,
         load_reference(options),
         opening,
-        answer_registers=registers_of(options),
+        answer_registers=answer_register_names(options),
         tolerance=Tolerance.parse(options.within),
-        budget=options.max_steps,
+        max_steps=options.max_steps,
         angle=options.angle,
-        then=move,
-        turns=options.turns or DEFAULT_TURNS,
+        move_inputs=move,
+        max_moves=options.turns or DEFAULT_TURNS,
     )
 
 
@@ -73,7 +73,7 @@ def load_reference(options: Namespace) -> Program | ReferenceFunction:
     if is_python_reference(options.reference):
         return load_function(options.reference)
     program = read_program(options.reference, options.model)
-    warn(program.warnings)
+    print_to_stderr(program.warnings)
     return program
 
 
@@ -81,7 +81,9 @@ def run_comparison(comparison: Comparison, options: Namespace) -> Report:
     """Plan the comparison, choose an engine, run it with a progress bar, and return the report."""
     plan = comparison.plan(options.cases, options.seed)
     engine = choose_engine(plan.instructions, options.engine)
-    prepare_engine(engine, plan.instructions, cores_for(options.jobs, engine, plan.instructions))
+    prepare_engine(
+        engine, plan.instructions, choose_core_count(options.jobs, engine, plan.instructions)
+    )
     with progress_bar(plan.cases) as bar:
         findings = comparison.run(
             plan,
@@ -90,7 +92,7 @@ def run_comparison(comparison: Comparison, options: Namespace) -> Report:
             options.jobs,
             on_progress=lambda cases_done: bar.update(cases_done - bar.n),
         )
-    program_arguments = naming_words(options, options.program)
+    program_arguments = loading_arguments(options, options.program)
     report = comparison_report(program_arguments, comparison, findings, options.seed)
     report.figures["engine"] = engine.name
     return report

@@ -6,8 +6,8 @@ from types import ModuleType
 
 from .. import __version__
 from ..errors import CalcError
-from ..language import LANGUAGES, from_locale, phrase, speaking, tr
-from ..output import OutputError, complain, prepare_streams
+from ..language import LANGUAGES, locale_language, phrase, tr, using_language
+from ..output import OutputError, prepare_streams, print_error
 from . import BAD_INPUT, PIPE_CLOSED
 from .options import Parser
 
@@ -28,17 +28,17 @@ RUSSIAN_ALIASES = {"игра": "play", "играть": "play"}
 def dispatch(words: list[str]) -> int:
     """Run the command that `words` name, print any error, and return the exit status."""
     prepare_streams()
-    with speaking(language_in(words)):
+    with using_language(language_in(words)):
         try:
             command, options = parse(words)
             return int(command.main(options))
         except CalcError as error:
-            complain(error)
+            print_error(error)
             return BAD_INPUT
         except OutputError as error:
             if error.is_broken_pipe:
                 return PIPE_CLOSED
-            complain(error)
+            print_error(error)
             return BAD_INPUT
 
 
@@ -53,7 +53,7 @@ def language_in(words: list[str]) -> str:
             return language
     if words and words[0] in RUSSIAN_ALIASES:
         return "ru"
-    return from_locale()
+    return locale_language()
 
 
 def parse(words: list[str]) -> tuple[ModuleType, argparse.Namespace]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..asm.program import Program
-from ..asm.registers import register_named
+from ..asm.registers import canonical_register_name
 from ..errors import CalcError, quoted, write_it_like
 from ..games.protocol import GUESS_KEYS, SECRET_KEYS, STANDARD_ANSWER, GameProtocol
 from ..language import tr
@@ -19,29 +19,29 @@ MIN_COLOURS = 2  # with fewer there is only one code
 _DIGIT_RANGE = re.compile("([0-9])-([0-9])")  # 0-7
 
 
-def game_options(parser: Parser) -> None:
+def add_game_options(parser: Parser) -> None:
     """Add the options that describe a game program's variant, keys and answers to the parser."""
     parser.add_argument("--game", choices=GAMES, help=tr("(default: the program's own, or logika)"))
-    parser.text("--secret-keys", "KEYS", tr("(default: {value})", value=SECRET_KEYS))
-    parser.text(
+    parser.add_text("--secret-keys", "KEYS", tr("(default: {value})", value=SECRET_KEYS))
+    parser.add_text(
         "--secret-from", "R1,R2", tr("the registers of a secret that it draws from a {{seed}}")
     )
-    parser.text("--guess-keys", "KEYS", tr("(default: {value})", value=GUESS_KEYS))
-    parser.text("--digits", "0-7", tr("the colours in use"))
-    parser.text("--answer", "TEMPLATE", tr("how pins are shown, such as {{b}}{{b+w}}"))
-    parser.text("--win", "TEMPLATE", tr("what a win must show, such as {{turn}}, or any"))
-    parser.flag("--no-input-check", tr("the program need not refuse invalid guesses"))
-    parser.flag("--breaker", tr("the program is a codebreaker"))
+    parser.add_text("--guess-keys", "KEYS", tr("(default: {value})", value=GUESS_KEYS))
+    parser.add_text("--digits", "0-7", tr("the colours in use"))
+    parser.add_text("--answer", "TEMPLATE", tr("how pins are shown, such as {{b}}{{b+w}}"))
+    parser.add_text("--win", "TEMPLATE", tr("what a win must show, such as {{turn}}, or any"))
+    parser.add_flag("--no-input-check", tr("the program need not refuse invalid guesses"))
+    parser.add_flag("--breaker", tr("the program is a codebreaker"))
 
 
-def own_game(program: Program) -> str:
+def game_name_of(program: Program) -> str:
     """Return the name on the program's .game line, or else its file name without the suffix."""
     return program.game or Path(program.name).stem
 
 
-def protocol_of(program: Program, options: Namespace) -> GameProtocol:
+def protocol_from_options(program: Program, options: Namespace) -> GameProtocol:
     """Build the protocol for playing `program` from the options. Raise CalcError if one is bad."""
-    game = GAMES.get(options.game or own_game(program), GAMES["logika"])
+    game = GAMES.get(options.game or game_name_of(program), GAMES["logika"])
     if options.digits:
         game = with_digits(game, options.digits)
     secret_registers = parse_registers(options.secret_from or "", program)
@@ -51,19 +51,21 @@ def protocol_of(program: Program, options: Namespace) -> GameProtocol:
         game=game,
         secret_keys=options.secret_keys or default_secret_keys,
         guess_keys=options.guess_keys or GUESS_KEYS,
-        answer=options.answer or STANDARD_ANSWER,
+        answer_template=options.answer or STANDARD_ANSWER,
         max_steps=options.max_steps,
-        win=options.win or "",
+        win_template=options.win or "",
         secret_from=secret_registers,
     )
     protocol.check()
-    return replace(protocol, refuses=must_refuse_invalid_guesses(program, protocol, options))
+    return replace(
+        protocol, refuses_invalid_guesses=must_refuse_invalid_guesses(program, protocol, options)
+    )
 
 
 def parse_registers(text: str, program: Program) -> tuple[str, ...]:
     """Return the standard names of the registers that `text` lists, between commas or spaces."""
     names = text.replace(",", " ").split()
-    return tuple(register_named(name, program.registers, program.model) for name in names)
+    return tuple(canonical_register_name(name, program.registers, program.model) for name in names)
 
 
 def must_refuse_invalid_guesses(
@@ -76,7 +78,7 @@ def must_refuse_invalid_guesses(
     """
     if options.no_input_check or not program.checks_guesses:
         return False
-    if options.digits or not protocol.standard:
+    if options.digits or not protocol.is_standard:
         return False
     return bool(program.game) or protocol.game.name == "logika"
 

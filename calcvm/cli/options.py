@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ..asm.program import ANGLES, DEVICE, Program
+from ..asm.program import ANGLES, DEVICE_SEED_NAME, Program
 from ..errors import CalcError, printable, quoted
 from ..files import write_file
 from ..formats.reader import LAYOUTS, read_program
-from ..language import catalogue, phrase, spoken, tr
-from ..output import caution, say, warn, write
+from ..language import catalogue, current_language, phrase, tr
+from ..output import print_to_stderr, print_warning, say, write
 from . import BAD_INPUT
 
 WHOLE_NUMBER = re.compile("[0-9]+(_[0-9]+)*")  # such as 500 or 10_000
@@ -36,7 +36,7 @@ PLACEHOLDERS = (
 
 # argparse passes its own messages through its `_`, so they can be translated from ru.po. The
 # Russian for "usage: " must also have seven characters, because Python 3.11 cuts that many off.
-vars(argparse)["_"] = lambda text: catalogue(spoken()).gettext(text)
+vars(argparse)["_"] = lambda text: catalogue(current_language()).gettext(text)
 
 
 class StoreAndWarnOfRepeats(argparse.Action):
@@ -47,7 +47,7 @@ class StoreAndWarnOfRepeats(argparse.Action):
     ) -> None:
         first_value = parser.first_values.setdefault(self.dest, value)
         if name and first_value != value:
-            caution(tr("{name} is given twice; the last one counts", name=name))
+            print_warning(tr("{name} is given twice; the last one counts", name=name))
         setattr(options, self.dest, value)
 
 
@@ -68,61 +68,63 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         """Print the usage and the message to standard error, and exit with BAD_INPUT."""
-        warn([self.format_usage().rstrip(), f"{self.prog}: {tr('error')}: {printable(message)}"])
+        print_to_stderr(
+            [self.format_usage().rstrip(), f"{self.prog}: {tr('error')}: {printable(message)}"]
+        )
         raise SystemExit(BAD_INPUT)
 
     def _print_message(self, message: str, file: Any = None) -> None:
         """Print help to standard output with our `write`, since argparse ignores a full disk."""
         write(message)
 
-    def flag(self, name: str, help: str) -> None:
+    def add_flag(self, name: str, help: str) -> None:
         """Add an option that takes no value."""
         self.add_argument(name, action="store_true", help=help)
 
-    def text(self, name: str, metavar: str, help: str, **more: Any) -> None:
+    def add_text(self, name: str, metavar: str, help: str, **more: Any) -> None:
         """Add an argument whose value is text that must not be empty."""
         self.add_argument(name, type=not_empty, metavar=metavar, help=help, **more)
 
-    def number(self, name: str, help: str, default: int | None = None, least: int = 1) -> None:
+    def add_number(self, name: str, help: str, default: int | None = None, least: int = 1) -> None:
         """Add an option whose value is a whole number, `least` or more."""
         if default is not None:
             help += " " + tr("(default: {value})", value=default)
         self.add_argument(name, type=at_least(least), default=default, metavar="N", help=help)
 
-    def program(self, nargs: str | None = None) -> None:
+    def add_program(self, nargs: str | None = None) -> None:
         """Add the PROGRAM argument, and the --model and --from options that say how to read it."""
         help = tr("a path, - for standard input, or the name of a bundled program")
-        self.text("program", "PROGRAM", help, nargs=nargs)
-        self.model()
+        self.add_text("program", "PROGRAM", help, nargs=nargs)
+        self.add_model()
         help = tr("its layout (default: told from the text)")
         self.add_argument("--from", dest="layout", choices=LAYOUTS, help=help)
 
-    def model(self) -> None:
+    def add_model(self) -> None:
         """Add the --model option."""
-        self.text("--model", "NAME", tr("mk61, b3-34 or draft (default: the program's own)"))
+        self.add_text("--model", "NAME", tr("mk61, b3-34 or draft (default: the program's own)"))
 
-    def angle(self) -> None:
+    def add_angle(self) -> None:
         """Add the --angle option."""
         self.add_argument("--angle", choices=ANGLES, help=tr("the angle switch"))
 
-    def seed(self) -> None:
+    def add_seed(self) -> None:
         """Add the --seed option of the random key: a whole number, or "device"."""
         help = tr("a number for an even random key (default: device, its own)")
         self.add_argument("--seed", type=seed_or_device, metavar="N", help=help)
 
-    def output(self) -> None:
+    def add_output(self) -> None:
         """Add the -o option, which names a file to write."""
         help = tr("write to this file, in UTF-8")
         self.add_argument("-o", "--output", type=not_empty, metavar="FILE", help=help)
 
-    def json(self) -> None:
+    def add_json(self) -> None:
         """Add the --json flag."""
-        self.flag("--json", tr("print one JSON object"))
+        self.add_flag("--json", tr("print one JSON object"))
 
 
 def seed_or_device(text: str) -> int | str:
     """Parse the value of --seed, which is a whole number or the word "device"."""
-    return text if text == DEVICE else at_least(0)(text)
+    return text if text == DEVICE_SEED_NAME else at_least(0)(text)
 
 
 def not_empty(text: str) -> str:
@@ -151,14 +153,14 @@ def at_least(least: int) -> Callable[[str], int]:
     return whole_number
 
 
-def program_of(options: argparse.Namespace, source: str | None = None) -> Program:
+def read_program_argument(options: argparse.Namespace, source: str | None = None) -> Program:
     """Read the PROGRAM argument, or `source` if it is given, and print its warnings."""
     program = read_program(source or options.program, options.model, options.layout)
-    warn(program.warnings)
+    print_to_stderr(program.warnings)
     return program
 
 
-def naming_words(options: argparse.Namespace, source: str) -> list[str]:
+def loading_arguments(options: argparse.Namespace, source: str) -> list[str]:
     """Return the arguments with which another command would load `source` in the same way."""
     loading_options = {
         "--model": options.model,
@@ -179,7 +181,9 @@ def option_value(options: argparse.Namespace, name: str) -> Any:
     return getattr(options, name.lstrip("-").replace("-", "_").lower())
 
 
-def ignored(options: argparse.Namespace, names: str, because_of: str) -> Iterator[str]:
+def ignored_option_messages(
+    options: argparse.Namespace, names: str, because_of: str
+) -> Iterator[str]:
     """Yield "X is ignored with BECAUSE_OF" for each of the arguments `names` that the user gave.
 
     `names` are separated by spaces, as in "PROGRAM --model".
@@ -194,8 +198,8 @@ def ignored(options: argparse.Namespace, names: str, because_of: str) -> Iterato
 
 def warn_ignored(options: argparse.Namespace, names: str, because_of: str) -> None:
     """Warn of each given option in `names`, separated by spaces, that `because_of` overrides."""
-    for message in ignored(options, names, because_of):
-        caution(message)
+    for message in ignored_option_messages(options, names, because_of):
+        print_warning(message)
 
 
 def is_same_file(first: str, second: str) -> bool:
@@ -203,7 +207,7 @@ def is_same_file(first: str, second: str) -> bool:
     return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
 
 
-def deliver(text: str, options: argparse.Namespace) -> None:
+def write_output(text: str, options: argparse.Namespace) -> None:
     """Write `text` to the file that -o names, or else print it to standard output."""
     if options.output in (None, "-"):
         say(text)

@@ -3,12 +3,18 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from ..games.challenge import token_in
-from ..games.start import USUAL_GAME, Start, challenge_start, game_program, match_start
+from ..games.challenge import find_token
+from ..games.start import (
+    DEFAULT_GAME,
+    Start,
+    find_game_program,
+    start_for_challenge,
+    start_for_match,
+)
 from ..language import tr
+from ..repl.autosave import GAMES_FOLDER, Autosaver
 from ..repl.commands import programs
 from ..repl.commands.game import parse_opponent, parse_player_names
-from ..repl.keeper import GAMES_FOLDER, Keeper
 from ..repl.session import Session
 from .options import Parser
 from .repl import add_session_options, reopen_if_asked, run_repl, warn_ignored_options
@@ -20,20 +26,20 @@ GAME_OPTIONS = "--seed --secret --match --rounds --by-message --model"
 
 def options(parser: Parser) -> None:
     """Add the arguments of `calcvm play` to the parser."""
-    parser.text("game", "GAME", tr("a bundled game, or a program with a .game line"), nargs="?")
-    parser.model()
-    parser.flag("--resume", tr("go on with the last unfinished game or match"))
+    parser.add_text("game", "GAME", tr("a bundled game, or a program with a .game line"), nargs="?")
+    parser.add_model()
+    parser.add_flag("--resume", tr("go on with the last unfinished game or match"))
     parser.add_argument("--seed", metavar="N", help=tr("a number above 1 that chooses the secret"))
     help = tr("be the codemaker; with no CODE, it is typed unseen")
-    parser.text("--secret", "CODE", help, nargs="?", const=True)
-    parser.text("--challenge", "TOKEN", tr("break the code in a friend's token"))
-    parser.flag("--by-message", tr("break a distant friend's code"))
+    parser.add_text("--secret", "CODE", help, nargs="?", const=True)
+    parser.add_text("--challenge", "TOKEN", tr("break the code in a friend's token"))
+    parser.add_flag("--by-message", tr("break a distant friend's code"))
     help = tr("take turns with: friend, calculator, solver, or a breaker program")
-    parser.text("--match", "WHO", help)
-    parser.number("--rounds", tr("codes in a match, an even number (default: 2)"))
-    parser.text("--names", "A,B", tr("name the players of a match"))
-    parser.number("--rows", tr("guesses allowed (default: any number)"))
-    parser.flag("--coach", tr("warn of a guess that cannot win"))
+    parser.add_text("--match", "WHO", help)
+    parser.add_number("--rounds", tr("codes in a match, an even number (default: 2)"))
+    parser.add_text("--names", "A,B", tr("name the players of a match"))
+    parser.add_number("--rows", tr("guesses allowed (default: any number)"))
+    parser.add_flag("--coach", tr("warn of a guess that cannot win"))
     add_session_options(parser)
 
 
@@ -42,14 +48,14 @@ def main(options: Namespace) -> int:
     return run_repl(options, begin)
 
 
-def begin(session: Session, autosaver: Keeper, options: Namespace) -> None:
+def begin(session: Session, autosaver: Autosaver, options: Namespace) -> None:
     """Reopen a saved game or start a new one, with --names and --coach applied to either."""
     host = session.host
     names = parse_player_names(options.names or "")
     unused = f"GAME {GAME_OPTIONS} --challenge --rows"
     was_reopened = reopen_if_asked(autosaver, options, unused, folders=[GAMES_FOLDER])
     if names:
-        host.tell.names = names
+        host.narrator.names = names
     if options.coach:
         host.coaching = True
     if was_reopened:
@@ -64,12 +70,12 @@ def start_from_options(session: Session, options: Namespace) -> Start:
     Options that do not apply to it get a warning.
     """
     row_limit = options.rows or 0
-    token = options.challenge or token_in(options.game or "")
+    token = options.challenge or find_token(options.game or "")
     if token:
         # Without --challenge, GAME is the token itself.
         unused = f"GAME {GAME_OPTIONS}" if options.challenge else GAME_OPTIONS
         warn_ignored_options(session, options, unused, because_of="--challenge")
-        return replace(challenge_start(token), limit=row_limit)
+        return replace(start_for_challenge(token), limit=row_limit)
     start = match_or_single_game(session, options)
     # A bare --secret is True, and an empty secret is one that the player will type.
     secret = "" if options.secret is True else options.secret
@@ -85,9 +91,9 @@ def start_from_options(session: Session, options: Namespace) -> Start:
 
 def match_or_single_game(session: Session, options: Namespace) -> Start:
     """Return the Start of a match with --match, or else of one game, with --rounds ignored."""
-    program = game_program(options.game or USUAL_GAME, options.model)
+    program = find_game_program(options.game or DEFAULT_GAME, options.model)
     if not options.match:
         warn_ignored_options(session, options, "--rounds", because_of=tr("a single game"))
         return Start(program)
     rounds = options.rounds or DEFAULT_ROUNDS
-    return match_start(program, parse_opponent(options.match), rounds, options.model)
+    return start_for_match(program, parse_opponent(options.match), rounds, options.model)

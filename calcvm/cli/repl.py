@@ -8,36 +8,36 @@ from collections.abc import Callable
 from ..asm.keys import parse_keys
 from ..asm.program import model_named
 from ..games.board import Line
-from ..language import phrase, speak, tr
+from ..language import phrase, set_language, tr
 from ..machine.keyboard import KEY_RS
 from ..machine.models import B3_34
 from ..output import command_line, say
 from ..repl import piped
+from ..repl.autosave import CALCULATORS_FOLDER, GAMES_FOLDER, Autosaver
 from ..repl.commands import COMMANDS, programs
-from ..repl.keeper import CALCULATORS_FOLDER, GAMES_FOLDER, Keeper
 from ..repl.session import FrontEnd, Session
 from ..repl.vocabulary import Work
-from .options import Parser, ignored, refuse_together
+from .options import Parser, ignored_option_messages, refuse_together
 
 # Prepares a new session from a command's options. It may return work to do once a front end is up.
-SessionSetup = Callable[[Session, Keeper, Namespace], Work | None]
+SessionSetup = Callable[[Session, Autosaver, Namespace], Work | None]
 
 
 def options(parser: Parser) -> None:
     """Add the arguments of `calcvm` with no command to the parser."""
-    parser.program(nargs="?")
-    parser.angle()
-    parser.seed()
-    parser.text("--debug", "KEYS", tr("press KEYS, and pause at their last run"))
-    parser.flag("--resume", tr("go on with the calculator as it was last left"))
+    parser.add_program(nargs="?")
+    parser.add_angle()
+    parser.add_seed()
+    parser.add_text("--debug", "KEYS", tr("press KEYS, and pause at their last run"))
+    parser.add_flag("--resume", tr("go on with the calculator as it was last left"))
     add_session_options(parser)
 
 
 def add_session_options(parser: Parser) -> None:
     """Add --restore, --real-speed and --plain, which `calcvm` and `calcvm play` share."""
-    parser.text("--restore", "FILE", tr("go on with a saved session"))
-    parser.flag("--real-speed", tr("run programs at the pace of the device"))
-    parser.flag("--plain", tr("a scrolling prompt, without the full screen"))
+    parser.add_text("--restore", "FILE", tr("go on with a saved session"))
+    parser.add_flag("--real-speed", tr("run programs at the pace of the device"))
+    parser.add_flag("--plain", tr("a scrolling prompt, without the full screen"))
 
 
 def main(options: Namespace) -> int:
@@ -61,44 +61,46 @@ def run_repl(options: Namespace, setup: SessionSetup) -> int:
     return 0
 
 
-def run_terminal_session(options: Namespace, setup: SessionSetup) -> Keeper:
+def run_terminal_session(options: Namespace, setup: SessionSetup) -> Autosaver:
     """Run a session on the full screen or the plain prompt to its end. Return its autosaver."""
     from ..repl import terminal
-    from ..repl.screen.app import fits
+    from ..repl.screen.app import full_screen_fits
 
     early_output: list[Line] = []  # held back until a screen or a prompt is there to show it
     front = FrontEnd(
         write=early_output.append,
         write_error=early_output.append,
-        is_watched=True,
-        shows_board=not options.plain and fits(),
+        is_interactive=True,
+        shows_board=not options.plain and full_screen_fits(),
     )
     session = Session(COMMANDS, front)
-    autosaver = Keeper(session)
-    first_work = start(session, autosaver, options, setup)
+    autosaver = Autosaver(session)
+    first_work = set_up_session(session, autosaver, options, setup)
     with piped.interruptible(session):  # also in the instant between two prompts
         terminal.run_in_terminal(session, early_output, first_work, options.plain)
     return autosaver
 
 
-def run_piped_session(options: Namespace, setup: SessionSetup, is_interactive: bool) -> Keeper:
+def run_piped_session(options: Namespace, setup: SessionSetup, is_interactive: bool) -> Autosaver:
     """Run a session through a pipe or on a dumb terminal to its end. Return its autosaver."""
     session = Session(COMMANDS, FrontEnd(piped.write_line, piped.write_error, is_interactive))
-    autosaver = Keeper(session)
-    first_work = start(session, autosaver, options, setup)
+    autosaver = Autosaver(session)
+    first_work = set_up_session(session, autosaver, options, setup)
     piped.run_piped(session, first_work)
     return autosaver
 
 
-def print_how_to_resume(autosaver: Keeper) -> None:
+def print_how_to_resume(autosaver: Autosaver) -> None:
     """Print the command that resumes an autosaved game, or else an unsaved program, if any."""
     if autosaver.game_path:
         say(tr("The game is kept. To go on: {command}", command=command_line("play", "--resume")))
-    elif autosaver.calculator_path and autosaver.session.has_unfiled_program:
+    elif autosaver.calculator_path and autosaver.session.has_unsaved_program:
         say(tr("The calculator is kept. To go on: {command}", command=command_line("--resume")))
 
 
-def start(session: Session, autosaver: Keeper, options: Namespace, setup: SessionSetup) -> Work:
+def set_up_session(
+    session: Session, autosaver: Autosaver, options: Namespace, setup: SessionSetup
+) -> Work:
     """Call `setup` and apply --real-speed now, and return the session's first work.
 
     Bad options are thus raised before any screen opens, and what takes time is left for later.
@@ -113,11 +115,13 @@ def start(session: Session, autosaver: Keeper, options: Namespace, setup: Sessio
 
 def warn_ignored_options(session: Session, options: Namespace, names: str, because_of: str) -> None:
     """Warn of each option in `names`, separated by spaces, that was given but will be ignored."""
-    for message in ignored(options, names, because_of):
+    for message in ignored_option_messages(options, names, because_of):
         session.warn(message)
 
 
-def reopen_if_asked(autosaver: Keeper, options: Namespace, unused: str, folders: list[str]) -> bool:
+def reopen_if_asked(
+    autosaver: Autosaver, options: Namespace, unused: str, folders: list[str]
+) -> bool:
     """Restore the autosaver's session if --resume or --restore is given. Return whether one was.
 
     --resume searches `folders` of the state folder. `unused` names the options, separated by
@@ -127,7 +131,7 @@ def reopen_if_asked(autosaver: Keeper, options: Namespace, unused: str, folders:
     refuse_together(options, "--resume", "--restore")
     if options.resume:
         autosaver.resume(*folders)
-        speak(options.lang)  # --lang, if given, overrules the saved language
+        set_language(options.lang)  # --lang, if given, overrules the saved language
         warn_ignored_options(session, options, unused, because_of="--resume")
         return True
     if options.restore:
@@ -137,7 +141,7 @@ def reopen_if_asked(autosaver: Keeper, options: Namespace, unused: str, folders:
     return False
 
 
-def begin(session: Session, autosaver: Keeper, options: Namespace) -> Work | None:
+def begin(session: Session, autosaver: Autosaver, options: Namespace) -> Work | None:
     """Reopen a saved session or prepare a fresh one, then apply --angle and --seed.
 
     Return the work of pressing the --debug keys, or None without that option.

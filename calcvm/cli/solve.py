@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from ..errors import CalcError, quoted
-from ..games.words import code_in, game_named
+from ..games.words import game_named, parse_code_digits
 from ..language import tr
 from ..logika.rules import GAMES, Answer, Game
 from ..logika.solver import STRATEGIES, ContradictionError, play_every_secret, solve
-from ..output import caution, progress_bar, say, say_json
+from ..output import print_warning, progress_bar, say, say_json
 from .options import Parser
 
 
@@ -16,9 +16,9 @@ def options(parser: Parser) -> None:
     parser.add_argument("words", nargs="*", metavar="[GAME] GUESS=B.W", help="11223=2.1")
     strategy_help = tr("(default: {value})", value="knuth")
     parser.add_argument("--strategy", choices=STRATEGIES, default="knuth", help=strategy_help)
-    parser.flag("--all", tr("play every secret and count the guesses"))
-    parser.text("--opening", "CODE", tr("the first guess, for --all"))
-    parser.json()
+    parser.add_flag("--all", tr("play every secret and count the guesses"))
+    parser.add_text("--opening", "CODE", tr("the first guess, for --all"))
+    parser.add_json()
 
 
 def main(options: Namespace) -> int:
@@ -67,7 +67,7 @@ def describe_contradiction(numbers: list[int], rows: list[str]) -> str:
 
 def parse_code(game: Game, text: str) -> str:
     """Return the digits of a code written in digits or colours' names. Raise if it is invalid."""
-    code = code_in(text) or text
+    code = parse_code_digits(text) or text
     game.check(code)
     return code
 
@@ -83,7 +83,7 @@ def parse_row(game: Game, word: str) -> tuple[str, Answer]:
         message = tr("{word} has no possible answer", word=quoted(word))
         raise CalcError(message, tr("write blacks.whites, as in =2.1"))
     if pins.strip() == "0":
-        caution(tr("0 is read as one white pin. No pins at all is 0.0."))
+        print_warning(tr("0 is read as one white pin. No pins at all is 0.0."))
     return parse_code(game, guess), answer
 
 

@@ -9,21 +9,21 @@ from ..batch.engines import Engine
 from ..comparing.dialogues import DEFAULT_TURNS
 from ..comparing.inputs import Inputs
 from ..errors import CalcError, did_you_mean, quoted
-from ..formats.reader import read_text, text_and_name
+from ..formats.reader import read_text, read_text_and_name
 from ..games.protocol import GameProtocol
 from ..language import tr
-from ..output import progress_bar, say, say_json, warn
-from ..proving.pairs import Job
-from ..proving.scoring import verify_codemaker
+from ..output import print_to_stderr, progress_bar, say, say_json
+from ..proving.codemaker import verify_codemaker
+from ..proving.pairs import PairsJob
 from ..squeeze.check import DEFAULT_PAIRS, Checker
 from ..squeeze.contract import ALLOWANCES
 from ..squeeze.job import as_runnable, squeeze
 from ..squeeze.passes import pipelines_to_try
 from ..squeeze.report import SqueezeReport, build_report
 from . import FAILED
-from .cases import input_options, inputs_of, registers_of
-from .gaming import game_options, protocol_of
-from .options import Parser, deliver
+from .cases import add_input_options, answer_register_names, inputs_from_options
+from .gaming import add_game_options, protocol_from_options
+from .options import Parser, write_output
 
 # Any of these options says that the program is a game.
 GAME_OPTIONS = (
@@ -43,14 +43,14 @@ PROBE_PAIRS = 10  # played to learn whether a codemaker refuses invalid guesses
 
 def options(parser: Parser) -> None:
     """Add the arguments and options of `calcvm squeeze` to the parser."""
-    parser.program()
-    input_options(parser)
-    parser.flag("--no-presets", tr("use no registers that must be filled beforehand"))
-    parser.text("--allow", "A,B", describe_allowances(), action="append", default=[])
-    game_options(parser)
-    parser.number("--pairs", tr("pairs of secret and guess to check a game on (default: 2000)"))
-    parser.output()
-    parser.json()
+    parser.add_program()
+    add_input_options(parser)
+    parser.add_flag("--no-presets", tr("use no registers that must be filled beforehand"))
+    parser.add_text("--allow", "A,B", describe_allowances(), action="append", default=[])
+    add_game_options(parser)
+    parser.add_number("--pairs", tr("pairs of secret and guess to check a game on (default: 2000)"))
+    parser.add_output()
+    parser.add_json()
 
 
 def main(options: Namespace) -> int:
@@ -59,9 +59,9 @@ def main(options: Namespace) -> int:
     The status is FAILED if the program fails its own check, or if it is still too long.
     """
     model = model_named(options.model) if options.model else None
-    text, name = text_and_name(options.program)
+    text, name = read_text_and_name(options.program)
     program = read_text(text, name, model, options.layout, any_length=True)
-    warn(program.warnings)
+    print_to_stderr(program.warnings)
     checker = build_checker(program, options)
     templates = key_templates(checker)
 
@@ -71,12 +71,12 @@ def main(options: Namespace) -> int:
         result = squeeze(program, checker, templates, use_presets, on_progress=bar.update)
     if fault := result.verdict.fault:
         message = tr("the program fails its own check, so nothing is written: {fault}", fault=fault)
-        warn([f"calcvm: {message}"])
+        print_to_stderr([f"calcvm: {message}"])
         return FAILED
 
     report = build_report(program, result, checker)
     if options.output or not options.json:  # JSON has the source inside it
-        deliver(result.source, options)
+        write_output(result.source, options)
     print_report(report, options)
     return FAILED if report.excess_steps else 0
 
@@ -87,23 +87,23 @@ def print_report(report: SqueezeReport, options: Namespace) -> None:
     if options.json:
         say_json(report.as_json())
         too_long_warning = lines[-1:] if report.excess_steps else []
-        warn(too_long_warning)
+        print_to_stderr(too_long_warning)
     elif options.output in (None, "-"):
-        warn(lines)
+        print_to_stderr(lines)
     else:
         say(*lines)
 
 
 def build_checker(program: Program, options: Namespace) -> Checker:
     """Return the Checker that the options describe, with this program as its original."""
-    inputs, move = inputs_of(options)
+    inputs, move = inputs_from_options(options)
     game = game_protocol(program, options)
     return Checker(
         original=as_runnable(program),
         inputs=inputs,
         move=move,
         turns=options.turns or DEFAULT_TURNS,
-        read=list(dict.fromkeys(["X", *registers_of(options)])),  # X first, and no repeats
+        read=list(dict.fromkeys(["X", *answer_register_names(options)])),  # X first, and no repeats
         max_cases=options.cases,
         max_steps=options.max_steps,
         angle=options.angle,
@@ -143,17 +143,17 @@ def game_protocol(program: Program, options: Namespace) -> GameProtocol | None:
     is_game = program.game or any(getattr(options, name) for name in GAME_OPTIONS)
     if runnable is None or not is_game:
         return None
-    protocol = protocol_of(runnable, options)
+    protocol = protocol_from_options(runnable, options)
     if is_breaker(program, options):
         return protocol
-    probe = verify_codemaker(Job(protocol, PROBE_PAIRS, seed=0, engine=Engine()))
+    probe = verify_codemaker(PairsJob(protocol, PROBE_PAIRS, seed=0, engine=Engine()))
     if not probe.fails_only_on_invalid:
         return protocol
     message = tr(
         "The game does not refuse invalid guesses, so it is checked as with --no-input-check."
     )
-    warn([message])
-    return replace(protocol, refuses=False)
+    print_to_stderr([message])
+    return replace(protocol, refuses_invalid_guesses=False)
 
 
 def key_templates(checker: Checker) -> list[Inputs]:
@@ -166,5 +166,5 @@ def key_templates(checker: Checker) -> list[Inputs]:
     if protocol:
         largest_code = protocol.game.digits[-1] * protocol.game.pegs
         for template in (protocol.secret_keys, protocol.guess_keys):
-            templates.append(Inputs(protocol.keys(template, largest_code), {}))
+            templates.append(Inputs(protocol.fill_keys(template, largest_code), {}))
     return templates

@@ -11,13 +11,13 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .. import __version__
-from ..asm.parser import USAGE
+from ..asm.parser import DIRECTIVE_EXAMPLES
 from ..asm.spelling import ALL_SPELLINGS
-from ..files import existing, write_file
+from ..files import make_folder, write_file
 from ..language import tr
 from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow
 from ..output import say
-from .options import Parser, deliver, refuse_together
+from .options import Parser, refuse_together, write_output
 
 # The insides of two character classes, with Latin and Cyrillic letters.
 PREFIX_LETTERS = "FKК"
@@ -29,8 +29,8 @@ def options(parser: Parser) -> None:
     """Add the arguments of `calcvm syntax`: the editor, --into and --output."""
     editor_help = tr("textmate suits VS Code and JetBrains' editors")
     parser.add_argument("editor", nargs="?", choices=EDITORS, default="textmate", help=editor_help)
-    parser.text("--into", "PATH", tr("a folder to install it in"))
-    parser.output()
+    parser.add_text("--into", "PATH", tr("a folder to install it in"))
+    parser.add_output()
 
 
 def main(options: Namespace) -> int:
@@ -41,7 +41,7 @@ def main(options: Namespace) -> int:
         install_files(files, Path(options.into).expanduser())
     else:
         syntax_file, *_ = files.values()
-        deliver(syntax_file, options)
+        write_output(syntax_file, options)
     return 0
 
 
@@ -49,7 +49,7 @@ def install_files(files: dict[str, str], folder: Path) -> None:
     """Write each text to its relative path under `folder`, creating folders, and print the path."""
     for relative_path, text in files.items():
         path = folder / relative_path
-        existing(path.parent)  # creates the folder
+        make_folder(path.parent)  # creates the folder
         write_file(path, text + "\n")
         say(str(path))
 
@@ -111,7 +111,7 @@ def textmate_grammar() -> dict[str, object]:
     pattern_by_scope = {
         "comment.line": r"(;|//|(?<!\S)#).*",
         "string.quoted.double": '"[^"]*"',
-        "keyword.other.directive": textmate_whole_word(textmate_any_of(USAGE)),
+        "keyword.other.directive": textmate_whole_word(textmate_any_of(DIRECTIVE_EXAMPLES)),
         "entity.name.function.label": r"(?<!\S)\w+:",
         "keyword.control": textmate_instructions(control_flow=True),
         "support.function": textmate_instructions(control_flow=False),
@@ -185,7 +185,7 @@ def vim_files() -> dict[str, str]:
         "Number": r'"\S\@<!-\=\d[0-9.,]*\(e-\=\d\+\)\=[^ \t;]\@!"',  # -2.5e3
         "Function": vim_instructions(control_flow=False),
         "Statement": vim_instructions(control_flow=True),
-        "PreProc": vim_whole_word(vim_any_of(USAGE)),  # .reg
+        "PreProc": vim_whole_word(vim_any_of(DIRECTIVE_EXAMPLES)),  # .reg
         "Identifier": r'"\S\@<!\k\+:"',  # loop:
         "String": '/"[^"]*"/',
         "Comment": r'"\(;\|//\|\S\@<!#\).*"',  # from ; or //, or from a # that starts a word

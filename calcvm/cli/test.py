@@ -7,7 +7,7 @@ from dataclasses import asdict
 from ..errors import CalcError
 from ..formats.reader import read_program
 from ..language import tr
-from ..output import complain, say, say_json, warn
+from ..output import print_error, print_to_stderr, say, say_json
 from ..workbench import marking
 from ..workbench.marking import Mark
 from ..workbench.testing import score_line
@@ -19,11 +19,11 @@ WATCH_TIMEOUT = 300  # milliseconds, after which the watcher yields even if noth
 
 def options(parser: Parser) -> None:
     """Add the arguments of `calcvm test` to the parser."""
-    parser.text("paths", "PATH", tr("a file, or a folder of them"), nargs="+")
-    parser.text("--tests", "FILE", tr("run this file's tests on each program"))
-    parser.model()
-    parser.flag("--watch", tr("run again whenever a file changes, until Ctrl-C"))
-    parser.json()
+    parser.add_text("paths", "PATH", tr("a file, or a folder of them"), nargs="+")
+    parser.add_text("--tests", "FILE", tr("run this file's tests on each program"))
+    parser.add_model()
+    parser.add_flag("--watch", tr("run again whenever a file changes, until Ctrl-C"))
+    parser.add_json()
 
 
 def main(options: Namespace) -> int:
@@ -50,8 +50,8 @@ def run_on_every_change(options: Namespace) -> None:
             try:
                 run_all(options)
             except CalcError as error:
-                complain(error)
-            warn([tr("Watching for changes; Ctrl-C ends it."), ""])
+                print_error(error)
+            print_to_stderr([tr("Watching for changes; Ctrl-C ends it."), ""])
 
 
 def folders_to_watch(options: Namespace) -> list[str]:
@@ -84,7 +84,7 @@ def run_all(options: Namespace) -> int:
         new_marks, new_skipped = mark_path(path, options)
         if not any(mark.passed or mark.failed or mark.error for mark in new_marks):
             hint = tr('a test starts with .test "name"')
-            complain(CalcError(tr("no tests in {path}", path=path), hint))
+            print_error(CalcError(tr("no tests in {path}", path=path), hint))
             has_untested_path = True
         marks += new_marks
         skipped += new_skipped

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from ..asm.directives import BREAKER
 from ..batch.engines import choose_engine
-from ..batch.runner import cores_for, usable_cores
+from ..batch.runner import choose_core_count, usable_cores
 from ..comparing.report import Report
 from ..errors import CalcError
 from ..files import state_folder
 from ..games.protocol import GameProtocol
 from ..language import tr
-from ..output import caution, progress_bar, warn
+from ..output import print_to_stderr, print_warning, progress_bar
 from ..proving import progress
-from ..proving.guessing import verify_breaker
-from ..proving.pairs import Job
-from ..proving.scoring import verify_codemaker
+from ..proving.codebreaker import verify_breaker
+from ..proving.codemaker import verify_codemaker
+from ..proving.pairs import PairsJob
 from ..proving.summary import breaker_report, codemaker_report
 from .cases import add_engine_options, exit_status, prepare_engine, print_figures_or_rows
-from .gaming import game_options, own_game, protocol_of
-from .options import Parser, naming_words, program_of, refuse_together, warn_ignored
+from .gaming import add_game_options, game_name_of, protocol_from_options
+from .options import Parser, loading_arguments, read_program_argument, refuse_together, warn_ignored
 
 DEFAULT_PAIRS = 10_000
 DEFAULT_MAX_STEPS = 20_000
@@ -34,16 +34,18 @@ CODEMAKER_ONLY_OPTIONS = (
 
 def options(parser: Parser) -> None:
     """Add the arguments and options of `calcvm verify` to the parser."""
-    parser.program(nargs="?")
-    game_options(parser)
-    parser.number("--pairs", tr("how many different pairs of secret and guess (default: 10000)"))
-    parser.flag("--exhaustive", tr("play every pair; after Ctrl-C it resumes"))
+    parser.add_program(nargs="?")
+    add_game_options(parser)
+    parser.add_number(
+        "--pairs", tr("how many different pairs of secret and guess (default: 10000)")
+    )
+    parser.add_flag("--exhaustive", tr("play every pair; after Ctrl-C it resumes"))
     add_engine_options(parser)
-    parser.text("--progress", "FILE", tr("where to keep progress"))
-    parser.flag("--restart", tr("discard the progress kept"))
+    parser.add_text("--progress", "FILE", tr("where to keep progress"))
+    parser.add_flag("--restart", tr("discard the progress kept"))
     max_steps_help = tr("instructions before a guess counts as a hang")
-    parser.number("--max-steps", max_steps_help, default=DEFAULT_MAX_STEPS)
-    parser.json()
+    parser.add_number("--max-steps", max_steps_help, default=DEFAULT_MAX_STEPS)
+    parser.add_json()
 
 
 def main(options: Namespace) -> int:
@@ -54,10 +56,10 @@ def main(options: Namespace) -> int:
     refuse_together(options, "--pairs", "--exhaustive")
     refuse_together(options, "--secret-from", "--exhaustive")
     source = options.program or options.game or "logika"
-    program = program_of(options, source)
-    program_arguments = naming_words(options, source)
-    protocol = protocol_of(program, options)
-    if options.breaker or own_game(program) == BREAKER:
+    program = read_program_argument(options, source)
+    program_arguments = loading_arguments(options, source)
+    protocol = protocol_from_options(program, options)
+    if options.breaker or game_name_of(program) == BREAKER:
         report = run_breaker_proof(program_arguments, protocol, options)
     else:
         report = run_codemaker_proof(program_arguments, protocol, options)
@@ -90,15 +92,15 @@ def run_codemaker_proof(
         message = tr(
             "Resuming after {count:pair|pairs}, from {path}", count=resumed, path=progress_path
         )
-        warn([message])
+        print_to_stderr([message])
 
     instructions = (pairs - resumed) * INSTRUCTIONS_PER_PAIR
     max_cores = options.jobs or usable_cores()
-    engine = choose_engine(instructions, options.engine, protocol.calculator().state, max_cores)
-    cores = cores_for(options.jobs, engine, instructions)
+    engine = choose_engine(instructions, options.engine, protocol.new_calculator().state, max_cores)
+    cores = choose_core_count(options.jobs, engine, instructions)
     prepare_engine(engine, instructions, cores)
 
-    job = Job(protocol, pairs, options.seed, engine)
+    job = PairsJob(protocol, pairs, options.seed, engine)
     try:
         with progress_bar(pairs, resumed) as bar:
             proof = verify_codemaker(
@@ -106,7 +108,7 @@ def run_codemaker_proof(
             )
     except KeyboardInterrupt:
         if progress_path:
-            warn([tr("Stopped. The same command goes on from here.")])
+            print_to_stderr([tr("Stopped. The same command goes on from here.")])
         raise
     return codemaker_report(program_arguments, job, proof)
 
@@ -122,7 +124,7 @@ def prepare_progress_file(protocol: GameProtocol, options: Namespace) -> Path | 
     try:
         path = Path(options.progress) if options.progress else default_progress_path(protocol)
     except CalcError as error:
-        caution(tr("progress will not be kept: {error}", error=error))
+        print_warning(tr("progress will not be kept: {error}", error=error))
         return None
     with suppress(OSError, ValueError):  # the first save reports the fault
         path.parent.mkdir(parents=True, exist_ok=True)

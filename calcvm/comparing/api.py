@@ -4,12 +4,12 @@ import os
 import warnings
 from collections.abc import Iterable
 
-from ..asm.numbers import EIGHT_DIGITS, Values, whole_if_can
+from ..asm.numbers import EIGHT_DIGITS, Values, int_if_whole
 from ..asm.program import Program
 from ..errors import CalcError, MismatchError, quoted
 from ..formats.reader import read_program
 from ..language import tr
-from ..output import labelled
+from ..output import format_report
 from .comparison import Comparison, Findings
 from .dialogues import DEFAULT_TURNS
 from .inputs import opening_and_move_inputs
@@ -59,15 +59,15 @@ def compare(
         opening,
         answer_registers=read.replace(",", " ").split() if isinstance(read, str) else read,
         tolerance=as_tolerance(within),
-        then=move,
-        turns=turns,
+        move_inputs=move,
+        max_moves=turns,
     )
     findings = comparison.run(comparison.plan(cases))
     if findings.earlier_error:
         warnings.warn(earlier_error_warning(comparison, findings.earlier_error), stacklevel=2)
     if findings.mismatch:
         report = comparison_report([comparison.program.name], comparison, findings, seed=0)
-        raise MismatchError("\n".join(["", *labelled(report.rows)]))
+        raise MismatchError("\n".join(["", *format_report(report.rows)]))
     return findings
 
 
@@ -108,5 +108,5 @@ def as_input_values(name: str, values: Iterable[object]) -> Values:
     for number in numbers:
         if number is None or not number.is_finite():
             raise not_numbers
-        rounded.append(whole_if_can(EIGHT_DIGITS.plus(number)))
+        rounded.append(int_if_whole(EIGHT_DIGITS.plus(number)))
     return list(dict.fromkeys(rounded))

@@ -13,10 +13,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..asm.program import Program
-from ..asm.registers import NAMES, register_named
+from ..asm.registers import CANONICAL_REGISTERS, canonical_register_name
 from ..batch.engines import Engine, choose_engine
 from ..batch.rows import ERROR, OUTCOME, STEPS
-from ..batch.runner import MOST_HANGS, cores_for, in_order
+from ..batch.runner import MAX_HANGS, choose_core_count, map_in_order
 from ..calculator import Calculator
 from ..errors import CalcError, StepLimitError
 from ..language import tr
@@ -27,11 +27,11 @@ from .inputs import Case, Inputs
 from .judging import HANG_ANSWERS, Deviation, Difference, Tolerance, is_exact_match, judge_turn
 from .pressing import (
     NO_HANG_LIMIT,
-    Excuses,
+    DialogueCutoffs,
     LoadedProgram,
-    Presser,
     TurnBatch,
     TurnInputs,
+    TurnPresser,
     TurnStops,
     has_hang,
     split_into_batches,
@@ -98,31 +98,31 @@ class Comparison:
     opening_inputs: Inputs
     answer_registers: Iterable[str] = ("X",)
     tolerance: Tolerance | None = None
-    budget: int = DEFAULT_MAX_STEPS  # instructions up to one stop
+    max_steps: int = DEFAULT_MAX_STEPS  # instructions up to one stop
     angle: str | None = None  # the angle switch, if it is not the program's own
-    then: Inputs | None = None  # the keys and inputs of a move; None if there are no moves
-    turns: int = DEFAULT_TURNS  # the most moves in a dialogue
-    excuses: Excuses | None = None  # how a reference program may end dialogues early
+    move_inputs: Inputs | None = None  # the keys and inputs of a move; None if there are no moves
+    max_moves: int = DEFAULT_TURNS  # the most moves in a dialogue
+    cutoffs: DialogueCutoffs | None = None  # how a reference program may end dialogues early
     guards_arrays: bool = True  # a pointer that leaves its `.array` is a mismatch
-    seed: int | str = 0  # of the random key
+    random_key_seed: int | str = 0  # of the random key
 
     def __post_init__(self) -> None:
         """Check the number of turns, set up the dialogues, and load each program to be run."""
         self.answer_registers = list(self.answer_registers)
         self.answer_count = len(self.answer_registers)
-        if self.turns > MAX_TURNS:
+        if self.max_moves > MAX_TURNS:
             raise CalcError(tr("a dialogue has at most {count:move|moves}", count=MAX_TURNS))
         self.dialogues = DialogueSpace(
             self.opening_inputs,
-            self.then,
-            max_moves=self.turns if self.then else 0,
+            self.move_inputs,
+            max_moves=self.max_moves if self.move_inputs else 0,
             start_referee=None if isinstance(self.reference, Program) else self.start_referee,
         )
-        self.subjects = [self.load_program(self.program, self.budget)]
+        self.loaded_programs = [self.load_program(self.program, self.max_steps)]
         if isinstance(self.reference, Program):
             # A reference that may be set aside gets half the steps, as the program may be slower.
-            reference_steps = self.budget // 2 + 1 if self.excuses else self.budget
-            self.subjects.append(self.load_program(self.reference, reference_steps))
+            reference_steps = self.max_steps // 2 + 1 if self.cutoffs else self.max_steps
+            self.loaded_programs.append(self.load_program(self.reference, reference_steps))
 
     def start_referee(self, opening: Case) -> Referee:
         """Call the Python reference with an opening's inputs, and return the Referee of that call.
@@ -131,27 +131,30 @@ class Comparison:
         """
         assert not isinstance(self.reference, Program)
         referee = Referee(self.reference, self.opening_inputs.by_name(opening), self.answer_count)
-        if self.then and referee.generator is None and referee.expected != ERROR_ANSWERS:
+        if self.move_inputs and referee.generator is None and referee.expected != ERROR_ANSWERS:
             raise CalcError(tr("with moves, the reference must be a generator or a program"))
         return referee
 
     def load_program(self, program: Program, step_limit: int) -> LoadedProgram:
         """Load the program into a fresh calculator, and return it ready to have turns pressed."""
-        calc = Calculator(seed=self.seed)
+        calc = Calculator(seed=self.random_key_seed)
         calc.load(program)
         calc.angle = self.angle or calc.angle
         # A reference from a listing has no names for its registers, so the program's serve too.
         known_names = self.program.registers | program.registers
         registers = [
-            register_named(name, known_names, program.model) for name in self.answer_registers
+            canonical_register_name(name, known_names, program.model)
+            for name in self.answer_registers
         ]
         return LoadedProgram(
             calc.state,
             opening_encoder=self.opening_inputs.key_encoder(program),
-            move_encoder=self.then.key_encoder(program) if self.then else None,
-            register_indexes=[NAMES.index(register) for register in ("X", *registers)],
+            move_encoder=self.move_inputs.key_encoder(program) if self.move_inputs else None,
+            register_indexes=[
+                CANONICAL_REGISTERS.index(register) for register in ("X", *registers)
+            ],
             max_steps=step_limit,
-            max_hangs=NO_HANG_LIMIT if self.excuses else MOST_HANGS,
+            max_hangs=NO_HANG_LIMIT if self.cutoffs else MAX_HANGS,
         )
 
     def plan(self, max_cases: int | None, seed: int = 0) -> ComparisonPlan:
@@ -181,10 +184,10 @@ class Comparison:
 
     def estimate_instructions_per_turn(self, seed: int) -> float:
         """Run a few sampled cases, and return a turn's mean cost on all the programs together."""
-        programs = [with_probe_step_limit(program) for program in self.subjects]
+        programs = [with_probe_step_limit(program) for program in self.loaded_programs]
         sample_size = PROBE_DIALOGUES if self.dialogues.max_moves else PROBE_CASES
-        turns = keyed(self.dialogues.sample(sample_size, seed))
-        pressed = Presser(programs, Engine())(turns)
+        turns = to_turn_inputs(self.dialogues.sample_turns(sample_size, seed))
+        pressed = TurnPresser(programs, Engine())(turns)
         steps_of_turns = []
         for program_stops in pressed.stops_by_program:
             for stops in program_stops:
@@ -211,11 +214,11 @@ class Comparison:
         if plan.is_exhaustive:
             turns = self.dialogues.all_turns(self.dialogues.max_moves)
         else:
-            turns = self.dialogues.sample(plan.cases, seed)
+            turns = self.dialogues.sample_turns(plan.cases, seed)
         batch_size = int(BATCH_INSTRUCTIONS[engine.name] / plan.instructions_per_turn) + 1
-        cores = cores_for(jobs, engine, plan.instructions)
+        cores = choose_core_count(jobs, engine, plan.instructions)
         findings = self.play_turns(turns, batch_size, engine, cores, on_progress)
-        findings.exhaustive = plan.is_exhaustive and findings.hangs < MOST_HANGS
+        findings.exhaustive = plan.is_exhaustive and findings.hangs < MAX_HANGS
         if findings.mismatch:
             if not findings.exhaustive:
                 findings.mismatch = self.simplest_mismatch(findings.mismatch, plan)
@@ -247,16 +250,16 @@ class Comparison:
             """Yield each batch's inputs for the machine, and queue the batch to be judged."""
             for batch in split_into_batches(turns, batch_size):
                 pending_batches.append(batch)
-                yield keyed(batch.turns)
+                yield to_turn_inputs(batch.turns)
 
-        press_batch = Presser(self.subjects, engine, self.excuses)
-        with closing(in_order(press_batch, submit_batches(), engine, cores)) as pressed_batches:
+        press_batch = TurnPresser(self.loaded_programs, engine, self.cutoffs)
+        with closing(map_in_order(press_batch, submit_batches(), engine, cores)) as pressed_batches:
             for pressed in pressed_batches:
                 findings.paths.update(pressed.paths)
-                recorder = FindingsRecorder(findings, self.tolerance, self.excuses)
+                recorder = FindingsRecorder(findings, self.tolerance, self.cutoffs)
                 recorder.record_batch(pending_batches.popleft(), pressed.stops_by_program)
                 on_progress(findings.cases + findings.excused)
-                if findings.hangs >= MOST_HANGS:
+                if findings.hangs >= MAX_HANGS:
                     break
         return findings
 
@@ -267,7 +270,7 @@ class Comparison:
         its length are played too, the shortest first, for as long as they are few enough.
         """
         mismatch = self.shrink_mismatch(mismatch)
-        if not self.then:
+        if not self.move_inputs:
             return mismatch
         for max_moves in range(len(mismatch.moves) + 1):
             instructions = self.dialogues.upper_bound(max_moves) * plan.instructions_per_turn
@@ -291,7 +294,7 @@ class Comparison:
             if instructions_left <= 0:
                 return None
             findings = self.play_turns(self.dialogues.turns_of(dialogue))
-            instructions = findings.paths.total() * len(self.subjects)
+            instructions = findings.paths.total() * len(self.loaded_programs)
             instructions_left -= instructions + SHRINKING_ATTEMPT_COST
             return findings.mismatch
 
@@ -303,17 +306,17 @@ class Comparison:
         The first stray pointer is recorded as a mismatch, and ends the check. The check is slow,
         so a long comparison does it on a sample.
         """
-        calc = Calculator(max_steps=self.budget)
+        calc = Calculator(max_steps=self.max_steps)
         calc.load(self.program)
         guard_arrays(calc, self.program)
         if plan.is_exhaustive and plan.cases <= MAX_GUARDED_DIALOGUES:
             turns = self.dialogues.all_turns(self.dialogues.max_moves)
         else:
-            turns = self.dialogues.sample(MAX_GUARDED_DIALOGUES, seed)
+            turns = self.dialogues.sample_turns(MAX_GUARDED_DIALOGUES, seed)
         for dialogue in (turn.dialogue for turn in turns if turn.is_last):
-            calc.return_to(self.subjects[0].state)
+            calc.return_to(self.loaded_programs[0].state)
             try:
-                for line in self.lines_for(dialogue):
+                for line in self.key_lines(dialogue):
                     calc.press(line)
             except StepLimitError:
                 continue
@@ -326,11 +329,11 @@ class Comparison:
                 return
             findings.guarded += 1
 
-    def lines_for(self, dialogue: Dialogue) -> list[str]:
+    def key_lines(self, dialogue: Dialogue) -> list[str]:
         """Return the dialogue's lines of keys as text: the opening's, and then each move's."""
-        lines = [self.opening_inputs.keys(dialogue.opening)]
-        if self.then:
-            lines += [self.then.keys(move) for move in dialogue.moves]
+        lines = [self.opening_inputs.key_line(dialogue.opening)]
+        if self.move_inputs:
+            lines += [self.move_inputs.key_line(move) for move in dialogue.moves]
         return lines
 
     def seconds_on_device(self) -> float:
@@ -338,18 +341,18 @@ class Comparison:
 
         If there are no moves, it is the time of a case. Dialogues that hang are left out.
         """
-        program = with_probe_step_limit(self.subjects[0])._replace(max_hangs=NO_HANG_LIMIT)
-        press_turns = Presser([program], Engine())
+        program = with_probe_step_limit(self.loaded_programs[0])._replace(max_hangs=NO_HANG_LIMIT)
+        press_turns = TurnPresser([program], Engine())
         seconds = 0.0
         timed_turns = 0
-        sample = self.dialogues.sample(TIMED_DIALOGUES, seed=0)
+        sample = self.dialogues.sample_turns(TIMED_DIALOGUES, seed=0)
         for one_dialogue in split_into_batches(sample, size=1):
-            turns = keyed(one_dialogue.turns)
+            turns = to_turn_inputs(one_dialogue.turns)
             (stops_of_turns,), paths = press_turns(turns)
             if any(map(has_hang, stops_of_turns)):
                 continue
             timed_turns += len(turns)
-            if self.then:  # the opening is not a move
+            if self.move_inputs:  # the opening is not a move
                 paths -= press_turns(turns[:1]).paths
                 timed_turns -= 1
             seconds += device_seconds(paths, self.program.code, self.program.model)
@@ -361,7 +364,7 @@ def with_probe_step_limit(program: LoadedProgram) -> LoadedProgram:
     return program._replace(max_steps=min(program.max_steps, PROBE_MAX_STEPS))
 
 
-def keyed(turns: Iterable[Turn]) -> list[TurnInputs]:
+def to_turn_inputs(turns: Iterable[Turn]) -> list[TurnInputs]:
     """Return each turn as the machine needs it: (its depth, the inputs of its own line of keys)."""
     dialogues = (turn.dialogue for turn in turns)
     return [(len(moves), moves[-1] if moves else opening) for opening, moves in dialogues]
@@ -377,7 +380,7 @@ class FindingsRecorder:
 
     findings: Findings
     tolerance: Tolerance | None
-    cutoffs: Excuses | None
+    cutoffs: DialogueCutoffs | None
     wrong_depth: int = NO_DEPTH  # of the current dialogue's first wrong turn
     end_depth: int = NO_DEPTH  # of the turn at which the cutoffs ended the current dialogue
 

@@ -154,7 +154,7 @@ class DialogueSpace:
             if turn.is_last:
                 return
 
-    def sample(self, limit: int, seed: int) -> Iterator[Turn]:
+    def sample_turns(self, limit: int, seed: int) -> Iterator[Turn]:
         """Yield the turns of up to `limit` distinct dialogues, chosen at random by `seed`."""
         if not self.max_moves:
             for opening in self.opening_inputs.cases(limit, seed):

@@ -65,20 +65,20 @@ class Inputs:
         """Return the case as a dict from each input's name to its value."""
         return dict(zip(self.values, case, strict=True))
 
-    def keys(self, case: Case) -> str:
+    def key_line(self, case: Case) -> str:
         """Return the case's line of keys as text: the template with its fields filled in."""
-        return self.template.filled(self.by_name(case))
+        return self.template.fill(self.by_name(case))
 
     def key_encoder(self, program: Program) -> "CaseKeyEncoder":
         """Return an encoder that turns cases into key numbers, using the program's names.
 
         Raise CalcError now, before any case is run, if the template has a bad key.
         """
-        parse_keys(self.keys(self.case_at(0)), program)
-        if not self.template.is_simple(self.values):
+        parse_keys(self.key_line(self.case_at(0)), program)
+        if not self.template.fields_are_whole_words(self.values):
             return CaseKeyEncoder(self, program.bare(), parts=None)
         names = list(self.values)
-        keys_and_names = self.template.plan(self.values, program)
+        keys_and_names = self.template.split_at_fields(self.values, program)
         parts = [part if isinstance(part, bytes) else names.index(part) for part in keys_and_names]
         return CaseKeyEncoder(self, program.bare(), parts)
 
@@ -104,7 +104,9 @@ class Inputs:
         backwards = []
         for values in reversed(self.values.values()):
             index, place = divmod(index, count_values(values))
-            backwards.append(values.at(place) if isinstance(values, Interval) else values[place])
+            backwards.append(
+                values.number_at(place) if isinstance(values, Interval) else values[place]
+            )
         return tuple(reversed(backwards))
 
     def edge_cases(self, sample_size: int, rng: random.Random) -> dict[Case, None]:
@@ -186,7 +188,7 @@ class CaseKeyEncoder(NamedTuple):
     def encode(self, case: Case) -> bytes:
         """Return the key numbers of the template with the case's values typed into its fields."""
         if self.parts is None:
-            return bytes(parse_keys(self.inputs.keys(case), self.program))
+            return bytes(parse_keys(self.inputs.key_line(case), self.program))
         return b"".join(
             [part if isinstance(part, bytes) else keys_to_type(case[part]) for part in self.parts]
         )

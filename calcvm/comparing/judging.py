@@ -5,10 +5,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from ..asm.numbers import EIGHT_DIGITS, MAX_EXPONENT, from_decimal
-from ..asm.spelling import decimal_in
-from ..batch.rows import ENDLESS, ERROR, OUTCOME, SKIPPED, STOPPED, VALUES
+from ..asm.spelling import parse_decimal
+from ..batch.rows import ENDLESS, ERROR, FIRST_VALUE, OUTCOME, SKIPPED, STOPPED
 from ..calculator import NO_STOP
-from ..digits import short, value
+from ..digits import format_short, to_decimal
 from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
 from ..machine.number import from_signed, normalised
@@ -19,8 +19,8 @@ from .references import ERROR_ANSWERS, Answers
 from .values import ExactNumber
 
 # A stop's columns of values hold X, for the display, and then the registers of the answer.
-DISPLAY_COLUMNS = slice(VALUES, VALUES + 1)
-ANSWER_COLUMNS = slice(VALUES + 1, None)
+DISPLAY_COLUMNS = slice(FIRST_VALUE, FIRST_VALUE + 1)
+ANSWER_COLUMNS = slice(FIRST_VALUE + 1, None)
 
 HANG_ANSWERS: Answers = (NO_STOP,)
 WHOLE_NUMBER_EXPONENT = 7  # with this exponent, a mantissa's eight digits are a whole number
@@ -63,7 +63,7 @@ class Tolerance(NamedTuple):
         """
         amounts: dict[str, Decimal] = {}
         for text in map(str, texts):
-            amount = decimal_in(text.removesuffix("%").strip())
+            amount = parse_decimal(text.removesuffix("%").strip())
             if amount is None or amount < 0:
                 message = tr("{word} is not a tolerance", word=quoted(text))
                 raise CalcError(message, write_it_like("1e-6, 0.01%"))
@@ -158,9 +158,9 @@ def read_stop(stop: Stop, display_only: bool) -> Answers:
 def unpack_number(packed: int) -> Decimal | str:
     """Return a machine number as a Decimal; as text if it has digits A-F or is out of range."""
     packed = normalised(packed)
-    number = value(packed)
+    number = to_decimal(packed)
     if number is None or abs(number.adjusted()) > MAX_EXPONENT:
-        return short(packed)
+        return format_short(packed)
     return number
 
 

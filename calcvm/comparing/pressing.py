@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..batch.engines import Engine
-from ..batch.rows import END, ENDLESS, ERROR, OUTCOME, REST, SKIPPED
+from ..batch.rows import END_OF_ROW, ENDLESS, ERROR, OUTCOME, SKIPPED, STOP_ADDRESS
 from ..machine.keyboard import KEY_F, KEY_K, KEY_RS
 from ..machine.state import State
 from .dialogues import Turn
@@ -76,7 +76,7 @@ class LoadedProgram(NamedTuple):
     max_hangs: int  # so many runs that do not stop end a batch early; or NO_HANG_LIMIT
 
 
-class Excuses(NamedTuple):
+class DialogueCutoffs(NamedTuple):
     """The rules by which a reference program ends a dialogue early, as `squeeze` needs.
 
     A dialogue is complete once the reference rests at a final address, or shows ЕГГОГ if
@@ -89,7 +89,7 @@ class Excuses(NamedTuple):
     def ends_dialogue(self, reference_stops: TurnStops) -> bool:
         """Return whether the last stop is at a final address, or is ЕГГОГ with `ends_at_error`."""
         last_stop = reference_stops[-1]
-        if last_stop[REST] in self.final_addresses:
+        if last_stop[STOP_ADDRESS] in self.final_addresses:
             return True
         return self.ends_at_error and last_stop[OUTCOME] == ERROR
 
@@ -126,12 +126,12 @@ class PressedTurns(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Presser:
+class TurnPresser:
     """A picklable function that presses a batch of turns on a program and on its reference."""
 
     programs: list[LoadedProgram]  # the program, and then the reference if that is a program
     engine: Engine
-    cutoffs: Excuses | None = None
+    cutoffs: DialogueCutoffs | None = None
 
     def __call__(self, turns: list[TurnInputs]) -> PressedTurns:
         """Press the turns on each program; return each one's stops, and the first one's profile.
@@ -208,6 +208,6 @@ def lay_out_legs(
 def pad_into_array(rows: list[bytes]) -> NDArray[np.uint8]:
     """Return the rows of keys as a 2-D array, each padded with at least one end-of-row mark."""
     width = max(map(len, rows)) + 1
-    padding = bytes([END])
+    padding = bytes([END_OF_ROW])
     padded = b"".join([row.ljust(width, padding) for row in rows])
     return np.frombuffer(padded, np.uint8).reshape(len(rows), width)

@@ -8,15 +8,15 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..asm.keys import as_shown, parse_keys, spell
+from ..asm.keys import localize_keys, parse_keys, spell_keys
 from ..asm.program import Program
-from ..batch.runner import MOST_HANGS
+from ..batch.runner import MAX_HANGS
 from ..calculator import NO_STOP, Calculator
 from ..errors import StepLimitError
-from ..language import grouped, tr
+from ..language import format_count, tr
 from ..machine.opcodes import RANDOM
-from ..output import command_line, duration
-from ..workbench.profiler import coverage
+from ..output import command_line, format_duration
+from ..workbench.profiler import coverage_report
 from .comparison import Comparison, Findings
 from .dialogues import Dialogue
 from .inputs import Case, Inputs
@@ -50,7 +50,7 @@ def comparison_report(
     If there are moves, a small sample is run to estimate a move's time on the device.
     """
     report = overview_section(program_arguments[0], comparison, findings, seed)
-    if comparison.then:
+    if comparison.move_inputs:
         seconds = comparison.seconds_on_device()
         report.figures["moves"] = findings.moves
         report.figures["device_seconds"] = round(seconds, 1)
@@ -61,7 +61,7 @@ def comparison_report(
     if findings.largest and findings.largest_error:
         _, case = findings.largest_error
         report.extend(largest_error_section(findings.largest, comparison.opening_inputs, case))
-    report.rows.append((tr("mismatches"), grouped(findings.mismatches)))
+    report.rows.append((tr("mismatches"), format_count(findings.mismatches)))
     if findings.mismatch:
         report.extend(mismatch_section(program_arguments, comparison, findings.mismatch))
     return report
@@ -69,7 +69,7 @@ def comparison_report(
 
 def overview_section(name: str, comparison: Comparison, findings: Findings, seed: int) -> Report:
     """Return the start of the report: the program, the cases, the coverage and the time taken."""
-    coverage_lines = coverage(comparison.program, findings.paths)
+    coverage_lines = coverage_report(comparison.program, findings.paths)
     figures: dict[str, object] = {
         "cases": findings.cases,
         "mismatches": findings.mismatches,
@@ -85,7 +85,7 @@ def overview_section(name: str, comparison: Comparison, findings: Findings, seed
     for index, line in enumerate(coverage_lines):
         label = tr("coverage") if index == 0 else ""
         rows.append((label, line))
-    rows.append((tr("time"), duration(findings.seconds)))
+    rows.append((tr("time"), format_duration(findings.seconds)))
     return Report(figures, rows)
 
 
@@ -94,7 +94,7 @@ def describe_cases(comparison: Comparison, findings: Findings, seed: int) -> str
     count = describe_case_count(comparison, findings)
     if findings.exhaustive:
         return count
-    if findings.hangs >= MOST_HANGS:
+    if findings.hangs >= MAX_HANGS:
         return f"{count}; {tr('stopped short: the program fails to answer')}"
     if comparison.dialogues.max_moves:
         return tr("{count}: a sample (seed {seed})", count=count, seed=seed)
@@ -110,7 +110,7 @@ def describe_case_count(comparison: Comparison, findings: Findings) -> str:
     if findings.exhaustive:
         count: str = tr("all {count:,}", count=findings.cases)
     elif max_moves or inputs.has_interval:
-        count = grouped(findings.cases)
+        count = format_count(findings.cases)
     else:
         count = tr("{count:,} of {total:,}", count=findings.cases, total=inputs.case_count)
     if max_moves:
@@ -120,7 +120,7 @@ def describe_case_count(comparison: Comparison, findings: Findings) -> str:
 
 def device_time_row(seconds: float) -> ReportRow:
     """Return the row that says how long a move takes on the real device."""
-    return tr("on the device"), tr("{times} a move", times=duration(seconds))
+    return tr("on the device"), tr("{times} a move", times=format_duration(seconds))
 
 
 def comparison_notes(comparison: Comparison, findings: Findings) -> list[str]:
@@ -139,7 +139,7 @@ def comparison_notes(comparison: Comparison, findings: Findings) -> list[str]:
 
 def earlier_error_warning(comparison: Comparison, dialogue: Dialogue) -> str:
     """Return the warning that ЕГГОГ shows at an unjudged stop of this dialogue, with its keys."""
-    keys = "  ".join(comparison.lines_for(dialogue))
+    keys = "  ".join(comparison.key_lines(dialogue))
     return tr("warning: ЕГГОГ shows at an earlier stop of {keys}", keys=keys)
 
 
@@ -172,8 +172,8 @@ def mismatch_section(
     if mismatch.stop:
         title += ", " + tr("at stop {number}", number=mismatch.stop)
     transcript = []
-    if comparison.then:
-        figure["moves"] = [case_as_json(comparison.then, move) for move in mismatch.moves]
+    if comparison.move_inputs:
+        figure["moves"] = [case_as_json(comparison.move_inputs, move) for move in mismatch.moves]
         transcript = replay_as_rows(comparison, lines)
     expected = format_answers(mismatch.expected)
     actual = format_answers(mismatch.got)
@@ -183,11 +183,11 @@ def mismatch_section(
 
 def lines_up_to_wrong_stop(comparison: Comparison, mismatch: Difference) -> list[str]:
     """Return the mismatch's lines of keys, with the last one cut off after the wrong stop."""
-    lines = comparison.lines_for(mismatch.dialogue)
+    lines = comparison.key_lines(mismatch.dialogue)
     if mismatch.stop:
         legs = split_into_legs(bytes(parse_keys(lines[-1], comparison.program)))
         keys_to_wrong_stop = b"".join(legs[: mismatch.stop])
-        lines[-1] = spell(list(keys_to_wrong_stop))
+        lines[-1] = spell_keys(list(keys_to_wrong_stop))
     return lines
 
 
@@ -196,17 +196,17 @@ def replay_as_rows(comparison: Comparison, lines: list[str]) -> list[ReportRow]:
 
     A line that hangs has no display, and is the last row.
     """
-    calc = Calculator(max_steps=comparison.budget)
+    calc = Calculator(max_steps=comparison.max_steps)
     calc.load(comparison.program)
-    calc.return_to(comparison.subjects[0].state)
+    calc.return_to(comparison.loaded_programs[0].state)
     rows: list[ReportRow] = []
     for line in lines:
         try:
             calc.press(line)
         except StepLimitError:
-            rows.append(("", as_shown(line)))
+            rows.append(("", localize_keys(line)))
             break
-        rows.append(("", f"{as_shown(line):22} [{calc.display:13}]"))
+        rows.append(("", f"{localize_keys(line):22} [{calc.display:13}]"))
     return rows
 
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import TypeVar
 
-from ..asm.numbers import EIGHT_DIGITS, MAX_EXPONENT, Interval, Values, typed_text, whole_if_can
+from ..asm.numbers import EIGHT_DIGITS, MAX_EXPONENT, Interval, Values, int_if_whole, typed_text
 
 ExactNumber = int | Decimal  # an input or an answer; never a float
 Signed = TypeVar("Signed", int, Decimal)
@@ -103,7 +103,7 @@ def interval_edge_values(interval: Interval) -> Iterator[ExactNumber]:
     for number in (low, high, *next_to_ends, *with_both_signs(sizes)):
         can_be_typed = not number or abs(number.adjusted()) <= MAX_EXPONENT
         if can_be_typed and low <= number <= high:
-            yield whole_if_can(number)
+            yield int_if_whole(number)
 
 
 def with_both_signs(numbers: Iterable[Signed]) -> list[Signed]:
@@ -124,7 +124,7 @@ def random_value(values: Values, rng: random.Random) -> ExactNumber:
         number = scale_down_at_random(number, values, rng)
     if number.adjusted() < -MAX_EXPONENT:
         return values.low
-    return whole_if_can(EIGHT_DIGITS.plus(number).normalize())
+    return int_if_whole(EIGHT_DIGITS.plus(number).normalize())
 
 
 def scale_down_at_random(number: Decimal, interval: Interval, rng: random.Random) -> Decimal:
@@ -173,7 +173,7 @@ def shrink_candidates_in_interval(number: Decimal, interval: Interval) -> list[E
     rounded = [Decimal(f"{number:.{decimals}e}") for decimals in range(7)]
     halved = [Decimal(int(number) // 2**power) for power in range(HALVINGS)]
     inside = [candidate for candidate in rounded + halved if is_among(candidate, interval)]
-    return [*edge_values(interval), *map(whole_if_can, inside)]
+    return [*edge_values(interval), *map(int_if_whole, inside)]
 
 
 def shrink_candidates_in_range(number: int, values: range) -> list[int]:

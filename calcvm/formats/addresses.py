@@ -10,17 +10,23 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..asm.disassembler import disassemble
-from ..asm.names import jump_registers
+from ..asm.names import indirect_jump_registers
 from ..asm.program import Program
-from ..asm.tree import Item, Jump, placed
-from ..digits import value
-from ..machine.models import ADDRESS
+from ..asm.tree import Item, Jump, with_steps
+from ..digits import to_decimal
+from ..machine.models import ADDRESS_AT
 from ..machine.opcodes import CHS, DIGIT_CODES, EE, POINT, RCL, STO, Operand, Stack
 
 ADDRESS_DIGITS = 2  # a label that is used as a number is typed as two digits
 LOOKAHEAD = 3  # instructions after a store that are searched for another use of its number
 # How many levels of the stack an instruction reads, counted from X.
-LEVELS_READ = {Stack.BINARY: 2, Stack.BESIDE: 2, Stack.SWAP: 2, Stack.UNARY: 1, Stack.STORE: 1}
+LEVELS_READ = {
+    Stack.BINARY: 2,
+    Stack.BINARY_KEEPING_Y: 2,
+    Stack.SWAP: 2,
+    Stack.UNARY: 1,
+    Stack.STORE: 1,
+}
 
 
 @dataclass
@@ -47,7 +53,7 @@ def find_address_uses(program: Program) -> AddressUses:
     """Return which presets and typed numbers are jump addresses, and which steps must not move."""
     finder = AddressFinder(program)
     finder.pin_irregular_targets()
-    for register in jump_registers(program):
+    for register in indirect_jump_registers(program):
         finder.record_targets_of(register)
     return finder.uses
 
@@ -59,7 +65,7 @@ class AddressFinder:
         """Disassemble the program, note where its direct jumps land, and start with no results."""
         self.program = program
         self.items = disassemble(program.code, {}, {})
-        self.steps = [step for step, _ in placed(self.items)]  # where each item starts
+        self.steps = [step for step, _ in with_steps(self.items)]  # where each item starts
         self.end = len(program.code)
         self.direct_targets = {
             program.model.cell(item.target) for item in self.items if isinstance(item.target, int)
@@ -78,7 +84,7 @@ class AddressFinder:
             target = self.program.model.cell(item.target)
             if target >= self.end:
                 continue
-            is_regular = target in self.steps and ADDRESS[target] == item.target
+            is_regular = target in self.steps and ADDRESS_AT[target] == item.target
             if not is_regular:
                 later_steps = [step for step in self.steps if step >= target]
                 self.uses.pinned.add(min(later_steps, default=self.end))
@@ -142,7 +148,7 @@ class AddressFinder:
         Other stores between the digits and this one are passed over. The range may be empty.
         """
         end = store_index
-        while end > 0 and self.items[end - 1].row.code == STO:
+        while end > 0 and self.items[end - 1].instruction.code == STO:
             end -= 1
         start = end
         while start > 0 and self.items[start - 1].op in DIGIT_CODES:
@@ -152,12 +158,12 @@ class AddressFinder:
 
 def is_indirect_store_or_recall(item: Item) -> bool:
     """Return whether the item is KSTO or KRCL: an indirect instruction that does not jump."""
-    return item.is_plain and item.row.operand is Operand.POINTER
+    return item.always_falls_through and item.instruction.operand is Operand.POINTER
 
 
 def step_named_by(machine_number: int) -> int | None:
     """Return a register's contents as an int if they are a whole number from 0 to 99, else None."""
-    decimal = value(machine_number)
+    decimal = to_decimal(machine_number)
     if decimal is None or decimal != int(decimal):
         return None
     return int(decimal) if 0 <= decimal < 10**ADDRESS_DIGITS else None
@@ -168,7 +174,7 @@ def reads_initial_x(items: list[Item]) -> bool:
     depth = 0  # how many values have been pushed on top of it
     previous_was_digit = False
     for item in items:
-        effect = item.row.stack
+        effect = item.instruction.stack
         is_digit = item.op in DIGIT_CODES
         starts_number = is_digit and not previous_was_digit
         if starts_number or effect is Stack.PUSH:

@@ -10,7 +10,7 @@ from itertools import pairwise, permutations
 from statistics import fmean
 from typing import NamedTuple
 
-from ..asm.keywords import Cell, words_in
+from ..asm.keywords import Cell, split_into_words
 from ..asm.spelling import hex_byte, is_prefix
 from ..asm.tree import Span
 from ..machine.opcodes import TAKES_ADDRESS
@@ -80,7 +80,7 @@ class ColumnRoles(NamedTuple):
         A single opcode beside keys is padded to two digits, since a spreadsheet turns 07 into 7.
         """
         cells = split_cells(record.fields[self.opcodes])
-        words = [word for cell in cells for word in words_in(cell.span)]
+        words = [word for cell in cells for word in split_into_words(cell.span)]
         if len(words) == 1 and self.keys != NO_COLUMNS:
             return [words[0]._replace(text=words[0].text.zfill(2))]
         return words

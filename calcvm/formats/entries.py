@@ -7,15 +7,15 @@ import re
 from typing import NamedTuple
 
 from ..asm.keywords import Cell
-from ..asm.names import report_unknown
+from ..asm.names import report_unknown_code
 from ..asm.spelling import (
-    address_of,
-    doubt,
     fold,
     hex_byte,
     letter_address,
-    name_of,
+    name_of_opcode,
     number_opcodes,
+    parse_address_byte,
+    spelling_warning,
 )
 from ..asm.tree import Span
 from ..errors import Problems, quoted, write_it_like
@@ -84,7 +84,7 @@ def join_address_digits(cells: list[Cell]) -> list[Cell]:
     texts = [cell.span.text for cell in cells]
     is_two_characters = len(texts) == 2 and all(len(text) == 1 for text in texts)
     joined = "".join(texts)
-    if is_two_characters and address_of(joined) is not None:
+    if is_two_characters and parse_address_byte(joined) is not None:
         return [Cell(cells[0].span._replace(text=joined), op=None)]
     return cells
 
@@ -175,16 +175,16 @@ def read_instruction(cell: Cell, model: Model, problems: Problems) -> int:
     """
     text, place = cell.span.text, cell.span.place
     if cell.op is not None:
-        if message := doubt(text, model):
+        if message := spelling_warning(text, model):
             problems.warn(place, message)
         return cell.op
     byte = hex_byte(text)
     if byte is None:
-        report_unknown(text, place, [], problems)
+        report_unknown_code(text, place, [], problems)
         return 0
     is_nameless = byte in (K1, K2) or TABLE[byte].flow is Flow.FAIL
     if text.isdigit() and not is_nameless:  # it may be a number, or an address that lost its jump
-        name = name_of(byte, legend=True)
+        name = name_of_opcode(byte, legend=True)
         problems.warn(place, tr("{word} is read as the opcode of {name}", word=text, name=name))
     return byte
 
@@ -201,5 +201,5 @@ def report_disagreement(word: Span, byte: int, listed_byte: int, problems: Probl
     """Report an error that `word` means `byte`, while the opcode column says `listed_byte`."""
     values = {"word": quoted(word.text), "byte": byte, "listed": listed_byte}
     message = tr("{word} is {byte:02X}, but the opcode column says {listed:02X}", **values)
-    listed_name = name_of(listed_byte, legend=True) or "?"
+    listed_name = name_of_opcode(listed_byte, legend=True) or "?"
     problems.error(word.place, message, f"{listed_byte:02X} = {listed_name}")

@@ -7,8 +7,8 @@ the chosen layout then uses the same pages and tables, so that nothing is parsed
 import re
 from functools import cached_property
 
-from ..asm.assembler import build
-from ..asm.parser import MOST_WORDS, USAGE, directive_in, parse_source
+from ..asm.assembler import build_program
+from ..asm.parser import DIRECTIVE_EXAMPLES, MAX_CODE_WORDS, leading_directive, parse_source
 from ..asm.program import Program, SetupAction
 from ..asm.tree import Span
 from ..errors import Problems, SourceError
@@ -16,12 +16,12 @@ from ..machine.models import Model
 from .hexdump import is_hex_dump
 from .mkl import MKL_DIRECTIVES
 from .numbering import match_numbering_rule
-from .page import MAX_SAMPLED_CHARACTERS, Page, extract_presets, is_code, skip_title
+from .page import MAX_SAMPLED_CHARACTERS, Page, extract_presets, line_looks_like_code, skip_title
 from .records import Numbering, Table, split_table
 from .script import is_script
 from .unnumbered import split_separated_cells, table_from_keys_and_opcodes, table_from_step_column
 
-MAX_LINES = 2 * MOST_WORDS  # more than any program has, even with a long story
+MAX_LINES = 2 * MAX_CODE_WORDS  # more than any program has, even with a long story
 MARKUP_SAMPLE_LINES = 20  # JSON and XML show what they are at their start
 DATA_SAMPLE_LINES = 50  # lines that are examined to recognise a table of numbers
 MIN_DATA_ROWS = 3  # fewer lines of numbers may be numbers to type
@@ -64,7 +64,7 @@ class Evidence:
     @cached_property
     def directives(self) -> set[str]:
         """The directives that start the text's lines, such as `.reg`. The set may also hold ""."""
-        return {directive_in(line.text) for line in self.lines if "." in line.text}
+        return {leading_directive(line.text) for line in self.lines if "." in line.text}
 
     @property
     def has_mkl_directives(self) -> bool:
@@ -74,7 +74,7 @@ class Evidence:
     @property
     def has_calc_directives(self) -> bool:
         """Whether a line starts with a directive of calcvm's own language, such as `.reg`."""
-        return bool(self.directives & USAGE.keys())
+        return bool(self.directives & DIRECTIVE_EXAMPLES.keys())
 
     @property
     def is_markup(self) -> bool:
@@ -92,14 +92,14 @@ class Evidence:
             return True
         numbered_lines = (line for line in self.lines if _STARTS_WITH_NUMBER.match(line.text))
         word_count = sum(len(_GAP.split(line.text)) for line in numbered_lines)
-        return word_count > MOST_WORDS
+        return word_count > MAX_CODE_WORDS
 
     # The three views.
 
     @cached_property
     def full_page(self) -> Page:
         """The whole text as a Page, with its presets and its title still in it."""
-        return Page.of(self.lines)
+        return Page.from_lines(self.lines)
 
     @cached_property
     def page(self) -> Page:
@@ -110,7 +110,7 @@ class Evidence:
     @cached_property
     def body(self) -> Page:
         """The page without its presets and its title. Computing it fills `title_problems`."""
-        return skip_title(self.page, is_code, self.title_problems)
+        return skip_title(self.page, line_looks_like_code, self.title_problems)
 
     # Numbered listings.
 
@@ -219,7 +219,7 @@ class Evidence:
         problems = Problems()
         try:
             statements = parse_source(self.body.lines_with_remarks, problems)
-            return build(statements, self.name, self.model, problems), problems
+            return build_program(statements, self.name, self.model, problems), problems
         except SourceError:
             return Program(), problems
 

@@ -7,15 +7,15 @@ it is built with the logical OR.
 
 from collections.abc import Iterator
 
-from ..asm.keys import as_shown, parse_keys, spell
+from ..asm.keys import localize_keys, parse_keys, spell_keys
 from ..asm.numbers import typed_text
-from ..asm.program import Program, instructions
-from ..asm.spelling import keys_of
-from ..digits import exact, value
+from ..asm.program import Program, decode_instructions
+from ..asm.spelling import keys_for_opcode
+from ..digits import format_exact, to_decimal
 from ..errors import CalcError
 from ..language import tr
 from ..machine.keyboard import KEY_GTO, KEY_SST, KEY_STO, press
-from ..machine.models import ADDRESS
+from ..machine.models import ADDRESS_AT
 from ..machine.number import NEGATIVE, exponent_of, nibbles_of
 from ..machine.opcodes import LASTX
 from ..machine.state import State
@@ -35,10 +35,10 @@ def to_keys(program: Program) -> str:
     lines = lines_to_enter_code(program.code, program.model.steps)
     for register, number in program.presets.items():
         keys = keys_for_number(number, program, register)
-        lines.append(f"{keys}   {spell([KEY_STO, register])}")
+        lines.append(f"{keys}   {spell_keys([KEY_STO, register])}")
     if program.presets:
         lines.append(CLEAR_STACK)
-    return "\n".join(map(as_shown, lines))
+    return "\n".join(map(localize_keys, lines))
 
 
 # The code.
@@ -50,7 +50,7 @@ def lines_to_enter_code(code: bytes, memory_size: int) -> list[str]:
     Bytes with no key are planted first, as GTO addresses. The rest is then keyed in from step 00,
     stepping over the planted bytes. Raise CalcError if a byte cannot be entered at all.
     """
-    if code and keys_of(code[0]) is None:
+    if code and keys_for_opcode(code[0]) is None:
         # The GTO that plants step 00 goes into the last step, which must then be overwritten.
         code = code.ljust(memory_size, b"\0")
     keys_by_step = keys_for_each_step(code)
@@ -60,7 +60,7 @@ def lines_to_enter_code(code: bytes, memory_size: int) -> list[str]:
         line_to_plant_byte(code[step], step, memory_size)
         for step in planting_order(keyless_steps, len(code), memory_size)
     ]
-    cells = [spell(keys or [KEY_SST]) for keys in keys_by_step]
+    cells = [spell_keys(keys or [KEY_SST]) for keys in keys_by_step]
     rows = [
         "   ".join(cells[start : start + STEPS_PER_LINE])
         for start in range(0, len(cells), STEPS_PER_LINE)
@@ -73,13 +73,15 @@ def keys_for_each_step(code: bytes) -> list[list[int] | None]:
 
     A jump's address is keyed as its two digits. The address 0F is keyed as the instruction LASTX.
     """
-    address_steps = {step + 1 for step, _, address in instructions(code) if address is not None}
+    address_steps = {
+        step + 1 for step, _, address in decode_instructions(code) if address is not None
+    }
     keys_by_step: list[list[int] | None] = []
     for step, byte in enumerate(code):
         if step in address_steps and byte != LASTX:
             keys_by_step.append(digit_keys(byte))
         else:
-            keys_by_step.append(keys_of(byte))
+            keys_by_step.append(keys_for_opcode(byte))
     return keys_by_step
 
 
@@ -99,7 +101,7 @@ def check_can_be_entered(code: bytes, keyless_steps: list[int], memory_size: int
         bad_steps = keyless_steps
     if bad_steps:
         bad_bytes = ", ".join(
-            tr("{byte:02X} at step {address:02X}", byte=code[step], address=ADDRESS[step])
+            tr("{byte:02X} at step {address:02X}", byte=code[step], address=ADDRESS_AT[step])
             for step in bad_steps
         )
         raise CalcError(tr("no keys can enter the byte {bytes}", bytes=bad_bytes))
@@ -117,9 +119,9 @@ def planting_order(keyless_steps: list[int], code_length: int, memory_size: int)
 
 def line_to_plant_byte(byte: int, step: int, memory_size: int) -> str:
     """Return keys that leave `byte` at `step`, as the address of a GTO keyed in the step before."""
-    previous_address = ADDRESS[(step - 1) % memory_size]
-    go_to_previous_step = spell([KEY_GTO, *digit_keys(previous_address)])
-    jump_with_byte = spell([KEY_GTO, *digit_keys(byte)])
+    previous_address = ADDRESS_AT[(step - 1) % memory_size]
+    go_to_previous_step = spell_keys([KEY_GTO, *digit_keys(previous_address)])
+    jump_with_byte = spell_keys([KEY_GTO, *digit_keys(byte)])
     return f"{go_to_previous_step} {ENTER_PROGRAM_MODE} {jump_with_byte} {LEAVE_PROGRAM_MODE}"
 
 
@@ -138,8 +140,8 @@ def keys_for_number(number: int, program: Program, register: int) -> str:
         for key in keys:
             press(m, key)
         if m.x == number and not m.error:
-            return spell(keys)
-    values = {"number": exact(number), "register": register}
+            return spell_keys(keys)
+    values = {"number": format_exact(number), "register": register}
     raise CalcError(tr("no keys can make {number}, the preset of R{register:X}", **values))
 
 
@@ -149,7 +151,7 @@ def candidate_key_lines(number: int) -> Iterator[str]:
     A decimal number is simply typed, if its exponent can be. A number with the digits A-F is
     built by OR: either whole, with a leading 8, or as the fraction that follows that 8.
     """
-    decimal = value(number)
+    decimal = to_decimal(number)
     if decimal is not None:
         if abs(decimal.adjusted()) <= MAX_TYPED_EXPONENT:
             yield typed_text(decimal)

@@ -31,7 +31,7 @@ def read_listing(table: Table, model: Model, problems: Problems) -> list[Item]:
         wide_items, wide_problems = try_reading_table(split_table(table.page, WIDE_SPACES), model)
         if wide_items and len(wide_problems.errors) < len(table_problems.errors) / 2:
             items, table_problems = wide_items, wide_problems
-    problems.adopt(table_problems)
+    problems.extend(table_problems)
     return items
 
 

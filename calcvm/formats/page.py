@@ -9,10 +9,10 @@ from collections.abc import Callable
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from ..asm.keywords import Cell, cells_of, words_in
-from ..asm.numbers import number_from
+from ..asm.keywords import Cell, group_into_cells, split_into_words
+from ..asm.numbers import to_machine_number
 from ..asm.program import SetupAction
-from ..asm.semicolons import OTHER_REMARK, REMARK, could_be_cells, is_sentence
+from ..asm.semicolons import NON_SEMICOLON_REMARK, REMARK, could_be_cells, is_sentence
 from ..asm.spelling import OPCODES, REGISTER_NAMES, fold, needs_register, number_opcodes
 from ..asm.tree import Span
 from ..errors import CalcError, Problems, quoted
@@ -54,7 +54,7 @@ class Page(NamedTuple):
     semicolon_separates: bool  # `;` stands between cells, instead of starting a remark
 
     @classmethod
-    def of(cls, lines: list[Span]) -> "Page":
+    def from_lines(cls, lines: list[Span]) -> "Page":
         """Build a page from raw lines: strip the markup, decide what `;` means, cut the remarks."""
         plain_lines = [without_markup(line) for line in lines]
         votes = sum(semicolon_vote(line.text) for line in plain_lines[:MAX_SAMPLED_LINES])
@@ -103,7 +103,7 @@ def semicolon_vote(text: str) -> int:
     `00;П1` and `П1; Fx²; С/П` give 1, and `П1 ; keep it` gives -1. A line that shows neither, or
     has no code before a `;`, gives 0.
     """
-    sample = OTHER_REMARK.split(text[:MAX_SAMPLED_CHARACTERS], maxsplit=1)[0]
+    sample = NON_SEMICOLON_REMARK.split(text[:MAX_SAMPLED_CHARACTERS], maxsplit=1)[0]
     before, semicolon, after = sample.partition(";")
     if not semicolon or not before.strip():
         return 0
@@ -124,7 +124,7 @@ def length_before_remark(text: str, semicolon_separates: bool) -> int:
     A remark starts at `#`, `//` or `;`. If `;` separates cells, it starts a remark only at the
     start of the line, or between spaces before a sentence: `П1;С/П ; and that is all`.
     """
-    remark_pattern = OTHER_REMARK if semicolon_separates else REMARK
+    remark_pattern = NON_SEMICOLON_REMARK if semicolon_separates else REMARK
     remark = remark_pattern.search(text)
     code = text[: remark.start()] if remark else text
     if semicolon_separates:
@@ -171,7 +171,7 @@ def extract_presets(page: Page, problems: Problems) -> tuple[Page, list[SetupAct
             continue
         register = REGISTER_NAMES[fold(match["register"])]
         try:
-            number = number_from(match["number"].strip('"'))
+            number = to_machine_number(match["number"].strip('"'))
         except CalcError as error:
             problems.warn(line.place, tr("this line is skipped: {reason}", reason=error.message))
         else:
@@ -195,14 +195,14 @@ def skip_title(page: Page, is_content: Callable[[Span], bool], problems: Problem
     return page.restricted_to(page.lines[title_length:])
 
 
-def is_code(line: Span) -> bool:
+def line_looks_like_code(line: Span) -> bool:
     """Return whether the line looks like code, and not like a title such as `Lunar lander 2`.
 
     It is code if it starts with a label (`loop:`), an instruction or a number, if at least half
     of its cells are instructions, or if it is a single misspelt instruction.
     """
     words = find_spans(_WORD_OR_LONE_COMMA, line.part(0, MAX_TITLE_CHARACTERS))
-    cells = cells_of(word for word in words if word.text != "|")
+    cells = group_into_cells(word for word in words if word.text != "|")
     if not cells:
         return False
     first_text = cells[0].span.text
@@ -223,7 +223,7 @@ def can_start_code(cell: Cell) -> bool:
     """Return whether the cell is an instruction, an address, a number, or like `STO name`."""
     if cell.address is not None:
         return True
-    first_word = words_in(cell.span)[0].text
+    first_word = split_into_words(cell.span)[0].text
     return bool(number_opcodes(first_word)) or needs_register(first_word)
 
 

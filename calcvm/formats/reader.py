@@ -9,13 +9,13 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from ..asm.assembler import build
+from ..asm.assembler import build_program
 from ..asm.fit import check_instructions, check_length
-from ..asm.parser import lines_of, parse_source
+from ..asm.parser import parse_source, split_into_lines
 from ..asm.program import Program, SetupAction, model_named
 from ..asm.tree import Item, Span, lay_out
 from ..errors import CalcError, Diagnostic, Problems, SourceError, did_you_mean
-from ..files import bundled, check_size, read_file
+from ..files import bundled_programs, check_size, read_file
 from ..language import phrase, tr
 from ..machine.models import MK61, Model
 from .about import extract_about
@@ -51,24 +51,24 @@ def read_program(
     `model` is a name such as "b3-34". `layout` is one of LAYOUTS, and by default is detected.
     Raise CalcError if the file cannot be read or has errors.
     """
-    text, name = text_and_name(source)
+    text, name = read_text_and_name(source)
     chosen_model = None if model is None else model_named(model)
     return read_text(text, name, chosen_model, layout)
 
 
-def text_and_name(source: str | os.PathLike[str]) -> tuple[str, str]:
+def read_text_and_name(source: str | os.PathLike[str]) -> tuple[str, str]:
     """Read a file, a bundled program or standard input ("-"); return its text and its name.
 
     The name is the path, or "<stdin>". A file wins over a bundled program of the same name. Raise
     CalcError, with a suggestion, if there is neither.
     """
     path = os.fspath(source)
-    if not os.path.isfile(path) and path in bundled():
-        path = str(bundled()[path])
+    if not os.path.isfile(path) and path in bundled_programs():
+        path = str(bundled_programs()[path])
     elif path != "-" and not os.path.lexists(path):
-        list_of_names = tr("the bundled programs are {names}", names=", ".join(bundled()))
+        list_of_names = tr("the bundled programs are {names}", names=", ".join(bundled_programs()))
         message = tr("{path}: no such file or bundled program", path=path or "''")
-        raise CalcError(message, did_you_mean(path, bundled(), list_of_names))
+        raise CalcError(message, did_you_mean(path, bundled_programs(), list_of_names))
     name = "<stdin>" if path == "-" else path
     return read_file(path), name
 
@@ -92,7 +92,7 @@ def read_text(
         if not any_length:
             check_length(program, problems)
     refuse_if_mostly_errors(program, problems.errors)
-    problems.check()
+    problems.raise_if_errors()
     if not program.code and not program.tests:
         raise CalcError(tr("{name} is empty: it holds no program", name=name))
     return program
@@ -126,7 +126,7 @@ def read_despite_errors(
     if looks_like_saved_session(text):
         program = read_saved_program(text, name)
         return replace(program, model=model or program.model)
-    lines = lines_of(text, name)
+    lines = split_into_lines(text, name)
     setup_lines, main_lines = split_at_main_heading(lines)
     program = read_section(Evidence(main_lines, name, model), layout, problems)
     if setup_lines:
@@ -169,17 +169,19 @@ def read_section(evidence: Evidence, requested_layout: str | None, problems: Pro
     else:
         layout = requested_layout
     if evidence.has_mkl_directives:
-        return build(parse_mkl(evidence.lines, problems), evidence.name, evidence.model, problems)
+        return build_program(
+            parse_mkl(evidence.lines, problems), evidence.name, evidence.model, problems
+        )
     # Declared source is assembled as it stands, with no search for a title, markup or presets.
     is_declared_source = layout == "source" and (requested_layout or evidence.has_calc_directives)
     if is_declared_source:
         statements = parse_source(evidence.lines, problems)
-        return build(statements, evidence.name, evidence.model, problems)
+        return build_program(statements, evidence.name, evidence.model, problems)
     if layout == "m61":
         return read_as_script(evidence, problems)
     program = PAGE_READERS[layout](evidence, problems)
     program.setup += evidence.presets
-    problems.adopt(evidence.preset_problems)
+    problems.extend(evidence.preset_problems)
     return program
 
 
@@ -223,8 +225,8 @@ def read_as_source(evidence: Evidence, problems: Problems) -> Program:
     text really is source, where `;` always starts a remark.
     """
     program, source_problems = evidence.as_source
-    problems.adopt(source_problems)
-    problems.adopt(evidence.title_problems)
+    problems.extend(source_problems)
+    problems.extend(evidence.title_problems)
     if not evidence.is_calc_file and not program.labels:
         warn_of_code_in_remarks(evidence.page, problems)
     return program
@@ -234,7 +236,7 @@ def read_as_hex_dump(evidence: Evidence, problems: Problems) -> Program:
     """Return the text's body read as bytes; warn of a title and of remarks that may be code."""
     program = program_from_items(read_hex_dump(evidence.body.lines, problems))
     set_model_and_check(program, evidence, problems)
-    problems.adopt(evidence.title_problems)
+    problems.extend(evidence.title_problems)
     warn_of_code_in_remarks(evidence.page, problems)
     return program
 
@@ -246,12 +248,12 @@ def read_as_cells(evidence: Evidence, problems: Problems) -> Program:
     """
     warn_of_empty_cells(evidence.separated_cells, problems)
     cells = [strip_comma_after_digit(cell) for cell in evidence.separated_cells]
-    program = build(parse_source(cells, problems), evidence.name, evidence.model, problems)
+    program = build_program(parse_source(cells, problems), evidence.name, evidence.model, problems)
     # The cells are not lines of a source file that a tool could edit.
     program.statements = []
     program.lines = []
     program.items = []
-    problems.adopt(evidence.title_problems)
+    problems.extend(evidence.title_problems)
     warn_of_code_in_remarks(evidence.page, problems)
     return program
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
-from ..asm.keywords import Cell, cells_of
-from ..asm.spelling import address_of, hex_byte
+from ..asm.keywords import Cell, group_into_cells
+from ..asm.spelling import hex_byte, parse_address_byte
 from ..asm.tree import Span
-from ..machine.models import POSITION
+from ..machine.models import POSITION_OF
 from .page import Page, find_spans
 
 # A separator is `|`, `;`, `,`, a tab, or one of these two.
@@ -48,7 +48,7 @@ class Numbering(IntEnum):
     NONE = 0
     POSSIBLE = 1  # a few numbers that happen to count up
     LIKELY = 2  # they count up as steps do
-    PLAIN = 3  # they are written as only steps are, such as 00 and 01
+    CERTAIN = 3  # they are written as only steps are, such as 00 and 01
 
 
 class Record(NamedTuple):
@@ -61,8 +61,8 @@ class Record(NamedTuple):
     @property
     def step(self) -> int:
         """The step number as an integer: `07` is 7, and `A4` is 104."""
-        address = address_of(self.number.text)
-        return int(self.number.text) if address is None else POSITION[address]
+        address = parse_address_byte(self.number.text)
+        return int(self.number.text) if address is None else POSITION_OF[address]
 
     @property
     def cells(self) -> list[Cell]:
@@ -273,7 +273,7 @@ def _split_cells_cached(fields: tuple[Span, ...]) -> list[Cell]:
             clauses.append([])
         else:
             clauses[-1].append(without_opcode_brackets(word))
-    return [cell for clause in clauses for cell in cells_of(clause)]
+    return [cell for clause in clauses for cell in group_into_cells(clause)]
 
 
 def without_opcode_brackets(word: Span) -> Span:

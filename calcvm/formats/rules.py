@@ -96,16 +96,16 @@ RULES = [
                lambda text: not text.assembles or text.page.semicolon_separates,
                "listing", "00.П1 01.С/П"),
     LayoutRule("lone digits in a .calc file",
-               lambda text: text.is_calc_file and text.numbering < Numbering.PLAIN
+               lambda text: text.is_calc_file and text.numbering < Numbering.CERTAIN
                and not text.code_starts_with("[0-9]{2}"),
                "source", "0 STO 1\n1 STO 2", sample_suffix=".calc"),
     LayoutRule("a few numbers that count up, or unpadded ones in a .calc file",
                lambda text: not text.is_numbered
-               or (text.is_calc_file and text.numbering < Numbering.PLAIN),
+               or (text.is_calc_file and text.numbering < Numbering.CERTAIN),
                "source", "5 +\n6 *", alternative="listing"),
     LayoutRule("padded steps, or steps with a colon",
                lambda text: not text.is_calc_file
-               and (text.numbering is Numbering.PLAIN or text.code_starts_with(r"\w+:")),
+               and (text.numbering is Numbering.CERTAIN or text.code_starts_with(r"\w+:")),
                "listing", "00 П1\n01 С/П"),
     LayoutRule("other numbers that count up",
                lambda text: True,

@@ -7,10 +7,10 @@ from ..asm.disassembler import disassemble
 from ..asm.fit import check_length
 from ..asm.program import Program
 from ..asm.traps import HOLE
-from ..asm.tree import placed
+from ..asm.tree import with_steps
 from ..errors import Diagnostic, Problems, SourceError
 from ..language import tr
-from ..machine.models import ADDRESS, DRAFT, Model
+from ..machine.models import ADDRESS_AT, DRAFT, Model
 from ..machine.opcodes import NOP
 from .reader import read_despite_errors, read_text
 from .writers import directive_lines, format_source_line, to_source
@@ -68,9 +68,9 @@ def code_lines_with_holes(program: Program, holes: dict[int, Diagnostic]) -> lis
     """
     labels = labels_for_jump_targets(program.code, holes)
     lines = []
-    for step, item in placed(disassemble(program.code, labels, program.registers, apart=holes)):
+    for step, item in with_steps(disassemble(program.code, labels, program.registers, apart=holes)):
         byte = program.code[step]
-        address = f"{ADDRESS[step]:02X}"
+        address = f"{ADDRESS_AT[step]:02X}"
         if step in holes:
             text = f".byte {byte or NOP:02X}"
             remark = f"{address} ; {hole_remark(holes[step])}"
@@ -88,4 +88,4 @@ def labels_for_jump_targets(code: bytes, holes: dict[int, Diagnostic]) -> dict[s
     """Return a label for each instruction that a direct jump goes to, like {"at07": 7}."""
     items = disassemble(code, {}, {}, apart=holes)
     targets = {item.target for item in items}
-    return {f"at{step:02}": step for step, _ in placed(items) if ADDRESS[step] in targets}
+    return {f"at{step:02}": step for step, _ in with_steps(items) if ADDRESS_AT[step] in targets}

@@ -10,14 +10,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from ..asm.program import Program, SetupAction, angle_index, instructions, model_named
-from ..digits import from_exact
+from ..asm.program import Program, SetupAction, angle_index, decode_instructions, model_named
+from ..digits import parse_exact
 from ..errors import CalcError, Place
 from ..language import tr
 from ..machine.opcodes import TAKES_ADDRESS
 
-FORMAT = "calcvm session"
-VERSION = 3
+SESSION_FORMAT = "calcvm session"
+SESSION_VERSION = 3
 
 
 def checksum(data: dict[str, Any]) -> str:
@@ -30,11 +30,11 @@ def checksum(data: dict[str, Any]) -> str:
 
 def looks_like_saved_session(text: str) -> bool:
     """Return whether the text starts like a JSON object and contains `"calcvm session"`."""
-    return text.lstrip().startswith("{") and f'"{FORMAT}"' in text
+    return text.lstrip().startswith("{") and f'"{SESSION_FORMAT}"' in text
 
 
 @contextmanager
-def damage_in(path: object) -> Iterator[None]:
+def reporting_damage(path: object) -> Iterator[None]:
     """Turn the exceptions that malformed data causes in the block into "`path` is damaged".
 
     The CalcError that is raised names the line, if the JSON parser gave one.
@@ -48,16 +48,16 @@ def damage_in(path: object) -> Iterator[None]:
         raise CalcError(message, hint) from None
 
 
-def unwrapped(text: str, path: object) -> dict[str, Any]:
+def parse_session_json(text: str, path: object) -> dict[str, Any]:
     """Parse a saved session's JSON, and return its fields without the checksum.
 
     Raise CalcError if it is no session, is from a newer calcvm, or fails its checksum.
     """
-    with damage_in(path):
+    with reporting_damage(path):
         data = json.loads(text)
-    if not isinstance(data, dict) or data.get("format") != FORMAT:
+    if not isinstance(data, dict) or data.get("format") != SESSION_FORMAT:
         raise CalcError(tr("{path} is not a saved session", path=path))
-    if isinstance(data.get("version"), int) and data["version"] > VERSION:
+    if isinstance(data.get("version"), int) and data["version"] > SESSION_VERSION:
         raise CalcError(tr("{path} is from a newer calcvm", path=path), tr("upgrade to open it"))
     saved_checksum = data.pop("checksum", None)
     if saved_checksum != checksum(data):
@@ -67,13 +67,13 @@ def unwrapped(text: str, path: object) -> dict[str, Any]:
 
 def read_saved_program(text: str, name: str) -> Program:
     """Return the program in a saved session's memory, named `name`; raise CalcError if damaged."""
-    session = unwrapped(text, name)
-    with damage_in(name):
+    session = parse_session_json(text, name)
+    with reporting_damage(name):
         calculator = session.get("calculator", session)  # early files keep its fields at the top
-        return replace(program_in(calculator, name), name=name)
+        return replace(program_from_saved_calculator(calculator, name), name=name)
 
 
-def program_in(calculator: dict[str, Any], name: str) -> Program:
+def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Program:
     """Return the program in a saved calculator's memory, with its registers and angle as set-up.
 
     If memory still holds the program that was loaded, that program's labels and names are kept.
@@ -99,14 +99,15 @@ def without_unused_steps(memory: bytes) -> bytes:
     """Return memory without its trailing zeros, except one that is the address of a last jump."""
     code = memory.rstrip(b"\0")
     lacks_last_address = any(
-        TAKES_ADDRESS[opcode] and address is None for _, opcode, address in instructions(code)
+        TAKES_ADDRESS[opcode] and address is None
+        for _, opcode, address in decode_instructions(code)
     )
     return memory[: len(code) + 1] if lacks_last_address else code
 
 
 def setup_from_saved_machine(machine: dict[str, Any], place: Place) -> list[SetupAction]:
     """Return actions that restore the angle unit, unless it is radians, and non-zero registers."""
-    register_values = [from_exact(text) for text in machine["registers"]]
+    register_values = [parse_exact(text) for text in machine["registers"]]
     setup = []
     if machine["angle"] != angle_index("rad"):
         setup.append(SetupAction("angle", place, machine["angle"]))

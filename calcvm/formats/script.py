@@ -10,9 +10,9 @@ before the closing `run` is its set-up:
 
 import re
 
-from ..asm.numbers import number_from
+from ..asm.numbers import to_machine_number
 from ..asm.program import ANGLES, Program, SetupAction
-from ..asm.registers import STACK
+from ..asm.registers import STACK_REGISTERS
 from ..asm.spelling import REGISTER_NAMES, fold, hex_byte
 from ..asm.tree import Span
 from ..errors import CalcError, Place, Problems, did_you_mean, quoted, write_it_like
@@ -201,7 +201,7 @@ def parse_command(command: str, arguments: list[str], place: Place) -> SetupActi
     if command == "run" and not arguments:
         action = SetupAction("run", place)
     elif register is not None and len(arguments) == 1:
-        action = SetupAction("set", place, register, number=number_from(arguments[0]))
+        action = SetupAction("set", place, register, number=to_machine_number(arguments[0]))
     elif command in ARGUMENT_PARSERS:
         action = ARGUMENT_PARSERS[command](arguments, place)
     if action is None and not is_firmware_command(command):
@@ -255,9 +255,11 @@ def parse_poke(arguments: list[str], place: Place) -> SetupAction | None:
     if len(arguments) != 2:
         return None
     register_name = arguments[0].upper()
-    if register_name not in STACK:
+    if register_name not in STACK_REGISTERS:
         return None
-    return SetupAction("poke", place, STACK.index(register_name), number=number_from(arguments[1]))
+    return SetupAction(
+        "poke", place, STACK_REGISTERS.index(register_name), number=to_machine_number(arguments[1])
+    )
 
 
 ARGUMENT_PARSERS = {"hin": parse_hin, "cmd": parse_cmd, "kbd": parse_kbd, "poke": parse_poke}

@@ -2,7 +2,7 @@
 
 import re
 
-from ..asm.keywords import cells_of
+from ..asm.keywords import group_into_cells
 from ..asm.semicolons import is_sentence
 from ..asm.tree import Span
 from ..errors import Problems
@@ -137,5 +137,5 @@ def could_be_code(line: Span, is_adjacent: bool) -> bool:
     may_be_number = len(first_word) <= MAX_DAMAGED_WORD_LENGTH and re.search("[0-9]", first_word)
     if is_adjacent and may_be_number:
         return True
-    cells = cells_of(words)
+    cells = group_into_cells(words)
     return sum(map(is_code_cell, cells)) >= len(cells) / 2

@@ -7,7 +7,7 @@ and rows whose step number is in a later column (`П1,00`).
 import re
 from itertools import pairwise
 
-from ..asm.keywords import Cell, cells_of
+from ..asm.keywords import Cell, group_into_cells
 from ..asm.spelling import hex_byte, number_opcodes
 from ..asm.tree import Span
 from ..errors import Problems
@@ -126,7 +126,9 @@ def table_from_keys_and_opcodes(page: Page) -> Table | None:
 
 def is_key_and_opcode(line: Span) -> bool:
     """Return whether the line is just an instruction and its opcode: `41 П1` or `П1;41`."""
-    cells = cells_of(find_spans(_BETWEEN_SEPARATORS, line.part(0, MAX_KEY_AND_OPCODE_LENGTH)))
+    cells = group_into_cells(
+        find_spans(_BETWEEN_SEPARATORS, line.part(0, MAX_KEY_AND_OPCODE_LENGTH))
+    )
     if len(cells) != 2:
         return False
     left, right = cells

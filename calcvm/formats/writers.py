@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from ..asm.disassembler import disassemble
 from ..asm.keys import parse_keys
-from ..asm.program import ANGLES, Program, SetupAction, instructions
-from ..asm.registers import STACK
-from ..asm.spelling import address_of, is_keyword, name_of
-from ..asm.tree import Item, placed
-from ..digits import exact, short, value
+from ..asm.program import ANGLES, Program, SetupAction, decode_instructions
+from ..asm.registers import STACK_REGISTERS
+from ..asm.spelling import is_keyword, name_of_opcode, parse_address_byte
+from ..asm.tree import Item, with_steps
+from ..digits import format_exact, format_short, to_decimal
 from ..language import tr
 from ..machine.keyboard import KEY_F, KEY_K, opcode_for
-from ..machine.models import ADDRESS, MK61
+from ..machine.models import ADDRESS_AT, MK61
 from ..machine.number import HEX, normalised
 from ..machine.opcodes import ACOS, ASIN, ATAN, COS, DIGIT_CODES, SIN, STO, TAN
 from .addresses import AddressUses, find_address_uses
@@ -38,12 +38,12 @@ def to_table(program: Program) -> str:
     """Return the presets, and then a table with each step's address, opcode and Russian legend."""
     lines = [f"R{index:X}= {format_preset(number)}" for index, number in program.presets.items()]
     lines += [" Шаг | Код | Команда", "-----+-----+---------"]
-    for step, item in placed(disassemble(program.code, {}, {}, legend=True)):
+    for step, item in with_steps(disassemble(program.code, {}, {}, legend=True)):
         opcode = item.code[0]
-        legend = name_of(opcode, legend=True) or f"{opcode:02X}"
-        lines.append(f"  {ADDRESS[step]:02X} |  {opcode:02X} | {legend}")
+        legend = name_of_opcode(opcode, legend=True) or f"{opcode:02X}"
+        lines.append(f"  {ADDRESS_AT[step]:02X} |  {opcode:02X} | {legend}")
         if item.target is not None:  # a jump's address has a row of its own
-            lines.append(f"  {ADDRESS[step + 1]:02X} |  {item.target:02X} | {item.target:02X}")
+            lines.append(f"  {ADDRESS_AT[step + 1]:02X} |  {item.target:02X} | {item.target:02X}")
     return "\n".join(lines)
 
 
@@ -54,8 +54,8 @@ def format_preset(number: int) -> str:
     """
     has_hex_digits = number & HEX
     if has_hex_digits or normalised(number) != number:
-        return f'"{exact(number)}"'
-    return short(number)
+        return f'"{format_exact(number)}"'
+    return format_short(number)
 
 
 # Source.
@@ -86,7 +86,7 @@ def to_source(program: Program) -> str:
     lines = directive_lines(program, preset_labels)
     for line in join_digits(items, line_starts={*pinned_steps, *typed_labels}):
         text = typed_labels.get(line.step, line.text)
-        remark = f"{ADDRESS[line.step]:02X}"
+        remark = f"{ADDRESS_AT[line.step]:02X}"
         if line.step in program.free_steps:
             remark += " ; allow array"
         lines += at_directive_if_pinned(line.step, pinned_steps)
@@ -126,7 +126,7 @@ def choose_labels(program: Program, addresses: AddressUses) -> dict[int, str]:
 
     A step keeps its own label where that is safe. Otherwise it gets one like `start` or `at07`.
     """
-    decoded = list(instructions(program.code))
+    decoded = list(decode_instructions(program.code))
     direct_addresses = {address for _, _, address in decoded}
     indirect_targets = {*addresses.presets.values(), *addresses.typed.values()}
     original_labels = reusable_labels(program)
@@ -134,7 +134,7 @@ def choose_labels(program: Program, addresses: AddressUses) -> dict[int, str]:
     for step, _, _ in decoded:
         if step in original_labels:
             labels[step] = original_labels[step]
-        elif step == 0 or step in indirect_targets or ADDRESS[step] in direct_addresses:
+        elif step == 0 or step in indirect_targets or ADDRESS_AT[step] in direct_addresses:
             labels[step] = invent_label(step, program)
     return labels
 
@@ -148,7 +148,7 @@ def reusable_labels(program: Program) -> dict[int, str]:
     labels = {
         step: name
         for name, step in program.labels.items()
-        if address_of(name) is None and not is_keyword(name)
+        if parse_address_byte(name) is None and not is_keyword(name)
     }
     # `verify` looks for `random` by that name.
     required_names = {program.seed_label, "random", *program.kept_labels}
@@ -187,7 +187,7 @@ def join_digits(items: list[Item], line_starts: set[int]) -> list[CodeLine]:
     A digit that has a label, or whose step is in `line_starts`, starts a new line.
     """
     lines: list[CodeLine] = []
-    for step, item in placed(items):
+    for step, item in with_steps(items):
         follows_digits = bool(lines) and lines[-1].text.isdigit()
         needs_own_line = bool(item.labels) or step in line_starts
         if item.op in DIGIT_CODES and follows_digits and not needs_own_line:
@@ -202,9 +202,9 @@ def at_directive_if_pinned(step: int, pinned_steps: set[int]) -> list[str]:
 
     Otherwise return an empty list.
     """
-    if step not in pinned_steps or step >= len(ADDRESS):
+    if step not in pinned_steps or step >= len(ADDRESS_AT):
         return []
-    directive = f".at {ADDRESS[step]:02X}"
+    directive = f".at {ADDRESS_AT[step]:02X}"
     remark = tr("a jump counts on an address that is no label, so the steps above must not move")
     return [f"{directive:30} ; {remark}"]
 
@@ -250,7 +250,7 @@ def uses_trigonometry(program: Program) -> bool:
     return bool(opcodes & TRIGONOMETRIC_OPCODES)
 
 
-def board_note(program: Program) -> str:
+def angle_key_warning(program: Program) -> str:
     """Return a warning that a script's angle keys differ by board, or "" without trigonometry."""
     if not uses_trigonometry(program):
         return ""
@@ -272,7 +272,7 @@ def script_commands(action: SetupAction, program: Program) -> list[str]:
         case "write":
             return hin_commands(action.target, action.data)
         case "poke":
-            return [f"poke {STACK[action.target]} {short(action.number)}"]
+            return [f"poke {STACK_REGISTERS[action.target]} {format_short(action.number)}"]
         case "set":
             return preset_commands(action.target, action.number, program)
         case "angle":
@@ -289,8 +289,8 @@ def preset_commands(register: int, number: int, program: Program) -> list[str]:
     The replica reads only decimal numbers. Any other is keyed in and stored by `cmd` lines, which
     then clear the stack.
     """
-    if value(number) is not None:
-        return [f"R{register:X}= {short(number)}"]
+    if to_decimal(number) is not None:
+        return [f"R{register:X}= {format_short(number)}"]
     keys = keys_for_number(number, program, register)
     opcodes = [*opcodes_for_keys(keys), STO + register, *opcodes_for_keys(CLEAR_STACK)]
     return [f"cmd {opcode:02X}" for opcode in opcodes]

@@ -14,7 +14,7 @@ WHITE = ("class:pin.white", "○")
 NO_PIN = ("class:pin.none", "·")
 PIN_GAP = ("class:pin", " ")
 
-USUAL_ROWS = 12  # of the board, that are shown at once
+VISIBLE_ROWS = 12  # of the board, that are shown at once
 COUNT_WORDS = (
     phrase("no"),
     phrase("one"),
@@ -26,12 +26,12 @@ COUNT_WORDS = (
 )
 
 
-def pegs(code: str) -> Line:
+def draw_pegs(code: str) -> Line:
     """Return a styled piece for each digit of the code, in that digit's colour."""
     return [(f"class:peg.{digit}", f" {digit} ") for digit in code]
 
 
-def pins(answer: Answer, holes: int) -> Line:
+def draw_pins(answer: Answer, holes: int) -> Line:
     """Return a styled piece for each of the holes: black pins, white pins, then empty holes."""
     empty_holes = holes - answer.blacks - answer.whites
     return [BLACK] * answer.blacks + [WHITE] * answer.whites + [NO_PIN] * empty_holes
@@ -39,8 +39,8 @@ def pins(answer: Answer, holes: int) -> Line:
 
 def draw_pegs_and_pins(number: int, row: Row) -> Line:
     """Return the start of a board's line: the row's number, its pegs and its pins."""
-    line = [("", f"{number:3}  "), *pegs(row.guess), ("", "  "), PIN_GAP]
-    for pin in pins(row.answer, holes=len(row.guess)):
+    line = [("", f"{number:3}  "), *draw_pegs(row.guess), ("", "  "), PIN_GAP]
+    for pin in draw_pins(row.answer, holes=len(row.guess)):
         line += [pin, PIN_GAP]
     return line
 
@@ -67,7 +67,7 @@ def draw_white_legend() -> Line:
     return [WHITE, ("", " " + tr("white: right digit, wrong place."))]
 
 
-def in_full(answer: Answer) -> str:
+def describe_answer(answer: Answer) -> str:
     """Return the answer in figures and then in words, such as "0.1: no black, one white"."""
     return tr(
         "{answer}: {blacks} black, {whites} white",

@@ -37,7 +37,7 @@ def token_for(name: str, code: str) -> str:
     return base64.b32encode(payload + checksum(payload)).decode().lower()
 
 
-def token_in(line: str) -> str:
+def find_token(line: str) -> str:
     """Return the challenge token in a line that a player pasted, or "" if there is none.
 
     After `--challenge`, any word is returned unchecked. Otherwise the whole line must be a valid

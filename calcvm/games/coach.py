@@ -45,7 +45,7 @@ class GuessReview(NamedTuple):
 # The rules.
 
 
-def rules(round: Round) -> list[Line | str]:
+def explain_rules(round: Round) -> list[Line | str]:
     """Return paragraphs and board lines that explain the round's game, with a worked example."""
     secret, guess = example_secret_and_guess(round.game)
     answer = score(secret, guess)
@@ -119,7 +119,7 @@ def hint(round: Round) -> list[str]:
     return [suggestion, tr("This was not the full search.")]
 
 
-def left(round: Round) -> list[str]:
+def describe_possible_codes(round: Round) -> list[str]:
     """Return lines that count the codes still possible, and list them if they are few."""
     from ..logika.codes import codes_of
 
@@ -131,7 +131,7 @@ def left(round: Round) -> list[str]:
     return lines
 
 
-def nudge(round: Round) -> list[str]:
+def give_nudge(round: Round) -> list[str]:
     """Return a line with one fact about the secret, or a line saying that none is known.
 
     The nudge is counted in `round.nudges`, so that asking again gives the next fact.
@@ -178,7 +178,7 @@ def must_repeat_a_colour(round: Round) -> bool:
     from ..logika.codes import codes_of
 
     codes = codes_of(round.game)
-    repeat_counts = codes.repeated[codes.possible_secrets(round.history)]
+    repeat_counts = codes.repeat_counts[codes.possible_secrets(round.history)]
     return bool(repeat_counts.min() > 0)
 
 
@@ -223,7 +223,7 @@ def warning_for_last_guess(round: Round) -> str:
     )
 
 
-def slips(round: Round, code: str) -> list[str]:
+def describe_wrong_answers(round: Round, code: str) -> list[str]:
     """Return a line for each row that was answered wrongly for the secret `code`, with its fix.
 
     If there is none, return one line saying that every answer is right.

@@ -4,11 +4,11 @@ An answer that no code fits goes on the board, where it can be corrected, but ne
 """
 
 from ..calculator import NO_STOP
-from ..digits import short
+from ..digits import format_short
 from ..language import phrase, tr
 from ..logika.rules import Answer
 from .driver import HOW_TO_ANSWER, THINK_OF_A_CODE, Event
-from .protocol import BREAKER_KEYS, DisplayValue, answer_keys, shown_text
+from .protocol import BREAKER_KEYS, DisplayValue, answer_keys, format_display_value
 from .record import Row
 from .twin import CalculatorDriver
 
@@ -31,19 +31,19 @@ class CodebreakerDriver(CalculatorDriver):
         if not self.is_valid_guess(value):
             raise self.program_error(value)
         self.restore_from_twin()
-        self.think()
+        self.prepare_guess()
         self.events.append(Event.QUESTION)
         return BREAKER_KEYS
 
     def is_valid_guess(self, value: DisplayValue) -> bool:
         """Return whether a value on display is a valid code in this game."""
-        return not self.round.game.fault(shown_text(value))
+        return not self.round.game.fault(format_display_value(value))
 
     @property
     def move_count(self) -> int:
         """The number of answers given to the program: one a row, but for a conflicting last row."""
         row_count = len(self.round.rows)
-        return row_count - 1 if self.conflict() else row_count
+        return row_count - 1 if self.conflicting_rows() else row_count
 
     def keys_of_move(self, number: int) -> str:
         """Return the keys of the answer in row `number`, or for 0 those that start the program."""
@@ -51,9 +51,9 @@ class CodebreakerDriver(CalculatorDriver):
             return BREAKER_KEYS
         return answer_keys(self.round.rows[number - 1].answer)
 
-    def think(self) -> None:
+    def prepare_guess(self) -> None:
         """Copy the program's current guess from the twin's X into `round.guess`."""
-        self.round.guess = short(self.current_twin().calc.state.x)
+        self.round.guess = format_short(self.current_twin().calc.state.x)
 
     def submit_move(self, text: str) -> str:
         """Take a typed answer, prepare the calculator, and return the keys to press for it.
@@ -63,10 +63,10 @@ class CodebreakerDriver(CalculatorDriver):
         text is not an answer, or if the program fails on it.
         """
         answer = self.read_answer(text)
-        if self.conflict():
-            self.fix(len(self.round.rows), answer)
+        if self.conflicting_rows():
+            self.correct_answer(len(self.round.rows), answer)
             return ""
-        self.think()
+        self.prepare_guess()
         if not self.fits_earlier_rows(answer):
             self.add_row(self.round.guess, answer, time=self.calc.state.steps)
             return ""
@@ -79,13 +79,13 @@ class CodebreakerDriver(CalculatorDriver):
     def move_on_stack(self) -> str:
         """Return the answer on the stack (blacks in Y, whites in X) as "2.1", or "" if invalid."""
         m = self.calc.state
-        answer = self.round.game.answer(f"{short(m.y)} {short(m.x)}")
+        answer = self.round.game.answer(f"{format_short(m.y)} {format_short(m.x)}")
         return "" if answer is None else str(answer)
 
     def fits_earlier_rows(self, answer: Answer) -> bool:
         """Return whether some code fits all the rows so far, and this answer to `round.guess`."""
         history = [*self.round.history, (self.round.guess, answer)]
-        return not self.conflict(history)
+        return not self.conflicting_rows(history)
 
     def can_play(self, move: str) -> bool:
         """Return whether this answer fits the earlier rows, and the twin then shows a valid guess.
@@ -96,7 +96,7 @@ class CodebreakerDriver(CalculatorDriver):
         answer = game.answer(move)
         if answer is None:
             return False
-        self.think()
+        self.prepare_guess()
         if not self.fits_earlier_rows(answer):
             return False
         value = self.try_next_move(answer_keys(answer)).value
@@ -106,7 +106,7 @@ class CodebreakerDriver(CalculatorDriver):
 
     def explain_display_in_play(self) -> str:
         """Return a caption which says that the number on display is the calculator's guess."""
-        return tr("{value}: the calculator's guess", value=short(self.calc.state.x))
+        return tr("{value}: the calculator's guess", value=format_short(self.calc.state.x))
 
     def set_pending_move(self, move: str) -> None:
         """Store the answer that the calculator is working on in `round.pins`; "" clears it."""
@@ -120,15 +120,15 @@ class CodebreakerDriver(CalculatorDriver):
     def record_pending_move(self, value: DisplayValue) -> None:
         """Add a row with the current guess and the pending answer, and fetch the next guess."""
         self.add_row(self.round.guess, Answer(*self.round.pins), time=self.calc.state.steps)
-        self.think()
+        self.prepare_guess()
 
     def reopen_row(self, row: Row) -> None:
         """Go back to a removed row's guess, and make its answer pending again if it is playable."""
-        self.think()
+        self.prepare_guess()
         move = str(row.answer)
         self.set_pending_move(move if self.can_play(move) else "")
 
-    def fix(self, number: int, answer: Answer) -> None:
+    def correct_answer(self, number: int, answer: Answer) -> None:
         """Correct the answer in row `number` (from 1), and replay the round from its start.
 
         The program gets the known answers for as long as it repeats its guesses. The other rows go.
@@ -137,8 +137,12 @@ class CodebreakerDriver(CalculatorDriver):
         answers_by_guess = dict(round.history)
         answers_by_guess[round.rows[number - 1].guess] = answer
         round.rows = []
-        self.think()
-        while round.phase == "playing" and round.guess in answers_by_guess and not self.conflict():
+        self.prepare_guess()
+        while (
+            round.phase == "playing"
+            and round.guess in answers_by_guess
+            and not self.conflicting_rows()
+        ):
             self.add_row(round.guess, answers_by_guess.pop(round.guess))
-            self.think()
+            self.prepare_guess()
         self.restore_from_twin()

@@ -1,11 +1,11 @@
 """The drivers of rounds in which the calculator hides a code and scores the player's guesses."""
 
-from ..digits import short
+from ..digits import format_short
 from ..language import phrase, tr
 from ..logika.rules import History, score
-from .board import in_full
+from .board import describe_answer
 from .driver import Event
-from .protocol import GUESS_KEYS, SECRET_KEYS, DisplayValue, shown
+from .protocol import GUESS_KEYS, SECRET_KEYS, DisplayValue, press_and_read
 from .record import Row
 from .twin import CalculatorDriver
 
@@ -26,14 +26,14 @@ class CodemakerDriver(CalculatorDriver):
         if round.phase == "hiding":
             return ""
         value = self.current_twin().value
-        if not self.protocol.accepted(value):
+        if not self.protocol.has_accepted_secret(value):
             raise self.program_error(value)
         self.restore_from_twin()
         if round.seed:
             round.secret = self.discover_secret()
             return self.protocol.seed_keys(round.seed)
         masked_secret = "•" * round.game.pegs
-        return self.protocol.keys(SECRET_KEYS, masked_secret)
+        return self.protocol.fill_keys(SECRET_KEYS, masked_secret)
 
     def discover_secret(self) -> str:
         """Return the secret that the program drew, found by guessing on a spare calculator.
@@ -49,7 +49,7 @@ class CodemakerDriver(CalculatorDriver):
             is_possible = all(score(code, guess) == answer for guess, answer in history)
             if not is_possible:
                 continue
-            value = shown(calc, self.keys_for_guess(code))
+            value = press_and_read(calc, self.keys_for_guess(code))
             answer = self.protocol.read_answer(value)
             if answer == game.win:
                 return code
@@ -60,7 +60,7 @@ class CodemakerDriver(CalculatorDriver):
 
     def keys_for_guess(self, guess: str) -> str:
         """Return the keys that give the program this guess, such as "11223 RS"."""
-        return self.protocol.keys(GUESS_KEYS, guess)
+        return self.protocol.fill_keys(GUESS_KEYS, guess)
 
     def keys_of_move(self, number: int) -> str:
         """Return the keys of the guess in row `number`, or for 0 those of the seed or secret."""
@@ -69,7 +69,7 @@ class CodemakerDriver(CalculatorDriver):
             return self.keys_for_guess(round.rows[number - 1].guess)
         if round.seed:
             return self.protocol.seed_keys(round.seed)
-        return self.protocol.keys(SECRET_KEYS, round.secret)
+        return self.protocol.fill_keys(SECRET_KEYS, round.secret)
 
     def submit_move(self, text: str) -> str:
         """Check a typed guess on the twin, prepare the calculator, and return the keys to press.
@@ -91,19 +91,19 @@ class CodemakerDriver(CalculatorDriver):
     def move_on_stack(self) -> str:
         """Return the guess in X, with any leading zeros, or "" if X is not a valid code."""
         game = self.round.game
-        code = short(self.calc.state.x).zfill(game.pegs)
+        code = format_short(self.calc.state.x).zfill(game.pegs)
         return "" if game.fault(code) else code
 
     def invalid_move_on_stack(self) -> str:
         """Return the invalid guess in X, or "" if a trial run shows that the program refuses it."""
         trial = self.spare_calculator(copy_of=self.calc)
-        shown(trial, "RS")
-        return "" if trial.error else short(self.calc.state.x)
+        press_and_read(trial, "RS")
+        return "" if trial.error else format_short(self.calc.state.x)
 
     def before_run(self) -> None:
         """Remember X, to explain a refusal later, and make the guess in X pending as usual."""
         if self.round.phase == "playing" and self.is_at_rest:
-            self.last_input = short(self.calc.state.x)
+            self.last_input = format_short(self.calc.state.x)
         super().before_run()
 
     def why_refused(self) -> str:
@@ -116,7 +116,7 @@ class CodemakerDriver(CalculatorDriver):
     def explain_display_in_play(self) -> str:
         """Return the last answer in words or, before any guess, that the code is hidden."""
         rows = self.round.rows
-        return in_full(rows[-1].answer) if rows else tr("0: the code is hidden")
+        return describe_answer(rows[-1].answer) if rows else tr("0: the code is hidden")
 
     def set_pending_move(self, move: str) -> None:
         """Store the guess that the calculator is working on in the round; "" clears it."""

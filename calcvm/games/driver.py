@@ -9,9 +9,9 @@ from functools import lru_cache
 from ..calculator import Observer
 from ..errors import CalcError, quoted
 from ..language import phrase, tr
-from ..logika.rules import Answer, Game, History, answer_in
+from ..logika.rules import Answer, Game, History, parse_answer
 from .record import Round, Row
-from .words import code_in, find_unknown_colour, list_colours
+from .words import find_unknown_colour, list_colours, parse_code_digits
 
 THINK_OF_A_CODE = phrase("Think of a code: {pegs} digits, {first}-{last}, {repeats}.")
 HOW_TO_ANSWER = phrase("Type how many blacks and whites: 2.1 is two black pins and one white.")
@@ -49,7 +49,7 @@ class Driver(Observer):
     victory_phrase = phrase("You broke the code! Guesses: {count:|}.")
 
     trusts_answers = False  # True if they come from a calculator, so that none needs correcting
-    thinks_slowly = False  # True if preparing a guess should be done in the background
+    prepares_guess_slowly = False  # True if preparing a guess should be done in the background
 
     def __init__(self, round: Round) -> None:
         self.round = round
@@ -89,7 +89,7 @@ class Driver(Observer):
         """Return a move to submit instead of pressing `key`, or by default "" to press the key."""
         return ""
 
-    def reading(self) -> str:
+    def explain_display(self) -> str:
         """Return a caption that says what the display means in the game: by default, ""."""
         return ""
 
@@ -97,7 +97,7 @@ class Driver(Observer):
         """Return why the program has answered a move with ЕГГОГ: by default "", for no reason."""
         return ""
 
-    def think(self) -> None:
+    def prepare_guess(self) -> None:
         """Work out the next guess for the player to answer. By default, do nothing."""
 
     def undo(self) -> None:
@@ -108,7 +108,7 @@ class Driver(Observer):
     def rewind(self) -> None:
         """Bring the round into line after the debugger has stepped back. By default, do nothing."""
 
-    def fix(self, number: int, answer: Answer) -> None:
+    def correct_answer(self, number: int, answer: Answer) -> None:
         """Correct the answer in row `number`. By default that is not allowed: raise CalcError."""
         raise CalcError(tr("the calculator gave these answers, so there is nothing to correct"))
 
@@ -120,7 +120,7 @@ class Driver(Observer):
         self.events = []
         return events
 
-    def conflict(self, history: History | None = None) -> list[int]:
+    def conflicting_rows(self, history: History | None = None) -> list[int]:
         """Return the numbers (from 1) of rows whose answers no code fits together, or [].
 
         `history` is the round's own by default. Answers from a calculator are not checked.
@@ -131,7 +131,7 @@ class Driver(Observer):
             history = self.round.history
         if not history:
             return []
-        return conflict_in(self.round.game, tuple(history))
+        return conflicting_rows_in(self.round.game, tuple(history))
 
     def add_row(self, guess: str, answer: Answer, time: int = 0) -> None:
         """Add a row to the board, queue the event for it, and end the round if the row does so.
@@ -148,7 +148,7 @@ class Driver(Observer):
         A round whose answers contradict each other stays in play, so that they can be corrected.
         """
         round = self.round
-        if not round.rows or self.conflict():
+        if not round.rows or self.conflicting_rows():
             return
         if round.rows[-1].answer == round.game.win:
             round.phase = "won"
@@ -157,14 +157,14 @@ class Driver(Observer):
 
     def read_code(self, code: str) -> str:
         """Return the digits of a typed code. Raise MoveError if it is invalid in this game."""
-        return valid_code(self.round.game, code)
+        return parse_valid_code(self.round.game, code)
 
     def read_answer(self, text: str) -> Answer:
         """Parse a typed answer. Raise MoveError if it is not one, or if no guess can earn it.
 
         A lone 0 means one white pin, and queues an event so that the player is told this.
         """
-        if answer_in(text) is None:
+        if parse_answer(text) is None:
             raise MoveError(tr("That is not an answer. Two black pins and one white are 2.1."))
         answer = self.round.game.answer(text)
         if answer is None:
@@ -174,21 +174,21 @@ class Driver(Observer):
         return answer
 
 
-def valid_code(game: Game, text: str) -> str:
+def parse_valid_code(game: Game, text: str) -> str:
     """Return the digits of a code typed as digits or colours' names. Raise MoveError if invalid."""
     if word := find_unknown_colour(text):
         colours = list_colours(game)
         raise MoveError(
             tr("{word} is not a colour here: {colours}.", word=quoted(word), colours=colours)
         )
-    code = code_in(text) or text
+    code = parse_code_digits(text) or text
     if fault := game.fault(code):
         raise MoveError(tr(fault, **game.facts))
     return code
 
 
 @lru_cache(maxsize=64)
-def conflict_in(game: Game, history: tuple[tuple[str, Answer], ...]) -> list[int]:
+def conflicting_rows_in(game: Game, history: tuple[tuple[str, Answer], ...]) -> list[int]:
     """Return the numbers (from 1) of rows that no code fits together, or []. Results are cached."""
     from ..logika.solver import find_conflicting_rows  # numpy takes a moment to load
 

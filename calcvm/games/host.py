@@ -8,9 +8,9 @@ from typing import Any
 from ..asm.directives import BREAKER
 from ..asm.program import Program
 from ..calculator import Calculator
-from ..formats.shelf import bundled_program
+from ..formats.bundled import read_bundled_program
 from ..language import tr
-from ..logika.rules import answer_in
+from ..logika.rules import parse_answer
 from . import coach
 from .codebreaker import CodebreakerDriver
 from .codemaker import CodemakerDriver, RelayDriver
@@ -19,8 +19,8 @@ from .narrator import Narrator
 from .paper import MessageDriver, SolverDriver
 from .protocol import how_to_verify
 from .record import OPPONENT, Match, Mode, Round
-from .start import USUAL_GAME, Start
-from .words import code_in, find_unknown_colour, is_clearly_a_code
+from .start import DEFAULT_GAME, Start
+from .words import find_unknown_colour, is_clearly_a_code, parse_code_digits
 
 MOVE_PUNCTUATION = " \t.,-"  # what may stand between the digits of a guess or an answer
 
@@ -30,13 +30,13 @@ class Host:
 
     def __init__(self, calc: Calculator, narrator: Narrator) -> None:
         self.calc = calc
-        self.tell = narrator
+        self.narrator = narrator
         self.say = narrator.say
         self.on_finish: Callable[[Round], None] = lambda round: None  # called as each round ends
         self.driver: Driver | None = None  # of the current round; None if no game is on
         self.match: Match | None = None
         self.programs: dict[str, Program] = {}  # by role: "codemaker", "breaker" or both
-        self.finished: Round | None = None  # the last round that ended, for `review`
+        self.finished_round: Round | None = None  # the last round that ended, for `review`
         self.coaching = False  # warn of a guess that cannot win
         self.peeking = False  # show the registers although they hold the secret
         # The game that `new` last replaced. Unlike one that is put aside, it is not to be resumed.
@@ -53,7 +53,7 @@ class Host:
     def program(self) -> Program:
         """The program that the game or match was started with; without a game, the default one."""
         program = self.programs.get("codemaker") or self.programs.get("breaker")
-        return program or bundled_program(USUAL_GAME)
+        return program or read_bundled_program(DEFAULT_GAME)
 
     @property
     def is_unfinished(self) -> bool:
@@ -90,14 +90,14 @@ class Host:
         """Start a new game or match in place of any other. Raise CalcError for bad options."""
         start.check()
         self.match = start.match
-        self.finished = None
+        self.finished_round = None
         role = "breaker" if start.is_breaker else "codemaker"
         self.programs = {role: start.program}
         if start.rival:
             self.programs["breaker"] = start.rival
         self.start_round(start)
 
-    def again(self, seed: str | None) -> Start:
+    def options_for_replay(self, seed: str | None) -> Start:
         """Return the options for playing the current game or match afresh, with this seed."""
         start = Start(
             self.program,
@@ -120,12 +120,12 @@ class Host:
         """Create the next round, introduce it to the player, and begin it."""
         round = self.create_round(start)
         if self.match:
-            self.tell.announce_round(self.match, round)
+            self.narrator.announce_round(self.match, round)
         self.peeking = False
         self.set_round(round)
         assert self.driver
         if self.needs_introduction():
-            self.tell.introduce(self.driver)
+            self.narrator.introduce(self.driver)
         self.begin_round()
 
     def needs_introduction(self) -> bool:
@@ -167,7 +167,7 @@ class Host:
             round.phase = "hiding"
         elif start.seed is not None and start.program.seed_label:
             round.seed = start.seed
-        elif given_secret := code_in(start.secret or ""):
+        elif given_secret := parse_code_digits(start.secret or ""):
             round.secret = given_secret
         else:
             round.secret = round.game.draw(random.Random(start.seed))
@@ -203,7 +203,7 @@ class Host:
             self.leave()
             raise
         if keys:
-            self.tell.keys(keys, self.calc.display)
+            self.narrator.show_keys(keys, self.calc.display)
         self.ask_for_secret_if_needed()
 
     def ask_for_secret_if_needed(self) -> None:
@@ -211,7 +211,7 @@ class Host:
         if not self.wants_secret:
             return
         if self.match:
-            name = self.tell.players(self.match)[self.match.hider]
+            name = self.narrator.player_names(self.match)[self.match.hider]
             self.say(tr("{name}, type your secret code. It will not be shown.", name=name))
         else:
             self.say(tr("Type your secret code. It will not be shown."))
@@ -228,13 +228,13 @@ class Host:
         m = self.calc.state
         if driver is None or m.prefix or m.pending or m.programming:
             return False
-        if driver.wants_answer and answer_in(line) is not None:
+        if driver.wants_answer and parse_answer(line) is not None:
             return True
         if line in (".", ",", "-"):  # alone, each of these is a key
             return False
         return looks_like_code(driver.guess_part(line))
 
-    def move(self, line: str) -> str:
+    def submit_move(self, line: str) -> str:
         """Take a typed move, and return the keys that the caller must press for it, or "".
 
         The line is the secret if the round waits for one. While the rows conflict, a code asks
@@ -248,8 +248,8 @@ class Host:
         if round.phase == "hiding":
             self.accept_secret(round, driver.read_code(line))
             return ""
-        if driver.conflict() and is_clearly_a_code(round.game, line):
-            for message in coach.slips(round, code_in(line)):
+        if driver.conflicting_rows() and is_clearly_a_code(round.game, line):
+            for message in coach.describe_wrong_answers(round, parse_code_digits(line)):
                 self.say(message)
             return ""
         return driver.submit_move(line)
@@ -260,7 +260,7 @@ class Host:
         round.phase = "playing"
         self.begin_round()
         if self.match:
-            self.tell.announce_turn(self.match, round)
+            self.narrator.announce_turn(self.match, round)
 
     def give_up(self) -> None:
         """End the current round as lost by giving up, and go on as after any finished round."""
@@ -269,7 +269,7 @@ class Host:
         self.driver.round.gave_up = True
         self.finish_round(self.driver)
 
-    def cross_out(self, digit: str) -> None:
+    def toggle_crossed(self, digit: str) -> None:
         """Cross this colour out in the current round, or bring it back if it is crossed out."""
         assert self.driver
         round = self.driver.round
@@ -279,10 +279,10 @@ class Host:
     def set_peeking(self, is_on: bool) -> None:
         """Turn peeking at the registers on or off. In a match, seeing a secret counts as help."""
         if is_on and self.hides_registers:
-            self.note_help()
+            self.count_help()
         self.peeking = is_on
 
-    def note_help(self) -> None:
+    def count_help(self) -> None:
         """Count a hint, peek or undo in the match's score, if a person is guessing in a match."""
         round = self.round
         if self.match is None or round is None:
@@ -292,7 +292,7 @@ class Host:
 
     # Telling what has happened.
 
-    def report(self) -> None:
+    def advance_and_report(self) -> None:
         """Take the driver's events and tell them to the player, in a fixed order.
 
         If a row has ended the round, also finish it, which in a match starts the next round.
@@ -313,13 +313,13 @@ class Host:
         if board_changed and driver.round.is_over:
             self.finish_round(driver)
         elif board_changed or Event.QUESTION in events:
-            self.tell.question(driver)
+            self.narrator.ask_for_answer(driver)
         if Event.DISTURBED in events:
             self.say(tr("Those keys have disturbed the game. Your next move will put it back."))
 
     def report_board(self, round: Round) -> None:
         """Print the board, then any answer to send to a friend, and any warning from the coach."""
-        self.tell.board(round)
+        self.narrator.show_board(round)
         if not round.rows:
             return
         if round.relayed:
@@ -330,18 +330,18 @@ class Host:
             if warning:
                 self.say(warning)
 
-    def recap(self) -> None:
+    def show_recap(self) -> None:
         """Print where things stand: any match's score, the task, all rows, and what is awaited."""
         assert self.driver
         round = self.driver.round
         if self.match:
-            self.tell.show_score(self.match)
+            self.narrator.show_score(self.match)
             if not round.is_over:
-                self.tell.announce_turn(self.match, round)
+                self.narrator.announce_turn(self.match, round)
         if round.phase == "playing":
-            self.tell.introduce(self.driver)
-        self.tell.board(round, rows=len(round.rows))
-        self.tell.question(self.driver)
+            self.narrator.introduce(self.driver)
+        self.narrator.show_board(round, rows=len(round.rows))
+        self.narrator.ask_for_answer(self.driver)
         self.ask_for_secret_if_needed()
 
     def finish_round(self, driver: Driver) -> None:
@@ -351,16 +351,16 @@ class Host:
         """
         round = driver.round
         match = self.match
-        self.finished = round
-        self.tell.announce_end_of_round(driver, match)
+        self.finished_round = round
+        self.narrator.announce_end_of_round(driver, match)
         self.on_finish(round)
-        if match is None or match.over:
+        if match is None or match.is_over:
             self.say(tr("Type new for another game, or review to look back."))
             return
         match.costs.append(round.cost)
-        self.tell.show_score(match)
-        if match.over:
-            self.tell.announce_winner(match)
+        self.narrator.show_score(match)
+        if match.is_over:
+            self.narrator.announce_winner(match)
         else:
             self.start_round(Start(self.program, limit=round.limit))
 
@@ -370,22 +370,22 @@ class Host:
         """Return the rounds, the match, the programs and the players' settings as data for JSON."""
         return {
             "round": self.round.saved() if self.round else None,
-            "finished": self.finished.saved() if self.finished else None,
+            "finished": self.finished_round.saved() if self.finished_round else None,
             "match": asdict(self.match) if self.match else None,
             "programs": {role: program.saved() for role, program in self.programs.items()},
-            "names": self.tell.names,
+            "names": self.narrator.names,
             "coaching": self.coaching,
             "peeking": self.peeking,
         }
 
     def restore(self, data: dict[str, Any]) -> None:
         """Replace the host's state with data from `saved`, and give the round a new driver."""
-        self.finished = Round.restored(data["finished"])
+        self.finished_round = Round.restored(data["finished"])
         self.match = Match(**data["match"]) if data["match"] else None
         self.programs = {
             role: Program.restored(program) for role, program in data["programs"].items()
         }
-        self.tell.names = list(data["names"])
+        self.narrator.names = list(data["names"])
         self.coaching = data["coaching"]
         self.peeking = data["peeking"]
         self.set_round(Round.restored(data["round"]))
@@ -395,4 +395,4 @@ def looks_like_code(text: str) -> bool:
     """Return whether the text is only digits and punctuation (or is empty), or names a colour."""
     if all(char.isnumeric() or char in MOVE_PUNCTUATION for char in text):
         return True
-    return bool(code_in(text) or find_unknown_colour(text))
+    return bool(parse_code_digits(text) or find_unknown_colour(text))

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable
 
-from ..asm.keys import as_shown
+from ..asm.keys import localize_keys
 from ..language import tr
 from .board import (
-    USUAL_ROWS,
+    VISIBLE_ROWS,
     Line,
     describe_pins,
     draw_black_legend,
     draw_last_rows,
+    draw_pegs,
     draw_pegs_and_pins,
     draw_white_legend,
-    pegs,
 )
 from .driver import Driver
 from .record import Match, Round
@@ -31,7 +31,7 @@ class Narrator:
         """Print a line in bold."""
         self.say([("bold", text)])
 
-    def players(self, match: Match | None) -> tuple[str, str]:
+    def player_names(self, match: Match | None) -> tuple[str, str]:
         """Return the names of the two players, with defaults such as "You" for any not given.
 
         Without a match, the players are taken to be two friends.
@@ -57,14 +57,14 @@ class Narrator:
         self.say(draw_black_legend() + draw_white_legend())
         self.say(tr(driver.how_to_play_phrase, example=example_digits[: game.pegs]))
 
-    def keys(self, keys: str, display: str) -> None:
+    def show_keys(self, keys: str, display: str) -> None:
         """Print the keys that were pressed and the display after them, unless a screen has both."""
         if self.is_board_on_screen():
             return
-        pressed = f"{tr('keys')}  {as_shown(keys):22} "
+        pressed = f"{tr('keys')}  {localize_keys(keys):22} "
         self.say([("", pressed), ("class:display", f"[{display:13}]")])
 
-    def board(self, round: Round, rows: int = USUAL_ROWS) -> None:
+    def show_board(self, round: Round, rows: int = VISIBLE_ROWS) -> None:
         """Print the board's last `rows` rows, or only the newest if a screen shows the board.
 
         The limit keeps a move in a long game as fast as one in a short game.
@@ -77,7 +77,7 @@ class Narrator:
             line = draw_pegs_and_pins(len(round.rows), newest)
             self.say([*line, ("", f"  {describe_pins(newest.answer)}")])
 
-    def question(self, driver: Driver) -> None:
+    def ask_for_answer(self, driver: Driver) -> None:
         """Ask the player to correct conflicting rows, or else to answer any guess that waits.
 
         Print nothing unless the round is in play.
@@ -85,12 +85,12 @@ class Narrator:
         round = driver.round
         if round.phase != "playing":
             return
-        if row_numbers := driver.conflict():
+        if row_numbers := driver.conflicting_rows():
             self.explain_conflict(row_numbers, last_row=len(round.rows))
         elif round.guess and driver.question_phrase:
             number = f"{len(round.rows) + 1:3}  "
             question = f"  {tr(driver.question_phrase)}"
-            self.say([("", number), *pegs(round.guess), ("", question)])
+            self.say([("", number), *draw_pegs(round.guess), ("", question)])
 
     def explain_conflict(self, row_numbers: list[int], last_row: int) -> None:
         """Print which rows no code fits, and how to correct one, with `last_row` as the example."""
@@ -106,7 +106,7 @@ class Narrator:
         if round.phase == "lost":
             self.announce_loss(round)
         elif match and match.opponent == "friend":
-            name = self.players(match)[match.guesser]
+            name = self.player_names(match)[match.guesser]
             self.announce(
                 tr("{name} broke the code! Guesses: {count:|}.", name=name, count=guesses)
             )
@@ -118,15 +118,15 @@ class Narrator:
         if not round.gave_up:
             self.announce(tr("No rows are left."))
         if round.secret:
-            self.say([("", tr("The code was") + " "), *pegs(round.secret)])
+            self.say([("", tr("The code was") + " "), *draw_pegs(round.secret)])
         elif round.gave_up:
             self.say(tr("The game is abandoned."))
 
     # A match.
 
-    def turn(self, match: Match, round: Round) -> str:
+    def describe_turn(self, match: Match, round: Round) -> str:
         """Return whose turn it is, such as "Ann hides a code", "Bob guesses" or "You guess"."""
-        names = self.players(match)
+        names = self.player_names(match)
         if round.phase == "hiding":
             return tr("{name} hides a code", name=names[match.hider])
         if names[match.guesser] == tr("You"):
@@ -135,7 +135,7 @@ class Narrator:
 
     def announce_turn(self, match: Match, round: Round) -> None:
         """Print whose turn it is, in bold."""
-        self.announce(f"{self.turn(match, round)}.")
+        self.announce(f"{self.describe_turn(match, round)}.")
 
     def announce_round(self, match: Match, round: Round) -> None:
         """Print the number of the round that is starting, and whose turn it is, in bold."""
@@ -143,14 +143,16 @@ class Narrator:
             "Round {number} of {rounds}. {turn}.",
             number=match.round_number,
             rounds=match.rounds,
-            turn=self.turn(match, round),
+            turn=self.describe_turn(match, round),
         )
         self.announce(heading)
 
     def score_lines(self, match: Match) -> list[str]:
         """Return a line for each player: the name, the total of guesses, and any count of helps."""
         lines = []
-        for name, total, helps in zip(self.players(match), match.totals, match.helps, strict=True):
+        for name, total, helps in zip(
+            self.player_names(match), match.totals, match.helps, strict=True
+        ):
             line = tr("{name}: {count:guess|guesses}", name=name, count=total)
             if helps:
                 helped = tr("helped {count:time|times}", count=helps)
@@ -170,7 +172,7 @@ class Narrator:
         if first_total == second_total:
             self.announce(tr("The match is a draw."))
             return
-        first_name, second_name = self.players(match)
+        first_name, second_name = self.player_names(match)
         winner = first_name if first_total < second_total else second_name
         if winner == tr("You"):
             self.announce(tr("The match is over. You win!"))

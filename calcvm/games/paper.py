@@ -16,14 +16,14 @@ class PaperDriver(Driver):
         While the rows contradict each other, replace the last row's answer instead.
         """
         answer = self.read_answer(text)
-        if self.conflict():
-            self.fix(len(self.round.rows), answer)
+        if self.conflicting_rows():
+            self.correct_answer(len(self.round.rows), answer)
             return
         guess = self.round.guess
         self.round.guess = ""
         self.add_row(guess, answer)
 
-    def fix(self, number: int, answer: Answer) -> None:
+    def correct_answer(self, number: int, answer: Answer) -> None:
         """Correct the answer in row `number` (from 1), and drop the guess that was waiting.
 
         A winning answer removes the later rows. The correction may end the round.
@@ -46,24 +46,24 @@ class SolverDriver(PaperDriver):
     how_to_play_phrase = HOW_TO_ANSWER
     question_phrase = phrase("Blacks and whites?")
     victory_phrase = phrase("The solver broke your code. Guesses: {count:|}.")
-    thinks_slowly = True
+    prepares_guess_slowly = True
 
     def begin(self) -> str:
         """Queue the question about the solver's first guess, and return "" for no keys."""
         self.events.append(Event.QUESTION)
         return ""
 
-    def think(self) -> None:
+    def prepare_guess(self) -> None:
         """Put the solver's next guess in `round.guess`, if the round is in play and needs one."""
         from ..logika.solver import solve  # numpy takes a moment to load
 
         round = self.round
-        if round.phase == "playing" and not round.guess and not self.conflict():
+        if round.phase == "playing" and not round.guess and not self.conflicting_rows():
             round.guess = solve(round.game, round.history).guess
 
     def submit_move(self, text: str) -> str:
         """Record a typed answer to the solver's guess, and return "" for no keys."""
-        self.think()
+        self.prepare_guess()
         self.record_answer(text)
         return ""
 
@@ -90,7 +90,7 @@ class MessageDriver(PaperDriver):
     @property
     def wants_answer(self) -> bool:
         """Whether an answer comes next: a guess waits for one, or the rows conflict."""
-        return bool(self.round.guess or self.conflict())
+        return bool(self.round.guess or self.conflicting_rows())
 
     def guess_part(self, line: str) -> str:
         """Return the line up to any "=", since a move may be written GUESS=ANSWER."""
@@ -106,7 +106,7 @@ class MessageDriver(PaperDriver):
         guess, equals_sign, pins = text.partition("=")
         has_guess = bool(equals_sign) or is_clearly_a_code(self.round.game, text)
         answers_waiting_guess = bool(self.round.guess) and not has_guess
-        if self.conflict() or answers_waiting_guess:
+        if self.conflicting_rows() or answers_waiting_guess:
             self.record_answer(pins or text)
             return ""
         self.round.guess = self.read_code(guess.strip())

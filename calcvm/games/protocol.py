@@ -13,7 +13,7 @@ from functools import cached_property
 from ..asm.directives import BREAKER
 from ..asm.keys import parse_keys
 from ..asm.program import Program
-from ..asm.spelling import decimal_in
+from ..asm.spelling import parse_decimal
 from ..asm.template import Template
 from ..calculator import NO_STOP, Calculator, Observer
 from ..errors import CalcError, StepLimitError, quoted, write_it_like
@@ -45,7 +45,7 @@ def answer_keys(answer: Answer) -> str:
     return f"{answer.blacks} ENTER {answer.whites} RS"
 
 
-def shown(calc: Calculator, keys: str) -> DisplayValue:
+def press_and_read(calc: Calculator, keys: str) -> DisplayValue:
     """Press the keys, and return the number that the calculator then shows.
 
     If it shows no number, return the display's text. Return NO_STOP if the program hangs, and the
@@ -63,7 +63,7 @@ def shown(calc: Calculator, keys: str) -> DisplayValue:
     return calc.display.strip() if number is None else number
 
 
-def shown_text(value: DisplayValue) -> str:
+def format_display_value(value: DisplayValue) -> str:
     """Return a displayed value as text; a number is written with no exponent or needless zeros."""
     return value if isinstance(value, str) else format(value.normalize(), "f")
 
@@ -82,7 +82,7 @@ def evaluate_template(template: str, **variables: int) -> Decimal:
     """
     try:
         text = _FIELD.sub(lambda field: str(evaluate_sum(field[1], variables)), template)
-        number = decimal_in(text.strip())
+        number = parse_decimal(text.strip())
     except ValueError:
         number = None
     if number is None:
@@ -118,15 +118,17 @@ class GameProtocol:
     game: Game
     secret_keys: str = SECRET_KEYS
     guess_keys: str = GUESS_KEYS
-    answer: str = STANDARD_ANSWER  # the template of the display after a guess, or a shorthand
+    answer_template: str = (
+        STANDARD_ANSWER  # the template of the display after a guess, or a shorthand
+    )
     max_steps: int = 20_000  # for one line of keys; two hours on the device
-    refuses: bool = False  # an invalid guess must show ЕГГОГ and cost no turn
-    win: str = ""  # the template of the display after a win, or "any"; "" for the default
+    refuses_invalid_guesses: bool = False  # an invalid guess must show ЕГГОГ and cost no turn
+    win_template: str = ""  # the template of the display after a win, or "any"; "" for the default
     secret_from: tuple[str, ...] = ()  # the registers of a secret that it draws from a {seed}
     observers: tuple[Observer, ...] = ()  # added to each calculator that plays it
 
     @property
-    def standard(self) -> bool:
+    def is_standard(self) -> bool:
         """Whether the program takes the default keys and secret, and shows blacks.whites."""
         return (
             self.secret_keys == SECRET_KEYS
@@ -138,7 +140,7 @@ class GameProtocol:
     @property
     def pins_template(self) -> str:
         """The template of the display after a guess, with a shorthand such as "2.1" expanded."""
-        return ANSWER_SHORTHANDS.get(self.answer, self.answer)
+        return ANSWER_SHORTHANDS.get(self.answer_template, self.answer_template)
 
     @property
     def seed_label(self) -> str:
@@ -147,7 +149,7 @@ class GameProtocol:
         Only a standard game on the standard protocol has one. For a Logika whose .game line names
         none, it is the label `random`, if the program has that.
         """
-        if not self.standard or self.game != GAMES[self.game.name]:
+        if not self.is_standard or self.game != GAMES[self.game.name]:
             return ""
         if self.program.seed_label:
             return self.program.seed_label
@@ -162,10 +164,10 @@ class GameProtocol:
         address = self.program.labels[self.seed_label]
         return f"{seed} GTO {address:02} RS"
 
-    def keys(self, template: str, code: str) -> str:
+    def fill_keys(self, template: str, code: str) -> str:
         """Fill a template of keys: {code} and {seed} with `code`, {1}, {2} ... with its digits."""
         digits = {str(place): digit for place, digit in enumerate(code, 1)}
-        return Template(template).filled({"code": code, "seed": code, **digits})
+        return Template(template).fill({"code": code, "seed": code, **digits})
 
     @cached_property
     def guess_plan(self) -> list[int]:
@@ -187,7 +189,7 @@ class GameProtocol:
             raise CalcError(tr("unknown field {{{name}}}", name=unknown_fields.pop()), hint)
 
         keys: list[int] = []
-        for part in Template(template).plan(placeholders, self.program):
+        for part in Template(template).split_at_fields(placeholders, self.program):
             # A part is either key numbers or the name of a field.
             keys += part if isinstance(part, bytes) else placeholders[part]
         if not set(placeholders["code"]) <= set(keys):
@@ -199,16 +201,20 @@ class GameProtocol:
         """Raise CalcError if any template is bad, so that this is reported before any work."""
         self.compile_keys(self.guess_keys)
         if self.secret_from:
-            parse_keys(self.keys(self.secret_keys, "2"), self.program)  # any seed will do
+            parse_keys(self.fill_keys(self.secret_keys, "2"), self.program)  # any seed will do
         else:
             self.compile_keys(self.secret_keys)
         if not _FIELD.search(self.pins_template):
-            raise CalcError(tr("the answer {word} has no {{b}} or {{w}}", word=quoted(self.answer)))
+            raise CalcError(
+                tr("the answer {word} has no {{b}} or {{w}}", word=quoted(self.answer_template))
+            )
         for blacks in range(self.game.pegs + 1):
             for whites in range(self.game.pegs + 1 - blacks):
-                self.right(Answer(blacks, whites), turn=1)  # raises if it gives no number
+                self.expected_display(
+                    Answer(blacks, whites), turn=1
+                )  # raises if it gives no number
 
-    def calculator(self, secret: str = "0") -> Calculator:
+    def new_calculator(self, secret: str = "0") -> Calculator:
         """Return a new calculator with the program loaded and observers attached; press no key.
 
         If the program draws its own secret, `secret` is its seed, and seeds the random key too.
@@ -222,7 +228,7 @@ class GameProtocol:
 
     # What comes out.
 
-    def hidden(self, calc: Calculator, secret: str) -> str:
+    def secret_held(self, calc: Calculator, secret: str) -> str:
         """Return the code that the calculator holds, once the secret or seed has been keyed in.
 
         That is `secret` itself, unless the program draws its own. Then it is read from the
@@ -233,21 +239,21 @@ class GameProtocol:
         digits = ""
         for register in self.secret_from:
             number = calc[register]
-            digits += "?" if number is None else shown_text(number)
+            digits += "?" if number is None else format_display_value(number)
         if len(self.secret_from) == 1:  # a whole code in one register loses its leading zeros
             return digits.zfill(self.game.pegs)
         return digits
 
-    def accepted(self, after_secret: DisplayValue) -> bool:
+    def has_accepted_secret(self, after_secret: DisplayValue) -> bool:
         """Return whether this display shows that the program has taken its secret.
 
         On the standard protocol it must be 0. On any other, the program need only stop.
         """
-        if self.standard:
+        if self.is_standard:
             return after_secret == 0
         return after_secret != NO_STOP
 
-    def right(self, answer: Answer, turn: int) -> Decimal | None:
+    def expected_display(self, answer: Answer, turn: int) -> Decimal | None:
         """Return the number that must be shown for `answer` at this turn, or None if any will do.
 
         By default a win shows minus the turn on the standard protocol, and anything on another.
@@ -255,8 +261,8 @@ class GameProtocol:
         variables = {"b": answer.blacks, "w": answer.whites, "pegs": self.game.pegs}
         if answer != self.game.win:
             return evaluate_template(self.pins_template, **variables)
-        default_template = "-{turn}" if self.standard else "any"
-        template = self.win or default_template
+        default_template = "-{turn}" if self.is_standard else "any"
+        template = self.win_template or default_template
         if template == "any":
             return None
         return evaluate_template(template, turn=turn, **variables)

@@ -132,6 +132,6 @@ class Match:
         return sum(self.costs[0::2]), sum(self.costs[1::2])
 
     @property
-    def over(self) -> bool:
+    def is_over(self) -> bool:
         """Whether all the rounds have been played."""
         return len(self.costs) >= self.rounds

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from ..asm.directives import BREAKER
 from ..asm.program import Program
 from ..errors import CalcError, did_you_mean, quoted
-from ..files import bundled
+from ..files import bundled_programs
+from ..formats.bundled import find_bundled_name, localized_program_name, read_bundled_program
 from ..formats.reader import read_program
-from ..formats.shelf import bundled_name, bundled_program, spoken_name
 from ..language import tr
 from .challenge import read_token
 from .protocol import game_of
 from .record import Match
-from .words import code_in
+from .words import parse_code_digits
 
-USUAL_GAME = "logika"
+DEFAULT_GAME = "logika"
 OPPONENTS = ("friend", "calculator", "solver")
 _SEED = re.compile(r"(?=.*[1-9])[0-9]{1,20}([.,][0-9]{1,7})?")  # 1984 or 37.45, but not zero
 
@@ -47,7 +47,7 @@ class Start:
         if self.match:
             self.check_match(self.match)
         if self.secret:
-            game_of(self.program.game).check(code_in(self.secret) or self.secret)
+            game_of(self.program.game).check(parse_code_digits(self.secret) or self.secret)
         if self.seed is not None and not _SEED.fullmatch(self.seed):
             message = tr("{word} is not a seed", word=quoted(self.seed))
             raise CalcError(message, tr("give a number above 1, like 1984"))
@@ -76,21 +76,21 @@ class Start:
 
 def bundled_games() -> list[str]:
     """Return the names of the bundled programs that have a .game line."""
-    return [name for name in bundled() if bundled_program(name).game]
+    return [name for name in bundled_programs() if read_bundled_program(name).game]
 
 
-def game_program(word: str, model: str | None = None) -> Program:
+def find_game_program(word: str, model: str | None = None) -> Program:
     """Return the bundled game program that `word` names, or else read it from that path.
 
     `model` applies only to a file. Raise CalcError if there is no such program, or if it has no
     .game line.
     """
-    if name := bundled_name(word):
-        program = bundled_program(name)
+    if name := find_bundled_name(word):
+        program = read_bundled_program(name)
     elif os.path.lexists(word):
         program = read_program(word, model)
     else:
-        names = list(map(spoken_name, bundled_games()))
+        names = list(map(localized_program_name, bundled_games()))
         all_names = tr("the games are {names}", names=", ".join(names))
         message = tr("{word} is not a game or a file", word=quoted(word))
         raise CalcError(message, did_you_mean(word, names, all_names))
@@ -100,14 +100,14 @@ def game_program(word: str, model: str | None = None) -> Program:
     return program
 
 
-def match_start(program: Program, who: str, rounds: int = 2, model: str | None = None) -> Start:
+def start_for_match(program: Program, who: str, rounds: int = 2, model: str | None = None) -> Start:
     """Return the options for a match at the game of `program` against `who`.
 
     `who` is one of OPPONENTS, or the name or path of a breaker program for the calculator to run.
     """
     if who in OPPONENTS:
         opponent = who
-        rival = bundled_program(BREAKER) if who == "calculator" else None
+        rival = read_bundled_program(BREAKER) if who == "calculator" else None
     else:
         opponent = "calculator"
         rival = read_opponent_program(who, model)
@@ -116,14 +116,14 @@ def match_start(program: Program, who: str, rounds: int = 2, model: str | None =
 
 def read_opponent_program(word: str, model: str | None) -> Program:
     """Return the breaker program with this bundled name or path. Raise CalcError if it is none."""
-    if bundled_name(word) or os.path.lexists(word):
-        program = game_program(word, model)
+    if find_bundled_name(word) or os.path.lexists(word):
+        program = find_game_program(word, model)
         if program.game == BREAKER:
             return program
     raise CalcError(tr("the opponent is friend, calculator, solver, or a breaker program"))
 
 
-def challenge_start(token: str) -> Start:
+def start_for_challenge(token: str) -> Start:
     """Return the options for playing the game and the secret that a challenge token holds."""
     name, secret = read_token(token)
-    return Start(bundled_program(name), secret=secret)
+    return Start(read_bundled_program(name), secret=secret)

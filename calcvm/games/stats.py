@@ -6,8 +6,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..files import append_line, cannot_read, state_folder
-from ..formats.shelf import spoken_name
-from ..language import tenths, tr
+from ..formats.bundled import localized_program_name
+from ..language import format_tenths, tr
 from ..logika.rules import GAMES, Answer, Game, score
 from .record import Round
 
@@ -27,7 +27,7 @@ class FinishedGame(NamedTuple):
     won: bool
 
 
-def record(round: Round) -> None:
+def record_round(round: Round) -> None:
     """Append a finished round to the statistics file."""
     won = round.phase == "won"
     entry = {
@@ -91,7 +91,7 @@ def count_solver_guesses(game: Game, secret: str) -> int:
             return len(history)
 
 
-def table() -> list[str]:
+def build_table() -> list[str]:
     """Read the statistics file, and return the lines of a table of the player's results.
 
     A last line counts the file's unreadable lines, if there are any.
@@ -122,12 +122,12 @@ def format_variant(game: Game, played: list[FinishedGame]) -> str:
 
     The guesses are those of the games won. Without a win, dashes take their place.
     """
-    name = spoken_name(game.name)
+    name = localized_program_name(game.name)
     wins = [result for result in played if result.won]
     if not wins:
         return COLUMNS.format(name, len(played), 0, "-", "-", "-")
     guesses = [win.guesses for win in wins]
     solver_guesses = [count_solver_guesses(game, win.secret) for win in wins]
-    mean = tenths(fmean(guesses))
-    solver_mean = tenths(fmean(solver_guesses))
+    mean = format_tenths(fmean(guesses))
+    solver_mean = format_tenths(fmean(solver_guesses))
     return COLUMNS.format(name, len(played), len(wins), min(guesses), mean, solver_mean)

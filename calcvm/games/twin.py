@@ -31,16 +31,22 @@ What always holds:
 
 from typing import NamedTuple
 
-from ..asm.program import DEVICE, Program
+from ..asm.program import DEVICE_SEED_NAME, Program
 from ..calculator import NO_STOP, Calculator
-from ..digits import short
+from ..digits import format_short
 from ..language import tr
 from ..machine.keyboard import KEY_GSB, KEY_POINT, KEY_RS
 from ..machine.number import normalised
 from ..machine.opcodes import RANDOM
 from .board import describe_win
 from .driver import Driver, Event, ProgramError
-from .protocol import DisplayValue, GameProtocol, how_to_verify, shown, shown_text
+from .protocol import (
+    DisplayValue,
+    GameProtocol,
+    format_display_value,
+    how_to_verify,
+    press_and_read,
+)
 from .record import Round, Row
 
 
@@ -135,7 +141,7 @@ class CalculatorDriver(Driver):
         if not is_cached:
             previous = self.twins[number - 1].calc if number > 0 else None
             calc = self.spare_calculator(copy_of=previous)
-            value = shown(calc, keys)
+            value = press_and_read(calc, keys)
             self.twins[number:] = [Twin(keys, value, calc)]
         return self.twins[number]
 
@@ -144,8 +150,8 @@ class CalculatorDriver(Driver):
 
         Its angle switch stands as the player's does, and its random key is the device's own.
         """
-        calc = self.protocol.calculator()
-        calc.seed(DEVICE)
+        calc = self.protocol.new_calculator()
+        calc.seed(DEVICE_SEED_NAME)
         if copy_of:
             calc.take_state_of(copy_of)
         calc.angle = self.calc.angle
@@ -156,7 +162,9 @@ class CalculatorDriver(Driver):
         if value == NO_STOP:
             fault = tr("The program does not stop.")
         else:
-            fault = tr("The program shows {value}, which cannot be.", value=shown_text(value))
+            fault = tr(
+                "The program shows {value}, which cannot be.", value=format_display_value(value)
+            )
         return ProgramError(f"{fault} {how_to_verify(self.protocol.program)}")
 
     # Comparing the player's calculator with the twin.
@@ -179,14 +187,14 @@ class CalculatorDriver(Driver):
         accepted = [normalise_all(twin.registers), normalise_all(self.registers_after_refusal)]
         return normalise_all(m.registers) in accepted
 
-    def reading(self) -> str:
+    def explain_display(self) -> str:
         """Return a caption for the display, or "" if it is not showing the game's number."""
         if self.round.phase == "hiding":
             return ""
         if self.calc.display != self.current_twin().calc.display:
             return ""
         if self.round.phase == "won":
-            return describe_win(short(self.calc.state.x), guesses=len(self.round.rows))
+            return describe_win(format_short(self.calc.state.x), guesses=len(self.round.rows))
         return self.explain_display_in_play()
 
     def take_events(self) -> list[Event]:
@@ -210,7 +218,7 @@ class CalculatorDriver(Driver):
     def restore_from_twin(self) -> None:
         """Give the player's calculator the twin's program and state, and drop any pending move."""
         if RANDOM in self.protocol.program.code:
-            self.calc.seed(DEVICE)  # so that it draws the same numbers as the twin
+            self.calc.seed(DEVICE_SEED_NAME)  # so that it draws the same numbers as the twin
         self.calc.imitate(self.current_twin().calc)
         self.registers_after_refusal = []
         self.has_reported_disturbance = False

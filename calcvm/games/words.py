@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..errors import CalcError, did_you_mean, quoted
-from ..formats.shelf import bundled_name, spoken_name
+from ..formats.bundled import find_bundled_name, localized_program_name
 from ..language import in_russian, tr
 from ..logika.rules import GAMES, Game
 
@@ -38,10 +38,10 @@ _WORD = re.compile(r"\d+|[^\d\s,]+")
 
 def game_named(word: str) -> Game:
     """Return the game with this English or Russian name. Raise CalcError if there is none."""
-    name = bundled_name(word)  # each game has a bundled program of the same name
+    name = find_bundled_name(word)  # each game has a bundled program of the same name
     if name in GAMES:
         return GAMES[name]
-    names = list(map(spoken_name, GAMES))
+    names = list(map(localized_program_name, GAMES))
     all_names = tr("the games are {names}", names=", ".join(names))
     message = tr("{word} is not a game", word=quoted(word))
     raise CalcError(message, did_you_mean(word, names, all_names))
@@ -77,7 +77,7 @@ def split_words(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
-def code_in(text: str) -> str:
+def parse_code_digits(text: str) -> str:
     """Return the digits that the text spells in digits and colours' names: "red, 2 3" is "123".
 
     Return "" if it has any other word. The result is not checked against a game.
@@ -90,7 +90,7 @@ def code_in(text: str) -> str:
 
 def is_clearly_a_code(game: Game, text: str) -> bool:
     """Return whether the text spells a valid code, and cannot also be read as an answer."""
-    return not game.fault(code_in(text)) and game.answer(text) is None
+    return not game.fault(parse_code_digits(text)) and game.answer(text) is None
 
 
 def find_unknown_colour(text: str) -> str:
@@ -102,6 +102,6 @@ def find_unknown_colour(text: str) -> str:
     if not any(word in COLOUR_DIGITS for word in words):
         return ""
     for word in words:
-        if not code_in(word):
+        if not parse_code_digits(word):
             return word
     return ""

@@ -49,12 +49,12 @@ class Codes:
         self.colours: Bytes = _list_colours(game)  # [place, code]
         earlier = _count_earlier_pegs_of_same_colour(self.colours)
         # For each code, how many of its pegs repeat an earlier colour.
-        self.repeated: Bytes = (earlier > 0).sum(0, np.uint8)
+        self.repeat_counts: Bytes = (earlier > 0).sum(0, np.uint8)
         self.score_table: Bytes = _build_score_table(game, self.colours)  # [row, code]
         # A code's column lists the rows of `score_table` that its pegs select.
         self.selected_rows: Bytes = _select_table_rows(game, self.colours, earlier)
         # The key of each answer that has no more pins than a code has pegs.
-        self.answers = [
+        self.encoded_answers = [
             self.encode_answer(Answer(blacks, whites))
             for blacks in range(game.pegs + 1)
             for whites in range(game.pegs + 1 - blacks)
@@ -64,7 +64,7 @@ class Codes:
         """Return the integer key that stands for `answer` in arrays of scores."""
         return answer.blacks * (self.game.pegs + 1) + answer.whites
 
-    def answer(self, key: int) -> Answer:
+    def decode_answer(self, key: int) -> Answer:
         """Return the answer that an integer key from an array of scores stands for."""
         blacks, whites = divmod(int(key), self.game.pegs + 1)
         return Answer(blacks, whites)
@@ -107,7 +107,7 @@ class Codes:
         table = self.score_table
         if len(guesses) != self.game.size:
             table = table.take(guesses, axis=1)
-        sizes = np.zeros((len(self.answers), len(guesses)), np.int32)
+        sizes = np.zeros((len(self.encoded_answers), len(guesses)), np.int32)
         batch_size = min(max(MAX_BATCH_PAIRS // len(guesses), 1), MAX_BATCH_SECRETS)
         for start in range(0, len(secrets), batch_size):
             batch = secrets[start : start + batch_size]
@@ -115,7 +115,7 @@ class Codes:
             scores = table[first_rows]  # [secret, guess]
             for rows in other_rows:
                 scores += table[rows]
-            for sizes_for_answer, key in zip(sizes, self.answers, strict=True):
+            for sizes_for_answer, key in zip(sizes, self.encoded_answers, strict=True):
                 sizes_for_answer += (scores == key).view(np.uint8).sum(0, np.uint8)
         return sizes
 

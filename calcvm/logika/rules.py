@@ -39,7 +39,7 @@ _BLACK_COUNT = re.compile(r"([0-9])\s*(b|blacks?|bulls?|ч|ч[её]рн\w+|бы�
 _WHITE_COUNT = re.compile(r"([0-9])\s*(w|whites?|cows?|б|бел\w+|коров\w*)(?![^\W\d])")
 
 
-def answer_in(text: str) -> Answer | None:
+def parse_answer(text: str) -> Answer | None:
     """Parse an answer written as 2.1, 2 1, 2-1, 2A1B, 110, - or "2 black 1 white".
 
     Return None for any other text. The counts are not checked against a game.
@@ -145,7 +145,7 @@ class Game:
 
     def answer(self, text: str) -> Answer | None:
         """Parse an answer; return None if the text is not one, or if no guess can earn it."""
-        answer = answer_in(text)
+        answer = parse_answer(text)
         if answer is None or answer.blacks + answer.whites > self.pegs:
             return None
         # When all the other pegs are in place, the last one has no wrong place to be in.

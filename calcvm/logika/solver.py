@@ -151,7 +151,7 @@ def choose_guess(codes: Codes, past_guesses: list[int], secrets: Indices, strate
     """
     if len(secrets) <= 2:  # either one tells the two apart
         return int(secrets[0])
-    if len(secrets) <= len(codes.answers):
+    if len(secrets) <= len(codes.encoded_answers):
         largest_parts = codes.part_sizes(secrets, secrets).max(axis=0)
         perfect_guesses = secrets[largest_parts == 1]
         if len(perfect_guesses) > 0:

@@ -22,7 +22,7 @@ CUT_MAXIMUM = CUT_ZERO + EIGHT_NINES
 NINE_NINES = 0x999999999
 
 
-def modified(value: int, change: int) -> int:
+def cut_and_count(value: int, change: int) -> int:
     """Return a register's value cut to a whole number, plus a `change` of -1, 0 or 1.
 
     The result keeps its leading zeros: 7.7 is cut to 00000007.

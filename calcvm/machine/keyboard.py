@@ -2,7 +2,7 @@
 
 from . import opcodes as op
 from .entry import enter_digit, refresh
-from .models import CELLS, NEXT, PREVIOUS
+from .models import CELLS, NEXT_ADDRESS, PREVIOUS_ADDRESS
 from .opcodes import GSB, GTO, RTN, STOP, TAKES_ADDRESS, TAKES_REGISTER
 from .processor import execute
 from .state import NO_DIGIT, State
@@ -10,18 +10,19 @@ from .state import NO_DIGIT, State
 # Keys 0-19 are 0-9 . CHS EE CX ENTER + - * / SWAP.
 KEY_POINT, KEY_CHS, KEY_EE, KEY_CX, KEY_ENTER = range(10, 15)
 KEY_RS, KEY_GTO, KEY_RTN, KEY_GSB, KEY_STO, KEY_SST, KEY_RCL, KEY_BST, KEY_K, KEY_F = range(20, 30)
-NONE = -1  # in place of an opcode, for a key that has none
+NO_OPCODE = -1  # in place of an opcode, for a key that has none
 
 # The opcode of each key but K and F: alone, after F and after K.
 # fmt: off
 PLAIN = (
     *range(10),
     op.POINT, op.CHS, op.EE, op.CX, op.ENTER, op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE, op.SWAP,
-    op.STOP, op.GTO, op.RTN, op.GSB, op.STO, NONE, op.RCL, NONE,
+    op.STOP, op.GTO, op.RTN, op.GSB, op.STO, NO_OPCODE, op.RCL, NO_OPCODE,
 )
 AFTER_F = (
     op.TEN_TO, op.EXP, op.LG, op.LN, op.ASIN, op.ACOS, op.ATAN, op.SIN, op.COS, op.TAN,
-    op.ROLL, NONE, NONE, NONE, op.LASTX, op.PI, op.SQRT, op.SQUARE, op.RECIPROCAL, op.POWER,
+    op.ROLL, NO_OPCODE, NO_OPCODE, NO_OPCODE, op.LASTX,
+    op.PI, op.SQRT, op.SQUARE, op.RECIPROCAL, op.POWER,
     op.JZ, op.L2, op.JNEG, op.L3, op.L1, op.JNONNEG, op.L0, op.JNZ,
 )
 AFTER_K = (
@@ -36,7 +37,7 @@ AFTER_K = (
 def opcode_for(prefix: int, key: int) -> int:
     """Return the opcode of a key after a prefix (KEY_F, KEY_K or 0), or -1 if it has none."""
     if key >= KEY_K:  # the key is itself a prefix
-        return NONE
+        return NO_OPCODE
     if not prefix:
         return PLAIN[key]
     return AFTER_F[key] if prefix == KEY_F else AFTER_K[key]
@@ -63,7 +64,7 @@ def press(m: State, key: int) -> None:
         return
 
     code = opcode_for(prefix, key)
-    if code == NONE:
+    if code == NO_OPCODE:
         press_editing_key(m, key)
     elif TAKES_REGISTER[code]:
         m.pending = code
@@ -90,11 +91,11 @@ def press_instruction_key(m: State, code: int) -> None:
         m.pending = code
     elif code == GSB:
         stored_code = m.memory[CELLS[m.model][m.pc]]
-        m.pc = NEXT[m.pc]
+        m.pc = NEXT_ADDRESS[m.pc]
         m.steps += 1
-        perform(m, stored_code)
+        execute_from_keyboard(m, stored_code)
     elif not TAKES_ADDRESS[code]:
-        perform(m, code)
+        execute_from_keyboard(m, code)
 
 
 def press_editing_key(m: State, key: int) -> None:
@@ -106,9 +107,9 @@ def press_editing_key(m: State, key: int) -> None:
     if key == KEY_CX:
         return
     if key == KEY_SST:
-        m.pc = NEXT[m.pc]
+        m.pc = NEXT_ADDRESS[m.pc]
     elif key == KEY_BST:
-        m.pc = PREVIOUS[m.pc]
+        m.pc = PREVIOUS_ADDRESS[m.pc]
     else:
         m.programming = 1 if key == KEY_EE else 0
     if not m.programming:
@@ -136,16 +137,16 @@ def enter_operand_digit(m: State, digit: int) -> None:
         m.lift = 1
         refresh(m)
     else:
-        perform(m, byte)
+        execute_from_keyboard(m, byte)
 
 
 def write_program_byte(m: State, byte: int) -> None:
     """Write a byte to program memory at pc, and advance pc."""
     m.memory[CELLS[m.model][m.pc]] = byte
-    m.pc = NEXT[m.pc]
+    m.pc = NEXT_ADDRESS[m.pc]
 
 
-def perform(m: State, code: int) -> None:
+def execute_from_keyboard(m: State, code: int) -> None:
     """Execute an opcode as from the keyboard, where every instruction ends by showing its result.
 
     That takes a refresh, unless the instruction has already restored X from X2.

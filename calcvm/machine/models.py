@@ -8,11 +8,11 @@ A model has fewer cells than there are positions, so several positions share a c
 from typing import NamedTuple
 
 POSITIONS = 160  # the program counter wraps round after this many
-POSITION = tuple(10 * (address >> 4) + (address & 0xF) for address in range(256))  # by address
-ADDRESS = tuple((position // 10) << 4 | position % 10 for position in range(POSITIONS))
+POSITION_OF = tuple(10 * (address >> 4) + (address & 0xF) for address in range(256))  # by address
+ADDRESS_AT = tuple((position // 10) << 4 | position % 10 for position in range(POSITIONS))
 # For each address, the address after it and the address before it.
-NEXT = tuple(ADDRESS[(position + 1) % POSITIONS] for position in POSITION)
-PREVIOUS = tuple(ADDRESS[(position - 1) % POSITIONS] for position in POSITION)
+NEXT_ADDRESS = tuple(ADDRESS_AT[(position + 1) % POSITIONS] for position in POSITION_OF)
+PREVIOUS_ADDRESS = tuple(ADDRESS_AT[(position - 1) % POSITIONS] for position in POSITION_OF)
 
 
 class Model(NamedTuple):
@@ -35,7 +35,7 @@ class Model(NamedTuple):
 
     def cell(self, address: int) -> int:
         """Return the index into program memory that an address byte refers to."""
-        position = POSITION[address]
+        position = POSITION_OF[address]
         if position < self.restart:
             return position % self.steps
         return position - self.restart

@@ -49,7 +49,7 @@ class Stack(Enum):
     STORE = "X is copied to a register"
     BINARY = "X and Y become X"
     UNARY = "X is replaced, from X"
-    BESIDE = "X is replaced, from X and Y"
+    BINARY_KEEPING_Y = "X is replaced, from X and Y"
     SWAP = "X and Y change places"
     ROLL = "all four turn"
     CONSTANT = "a constant is pushed"
@@ -191,7 +191,7 @@ PI = define_calculation(0x20, "PI", do.push_pi, Stack.CONSTANT)
 SQRT = define_unary(0x21, "SQRT", do.unary_action(arithmetic.wrapped_square_root), ms=440)
 SQUARE = define_unary(0x22, "x^2", do.unary_action(arithmetic.square))
 RECIPROCAL = define_unary(0x23, "1/x", do.unary_action(arithmetic.reciprocal))
-POWER = define_calculation(0x24, "x^y", do.raise_x_to_y, Stack.BESIDE, ms=2630)
+POWER = define_calculation(0x24, "x^y", do.raise_x_to_y, Stack.BINARY_KEEPING_Y, ms=2630)
 ROLL = define_calculation(0x25, "ROLL", do.roll, Stack.ROLL)
 
 FROMDM = define_unary(0x26, "FROMDM", do.convert_from_minutes, ms=420)
@@ -205,10 +205,16 @@ SIGN = define_unary(0x32, "SIGN", do.take_sign)
 TODM = define_unary(0x33, "TODM", do.conversion_action(functions.to_minutes))
 INT = define_unary(0x34, "INT", do.take_integer_part)
 FRAC = define_unary(0x35, "FRAC", do.take_fractional_part)
-MAX = define_calculation(0x36, "MAX", do.take_maximum, Stack.BESIDE)
-AND = define_calculation(0x37, "AND", do.apply_logic, Stack.BESIDE, argument=arithmetic.LOGIC_AND)
-OR = define_calculation(0x38, "OR", do.apply_logic, Stack.BESIDE, argument=arithmetic.LOGIC_OR)
-XOR = define_calculation(0x39, "XOR", do.apply_logic, Stack.BESIDE, argument=arithmetic.LOGIC_XOR)
+MAX = define_calculation(0x36, "MAX", do.take_maximum, Stack.BINARY_KEEPING_Y)
+AND = define_calculation(
+    0x37, "AND", do.apply_logic, Stack.BINARY_KEEPING_Y, argument=arithmetic.LOGIC_AND
+)
+OR = define_calculation(
+    0x38, "OR", do.apply_logic, Stack.BINARY_KEEPING_Y, argument=arithmetic.LOGIC_OR
+)
+XOR = define_calculation(
+    0x39, "XOR", do.apply_logic, Stack.BINARY_KEEPING_Y, argument=arithmetic.LOGIC_XOR
+)
 NOT = define_unary(0x3A, "NOT", do.apply_logic, argument=arithmetic.LOGIC_NOT)
 RANDOM = define_unary(0x3B, "RANDOM", do.draw_random, ms=480)
 
@@ -246,7 +252,7 @@ KJNZ = define_indirect_test(0xE0, "KJNZ", do.IF_NOT_ZERO)
 
 # No key gives the rest.
 HANG = define(Instruction(0x5F, "", do.stop_instead_of_hanging, flow=Flow.HANG))
-COPY_Y = define_calculation(0x3E, "", do.copy_y, Stack.BESIDE)
+COPY_Y = define_calculation(0x3E, "", do.copy_y, Stack.BINARY_KEEPING_Y)
 define(_BY_CODE[FROMDMS]._replace(code=0x3D, name=""))
 for _code in (0x1F, 0x2F, 0x3F):
     define_unary(_code, "", do.only_save_x)
@@ -262,7 +268,7 @@ TAKES_REGISTER = tuple(row.operand in (Operand.REGISTER, Operand.POINTER) for ro
 
 K_FUNCTIONS = frozenset(range(0x26, 0x3F)) - {0x2F}  # the opcodes that a B3-34 lacks
 # The milliseconds of a test that does not jump.
-FALLING_THROUGH = {Operand.ADDRESS: 400, Operand.POINTER: 230}
+FALL_THROUGH_MS = {Operand.ADDRESS: 400, Operand.POINTER: 230}
 
 
 def instruction(code: int, model: Model) -> Instruction:

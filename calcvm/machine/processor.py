@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from .instructions import Action
-from .models import CELLS, MODELS, NEXT
+from .models import CELLS, MODELS, NEXT_ADDRESS
 from .opcodes import decode
 from .state import State
 
@@ -31,7 +31,7 @@ def run(m: State, step_limit: int, paths: dict[int, int] | None) -> None:
     cells = CELLS[m.model]
     while m.running and m.steps < step_limit:
         address = m.pc
-        m.pc = NEXT[address]
+        m.pc = NEXT_ADDRESS[address]
         m.steps += 1
         execute(m, m.memory[cells[address]])
         if paths is not None:
@@ -60,5 +60,5 @@ def decode_memory(memory: bytes, model: int) -> list[tuple[Action, int, int]]:
     decoded = []
     for address, cell in enumerate(CELLS[model]):
         action, argument = DECODED[model][memory[cell]]
-        decoded.append((action, argument, NEXT[address]))
+        decoded.append((action, argument, NEXT_ADDRESS[address]))
     return decoded

@@ -10,7 +10,7 @@ Read the package in this order:
     pairs        which pairs are played, and playing the guesses of one secret in bulk
     variety      how evenly a program draws its secrets
     progress     the file from which an exhaustive run resumes
-    scoring      a codemaker's whole proof
-    guessing     a codebreaker's whole proof
+    codemaker    a codemaker's whole proof
+    codebreaker  a codebreaker's whole proof
     summary      the results as text and as JSON
 """

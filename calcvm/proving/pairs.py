@@ -17,7 +17,7 @@ from ..asm.numbers import from_decimal
 from ..batch import rows
 from ..batch.engines import Engine, KeyRows, Numbers
 from ..calculator import NO_STOP, Calculator
-from ..games.protocol import GameProtocol, shown
+from ..games.protocol import GameProtocol, press_and_read
 from ..logika.codes import Indices, codes_of
 from ..logika.rules import score
 from ..workbench.profiler import Profiler, device_seconds
@@ -85,13 +85,13 @@ def divide_rounding_up(dividend: int, divisor: int) -> int:
 
 def key_in_secret(protocol: GameProtocol, secret: str) -> tuple[Calculator, Decimal | str]:
     """Key a secret or a seed into a fresh calculator; return the calculator and what it shows."""
-    calc = protocol.calculator(secret)
-    display = shown(calc, protocol.keys(protocol.secret_keys, secret))
+    calc = protocol.new_calculator(secret)
+    display = press_and_read(calc, protocol.fill_keys(protocol.secret_keys, secret))
     return calc, display
 
 
 @dataclass(frozen=True)
-class Job:
+class PairsJob:
     """The distinct pairs of secret and guess to play on a codemaker, grouped by secret.
 
     The same seed gives the same pairs. Each secret can be played by itself, in any process.
@@ -104,7 +104,7 @@ class Job:
 
     def __reduce__(self) -> tuple[object, ...]:
         """Pickle only the four fields, so that the job goes to a worker without its caches."""
-        return Job, (self.protocol, self.pairs, self.seed, self.engine)
+        return PairsJob, (self.protocol, self.pairs, self.seed, self.engine)
 
     @property
     def guesses_per_secret(self) -> int:
@@ -120,7 +120,7 @@ class Job:
     @cached_property
     def code_weights(self) -> NDArray[np.float32]:
         """Each code's weight in a sample: REPEAT_WEIGHT to the power of its repeated pegs."""
-        repeated_pegs = codes_of(self.protocol.game).repeated
+        repeated_pegs = codes_of(self.protocol.game).repeat_counts
         return np.asarray(REPEAT_WEIGHT**repeated_pegs, np.float32)
 
     @cached_property
@@ -143,7 +143,7 @@ class Job:
         seed_by_secret: dict[str, str] = {}
         for seed in map(str, random.Random(self.seed).sample(SEEDS, attempts)):
             calc, display = key_in_secret(protocol, seed)
-            seed_by_secret.setdefault(protocol.hidden(calc, seed), seed)
+            seed_by_secret.setdefault(protocol.secret_held(calc, seed), seed)
             if len(seed_by_secret) == count or display == NO_STOP:
                 break
         return list(seed_by_secret.values())
@@ -166,9 +166,9 @@ class Job:
     def display_by_score(self) -> Numbers:
         """For each score, the machine number that a first guess must show, or ANY_DISPLAY."""
         codes = codes_of(self.protocol.game)
-        table = np.zeros(max(codes.answers) + 1, np.int64)
-        for key in codes.answers:
-            number = self.protocol.right(codes.answer(key), turn=1)
+        table = np.zeros(max(codes.encoded_answers) + 1, np.int64)
+        for key in codes.encoded_answers:
+            number = self.protocol.expected_display(codes.decode_answer(key), turn=1)
             table[key] = ANY_DISPLAY if number is None else from_decimal(number)
         return table
 
@@ -198,14 +198,16 @@ class Job:
         for secret in rng.choices(self.secrets, k=TIMED_GUESSES):
             calc, _ = key_in_secret(protocol, secret)
             calc.observers.append(profiler)
-            display = shown(calc, protocol.keys(protocol.guess_keys, protocol.game.draw(rng)))
+            display = press_and_read(
+                calc, protocol.fill_keys(protocol.guess_keys, protocol.game.draw(rng))
+            )
             guess_count += 1
             if display == NO_STOP:
                 break
         seconds = device_seconds(profiler.paths, protocol.program.code, protocol.program.model)
         return seconds / guess_count
 
-    def check(self, secret_index: int) -> Tally:
+    def play_secret(self, secret_index: int) -> Tally:
         """Play the guesses of the job's nth secret in bulk, and return their tally.
 
         If the program refuses the secret, or draws an invalid one, that is one failed pair.
@@ -214,8 +216,8 @@ class Job:
         codes = codes_of(protocol.game)
         secret_or_seed = self.secrets[secret_index]
         calc, display = key_in_secret(protocol, secret_or_seed)
-        secret = protocol.hidden(calc, secret_or_seed)
-        if not protocol.accepted(display) or protocol.game.fault(secret):
+        secret = protocol.secret_held(calc, secret_or_seed)
+        if not protocol.has_accepted_secret(display) or protocol.game.fault(secret):
             hangs = 1 if display == NO_STOP else 0
             failure = [secret_or_seed, codes.text(0)]
             return Tally(secrets=1, pairs=1, mismatches=1, hangs=hangs, failure=failure)
@@ -230,7 +232,7 @@ class Job:
         results = self.engine.press(calc.state, keys, protocol.max_steps, [X_REGISTER])
         guesses = guesses[: len(results)]  # the engine gives up after the first hang
         wrong_guesses = guesses[self.is_wrong(results, scores.take(guesses))]
-        has_repeats = codes.repeated.take(guesses) | codes.repeated[code_index]
+        has_repeats = codes.repeat_counts.take(guesses) | codes.repeat_counts[code_index]
         steps = results[:, rows.STEPS]
         return Tally(
             secrets=1,
@@ -248,7 +250,7 @@ class Job:
         codes = codes_of(self.protocol.game)
         for index in guesses:
             guess = codes.text(index)
-            if codes.answer(scores[index]) != score(secret, guess):
+            if codes.decode_answer(scores[index]) != score(secret, guess):
                 raise AssertionError(f"the reference engines differ on {secret} {guess}")
 
     def is_wrong(self, results: Numbers, true_scores: Scores) -> NDArray[np.bool_]:
@@ -258,7 +260,7 @@ class Job:
         """
         outcomes = results[:, rows.OUTCOME]
         expected = self.display_by_score.take(true_scores)
-        differs = (results[:, rows.VALUES] != expected) | (outcomes == rows.ERROR)
+        differs = (results[:, rows.FIRST_VALUE] != expected) | (outcomes == rows.ERROR)
         hangs = outcomes == rows.ENDLESS
         wrong: NDArray[np.bool_] = (differs & (expected != ANY_DISPLAY)) | hangs
         return wrong

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import CalcError
-from ..files import changing, read_file, remove_file, write_file
+from ..files import read_file, remove_file, writable_path, write_file
 from ..games.protocol import GameProtocol
 from ..language import tr
 from ..logika.rules import Game
@@ -48,9 +48,9 @@ def options_to_save(protocol: GameProtocol) -> list[object]:
         protocol.game.digits,
         protocol.secret_keys,
         protocol.guess_keys,
-        protocol.answer,
+        protocol.answer_template,
         protocol.max_steps,
-        protocol.win,
+        protocol.win_template,
         program.model.name,
         *setup,
     ]
@@ -100,7 +100,9 @@ def load(path: Path, protocol: GameProtocol) -> SavedProgress:
 
     Raise CalcError if it could not be saved to later, is damaged, or belongs to another run.
     """
-    with changing(path, is_progress_file) as real_path:  # better refused now than at the first save
+    with writable_path(
+        path, is_progress_file
+    ) as real_path:  # better refused now than at the first save
         if not real_path.exists() or not real_path.stat().st_size:
             return SavedProgress(Tally(), 0.0)
     advice = tr("use --restart to discard it, or --progress to name another file")

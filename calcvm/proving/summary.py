@@ -4,7 +4,7 @@
 gave them. The first is the program's name.
 """
 
-from ..batch.runner import MOST_HANGS
+from ..batch.runner import MAX_HANGS
 from ..comparing.report import (
     Report,
     ReportRow,
@@ -14,18 +14,18 @@ from ..comparing.report import (
 )
 from ..games.protocol import GameProtocol
 from ..language import tr
-from ..output import duration
-from .guessing import BreakerProof
-from .pairs import Job, Tally
+from ..output import format_duration
+from .codebreaker import BreakerProof
+from .codemaker import CodemakerProof
+from .pairs import PairsJob, Tally
 from .progress import fingerprint
-from .scoring import CodemakerProof
 from .variety import Variety
 from .whole_games import Mismatch
 
 SUSPECT_MISMATCH_SHARE = 0.9  # if so many pairs fail, the options are likelier wrong than the code
 
 
-def codemaker_report(program_arguments: list[str], job: Job, proof: CodemakerProof) -> Report:
+def codemaker_report(program_arguments: list[str], job: PairsJob, proof: CodemakerProof) -> Report:
     """Return the whole report on a codemaker. A few more guesses are played, to time them."""
     seconds_per_guess = job.seconds_on_device()
     body = Report(
@@ -36,7 +36,7 @@ def codemaker_report(program_arguments: list[str], job: Job, proof: CodemakerPro
 
 
 def codemaker_figures(
-    job: Job, proof: CodemakerProof, seconds_per_guess: float
+    job: PairsJob, proof: CodemakerProof, seconds_per_guess: float
 ) -> dict[str, object]:
     """Return a codemaker's counts and times, as members of the JSON report."""
     tally = proof.tally
@@ -57,11 +57,13 @@ def codemaker_figures(
     return figures
 
 
-def codemaker_rows(job: Job, proof: CodemakerProof, seconds_per_guess: float) -> list[ReportRow]:
+def codemaker_rows(
+    job: PairsJob, proof: CodemakerProof, seconds_per_guess: float
+) -> list[ReportRow]:
     """Return a codemaker's rows of text: pairs, games, secrets, speed, mismatches and hints."""
     tally = proof.tally
     games = str(proof.games)
-    if job.protocol.refuses:
+    if job.protocol.refuses_invalid_guesses:
         games = tr("{count}, with invalid guesses", count=proof.games)
     instructions = tr(
         "{mean:.1f} a guess on average, {most} at most",
@@ -79,13 +81,13 @@ def codemaker_rows(job: Job, proof: CodemakerProof, seconds_per_guess: float) ->
         *variety_rows(proof.variety),
         (tr("instructions"), instructions),
         device_time_row(seconds_per_guess),
-        (tr("engine"), f"{job.engine.name}, {duration(proof.seconds)}"),
+        (tr("engine"), f"{job.engine.name}, {format_duration(proof.seconds)}"),
         (tr("mismatches"), mismatches),
         *hint_rows(job.protocol, proof),
     ]
 
 
-def pair_rows(job: Job, tally: Tally) -> list[ReportRow]:
+def pair_rows(job: PairsJob, tally: Tally) -> list[ReportRow]:
     """Return rows on how many pairs were played, how many repeat a colour, and an early stop."""
     all_pairs = job.protocol.game.size**2
     if tally.pairs < all_pairs:
@@ -100,7 +102,7 @@ def pair_rows(job: Job, tally: Tally) -> list[ReportRow]:
         played = tr("all {count:,}", count=all_pairs)
     repeats = tr("{share:.0%} of them have a repeated colour", share=tally.repeats / tally.pairs)
     rows: list[ReportRow] = [(tr("pairs"), played), ("", repeats)]
-    if tally.hangs >= MOST_HANGS:
+    if tally.hangs >= MAX_HANGS:
         rows.append(("", tr("stopped short: the program fails to answer")))
     return rows
 
@@ -120,7 +122,7 @@ def hint_rows(protocol: GameProtocol, proof: CodemakerProof) -> list[ReportRow]:
     hints = []
     if proof.fails_only_on_invalid:
         hints.append(tr("only invalid guesses fail; --no-input-check leaves them out"))
-    if protocol.right(protocol.game.win, turn=1) is None:
+    if protocol.expected_display(protocol.game.win, turn=1) is None:
         hints.append(tr("a win may show anything; --win says what it must show"))
     if proof.tally.mismatches >= SUSPECT_MISMATCH_SHARE * proof.tally.pairs:
         hints.append(tr("almost all pairs fail: the keys or the template are the likely cause"))

@@ -13,11 +13,11 @@ from typing import NamedTuple
 
 from ..calculator import NO_STOP, Calculator
 from ..comparing.shrinking import shrink
-from ..games.protocol import GameProtocol, shown, shown_text
+from ..games.protocol import GameProtocol, format_display_value, press_and_read
 from ..language import tr
 from ..logika.codes import codes_of
 from ..logika.rules import Game, score
-from ..machine.display import ERROR
+from ..machine.display import ERROR_DISPLAY
 
 SEEDS = range(2, 10_000)  # from which a program is asked to draw its secret
 
@@ -64,21 +64,21 @@ class RecordedPlay:
         If the program draws its own secret, `secret` is a seed, and seeds the random key too.
         """
         seed = int(secret) if protocol.secret_from else 0
-        return cls(protocol, protocol.calculator(secret), seed)
+        return cls(protocol, protocol.new_calculator(secret), seed)
 
     def press(self, line: str) -> Decimal | str:
         """Record and press a line of keys; return the number shown, or else a text or NO_STOP."""
         self.lines.append(line)
-        return shown(self.calc, line)
+        return press_and_read(self.calc, line)
 
     def press_guess(self, guess: str) -> Decimal | str:
         """Record and press the keys of a guess; return what the calculator then shows."""
-        return self.press(self.protocol.keys(self.protocol.guess_keys, guess))
+        return self.press(self.protocol.fill_keys(self.protocol.guess_keys, guess))
 
     def mismatch(self, secret: str, guess: str, expected: str, actual: Decimal | str) -> Mismatch:
         """Return a Mismatch with these details, and with all the keys pressed so far."""
         keys = "  ".join(self.lines)
-        return Mismatch(secret, guess, expected, shown_text(actual), keys, self.seed)
+        return Mismatch(secret, guess, expected, format_display_value(actual), keys, self.seed)
 
 
 def play_series(protocol: GameProtocol, scripts: list[GameScript]) -> list[Mismatch]:
@@ -100,10 +100,10 @@ def play_series(protocol: GameProtocol, scripts: list[GameScript]) -> list[Misma
 def play_game(play: RecordedPlay, script: GameScript) -> Mismatch | None:
     """Key in the script's secret and its guesses; return the first mismatch, or None."""
     protocol = play.protocol
-    actual = play.press(protocol.keys(protocol.secret_keys, script.secret))
-    secret = protocol.hidden(play.calc, script.secret)
-    if not protocol.accepted(actual):
-        expected = "0" if protocol.standard else tr("a stop")
+    actual = play.press(protocol.fill_keys(protocol.secret_keys, script.secret))
+    secret = protocol.secret_held(play.calc, script.secret)
+    if not protocol.has_accepted_secret(actual):
+        expected = "0" if protocol.is_standard else tr("a stop")
         return play.mismatch(secret, tr("(none yet)"), expected, actual)
     if protocol.game.fault(secret):
         return play.mismatch(secret, tr("(none yet)"), tr("a valid secret"), secret)
@@ -122,16 +122,16 @@ def play_guesses(play: RecordedPlay, secret: str, guesses: list[str]) -> Mismatc
     for guess in guesses:
         expected: Decimal | str | None  # None if any stop will do
         if play.protocol.game.fault(guess):
-            expected = ERROR.strip()
+            expected = ERROR_DISPLAY.strip()
         else:
             turn += 1
-            expected = play.protocol.right(score(secret, guess), turn)
+            expected = play.protocol.expected_display(score(secret, guess), turn)
         actual = play.press_guess(guess)
         if expected is None:
             if actual == NO_STOP:
                 return play.mismatch(secret, guess, tr("a stop"), actual)
         elif actual != expected:
-            return play.mismatch(secret, guess, shown_text(expected), actual)
+            return play.mismatch(secret, guess, format_display_value(expected), actual)
     return None
 
 
@@ -142,11 +142,11 @@ def play_seeded_game(protocol: GameProtocol, seed: int) -> Mismatch | str:
     Each guess is a random one of the codes that still fit.
     """
     codes = codes_of(protocol.game)
-    play = RecordedPlay(protocol, protocol.calculator())
+    play = RecordedPlay(protocol, protocol.new_calculator())
     secret_text = tr("from seed {seed}", seed=seed)
     rng = random.Random(seed)
     actual = play.press(protocol.seed_keys(seed))
-    if not protocol.accepted(actual):
+    if not protocol.has_accepted_secret(actual):
         return play.mismatch(secret_text, tr("(none yet)"), "0", actual)
 
     candidates = codes.all  # the indexes of the codes that fit every answer so far
@@ -158,7 +158,8 @@ def play_seeded_game(protocol: GameProtocol, seed: int) -> Mismatch | str:
         actual = play.press_guess(guess)
         scores = codes.scores(guess_index)[candidates]
         score_by_display = {
-            protocol.right(codes.answer(key), turn): key for key in set(scores.tolist())
+            protocol.expected_display(codes.decode_answer(key), turn): key
+            for key in set(scores.tolist())
         }
         if isinstance(actual, str) or actual not in score_by_display:
             win_may_show_anything = None in score_by_display
@@ -173,7 +174,7 @@ def play_seeded_game(protocol: GameProtocol, seed: int) -> Mismatch | str:
 def list_displays(displays: Iterable[Decimal | None]) -> str:
     """Return the numbers in ascending order, separated by commas, leaving out any None."""
     numbers = sorted(number for number in displays if number is not None)
-    return ", ".join(map(shown_text, numbers))
+    return ", ".join(map(format_display_value, numbers))
 
 
 def invalid_guesses(game: Game, code: str) -> list[str]:
@@ -204,7 +205,7 @@ def random_series(protocol: GameProtocol, seed: int, count: int) -> Iterator[lis
             is_long = is_first_series and game_index == 0
             length = LONG_GAME_GUESSES if is_long else rng.randint(0, MAX_SHORT_GAME_GUESSES)
             guesses = [game.draw(rng) for _ in range(length)]
-            if protocol.refuses:
+            if protocol.refuses_invalid_guesses:
                 guesses += random_invalid_guesses(game, secret, rng, take_all=is_first_series)
             rng.shuffle(guesses)
             scripts.append(GameScript(secret, guesses, wins=game_index < WINS_IN_SERIES))

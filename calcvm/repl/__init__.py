@@ -1,10 +1,10 @@
 """The REPL: a session that takes lines, its commands, and three front ends that show it.
 
-The package offers `Session`, the table `COMMANDS`, and autosaving. Read it in this order:
+The package offers `Session`, the table `COMMANDS`, and `Autosaver`. Read it in this order:
 
 - vocabulary: what a command is;
 - session: how a line is handled, with the help of running, status and pasting;
 - commands/: one function for each command;
 - piped, terminal and screen/: the front ends, which share colours, editing and wrapping;
-- saving, then the module that autosaves with it: a session on disk.
+- saving and autosave: a session on disk.
 """

@@ -95,7 +95,7 @@ def has_colour() -> bool:
     return not os.environ.get("NO_COLOR")
 
 
-def told_apart(line: Line) -> Line:
+def spell_pins_if_no_colour(line: Line) -> Line:
     """Return the line with its black and white pins as letters if colour is off, else unchanged.
 
     With no colour, ● looks white on a dark terminal.

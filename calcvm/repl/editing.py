@@ -10,12 +10,12 @@ from prompt_toolkit.history import FileHistory
 from ..asm.program import ANGLES, MODEL_NAMES
 from ..asm.spelling import KEY_NAMES, KNOWN_NAMES
 from ..errors import CalcError, printable
-from ..files import bundled, changing, state_folder
-from ..formats.shelf import spoken_name
+from ..files import bundled_programs, state_folder, writable_path
+from ..formats.bundled import localized_program_name
 from ..games.start import OPPONENTS, bundled_games
 from ..language import tr
 from .session import Session
-from .vocabulary import as_spoken, find_command
+from .vocabulary import find_command, in_current_language
 
 # The commands whose argument is one of a few words, and those words in English.
 FIXED_ARGUMENTS = {
@@ -30,7 +30,7 @@ COMMANDS_TAKING_ONLY_PATHS = ("save", "restore", "export")
 COMMANDS_TAKING_PATHS = ("load", "play", *COMMANDS_TAKING_ONLY_PATHS)
 
 
-class Suggestions(Completer):
+class SessionCompleter(Completer):
     """Completes commands, their arguments, keys, and the loaded program's names."""
 
     def __init__(self, session: Session) -> None:
@@ -55,7 +55,7 @@ class Suggestions(Completer):
 
         `command_name` is the English name of the line's command, or "" if it has none.
         """
-        if self.session.wants_unseen:
+        if self.session.wants_secret:
             return []
         if command_name:
             return self.argument_words(command_name)
@@ -72,13 +72,13 @@ class Suggestions(Completer):
         if command_name in COMMANDS_TAKING_ONLY_PATHS:
             return []
         if command_name == "load":
-            return list(map(spoken_name, bundled()))
+            return list(map(localized_program_name, bundled_programs()))
         if command_name == "play":
-            return list(map(spoken_name, bundled_games()))
+            return list(map(localized_program_name, bundled_games()))
         if command_name == "speed":
             return [tr("real"), tr("full")]
         if command_name in FIXED_ARGUMENTS:
-            return list(map(as_spoken, FIXED_ARGUMENTS[command_name]))
+            return list(map(in_current_language, FIXED_ARGUMENTS[command_name]))
         return self.program_names()
 
     def program_names(self) -> list[str]:
@@ -94,7 +94,7 @@ def complete_path(partial_path: str, event: CompleteEvent) -> Iterator[Completio
             yield Completion(path.text, path.start_position, display=printable(path.display_text))
 
 
-class KeptHistory(FileHistory):
+class PromptHistory(FileHistory):
     """The prompt's history of lines, kept in the state folder. No secret goes into it."""
 
     def __init__(self, session: Session) -> None:
@@ -118,7 +118,7 @@ class KeptHistory(FileHistory):
         """
         call = find_command(string, self.session.commands)
         is_challenge = call is not None and call.command.english_name == "challenge"
-        if self.session.wants_unseen or is_challenge or "\n" in string:
+        if self.session.wants_secret or is_challenge or "\n" in string:
             return
         earlier_lines = self.get_strings()
         if not earlier_lines or earlier_lines[-1] != string:
@@ -127,7 +127,7 @@ class KeptHistory(FileHistory):
     def store_string(self, string: str) -> None:
         """Append a line to the history file. If that fails, the session warns, once."""
         try:
-            with changing(state_folder() / "history") as path:
+            with writable_path(state_folder() / "history") as path:
                 self.filename = path
                 super().store_string(string)
         except CalcError as error:
@@ -137,10 +137,10 @@ class KeptHistory(FileHistory):
 class KillRing(InMemoryClipboard):
     """The prompt's clipboard, which keeps nothing that is cut from a secret."""
 
-    def __init__(self, is_unseen: Callable[[], bool]) -> None:
+    def __init__(self, is_typing_secret: Callable[[], bool]) -> None:
         """Start empty. The argument tells whether a secret is being typed at that moment."""
         super().__init__()
-        self.is_typing_secret = is_unseen
+        self.is_typing_secret = is_typing_secret
 
     def set_data(self, data: ClipboardData) -> None:
         """Store the cut text, unless a secret is being typed."""

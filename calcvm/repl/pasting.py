@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from ..asm.keys import parse_keys
-from ..asm.parser import lines_of
+from ..asm.parser import split_into_lines
 from ..asm.program import Program
 from ..errors import CalcError
 from ..formats.evidence import Evidence
@@ -49,7 +49,7 @@ def starts_listing(line: str) -> bool:
 
 def step_numbering(text: str) -> Numbering:
     """Return how much the numbers that start the text's lines look like step numbers."""
-    return Evidence(lines_of(text, ""), "", None).numbering
+    return Evidence(split_into_lines(text, ""), "", None).numbering
 
 
 def is_listing(text: str) -> bool:
@@ -63,4 +63,4 @@ def could_be_keys(text: str, program: Program) -> bool:
         parse_keys(text, program)
     except CalcError:
         return False
-    return step_numbering(text) < Numbering.PLAIN
+    return step_numbering(text) < Numbering.CERTAIN

@@ -6,9 +6,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ..files import next_input_line
+from ..files import read_input_line
 from ..games.board import Line
-from ..output import warn, write
+from ..output import print_to_stderr, write
 from .session import Session
 from .vocabulary import Work
 
@@ -25,7 +25,7 @@ def write_line(line: Line) -> None:
 
 def write_error(line: Line) -> None:
     """Print a styled line to stderr, as plain text."""
-    warn([plain_text(line)])
+    print_to_stderr([plain_text(line)])
 
 
 @contextmanager
@@ -51,8 +51,8 @@ def read_line(session: Session) -> str:
     """
     if sys.stdin is None:
         raise EOFError
-    is_secret = session.wants_unseen
-    if session.front.is_watched:
+    is_secret = session.wants_secret
+    if session.front.is_interactive:
         return getpass.getpass("> ") if is_secret else input(prompt_text(session))
     must_hide_typing = is_secret and sys.stdin.isatty()  # only the output is redirected
     line = getpass.getpass("") if must_hide_typing else read_stdin_line()
@@ -64,7 +64,7 @@ def read_line(session: Session) -> str:
 def read_stdin_line() -> str:
     """Return the next line of stdin, without its ending. Raise EOFError if none can be read."""
     try:
-        line = next_input_line()
+        line = read_input_line()
     except OSError:
         raise EOFError from None
     if not line:
@@ -79,7 +79,7 @@ def read_next_work(session: Session, read: Callable[[], str]) -> Work:
     over, nothing is read and the line is empty.
     """
     try:
-        text = "" if session.over else read()
+        text = "" if session.is_over else read()
     except EOFError:
         text = "end\nquit" if session.paste else "quit"
     return session.attempt(session.interpret(text))
@@ -88,7 +88,7 @@ def read_next_work(session: Session, read: Callable[[], str]) -> Work:
 def run_piped(session: Session, first_work: Work) -> None:
     """Do `first_work`, then read and handle lines from stdin until the session is over."""
     work = first_work
-    while not session.over:
+    while not session.is_over:
         with interruptible(session):
-            session.finish(work)
+            session.run_to_end(work)
         work = read_next_work(session, lambda: read_line(session))

@@ -8,7 +8,7 @@ from ..calculator import Calculator
 from ..games.driver import MoveError
 from ..games.host import Host
 from ..language import tr
-from ..threads import Result, started
+from ..threads import Result, start_in_thread
 from ..workbench.debugger import Debugger
 from ..workbench.pace import Pacer
 from .vocabulary import Work
@@ -63,7 +63,7 @@ class WorkRunner:
         next_key, *later_keys = calc.waiting
         move = driver.move_in_place_of(next_key)
         if move:
-            move_keys = parse_keys(self.host.move(move), calc.program)
+            move_keys = parse_keys(self.host.submit_move(move), calc.program)
             calc.line_up(move_keys + later_keys)
 
     def advance_game(self) -> Work:
@@ -74,10 +74,10 @@ class WorkRunner:
         """
         driver = self.host.driver
         while driver:
-            if driver.thinks_slowly:
-                yield from self.run_in_background(driver.think)
-            driver.think()
-            self.host.report()
+            if driver.prepares_guess_slowly:
+                yield from self.run_in_background(driver.prepare_guess)
+            driver.prepare_guess()
+            self.host.advance_and_report()
             if self.host.driver is driver:
                 return
             driver = self.host.driver
@@ -88,7 +88,7 @@ class WorkRunner:
         On an interrupt, raise MoveError and abandon the thread. The task must therefore change
         nothing.
         """
-        future = started(task)
+        future = start_in_thread(task)
         while not wait([future], timeout=POLL_INTERVAL).done:
             if self.debugger.interrupted:
                 raise MoveError(tr("Interrupted."))

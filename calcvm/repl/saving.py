@@ -5,11 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from ..asm.directives import BREAKER
-from ..digits import exact
+from ..digits import format_exact
 from ..errors import CalcError
 from ..files import read_file, write_file
-from ..formats.saved import FORMAT, VERSION, checksum, damage_in, unwrapped
-from ..formats.shelf import bundled_program
+from ..formats.bundled import read_bundled_program
+from ..formats.saved import (
+    SESSION_FORMAT,
+    SESSION_VERSION,
+    checksum,
+    parse_session_json,
+    reporting_damage,
+)
 from ..games.protocol import game_of
 from ..language import LANGUAGES
 from .session import FrontEnd, Session
@@ -21,8 +27,8 @@ def session_data(session: Session, with_writes: bool = True) -> dict[str, Any]:
     `with_writes` includes who last wrote each register, which is slow to find.
     """
     return {
-        "format": FORMAT,
-        "version": VERSION,
+        "format": SESSION_FORMAT,
+        "version": SESSION_VERSION,
         "calculator": session.calc.saved(),
         "debugger": session.debugger.saved(with_writes),
         "game": session.host.saved(),
@@ -46,9 +52,12 @@ def save(session: Session, path: Path, is_autosave: bool = False) -> None:
 def is_session_file(path: Path) -> bool:
     """Return whether the file is a saved session of a version that this calcvm knows."""
     try:
-        with damage_in(path):
+        with reporting_damage(path):
             data = json.loads(read_file(path))
-            return bool(data["format"] == FORMAT and data["version"] in range(1, VERSION + 1))
+            return bool(
+                data["format"] == SESSION_FORMAT
+                and data["version"] in range(1, SESSION_VERSION + 1)
+            )
     except CalcError:
         return False
 
@@ -96,7 +105,7 @@ def upgrade_from_version_2(data: dict[str, Any]) -> dict[str, Any]:
     Version 2 did not store a game's programs, which were always bundled ones. Its random key was
     always the uniform generator, as its seed still says, so the device's own starts from zero.
     """
-    data["calculator"]["machine"]["hidden"] = exact(0)
+    data["calculator"]["machine"]["hidden"] = format_exact(0)
     game = data["game"]
     program_names = []
     if round := game["round"]:
@@ -108,7 +117,7 @@ def upgrade_from_version_2(data: dict[str, Any]) -> dict[str, Any]:
     game["programs"] = {}
     for name in program_names:
         role = "breaker" if name == BREAKER else "codemaker"
-        game["programs"][role] = bundled_program(name).saved()
+        game["programs"][role] = read_bundled_program(name).saved()
     return data
 
 
@@ -121,8 +130,8 @@ def restore(session: Session, path: Path) -> str | None:
 
     A bad file raises CalcError and changes nothing.
     """
-    data = unwrapped(read_file(path), path)
-    with damage_in(path):
+    data = parse_session_json(read_file(path), path)
+    with reporting_damage(path):
         for migration in MIGRATIONS[data["version"] - 1 :]:
             data = migration(data)
         # Any damage shows on this scratch session, before the real one is touched.

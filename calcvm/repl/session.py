@@ -24,18 +24,18 @@ from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..asm.keys import UnknownWordError, as_shown, parse_keys
+from ..asm.keys import UnknownWordError, localize_keys, parse_keys
 from ..asm.program import Program
 from ..calculator import DEFAULT_MAX_STEPS, Calculator, Observer
 from ..errors import CalcError, SourceError, StepLimitError, printable
 from ..formats.reader import read_program, read_text
 from ..games.board import Line
-from ..games.challenge import token_in
+from ..games.challenge import find_token
 from ..games.driver import MoveError
 from ..games.host import Host
 from ..games.narrator import Narrator
-from ..games.start import Start, challenge_start
-from ..language import spoken, tr
+from ..games.start import Start, start_for_challenge
+from ..language import current_language, tr
 from ..logika.rules import Game
 from ..workbench.debugger import Debugger, PausedError
 from ..workbench.history import UndoHistory
@@ -53,7 +53,7 @@ from .vocabulary import (
     run_action,
     unknown_word_error,
 )
-from .wrapping import wrapped
+from .wrapping import wrap_text
 
 MASK = "•" * 5  # is echoed in place of a secret
 MAX_ECHO_LENGTH = 200  # characters
@@ -74,7 +74,7 @@ class FrontEnd(NamedTuple):
 
     write: Callable[[Line], None]
     write_error: Callable[[Line], None]
-    is_watched: bool = False  # someone is at a terminal
+    is_interactive: bool = False  # someone is at a terminal
     shows_board: bool = False  # it is the full screen, which draws a game's board itself
     key_time: float = 0.0  # seconds to wait after each key that a game presses
     width: Callable[[], int] = lambda: 60  # in columns, for wrapping text
@@ -90,7 +90,7 @@ class Session(Observer):
         self.commands = commands
         self.front = front
         # At a terminal there is someone to press Ctrl-C.
-        calc = Calculator(max_steps=NO_STEP_LIMIT if front.is_watched else DEFAULT_MAX_STEPS)
+        calc = Calculator(max_steps=NO_STEP_LIMIT if front.is_interactive else DEFAULT_MAX_STEPS)
         self.calc = calc
         self.undo_history = UndoHistory(calc)
         self.profiler = Profiler()
@@ -109,19 +109,19 @@ class Session(Observer):
         self.question: Question | None = None
         self.speed_is_chosen = False  # by the user, who then overrules a program's .speed
         self.autosave_has_failed = False
-        self.over = False  # the user has quit
+        self.is_over = False  # the user has quit
 
     # The session's own state.
 
     @property
-    def wants_unseen(self) -> bool:
+    def wants_secret(self) -> bool:
         """Whether the next line is a secret code, which must not be shown or kept."""
         if self.host.wants_secret:
             return True
         return self.question is not None and self.question.take_secret is not None
 
     @property
-    def has_unfiled_program(self) -> bool:
+    def has_unsaved_program(self) -> bool:
         """Whether memory holds a program that the user keyed in, and that no file has.
 
         It is False in an unfinished game, whose next move puts the game's program back anyway.
@@ -138,7 +138,7 @@ class Session(Observer):
         """Record that the code in memory is in a file, so that replacing it loses nothing."""
         self.saved_code = bytes(self.calc.state.memory)
 
-    def cancel(self) -> None:
+    def cancel_question_and_paste(self) -> None:
         """Drop any open question, and any listing that is being pasted."""
         self.paste = None
         self.question = None
@@ -163,7 +163,7 @@ class Session(Observer):
         return {
             "source": self.source,
             "layout": self.layout,
-            "language": spoken(),
+            "language": current_language(),
             "speed": self.pacer.speed,
         }
 
@@ -178,7 +178,7 @@ class Session(Observer):
     def loaded(self, old: Program) -> None:
         """Clear the profile. At a terminal, take the new program's speed, unless one was chosen."""
         self.profiler.paths.clear()
-        if self.front.is_watched and not self.speed_is_chosen:
+        if self.front.is_interactive and not self.speed_is_chosen:
             self.pacer.speed = self.calc.program.speed
 
     # Output.
@@ -196,7 +196,7 @@ class Session(Observer):
         lines: list[Line] = []
         for paragraph in paragraphs:
             if isinstance(paragraph, str):
-                lines += unstyled(wrapped(printable(paragraph), self.front.width()))
+                lines += unstyled(wrap_text(printable(paragraph), self.front.width()))
             else:
                 lines.append([(style, printable(text)) for style, text in paragraph])
         for line in lines:
@@ -213,7 +213,7 @@ class Session(Observer):
         is_bare_command = call is not None and not call.argument
         if call and call.command.english_name == "challenge" and call.argument:
             text = f"{call.command.name} {MASK}"
-        elif self.wants_unseen and not is_bare_command:
+        elif self.wants_secret and not is_bare_command:
             text = MASK
         first_line = text[:MAX_ECHO_LENGTH].partition("\n")[0]
         self.say([("class:prompt", "> "), ("", first_line)])
@@ -246,9 +246,9 @@ class Session(Observer):
 
     def enter(self, text: str) -> None:
         """Handle one line, or a paste of several, and return when all its work is done."""
-        self.finish(self.attempt(self.interpret(text)))
+        self.run_to_end(self.attempt(self.interpret(text)))
 
-    def finish(self, work: Work) -> None:
+    def run_to_end(self, work: Work) -> None:
         """Run the work to its end, and sleep for each delay that it yields."""
         for delay in work:
             if delay:
@@ -298,8 +298,8 @@ class Session(Observer):
                 return
         if call:
             yield from self.run_command(call, line)
-        elif not self.wants_unseen and (token := token_in(line)):
-            start = challenge_start(token)
+        elif not self.wants_secret and (token := find_token(line)):
+            start = start_for_challenge(token)
             yield from self.confirm_losing_program(partial(self.start_game, start))
         elif self.host.wants_secret or self.host.is_move(line):
             yield from self.make_move(line)
@@ -339,12 +339,12 @@ class Session(Observer):
         if argument and not command.arguments:
             raise CalcError(tr("{name} takes nothing after it", name=command.name))
         action = partial(command.action, self, argument)
-        if command.is_final:
+        if command.discards_memory:
             yield from self.confirm_losing_program(action, also_yes=in_english(line))
         else:
             yield from run_action(action)
 
-    def obey_now(self, command: Command, argument: str) -> None:
+    def run_live_command(self, command: Command, argument: str) -> None:
         """Run a live command at once, in the midst of other work, and print its error if any."""
         try:
             command.action(self, argument)
@@ -357,7 +357,7 @@ class Session(Observer):
         The answer `also_yes` confirms too, so that the user can repeat the same line. A script is
         never asked, since it has no answer ready.
         """
-        if self.front.is_watched and self.has_unfiled_program:
+        if self.front.is_interactive and self.has_unsaved_program:
             self.say(tr("The program that you keyed in is in no file; export FILE writes it."))
             self.say(tr("Go on without that? Type yes or no."))
             self.question = Question({"yes": action, also_yes: action})
@@ -368,11 +368,11 @@ class Session(Observer):
 
     def make_move(self, line: str) -> Work:
         """Give the line to the game as a move. If that needs keys, press them and print them."""
-        keys = self.host.move(line)
+        keys = self.host.submit_move(line)
         if keys:
-            self.host.report()
+            self.host.advance_and_report()
             yield from self.press_keys(parse_keys(keys, self.calc.program), self.front.key_time)
-            self.host.tell.keys(keys, self.calc.display)
+            self.host.narrator.show_keys(keys, self.calc.display)
 
     def press_line(self, line: str) -> Work:
         """Press a line of keys and print the display. An unknown word raises CalcError.
@@ -392,7 +392,7 @@ class Session(Observer):
         yield from self.press_keys(keys)
         self.status.show_display()
 
-    def press_one(self, key: int) -> Work:
+    def press_keypad_key(self, key: int) -> Work:
         """Press one key of the screen's keypad.
 
         The indicator is in view, so the display is printed only after a new error, or after a run
@@ -422,12 +422,12 @@ class Session(Observer):
         It is, unless it starts with a command or a move or holds a challenge token; even then a
         numbered listing is a program. While a secret is awaited, no paste is one.
         """
-        if self.wants_unseen:
+        if self.wants_secret:
             return False
         looks_like_input = (
             find_command(first_line, self.commands)
             or self.host.is_move(first_line)
-            or token_in(text)
+            or find_token(text)
         )
         return not looks_like_input or pasting.is_listing(text)
 
@@ -470,7 +470,7 @@ class Session(Observer):
         text = "\n".join(self.paste.lines)
         self.paste = None
         program = self.read_pasted(text)
-        self.finish(self.confirm_losing_program(partial(self.load, program)))
+        self.run_to_end(self.confirm_losing_program(partial(self.load, program)))
         return pasting.is_end_word(line)
 
     # Loading programs.
@@ -510,11 +510,11 @@ class Session(Observer):
             "Loaded {name}: {count:step|steps}. {keys} runs it.",
             name=source or program.name,
             count=len(program.code),
-            keys=as_shown("RTN RS"),
+            keys=localize_keys("RTN RS"),
         )
         self.say(message)
         is_listing = not program.items  # only source has items
-        if is_listing and self.front.is_watched and self.pacer.speed is None:
+        if is_listing and self.front.is_interactive and self.pacer.speed is None:
             self.say(tr("It runs at full speed. For a game in real time, type speed real."))
 
 

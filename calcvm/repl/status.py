@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..calculator import Calculator
-from ..digits import short
+from ..digits import format_short
 from ..errors import StepLimitError
 from ..games.board import Line
 from ..games.host import Host
@@ -70,7 +70,7 @@ class StatusPrinter:
         instruction = next_instruction_text(m, calc.program)
         stack_values = ""
         if not self.host.hides_registers:
-            stack_values = f"   X = {short(m.x)}  Y = {short(m.y)}"
+            stack_values = f"   X = {format_short(m.x)}  Y = {format_short(m.y)}"
             if note := indirect_access_note(m, calc.program):
                 instruction += f" ({note})"
         self.say(tr("Next, {where}: {text}", where=calc.where, text=instruction) + stack_values)

@@ -7,10 +7,10 @@ from prompt_toolkit.shortcuts import CompleteStyle
 
 from ..games.board import Line
 from ..language import tr
-from .colours import style_for_terminal, told_apart
-from .editing import KeptHistory, KillRing, Suggestions
+from .colours import spell_pins_if_no_colour, style_for_terminal
+from .editing import KillRing, PromptHistory, SessionCompleter
 from .piped import prompt_text, read_next_work
-from .screen.app import LEAST, Screen, fits, terminal_size
+from .screen.app import MIN_SCREEN_SIZE, Screen, full_screen_fits, terminal_size
 from .screen.transcript import Transcript
 from .session import FrontEnd, Session
 from .vocabulary import Work
@@ -20,7 +20,7 @@ LINES_CARRIED_OVER = 8  # of the screen's transcript, which the plain prompt rep
 
 def print_line(line: Line) -> None:
     """Print a styled line to the terminal, in colour if that is on."""
-    print_formatted_text(FormattedText(told_apart(line)), style=style_for_terminal())
+    print_formatted_text(FormattedText(spell_pins_if_no_colour(line)), style=style_for_terminal())
 
 
 def run_in_terminal(session: Session, early_output: list[Line], work: Work, plain: bool) -> None:
@@ -29,41 +29,41 @@ def run_in_terminal(session: Session, early_output: list[Line], work: Work, plai
     The full screen is used while the terminal is large enough, unless `plain` is set; otherwise
     the plain prompt is. `early_output` is what the session has written so far.
     """
-    history = KeptHistory(session)
+    history = PromptHistory(session)
     prompt = make_plain_prompt(session, history)
     transcript = Transcript()
     for line in early_output:
-        transcript.add(line)
+        transcript.add_line(line)
     unprinted = early_output
-    while not session.over:
-        if not plain and fits():
+    while not session.is_over:
+        if not plain and full_screen_fits():
             # This returns when the user quits or the terminal shrinks.
             work = Screen(session, transcript, history).show(work)
-            if session.over:
+            if session.is_over:
                 return
             unprinted = lines_after_shrinking(transcript)
         session.front = plain_front_end()
         for line in unprinted:
             print_line(line)
         unprinted = []
-        session.finish(work)
+        session.run_to_end(work)
         try:
             work = read_next_work(
                 session, lambda: prompt.prompt(prompt_text(session), handle_sigint=False)
             )
         except KeyboardInterrupt:
-            session.cancel()
+            session.cancel_question_and_paste()
 
 
-def make_plain_prompt(session: Session, history: KeptHistory) -> PromptSession[str]:
+def make_plain_prompt(session: Session, history: PromptHistory) -> PromptSession[str]:
     """Return a line editor with history and completion, which masks a secret as it is typed."""
     return PromptSession(
         history=history,
-        completer=Suggestions(session),
+        completer=SessionCompleter(session),
         complete_style=CompleteStyle.READLINE_LIKE,
         complete_while_typing=False,
-        is_password=Condition(lambda: session.wants_unseen),
-        clipboard=KillRing(lambda: session.wants_unseen),
+        is_password=Condition(lambda: session.wants_secret),
+        clipboard=KillRing(lambda: session.wants_secret),
         enable_suspend=True,
         style=style_for_terminal(),
     )
@@ -74,12 +74,15 @@ def plain_front_end() -> FrontEnd:
     return FrontEnd(
         write=print_line,
         write_error=print_line,
-        is_watched=True,
+        is_interactive=True,
         width=lambda: terminal_size().columns - 1,
     )
 
 
 def lines_after_shrinking(transcript: Transcript) -> list[Line]:
     """Return the transcript's last lines, and a note of the size that the full screen needs."""
-    note = tr("The full screen is back at {size}.", size=f"{LEAST.columns}×{LEAST.rows}")
-    return [*transcript.last(LINES_CARRIED_OVER), [("", note)]]
+    note = tr(
+        "The full screen is back at {size}.",
+        size=f"{MIN_SCREEN_SIZE.columns}×{MIN_SCREEN_SIZE.rows}",
+    )
+    return [*transcript.last_lines(LINES_CARRIED_OVER), [("", note)]]

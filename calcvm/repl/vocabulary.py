@@ -8,7 +8,7 @@ from collections.abc import Callable, Generator, Iterable
 from typing import Any, NamedTuple
 
 from ..asm.spelling import KEY_NAMES, KNOWN_NAMES
-from ..errors import CalcError, closest, quoted
+from ..errors import CalcError, closest_match, quoted
 from ..games.words import COLOUR_DIGITS
 from ..language import in_russian, tr
 
@@ -56,7 +56,7 @@ class Command(NamedTuple):
     help: str
     action: Handler
     is_live: bool  # it may run while a program runs
-    is_final: bool  # what is in memory is gone afterwards
+    discards_memory: bool  # what is in memory is gone afterwards
     topic: str = ""  # under which `help` lists it
 
     @property
@@ -88,7 +88,7 @@ def command(
     arguments: str,
     help: str,
     is_live: bool = False,
-    is_final: bool = False,
+    discards_memory: bool = False,
 ) -> Callable[[Handler], Command]:
     """Return a decorator that replaces a function with the Command that runs it.
 
@@ -101,7 +101,7 @@ def command(
         help=help,
         action=action,
         is_live=is_live,
-        is_final=is_final,
+        discards_memory=discards_memory,
     )
 
 
@@ -137,7 +137,7 @@ def unknown_word_error(word: str, commands: list[Command], in_game: bool) -> Cal
     known_names += [*KEY_NAMES, *KNOWN_NAMES]
     if in_game:
         known_names += COLOUR_DIGITS
-    suggestion = closest(word, known_names) or tr("help")
+    suggestion = closest_match(word, known_names) or tr("help")
     message = tr("{word} is not a key, a number, an instruction or a command", word=quoted(word))
     return CalcError(message, tr("try {name}", name=suggestion))
 
@@ -148,7 +148,7 @@ def in_english(word: str) -> str:
     return ENGLISH_WORDS.get(folded, folded)
 
 
-def as_spoken(word: str) -> str:
+def in_current_language(word: str) -> str:
     """Return an English argument, like "on", in the current language, if it has a form there."""
     if in_russian():
         for russian, english in ENGLISH_WORDS.items():

@@ -10,7 +10,7 @@ NARROW_WIDTH = 45  # below this many columns, a deep indent leaves too little ro
 SHALLOW_INDENT = 2
 
 
-def wrapped(text: str, width: int) -> list[str]:
+def wrap_text(text: str, width: int) -> list[str]:
     """Return the text broken into lines of at most `width` columns; always at least one line.
 
     Where two spaces part a term from its meaning, the later lines hang under the meaning, if that

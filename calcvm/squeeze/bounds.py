@@ -10,7 +10,7 @@ but never too narrow.
 import math
 from typing import NamedTuple
 
-from ..digits import value
+from ..digits import to_decimal
 from ..machine import opcodes as op
 from ..machine.number import HEX, normalised
 
@@ -131,7 +131,7 @@ def of_number(number: int) -> Bounds:
         return ANY
     if normalised(number) != number:
         return DECIMAL
-    magnitude = abs(float(value(number) or 0))
+    magnitude = abs(float(to_decimal(number) or 0))
     if magnitude == 0:
         return ZERO
     return Bounds(magnitude, magnitude, may_be_zero=False, is_whole=magnitude.is_integer())

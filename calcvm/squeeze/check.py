@@ -8,18 +8,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from ..asm.keys import parse_keys
-from ..asm.program import DEVICE, Program
+from ..asm.program import DEVICE_SEED_NAME, Program
 from ..batch.engines import Engine
 from ..batch.rows import ENDLESS, OUTCOME, STEPS
-from ..comparing.comparison import Comparison, Findings, keyed
+from ..comparing.comparison import Comparison, Findings, to_turn_inputs
 from ..comparing.inputs import Inputs
-from ..comparing.pressing import Excuses, Presser
+from ..comparing.pressing import DialogueCutoffs, TurnPresser
 from ..games.protocol import GameProtocol
 from ..language import tr
 from ..machine.keyboard import KEY_GTO, KEY_RS, KEY_RTN
-from ..proving.guessing import verify_breaker
-from ..proving.pairs import Job
-from ..proving.scoring import verify_codemaker
+from ..proving.codebreaker import verify_breaker
+from ..proving.codemaker import verify_codemaker
+from ..proving.pairs import PairsJob
 from ..workbench.profiler import Profiler, device_seconds
 from ..workbench.testing import run_test
 
@@ -114,7 +114,7 @@ class Checker:
             mismatch = verify_breaker(protocol).mismatch
             cases = protocol.game.size
         else:
-            proof = verify_codemaker(Job(protocol, self.pairs, seed=0, engine=Engine()))
+            proof = verify_codemaker(PairsJob(protocol, self.pairs, seed=0, engine=Engine()))
             mismatch = proof.mismatch
             cases = proof.tally.pairs
         verdict.cases += cases
@@ -194,7 +194,7 @@ class Checker:
         findings = comparison.run(comparison.plan(max_cases), engine=Engine())
         verdict.paths += findings.paths
         if findings.mismatch and not verdict.fault:
-            keys = "  ".join(comparison.lines_for(findings.mismatch.dialogue))
+            keys = "  ".join(comparison.key_lines(findings.mismatch.dialogue))
             verdict.fault = findings.stray or tr(
                 "it differs from the original at {case}", case=keys
             )
@@ -215,12 +215,12 @@ class Checker:
             self.original,
             self.inputs or GUESSED_OPENING,
             self.read,
-            budget=budget,
+            max_steps=budget,
             angle=self.angle,
-            then=move,
-            turns=turns,
-            excuses=Excuses(final_addresses, ends_at_error=move is GUESSED_MOVE),
-            seed=0 if "random" in self.allowed else DEVICE,
+            move_inputs=move,
+            max_moves=turns,
+            cutoffs=DialogueCutoffs(final_addresses, ends_at_error=move is GUESSED_MOVE),
+            random_key_seed=0 if "random" in self.allowed else DEVICE_SEED_NAME,
             guards_arrays=move is self.move,  # only the user's own moves must respect the arrays
         )
 
@@ -260,7 +260,7 @@ class Checker:
         """
         if not self.inputs and self.game and not self.is_breaker:
             protocol = replace(self.game, program=program)
-            return Job(protocol, TIMING_PAIRS, seed=0, engine=Engine()).seconds_on_device()
+            return PairsJob(protocol, TIMING_PAIRS, seed=0, engine=Engine()).seconds_on_device()
         if not self.inputs and program.tests:
             profiler = Profiler()
             for test in program.tests:
@@ -272,7 +272,7 @@ class Checker:
 
 def starts_new_run(move: Inputs, program: Program) -> bool:
     """Return whether the move's keys go to an address, by RTN or GTO, before their first С/П."""
-    keys = parse_keys(move.keys(move.case_at(0)), program)
+    keys = parse_keys(move.key_line(move.case_at(0)), program)
     before_start = keys[: keys.index(KEY_RS)] if KEY_RS in keys else keys
     return KEY_RTN in before_start or KEY_GTO in before_start
 
@@ -282,8 +282,10 @@ def sample_run_lengths(comparison: Comparison) -> list[int]:
 
     Runs that do not stop are left out.
     """
-    turns = keyed(comparison.dialogues.sample(PROBE_COUNT, seed=0))
-    press_turns = Presser(comparison.subjects[:1], Engine())  # the program, without its reference
+    turns = to_turn_inputs(comparison.dialogues.sample_turns(PROBE_COUNT, seed=0))
+    press_turns = TurnPresser(
+        comparison.loaded_programs[:1], Engine()
+    )  # the program, without its reference
     results_by_subject, _ = press_turns(turns)
     stops = [stop for turn_stops in results_by_subject[0] for stop in turn_stops]
     return [stop[STEPS] for stop in stops if stop[OUTCOME] < ENDLESS]

@@ -6,11 +6,11 @@ Most of it is inferred from the keys that are pressed, in the inputs and in the 
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from ..asm.keys import items_in, parse_keys
+from ..asm.keys import parse_key_items, parse_keys
 from ..asm.numbers import Interval, Values
 from ..asm.program import Expect, Press, Program
-from ..asm.registers import STACK, register_named
-from ..asm.testlines import first_keys
+from ..asm.registers import STACK_REGISTERS, canonical_register_name
+from ..asm.testlines import keys_for_first_case
 from ..comparing.inputs import Inputs
 from ..errors import Place
 from ..language import phrase, tr
@@ -87,10 +87,10 @@ def build_contract(
         usage.record_line(line, program)
 
     observed = registers_checked_by_tests(program) | usage.observed
-    observed |= {register_named(name, program.registers, program.model) for name in read}
+    observed |= {canonical_register_name(name, program.registers, program.model) for name in read}
     if "registers" not in allowed:
         observed |= write_only_registers(program)
-    observed_numbers = {register_number(name) for name in observed if name not in STACK}
+    observed_numbers = {register_number(name) for name in observed if name not in STACK_REGISTERS}
 
     inputs_bound_numbers = templates and usage.only_types_inputs
     return Contract(
@@ -118,9 +118,11 @@ def sample_key_lines(program: Program, templates: list[Inputs]) -> list[str]:
 
     A template's variables are filled with 1, and a test's with their first values.
     """
-    lines = [inputs.template.filled(dict.fromkeys(inputs.values, 1)) for inputs in templates]
+    lines = [inputs.template.fill(dict.fromkeys(inputs.values, 1)) for inputs in templates]
     for test in program.tests:
-        lines += [first_keys(line.keys, test) for line in test.lines if isinstance(line, Press)]
+        lines += [
+            keys_for_first_case(line.keys, test) for line in test.lines if isinstance(line, Press)
+        ]
     return lines
 
 
@@ -138,7 +140,7 @@ class KeyUsage:
 
         Raise LeftAloneError if the line relies on step numbers, which squeezing would change.
         """
-        words = {item.text.casefold() for item in items_in(line, program)}
+        words = {item.text.casefold() for item in parse_key_items(line, program)}
         labels = words & program.labels.keys()
         self.entry_labels |= labels
         labelled_steps = {program.labels[label] for label in labels if not label.isdigit()}
@@ -170,7 +172,7 @@ class KeyUsage:
 
         calculates = key > KEY_ENTER and key not in NON_CALCULATING_COMMANDS
         if calculates:
-            self.observed |= set(STACK)
+            self.observed |= set(STACK_REGISTERS)
         if calculates or key in (KEY_EE, KEY_RCL):
             self.only_types_inputs = False
 
@@ -188,8 +190,8 @@ def write_only_registers(program: Program) -> set[str]:
 
     They are taken to hold answers for the user to recall by hand.
     """
-    stored = {item.register for item in program.items if item.row.code == STO}
-    read = {item.register for item in program.items if item.row.code != STO}
+    stored = {item.register for item in program.items if item.instruction.code == STO}
+    read = {item.register for item in program.items if item.instruction.code != STO}
     write_only = stored - read - program.array_registers
     return {f"R{register:X}" for register in program.registers.values() if register in write_only}
 

@@ -61,7 +61,7 @@ class ControlFlowGraph:
         """
         index, call_stack = point
         node = self.nodes[index]
-        flow = node.row.flow
+        flow = node.instruction.flow
         if isinstance(node, FinalStop):
             return [Successor(None, jumps=True)]
         if flow is Flow.RETURN:
@@ -75,7 +75,7 @@ class ControlFlowGraph:
             return [Successor(callee, jumps=True)]
 
         successors = []
-        if node.label and not node.is_plain:
+        if node.label and not node.always_falls_through:
             target = ProgramPoint(self.label_index[node.label], call_stack)
             successors.append(Successor(target, jumps=True))
         if flow is not Flow.JUMP:

@@ -10,9 +10,9 @@ from dataclasses import replace
 from enum import IntEnum
 from typing import NamedTuple
 
-from ..asm.spelling import name_of
+from ..asm.spelling import name_of_opcode
 from ..asm.tree import Item
-from ..digits import value
+from ..digits import to_decimal
 from ..language import tr
 from ..machine import opcodes as op
 from ..machine.opcodes import Flow, Operand, Stack
@@ -102,7 +102,7 @@ def match_update(analysis: Analysis, index: int) -> CounterUpdate | None:
         return None
     recall, one, operator, store = nodes
     register = recall.register
-    if register is None or recall.row.code != op.RCL:
+    if register is None or recall.instruction.code != op.RCL:
         return None
     is_update = (
         not number_keys(recall)  # it recalls no preset
@@ -124,7 +124,7 @@ def is_private(analysis: Analysis, register: int) -> bool:
     form = analysis.form
     users = [node for node in form.nodes if node.register == register]
     return (
-        all(node.row.operand is Operand.REGISTER for node in users)
+        all(node.instruction.operand is Operand.REGISTER for node in users)
         and all(preset.register != register for preset in form.presets)
         and register not in form.contract.reserved_registers
         and register not in form.indirect_registers
@@ -162,9 +162,9 @@ def swap_registers(form: IntermediateForm, first: int, second: int) -> Intermedi
     nodes = []
     for node in form.nodes:
         if node.register in partner:
-            opcode = node.row.code + partner[node.register]
+            opcode = node.instruction.code + partner[node.register]
             is_written_by_name = node.text.split()[-1].casefold() in names
-            text = node.text if is_written_by_name else str(name_of(opcode, registers=names))
+            text = node.text if is_written_by_name else str(name_of_opcode(opcode, registers=names))
             node = replace(node, code=(opcode,), text=text)
         nodes.append(node)
     return replace(form, nodes=tuple(nodes), register_names=names)
@@ -180,7 +180,7 @@ def replace_updates(form: IntermediateForm, sites: list[int], has_moved: bool) -
     register = first_update[0].register
     assert register is not None
     opcode = op.KRCL + register
-    text = str(name_of(opcode, registers=form.register_names))
+    text = str(name_of_opcode(opcode, registers=form.register_names))
 
     nodes = list(form.nodes)
     for site in reversed(sites):  # so that indexes stay valid
@@ -260,7 +260,7 @@ def successor_states(
     for successor in analysis.graph.successors(point):
         if successor.point is None:
             continue
-        if node.row.flow is Flow.TEST:
+        if node.instruction.flow is Flow.TEST:
             yield successor.point, state_after_test(node, successor.jumps, state)
         else:
             yield successor.point, state_after_node(analysis, point.node_index, register, state)
@@ -269,7 +269,7 @@ def successor_states(
 def state_after_test(test: Item, jumps: bool, state: CounterState) -> CounterState:
     """Return the state on one branch of a test: a natural counter that is not zero is positive."""
     tests_that_rule_out_zero = (op.JNZ, op.KJNZ) if jumps else (op.JZ, op.KJZ)
-    is_x_nonzero = test.row.code in tests_that_rule_out_zero
+    is_x_nonzero = test.instruction.code in tests_that_rule_out_zero
     if is_x_nonzero and state.x_equals_counter and state.counter >= Wholeness.NATURAL:
         return CounterState.both(Wholeness.POSITIVE)
     return state
@@ -286,7 +286,11 @@ def state_after_node(
         return CounterState.both(state.counter)
     if node.register == register:  # it is used as a pointer or by a loop
         return CounterState()
-    keeps_x = node.row.stack is Stack.STORE or node.row.flow in (Flow.JUMP, Flow.CALL, Flow.LOOP)
+    keeps_x = node.instruction.stack is Stack.STORE or node.instruction.flow in (
+        Flow.JUMP,
+        Flow.CALL,
+        Flow.LOOP,
+    )
     if keeps_x:
         return state
     new_x = analysis.state_before(index).after(node).slots[X]
@@ -298,7 +302,7 @@ def wholeness_of(number: int | None) -> Wholeness:
 
     One that is negative, fractional, hexadecimal or too large to count from is UNKNOWN.
     """
-    amount = None if number is None else value(number)
+    amount = None if number is None else to_decimal(number)
     if amount is None:
         return Wholeness.UNKNOWN
     is_natural = not amount.is_signed() and amount == int(amount)

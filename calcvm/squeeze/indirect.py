@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..asm.program import Program
-from ..asm.registers import register_named
+from ..asm.registers import canonical_register_name
 from ..asm.tree import Assignment, Item, Operation, Pointer, Span
 from ..language import tr
 from ..machine import opcodes as op
@@ -30,7 +30,9 @@ def find_preset_labels(program: Program) -> dict[int, str]:
             continue
         label = directive.value.name
         if label in program.labels and not label.isdigit():
-            name = register_named(directive.register.text, program.registers, program.model)
+            name = canonical_register_name(
+                directive.register.text, program.registers, program.model
+            )
             preset_labels[register_number(name)] = label
     return preset_labels
 
@@ -72,10 +74,10 @@ def find_register_contents(
     for previous, node in pairwise([padding, *nodes, padding]):
         content = DATA
         if isinstance(previous, Pointer):
-            if node.row.code != op.STO or node.labels:
+            if node.instruction.code != op.STO or node.labels:
                 raise address_as_number_error(previous)
             content = previous.label
-        is_data_access = node.is_plain or node.row.flow is Flow.LOOP
+        is_data_access = node.always_falls_through or node.instruction.flow is Flow.LOOP
         if is_data_access and node.register is not None:
             contents.setdefault(node.register, set()).add(content)
     return contents

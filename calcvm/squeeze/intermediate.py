@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import NamedTuple
 
-from ..asm.spelling import name_of
+from ..asm.spelling import name_of_opcode
 from ..asm.tree import NOWHERE, Item, Jump, Number, Operation
 from ..errors import Place
 from ..machine.opcodes import NOP, STOP, TAKES_ADDRESS, Flow, Operand
@@ -117,7 +117,7 @@ class IntermediateForm:
         `target` is the label that it jumps to. The form itself is not changed.
         """
         node_class = Jump if TAKES_ADDRESS[opcode] else Operation
-        text = str(name_of(opcode, registers=self.register_names))
+        text = str(name_of_opcode(opcode, registers=self.register_names))
         if on_line_of is None:
             return node_class((opcode,), text, NOWHERE, target)
         return node_class((opcode,), text, on_line_of.place, target, is_moved=on_line_of.is_moved)
@@ -147,17 +147,17 @@ def behaviour_key(node: Item) -> tuple[object, ...]:
 
 def ends_flow(node: Item) -> bool:
     """Return whether control never falls through to the next node: a jump, RTN or final stop."""
-    return isinstance(node, FinalStop) or node.row.flow in (Flow.JUMP, Flow.RETURN)
+    return isinstance(node, FinalStop) or node.instruction.flow in (Flow.JUMP, Flow.RETURN)
 
 
 def is_resumable_error(node: Item) -> bool:
     """Return whether the node shows ЕГГОГ, and the user may then continue with С/П."""
-    return node.row.flow is Flow.FAIL and not isinstance(node, FinalStop)
+    return node.instruction.flow is Flow.FAIL and not isinstance(node, FinalStop)
 
 
 def is_indirect_jump(node: Item) -> bool:
     """Return whether the node is a jump, test or call that takes its address from a register."""
-    return node.row.operand is Operand.POINTER and not node.is_plain
+    return node.instruction.operand is Operand.POINTER and not node.always_falls_through
 
 
 # Questions about a sequence of nodes.

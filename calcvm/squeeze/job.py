@@ -7,7 +7,7 @@ from functools import cache
 from itertools import pairwise
 
 from ..asm.program import Program, SetupAction
-from ..asm.tree import Assignment, address_at, placed
+from ..asm.tree import Assignment, address_at, with_steps
 from ..calculator import Calculator
 from ..comparing.inputs import Inputs
 from ..errors import CalcError, Place
@@ -16,7 +16,7 @@ from ..formats.writers import to_source
 from ..language import tr
 from ..machine.models import DRAFT, MK61, Model
 from ..machine.opcodes import STOP
-from ..workbench.profiler import passages
+from ..workbench.profiler import decode_paths
 from .check import Checker, Verdict
 from .contract import ALLOWANCES, EVERYDAY_BOUNDS, Contract, LeftAloneError, build_contract
 from .intermediate import Change, FinalStop, IntermediateForm, behaviour_key, has_unconfined_access
@@ -175,7 +175,7 @@ def final_stop_addresses(form: IntermediateForm, program: Program) -> frozenset[
     """Return the addresses at which the original program rests after each of its final stops."""
     final_places = {node.place for node in form.nodes if isinstance(node, FinalStop)}
     addresses = set()
-    for step, item in placed(program.items):
+    for step, item in with_steps(program.items):
         if item.place in final_places:
             next_step = step + 1 if item.op == STOP else step + 2  # ЕГГОГ skips a step
             addresses.add(address_at(next_step))
@@ -185,8 +185,8 @@ def final_stop_addresses(form: IntermediateForm, program: Program) -> frozenset[
 def unreached_places(program: Program, verdict: Verdict) -> set[Place]:
     """Return the source places of the program's items that its check never executed."""
     model = DRAFT if len(program.code) > program.model.steps else program.model
-    executed_steps = {passage.step for passage in passages(verdict.paths, program.code, model)}
-    return {item.place for step, item in placed(program.items) if step not in executed_steps}
+    executed_steps = {passage.step for passage in decode_paths(verdict.paths, program.code, model)}
+    return {item.place for step, item in with_steps(program.items) if step not in executed_steps}
 
 
 def list_changes(stages: list[IntermediateForm], unreached: set[Place]) -> tuple[Change, ...]:

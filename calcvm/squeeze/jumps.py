@@ -165,7 +165,9 @@ def inline_call(analysis: Analysis) -> Iterator[IntermediateForm]:
 def is_inlinable(analysis: Analysis, block: range) -> bool:
     """Return whether the block is straight code and then RTN, and only one node refers to it."""
     *body, last = analysis.nodes[block.start : block.stop]
-    is_straight_routine = body and last.op == op.RTN and all(node.is_plain for node in body)
+    is_straight_routine = (
+        body and last.op == op.RTN and all(node.always_falls_through for node in body)
+    )
     has_user_entry = any(entry in block for entry in analysis.graph.entries)
     if not is_straight_routine or has_user_entry:
         return False

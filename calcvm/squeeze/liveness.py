@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from ..asm.registers import NAMES
+from ..asm.registers import CANONICAL_REGISTERS
 from ..asm.tree import NOWHERE, Item, Number, Pointer
 from . import bounds
 from .bounds import Bounds
@@ -59,7 +59,7 @@ class LivenessAnalysis:
         self.graph = graph
         self.allowed = contract.allowed
         self.states = states
-        self.observed_slots = [NAMES.index(name) for name in contract.observed]
+        self.observed_slots = [CANONICAL_REGISTERS.index(name) for name in contract.observed]
         self.is_stack_decimal = all(map(has_decimal_stack, states.values()))
         self.bare_nodes = [without_source_details(node) for node in graph.nodes]
 
@@ -122,7 +122,7 @@ class LivenessAnalysis:
         After a stop these include what the user observes and what the next run inherits.
         """
         live = 0 if successor.point is None else self.live_at[successor.point]
-        if self.graph.nodes[point.node_index].row.flow not in STOPPING_FLOWS:
+        if self.graph.nodes[point.node_index].instruction.flow not in STOPPING_FLOWS:
             return live
         return with_shallower_levels(live) | mask_of(self.inherited_slots + self.observed_slots)
 
@@ -171,7 +171,9 @@ def slot_dependencies(
         always_read |= term.inputs
 
     sources = [term.inputs for term in executed.slots]
-    sets_exponent_flag = branch.node.row.refreshes or isinstance(branch.node, Number | Pointer)
+    sets_exponent_flag = branch.node.instruction.refreshes or isinstance(
+        branch.node, Number | Pointer
+    )
     if not sets_exponent_flag:  # a known flag is a term without inputs, but it is passed on
         sources[EXPONENT] |= 1 << EXPONENT
     return SlotDependencies(always_read, sources)

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from ..asm.program import Program, model_title
-from ..asm.tree import Address, AtLine, Byte, Item, Jump, Number, placed
+from ..asm.tree import Address, AtLine, Byte, Item, Jump, Number, with_steps
 from ..language import tr
 from ..machine import opcodes as op
 from ..machine.models import MK61
@@ -77,11 +77,13 @@ def movable_nodes(program: Program) -> list[Item]:
     Raise LeftAloneError if an item cannot be moved.
     """
     nodes = []
-    for step, item in placed(program.items):
+    for step, item in with_steps(program.items):
         if item.size == 0:  # it only holds the labels after the last step
             continue
         check_movable(item, program)
-        is_indirect_access = item.is_plain and item.row.operand is Operand.POINTER
+        is_indirect_access = (
+            item.always_falls_through and item.instruction.operand is Operand.POINTER
+        )
         is_confined = program.arrays and step not in program.free_steps
         if is_indirect_access and not is_confined:
             item = convert_node(item, UnconfinedAccess, item.op)
@@ -96,8 +98,10 @@ def check_movable(item: Item, program: Program) -> None:
         raise LeftAloneError.at(item.place, tr("raw bytes may be addresses, or be read as them"))
 
     model = program.model
-    fails_on_every_model = item.row.flow is Flow.FAIL
-    lacks_instruction = instruction(item.row.code, model) != item.row and not fails_on_every_model
+    fails_on_every_model = item.instruction.flow is Flow.FAIL
+    lacks_instruction = (
+        instruction(item.instruction.code, model) != item.instruction and not fails_on_every_model
+    )
     lacks_register = item.register is not None and item.register >= model.registers
     if lacks_instruction or lacks_register:
         reason = tr("this instruction does something else on the {model}", model=model_title(model))
@@ -110,7 +114,7 @@ def label_numeric_targets(nodes: list[Item], program: Program) -> list[Item]:
     A target that has no label gets one, such as "at07". Raise LeftAloneError if any jump goes to a
     step at which no node starts.
     """
-    index_at_step = {step: index for index, (step, _) in enumerate(placed(nodes))}
+    index_at_step = {step: index for index, (step, _) in enumerate(with_steps(nodes))}
     result = list(nodes)
     for index, node in enumerate(nodes):
         target = node.target
@@ -192,7 +196,7 @@ def reachable_within_routine(nodes: list[Item], starts: set[int]) -> set[int]:
         if index in reached or index >= len(nodes):
             continue
         reached.add(index)
-        flow = nodes[index].row.flow
+        flow = nodes[index].instruction.flow
         if flow not in (Flow.JUMP, Flow.RETURN):
             worklist.append(index + 1)
         if flow in (Flow.JUMP, Flow.TEST, Flow.LOOP):
@@ -213,7 +217,7 @@ def is_final_stop(nodes: list[Item], index: int) -> bool:
 
     After ЕГГОГ a step is skipped, so a user continues only if that step is a STOP or a NOP.
     """
-    flow = nodes[index].row.flow
+    flow = nodes[index].instruction.flow
     if flow is Flow.STOP:
         return is_dead_end(nodes, stop=index, resume=index + 1)
     if flow is Flow.FAIL:
@@ -231,7 +235,7 @@ def is_dead_end(nodes: list[Item], stop: int, resume: int) -> bool:
     """
     if resume >= len(nodes) or isinstance(nodes[resume], KeptRoutine):
         return True
-    called_labels = {node.label for node in nodes if node.row.flow is Flow.CALL}
+    called_labels = {node.label for node in nodes if node.instruction.flow is Flow.CALL}
     routine_starts = {index for index, node in enumerate(nodes) if called_labels & set(node.labels)}
     if resume not in routine_starts:
         return False

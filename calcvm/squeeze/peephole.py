@@ -43,7 +43,7 @@ def shorten_straight_code(analysis: Analysis) -> Iterator[IntermediateForm]:
     nodes = analysis.nodes
     first = index_of_last_change(analysis.form)
     for start in (*range(first, len(nodes)), *range(first)):
-        if analysis.is_reachable(start) and nodes[start].is_plain:
+        if analysis.is_reachable(start) and nodes[start].always_falls_through:
             yield from shorten_window(analysis, start)
 
 
@@ -89,7 +89,7 @@ def straight_window(analysis: Analysis, start: int) -> list[Item]:
     nodes = analysis.nodes
     limit = min(start + MAX_REUSE_DISTANCE + LOOKAHEAD, len(nodes))
     end = start + 1
-    while end < limit and nodes[end].is_plain and not analysis.is_jump_target(end):
+    while end < limit and nodes[end].always_falls_through and not analysis.is_jump_target(end):
         end += 1
     return list(nodes[start:end])
 
@@ -153,7 +153,9 @@ def fetches_same_value(later: Item, earlier: Item) -> bool:
     """Return whether `later` recalls the register that `earlier` uses, or types the same number."""
     if isinstance(later, Number):
         return number_keys(later) == number_keys(earlier)
-    is_recall = later.row.operand is Operand.REGISTER and later.row.stack is Stack.PUSH
+    is_recall = (
+        later.instruction.operand is Operand.REGISTER and later.instruction.stack is Stack.PUSH
+    )
     return is_recall and later.register == earlier.register
 
 

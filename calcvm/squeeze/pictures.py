@@ -51,7 +51,7 @@ def holds_x(nodes: tuple[Item, ...], index: int) -> bool:
     node = nodes[index]
     if node.op in HOLDING_OPCODES:
         return True
-    is_store_or_recall = node.row.operand is Operand.REGISTER
+    is_store_or_recall = node.instruction.operand is Operand.REGISTER
     return is_store_or_recall and index > 0 and node.op == nodes[index - 1].op
 
 
@@ -66,7 +66,7 @@ def is_picture(analysis: Analysis, run: list[int]) -> bool:
     if len(run) > 1:
         return True
     following = analysis.nodes[run[0] + 1]
-    is_before_operand = isinstance(following, Number) or following.row.stack is Stack.PUSH
+    is_before_operand = isinstance(following, Number) or following.instruction.stack is Stack.PUSH
     return is_in_loop(analysis, run[0]) and not is_before_operand
 
 
@@ -76,7 +76,7 @@ def is_redundant(analysis: Analysis, index: int) -> bool:
     for end in range(index + 1, min(index + LOOKAHEAD, len(nodes))):
         if analysis.can_replace(index, end, nodes[index + 1 : end]):
             return True
-        if analysis.is_jump_target(end) or not nodes[end].is_plain:
+        if analysis.is_jump_target(end) or not nodes[end].always_falls_through:
             break
     return False
 
@@ -84,9 +84,9 @@ def is_redundant(analysis: Analysis, index: int) -> bool:
 def is_in_loop(analysis: Analysis, index: int) -> bool:
     """Return whether a jump goes back to the node or above it, before the next STOP below it."""
     for node in analysis.nodes[index:]:
-        if node.row.flow is Flow.STOP:
+        if node.instruction.flow is Flow.STOP:
             return False
-        is_jump = node.label and node.row.flow is not Flow.CALL
+        is_jump = node.label and node.instruction.flow is not Flow.CALL
         if is_jump and analysis.target_index(node) <= index:
             return True
     return False

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..asm.registers import STACK
+from ..asm.registers import STACK_REGISTERS
 from ..asm.spelling import REGISTER_NAMES, fold
 from ..asm.tree import Item, Number
 from ..language import tr
@@ -39,7 +39,7 @@ INDIRECT_OPCODE = {
     op.JNONNEG: op.KJNONNEG,
 }
 NOT_IN_A_NAME = re.compile(r"\W")  # such as the point of 3.14
-STACK_NAMES = {name.casefold() for name in STACK}
+STACK_NAMES = {name.casefold() for name in STACK_REGISTERS}
 
 
 class PresetUse(NamedTuple):
@@ -155,7 +155,9 @@ def preset_addresses(analysis: Analysis, register: int) -> Iterator[Intermediate
         preset = Preset(register, unused_register_name(form, f"to_{label}"), value=label)
         named = []
         for use in uses:
-            jump = replace(use.node, text=f"{use.node.row.name} {preset.name}", target=label)
+            jump = replace(
+                use.node, text=f"{use.node.instruction.name} {preset.name}", target=label
+            )
             named.append(use._replace(node=jump))
         description = tr(
             "the address of {value} is kept in R{register:X}, for {count:jump|jumps} of one step",
@@ -188,7 +190,7 @@ def can_jump_indirectly(analysis: Analysis, index: int, indirect: Item) -> bool:
     live_at_target = analysis.live_before[analysis.target_index(direct)]
     if not analysis.are_equivalent(index, [direct], [indirect], live_at_target):
         return False
-    if direct.row.flow is not Flow.TEST:
+    if direct.instruction.flow is not Flow.TEST:
         return True
     return analysis.are_equivalent(
         index,

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from ..asm.program import Program
 from ..language import tr
-from ..output import duration, labelled
-from ..workbench.profiler import coverage
+from ..output import format_duration, format_report
+from ..workbench.profiler import coverage_report
 from .check import Checker
 from .intermediate import Change
 from .job import SqueezeResult, as_runnable, target_model
@@ -67,7 +67,7 @@ class SqueezeReport:
         if self.seconds:
             rows.append((tr("on the device"), self.describe_times()))
 
-        lines = labelled(rows) + self.notes
+        lines = format_report(rows) + self.notes
         if self.excess_steps:
             lines.append(tr("It is still {count:step|steps} too long.", count=self.excess_steps))
         return lines
@@ -75,7 +75,7 @@ class SqueezeReport:
     def describe_times(self) -> str:
         """Return the times before and after, and what was timed: a move, the tests or a case."""
         checker = self.checker
-        times = " → ".join(map(duration, self.seconds))
+        times = " → ".join(map(format_duration, self.seconds))
         is_codemaker = checker.game is not None and not checker.is_breaker
         if checker.move or (is_codemaker and not checker.inputs):
             return tr("{times} a move", times=times)
@@ -95,7 +95,7 @@ def build_report(original: Program, result: SqueezeResult, checker: Checker) -> 
                 checker.estimate_seconds(checker.original),
                 checker.estimate_seconds(squeezed),
             ]
-        coverage_lines = coverage(squeezed, result.verdict.paths)
+        coverage_lines = coverage_report(squeezed, result.verdict.paths)
     return SqueezeReport(original, result, checker, coverage_lines, seconds)
 
 

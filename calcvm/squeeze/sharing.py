@@ -99,7 +99,7 @@ def match_backwards(analysis: Analysis, paths: ConvergingPaths) -> Iterator[tupl
             return
         if paths.would_overlap(start, twin):
             return
-        leaves_path = ends_flow(node) or node.row.flow is Flow.FAIL
+        leaves_path = ends_flow(node) or node.instruction.flow is Flow.FAIL
         if leaves_path and start != paths.exit_index:
             return
         yield start, twin
@@ -160,7 +160,7 @@ def group_sites_by_node(analysis: Analysis, sites: list[int]) -> list[list[int]]
     groups = defaultdict(list)
     for site in sites:
         node = analysis.nodes[site]
-        if node.is_plain and not analysis.is_jump_target(site):
+        if node.always_falls_through and not analysis.is_jump_target(site):
             groups[behaviour_key(node)].append(site)
     return list(groups.values())
 

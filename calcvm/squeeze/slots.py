@@ -5,14 +5,16 @@ A set of slots is held as a bit mask, in which bit n stands for slot n.
 
 from collections.abc import Iterable
 
-from ..asm.registers import NAMES, STACK
+from ..asm.registers import CANONICAL_REGISTERS, STACK_REGISTERS
 
 # The first slots are the stack and the registers, in the order of NAMES.
-STACK_SLOTS = range(len(STACK))
+STACK_SLOTS = range(len(STACK_REGISTERS))
 X, Y, Z, T, X1 = STACK_SLOTS
-REGISTER_SLOTS = range(len(STACK), len(NAMES))  # REGISTER_SLOTS[n] is the slot of register n
+REGISTER_SLOTS = range(
+    len(STACK_REGISTERS), len(CANONICAL_REGISTERS)
+)  # REGISTER_SLOTS[n] is the slot of register n
 
-X2 = len(NAMES)  # the number on display, which typing edits
+X2 = len(CANONICAL_REGISTERS)  # the number on display, which typing edits
 LIFT = X2 + 1  # what the next digit does: push the stack, replace X or continue a number
 EXPONENT = X2 + 2  # whether CHS would change the sign of an exponent that is being typed
 SEED = X2 + 3  # the state of the uniform generator, which can replace the device's random key

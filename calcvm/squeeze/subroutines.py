@@ -145,7 +145,7 @@ def straight_nodes(analysis: Analysis, start: int) -> Iterator[Item]:
     """Yield the nodes from `start` up to the next jump, stop or jump target, to a fixed limit."""
     for index, node in enumerate(analysis.nodes[start : start + MAX_BODY_NODES], start):
         is_entered_midway = index > start and analysis.is_jump_target(index)
-        if is_entered_midway or not node.is_plain:
+        if is_entered_midway or not node.always_falls_through:
             return
         yield node
 

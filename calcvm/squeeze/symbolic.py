@@ -150,7 +150,7 @@ class SymbolicState:
             return
 
         slots = self.slots
-        row = node.row
+        row = node.instruction
         if row.stack is Stack.ENTRY:
             self.press_entry_key(node.op)
             return
@@ -303,7 +303,7 @@ class SymbolicState:
             self.push(slots[X1])
             return
 
-        row = node.row
+        row = node.instruction
         if row.operand is Operand.POINTER:
             self.apply_indirect_access(node, register)
         elif row.stack is Stack.STORE:
@@ -327,7 +327,7 @@ class SymbolicState:
 
         self.step_register(REGISTER_SLOTS[register])
         pointer = self.slots[REGISTER_SLOTS[register]]
-        if node.row.stack is Stack.PUSH:
+        if node.instruction.stack is Stack.PUSH:
             self.recall_through(pointer, reachable)
         else:
             self.store_through(pointer, reachable)
@@ -406,7 +406,7 @@ class SymbolicState:
     def apply_control_flow(self, node: Item, jumps: bool) -> None:
         """Record what a jump, test, loop, stop or ERROR depends on, and step any register of it."""
         slots = self.slots
-        flow = node.row.flow
+        flow = node.instruction.flow
         if flow in (Flow.TEST, Flow.STOP):
             self.record_decision(derived(flow, ANY, slots[X]))
         elif flow is Flow.FAIL:

@@ -9,7 +9,7 @@ from functools import cache, lru_cache
 from weakref import WeakValueDictionary
 
 from ..machine import opcodes as op
-from ..machine.keyboard import perform, press
+from ..machine.keyboard import execute_from_keyboard, press
 from ..machine.state import State
 from . import bounds
 from .bounds import ANY, Bounds
@@ -104,7 +104,7 @@ def negation(x: Term) -> Term:
 def evaluate(opcode: int, number: int) -> int | None:
     """Return a function's result for this X, by running it on a fresh machine; None for ЕГГОГ."""
     m = State(x=number)
-    perform(m, opcode)
+    execute_from_keyboard(m, opcode)
     return None if m.error else m.x
 
 

@@ -64,7 +64,7 @@ class ValueAnalysis:
         executed = start.after(Branch(node, successor.jumps))
         after = executed.to_abstract()
 
-        if node.row.flow in STOPPING_FLOWS:
+        if node.instruction.flow in STOPPING_FLOWS:
             after = after_user_input(after, self.contract)
             self.merge_into_entries(after)
         elif executed.may_fail and "errors" not in self.contract.allowed:

@@ -6,7 +6,7 @@ from ..asm.program import Program
 from ..calculator import Calculator, Observer
 from ..errors import CalcError
 from ..language import tr
-from ..machine.indirect import modified, register_digit_in
+from ..machine.indirect import cut_and_count, register_digit_in
 from ..machine.models import MODELS
 from ..machine.opcodes import TABLE, Flow, Operand, register_digit
 from ..machine.processor import next_opcode
@@ -37,7 +37,7 @@ def indirect_access(opcode: int, m: State) -> IndirectAccess | None:
     digit = register_digit(opcode)
     pointer = digit % model.registers
     increment = model.count(digit)
-    pointer_value = modified(m.registers[pointer], increment)
+    pointer_value = cut_and_count(m.registers[pointer], increment)
     target = register_digit_in(pointer_value) % model.registers
     return IndirectAccess(pointer, pointer_value, target)
 

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from ..asm.parser import parse_argument
 from ..asm.program import Program
-from ..asm.registers import RELATIONS, register_named, register_numbers
-from ..asm.spelling import address_of, decimal_in
+from ..asm.registers import RELATIONS, canonical_register_name, register_contents
+from ..asm.spelling import parse_address_byte, parse_decimal
 from ..asm.tree import BreakLine, Spot
 from ..calculator import Calculator
-from ..digits import value
+from ..digits import to_decimal
 from ..errors import CalcError, did_you_mean, quoted
 from ..language import tr
 
@@ -40,7 +40,7 @@ def resolve_step(spot: Spot, program: Program) -> int:
     offset = int(spot.offset.text) if spot.offset else 0
     if spot.name.name in program.labels:
         step = program.labels[spot.name.name]
-    elif (address := address_of(name)) is not None:
+    elif (address := parse_address_byte(name)) is not None:
         step = program.model.cell(address)
     else:
         hint = did_you_mean(name, program.labels, tr("write a label, line 12, or a step like 07"))
@@ -100,7 +100,9 @@ class Breakpoint:
         if not condition:
             return cls(where, condition="", step=step)
         condition_text = " ".join(word.text for word in condition)
-        register = register_named(condition.register.text, program.registers, program.model)
+        register = canonical_register_name(
+            condition.register.text, program.registers, program.model
+        )
         return cls(where, condition_text, step, register)
 
     def __str__(self) -> str:
@@ -114,7 +116,7 @@ class Breakpoint:
         """The condition's operator and number: (">", 10) for `sum > 10`."""
         condition = parse_break_line(f"if {self.condition}").condition
         assert condition
-        limit = decimal_in(condition.limit.text) or Decimal(0)
+        limit = parse_decimal(condition.limit.text) or Decimal(0)
         return condition.relation.text, limit
 
     def is_hit(self, calc: Calculator) -> bool:
@@ -127,10 +129,10 @@ class Breakpoint:
         if not self.condition:
             return True
         relation, limit = self.relation_and_limit
-        number = register_numbers(calc.state).get(self.register)
+        number = register_contents(calc.state).get(self.register)
         if number is None:  # this model lacks the register
             return False
-        actual = value(number)
+        actual = to_decimal(number)
         return actual is not None and RELATIONS[relation](actual, limit)
 
     def relocated(self, old: Program, new: Program) -> "Breakpoint":

@@ -10,14 +10,14 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from ..asm.program import Program
-from ..asm.registers import register_numbers, register_title
-from ..calculator import SLICE, Calculator, Observer
-from ..digits import short
+from ..asm.registers import register_contents, register_title
+from ..calculator import SLICE_STEPS, Calculator, Observer
+from ..digits import format_short
 from ..errors import CalcError
 from ..language import tr
 from ..machine.entry import TOO_LARGE
-from ..machine.keyboard import NONE
-from ..machine.models import NEXT
+from ..machine.keyboard import NO_OPCODE
+from ..machine.models import NEXT_ADDRESS
 from ..machine.opcodes import TABLE, Flow
 from ..machine.processor import next_opcode
 from ..machine.state import REFUSED_ARGUMENT
@@ -109,7 +109,7 @@ class Debugger(Observer):
         if not m.error:
             return
         opcode = opcode_run_by_key(before, key)
-        if opcode != NONE:
+        if opcode != NO_OPCODE:
             self.error_explanation = error_reason(opcode, before, m)
 
     def before_slice(self) -> int:
@@ -126,7 +126,7 @@ class Debugger(Observer):
         if not checks_each_instruction:
             self.trace_text = ""
             self.watched_before = {}
-            return SLICE
+            return SLICE_STEPS
         if self.calc.state.steps != self.paused_at:
             for number, point in enumerate(self.breakpoints, 1):
                 if point.is_hit(self.calc):
@@ -140,7 +140,7 @@ class Debugger(Observer):
         if m.error and not m.running:
             self.record_program_error()
         if self.trace_text:
-            line = f"{self.last_address:02X}  {self.trace_text:20} X = {short(m.x)}"
+            line = f"{self.last_address:02X}  {self.trace_text:20} X = {format_short(m.x)}"
             self.say(f"{line}  {self.trace_note}".rstrip())
         if self.watched_before:
             self.check_watches()
@@ -167,8 +167,8 @@ class Debugger(Observer):
 
     def watched_values(self) -> dict[str, str]:
         """Return the current value of each watched register, as text, by its name."""
-        numbers = register_numbers(self.calc.state)
-        return {name: short(numbers.get(name, 0)) for name in self.watches}
+        numbers = register_contents(self.calc.state)
+        return {name: format_short(numbers.get(name, 0)) for name in self.watches}
 
     def check_watches(self) -> None:
         """Schedule a pause if the last instruction changed a watched register.
@@ -275,7 +275,9 @@ class Debugger(Observer):
         """Return the five addresses that RTN would go to, the next one first."""
         packed = self.calc.state.returns  # the newest address is in the lowest byte
         stored = [(packed >> (8 * depth)) & 0xFF for depth in range(RETURN_STACK_BYTES)]
-        return [NEXT[address] for address in stored]  # RTN goes to the step after the stored one
+        return [
+            NEXT_ADDRESS[address] for address in stored
+        ]  # RTN goes to the step after the stored one
 
     def saved(self, with_writes: bool = True) -> dict[str, Any]:
         """Return the debugger's part of a saved session, as JSON data.

@@ -1,17 +1,17 @@
 """Describes instructions: which comes next, what one writes, and why one showed ЕГГОГ."""
 
-from ..asm.disassembler import disassemble, first_item
+from ..asm.disassembler import disassemble, disassemble_first
 from ..asm.program import Program
-from ..asm.registers import STACK, register_title
-from ..asm.tree import Item, placed
+from ..asm.registers import STACK_REGISTERS, register_title
+from ..asm.tree import Item, with_steps
 from ..calculator import Calculator
-from ..digits import short, value
+from ..digits import format_short, to_decimal
 from ..language import in_russian, phrase, tr
 from ..machine import opcodes as op
-from ..machine.indirect import modified
-from ..machine.instructions import jumps
-from ..machine.keyboard import KEY_RS, NONE, opcode_for
-from ..machine.models import MODELS, NEXT
+from ..machine.indirect import cut_and_count
+from ..machine.instructions import is_jump_taken
+from ..machine.keyboard import KEY_RS, NO_OPCODE, opcode_for
+from ..machine.models import MODELS, NEXT_ADDRESS
 from ..machine.number import DIGITS, normalised
 from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow, Operand, Stack
 from ..machine.processor import next_opcode
@@ -39,9 +39,11 @@ _REFUSALS = {
 
 def next_instruction_text(m: State, program: Program) -> str:
     """Return the instruction at the program counter as text, with the program's own names."""
-    following_byte = m.memory[MODELS[m.model].cell(NEXT[m.pc])]  # the address, if it is a jump
+    following_byte = m.memory[
+        MODELS[m.model].cell(NEXT_ADDRESS[m.pc])
+    ]  # the address, if it is a jump
     code = bytes([next_opcode(m), following_byte])
-    return str(first_item(code, program.labels, program.registers, in_russian()))
+    return str(disassemble_first(code, program.labels, program.registers, in_russian()))
 
 
 def indirect_access_note(m: State, program: Program) -> str:
@@ -55,14 +57,14 @@ def indirect_access_note(m: State, program: Program) -> str:
     note = tr("reaches {register}", register=register_title(f"R{access.target:X}", program))
     old = m.registers[access.pointer]
     new = normalised(access.pointer_value)
-    if value(new) == value(old):
+    if to_decimal(new) == to_decimal(old):
         return note
     pointer_title = register_title(f"R{access.pointer:X}", program)
-    return f"{note}; {pointer_title}: {short(old)} → {short(new)}"
+    return f"{note}; {pointer_title}: {format_short(old)} → {format_short(new)}"
 
 
-def memory_items(
-    calc: Calculator, least: int = 0, with_names: bool = True
+def disassemble_memory(
+    calc: Calculator, min_steps: int = 0, with_names: bool = True
 ) -> list[tuple[int, Item]]:
     """Disassemble the part of memory that is in use, and return (step, instruction) pairs.
 
@@ -71,31 +73,31 @@ def memory_items(
     """
     program = calc.program
     memory = bytes(calc.state.memory)
-    steps_used = max(len(memory.rstrip(b"\0")), len(program.code), least)
+    steps_used = max(len(memory.rstrip(b"\0")), len(program.code), min_steps)
     labels = program.labels if with_names else {}
     registers = program.registers if with_names else {}
     # One byte more, since a last jump's address may be 00.
     items = disassemble(memory[: steps_used + 1], labels, registers, in_russian())
-    return [(step, item) for step, item in placed(items) if step < steps_used]
+    return [(step, item) for step, item in with_steps(items) if step < steps_used]
 
 
 def opcode_run_by_key(before: State, key: int) -> int:
     """Return the opcode that this key completes and performs at once in the state `before`.
 
-    Return NONE in program mode, and for a prefix, a jump or an instruction that is incomplete.
+    Return NO_OPCODE in program mode, and for a prefix, a jump or an instruction that is incomplete.
     """
     if before.programming:
-        return NONE
+        return NO_OPCODE
     supplies_operand = before.pending and key < KEY_RS
     if supplies_operand:
         if TAKES_REGISTER[before.pending]:
             return before.pending + key % REGISTER_KEYS
-        return NONE  # a digit of an address
+        return NO_OPCODE  # a digit of an address
     opcode = opcode_for(before.prefix, key)
-    if opcode == NONE or TAKES_REGISTER[opcode]:
-        return NONE
+    if opcode == NO_OPCODE or TAKES_REGISTER[opcode]:
+        return NO_OPCODE
     leaves_stack_alone = TABLE[opcode].stack is Stack.NONE
-    return NONE if leaves_stack_alone else opcode
+    return NO_OPCODE if leaves_stack_alone else opcode
 
 
 def error_reason(opcode: int, before: State, after: State) -> str:
@@ -109,20 +111,24 @@ def error_reason(opcode: int, before: State, after: State) -> str:
     base_opcode = op.instruction(opcode, MODELS[before.model]).code
     for opcodes, reason in _REFUSALS.items():
         if base_opcode in opcodes:
-            return tr(reason, x=short(before.x), y=short(before.y))
+            return tr(reason, x=format_short(before.x), y=format_short(before.y))
     return tr("opcode {code:02X}, which always shows an error", code=opcode)
 
 
 def register_names_written(opcode: int, before: State, after: State) -> list[str]:
     """Return the names of the registers that an instruction wrote, like ["X", "Y", "R7"].
 
-    A stack register counts only if its value changed. With an opcode of NONE, only the stack is
+    A stack register counts only if its value changed. With NO_OPCODE, only the stack is
     examined.
     """
     old_stack = (before.x, before.y, before.z, before.t, before.x1)
     new_stack = (after.x, after.y, after.z, after.t, after.x1)
-    names = [name for name, old, new in zip(STACK, old_stack, new_stack, strict=True) if old != new]
-    if opcode != NONE:
+    names = [
+        name
+        for name, old, new in zip(STACK_REGISTERS, old_stack, new_stack, strict=True)
+        if old != new
+    ]
+    if opcode != NO_OPCODE:
         names += [f"R{index:X}" for index in memory_registers_written(opcode, before)]
     return names
 
@@ -135,7 +141,7 @@ def memory_registers_written(opcode: int, before: State) -> list[int]:
     instruction = TABLE[opcode]
     if instruction.flow is Flow.LOOP:
         counter = instruction.argument
-        repeats = modified(before.registers[counter], -1) & DIGITS
+        repeats = cut_and_count(before.registers[counter], -1) & DIGITS
         return [counter] if repeats else []  # the last pass leaves the counter as it is
     if instruction.operand is Operand.POINTER:
         return registers_written_indirectly(opcode, before)
@@ -154,7 +160,7 @@ def registers_written_indirectly(opcode: int, before: State) -> list[int]:
     access = indirect_access(opcode, before)
     if access and instruction.stack is Stack.STORE:
         return [access.pointer, access.target]
-    if instruction.flow is Flow.TEST and not jumps(instruction.argument, before.x):
+    if instruction.flow is Flow.TEST and not is_jump_taken(instruction.argument, before.x):
         return []
     return [operand_register(opcode, before)]
 

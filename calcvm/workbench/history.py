@@ -2,7 +2,7 @@
 
 The machine is deterministic, so the past is stored as checkpoints, and any state between two of
 them is found by replaying from the earlier one. A checkpoint is taken whenever a run starts,
-since keys may have changed anything, and after every SLICE instructions. Time is counted in
+since keys may have changed anything, and after every SLICE_STEPS instructions. Time is counted in
 instructions run, as `State.steps` does.
 """
 
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..asm.program import Program
-from ..calculator import SLICE, Calculator, Observer, replayed
+from ..calculator import SLICE_STEPS, Calculator, Observer, replay_until
 from ..machine.keyboard import KEY_GSB
 from ..machine.processor import next_opcode
 from ..machine.state import State
@@ -93,10 +93,10 @@ class UndoHistory(Observer):
         self.add_checkpoint(self.calc.snapshot())
 
     def before_slice(self) -> int:
-        """Take a checkpoint if the last is SLICE or more instructions old. Allow a whole slice."""
-        if self.calc.state.steps - self.checkpoints[-1].state.steps >= SLICE:
+        """Take a checkpoint if the last is at least SLICE_STEPS old, and allow a whole slice."""
+        if self.calc.state.steps - self.checkpoints[-1].state.steps >= SLICE_STEPS:
             self.add_checkpoint(self.calc.snapshot())
-        return SLICE
+        return SLICE_STEPS
 
     def add_checkpoint(self, snapshot: State) -> None:
         """Append a checkpoint, in place of any from its time on, and drop those that are too old.
@@ -129,7 +129,7 @@ class UndoHistory(Observer):
             self.drop_checkpoints_from(target_time + 1)
             checkpoint = self.checkpoints[-1]
             self.recorded_writes = checkpoint.recorded_writes
-            self.calc.return_to(replayed(checkpoint.state, target_time))
+            self.calc.return_to(replay_until(checkpoint.state, target_time))
         return now - target_time
 
     def replay_newest_first(self) -> Iterator[tuple[State, State]]:
@@ -139,7 +139,7 @@ class UndoHistory(Observer):
             transitions = []
             before = checkpoint.state
             for time in range(checkpoint.state.steps, end_time):
-                after = replayed(before, time + 1)
+                after = replay_until(before, time + 1)
                 transitions.append((before, after))
                 before = after
             yield from reversed(transitions)

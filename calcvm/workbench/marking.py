@@ -4,14 +4,14 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..asm.parser import lines_of
+from ..asm.parser import split_into_lines
 from ..asm.program import Test
 from ..errors import CalcError, SourceError
 from ..files import cannot_read, read_file
-from ..formats.page import Page, is_code
+from ..formats.page import Page, line_looks_like_code
 from ..formats.reader import read_program
 from ..language import tr
-from ..output import complain, warn
+from ..output import print_error, print_to_stderr
 from .testing import run_tests
 
 LINES_SEARCHED_FOR_CODE = 500  # at the start of a file
@@ -79,8 +79,8 @@ def holds_code(path: str) -> bool:
     This keeps a note or a picture in a folder of homework from counting as a broken program.
     """
     try:
-        first_lines = lines_of(read_file(path), path)[:LINES_SEARCHED_FOR_CODE]
-        return any(is_code(line) for line in Page.of(first_lines).lines)
+        first_lines = split_into_lines(read_file(path), path)[:LINES_SEARCHED_FOR_CODE]
+        return any(line_looks_like_code(line) for line in Page.from_lines(first_lines).lines)
     except CalcError:
         return False
 
@@ -93,12 +93,12 @@ def mark_program(path: str, model: str | None, tests: list[Test] | None) -> tupl
     """
     try:
         program = read_program(path, model)
-        warn(program.warnings)
+        print_to_stderr(program.warnings)
         if tests is None:
             tests = program.tests
         failed, report = run_tests(path, program, tests)
     except CalcError as error:
-        complain(error)
+        print_error(error)
         return Mark(path, error=summarise_error(error)), [tr("{name}: cannot be loaded", name=path)]
     if not tests:
         return Mark(path), [tr("{name}: no tests", name=path)]
@@ -116,7 +116,7 @@ def summarise_error(error: CalcError) -> str:
 def report_unreadable(error: OSError) -> Mark:
     """Print to stderr that a file cannot be read, and return a mark with that error."""
     fault = cannot_read(error.filename, error)
-    complain(fault)
+    print_error(fault)
     return Mark(str(error.filename), error=fault.message)
 
 

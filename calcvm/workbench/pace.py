@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from ..calculator import SLICE, Calculator, Observer
+from ..calculator import SLICE_STEPS, Calculator, Observer
 from .profiler import device_seconds
 
 
@@ -22,7 +22,7 @@ class Pacer(Observer):
 
     def before_slice(self) -> int:
         """Return how many instructions may run at once: 1 if paced, and else a whole slice."""
-        return SLICE if self.speed is None else 1
+        return SLICE_STEPS if self.speed is None else 1
 
     def after_slice(self, paths: dict[int, int]) -> None:
         """If paced, wait for the time that the slice takes on the device, divided by the speed."""

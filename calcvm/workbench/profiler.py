@@ -8,11 +8,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ..asm.program import Program, instructions
+from ..asm.program import Program, decode_instructions
 from ..calculator import Calculator, Observer
-from ..language import grouped, tenths, tr
-from ..machine.models import ADDRESS, NEXT, Model
-from ..machine.opcodes import FALLING_THROUGH, TABLE, TAKES_ADDRESS, Flow, Instruction, instruction
+from ..language import format_count, format_tenths, tr
+from ..machine.models import ADDRESS_AT, NEXT_ADDRESS, Model
+from ..machine.opcodes import FALL_THROUGH_MS, TABLE, TAKES_ADDRESS, Flow, Instruction, instruction
 
 ADDRESS_COUNT = 256  # the base in which a path packs its two addresses
 
@@ -32,17 +32,19 @@ def device_milliseconds(executed: Instruction, jumped: bool) -> int:
     A conditional jump has a different time when it falls through.
     """
     if executed.flow is Flow.TEST and not jumped:
-        return FALLING_THROUGH[executed.operand]
+        return FALL_THROUGH_MS[executed.operand]
     return executed.milliseconds
 
 
-def passages(paths: dict[int, int], memory: Sequence[int], model: Model) -> Iterator[Passage]:
+def decode_paths(paths: dict[int, int], memory: Sequence[int], model: Model) -> Iterator[Passage]:
     """Yield a Passage for each counted path: its step, whether it jumped, its count and time."""
     for path, times in paths.items():
         address, destination = divmod(path, ADDRESS_COUNT)
         step = model.cell(address)
         opcode = memory[step] if step < len(memory) else 0
-        following = NEXT[NEXT[address]] if TAKES_ADDRESS[opcode] else NEXT[address]
+        following = (
+            NEXT_ADDRESS[NEXT_ADDRESS[address]] if TAKES_ADDRESS[opcode] else NEXT_ADDRESS[address]
+        )
         jumped = destination != following
         milliseconds = times * device_milliseconds(instruction(opcode, model), jumped)
         yield Passage(step, jumped, times, milliseconds)
@@ -50,7 +52,7 @@ def passages(paths: dict[int, int], memory: Sequence[int], model: Model) -> Iter
 
 def device_seconds(paths: dict[int, int], memory: Sequence[int], model: Model) -> float:
     """Return how long the real device would take to run the counted paths of this code."""
-    return sum(passage.milliseconds for passage in passages(paths, memory, model)) / 1000
+    return sum(passage.milliseconds for passage in decode_paths(paths, memory, model)) / 1000
 
 
 class Profiler(Observer):
@@ -67,7 +69,7 @@ class Profiler(Observer):
         """Return a table of the instructions run and the device's seconds, by label and in all."""
         counts: Counter[str] = Counter()
         milliseconds: Counter[str] = Counter()
-        for passage in sorted(passages(self.paths, calc.state.memory, calc.model)):
+        for passage in sorted(decode_paths(self.paths, calc.state.memory, calc.model)):
             label = calc.program.label_before(passage.step) or tr("(start)")
             counts[label] += passage.times
             milliseconds[label] += passage.milliseconds
@@ -79,10 +81,10 @@ class Profiler(Observer):
 
 def format_profile_row(label: str, count: int, milliseconds: int) -> str:
     """Return one aligned line of a profile: the label, its instructions and its seconds."""
-    return f"{label:14}{grouped(count):>13}{tenths(milliseconds / 1000):>23}"
+    return f"{label:14}{format_count(count):>13}{format_tenths(milliseconds / 1000):>23}"
 
 
-def coverage(program: Program, paths: dict[int, int]) -> list[str]:
+def coverage_report(program: Program, paths: dict[int, int]) -> list[str]:
     """Return a line for each step or branch that the paths miss, or one to say that none is."""
     return coverage_gaps(program, paths) or [tr("every step and branch was reached")]
 
@@ -93,11 +95,11 @@ def coverage_gaps(program: Program, paths: dict[int, int]) -> list[str]:
     The lines are in the order of the program.
     """
     outcomes: dict[int, set[bool]] = {}  # for each step that was reached, whether it jumped
-    for passage in passages(paths, program.code, program.model):
+    for passage in decode_paths(paths, program.code, program.model):
         outcomes.setdefault(passage.step, set()).add(passage.jumped)
     lines: list[str] = []
     unreached: list[int] = []  # the steps since the last one that was reached
-    for step, opcode, address in instructions(program.code):
+    for step, opcode, address in decode_instructions(program.code):
         if step not in outcomes:
             unreached.append(step)
             if address is not None:  # a jump's address takes the next step
@@ -129,4 +131,4 @@ def describe_unreached(program: Program, steps: list[int]) -> list[str]:
     where = program.where(steps[0])
     if len(steps) == 1:
         return [tr("not reached: {where}", where=where)]
-    return [tr("not reached: {where} to step {last:02X}", where=where, last=ADDRESS[steps[-1]])]
+    return [tr("not reached: {where} to step {last:02X}", where=where, last=ADDRESS_AT[steps[-1]])]

@@ -9,17 +9,27 @@ import itertools
 from decimal import Decimal
 from typing import NamedTuple
 
-from ..asm.formulas import among, evaluated
-from ..asm.program import ANGLES, DEVICE, Expect, Formula, Press, Program, Setting, Test, Variable
-from ..asm.registers import RELATIONS, register_numbers, register_title
+from ..asm.formulas import constant_lookup, evaluate_formula
+from ..asm.program import (
+    ANGLES,
+    DEVICE_SEED_NAME,
+    Expect,
+    Formula,
+    Press,
+    Program,
+    Setting,
+    Test,
+    Variable,
+)
+from ..asm.registers import RELATIONS, register_contents, register_title
 from ..asm.template import Template
 from ..calculator import Calculator, Observer
-from ..digits import exact, short, value
+from ..digits import format_exact, format_short, to_decimal
 from ..errors import CalcError, Diagnostic, Place, StepLimitError
 from ..language import tr
 from ..machine.opcodes import RANDOM
 from .arrays import guard_arrays
-from .profiler import Profiler, coverage
+from .profiler import Profiler, coverage_report
 
 DEFAULT_STEP_LIMIT = 100_000  # instructions for one .press
 DEVICE_SEED_SETTING = -1  # the value of a Setting for `.seed device`
@@ -52,7 +62,7 @@ def run_tests(
             details += str(failure).split("\n")
         elif warning := check_with_device_random(program, test, list(observers)):
             details += str(warning).split("\n")
-    details += coverage(program, profiler.paths)
+    details += coverage_report(program, profiler.paths)
     heading = f"{title}: {score_line(len(tests), failed)}"
     return failed, [heading, *(f"  {line}" for line in details)]
 
@@ -73,7 +83,7 @@ def run_test(
         test = test._replace(lines=[line for line in test.lines if not is_seed_setting(line)])
     for numbers in itertools.product(*test.ranges.values()):
         case = dict(zip(test.ranges, numbers, strict=True))
-        calc = Calculator(seed=DEVICE if with_device_random else 0)
+        calc = Calculator(seed=DEVICE_SEED_NAME if with_device_random else 0)
         calc.observers.extend(observers)
         guard_arrays(calc, program)
         calc.load(program)
@@ -154,7 +164,7 @@ class ProgramTestRun:
         if setting.name == "angle":
             self.calc.angle = ANGLES[setting.value]
         elif setting.name == "seed":
-            self.calc.seed(DEVICE if setting.value < 0 else setting.value)
+            self.calc.seed(DEVICE_SEED_NAME if setting.value < 0 else setting.value)
         else:
             self.step_limit = setting.value
 
@@ -166,7 +176,7 @@ class ProgramTestRun:
         calc = self.calc
         steps_before = calc.state.steps
         try:
-            calc.press(Template(line.keys).filled(self.case), self.step_limit)
+            calc.press(Template(line.keys).fill(self.case), self.step_limit)
         except StepLimitError as error:
             return tr("{error}; it is at {where}", error=error, where=calc.where)
         except CalcError as error:  # another file's tests may name a label that this one lacks
@@ -218,7 +228,7 @@ def display_if_different(line: Expect, calc: Calculator) -> str | None:
     if calc.error:
         return "ЕГГОГ"
     x = calc.state.x
-    return None if meets_expectation(line, value(x)) else short(x)
+    return None if meets_expectation(line, to_decimal(x)) else format_short(x)
 
 
 def register_if_different(line: Expect, calc: Calculator) -> str | None:
@@ -226,12 +236,12 @@ def register_if_different(line: Expect, calc: Calculator) -> str | None:
 
     Otherwise return None. Expected text is compared with the register's exact digits.
     """
-    number = register_numbers(calc.state).get(line.subject)
+    number = register_contents(calc.state).get(line.subject)
     if number is None:
         return tr("no such register")
     if isinstance(line.value, str):
-        return text_if_different(exact(number), line.value)
-    return None if meets_expectation(line, value(number)) else short(number)
+        return text_if_different(format_exact(number), line.value)
+    return None if meets_expectation(line, to_decimal(number)) else format_short(number)
 
 
 def text_if_different(actual: str, expected: str) -> str | None:
@@ -259,8 +269,8 @@ def expected_value(line: Expect, case: CaseValues) -> Decimal | str:
         return Decimal(case[line.value.name])
     if not isinstance(line.value, Formula):
         return line.value
-    constant_value = among(line.value.constants)
-    return evaluated(
+    constant_value = constant_lookup(line.value.constants)
+    return evaluate_formula(
         line.value.expression,
         lambda word: Decimal(case[word.text]) if word.text in case else constant_value(word),
     )

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from calcvm import SourceError, assemble, read_program
-from calcvm.asm.parser import USAGE
-from calcvm.files import bundled
+from calcvm.asm.parser import DIRECTIVE_EXAMPLES
+from calcvm.files import bundled_programs
 
 
 @pytest.mark.parametrize(
@@ -76,14 +76,14 @@ def test_bad_source_is_refused_with_a_printable_message(source, message):
     assert "\x1b" not in str(caught.value)
 
 
-@pytest.mark.parametrize("directive", USAGE)
+@pytest.mark.parametrize("directive", DIRECTIVE_EXAMPLES)
 def test_a_directive_is_known_in_any_letter_case(directive):
     with pytest.raises(SourceError) as caught:
         assemble(directive.upper())
     assert caught.value.diagnostics[0].message == f"cannot read this {directive}"
 
 
-@pytest.mark.parametrize("directive", USAGE)
+@pytest.mark.parametrize("directive", DIRECTIVE_EXAMPLES)
 def test_a_directive_matches_only_as_a_whole_word(directive):
     with pytest.raises(SourceError) as caught:
         assemble(f"{directive}s 1")
@@ -96,7 +96,7 @@ def test_an_included_file_cannot_include():
         read_program("self.calc")
 
 
-@pytest.mark.parametrize("name", bundled())
+@pytest.mark.parametrize("name", bundled_programs())
 def test_bundled_programs_are_clean_and_tested(name):
     program = read_program(name)
     assert program.warnings == []

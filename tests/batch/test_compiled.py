@@ -17,8 +17,8 @@ from helpers import DATA, ROOT, calculator_for, cases
 from calcvm import Calculator, assemble, read_program
 from calcvm.asm.keys import parse_keys
 from calcvm.batch import cache
-from calcvm.batch.engines import PATH_COUNT, CopyingStateList, numba_fault
-from calcvm.batch.rows import VALUES, press_rows
+from calcvm.batch.engines import PATH_COUNT, CopyingStateList, why_numba_is_unusable
+from calcvm.batch.rows import FIRST_VALUE, press_rows
 from calcvm.machine.functions import PI
 from calcvm.machine.keyboard import KEY_RS
 from calcvm.machine.models import MODELS
@@ -26,7 +26,7 @@ from calcvm.machine.processor import run
 from calcvm.machine.state import FIELDS, State
 
 pytestmark = [pytest.mark.compiled, pytest.mark.xdist_group("one compile")]
-compiled = None if numba_fault() else import_module("calcvm.batch.compiled")
+compiled = None if why_numba_is_unusable() else import_module("calcvm.batch.compiled")
 
 
 def state_from_record(record):
@@ -50,7 +50,7 @@ def press_compiled(kernel, start, keys, budget):
         budget=budget,
         max_hangs=1,
         registers=np.zeros(0, np.int64),
-        results=np.zeros((1, VALUES), np.int64),
+        results=np.zeros((1, FIRST_VALUE), np.int64),
         paths=paths,
     )
     return state_from_record(records[1]), {path: paths[path] for path in np.flatnonzero(paths)}
@@ -67,7 +67,7 @@ def press_plain(start, keys, budget):
         budget=budget,
         max_hangs=1,
         registers=[],
-        results=np.zeros((1, VALUES), np.int64),
+        results=np.zeros((1, FIRST_VALUE), np.int64),
         paths=paths,
     )
     return machines[1], paths

@@ -60,7 +60,7 @@ def test_a_refused_save_of_progress_does_not_end_the_run(cli, monkeypatch):
         raise PermissionError(13, "Access is denied")
 
     monkeypatch.setattr("os.replace", in_use)
-    monkeypatch.setattr("calcvm.proving.scoring.SAVE_EVERY", 0)
+    monkeypatch.setattr("calcvm.proving.codemaker.SAVE_EVERY", 0)
     status, _, err = cli("verify", "mastermind", "--digits", "1-2", "--exhaustive")
     assert status == 0
     assert "progress is not saved this time" in err

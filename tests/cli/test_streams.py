@@ -10,7 +10,7 @@ import pytest
 from helpers import CALCVM, SAMPLES, Repl, run_process
 
 from calcvm.repl.commands import COMMANDS
-from calcvm.repl.screen.debugpane import debug_rows
+from calcvm.repl.screen.debugpane import debugger_pane_rows
 
 
 def test_a_game_through_a_pipe():
@@ -94,6 +94,6 @@ def test_random_lines_raise_nothing_and_print_no_escapes():
         command = f"{rng.choice(names)} {rng.choice(arguments)}"
         line = rng.choice([command, rng.choice(others)])
         assert "\x1b" not in repl(line), line
-        assert all(piece[1].isprintable() for row in debug_rows(repl, 70, 16) for piece in row), (
-            line
-        )
+        assert all(
+            piece[1].isprintable() for row in debugger_pane_rows(repl, 70, 16) for piece in row
+        ), line

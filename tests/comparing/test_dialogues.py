@@ -112,7 +112,7 @@ def test_changed_bytes_are_caught_exactly_as_by_a_plain_loop():
         code = bytearray(program.code)
         code[rng.randrange(len(code))] = rng.choice([rng.randrange(256), 0x54, 0x0E])
         changed = replace(program, code=bytes(code))
-        comparison = Comparison(changed, nim, opening, budget=500, then=move, turns=3)
+        comparison = Comparison(changed, nim, opening, max_steps=500, move_inputs=move, max_moves=3)
         verdicts.append(comparison.run(comparison.plan(None)).mismatch is not None)
         assert verdicts[-1] == plain_loop_finds_a_fault(changed, games), code.hex(" ")
     assert set(verdicts) == {True, False}
@@ -178,7 +178,7 @@ def test_memory_does_not_grow_with_the_number_of_dialogues():
     def peak_bytes(turns):
         opening = Inputs("{n} RTN RS", {"n": [20]})
         move = Inputs("{t} RS", {"t": range(5)})
-        comparison = Comparison(assemble(NIM), nim, opening, then=move, turns=turns)
+        comparison = Comparison(assemble(NIM), nim, opening, move_inputs=move, max_moves=turns)
         tracemalloc.start()
         comparison.play_turns(comparison.dialogues.all_turns(turns), batch_size=300)
         _, peak = tracemalloc.get_traced_memory()

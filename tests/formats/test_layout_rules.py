@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from calcvm.asm.parser import lines_of
+from calcvm.asm.parser import split_into_lines
 from calcvm.formats.evidence import Evidence
 from calcvm.formats.numbering import NUMBERING_RULES, match_numbering_rule
 from calcvm.formats.rules import RULES, match_layout_rule
@@ -14,13 +14,13 @@ from calcvm.formats.rules import RULES, match_layout_rule
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.name)
 def test_each_layout_rule_takes_its_sample(rule):
     name = "sample" + rule.sample_suffix
-    evidence = Evidence(lines_of(rule.sample, name), name, None)
+    evidence = Evidence(split_into_lines(rule.sample, name), name, None)
     assert match_layout_rule(evidence) is rule
 
 
 @pytest.mark.parametrize("rule", NUMBERING_RULES, ids=lambda rule: rule.name)
 def test_each_numbering_rule_takes_its_sample(rule):
-    evidence = Evidence(lines_of(rule.sample, "sample.txt"), "sample.txt", None)
+    evidence = Evidence(split_into_lines(rule.sample, "sample.txt"), "sample.txt", None)
     assert match_numbering_rule(evidence.table) is rule
     assert evidence.numbering is rule.numbering
 

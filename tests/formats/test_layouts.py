@@ -9,17 +9,17 @@ from pathlib import Path
 import pytest
 
 from calcvm import SourceError, read_program
-from calcvm.asm.program import instructions
-from calcvm.asm.spelling import name_of
+from calcvm.asm.program import decode_instructions
+from calcvm.asm.spelling import name_of_opcode
 from calcvm.formats.reader import read_text
-from calcvm.machine.models import ADDRESS
+from calcvm.machine.models import ADDRESS_AT
 from calcvm.machine.opcodes import TAKES_ADDRESS
-from calcvm.output import PLAINER
+from calcvm.output import ASCII_STAND_INS
 
 
 def random_cells(rng):
     """Return a random program's bytes, and the printed (step, opcode, key) of each byte."""
-    named = [code for code in range(256) if name_of(code)]
+    named = [code for code in range(256) if name_of_opcode(code)]
     use_legends = rng.random() < 0.7
     length = rng.choice([4, 12, 35, 103])
     code = []
@@ -27,13 +27,15 @@ def random_cells(rng):
         opcode = rng.choice([rng.choice(named), rng.randrange(0x15), rng.randrange(0x50, 0x5F)])
         code.append(opcode)
         if TAKES_ADDRESS[opcode]:
-            code.append(ADDRESS[rng.randrange(105)])
+            code.append(ADDRESS_AT[rng.randrange(105)])
     code = bytes([*code, 0x50])[:105]
     cells = []
-    for step, opcode, address in instructions(code):
-        cells.append((f"{ADDRESS[step]:02X}", f"{opcode:02X}", name_of(opcode, use_legends)))
+    for step, opcode, address in decode_instructions(code):
+        cells.append(
+            (f"{ADDRESS_AT[step]:02X}", f"{opcode:02X}", name_of_opcode(opcode, use_legends))
+        )
         if address is not None:
-            cells.append((f"{ADDRESS[step + 1]:02X}", f"{address:02X}", f"{address:02X}"))
+            cells.append((f"{ADDRESS_AT[step + 1]:02X}", f"{address:02X}", f"{address:02X}"))
     return code, cells
 
 
@@ -113,7 +115,7 @@ ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1251", "koi8-r", "cp866"]
 
 def encode_with_stand_ins(text, encoding):
     return "".join(
-        char if char.encode(encoding, "ignore") else PLAINER[char] for char in text
+        char if char.encode(encoding, "ignore") else ASCII_STAND_INS[char] for char in text
     ).encode(encoding)
 
 

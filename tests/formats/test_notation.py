@@ -6,12 +6,12 @@ import pytest
 
 from calcvm import CalcError, Calculator, SourceError, assemble
 from calcvm.asm.keys import parse_keys
-from calcvm.asm.spelling import KEY_LEGENDS, KEY_NAMES, keys_of, name_of
+from calcvm.asm.spelling import KEY_LEGENDS, KEY_NAMES, keys_for_opcode, name_of_opcode
 from calcvm.formats.reader import read_text
-from calcvm.machine.models import ADDRESS
+from calcvm.machine.models import ADDRESS_AT
 from calcvm.machine.opcodes import TAKES_ADDRESS, TAKES_REGISTER
 
-NAMED_OPCODES = [code for code in range(256) if name_of(code)]
+NAMED_OPCODES = [code for code in range(256) if name_of_opcode(code)]
 
 
 def random_code(rng, length):
@@ -19,22 +19,24 @@ def random_code(rng, length):
     while len(code) < length:
         code.append(rng.choice([rng.choice(NAMED_OPCODES), rng.randrange(0x15), 0x51]))
         if TAKES_ADDRESS[code[-1]]:
-            code.append(ADDRESS[rng.randrange(105)])
+            code.append(ADDRESS_AT[rng.randrange(105)])
     return bytes([0x41, *code, 0x50])
 
 
 def base_key_names(code, names):
-    *keys, last = keys_of(code)
+    *keys, last = keys_for_opcode(code)
     return [*(names[key] for key in keys), f"{last:X}" if TAKES_REGISTER[code] else names[last]]
 
 
 NOTATIONS = {
-    "names": name_of,
-    "legends": lambda code: name_of(code, legend=True),
+    "names": name_of_opcode,
+    "legends": lambda code: name_of_opcode(code, legend=True),
     "base keys": lambda code: " ".join(base_key_names(code, KEY_NAMES)),
     "base legends": lambda code: " ".join(base_key_names(code, KEY_LEGENDS)),
     "brackets": lambda code: " ".join(f"[{key}]" for key in base_key_names(code, KEY_LEGENDS)),
-    "touching": lambda code: "".join(f"[{key}]" for key in name_of(code, legend=True).split()),
+    "touching": lambda code: "".join(
+        f"[{key}]" for key in name_of_opcode(code, legend=True).split()
+    ),
 }
 
 

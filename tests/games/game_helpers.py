@@ -4,7 +4,7 @@ import subprocess
 
 from helpers import CALCVM, Repl
 
-from calcvm.repl.keeper import Keeper
+from calcvm.repl.autosave import Autosaver
 
 
 class GameProcess:
@@ -39,5 +39,5 @@ class GameProcess:
 def autosaving_repl(language="en"):
     """Return a session that saves its games and statistics to the state folder."""
     repl = Repl(language)
-    Keeper(repl)
+    Autosaver(repl)
     return repl

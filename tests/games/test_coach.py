@@ -39,7 +39,7 @@ def test_every_nudge_is_true(repl):
 def test_the_player_is_shown_which_answer_was_wrong(repl):
     repl("play breaker")
     round = repl.host.round
-    while not repl.host.driver.conflict():
+    while not repl.host.driver.conflicting_rows():
         is_fifth_row = len(round.rows) == 4
         repl("1.0" if is_fifth_row else str(score("83514", round.guess)))
     right = score("83514", round.rows[4].guess)

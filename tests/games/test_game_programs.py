@@ -5,13 +5,13 @@ from pathlib import Path
 import pytest
 from helpers import Repl
 
-from calcvm.files import bundled
+from calcvm.files import bundled_programs
 from calcvm.logika.rules import score
 
 
 def write_edited_copy(name, old, new):
     """Write a bundled program with `old` replaced by `new` to mine.calc, and return that name."""
-    source = bundled()[name].read_text("utf-8")
+    source = bundled_programs()[name].read_text("utf-8")
     assert old in source
     Path("mine.calc").write_text(source.replace(old, new), "utf-8")
     return "mine.calc"

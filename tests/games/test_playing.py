@@ -7,9 +7,9 @@ from collections import Counter
 import pytest
 from helpers import Repl
 
-from calcvm.language import speaking, tr
+from calcvm.language import tr, using_language
 from calcvm.logika.rules import GAMES, score
-from calcvm.repl.screen.debugpane import debug_rows
+from calcvm.repl.screen.debugpane import debugger_pane_rows
 
 PLAYER_WINS = "You broke the code! Guesses: {count:|}."
 CALCULATOR_WINS = "The calculator broke your code. Guesses: {count:|}."
@@ -19,7 +19,7 @@ MATCH_WINNER = "The match is over. Winner: {name}."
 @pytest.fixture(params=["en", "ru"])
 def session(request):
     """A session in each language in turn."""
-    with speaking(request.param):
+    with using_language(request.param):
         yield Repl(request.param)
 
 
@@ -33,7 +33,9 @@ def says(session, out, phrase, **values):
 
 
 def debug_pane_text(repl):
-    return "\n".join("".join(piece[1] for piece in line) for line in debug_rows(repl, 70, 26))
+    return "\n".join(
+        "".join(piece[1] for piece in line) for line in debugger_pane_rows(repl, 70, 26)
+    )
 
 
 def follow_hints(session):
@@ -91,7 +93,7 @@ def test_a_lone_zero_is_read_as_one_white_pin(repl):
 
 def test_a_match_for_two(session):
     out = session("match friend")
-    _, second_player = session.host.tell.players(session.host.match)
+    _, second_player = session.host.narrator.player_names(session.host.match)
     request = "{name}, type your secret code. It will not be shown."
     assert says(session, out, request, name=second_player)
     assert session.host.wants_secret

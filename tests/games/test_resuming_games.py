@@ -6,7 +6,7 @@ import pytest
 from game_helpers import GameProcess, autosaving_repl
 from helpers import Repl, run_process
 
-from calcvm.repl.keeper import Keeper
+from calcvm.repl.autosave import Autosaver
 
 
 def from_the_echo_on(output):
@@ -49,7 +49,7 @@ def test_two_games_at_once_keep_their_own_files():
     third("play")  # it has no move, so it hides neither of the others
     for guesses in (["1122", "3344"], ["11223"]):
         later = Repl()
-        Keeper(later).resume("games")
+        Autosaver(later).resume("games")
         assert [row.guess for row in later.host.round.rows] == guesses
         later("give up")
 

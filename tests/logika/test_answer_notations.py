@@ -1,6 +1,6 @@
 """Answers may be written as other solvers write them."""
 
-from calcvm.logika.rules import answer_in
+from calcvm.logika.rules import parse_answer
 
 
 def test_answers_as_other_solvers_write_them():
@@ -13,11 +13,11 @@ def test_answers_as_other_solvers_write_them():
         "1 чёрный и 2 белых",
         "1 бык 2 коровы",
     ]
-    assert {answer_in(text) for text in forms} == {(1, 2)}
+    assert {parse_answer(text) for text in forms} == {(1, 2)}
 
 
 def test_text_that_only_resembles_an_answer_is_not_one():
-    assert {answer_in(text) for text in ["1 black 2 black", "1b2", "black", "1a"]} == {None}
+    assert {parse_answer(text) for text in ["1 black 2 black", "1b2", "black", "1a"]} == {None}
 
 
 def test_solve_takes_these_notations(cli):

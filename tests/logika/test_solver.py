@@ -39,7 +39,7 @@ def test_the_array_reference_agrees_with_the_plain_one(game):
         scores = codes.scores(secret)
         assert codes.index(texts[secret]) == secret
         for guess in rng.sample(range(game.size), 300):
-            assert codes.answer(scores[guess]) == score(texts[secret], texts[guess])
+            assert codes.decode_answer(scores[guess]) == score(texts[secret], texts[guess])
 
 
 @pytest.mark.parametrize(

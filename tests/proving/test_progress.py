@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 from helpers import DATA
 
-from calcvm.proving.pairs import Job
+from calcvm.proving.pairs import PairsJob
 
 SMALL_EXHAUSTIVE = ["--game", "mastermind", "--digits", "1-3", "--exhaustive", "--json"]  # 81 codes
 
 
 def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
-    choose_guesses = Job.choose_guesses
+    choose_guesses = PairsJob.choose_guesses
     secrets_started = []
 
     def interrupt_once(job, secret_index, scores):
@@ -21,7 +21,7 @@ def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
             raise KeyboardInterrupt
         return choose_guesses(job, secret_index, scores)
 
-    monkeypatch.setattr(Job, "choose_guesses", interrupt_once)
+    monkeypatch.setattr(PairsJob, "choose_guesses", interrupt_once)
     options = [*SMALL_EXHAUSTIVE, "--progress", "kept.json", "--jobs", 1]
     assert cli("verify", *options).status == 130
 

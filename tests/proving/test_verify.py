@@ -12,7 +12,7 @@ import pytest
 from helpers import DATA, ROOT
 
 from calcvm import read_program
-from calcvm.files import bundled
+from calcvm.files import bundled_programs
 
 # How repeats-fault.calc is played.
 FAULT_OPTIONS = [
@@ -24,7 +24,7 @@ FAULT_OPTIONS = [
 
 def broken(old, new, name="logika"):
     """Write a bundled program with its first `old` changed to `new`; return the file's name."""
-    text = bundled()[name].read_text("utf-8")
+    text = bundled_programs()[name].read_text("utf-8")
     assert old in text
     Path("broken.calc").write_text(text.replace(old, new, 1), "utf-8")
     return "broken.calc"
@@ -122,7 +122,9 @@ def test_a_renamed_copy_is_verified_as_the_original_is(cli, name):
 
 def cows_with_totals():
     """Write a game that shows bulls, then bulls plus cows, or 1 for a win; return its arguments."""
-    text = bundled()["bulls-cows"].read_text("utf-8").split(".test")[0].replace(".game", ";")
+    text = (
+        bundled_programs()["bulls-cows"].read_text("utf-8").split(".test")[0].replace(".game", ";")
+    )
     old_scoring = text[text.index("score:") : text.index("; Get ready")]
     scoring = "RCL blacks 4 - JZ won  RCL blacks 10 * RCL hits + GTO show\nwon: 1 GTO show\n"
     Path("cows.calc").write_text(text.replace(old_scoring, scoring), "utf-8")

@@ -10,7 +10,7 @@ import pytest
 from helpers import run_process
 from terminal import CTRL_D, GAME
 
-from calcvm.repl.keeper import Keeper
+from calcvm.repl.autosave import Autosaver
 
 
 def key_a_program_in(terminal):
@@ -64,7 +64,7 @@ def test_stale_temporary_files_are_deleted(repl):
     temporary.touch()
     a_minute_ago = time.time() - 60
     os.utime(temporary, (a_minute_ago, a_minute_ago))
-    Keeper(repl)
+    Autosaver(repl)
     repl("play", "11111")
     (saved_game,) = temporary.parent.iterdir()
     assert json.loads(saved_game.read_text("utf-8"))["version"] == 3

@@ -3,7 +3,7 @@
 import pytest
 from helpers import Repl, run_process
 
-from calcvm.files import bundled
+from calcvm.files import bundled_programs
 
 pytestmark = pytest.mark.slow
 
@@ -11,8 +11,8 @@ pytestmark = pytest.mark.slow
 @pytest.mark.parametrize(("language", "start_keys"), [("en", "RTN RS"), ("ru", "В/О С/П")])
 def test_every_bundled_program_has_instructions(language, start_keys):
     repl = Repl(language)
-    assert len(repl("programs").split("\n")) > len(bundled())
-    for name in bundled():
+    assert len(repl("programs").split("\n")) > len(bundled_programs())
+    for name in bundled_programs():
         repl(f"load {name}")
         assert repl("rules") == repl("about")
         assert start_keys in " ".join(repl("about").split())

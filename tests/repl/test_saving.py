@@ -127,7 +127,7 @@ def fill_every_saved_field(repl):
 
 def test_the_saved_fields_are_those_of_this_version(repl):
     """If this fails, raise VERSION, write a migration, and add a sample beside the old ones."""
-    sample = json.loads((DATA / f"session-v{saving.VERSION}.json").read_text("utf-8"))
+    sample = json.loads((DATA / f"session-v{saving.SESSION_VERSION}.json").read_text("utf-8"))
     fill_every_saved_field(repl)
     current = json.loads(json.dumps(saving.session_data(repl)))
     assert fields_of(current) | {".checksum"} == fields_of(sample)

@@ -6,10 +6,10 @@ import pytest
 from helpers import SAMPLES
 
 from calcvm import SourceError, assemble, read_program
-from calcvm.files import bundled
+from calcvm.files import bundled_programs
 from calcvm.workbench.testing import run_test
 
-DIGIT_SUM = bundled()["digit-sum"].read_text("utf-8")
+DIGIT_SUM = bundled_programs()["digit-sum"].read_text("utf-8")
 
 
 def test_the_digit_sum_example_has_the_bytes_of_the_listings():

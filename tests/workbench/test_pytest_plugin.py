@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from calcvm.files import bundled
+from calcvm.files import bundled_programs
 
-DIGIT_SUM = bundled()["digit-sum"].read_text("utf-8")
+DIGIT_SUM = bundled_programs()["digit-sum"].read_text("utf-8")
 
 
 def run_pytest(*words):

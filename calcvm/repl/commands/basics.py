@@ -1,18 +1,18 @@
 """The commands for help, memory, registers and switches."""
 
-from ...asm.directives import assigned_number, speed_of
+from ...asm.directives import assigned_number, parse_speed
 from ...asm.parser import parse_argument
 from ...asm.program import model_named, model_title
-from ...asm.registers import register_named, register_numbers, register_title
+from ...asm.registers import canonical_register_name, register_contents, register_title
 from ...asm.tree import Item
 from ...calculator import Calculator
-from ...digits import short
+from ...digits import format_short
 from ...errors import CalcError, did_you_mean, quoted
 from ...language import in_russian, phrase, tr
-from ...machine.models import ADDRESS
-from ...workbench.explain import memory_items
+from ...machine.models import ADDRESS_AT
+from ...workbench.explain import disassemble_memory
 from ..session import Session
-from ..vocabulary import as_spoken, command, in_english
+from ..vocabulary import command, in_current_language, in_english
 
 KEYS_HELP = (
     phrase("Type keys, numbers and instructions as words, in any letter case:  2 ENTER 3 +"),
@@ -92,7 +92,7 @@ def list_memory(session: Session, argument: str) -> None:
     if label and label not in program.labels:
         hint = did_you_mean(argument, program.labels, tr("list alone shows them all"))
         raise CalcError(tr("{word} is not a label", word=quoted(argument)), hint)
-    items = memory_items(session.calc)
+    items = disassemble_memory(session.calc)
     if not items:
         session.show_text([tr("Memory is empty.")])
         return
@@ -112,7 +112,7 @@ def format_listing_line(session: Session, step: int, item: Item) -> str:
     next_mark = ">" if step == calc.next_step else " "
     code = bytes(calc.state.memory[step : step + item.size]).hex(" ").upper()
     label = f"{item.labels[-1]}:" if item.labels else ""
-    return f"{breakpoint_mark}{next_mark}{ADDRESS[step]:02X}  {code:6} {label:9} {item}"
+    return f"{breakpoint_mark}{next_mark}{ADDRESS_AT[step]:02X}  {code:6} {label:9} {item}"
 
 
 @command(
@@ -124,7 +124,7 @@ def show_registers(session: Session, argument: str) -> None:
         raise CalcError(tr("the registers hold the secret; peek shows them"))
     cells = [
         describe_register(session.calc, name)
-        for name, number in register_numbers(session.calc.state).items()
+        for name, number in register_contents(session.calc.state).items()
         if number != 0 or name == "X"
     ]
     rows = []
@@ -136,8 +136,8 @@ def show_registers(session: Session, argument: str) -> None:
 
 def describe_register(calc: Calculator, name: str) -> str:
     """Return a register and its value, like "sum (RA) = 22". One that the model lacks is 0."""
-    number = register_numbers(calc.state).get(name, 0)
-    return f"{register_title(name, calc.program)} = {short(number)}"
+    number = register_contents(calc.state).get(name, 0)
+    return f"{register_title(name, calc.program)} = {format_short(number)}"
 
 
 @command("set", "задать", "R1 = 2.5", phrase("put a number in a register"))
@@ -145,13 +145,15 @@ def set_register_value(session: Session, argument: str) -> None:
     """Store a number in a register, as in `R1 = 2.5`, and print the register's new value."""
     calc = session.calc
     register, value = parse_argument(argument, "assignment", 'R1 = 2.5, R1 = "8.CE00000e+00"')
-    name = register_named(register.text, calc.program.registers, calc.model)
+    name = canonical_register_name(register.text, calc.program.registers, calc.model)
     calc.fill(name, assigned_number(calc.program, value))
     session.undo_history.record_keyboard_writes([name])
     session.say(describe_register(calc, name))
 
 
-@command("reset", "сброс", "", phrase("switch off and on, which clears memory too"), is_final=True)
+@command(
+    "reset", "сброс", "", phrase("switch off and on, which clears memory too"), discards_memory=True
+)
 def reset_calculator(session: Session, argument: str) -> None:
     """Switch the calculator off and on, which clears memory too, and print the display."""
     session.calc.reset()
@@ -178,7 +180,7 @@ def set_angle(session: Session, argument: str) -> None:
     """Move the angle switch to the named unit, if one is named, and print where it stands."""
     if argument:
         session.calc.angle = in_english(argument)
-    unit = as_spoken(session.calc.angle)
+    unit = in_current_language(session.calc.angle)
     if in_russian():
         unit = unit.upper()  # as on the device: Р, ГРД, Г
     session.say(tr("The angle switch is at {unit}.", unit=unit))
@@ -194,7 +196,7 @@ def set_angle(session: Session, argument: str) -> None:
 def set_speed(session: Session, argument: str) -> None:
     """Set the speed at which programs run, if one is given, and print the current speed."""
     if argument:
-        session.choose_speed(speed_of(argument))
+        session.choose_speed(parse_speed(argument))
     speed = session.pacer.speed
     if speed is None:
         session.say(tr("Programs run at full speed."))
@@ -204,7 +206,7 @@ def set_speed(session: Session, argument: str) -> None:
         session.say(tr("Programs run at {factor:g} times the device's speed.", factor=speed))
 
 
-@command("quit, exit", "выход", "", phrase("leave; so does Ctrl-D"), is_final=True)
+@command("quit, exit", "выход", "", phrase("leave; so does Ctrl-D"), discards_memory=True)
 def quit_session(session: Session, argument: str) -> None:
     """Mark the session as over, so that its front end exits."""
-    session.over = True
+    session.is_over = True

@@ -1,7 +1,7 @@
 """The debugger's commands."""
 
-from ...asm.registers import register_named, register_title
-from ...calculator import SLICE, Observer
+from ...asm.registers import canonical_register_name, register_title
+from ...calculator import SLICE_STEPS, Observer
 from ...errors import CalcError, quoted
 from ...language import phrase, tr
 from ...workbench.breakpoints import Breakpoint
@@ -73,7 +73,7 @@ def rewind_game(session: Session) -> None:
     driver.rewind()
     rows_now = len(driver.round.rows)
     if rows_now < rows_before:
-        session.host.note_help()
+        session.host.count_help()
         session.say(tr("The board has {count:row|rows} now.", count=rows_now))
 
 
@@ -132,7 +132,7 @@ def add_watch(session: Session, argument: str) -> None:
     calc = session.calc
     watches = session.debugger.watches
     if argument:
-        name = register_named(argument, calc.program.registers, calc.model)
+        name = canonical_register_name(argument, calc.program.registers, calc.model)
         if name not in watches:
             watches.append(name)
     list_watches(session)
@@ -153,7 +153,7 @@ def remove_watch(session: Session, argument: str) -> None:
     calc = session.calc
     watches = session.debugger.watches
     if argument:
-        name = register_named(argument, calc.program.registers, calc.model)
+        name = canonical_register_name(argument, calc.program.registers, calc.model)
         if name in watches:
             watches.remove(name)
     else:
@@ -178,7 +178,7 @@ def show_last_write(session: Session, argument: str) -> None:
     For an instruction, also print the `back` command that goes to just before it.
     """
     calc = session.calc
-    name = register_named(argument or "X", calc.program.registers, calc.program.model)
+    name = canonical_register_name(argument or "X", calc.program.registers, calc.program.model)
     value = describe_register(calc, name)
     write = session.undo_history.last_writes().get(name)
     if write is None:
@@ -242,7 +242,7 @@ class RunCancellation(Observer):
         """Raise PausedError if the tests are cancelled, and otherwise allow a whole slice."""
         if self.is_cancelled:
             raise PausedError
-        return SLICE
+        return SLICE_STEPS
 
 
 @command("test", "тест", "", phrase("run the tests in the file, as it is now"))

@@ -6,11 +6,18 @@ from collections.abc import Callable
 from ...asm.program import Program
 from ...errors import CalcError
 from ...games import coach, stats
-from ...games.challenge import token_for, token_in
-from ...games.driver import Driver, MoveError, conflict_in, valid_code
+from ...games.challenge import find_token, token_for
+from ...games.driver import Driver, MoveError, conflicting_rows_in, parse_valid_code
 from ...games.record import Round
-from ...games.start import OPPONENTS, USUAL_GAME, Start, challenge_start, game_program, match_start
-from ...games.words import code_in, game_named
+from ...games.start import (
+    DEFAULT_GAME,
+    OPPONENTS,
+    Start,
+    find_game_program,
+    start_for_challenge,
+    start_for_match,
+)
+from ...games.words import game_named, parse_code_digits
 from ...language import in_russian, phrase, tr
 from ...logika.rules import GAMES, Game
 from ...output import command_line
@@ -53,14 +60,14 @@ def show_advice(session: Session, round: Round, adviser: Callable[[Round], list[
     Advice on the current round counts as help in a match. Raise CalcError if the round's rows
     contradict each other.
     """
-    conflicting_rows = conflict_in(round.game, tuple(round.history))
+    conflicting_rows = conflicting_rows_in(round.game, tuple(round.history))
     if conflicting_rows:
         rows = ", ".join(map(str, conflicting_rows))
         raise CalcError(tr("No code fits these rows together: {rows}.", rows=rows))
     advice = yield from session.runner.run_in_background(lambda: adviser(round))
     session.show_text(advice)
     if round is session.host.round:
-        session.host.note_help()
+        session.host.count_help()
 
 
 @command("rules", "правила", "", phrase("how this game is played"), is_live=True)
@@ -70,17 +77,17 @@ def show_rules(session: Session, argument: str) -> None:
     Outside a game, print the loaded program's instructions, or with no program Logika's rules.
     """
     if session.host.round:
-        session.show_text(coach.rules(session.host.round))
+        session.show_text(coach.explain_rules(session.host.round))
     elif session.calc.program.code:
         programs.show_instructions.action(session, argument)
     else:
-        session.show_text(coach.rules(Round(USUAL_GAME)))
+        session.show_text(coach.explain_rules(Round(DEFAULT_GAME)))
 
 
 @command("nudge", "намёк, намек", "", phrase("one fact that follows from the rows"))
 def show_nudge(session: Session, argument: str) -> Work:
     """Print one fact about the secret that follows from the rows so far."""
-    return show_advice(session, require_player_guessing(session), coach.nudge)
+    return show_advice(session, require_player_guessing(session), coach.give_nudge)
 
 
 @command("hint", "подсказка", "", phrase("the solver's next guess"))
@@ -92,7 +99,7 @@ def show_hint(session: Session, argument: str) -> Work:
 @command("left", "остаток", "", phrase("how many codes are still possible"))
 def show_codes_left(session: Session, argument: str) -> Work:
     """Print how many codes still fit the rows so far."""
-    return show_advice(session, require_game(session).round, coach.left)
+    return show_advice(session, require_game(session).round, coach.describe_possible_codes)
 
 
 @command("coach", "тренер", phrase("[on|off]"), phrase("warn of a guess that cannot win"))
@@ -106,16 +113,16 @@ def set_coach(session: Session, argument: str) -> None:
 @command("review", "разбор", "", phrase("a verdict on each guess, after a game"))
 def show_review(session: Session, argument: str) -> Work:
     """Print a verdict on each guess of the last finished round. Raise CalcError without one."""
-    if session.host.finished is None:
+    if session.host.finished_round is None:
         raise CalcError(tr("the review comes after the game"))
-    return show_advice(session, session.host.finished, coach.review)
+    return show_advice(session, session.host.finished_round, coach.review)
 
 
 @command("board", "доска", "", phrase("show the board again"))
 def show_board(session: Session, argument: str) -> None:
     """Print the whole board again, with the score and whose turn it is."""
     require_game(session)
-    session.host.recap()
+    session.host.show_recap()
 
 
 @command("undo", "отмена", "", phrase("take back the last move"))
@@ -125,11 +132,11 @@ def undo_move(session: Session, argument: str) -> None:
     if not driver.has_moves:
         raise CalcError(tr("there is no move to take back"))
     driver.undo()
-    driver.think()
-    session.host.note_help()
+    driver.prepare_guess()
+    session.host.count_help()
     session.say(tr("The last move is taken back."))
-    session.host.tell.board(driver.round)
-    session.host.tell.question(driver)
+    session.host.narrator.show_board(driver.round)
+    session.host.narrator.ask_for_answer(driver)
 
 
 @command("fix", "исправить", phrase("ROW ANSWER"), phrase("correct an answer that you typed"))
@@ -139,7 +146,7 @@ def fix_answer(session: Session, argument: str) -> None:
     row_number, _, answer = argument.partition(" ")
     if not row_number or parse_count(row_number) > len(driver.round.rows):
         raise CalcError(tr("name a row that you answered, and its answer: fix 1 2.1"))
-    driver.fix(int(row_number), driver.read_answer(answer))
+    driver.correct_answer(int(row_number), driver.read_answer(answer))
 
 
 @command("code", "код", phrase("CODE"), phrase("check your answers against the code"))
@@ -151,7 +158,7 @@ def check_answers(session: Session, argument: str) -> None:
     driver = require_game(session)
     if driver.trusts_answers:
         raise CalcError(tr("the calculator gave these answers, so there is nothing to correct"))
-    for line in coach.slips(driver.round, driver.read_code(argument)):
+    for line in coach.describe_wrong_answers(driver.round, driver.read_code(argument)):
         session.say(line)
 
 
@@ -177,7 +184,7 @@ def give_up(session: Session, argument: str) -> None:
     "заново",
     phrase("[SEED]"),
     phrase("the same game or match again"),
-    is_final=True,
+    discards_memory=True,
 )
 def restart_game(session: Session, argument: str) -> None:
     """Start the same game or match again, with the given seed if any.
@@ -185,7 +192,7 @@ def restart_game(session: Session, argument: str) -> None:
     Ask first if that would drop an unfinished match.
     """
     host = session.host
-    start = host.again(argument or None)
+    start = host.options_for_replay(argument or None)
     start.check()
 
     def drop_and_restart() -> None:
@@ -193,7 +200,7 @@ def restart_game(session: Session, argument: str) -> None:
         host.dropped = host.match or host.round
         session.start_game(start)
 
-    if host.match and not host.match.over:
+    if host.match and not host.match.is_over:
         session.say(tr("The match is not over. Drop it and start again? Type yes or no."))
         session.question = Question({"yes": drop_and_restart})
     else:
@@ -205,22 +212,22 @@ def restart_game(session: Session, argument: str) -> None:
     "игра, играть",
     phrase("[GAME]"),
     phrase("logika, mastermind, breaker, or your own program"),
-    is_final=True,
+    discards_memory=True,
 )
 def play_game(session: Session, argument: str) -> None:
     """Start the game that the argument names: a challenge token, a bundled game or a file."""
-    token = token_in(argument)
+    token = find_token(argument)
     if token:
-        session.start_game(challenge_start(token))
+        session.start_game(start_for_challenge(token))
     else:
         session.start_game(Start(read_game_program(session, argument)))
 
 
 def read_game_program(session: Session, name: str) -> Program:
     """Return the program of a bundled game or of a file; Logika's if the name is empty."""
-    path = programs.parse_path(name or USUAL_GAME)
+    path = programs.parse_path(name or DEFAULT_GAME)
     model = session.calc.named_model
-    return game_program(path, model.name if model else None)
+    return find_game_program(path, model.name if model else None)
 
 
 @command(
@@ -228,13 +235,13 @@ def read_game_program(session: Session, name: str) -> Program:
     "матч",
     phrase("WHO [GAME]"),
     phrase("take turns with a friend, the calculator or the solver"),
-    is_final=True,
+    discards_memory=True,
 )
 def play_match(session: Session, argument: str) -> None:
     """Start a match against the named opponent, at the named game or else at Logika."""
     opponent, _, game_name = LEADING_PREPOSITION.sub("", argument).partition(" ")
     program = read_game_program(session, game_name.strip())
-    session.start_game(match_start(program, parse_opponent(opponent)))
+    session.start_game(start_for_match(program, parse_opponent(opponent)))
 
 
 def parse_opponent(word: str) -> str:
@@ -246,9 +253,9 @@ def parse_opponent(word: str) -> str:
 @command("names", "имена", phrase("NAME [NAME]"), phrase("name the players of a match"))
 def name_players(session: Session, argument: str) -> None:
     """Set the names of a match's players, and print both as they now are."""
-    narrator = session.host.tell
+    narrator = session.host.narrator
     narrator.names = parse_player_names(argument)
-    first, second = narrator.players(session.host.match)
+    first, second = narrator.player_names(session.host.match)
     session.say(tr("The players are {first} and {second}.", first=first, second=second))
 
 
@@ -291,11 +298,11 @@ def parse_challenge_argument(session: Session, argument: str) -> tuple[Game, str
     If no game is named, it is the current one, or else Logika.
     """
     first_word, _, rest = argument.partition(" ")
-    names_a_game = first_word and not first_word[0].isdigit() and not code_in(first_word)
+    names_a_game = first_word and not first_word[0].isdigit() and not parse_code_digits(first_word)
     if names_a_game:
         return game_named(first_word), rest
     round = session.host.round
-    game = round.game if round else GAMES[USUAL_GAME]
+    game = round.game if round else GAMES[DEFAULT_GAME]
     return game, argument
 
 
@@ -304,7 +311,7 @@ def show_challenge(session: Session, game: Game, code_text: str) -> None:
 
     Raise MoveError if the text is not a valid code of the game.
     """
-    token = token_for(game.name, valid_code(game, code_text))
+    token = token_for(game.name, parse_valid_code(game, code_text))
     language_option = ["--lang", "ru"] if in_russian() else []
     line = command_line("play", *language_option, "--challenge", token)
     session.say(tr("Your friend can paste this, or just its last word, at their prompt."))
@@ -314,5 +321,5 @@ def show_challenge(session: Session, game: Game, code_text: str) -> None:
 @command("stats", "статистика", "", phrase("your games, beside the solver's"))
 def show_stats(session: Session, argument: str) -> Work:
     """Print the table of the player's results beside the solver's, made in the background."""
-    table = yield from session.runner.run_in_background(stats.table)
+    table = yield from session.runner.run_in_background(stats.build_table)
     session.show_text(table)

@@ -4,10 +4,16 @@ import os
 from pathlib import Path
 
 from ...errors import CalcError
-from ...files import bundled, read_file, write_file
-from ...formats.saved import program_in
-from ...formats.shelf import bundled_name, instructions_of, spoken_name, summary_of, title_of
-from ...formats.writers import board_note, to_m61, to_source, to_table
+from ...files import bundled_programs, read_file, write_file
+from ...formats.bundled import (
+    about_paragraphs,
+    bundled_summary,
+    find_bundled_name,
+    localized_program_name,
+    program_title,
+)
+from ...formats.saved import program_from_saved_calculator
+from ...formats.writers import angle_key_warning, to_m61, to_source, to_table
 from ...language import phrase, tr
 from ...output import command_line
 from .. import saving
@@ -34,19 +40,26 @@ def parse_path(argument: str) -> str:
 @command("programs", "программы", "", phrase("list the bundled programs"), is_live=True)
 def list_programs(session: Session, argument: str) -> None:
     """Print the name and the summary of each bundled program, and how to open one."""
-    width = max(len(spoken_name(name)) for name in bundled())
-    lines = [f"{spoken_name(name):{width}}  {summary_of(name)}" for name in bundled()]
+    width = max(len(localized_program_name(name)) for name in bundled_programs())
+    lines = [
+        f"{localized_program_name(name):{width}}  {bundled_summary(name)}"
+        for name in bundled_programs()
+    ]
     session.show_text([*lines, tr("load NAME opens one, and play NAME starts a game.")])
 
 
 @command(
-    "load", "открыть", phrase("PROGRAM"), phrase("load a file or a bundled program"), is_final=True
+    "load",
+    "открыть",
+    phrase("PROGRAM"),
+    phrase("load a file or a bundled program"),
+    discards_memory=True,
 )
 def load_program(session: Session, argument: str) -> None:
     """Load the named file, or if there is no such file, the bundled program of that name."""
     source = parse_path(argument)
     if not os.path.isfile(source):
-        source = bundled_name(source) or source
+        source = find_bundled_name(source) or source
     session.load_file(source)
 
 
@@ -56,15 +69,19 @@ def show_instructions(session: Session, argument: str) -> None:
     program = session.calc.program
     if not program.code:
         raise CalcError(tr("no program is loaded"), tr("programs lists some"))
-    paragraphs = instructions_of(program)
+    paragraphs = about_paragraphs(program)
     if paragraphs:
         session.show_text(paragraphs)
     else:
-        session.show_text([tr("{name} has no instructions.", name=title_of(program))])
+        session.show_text([tr("{name} has no instructions.", name=program_title(program))])
 
 
 @command(
-    "reload", "перечитать", "", phrase("load it again, and keep the breakpoints"), is_final=True
+    "reload",
+    "перечитать",
+    "",
+    phrase("load it again, and keep the breakpoints"),
+    discards_memory=True,
 )
 def reload_program(session: Session, argument: str) -> None:
     """Load the last file again, and name each breakpoint whose place is gone from it."""
@@ -93,7 +110,7 @@ def export_program(session: Session, argument: str) -> None:
     registers hold a game's secret.
     """
     path = Path(parse_path(argument))
-    program = program_in(session.calc.saved(), path.name)
+    program = program_from_saved_calculator(session.calc.saved(), path.name)
     if not program.code:
         raise CalcError(tr("memory is empty, so there is nothing to export"))
     if session.host.hides_registers:
@@ -106,7 +123,7 @@ def export_program(session: Session, argument: str) -> None:
         """Write the file, mark memory as saved, and say so, after any warning about a .m61 file."""
         write_file(path, text + "\n")
         session.mark_memory_saved()
-        if suffix == ".m61" and (note := board_note(program)):
+        if suffix == ".m61" and (note := angle_key_warning(program)):
             session.warn(note)
         step_count = len(program.code)
         session.say(tr("Written to {path}: {count:step|steps}.", path=path, count=step_count))
@@ -132,7 +149,7 @@ def save_session(session: Session, argument: str) -> None:
     "восстановить, загрузить",
     phrase("FILE"),
     phrase("go on with a saved session"),
-    is_final=True,
+    discards_memory=True,
 )
 def restore_or_load(session: Session, argument: str) -> None:
     """Restore a saved session and show where it stands; or, given a program, load that.
@@ -149,7 +166,7 @@ def restore_or_load(session: Session, argument: str) -> None:
 def names_a_program(path: str) -> bool:
     """Return whether the path is a bundled program's name, or a file neither blank nor JSON."""
     if not os.path.isfile(path):
-        return bool(bundled_name(path))
+        return bool(find_bundled_name(path))
     text = read_file(path).lstrip()
     return text != "" and not text.startswith(("{", "["))
 
@@ -164,6 +181,6 @@ def restore_session(session: Session, argument: str) -> None:
 def show_game_or_display(session: Session) -> None:
     """Print where the game stands, if one is on, and otherwise the calculator's display."""
     if session.host.driver:
-        session.host.recap()
+        session.host.show_recap()
     else:
         session.status.show_display()

@@ -31,13 +31,13 @@ from prompt_toolkit.widgets import SearchToolbar
 from ...calculator import Observer
 from ...language import tr
 from ..colours import style_for_terminal
-from ..editing import KeptHistory, KillRing
+from ..editing import KillRing, PromptHistory
 from ..session import FrontEnd, Session
 from ..vocabulary import Work
 from .bindings import key_bindings
 from .boardpane import BoardPane
 from .controls import Controls
-from .debugpane import debug_rows
+from .debugpane import debugger_pane_rows
 from .drawing import Fragments, join_rows
 from .face import LARGE_FACE, SMALL_FACE, FaceSize, face_rows
 from .offers import bottom_line
@@ -45,7 +45,7 @@ from .panes import BOARD, DEBUGGER, INSTRUCTIONS, instruction_rows
 from .transcript import Transcript
 from .worker import Worker
 
-LEAST = Size(rows=22, columns=80)  # the smallest terminal that gets the full screen
+MIN_SCREEN_SIZE = Size(rows=22, columns=80)  # the smallest terminal that gets the full screen
 MIN_SIZE_FOR_LARGE_FACE = Size(rows=38, columns=110)
 GAME_KEY_SECONDS = 0.07  # the pause after each key that a game presses
 KEY_LIT_SECONDS = 0.2
@@ -64,18 +64,18 @@ def terminal_size() -> Size:
         columns, rows = os.get_terminal_size()
     except OSError:
         columns, rows = shutil.get_terminal_size()
-    return Size(rows, columns or LEAST.columns)
+    return Size(rows, columns or MIN_SCREEN_SIZE.columns)
 
 
-def fits() -> bool:
+def full_screen_fits() -> bool:
     """Return whether the terminal is large enough for the full screen."""
-    return is_at_least(terminal_size(), LEAST)
+    return is_at_least(terminal_size(), MIN_SCREEN_SIZE)
 
 
 class Screen(Observer):
     """One showing of the full screen. It observes the calculator in order to light its keys."""
 
-    def __init__(self, session: Session, transcript: Transcript, history: KeptHistory) -> None:
+    def __init__(self, session: Session, transcript: Transcript, history: PromptHistory) -> None:
         """Build the worker, the controls and the prompt_toolkit application, but start nothing."""
         self.session = session
         self.transcript = transcript
@@ -114,9 +114,9 @@ class Screen(Observer):
         """Become the session's front end, queue `work`, and observe the calculator in the block."""
         session = self.session
         session.front = FrontEnd(
-            write=self.transcript.add,
-            write_error=self.transcript.add,
-            is_watched=True,
+            write=self.transcript.add_line,
+            write_error=self.transcript.add_line,
+            is_interactive=True,
             shows_board=True,
             key_time=GAME_KEY_SECONDS,
             width=lambda: self.size.columns - 1,
@@ -143,7 +143,7 @@ class Screen(Observer):
         try:
             await self.app.run_async(set_exception_handler=False)
         except EOFError:
-            self.session.over = True
+            self.session.is_over = True
         if worker_task.done():
             worker_task.result()
         worker_task.cancel()
@@ -155,12 +155,12 @@ class Screen(Observer):
 
     def quit(self) -> None:
         """End the session and close the screen, without asking."""
-        self.session.over = True
+        self.session.is_over = True
         self.close()
 
     def request_quit(self) -> None:
         """Quit at once, or through the `quit` command, which asks, if a program would be lost."""
-        if self.session.has_unfiled_program:
+        if self.session.has_unsaved_program:
             self.controls.send_line(tr("quit"))
         else:
             self.quit()
@@ -220,7 +220,7 @@ class Screen(Observer):
     def before_render(self) -> None:
         """Select the prompt's buffer, and close the screen if the terminal has become too small."""
         self.select_buffer()
-        if not is_at_least(self.size, LEAST):
+        if not is_at_least(self.size, MIN_SCREEN_SIZE):
             self.close()
 
     @property
@@ -246,7 +246,7 @@ class Screen(Observer):
             read_all = partial(controls.send_line, tr("about"))
             return instruction_rows(self.session, width, height, read_all)
         if pane == DEBUGGER:
-            return debug_rows(self.session, width, height)
+            return debugger_pane_rows(self.session, width, height)
         return []
 
     def prompt_text(self) -> str:

@@ -7,12 +7,12 @@ from functools import partial
 from typing import NamedTuple
 
 from ...errors import printable
-from ...formats.shelf import title_of
-from ...games.board import BLACK, NO_PIN, USUAL_ROWS, WHITE, Line, pegs, pins
+from ...formats.bundled import program_title
+from ...games.board import BLACK, NO_PIN, VISIBLE_ROWS, WHITE, Line, draw_pegs, draw_pins
 from ...games.record import Match, Round
 from ...language import in_russian, tr
 from ...logika.rules import Answer
-from ..colours import told_apart
+from ..colours import spell_pins_if_no_colour
 from .controls import Controls
 from .draft import HOLE
 from .drawing import (
@@ -60,7 +60,7 @@ class BoardPane(NamedTuple):
         """Return the numbers, from 1, of at most `height` board rows that include the latest."""
         round = self.round
         played = len(round.rows)
-        board_length = round.limit or max(USUAL_ROWS, played + 1)
+        board_length = round.limit or max(VISIBLE_ROWS, played + 1)
         count = min(board_length, height)
         latest = played if round.is_over else played + 1
         last = max(latest, count)
@@ -73,7 +73,7 @@ class BoardPane(NamedTuple):
         host = self.controls.session.host
         rows = [self.title_row(width)]
         if host.match:
-            for score in host.tell.score_lines(host.match):
+            for score in host.narrator.score_lines(host.match):
                 rows.append([("", f" {printable(score)}")])
             rows.append([(NEXT, f" {printable(self.turn_text(host.match))}")])
         else:
@@ -83,7 +83,7 @@ class BoardPane(NamedTuple):
 
     def title_row(self, width: int) -> Fragments:
         """Return the game's capitalised name and, if it fits, its size, such as "5 of 1-8"."""
-        name = printable(title_of(self.controls.session.host.program))
+        name = printable(program_title(self.controls.session.host.program))
         title = f" {name[0].upper()}{name[1:]}"
         if in_russian():
             title = title.replace("-", " ")
@@ -96,9 +96,9 @@ class BoardPane(NamedTuple):
         """Return whose turn it is (or is next, after this round), or that the match is over."""
         host = self.controls.session.host
         assert host.round
-        if match.over:
+        if match.is_over:
             return tr("The match is over")
-        turn = host.tell.turn(match, host.round)
+        turn = host.narrator.describe_turn(match, host.round)
         return tr("Next: {turn}", turn=turn) if self.round.is_over else turn
 
     # The board.
@@ -117,7 +117,7 @@ class BoardPane(NamedTuple):
         """Return a past guess with its number and pins. A click on a peg reuses the guess."""
         row = self.round.rows[number - 1]
         reuse = partial(self.reuse_guess, row.guess)
-        guess = [button(style, text, reuse) for style, text in pegs(row.guess)]
+        guess = [button(style, text, reuse) for style, text in draw_pegs(row.guess)]
         return [(FAINT, f"{number:3} "), *guess, SPACE, *self.answer_pins(row.answer, pin_gap)]
 
     def current_row(self, number: int, pin_gap: str) -> Fragments:
@@ -136,12 +136,12 @@ class BoardPane(NamedTuple):
     def answer_pins(self, answer: Answer | None, pin_gap: str) -> Line:
         """Return an answer's pins, or empty places for None, with `pin_gap` around each."""
         holes = self.round.game.pegs
-        marks = pins(answer, holes) if answer else [NO_PIN] * holes
+        marks = draw_pins(answer, holes) if answer else [NO_PIN] * holes
         gap = ("class:pin", pin_gap)
         line = [gap]
         for mark in marks:
             line += [mark, gap]
-        return told_apart(line)
+        return spell_pins_if_no_colour(line)
 
     def current_pegs(self) -> Fragments:
         """Return the current row's pegs: a guess that awaits its answer, or the draft's holes.
@@ -152,11 +152,11 @@ class BoardPane(NamedTuple):
         draft = self.controls.draft
         driver = self.controls.session.host.driver
         holes = round.game.pegs
-        if driver and driver.conflict():
+        if driver and driver.conflicting_rows():
             return [(NEXT, " _ " * holes)]
         drafted = "" if draft.wants_answer else draft.pegs
         if round.phase == "playing" and round.guess and not drafted:
-            return [*pegs(round.guess)]
+            return [*draw_pegs(round.guess)]
         digits = drafted.ljust(holes, HOLE)[:holes]
         return [self.hole_button(index, digit) for index, digit in enumerate(digits)]
 
@@ -219,7 +219,7 @@ class BoardPane(NamedTuple):
         """Return buttons that add a black pin, add a white pin, and answer "no pins"."""
         add_pins = self.controls.draft.add_pins
         black_style, _ = BLACK
-        labels = told_apart([BLACK, WHITE, (black_style, tr("no pins"))])
+        labels = spell_pins_if_no_colour([BLACK, WHITE, (black_style, tr("no pins"))])
         actions = [
             partial(add_pins, blacks=1, whites=0),
             partial(add_pins, blacks=0, whites=1),
@@ -247,7 +247,7 @@ class BoardPane(NamedTuple):
         controls = self.controls
         secret_row: Fragments = []
         if self.round.secret:
-            secret_row = [(FAINT, "  = "), *pegs(self.round.secret)]
+            secret_row = [(FAINT, "  = "), *draw_pegs(self.round.secret)]
         if controls.finished_round:
             go_on = labelled_button(tr("go on"), controls.dismiss_finished_round, LIGHT_KEY)
         else:

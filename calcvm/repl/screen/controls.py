@@ -5,10 +5,10 @@ from collections.abc import Callable
 from ...asm.keys import parse_keys
 from ...games.board import Line
 from ...games.record import Round
-from ...games.words import code_in
+from ...games.words import parse_code_digits
 from ...language import tr
 from ...machine.keyboard import KEY_RS
-from ..editing import KeptHistory
+from ..editing import PromptHistory
 from ..session import Session
 from ..vocabulary import Work, find_command
 from .draft import HOLE, Draft
@@ -32,7 +32,7 @@ class Controls:
         self,
         session: Session,
         transcript: Transcript,
-        history: KeptHistory,
+        history: PromptHistory,
         worker: Worker,
         light_key: Callable[[int], None],
     ) -> None:
@@ -48,7 +48,9 @@ class Controls:
         self.is_keystroke_mode = False  # each keystroke presses one key of the calculator
         self.is_crossing_out = False  # the next colour that is clicked is crossed out
         self.secret_follows_queue = False  # a queued guess ends the round, and a secret comes next
-        self.dismissed_round = session.host.finished  # the last one that the players went on from
+        self.dismissed_round = (
+            session.host.finished_round
+        )  # the last one that the players went on from
         self.switch_direction = RIGHT  # the way that the angle switch last moved
         self.draft.ordinary_buffer.on_text_changed += self.show_board_for_move
         self.draft.secret_buffer.on_text_changed += self.show_board_for_move
@@ -56,7 +58,7 @@ class Controls:
     @property
     def is_masked(self) -> bool:
         """Whether input is hidden: a secret is awaited now, or will be after the queued work."""
-        return self.session.wants_unseen or self.is_typing_secret_ahead
+        return self.session.wants_secret or self.is_typing_secret_ahead
 
     @property
     def is_typing_secret_ahead(self) -> bool:
@@ -72,13 +74,13 @@ class Controls:
         host = self.session.host
         if not host.match:
             return None
-        if host.finished is host.round or host.finished is self.dismissed_round:
+        if host.finished_round is host.round or host.finished_round is self.dismissed_round:
             return None
-        return host.finished
+        return host.finished_round
 
     def dismiss_finished_round(self) -> None:
         """Stop showing the previous round's board, so that the current round's appears."""
-        self.dismissed_round = self.session.host.finished
+        self.dismissed_round = self.session.host.finished_round
 
     def show_board_for_move(self, changed_buffer: object) -> None:
         """If the draft holds pegs of a move, close the pager and dismiss any finished round."""
@@ -119,7 +121,7 @@ class Controls:
             command, argument = command_and_argument
             if command.is_live:
                 self.session.echo(text)
-                self.session.obey_now(command, argument)
+                self.session.run_live_command(command, argument)
                 self.worker.wake()
                 return
         self.submit_line(text, keep_in_history)
@@ -136,12 +138,12 @@ class Controls:
         command_and_argument = find_command(text, session.commands)
         if command_and_argument:
             command, _ = command_and_argument
-            if command.is_final:
+            if command.discards_memory:
                 self.draft.clear()
         else:
             self.dismiss_finished_round()
         if not self.is_typing_secret_ahead:
-            self.secret_follows_queue = session.host.is_secret_next(code_in(text))
+            self.secret_follows_queue = session.host.is_secret_next(parse_code_digits(text))
         self.worker.submit(self.run_line(text, keep_in_history))
 
     def run_line(self, text: str, keep_in_history: bool) -> Work:
@@ -161,7 +163,7 @@ class Controls:
         else:
             self.pager.close()
             self.draft.clear()
-            self.session.cancel()
+            self.session.cancel_question_and_paste()
 
     def open_pager_if_long(self, lines: list[Line]) -> None:
         """Show the lines in the pager if they are more than the transcript can show at once."""
@@ -233,7 +235,7 @@ class Controls:
     def press_digits_and_key(self, digits: list[int], key: int) -> Work:
         """Return the work of pressing the digit keys on the calculator, and then `key`."""
         yield from self.session.press_keys(digits)
-        yield from self.session.press_one(key)
+        yield from self.session.press_keypad_key(key)
 
     def press_keystroke(self, keystroke: str) -> None:
         """Press the calculator's key that a keystroke stands for, if there is one.
@@ -263,7 +265,7 @@ class Controls:
     def toggle_cross(self, digit: str) -> None:
         """Cross a colour out or bring it back, and leave crossing-out mode."""
         self.is_crossing_out = False
-        self.session.host.cross_out(digit)
+        self.session.host.toggle_crossed(digit)
 
     def toggle_crossing_mode(self) -> None:
         """Turn crossing-out mode on, with a hint in the transcript, or off."""

@@ -3,14 +3,14 @@
 import math
 
 from ...asm.program import Program
-from ...asm.registers import STACK, register_numbers
+from ...asm.registers import STACK_REGISTERS, register_contents
 from ...asm.tree import Statement
-from ...digits import short
+from ...digits import format_short
 from ...errors import printable
-from ...formats.shelf import is_bundled
+from ...formats.bundled import is_bundled
 from ...language import in_russian, tr
-from ...machine.models import ADDRESS
-from ...workbench.explain import memory_items
+from ...machine.models import ADDRESS_AT
+from ...workbench.explain import disassemble_memory
 from ..session import Session
 from .drawing import FAINT, NEXT, TITLE, Fragments, pad_to_height, spaces, width_of
 
@@ -21,7 +21,7 @@ MIN_CODE_HEIGHT = 4  # rows that the registers leave for the program and the rul
 NEARBY_LINES = 60  # source further than this from the next step is not drawn
 
 
-def debug_rows(session: Session, width: int, height: int) -> list[Fragments]:
+def debugger_pane_rows(session: Session, width: int, height: int) -> list[Fragments]:
     """Return the debugger's pane: the program around its next step, a rule, and the values.
 
     The values are at the foot, so that the stack stays still.
@@ -142,13 +142,13 @@ def memory_rows(session: Session) -> tuple[list[Fragments], int]:
     shows_names = not hides_names(session)
     rows: list[Fragments] = []
     next_row = 0
-    for step, item in memory_items(calc, calc.next_step + 1, shows_names):
+    for step, item in disassemble_memory(calc, calc.next_step + 1, shows_names):
         for label in item.labels:
             rows.append([(TITLE, f"  {printable(label)}:")])
         is_next = step <= calc.next_step < step + item.size
         if is_next:
             next_row = len(rows)
-        address_and_opcode = (FAINT, f"{ADDRESS[step]:02X} {item.code[0]:02X} ")
+        address_and_opcode = (FAINT, f"{ADDRESS_AT[step]:02X} {item.code[0]:02X} ")
         instruction = (NEXT_INSTRUCTION if is_next else "", printable(str(item)))
         rows.append([*gutter(step in breakpoints, is_next), address_and_opcode, instruction])
     return rows, next_row
@@ -167,15 +167,15 @@ def value_rows(session: Session, width: int, pane_height: int) -> list[Fragments
     registers = register_rows(session, width, only_named=False)
     if len(registers) > pane_height // 3 and register_names(session):
         registers = register_rows(session, width, only_named=True)
-    max_register_rows = pane_height - len(STACK) - MIN_CODE_HEIGHT
+    max_register_rows = pane_height - len(STACK_REGISTERS) - MIN_CODE_HEIGHT
     return registers[:max_register_rows] + stack_rows(session)
 
 
 def stack_rows(session: Session) -> list[Fragments]:
     """Return a row with the name and the value of each of T, Z, Y, X and X1."""
-    numbers = register_numbers(session.calc.state)
+    numbers = register_contents(session.calc.state)
     return [
-        [(FAINT, f" {name:3}"), (TITLE if name == "X" else "", short(numbers[name]))]
+        [(FAINT, f" {name:3}"), (TITLE if name == "X" else "", format_short(numbers[name]))]
         for name in ("T", "Z", "Y", "X", "X1")
     ]
 
@@ -197,13 +197,13 @@ def register_rows(session: Session, width: int, only_named: bool) -> list[Fragme
     """Return a grid of the named registers and, unless `only_named`, all others that are not 0."""
     names = register_names(session)
     cells: list[Fragments] = []
-    for register, number in register_numbers(session.calc.state).items():
-        if register in STACK:
+    for register, number in register_contents(session.calc.state).items():
+        if register in STACK_REGISTERS:
             continue
         is_named = register in names
         if is_named or (number and not only_named):
             name = printable(f"{names[register]} ") if is_named else ""
-            cells.append([(FAINT, f" {register} "), ("", name), ("bold", short(number))])
+            cells.append([(FAINT, f" {register} "), ("", name), ("bold", format_short(number))])
     min_cell_width = WIDE_CELL if width >= WIDE_PANE else NARROW_CELL
     return arrange_in_grid(cells, min_cell_width, width)
 

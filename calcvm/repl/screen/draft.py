@@ -10,10 +10,10 @@ from collections.abc import Callable
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 
-from ...games.words import code_in
-from ...logika.rules import Answer, Game, answer_in
+from ...games.words import parse_code_digits
+from ...logika.rules import Answer, Game, parse_answer
 from ...machine.keyboard import KEY_CX, KEY_ENTER, KEY_POINT
-from ..editing import KeptHistory, Suggestions
+from ..editing import PromptHistory, SessionCompleter
 from ..session import Session
 
 HOLE = "_"  # stands for an empty hole that has a peg somewhere after it
@@ -24,13 +24,13 @@ class Draft:
     """The text at the prompt. A secret goes into a buffer of its own, which has no history."""
 
     def __init__(
-        self, session: Session, history: KeptHistory, is_masked: Callable[[], bool]
+        self, session: Session, history: PromptHistory, is_masked: Callable[[], bool]
     ) -> None:
         """Start with two empty buffers. `is_masked` says when the secret one is in use."""
         self.session = session
         self.is_masked = is_masked
         self.ordinary_buffer = Buffer(
-            Suggestions(session), history=history, complete_while_typing=False, multiline=False
+            SessionCompleter(session), history=history, complete_while_typing=False, multiline=False
         )
         self.secret_buffer = Buffer(multiline=False)
         self.selected_hole: int | None = None  # the one that the next peg goes into
@@ -73,7 +73,7 @@ class Draft:
         """
         runs = []
         for text_between_holes in self.text.split(HOLE):
-            digits = code_in(text_between_holes)
+            digits = parse_code_digits(text_between_holes)
             if not digits and text_between_holes.strip():
                 return ""
             runs.append(digits)
@@ -149,7 +149,7 @@ class Draft:
         Adding none of either kind sets the answer to "no pins".
         """
         assert self.game
-        so_far = answer_in(self.text)
+        so_far = parse_answer(self.text)
         if so_far and (blacks or whites):
             blacks += so_far.blacks
             whites += so_far.whites

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from ...games.board import in_full
+from ...games.board import describe_answer, describe_win
 from ...language import tr
 from .controls import ANGLE_LEGENDS, Controls
 from .draft import HOLE, Draft
@@ -88,9 +88,9 @@ def current_readout(controls: Controls) -> Readout:
     finished = controls.finished_round
     if finished and finished.phase == "won":
         guesses = len(finished.rows)
-        caption = tr("{value}: won in {count:guess|guesses}", value=-guesses, count=guesses)
+        caption = describe_win(str(-guesses), guesses)
         return Readout(fill_indicator(f"{-guesses}."), caption)
-    if session.wants_unseen:
+    if session.wants_secret:
         return Readout(BLANK_INDICATOR, tr("a secret is not shown"))
     if controls.keys_edit_move and not controls.is_masked and not controls.worker.is_busy:
         move = move_readout(controls.draft)
@@ -105,7 +105,7 @@ def move_readout(draft: Draft) -> Readout | None:
     assert draft.game
     answer = draft.game.answer(draft.text) if draft.wants_answer else None
     if answer:
-        return Readout(fill_indicator(f" {answer}"), in_full(answer))
+        return Readout(fill_indicator(f" {answer}"), describe_answer(answer))
     digits = draft.pegs.replace(HOLE, "-")[:MANTISSA_DIGITS]
     if digits:
         return Readout(fill_indicator(f" {digits}."), tr("your move so far"))

@@ -3,7 +3,7 @@
 import random
 
 from ...calculator import Calculator
-from ...digits import short
+from ...digits import format_short
 from ...language import tr
 from ..session import Session
 
@@ -83,7 +83,7 @@ def indicator_caption(session: Session) -> str:
     if calc.error:
         return tr("an error; Сx clears it")
     driver = session.host.driver
-    meaning_in_game = driver.reading() if driver else ""
+    meaning_in_game = driver.explain_display() if driver else ""
     return meaning_in_game or exponent_caption(calc)
 
 
@@ -97,4 +97,4 @@ def exponent_caption(calc: Calculator) -> str:
         return ""
     if abs(number.adjusted()) <= MAX_WRITTEN_OUT_EXPONENT:
         return f"= {number.normalize():f}"
-    return f"= {short(calc.state.x)}"
+    return f"= {format_short(calc.state.x)}"

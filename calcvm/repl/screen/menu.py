@@ -7,11 +7,17 @@ from typing import NamedTuple
 from ...asm.directives import BREAKER
 from ...asm.program import Program
 from ...errors import printable
-from ...formats.shelf import bundled_program, is_bundled, spoken_name, summary_of, title_of
+from ...formats.bundled import (
+    bundled_summary,
+    is_bundled,
+    localized_program_name,
+    program_title,
+    read_bundled_program,
+)
 from ...games.protocol import game_of
-from ...games.start import USUAL_GAME, bundled_games
+from ...games.start import DEFAULT_GAME, bundled_games
 from ...language import tr
-from ..vocabulary import as_spoken
+from ..vocabulary import in_current_language
 from .controls import Controls
 from .drawing import DARK_KEY, LIGHT_KEY, SPACE, Fragments, button, labelled_button
 
@@ -29,12 +35,12 @@ def menu_rows(controls: Controls) -> list[Fragments]:
 
     The matches use the codemaker that is being played, or else the usual game.
     """
-    program = controls.session.host.programs.get("codemaker") or bundled_program(USUAL_GAME)
-    label_width = max(len(spoken_name(name)) for name in bundled_games()) + LABEL_MARGIN
+    program = controls.session.host.programs.get("codemaker") or read_bundled_program(DEFAULT_GAME)
+    label_width = max(len(localized_program_name(name)) for name in bundled_games()) + LABEL_MARGIN
     rows: list[Fragments] = [[("bold", tr("Games")), *speed_buttons(controls)]]
     rows += [entry_row(controls, entry, label_width) for entry in game_entries()]
     rows.append([])
-    rows.append([("bold", tr("Matches: {name}", name=printable(title_of(program))))])
+    rows.append([("bold", tr("Matches: {name}", name=printable(program_title(program))))])
     rows += [entry_row(controls, entry, label_width) for entry in match_entries(program)]
     return rows
 
@@ -53,20 +59,24 @@ def entry_row(controls: Controls, entry: MenuEntry, label_width: int) -> Fragmen
 def game_entries() -> list[MenuEntry]:
     """Return an entry that plays each bundled game, in the menu's order."""
     return [
-        MenuEntry(spoken_name(name), f"{tr('play')} {spoken_name(name)}", summary_of(name))
+        MenuEntry(
+            localized_program_name(name),
+            f"{tr('play')} {localized_program_name(name)}",
+            bundled_summary(name),
+        )
         for name in sorted(bundled_games(), key=menu_sort_key)
     ]
 
 
 def menu_sort_key(name: str) -> tuple[bool, bool, str]:
     """Sort the usual game's editions first and the codebreakers last, and otherwise by name."""
-    is_other_game = not name.startswith(USUAL_GAME)
+    is_other_game = not name.startswith(DEFAULT_GAME)
     return is_breaker(name), is_other_game, name
 
 
 def is_breaker(name: str) -> bool:
     """Return whether the bundled game of this name is one that breaks the player's code."""
-    return bundled_program(name).game == BREAKER
+    return read_bundled_program(name).game == BREAKER
 
 
 def match_entries(program: Program) -> list[MenuEntry]:
@@ -74,17 +84,20 @@ def match_entries(program: Program) -> list[MenuEntry]:
 
     Each match is played with `program`, except that a breaker knows only the rules of Logika.
     """
-    game = spoken_name(Path(program.name).stem) if is_bundled(program) else program.name
+    game = localized_program_name(Path(program.name).stem) if is_bundled(program) else program.name
     entries = []
     for opponent, description in (
-        (as_spoken("friend"), tr("Two people, at this keyboard.")),
-        (as_spoken("solver"), tr("Against the best guesser, which is not the calculator.")),
+        (in_current_language("friend"), tr("Two people, at this keyboard.")),
+        (
+            in_current_language("solver"),
+            tr("Against the best guesser, which is not the calculator."),
+        ),
     ):
         entries.append(MenuEntry(opponent, f"{tr('match')} {opponent} {game}", description))
 
     has_logika_rules = game_of(program.game) == game_of(BREAKER)
     game_for_breakers = game if has_logika_rules else ""
-    for breaker in map(spoken_name, filter(is_breaker, bundled_games())):
+    for breaker in map(localized_program_name, filter(is_breaker, bundled_games())):
         label = tr("vs {name}", name=breaker)
         command = f"{tr('match')} {breaker} {game_for_breakers}"
         entries.append(MenuEntry(label, command, tr("Logika against the calculator.")))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...language import tr
 from ..session import Question
-from ..vocabulary import as_spoken
+from ..vocabulary import in_current_language
 from .controls import DOWN, UP, Controls
 from .drawing import Action, Fragments, button
 from .menu import menu_rows
@@ -78,9 +78,13 @@ def pager_offers(controls: Controls) -> list[Offer]:
 
 def possible_answers(question: Question) -> list[str]:
     """Return those of yes, keys and load that the question takes, then no, all translated."""
-    words = {"yes": as_spoken("yes"), "keys": as_spoken("keys"), "load": tr("load")}
+    words = {
+        "yes": in_current_language("yes"),
+        "keys": in_current_language("keys"),
+        "load": tr("load"),
+    }
     answers = [word for english, word in words.items() if english in question.actions]
-    return [*answers, as_spoken("no")]
+    return [*answers, in_current_language("no")]
 
 
 def calculator_offers(controls: Controls) -> list[Offer]:

@@ -1,11 +1,11 @@
 """Which side pane is shown, and the pane that has a program's instructions."""
 
 from ...errors import printable
-from ...formats.shelf import instructions_of, is_bundled, title_of
+from ...formats.bundled import about_paragraphs, is_bundled, program_title
 from ...games.record import Round
 from ...language import phrase, tr
 from ..session import Session
-from ..wrapping import wrapped
+from ..wrapping import wrap_text
 from .drawing import FAINT, SPACE, TITLE, Action, Fragments, labelled_button
 
 # Each pane is known by the word that offers it in the bottom line.
@@ -84,11 +84,11 @@ def instruction_rows(
     program = session.calc.program
     if not program.code:
         return [[(FAINT, " " + tr("Memory is empty."))]]
-    rows: list[Fragments] = [[(TITLE, f" {printable(title_of(program))}")]]
-    paragraphs = instructions_of(program) or [tr("It has no instructions.")]
+    rows: list[Fragments] = [[(TITLE, f" {printable(program_title(program))}")]]
+    paragraphs = about_paragraphs(program) or [tr("It has no instructions.")]
     text_width = width - 2  # a margin on each side
     for paragraph in paragraphs:
-        for text in wrapped(printable(paragraph), text_width):
+        for text in wrap_text(printable(paragraph), text_width):
             rows.append([("", f" {text}")])
     if len(rows) > height:
         rows = rows[: height - 1]

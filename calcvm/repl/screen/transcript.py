@@ -8,7 +8,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from ...games.board import Line
 from ...language import tr
-from ..colours import told_apart
+from ..colours import spell_pins_if_no_colour
 
 MAX_LINES = 5_000
 ROWS_DOWN_BY_WHEEL = {MouseEventType.SCROLL_UP: -2, MouseEventType.SCROLL_DOWN: 2}
@@ -22,17 +22,17 @@ class Transcript(UIControl):
         self.hidden_rows_below = 0  # how far the user has scrolled up
         self.height = 1  # as last drawn
 
-    def add(self, line: Line) -> None:
+    def add_line(self, line: Line) -> None:
         """Append a line, split at any newlines in it, and scroll to the end."""
         self.lines.append([])
-        for style, text in told_apart(line):
+        for style, text in spell_pins_if_no_colour(line):
             before_newline, *after_newlines = text.split("\n")
             self.lines[-1].append((style, before_newline))
             for part in after_newlines:
                 self.lines.append([(style, part)])
         self.hidden_rows_below = 0
 
-    def last(self, count: int) -> list[Line]:
+    def last_lines(self, count: int) -> list[Line]:
         """Return the last `count` lines, oldest first."""
         return list(self.lines)[-count:]
 

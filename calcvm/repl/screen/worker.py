@@ -80,7 +80,7 @@ class Worker:
 
     async def serve(self) -> None:
         """Until the session ends, do queued work, redraw after each piece, and wait for more."""
-        while not self.session.over:
+        while not self.session.is_over:
             if self.queue:
                 await self.run_to_end(self.queue[0])
                 self.queue.popleft()

@@ -11,10 +11,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from ..errors import CalcError
-from ..files import DRAFT_PREFIX, remove_file, state_folder
+from ..files import TEMPORARY_PREFIX, remove_file, state_folder
 from ..games import stats
 from ..games.record import Match, Round
-from ..language import speak, tr
+from ..language import set_language, tr
 from ..output import command_line
 from . import saving
 from .session import Session
@@ -42,7 +42,7 @@ def autosaves_newest_first(folder: str) -> list[Path]:
 
 def make_room_for_autosave(folder: str) -> Path:
     """Delete stale temporary files and all but the newest 49 autosaves. Return a new path."""
-    temporary_files = files_newest_first(folder, f"{DRAFT_PREFIX}*")
+    temporary_files = files_newest_first(folder, f"{TEMPORARY_PREFIX}*")
     stale = [path for modified, path in temporary_files if modified < time.time() - STALE_AFTER]
     surplus = autosaves_newest_first(folder)[MAX_AUTOSAVES - 1 :]
     for path in stale + surplus:
@@ -50,7 +50,7 @@ def make_room_for_autosave(folder: str) -> Path:
     return state_folder(folder) / f"{os.urandom(6).hex()}.json"
 
 
-class Keeper:
+class Autosaver:
     """Autosaves a session's game and calculator, and records finished games in the statistics."""
 
     def __init__(self, session: Session) -> None:
@@ -89,7 +89,7 @@ class Keeper:
             return
         round.counted = True
         with self.warning_on_failure():
-            stats.record(round)
+            stats.record_round(round)
 
     def autosave_calculator(self) -> None:
         """Save the session as the calculator's autosave, if the machine's state has changed.
@@ -97,7 +97,7 @@ class Keeper:
         A calculator that only runs a game is not saved, so that --resume finds the user's work.
         """
         session = self.session
-        only_runs_a_game = session.host.driver and not session.has_unfiled_program
+        only_runs_a_game = session.host.driver and not session.has_unsaved_program
         if only_runs_a_game or session.calc.state == self.last_calculator_state:
             return
         self.last_calculator_state = session.calc.snapshot()
@@ -168,7 +168,7 @@ class Keeper:
                 except CalcError as error:
                     self.session.warn(error)
                     continue
-                speak(language)
+                set_language(language)
                 self.move_to_own_file(path)
                 return
         if CALCULATORS_FOLDER in folders:

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from ..asm.program import Program
-from ..files import bundled
+from ..files import bundled_programs
 from ..language import in_russian
 from .reader import read_program
 
@@ -25,25 +25,25 @@ def russian_texts() -> dict[str, dict[str, Any]]:
 
 
 @cache
-def bundled_program(name: str) -> Program:
+def read_bundled_program(name: str) -> Program:
     """Return the bundled program with this English name. It is read once, and then shared."""
-    return read_program(bundled()[name])
+    return read_program(bundled_programs()[name])
 
 
-def bundled_name(word: str) -> str | None:
+def find_bundled_name(word: str) -> str | None:
     """Return the English name of the bundled program that `word` names in either language, or None.
 
     Letter case does not matter, and a space may stand for a hyphen.
     """
     wanted = "-".join(word.casefold().split())
-    for name in bundled():
+    for name in bundled_programs():
         russian_names = russian_texts()[name]["names"]
         if wanted == name or wanted in russian_names:
             return name
     return None
 
 
-def spoken_name(name: str) -> str:
+def localized_program_name(name: str) -> str:
     """Return a bundled program's name in the user's language, given its English name."""
     if not in_russian():
         return name
@@ -53,16 +53,16 @@ def spoken_name(name: str) -> str:
 def is_bundled(program: Program) -> bool:
     """Return whether the program has both the file name and the bytes of a bundled program."""
     name = Path(program.name).stem
-    return name in russian_texts() and bundled_program(name).code == program.code
+    return name in russian_texts() and read_bundled_program(name).code == program.code
 
 
-def title_of(program: Program) -> str:
+def program_title(program: Program) -> str:
     """Return a bundled program's name in the user's language, or any other's file name."""
     path = Path(program.name)
-    return spoken_name(path.stem) if is_bundled(program) else path.name
+    return localized_program_name(path.stem) if is_bundled(program) else path.name
 
 
-def instructions_of(program: Program) -> list[str]:
+def about_paragraphs(program: Program) -> list[str]:
     """Return the lines that tell a user how to use the program, each of them a paragraph.
 
     A bundled program gets the bundled text in the user's language, even if it was saved without.
@@ -70,11 +70,11 @@ def instructions_of(program: Program) -> list[str]:
     if not is_bundled(program):
         return program.about.splitlines()
     name = Path(program.name).stem
-    text: str = russian_texts()[name]["about"] if in_russian() else bundled_program(name).about
+    text: str = russian_texts()[name]["about"] if in_russian() else read_bundled_program(name).about
     return text.splitlines()
 
 
-def summary_of(name: str) -> str:
+def bundled_summary(name: str) -> str:
     """Return the first sentence of a bundled program's instructions, in the user's language."""
-    first_paragraph = instructions_of(bundled_program(name))[0]
+    first_paragraph = about_paragraphs(read_bundled_program(name))[0]
     return _SPACE_AFTER_SENTENCE.split(first_paragraph)[0]

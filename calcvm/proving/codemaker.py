@@ -7,13 +7,13 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..batch.runner import MOST_HANGS, in_order
+from ..batch.runner import MAX_HANGS, map_in_order
 from ..errors import CalcError
 from ..games.protocol import GameProtocol
 from ..language import tr
-from ..output import caution
+from ..output import print_warning
 from . import progress
-from .pairs import Job, Tally, key_in_secret
+from .pairs import PairsJob, Tally, key_in_secret
 from .variety import Variety, measure_variety
 from .whole_games import (
     SEEDS,
@@ -75,7 +75,7 @@ class ResumableTally:
         try:
             progress.save(self.path, self.protocol, self.tally, self.seconds)
         except CalcError as error:
-            caution(tr("progress is not saved this time: {error}", error=error))
+            print_warning(tr("progress is not saved this time: {error}", error=error))
 
     def discard_file(self) -> None:
         """Delete the progress file, if there is one. Ignore a failure: the result matters more."""
@@ -85,7 +85,7 @@ class ResumableTally:
 
 
 def verify_codemaker(
-    job: Job,
+    job: PairsJob,
     cores: int = 1,
     progress_path: Path | None = None,
     on_progress: Callable[[int], object] = lambda pairs: None,
@@ -121,7 +121,7 @@ def verify_codemaker(
 
 
 def play_pairs(
-    job: Job, running: ResumableTally, cores: int, on_progress: Callable[[int], object]
+    job: PairsJob, running: ResumableTally, cores: int, on_progress: Callable[[int], object]
 ) -> None:
     """Play the job's secrets that are not yet in the running tally, and add their counts to it.
 
@@ -129,12 +129,14 @@ def play_pairs(
     """
     secret_indexes = range(running.tally.secrets, len(job.secrets))
     try:
-        with closing(in_order(job.check, secret_indexes, job.engine, cores)) as secret_tallies:
+        with closing(
+            map_in_order(job.play_secret, secret_indexes, job.engine, cores)
+        ) as secret_tallies:
             for secret_tally in secret_tallies:
                 # One assignment, so that Ctrl-C cannot save half of a sum.
                 running.tally = running.tally + secret_tally
                 on_progress(running.tally.pairs)
-                if running.tally.hangs >= MOST_HANGS:
+                if running.tally.hangs >= MAX_HANGS:
                     break
                 running.save_if_due()
     except (KeyboardInterrupt, CalcError):
@@ -142,7 +144,9 @@ def play_pairs(
         raise
 
 
-def mismatch_to_report(job: Job, tally: Tally, game_mismatches: list[Mismatch]) -> Mismatch | None:
+def mismatch_to_report(
+    job: PairsJob, tally: Tally, game_mismatches: list[Mismatch]
+) -> Mismatch | None:
     """Return the failing pair, shrunk; or else the failed game with the shortest keys; or None.
 
     Raise AssertionError if the pair failed in bulk but passes when it is replayed key by key.
@@ -156,7 +160,7 @@ def mismatch_to_report(job: Job, tally: Tally, game_mismatches: list[Mismatch]) 
     return mismatch
 
 
-def play_whole_games(job: Job) -> tuple[int, list[Mismatch]]:
+def play_whole_games(job: PairsJob) -> tuple[int, list[Mismatch]]:
     """Play random series of games, and seeded games if the program can draw its own secret.
 
     Return how many games were played, and a mismatch for each one that failed.
@@ -182,7 +186,7 @@ def is_at_invalid_guess(mismatch: Mismatch, protocol: GameProtocol) -> bool:
     return has_guess and bool(protocol.game.fault(mismatch.guess))
 
 
-def check_secret_variety(job: Job) -> tuple[Variety | None, Mismatch | None]:
+def check_secret_variety(job: PairsJob) -> tuple[Variety | None, Mismatch | None]:
     """Measure how the program's own secrets vary over some seeds; return that and any mismatch.
 
     The variety is None if the program draws no secrets, if a seeded game fails (a mismatch), or
@@ -221,4 +225,6 @@ def find_drawn_secret(protocol: GameProtocol, seed: int) -> tuple[Mismatch | str
     if not protocol.secret_from:
         return play_seeded_game(protocol, seed), protocol.seed_keys(seed)
     calc, _ = key_in_secret(protocol, str(seed))
-    return protocol.hidden(calc, str(seed)), protocol.keys(protocol.secret_keys, str(seed))
+    return protocol.secret_held(calc, str(seed)), protocol.fill_keys(
+        protocol.secret_keys, str(seed)
+    )

@@ -9,7 +9,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ..calculator import Calculator
-from ..games.protocol import BREAKER_KEYS, GameProtocol, answer_keys, shown, shown_text
+from ..games.protocol import (
+    BREAKER_KEYS,
+    GameProtocol,
+    answer_keys,
+    format_display_value,
+    press_and_read,
+)
 from ..language import tr
 from ..logika.rules import Answer, score
 from ..workbench.profiler import Profiler, device_seconds
@@ -41,7 +47,7 @@ def verify_breaker(
     """
     search = BreakerSearch(protocol, on_win)
     secrets = list(protocol.game.codes())
-    search.play_out(protocol.calculator(), [BREAKER_KEYS], secrets, is_won=False)
+    search.play_out(protocol.new_calculator(), [BREAKER_KEYS], secrets, is_won=False)
     return search.proof
 
 
@@ -90,7 +96,7 @@ class BreakerSearch:
         calc.return_to(before.state)
         profiler = Profiler()
         calc.observers.extend([profiler, *self.protocol.observers])
-        display = shown_text(shown(calc, line))
+        display = format_display_value(press_and_read(calc, line))
 
         program = self.protocol.program
         seconds = device_seconds(profiler.paths, program.code, program.model)
