@@ -156,7 +156,7 @@ class CodeResolver:
         return address
 
     def resolve_name(self, item: Item) -> Item:
-        """Return a Number for a constant's name, or a Pointer for a label's.
+        """Return a Number for a constant's name, or a LabelAsNumber for a label's.
 
         Any other word is reported as an error, and a placeholder of one step is returned.
         """
@@ -165,7 +165,7 @@ class CodeResolver:
         if keystrokes:
             return tree.Number(tuple(keystrokes), item.text, item.place)
         if self.symbols.is_label(name):
-            return tree.Pointer((), item.text, item.place, target=name)
+            return tree.LabelAsNumber((), item.text, item.place, target=name)
         report_unknown_code(item.text, item.place, self.symbols.suggestions(), self.problems)
         return tree.Operation((PLACEHOLDER_BYTE,), item.text, item.place)
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..digits import parse_exact
 from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
-from ..machine.number import NEGATIVE, pack
+from ..machine.number import SIGN_BIT, pack
 from .spelling import parse_decimal
 from .tree import ListLine, RangeLine
 
@@ -90,7 +90,7 @@ def from_decimal(number: Decimal) -> int:
     exponent = rounded.adjusted()
     if abs(exponent) > MAX_EXPONENT:
         raise out_of_range_error(number)
-    sign = NEGATIVE if rounded < 0 else 0
+    sign = SIGN_BIT if rounded < 0 else 0
     mantissa = int(abs(rounded).scaleb(FRACTION_DIGITS - exponent))
     return pack(sign, mantissa, exponent)
 

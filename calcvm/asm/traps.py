@@ -17,7 +17,7 @@ from .names import indirect_jump_registers, is_indirect_jump
 from .numbers import MANTISSA_DIGITS
 from .program import Program
 from .step_graph import StepGraph
-from .tree import POINTER_STEPS, Item, Number, Pointer, RegisterLine, with_steps
+from .tree import POINTER_STEPS, Item, LabelAsNumber, Number, RegisterLine, with_steps
 
 RANDOM_WINDOW = 7  # instructions: how far from RANDOM its stirring, or its INT or FRAC, may be
 RETURN_STACK_DEPTH = 5  # the return addresses that the device remembers
@@ -120,7 +120,7 @@ def find_merged_numbers(program: Program) -> Iterator[Trap]:
     """Yield a trap for each number that follows another, since the device takes them for one."""
     uses_legends = not all(item.text.isascii() for item in program.items)
     for (_, first), (step, second) in pairwise(with_steps(program.items)):
-        if not leaves_number_open(first) or not isinstance(second, Number | Pointer):
+        if not leaves_number_open(first) or not isinstance(second, Number | LabelAsNumber):
             continue
         if uses_legends and are_digits_in_separate_cells(first, second):
             continue  # in a Russian listing, 1 and then 0 is how ten is written
@@ -137,7 +137,7 @@ def leaves_number_open(item: Item) -> bool:
 
     A final CHS closes a number, unless it is the sign of the exponent.
     """
-    if not isinstance(item, Number | Pointer):
+    if not isinstance(item, Number | LabelAsNumber):
         return False
     ends_in_chs = item.code[-1:] == (op.CHS,)
     return not ends_in_chs or op.EE in item.code
@@ -269,7 +269,7 @@ def find_unusable_pointers(program: Program, graph: StepGraph) -> Iterator[Trap]
     """
     counting_jump_registers = set(filter(program.model.count, indirect_jump_registers(program)))
     for step, item in with_steps(program.items):
-        if not isinstance(item, Pointer):
+        if not isinstance(item, LabelAsNumber):
             continue
         register = register_stored_at(step + item.size, graph)
         if program.labels[item.label] >= POINTER_STEPS:

@@ -132,10 +132,10 @@ class Number(Item):
 
 
 class Name(Item):
-    """A word still to be resolved: the assembler makes it a Number or a Pointer, or reports it."""
+    """A word still to be resolved. The assembler makes it a Number or a LabelAsNumber."""
 
 
-class Pointer(Item):
+class LabelAsNumber(Item):
     """A label's step, typed as a number of two digits for an indirect jump."""
 
     size = 2
@@ -375,7 +375,7 @@ def lay_out(items: list[Item]) -> Image:
     for item in items:
         target = item.target
         opcodes = item.code
-        if isinstance(item, Pointer):
+        if isinstance(item, LabelAsNumber):
             opcodes = divmod(labels[str(target)] % POINTER_STEPS, 10)  # a digit is its own opcode
         code += bytes(opcodes)
         places += [item.place] * len(opcodes)

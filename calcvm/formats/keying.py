@@ -16,7 +16,7 @@ from ..errors import CalcError
 from ..language import tr
 from ..machine.keyboard import KEY_GTO, KEY_SST, KEY_STO, press
 from ..machine.models import ADDRESS_AT
-from ..machine.number import NEGATIVE, exponent_of, nibbles_of
+from ..machine.number import SIGN_BIT, exponent_of, nibbles_of
 from ..machine.opcodes import LASTX
 from ..machine.state import State
 
@@ -157,7 +157,7 @@ def candidate_key_lines(number: int) -> Iterator[str]:
             yield typed_text(decimal)
         return
     digits = f"{nibbles_of(number):08X}"
-    sign_keys = " CHS" if number & NEGATIVE else ""
+    sign_keys = " CHS" if number & SIGN_BIT else ""
     exponent = exponent_of(number)
     yield keys_for_hex_fraction(digits[1:]) + sign_keys + keys_for_exponent(exponent)
     yield keys_for_hex_fraction(digits[:7]) + " FRAC" + sign_keys + keys_for_exponent(exponent + 1)

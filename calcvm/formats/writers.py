@@ -13,7 +13,7 @@ from ..digits import format_exact, format_short, to_decimal
 from ..language import tr
 from ..machine.keyboard import KEY_F, KEY_K, opcode_for
 from ..machine.models import ADDRESS_AT, MK61
-from ..machine.number import HEX, normalised
+from ..machine.number import HEX_FLAG, normalised
 from ..machine.opcodes import ACOS, ASIN, ATAN, COS, DIGIT_CODES, SIN, STO, TAN
 from .addresses import AddressUses, find_address_uses
 from .keying import CLEAR_STACK, keys_for_number, to_keys
@@ -52,7 +52,7 @@ def format_preset(number: int) -> str:
 
     A number that has the digits A-F or is not normalised is written in full, in double quotes.
     """
-    has_hex_digits = number & HEX
+    has_hex_digits = number & HEX_FLAG
     if has_hex_digits or normalised(number) != number:
         return f'"{format_exact(number)}"'
     return format_short(number)

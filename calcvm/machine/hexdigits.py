@@ -7,7 +7,15 @@ A *work value* has nine digits of four bits: a *top* digit (0, or 9 for a negati
 complement), a *lead* digit and seven more. The eight digits of a number enter below the top.
 """
 
-from .number import DIGITS, NEGATIVE, REFUSED, exponent_of, from_nibbles, nibbles_of, normalised
+from .number import (
+    DIGITS_MASK,
+    REFUSED,
+    SIGN_BIT,
+    exponent_of,
+    from_nibbles,
+    nibbles_of,
+    normalised,
+)
 
 WORK_BITS = 36
 WORK_MASK = (1 << WORK_BITS) - 1
@@ -49,7 +57,7 @@ def subtract_work(work: int, subtrahend: int) -> int:
 
 def signed_work(x: int) -> int:
     """Return a number's digits as a work value, in tens' complement if the number is negative."""
-    if x & NEGATIVE:
+    if x & SIGN_BIT:
         return subtract_work(0, nibbles_of(x))
     return nibbles_of(x)
 
@@ -60,7 +68,7 @@ def round_off_last_digit(work: int) -> int:
     They pass through the adder, which makes every digit decimal.
     """
     carry = 1 if 5 <= (work & 0xF) <= 0xC else 0
-    return add_work(work >> 4, 0, carry) & DIGITS
+    return add_work(work >> 4, 0, carry) & DIGITS_MASK
 
 
 def work_to_number(negative: int, work: int, exponent: int) -> int:
@@ -82,14 +90,14 @@ def add_by_digits(y: int, x: int) -> int:
     work = signed_work(smaller)
     exponent = exponent_of(smaller)
     # Align the smaller term to the larger one, unless that is zero.
-    while larger & DIGITS and exponent < exponent_of(larger):
+    while larger & DIGITS_MASK and exponent < exponent_of(larger):
         work = round_off_last_digit(work)
         if work >> LEAD_SHIFT >= MIN_NEGATIVE_TOP:  # extend the sign, which has moved down
             work |= TOP_NINE
         exponent += 1
     work = add_work(work, signed_work(larger), 0)
     if work >> TOP_SHIFT >= MIN_NEGATIVE_TOP:
-        return work_to_number(NEGATIVE, subtract_work(0, work), exponent)
+        return work_to_number(SIGN_BIT, subtract_work(0, work), exponent)
     return work_to_number(0, work, exponent)
 
 
@@ -119,7 +127,7 @@ def multiply_by_digits(y: int, x: int) -> int:
                     break
     if carry:
         work = add_work(work, multiplicand << 4, 0)
-    return work_to_number((x ^ y) & NEGATIVE, work, exponent_of(y) + exponent_of(x))
+    return work_to_number((x ^ y) & SIGN_BIT, work, exponent_of(y) + exponent_of(x))
 
 
 def is_negligible(remainder: int, is_negative: bool) -> bool:
@@ -184,18 +192,18 @@ def divide_by_digits(y: int, x: int) -> int:
             is_digit_done = is_within_half(remainder, divisor, is_negative)
         quotient = (quotient << 4) | (digit & 0xF)
         remainder = (remainder << 4) & WORK_MASK
-    return work_to_number((x ^ y) & NEGATIVE, quotient, exponent)
+    return work_to_number((x ^ y) & SIGN_BIT, quotient, exponent)
 
 
 def fraction_nibbles(x: int) -> int:
     """Return the nibbles after the point of a number that has digits A-F and an exponent of 0-6."""
     whole_digits = exponent_of(x) + 1
-    return x & (DIGITS >> (4 * whole_digits))
+    return x & (DIGITS_MASK >> (4 * whole_digits))
 
 
 def hex_fractional_part(x: int) -> int:
     """Return the normalised fraction of a number that has digits A-F and an exponent of 0-6."""
-    return normalised(from_nibbles(x & NEGATIVE, fraction_nibbles(x), exponent_of(x)))
+    return normalised(from_nibbles(x & SIGN_BIT, fraction_nibbles(x), exponent_of(x)))
 
 
 def hex_integer_part(x: int) -> int:
@@ -206,9 +214,9 @@ def hex_integer_part(x: int) -> int:
     """
     exponent = exponent_of(x)
     fraction = fraction_nibbles(x)
-    if fraction and not x & NEGATIVE:
-        return normalised(from_nibbles(0, (x & DIGITS) - fraction, exponent))
+    if fraction and not x & SIGN_BIT:
+        return normalised(from_nibbles(0, (x & DIGITS_MASK) - fraction, exponent))
     work = add_work(signed_work(x), fraction, 0)
     if work >> TOP_SHIFT >= MIN_NEGATIVE_TOP:
-        return normalised(from_nibbles(NEGATIVE, subtract_work(0, work) & DIGITS, exponent))
-    return normalised(from_nibbles(0, work & DIGITS, exponent))
+        return normalised(from_nibbles(SIGN_BIT, subtract_work(0, work) & DIGITS_MASK, exponent))
+    return normalised(from_nibbles(0, work & DIGITS_MASK, exponent))

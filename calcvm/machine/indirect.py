@@ -6,12 +6,12 @@ It cuts by shifting the digits right until the exponent ends in 7, so the result
 
 from .hexdigits import MIN_NEGATIVE_TOP, TOP_SHIFT, WORK_BITS
 from .number import (
-    DIGITS,
+    DIGITS_MASK,
     EIGHT_NINES,
     EXPONENT_SHIFT,
-    HEX,
-    NEGATIVE,
+    HEX_FLAG,
     POWERS_OF_TEN,
+    SIGN_BIT,
     from_nibbles,
     nibbles_of,
 )
@@ -31,8 +31,8 @@ def cut_and_count(value: int, change: int) -> int:
         return value + change
     exponent = value >> EXPONENT_SHIFT
     shift = max(7 - exponent % 10, 0)  # in digits; the device reads only the exponent's last one
-    if not value & (HEX | NEGATIVE):
-        whole = (value & DIGITS) // POWERS_OF_TEN[shift] + change
+    if not value & (HEX_FLAG | SIGN_BIT):
+        whole = (value & DIGITS_MASK) // POWERS_OF_TEN[shift] + change
         if 0 <= whole <= EIGHT_NINES:
             return (exponent + shift) << EXPONENT_SHIFT | whole
     return shift_and_count_by_digits(value, shift, change)
@@ -46,13 +46,13 @@ def shift_and_count_by_digits(value: int, shift: int, change: int) -> int:
     is shifted seven places to 9 99999993.
     """
     nibbles = nibbles_of(value) >> (4 * shift)
-    if value & NEGATIVE:
+    if value & SIGN_BIT:
         kept_bits = 4 * (8 - shift)
         nibbles |= (NINE_NINES >> kept_bits) << kept_bits
     if change:
         nibbles = count_by_digits(nibbles, change)
-    negative = NEGATIVE if nibbles >> TOP_SHIFT >= MIN_NEGATIVE_TOP else 0
-    return from_nibbles(negative, nibbles & DIGITS, (value >> EXPONENT_SHIFT) + shift)
+    negative = SIGN_BIT if nibbles >> TOP_SHIFT >= MIN_NEGATIVE_TOP else 0
+    return from_nibbles(negative, nibbles & DIGITS_MASK, (value >> EXPONENT_SHIFT) + shift)
 
 
 def count_by_digits(nibbles: int, change: int) -> int:
@@ -76,9 +76,9 @@ def count_by_digits(nibbles: int, change: int) -> int:
 
 def address_in(pointer: int) -> int:
     """Return the address byte that a cut pointer names: its last two digits, four bits to each."""
-    if pointer & HEX:
+    if pointer & HEX_FLAG:
         return pointer & 0xFF
-    digits = pointer & DIGITS
+    digits = pointer & DIGITS_MASK
     tens = digits // 10 % 10
     units = digits % 10
     return tens << 4 | units

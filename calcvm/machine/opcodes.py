@@ -12,7 +12,7 @@ from . import instructions as do
 from .entry import change_sign, enter_digit, enter_exponent, enter_point
 from .instructions import Action
 from .models import Model
-from .number import NEGATIVE
+from .number import SIGN_BIT
 
 USUAL_MS = 240  # the time of most instructions
 
@@ -171,7 +171,7 @@ LASTX = define_push(0x0F, "LASTX", do.recall_last_x, ms=420)
 
 ADD = define_calculation(0x10, "+", do.binary_action(arithmetic.add), Stack.BINARY)
 SUBTRACT = define_calculation(
-    0x11, "-", do.binary_action(arithmetic.add), Stack.BINARY, argument=NEGATIVE
+    0x11, "-", do.binary_action(arithmetic.add), Stack.BINARY, argument=SIGN_BIT
 )
 MULTIPLY = define_calculation(0x12, "*", do.binary_action(arithmetic.multiply), Stack.BINARY)
 DIVIDE = define_calculation(0x13, "/", do.binary_action(arithmetic.divide), Stack.BINARY)

@@ -4,7 +4,7 @@ The device works from X, Y and a hidden number, which other К functions overwri
 feeds it the same numbers each time therefore gets the same "random" number each time.
 """
 
-from .number import DIGITS, HEX, ONE, decimal_value, round_and_pack
+from .number import DIGITS_MASK, HEX_FLAG, ONE, decimal_value, round_and_pack
 
 EIGHT_DIGIT_MODULUS = 100_000_000
 
@@ -18,9 +18,9 @@ def mantissa_value(x: int) -> int:
 
     Counting the digits A-F as 10-15 is our choice.
     """
-    if x & HEX:
-        return decimal_value(x & DIGITS) % EIGHT_DIGIT_MODULUS
-    return x & DIGITS
+    if x & HEX_FLAG:
+        return decimal_value(x & DIGITS_MASK) % EIGHT_DIGIT_MODULUS
+    return x & DIGITS_MASK
 
 
 def device_random_number(y: int, x: int, hidden: int) -> int:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..digits import to_decimal
 from ..machine import opcodes as op
-from ..machine.number import HEX, normalised
+from ..machine.number import HEX_FLAG, normalised
 
 MIN_MAGNITUDE = 1e-99  # the least that survives a refresh, apart from zero
 MAX_MAGNITUDE = 9.9999999e99
@@ -127,7 +127,7 @@ def of_number(number: int) -> Bounds:
 
     They are exact, unless the number has digits A-F or is not normalised.
     """
-    if number & HEX:
+    if number & HEX_FLAG:
         return ANY
     if normalised(number) != number:
         return DECIMAL

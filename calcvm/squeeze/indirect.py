@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from ..asm.program import Program
 from ..asm.registers import canonical_register_name
-from ..asm.tree import Assignment, Item, Operation, Pointer, Span
+from ..asm.tree import Assignment, Item, LabelAsNumber, Operation, Span
 from ..language import tr
 from ..machine import opcodes as op
 from ..machine.opcodes import Flow
@@ -73,7 +73,7 @@ def find_register_contents(
     padding = Operation((op.NOP,), "")  # so that the first and last nodes have both neighbours
     for previous, node in pairwise([padding, *nodes, padding]):
         content = DATA
-        if isinstance(previous, Pointer):
+        if isinstance(previous, LabelAsNumber):
             if node.instruction.code != op.STO or node.labels:
                 raise address_as_number_error(previous)
             content = previous.label
@@ -116,7 +116,7 @@ def check_addresses_stay_private(analysis: Analysis, preset_labels: dict[int, st
     jump's register may be read before the program has set it.
     """
     for index, node in enumerate(analysis.nodes):
-        if isinstance(node, Pointer):
+        if isinstance(node, LabelAsNumber):
             live_after_store = analysis.live_before[index + 2]
             if has_slot(live_after_store, X):
                 raise address_as_number_error(node)

@@ -13,7 +13,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..asm.registers import CANONICAL_REGISTERS
-from ..asm.tree import NOWHERE, Item, Number, Pointer
+from ..asm.tree import NOWHERE, Item, LabelAsNumber, Number
 from . import bounds
 from .bounds import Bounds
 from .contract import Contract
@@ -172,7 +172,7 @@ def slot_dependencies(
 
     sources = [term.inputs for term in executed.slots]
     sets_exponent_flag = branch.node.instruction.refreshes or isinstance(
-        branch.node, Number | Pointer
+        branch.node, Number | LabelAsNumber
     )
     if not sets_exponent_flag:  # a known flag is a term without inputs, but it is passed on
         sources[EXPONENT] |= 1 << EXPONENT

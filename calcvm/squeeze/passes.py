@@ -8,7 +8,7 @@ The stages of a pipeline are the forms that it goes through: the original, and o
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
-from ..asm.tree import Item, Pointer, with_steps
+from ..asm.tree import Item, LabelAsNumber, with_steps
 from ..machine.opcodes import Operand
 from . import jumps
 from .analysis import Analysis
@@ -138,7 +138,7 @@ def indirect_targets_are_in_reach(nodes: Sequence[Item]) -> bool:
     """Return whether each label that is typed, or jumped to indirectly, is at step 99 or before."""
     label_steps = {label: step for step, node in with_steps(nodes) for label in node.labels}
     for node in nodes:
-        is_indirect = isinstance(node, Pointer) or node.instruction.operand is Operand.POINTER
+        is_indirect = isinstance(node, LabelAsNumber) or node.instruction.operand is Operand.POINTER
         if is_indirect and node.label and label_steps[node.label] >= INDIRECT_STEP_LIMIT:
             return False
     return True

@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from ..asm.program import Program
 from ..asm.spelling import REGISTER_NAMES, fold
-from ..asm.tree import Item, Jump, ModelLine, Pointer, RegisterLine, Statement, address_at
+from ..asm.tree import Item, Jump, LabelAsNumber, ModelLine, RegisterLine, Statement, address_at
 from .intermediate import CountingRecall, IntermediateForm, KeptRoutine, has_unconfined_access
 
 INDENT = 8  # the width of the column of labels
@@ -161,7 +161,7 @@ def retarget(node: Item, replacements: dict[str, str]) -> Item:
     if node.label not in replacements:
         return node
     label = replacements[node.label]
-    if isinstance(node, Pointer):  # its text is the label itself
+    if isinstance(node, LabelAsNumber):  # its text is the label itself
         return replace(node, target=label, text=label)
     return replace(node, target=label)
 

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from ..asm.tree import Item, Number, Pointer
+from ..asm.tree import Item, LabelAsNumber, Number
 from ..machine import opcodes as op
 from ..machine.functions import PI
 from ..machine.models import MK61
@@ -145,7 +145,7 @@ class SymbolicState:
             self.call_kept_routine(node)  # its RTN follows below
         elif isinstance(node, PictureHold):
             self.pictures.append(self.slots[X])
-        elif isinstance(node, (Number, Pointer)):
+        elif isinstance(node, (Number, LabelAsNumber)):
             self.type_number(node)
             return
 
@@ -203,14 +203,14 @@ class SymbolicState:
 
     # Number entry.
 
-    def type_number(self, node: Number | Pointer) -> None:
+    def type_number(self, node: Number | LabelAsNumber) -> None:
         """Type a whole number or a label's address into X, pushing the stack if LIFT says so.
 
         If the keys may continue an earlier number, or overflow, the result is opaque.
         """
         slots = self.slots
         keys = number_keys(node)
-        if isinstance(node, Pointer):
+        if isinstance(node, LabelAsNumber):
             term: Term | None = derived(node.label, ADDRESS_BOUNDS)
         else:
             number = typed_number(keys)

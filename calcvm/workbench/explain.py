@@ -12,7 +12,7 @@ from ..machine.indirect import cut_and_count
 from ..machine.instructions import is_jump_taken
 from ..machine.keyboard import KEY_RS, NO_OPCODE, opcode_for
 from ..machine.models import MODELS, NEXT_ADDRESS
-from ..machine.number import DIGITS, normalised
+from ..machine.number import DIGITS_MASK, normalised
 from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow, Operand, Stack
 from ..machine.processor import next_opcode
 from ..machine.state import OVERFLOW, SECOND_OVERFLOW, State
@@ -141,7 +141,7 @@ def memory_registers_written(opcode: int, before: State) -> list[int]:
     instruction = TABLE[opcode]
     if instruction.flow is Flow.LOOP:
         counter = instruction.argument
-        repeats = cut_and_count(before.registers[counter], -1) & DIGITS
+        repeats = cut_and_count(before.registers[counter], -1) & DIGITS_MASK
         return [counter] if repeats else []  # the last pass leaves the counter as it is
     if instruction.operand is Operand.POINTER:
         return registers_written_indirectly(opcode, before)

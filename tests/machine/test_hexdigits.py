@@ -5,13 +5,13 @@ import random
 import pytest
 
 from calcvm.machine import arithmetic, hexdigits
-from calcvm.machine.number import NEGATIVE, pack
+from calcvm.machine.number import SIGN_BIT, pack
 
 
 def random_number(rng):
     """Return a normalised decimal number, rich in the digits that round and carry."""
     digits = rng.choice("159") + "".join(rng.choices("004599137", k=7))
-    return pack(rng.choice([0, NEGATIVE]), int(digits), rng.randint(-6, 6))
+    return pack(rng.choice([0, SIGN_BIT]), int(digits), rng.randint(-6, 6))
 
 
 @pytest.mark.parametrize(
