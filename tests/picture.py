@@ -47,18 +47,20 @@ class Run(NamedTuple):
     look: Look
 
     def placed_characters(self):
-        """Yield each character after the x of its left edge."""
+        """Yield (x, character) for each character, where x is its left edge in pixels."""
         for index, character in enumerate(self.characters):
             yield self.left + index * CELL_WIDTH, character
 
 
 def look_of(cell):
+    """Return the Look of one of pyte's cells, with its colours swapped if it is reversed."""
     ink = DEFAULT_INK if cell.fg == "default" else cell.fg
     paper = DEFAULT_PAPER if cell.bg == "default" else cell.bg
     return Look(paper, ink, cell.bold) if cell.reverse else Look(ink, paper, cell.bold)
 
 
 def split_into_runs(cells):
+    """Yield a Run for each stretch of cells in a row that look alike, from the top left."""
     for y, row in enumerate(cells):
         left = MARGIN
         for look, neighbours in groupby(row, look_of):

@@ -1,4 +1,4 @@
-"""Two ways for a test to sit at calcvm's terminal. In both, pyte keeps the picture.
+"""Two ways for a test to sit at calcvm's terminal. In both, pyte emulates what it shows.
 
 `InProcessScreen` runs the real full screen in this process, on a simulated clock. It is quick, and
 does the same on a busy machine as on an idle one. Use it for the rules of the screen.
@@ -47,7 +47,7 @@ PALETTE_ROWS = slice(15, 17)  # the colours and the buttons under the board
 BOTTOM_ROWS = slice(-1, None)
 
 GAME = ("play", "--seed", "1984")  # its secret is 66762
-HANG_SECONDS = 200  # under pytest's own timeout, so that a hang is reported with the picture
+HANG_SECONDS = 200  # under pytest's own timeout, so that a hang is reported with the screen
 
 
 def environment_with(variables):
@@ -108,7 +108,7 @@ class User:
         ]
 
     def find(self, text, rows=EVERYWHERE, columns=EVERYWHERE):
-        """Return the (x, y) where `text` first stands as a whole word."""
+        """Return the (x, y) where `text` first stands as a whole word, or fail the test."""
         for y in range(self.screen.lines)[rows]:
             x = f" {self.rows[y][columns]} ".find(f" {text} ")
             if x >= 0:
@@ -128,6 +128,7 @@ class User:
         return self.wait_until(lambda: text in self.pane_text)
 
     def wait_for_display(self, text):
+        """Wait until the seven-segment indicator shows `text`, which must include its point."""
         return self.wait_until(lambda: self.indicator == seven_segments(text.ljust(13)))
 
     # Acting.
@@ -144,6 +145,7 @@ class User:
         self.click_at(*self.find(text, rows, columns))
 
     def click_at(self, x, y, button=0):
+        """Press and release a mouse button, by default the left, on the cell (x, y), from 0."""
         report = f"\x1b[<{button};{x + 1};{y + 1}"
         self.send(f"{report}M{report}m")
 
@@ -168,6 +170,7 @@ class Terminal(User):
     """calcvm as a process in a pseudo-terminal."""
 
     def __init__(self, *words, size=(24, 80), command=CALCVM, **variables):
+        """Start `command` with the arguments `words`, and `variables` added to its environment."""
         super().__init__(size)
         program, *arguments = [*command, *words]
         environment = environment_with(variables)
@@ -212,7 +215,7 @@ class Terminal(User):
         self.child.setwinsize(rows, columns)
 
     def wait_for_exit(self):
-        """Return the exit status."""
+        """Read all output until the process ends, and return its exit status."""
         try:
             while True:
                 assert self.read(HANG_SECONDS), self.text
@@ -289,6 +292,7 @@ class InProcessScreen(User):
     QUIET_SECONDS = 1.5  # simulated; longer than any timer of the screen or of prompt_toolkit
 
     def __init__(self, *words, size=(24, 80), **variables):
+        """Start calcvm with these arguments and environment variables, and wait for its screen."""
         super().__init__(size)
         self.active_at = 0.0  # the simulated time of the last key, work or drawing
         with ExitStack() as stack:

@@ -20,8 +20,10 @@ from .options import Parser
 from .repl import add_session_options, reopen_if_asked, run_repl, warn_ignored_options
 
 DEFAULT_ROUNDS = 2
+NO_ROW_LIMIT = 0
+SECRET_TO_BE_TYPED = ""  # as a Start's secret: the player will type the code, masked
 # The options that set up a new game. A challenge and a reopened game have no use for them.
-GAME_OPTIONS = "--seed --secret --match --rounds --by-message --model"
+GAME_OPTIONS = ["--seed", "--secret", "--match", "--rounds", "--by-message", "--model"]
 
 
 def options(parser: Parser) -> None:
@@ -52,8 +54,12 @@ def begin(session: Session, autosaver: Autosaver, options: Namespace) -> None:
     """Reopen a saved game or start a new one, with --names and --coach applied to either."""
     host = session.host
     names = parse_player_names(options.names or "")
-    unused = f"GAME {GAME_OPTIONS} --challenge --rows"
-    was_reopened = reopen_if_asked(autosaver, options, unused, folders=[GAMES_FOLDER])
+    was_reopened = reopen_if_asked(
+        autosaver,
+        options,
+        ignored_options=["GAME", *GAME_OPTIONS, "--challenge", "--rows"],
+        folders=[GAMES_FOLDER],
+    )
     if names:
         host.narrator.names = names
     if options.coach:
@@ -67,33 +73,40 @@ def begin(session: Session, autosaver: Autosaver, options: Namespace) -> None:
 def start_from_options(session: Session, options: Namespace) -> Start:
     """Return the challenge, match or single game that the options ask for.
 
-    Options that do not apply to it get a warning.
+    A challenge's token may be given with --challenge or as GAME. Options that do not apply get a
+    warning.
     """
-    row_limit = options.rows or 0
+    row_limit = options.rows or NO_ROW_LIMIT
     token = options.challenge or find_token(options.game or "")
     if token:
-        # Without --challenge, GAME is the token itself.
-        unused = f"GAME {GAME_OPTIONS}" if options.challenge else GAME_OPTIONS
-        warn_ignored_options(session, options, unused, because_of="--challenge")
+        is_token_given_as_game = not options.challenge
+        ignored_options = GAME_OPTIONS if is_token_given_as_game else ["GAME", *GAME_OPTIONS]
+        warn_ignored_options(session, options, ignored_options, because_of="--challenge")
         return replace(start_for_challenge(token), limit=row_limit)
-    start = match_or_single_game(session, options)
-    # A bare --secret is True, and an empty secret is one that the player will type.
-    secret = "" if options.secret is True else options.secret
+
+    # Outside a match, a player who gives the secret relays the guesses of a distant friend.
+    player_gives_secret = options.secret is not None
     return replace(
-        start,
-        secret=secret,
+        match_or_single_game(session, options),
+        secret=secret_from_options(options),
         seed=options.seed,
         limit=row_limit,
         by_message=options.by_message,
-        relayed=secret is not None and not options.match,
+        relayed=player_gives_secret and not options.match,
     )
 
 
+def secret_from_options(options: Namespace) -> str | None:
+    """Return the CODE of --secret, SECRET_TO_BE_TYPED if it has none, or None without --secret."""
+    is_given_without_code = options.secret is True
+    return SECRET_TO_BE_TYPED if is_given_without_code else options.secret
+
+
 def match_or_single_game(session: Session, options: Namespace) -> Start:
-    """Return the Start of a match with --match, or else of one game, with --rounds ignored."""
+    """Return the Start of a match with --match, or else of one game, warning of any --rounds."""
     program = find_game_program(options.game or DEFAULT_GAME, options.model)
     if not options.match:
-        warn_ignored_options(session, options, "--rounds", because_of=tr("a single game"))
+        warn_ignored_options(session, options, ["--rounds"], because_of=tr("a single game"))
         return Start(program)
     rounds = options.rounds or DEFAULT_ROUNDS
     return start_for_match(program, parse_opponent(options.match), rounds, options.model)

@@ -15,7 +15,7 @@ from ..output import command_line, say
 from ..repl import piped
 from ..repl.autosave import CALCULATORS_FOLDER, GAMES_FOLDER, Autosaver
 from ..repl.commands import COMMANDS, programs
-from ..repl.session import FrontEnd, Session
+from ..repl.session import REAL_SPEED, FrontEnd, Session
 from ..repl.vocabulary import Work
 from .options import Parser, ignored_option_messages, refuse_together
 
@@ -48,7 +48,8 @@ def main(options: Namespace) -> int:
 def run_repl(options: Namespace, setup: SessionSetup) -> int:
     """Make a session, prepare it with `setup`, run it until the user quits, and return 0.
 
-    A capable terminal gets the full screen or the plain prompt, and anything else the pipe.
+    A capable terminal gets the full screen or the plain prompt, and anything else the pipe. At a
+    terminal, print at the end how to resume what was autosaved.
     """
     is_interactive = all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout))
     is_dumb_terminal = os.environ.get("TERM") in ("dumb", "unknown")
@@ -103,39 +104,42 @@ def set_up_session(
 ) -> Work:
     """Call `setup` and apply --real-speed now, and return the session's first work.
 
-    Bad options are thus raised before any screen opens, and what takes time is left for later.
+    That is the work that `setup` returns, if any, and then letting a game catch up. Bad options
+    thus raise CalcError before any screen opens, and what takes time is left for later.
     """
     work = setup(session, autosaver, options)
     if options.real_speed:
-        session.choose_speed(1)
+        session.choose_speed(REAL_SPEED)
     if work is None:
         work = session.runner.advance_game()
     return session.attempt(work)
 
 
-def warn_ignored_options(session: Session, options: Namespace, names: str, because_of: str) -> None:
-    """Warn of each option in `names`, separated by spaces, that was given but will be ignored."""
-    for message in ignored_option_messages(options, names, because_of):
+def warn_ignored_options(
+    session: Session, options: Namespace, names: list[str], because_of: str
+) -> None:
+    """Warn of each option in `names` that was given, saying that `because_of` overrides it."""
+    for message in ignored_option_messages(options, " ".join(names), because_of):
         session.warn(message)
 
 
 def reopen_if_asked(
-    autosaver: Autosaver, options: Namespace, unused: str, folders: list[str]
+    autosaver: Autosaver, options: Namespace, ignored_options: list[str], folders: list[str]
 ) -> bool:
     """Restore the autosaver's session if --resume or --restore is given. Return whether one was.
 
-    --resume searches `folders` of the state folder. `unused` names the options, separated by
-    spaces, that reopening ignores with a warning.
+    --resume searches `folders` of the state folder. Reopening warns of any of `ignored_options`
+    that was given. Raise CalcError if both --resume and --restore are.
     """
     session = autosaver.session
     refuse_together(options, "--resume", "--restore")
     if options.resume:
         autosaver.resume(*folders)
         set_language(options.lang)  # --lang, if given, overrules the saved language
-        warn_ignored_options(session, options, unused, because_of="--resume")
+        warn_ignored_options(session, options, ignored_options, because_of="--resume")
         return True
     if options.restore:
-        warn_ignored_options(session, options, unused, because_of="--restore")
+        warn_ignored_options(session, options, ignored_options, because_of="--restore")
         programs.restore_session(session, options.restore)
         return True
     return False
@@ -150,7 +154,7 @@ def begin(session: Session, autosaver: Autosaver, options: Namespace) -> Work | 
     was_reopened = reopen_if_asked(
         autosaver,
         options,
-        unused="PROGRAM --model --from",
+        ignored_options=["PROGRAM", "--model", "--from"],
         folders=[CALCULATORS_FOLDER, GAMES_FOLDER],
     )
     if was_reopened:
@@ -193,7 +197,9 @@ def pause_before_last_run(session: Session, keys: list[int]) -> Work:
     The keys after that RS are left waiting, for `continue`.
     """
     rs_indexes = [index for index, key in enumerate(keys) if key == KEY_RS]
-    last_rs = rs_indexes[-1] if rs_indexes else len(keys)
-    yield from session.press_keys(keys[:last_rs])
-    session.calc.line_up(keys[last_rs + 1 :])
+    pause_index = rs_indexes[-1] if rs_indexes else len(keys)
+    keys_before_rs = keys[:pause_index]
+    keys_after_rs = keys[pause_index + 1 :]
+    yield from session.press_keys(keys_before_rs)
+    session.calc.line_up(keys_after_rs)
     session.debugger.pause(tr("Paused before the last run. Go on with step or continue."))

@@ -41,10 +41,14 @@ def autosaves_newest_first(folder: str) -> list[Path]:
 
 
 def make_room_for_autosave(folder: str) -> Path:
-    """Delete stale temporary files and all but the newest 49 autosaves. Return a new path."""
+    """Return a new, random path for an autosave in this subfolder of the state folder.
+
+    First delete stale temporary files, and the oldest autosaves if the folder is full.
+    """
     temporary_files = files_newest_first(folder, f"{TEMPORARY_PREFIX}*")
     stale = [path for modified, path in temporary_files if modified < time.time() - STALE_AFTER]
-    surplus = autosaves_newest_first(folder)[MAX_AUTOSAVES - 1 :]
+    count_to_keep = MAX_AUTOSAVES - 1  # leaves room for the new one
+    surplus = autosaves_newest_first(folder)[count_to_keep:]
     for path in stale + surplus:
         remove_file(path)
     return state_folder(folder) / f"{os.urandom(6).hex()}.json"
@@ -57,8 +61,8 @@ class Autosaver:
         """Hook into the session, to be called after each line or key and after each round."""
         self.session = session
         self.game_path: Path | None = None  # None until there is a game worth saving
-        self.game: Match | Round | None = None  # what that file is for
-        self.last_game_data = ""  # how that game last stood, to notice a change
+        self.game: Match | Round | None = None  # the game being tracked, which that file is for
+        self.last_game_data = ""  # the repr of that game's saved data, to notice a change
         self.calculator_path: Path | None = None  # None until the calculator has changed
         self.last_calculator_state = session.calc.snapshot()
         session.after_work = self.autosave
@@ -82,7 +86,8 @@ class Autosaver:
     def record_statistics(self, round: Round) -> None:
         """Add a finished round to the statistics, once, if the player made guesses in it.
 
-        A round in which the player gave the code, and someone else guessed, does not count.
+        The round is marked as counted. A round in which the player gave the code, and someone else
+        guessed, does not count. A failure to write is only a warning.
         """
         player_gave_the_code = round.player_answers or round.relayed
         if round.counted or player_gave_the_code or not round.rows:
@@ -94,7 +99,8 @@ class Autosaver:
     def autosave_calculator(self) -> None:
         """Save the session as the calculator's autosave, if the machine's state has changed.
 
-        A calculator that only runs a game is not saved, so that --resume finds the user's work.
+        In a game nothing is saved, unless memory holds an unsaved program that the user keyed in.
+        --resume thus finds the user's own work, and not a game's program.
         """
         session = self.session
         only_runs_a_game = session.host.driver and not session.has_unsaved_program
@@ -106,7 +112,11 @@ class Autosaver:
         saving.save(session, self.calculator_path, is_autosave=True)
 
     def autosave_game(self) -> None:
-        """Save the game if it has changed and is worth keeping. Delete its file once it is over."""
+        """Save the game if it has changed, or delete its file if it is over.
+
+        A game gets a file only once it is worth keeping. If another game has begun since the last
+        call, track that one from now on.
+        """
         host = self.session.host
         current_game = host.match or host.round
         if current_game is not self.game:
@@ -129,7 +139,8 @@ class Autosaver:
         The previous game's file is deleted if `new` dropped that game. Otherwise it stays, to be
         resumed.
         """
-        if self.game_path and self.session.host.dropped is self.game:
+        was_dropped_by_new = self.session.host.dropped is self.game
+        if self.game_path and was_dropped_by_new:
             remove_file(self.game_path)
         self.game = game
         self.game_path = None
@@ -150,7 +161,8 @@ class Autosaver:
         host = self.session.host
         if host.driver and host.driver.has_moves:
             return True
-        if host.match and host.match.costs:
+        has_finished_round = host.match and host.match.costs  # one cost for each such round
+        if has_finished_round:
             return True
         is_against_friend = host.match is not None and host.match.opponent == "friend"
         player_types_secret = round.relayed or is_against_friend
@@ -159,7 +171,9 @@ class Autosaver:
     def resume(self, *folders: str) -> None:
         """Restore the newest readable autosave, and its language, trying the folders in turn.
 
-        An unreadable file gets a warning. Raise CalcError if there is nothing to restore.
+        The restored file is then replaced with a new one that belongs to this session. An
+        unreadable file gets a warning. Raise CalcError if there is nothing to restore: its message
+        speaks of a calculator if one was looked for, and otherwise of a game.
         """
         for folder in folders:
             for path in autosaves_newest_first(folder):
@@ -171,7 +185,8 @@ class Autosaver:
                 set_language(language)
                 self.move_to_own_file(path)
                 return
-        if CALCULATORS_FOLDER in folders:
+        was_calculator_wanted = CALCULATORS_FOLDER in folders
+        if was_calculator_wanted:
             raise CalcError(tr("no calculator has been left yet"))
         hint = tr("{command} starts one", command=command_line("play"))
         raise CalcError(tr("there is no unfinished game"), hint)

@@ -53,7 +53,9 @@ class SessionCompleter(Completer):
     def candidate_words(self, command_name: str, is_first_word: bool) -> list[str]:
         """Return every word that could stand at the cursor; none while a secret is being typed.
 
-        `command_name` is the English name of the line's command, or "" if it has none.
+        `command_name` is the English name of the line's command, whose arguments are then offered.
+        If it is "", offer the program's names, keys and instructions, and for the first word of the
+        line the commands too.
         """
         if self.session.wants_secret:
             return []
@@ -138,7 +140,7 @@ class KillRing(InMemoryClipboard):
     """The prompt's clipboard, which keeps nothing that is cut from a secret."""
 
     def __init__(self, is_typing_secret: Callable[[], bool]) -> None:
-        """Start empty. The argument tells whether a secret is being typed at that moment."""
+        """Start empty. `is_typing_secret` is called each time that text is cut."""
         super().__init__()
         self.is_typing_secret = is_typing_secret
 

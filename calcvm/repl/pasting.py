@@ -30,7 +30,8 @@ class Paste:
     def continues_with(self, line: str) -> bool:
         """Return whether the line is part of this listing.
 
-        The word `end` never is. Any other line is after `paste`; otherwise it must look like a row.
+        The word `end` never is. If the `paste` command began the listing, every other line is part
+        of it. If not, the line must look like one of a listing: a numbered step, say, or a remark.
         """
         if is_end_word(line):
             return False
@@ -49,7 +50,8 @@ def starts_listing(line: str) -> bool:
 
 def step_numbering(text: str) -> Numbering:
     """Return how much the numbers that start the text's lines look like step numbers."""
-    return Evidence(split_into_lines(text, ""), "", None).numbering
+    lines = split_into_lines(text, name="")
+    return Evidence(lines, name="", model=None).numbering
 
 
 def is_listing(text: str) -> bool:

@@ -75,8 +75,8 @@ def read_stdin_line() -> str:
 def read_next_work(session: Session, read: Callable[[], str]) -> Work:
     """Get a line from `read`, and return the work of handling it, not yet started.
 
-    The end of the input stands for `quit`, after `end` if a listing is open. Once the session is
-    over, nothing is read and the line is empty.
+    If `read` raises EOFError, the line is `quit`, preceded by `end` if a listing is being pasted.
+    If the session is already over, `read` is not called, and the line is empty.
     """
     try:
         text = "" if session.is_over else read()
@@ -86,7 +86,10 @@ def read_next_work(session: Session, read: Callable[[], str]) -> Work:
 
 
 def run_piped(session: Session, first_work: Work) -> None:
-    """Do `first_work`, then read and handle lines from stdin until the session is over."""
+    """Do `first_work`, then read and handle lines from stdin until the session is over.
+
+    Ctrl-C during any of the work pauses the program.
+    """
     work = first_work
     while not session.is_over:
         with interruptible(session):

@@ -35,7 +35,8 @@ class WorkRunner:
         """Run the program, and with `with_keys` press the waiting keys, until nothing is left.
 
         Yield the pacer's delay after each slice of instructions. After a key, yield only if
-        there is a delay, such as `key_time` seconds.
+        there is a delay, such as `key_time` seconds. Before each key, a game may replace that key
+        with the keys of a whole move.
         """
         calc = self.calc
         self.substitute_move_keys()
@@ -45,7 +46,7 @@ class WorkRunner:
             steps_before = calc.state.steps
             delay = self.pending_delay
             self.pending_delay = 0.0
-            if not ran_instructions:
+            if not ran_instructions:  # a key was pressed instead
                 delay += key_time
             if ran_instructions or delay:
                 yield delay
@@ -54,8 +55,9 @@ class WorkRunner:
     def substitute_move_keys(self) -> None:
         """Replace the next waiting key with the keys of a whole move, if the game asks for that.
 
-        It does so when the key is meant to start a move that the calculator cannot take as it
-        stands, as after other keys have disturbed the game.
+        The game asks when the key is a С/П that is meant to play a move, but cannot safely run, as
+        after other keys have changed the game's registers. The move is then submitted to the game
+        as if it had been typed, which raises MoveError if it is invalid.
         """
         calc, driver = self.calc, self.host.driver
         if not driver or not calc.waiting or calc.state.running:
@@ -67,9 +69,9 @@ class WorkRunner:
             calc.line_up(move_keys + later_keys)
 
     def advance_game(self) -> Work:
-        """Let the game's driver think, and have the host report what has happened.
+        """Have the game prepare its next guess, if it makes any, and report what has happened.
 
-        A report may end the round and start the next, whose driver then thinks and reports too.
+        That may end the round and start the next, for which the same is then done.
         Without a game, do nothing.
         """
         driver = self.host.driver
@@ -78,7 +80,8 @@ class WorkRunner:
                 yield from self.run_in_background(driver.prepare_guess)
             driver.prepare_guess()
             self.host.advance_and_report()
-            if self.host.driver is driver:
+            is_same_round = self.host.driver is driver
+            if is_same_round:
                 return
             driver = self.host.driver
 

@@ -39,8 +39,9 @@ def session_data(session: Session, with_writes: bool = True) -> dict[str, Any]:
 def save(session: Session, path: Path, is_autosave: bool = False) -> None:
     """Write the session to a file, as JSON with a checksum.
 
-    An ordinary save refuses to replace a file that holds something else. An autosave comes after
-    every move and goes to a file of ours, so it skips that check, the indents and the last writes.
+    An ordinary save refuses to replace a file that is not a saved session. An autosave comes after
+    every move and goes to calcvm's own file, so it skips that check, is not indented, and leaves
+    out which instruction last wrote each register.
     """
     data = session_data(session, with_writes=not is_autosave)
     data["checksum"] = checksum(data)
@@ -95,15 +96,17 @@ def upgrade_round_from_version_1(round: dict[str, Any]) -> None:
     round["mode"] = "breaker" if round["name"] == "breaker" else "codemaker"
     round["gave_up"] = round["phase"] == "lost"
     round["counted"] = round["phase"] != "playing"
-    if game_of(round["name"]).fault(round["guess"]):
+    is_invalid_guess = game_of(round["name"]).fault(round["guess"])
+    if is_invalid_guess:
         round["guess"] = ""
 
 
 def upgrade_from_version_2(data: dict[str, Any]) -> dict[str, Any]:
     """Turn a saved session of version 2 into version 3, in place, and return it.
 
-    Version 2 did not store a game's programs, which were always bundled ones. Its random key was
-    always the uniform generator, as its seed still says, so the device's own starts from zero.
+    Version 2 did not store a game's programs, which were always bundled ones, so they are added.
+    Nor had it the random key's hidden number, which is set to zero. The saved seed still selects
+    the uniform generator, the only one in version 2.
     """
     data["calculator"]["machine"]["hidden"] = format_exact(0)
     game = data["game"]
@@ -132,7 +135,8 @@ def restore(session: Session, path: Path) -> str | None:
     """
     data = parse_session_json(read_file(path), path)
     with reporting_damage(path):
-        for migration in MIGRATIONS[data["version"] - 1 :]:
+        versions_since_first = data["version"] - 1
+        for migration in MIGRATIONS[versions_since_first:]:
             data = migration(data)
         # Any damage shows on this scratch session, before the real one is touched.
         scratch = Session(commands=[], front=FrontEnd(write=print, write_error=print))

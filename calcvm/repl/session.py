@@ -57,7 +57,8 @@ from .wrapping import wrap_text
 
 MASK = "•" * 5  # is echoed in place of a secret
 MAX_ECHO_LENGTH = 200  # characters
-NO_STEP_LIMIT = sys.maxsize // 2
+NO_STEP_LIMIT = sys.maxsize // 2  # halved, since the steps already run are added to it
+REAL_SPEED = 1  # speeds are multiples of the device's own
 MOVE_PREFIX_LENGTH = 3  # in a game, a line that starts with this many digits is meant as a move
 
 
@@ -128,7 +129,7 @@ class Session(Observer):
         """
         if self.host.is_unfinished:
             return False
-        in_memory = bytes(self.calc.state.memory).rstrip(b"\0")
+        in_memory = bytes(self.calc.state.memory).rstrip(b"\0")  # without the empty steps
         if not in_memory:
             return False
         known_codes = [self.saved_code, *(program.code for program in self.host.programs.values())]
@@ -168,7 +169,10 @@ class Session(Observer):
         }
 
     def restore(self, data: dict[str, Any]) -> None:
-        """Take the source file, its layout and the speed from saved data, and clear the profile."""
+        """Take the source file, its layout and the speed from saved data, and clear the profile.
+
+        The program, which must be restored first, counts as saved if it came from a file.
+        """
         self.source = data["source"]
         self.layout = data["layout"]
         self.saved_code = self.calc.program.code if self.source else b""
@@ -176,7 +180,10 @@ class Session(Observer):
         self.profiler.paths.clear()
 
     def loaded(self, old: Program) -> None:
-        """Clear the profile. At a terminal, take the new program's speed, unless one was chosen."""
+        """React to a newly loaded program: clear the profile, and perhaps take its .speed.
+
+        The speed is taken only at a terminal, and only if the user has not chosen one.
+        """
         self.profiler.paths.clear()
         if self.front.is_interactive and not self.speed_is_chosen:
             self.pacer.speed = self.calc.program.speed
@@ -208,7 +215,11 @@ class Session(Observer):
         self.show_text(unstyled(rows))
 
     def echo(self, text: str) -> None:
-        """Print the first line of the user's input after a prompt, with any secret masked."""
+        """Print the first line of the user's input after a prompt, with any secret masked.
+
+        The argument of `challenge` is a secret. So is the whole line while a secret is awaited,
+        unless it is a command with no argument.
+        """
         call = find_command(text, self.commands)
         is_bare_command = call is not None and not call.argument
         if call and call.command.english_name == "challenge" and call.argument:
@@ -227,7 +238,7 @@ class Session(Observer):
         self.complain(f"{tr('warning')}: {message}")
 
     def warn_autosave_failed(self, error: CalcError) -> None:
-        """Warn, once a session, that the state folder cannot be written."""
+        """Record that the state folder cannot be written, and warn of it the first time."""
         if not self.autosave_has_failed:
             self.warn(tr("games and history will not be kept: {error}", error=error))
         self.autosave_has_failed = True
@@ -257,7 +268,9 @@ class Session(Observer):
     def attempt(self, work: Work) -> Work:
         """Do the work, then bring the game up to date, then call `after_work`.
 
-        A pause or a CalcError in either of the first two is printed, and not raised.
+        A pause or a CalcError in either of the first two is printed, and not raised. A pause, or
+        reaching the step limit, also halts the program. Requests to pause, such as an earlier
+        Ctrl-C, are forgotten before and after each of the two.
         """
         self.debugger.cancel_pause_requests()
         for stage in (work, self.runner.advance_game()):
@@ -274,10 +287,18 @@ class Session(Observer):
     # Reading lines.
 
     def interpret(self, text: str) -> Work:
-        """Load the text if it is a pasted program, and otherwise handle its lines one by one."""
+        """Load the text if it is a pasted program, and otherwise handle its lines one by one.
+
+        A line may be collected as part of a listing. After any other, the game catches up.
+        """
         lines = text.strip("\r\n").splitlines() or [""]
-        is_whole_paste = len(lines) > 1 and not self.paste
-        if is_whole_paste and self.is_pasted_program(text, lines[0]):
+        is_collecting_listing = self.paste is not None
+        has_several_lines = len(lines) > 1
+        if (
+            has_several_lines
+            and not is_collecting_listing
+            and self.is_pasted_program(text, lines[0])
+        ):
             yield from self.load_or_ask_about_paste(text)
             return
         for line in lines:
@@ -311,8 +332,10 @@ class Session(Observer):
     ) -> Generator[float, None, bool]:
         """Act on the line if it answers the open question, and return whether it did.
 
-        `call` is the command that the line names, if any. Every line closes the question, except
-        a live command and a secret that is refused.
+        `call` is the command that the line names, if any. "no" declines. If the question asks for a
+        secret, any other line that is no command is the secret; otherwise an empty line declines
+        too. The question stays open only after an invalid secret, which raises CalcError, or a
+        live command (one that may run while a program runs).
         """
         answer = in_english(line)
         if question.take_secret and not call and answer != "no":
@@ -345,7 +368,7 @@ class Session(Observer):
             yield from run_action(action)
 
     def run_live_command(self, command: Command, argument: str) -> None:
-        """Run a live command at once, in the midst of other work, and print its error if any."""
+        """Run at once a command that may run amid other work, and print its error if any."""
         try:
             command.action(self, argument)
         except CalcError as error:
@@ -354,8 +377,8 @@ class Session(Observer):
     def confirm_losing_program(self, action: Action, also_yes: str = "yes") -> Work:
         """Run an action that replaces memory, or ask first if an unsaved program would be lost.
 
-        The answer `also_yes` confirms too, so that the user can repeat the same line. A script is
-        never asked, since it has no answer ready.
+        The answer `also_yes` confirms too, so that the user can repeat the same line. The question
+        is asked only at a terminal, since piped input has no answer ready.
         """
         if self.front.is_interactive and self.has_unsaved_program:
             self.say(tr("The program that you keyed in is in no file; export FILE writes it."))
@@ -367,7 +390,10 @@ class Session(Observer):
     # Moves and keys.
 
     def make_move(self, line: str) -> Work:
-        """Give the line to the game as a move. If that needs keys, press them and print them."""
+        """Give the line to the game as a move. Raise MoveError if it is refused.
+
+        If the move needs keys, let the game report first, then press the keys and print them.
+        """
         keys = self.host.submit_move(line)
         if keys:
             self.host.advance_and_report()
@@ -383,7 +409,8 @@ class Session(Observer):
         try:
             keys = parse_keys(line, self.calc.program)
         except UnknownWordError as error:
-            is_mistyped_move = self.host.is_unfinished and line[:MOVE_PREFIX_LENGTH].isdigit()
+            starts_with_digits = line[:MOVE_PREFIX_LENGTH].isdigit()
+            is_mistyped_move = self.host.is_unfinished and starts_with_digits
             if not is_mistyped_move:
                 in_game = self.host.driver is not None
                 raise unknown_word_error(error.word, self.commands, in_game) from None
@@ -432,7 +459,11 @@ class Session(Observer):
         return not looks_like_input or pasting.is_listing(text)
 
     def load_or_ask_about_paste(self, text: str) -> Work:
-        """Load a pasted program. If it could be keys too, and memory is in use, ask which it is."""
+        """Load a pasted program, or first ask the user a question.
+
+        If the text could be keys too, and memory is in use, ask which it is. Otherwise ask only if
+        an unsaved program would be lost.
+        """
 
         def load_paste() -> None:
             """Read the pasted text as a program, and load it."""
@@ -456,8 +487,9 @@ class Session(Observer):
     def collect_listing_line(self, line: str) -> bool:
         """Start, continue or end a listing that comes a line at a time, as through a pipe.
 
-        The listing is loaded when it ends. Return whether the line was consumed: a row of the
-        listing and the word `end` are, but any other line must still be handled.
+        A line that looks like step 00 starts one, except in a game. When the listing ends it is
+        loaded, after a question if an unsaved program would be lost. Return whether the line was
+        consumed: a line of the listing and the word `end` are, but any other must still be handled.
         """
         if not self.paste:
             if self.host.driver or not pasting.starts_listing(line):
@@ -496,7 +528,8 @@ class Session(Observer):
     def load(self, program: Program, source: str = "") -> None:
         """Load a program, leave any game, and print the program's warnings and how to run it.
 
-        `source` is what `reload` will read; it is empty for a program that came from no file.
+        `source` is what `reload` will read; it is empty for a program that came from no file. The
+        program counts as saved. At a terminal, a listing at full speed gets a hint on `speed real`.
         """
         self.calc.load(program)
         if self.host.is_unfinished:

@@ -34,7 +34,7 @@ class StatusPrinter:
     def show_display(self) -> None:
         """Print the display in brackets, and under an ЕГГОГ its reason, if that is known.
 
-        Someone who is only playing gets the game's reason, and not the debugger's.
+        The reason is the debugger's, but in a game where the debugger is unused it is the game's.
         """
         self.say([("class:display", f"[{self.calc.display:13}]")])
         if not self.calc.error:
@@ -50,7 +50,7 @@ class StatusPrinter:
     def show_pause(self, reason: Exception) -> None:
         """Print why the program paused, and its next instruction.
 
-        Someone who is only playing is just asked to make the move again.
+        In a game where the debugger is unused, only ask the player to make the move again.
         """
         if self.is_only_playing:
             self.say(tr("The calculator is stopped. Make your move again."))
@@ -64,7 +64,8 @@ class StatusPrinter:
     def show_position(self) -> None:
         """Print the next instruction with X and Y, and under it its line of source, if it has one.
 
-        While the registers hold a game's secret, no values are printed.
+        KRCL and KSTO get a note on the register that they reach. While the registers hold a game's
+        secret, that note and the values are left out.
         """
         calc, m = self.calc, self.calc.state
         instruction = next_instruction_text(m, calc.program)
@@ -74,6 +75,7 @@ class StatusPrinter:
             if note := indirect_access_note(m, calc.program):
                 instruction += f" ({note})"
         self.say(tr("Next, {where}: {text}", where=calc.where, text=instruction) + stack_values)
-        if calc.next_step < len(calc.program.places):
+        has_source_line = calc.next_step < len(calc.program.places)
+        if has_source_line:
             place = calc.program.places[calc.next_step]
             self.say(f"{place.line:5} | {place.source.strip()[:MAX_SOURCE_WIDTH]}")

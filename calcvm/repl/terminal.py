@@ -27,7 +27,8 @@ def run_in_terminal(session: Session, early_output: list[Line], work: Work, plai
     """Do `work`, then read and handle lines at a terminal until the session is over.
 
     The full screen is used while the terminal is large enough, unless `plain` is set; otherwise
-    the plain prompt is. `early_output` is what the session has written so far.
+    the plain prompt is. `early_output` is what the session has written so far. Ctrl-C at the plain
+    prompt drops any open question or paste.
     """
     history = PromptHistory(session)
     prompt = make_plain_prompt(session, history)
@@ -37,7 +38,7 @@ def run_in_terminal(session: Session, early_output: list[Line], work: Work, plai
     unprinted = early_output
     while not session.is_over:
         if not plain and full_screen_fits():
-            # This returns when the user quits or the terminal shrinks.
+            # This returns, with any unfinished work, when the user quits or the terminal shrinks.
             work = Screen(session, transcript, history).show(work)
             if session.is_over:
                 return

@@ -108,15 +108,15 @@ def command(
 def find_command(line: str, table: Iterable[Command]) -> CommandCall | None:
     """Return the command that the line starts with, and the rest of the line; or None.
 
-    Names match in either language and any letter case. One of two words, like `step over`, wins
-    over one of a single word.
+    Names match in either language and any letter case. A two-word name, like `step over`, is
+    tried before a one-word name.
     """
     by_name = {name: command for command in table for name in command.all_names}
     for word_count in (2, 1):
         parts = line.split(maxsplit=word_count)
         name = " ".join(parts[:word_count]).casefold().replace("ё", "е")
         if name in by_name:
-            argument = "".join(parts[word_count:]).strip()
+            argument = parts[word_count].strip() if len(parts) > word_count else ""
             return CommandCall(by_name[name], argument)
     return None
 
@@ -131,7 +131,7 @@ def run_action(action: Action) -> Work:
 def unknown_word_error(word: str, commands: list[Command], in_game: bool) -> CalcError:
     """Return the error for a word that is no key or command, with the closest name as its hint.
 
-    In a game, the name of a colour may be suggested too.
+    In a game, the name of a colour may be suggested too. If no name is close, the hint is `help`.
     """
     known_names = [name for command in commands for name in command.all_names]
     known_names += [*KEY_NAMES, *KNOWN_NAMES]

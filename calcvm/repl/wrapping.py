@@ -13,8 +13,9 @@ SHALLOW_INDENT = 2
 def wrap_text(text: str, width: int) -> list[str]:
     """Return the text broken into lines of at most `width` columns; always at least one line.
 
-    Where two spaces part a term from its meaning, the later lines hang under the meaning, if that
-    leaves enough room.
+    If the text is a term, two or more spaces and its meaning, as in `help`, the later lines are
+    indented to where the meaning starts. If that would leave too little room, they are indented
+    only slightly.
     """
     term = TERM.match(text)
     indent = term.end() if term else 0

@@ -11,7 +11,7 @@ from ...errors import CalcError, did_you_mean, quoted
 from ...language import in_russian, phrase, tr
 from ...machine.models import ADDRESS_AT
 from ...workbench.explain import disassemble_memory
-from ..session import Session
+from ..session import REAL_SPEED, Session
 from ..vocabulary import command, in_current_language, in_english
 
 KEYS_HELP = (
@@ -119,18 +119,18 @@ def format_listing_line(session: Session, step: int, item: Item) -> str:
     "registers, regs", "регистры", "", phrase("show the stack and the registers"), is_live=True
 )
 def show_registers(session: Session, argument: str) -> None:
-    """Print X and each other register that is not zero, unless they hold a game's secret."""
+    """Print X and each other register that is not zero. Raise CalcError if they hide a secret."""
     if session.host.hides_registers:
         raise CalcError(tr("the registers hold the secret; peek shows them"))
-    cells = [
+    descriptions = [
         describe_register(session.calc, name)
         for name, number in register_contents(session.calc.state).items()
         if number != 0 or name == "X"
     ]
     rows = []
-    for first in range(0, len(cells), REGISTERS_PER_ROW):
-        row_cells = cells[first : first + REGISTERS_PER_ROW]
-        rows.append(" ".join(f"{cell:25}" for cell in row_cells).rstrip())
+    for start in range(0, len(descriptions), REGISTERS_PER_ROW):
+        row = descriptions[start : start + REGISTERS_PER_ROW]
+        rows.append(" ".join(f"{description:25}" for description in row).rstrip())
     session.show_unwrapped(rows)
 
 
@@ -142,7 +142,10 @@ def describe_register(calc: Calculator, name: str) -> str:
 
 @command("set", "задать", "R1 = 2.5", phrase("put a number in a register"))
 def set_register_value(session: Session, argument: str) -> None:
-    """Store a number in a register, as in `R1 = 2.5`, and print the register's new value."""
+    """Store a number in a register, as in `R1 = 2.5`, and print the register's new value.
+
+    For the `who` command, the write is recorded as one from the keyboard.
+    """
     calc = session.calc
     register, value = parse_argument(argument, "assignment", 'R1 = 2.5, R1 = "8.CE00000e+00"')
     name = canonical_register_name(register.text, calc.program.registers, calc.model)
@@ -200,7 +203,7 @@ def set_speed(session: Session, argument: str) -> None:
     speed = session.pacer.speed
     if speed is None:
         session.say(tr("Programs run at full speed."))
-    elif speed == 1:
+    elif speed == REAL_SPEED:
         session.say(tr("Programs run at real speed."))
     else:
         session.say(tr("Programs run at {factor:g} times the device's speed.", factor=speed))

@@ -27,11 +27,12 @@ def step_over(session: Session, argument: str) -> Work:
 @command("finish", "довести", "", phrase("run until this subroutine returns"))
 def step_out(session: Session, argument: str) -> Work:
     """Run until the current subroutine returns, and pause."""
+    # This is like being in the middle of one `next` over the call that led here.
     return run_steps(session, Stepping(steps_left=1, over_calls=True, open_calls=1))
 
 
 def run_steps(session: Session, stepping: Stepping) -> Work:
-    """Run the program until the steps are done, when the debugger raises PausedError.
+    """Run the instructions that `stepping` asks for, after which the debugger raises PausedError.
 
     If the program stops first, print the display and the next instruction. No keys are pressed.
     """
@@ -189,7 +190,8 @@ def show_last_write(session: Session, argument: str) -> None:
         where = calc.program.where(write.step)
         text = write.instruction
         session.say(tr("{value}, written by {where}: {text}", value=value, where=where, text=text))
-        steps_back = calc.state.steps - write.time + 1
+        steps_since_write = calc.state.steps - write.time
+        steps_back = steps_since_write + 1  # the writing instruction is undone too
         session.say(tr("back {count} goes to just before it", count=steps_back))
 
 
@@ -199,7 +201,8 @@ def describe_unwritten(session: Session, value: str) -> str:
     The message covers the time since the load, or else as far back as the history is complete.
     """
     complete_from = session.undo_history.complete_from
-    if complete_from == 0:
+    reaches_back_to_load = complete_from == 0
+    if reaches_back_to_load:
         return tr("{value}, not written since the program was loaded", value=value)
     return tr(
         "{value}, not written in the last {count:instruction|instructions}",
@@ -249,7 +252,8 @@ class RunCancellation(Observer):
 def run_program_tests(session: Session, argument: str) -> Work:
     """Run the program's tests in the background, and print the report.
 
-    A program that came from a file is read again first, but not loaded.
+    A program that came from a file is read again first, but not loaded. Raise CalcError if it has
+    no tests.
     """
     if session.source:
         program = session.read_source(session.source, session.layout)
@@ -264,5 +268,5 @@ def run_program_tests(session: Session, argument: str) -> Work:
             lambda: run_tests(title, program, program.tests, cancellation)
         )
     finally:
-        cancellation.is_cancelled = True
+        cancellation.is_cancelled = True  # after an interrupt, this ends the abandoned thread
     session.show_unwrapped("\n".join(report).split("\n"))  # an entry may hold several lines

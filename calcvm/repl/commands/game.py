@@ -47,7 +47,7 @@ def require_round_in_play(session: Session) -> Driver:
 
 
 def require_player_guessing(session: Session) -> Round:
-    """Return the round in play. Raise CalcError if there is none, or the player is answering."""
+    """Return the round in play. Raise CalcError if there is none, or the player is not guessing."""
     round = require_round_in_play(session).round
     if round.player_answers:
         raise MoveError(tr("You are not guessing now. To check your answers: code, and your code."))
@@ -144,7 +144,8 @@ def fix_answer(session: Session, argument: str) -> None:
     """Replace the answer that the player gave in one row, as in `fix 1 2.1`."""
     driver = require_round_in_play(session)
     row_number, _, answer = argument.partition(" ")
-    if not row_number or parse_count(row_number) > len(driver.round.rows):
+    is_played_row = row_number and parse_count(row_number) <= len(driver.round.rows)
+    if not is_played_row:
         raise CalcError(tr("name a row that you answered, and its answer: fix 1 2.1"))
     driver.correct_answer(int(row_number), driver.read_answer(answer))
 
@@ -189,7 +190,7 @@ def give_up(session: Session, argument: str) -> None:
 def restart_game(session: Session, argument: str) -> None:
     """Start the same game or match again, with the given seed if any.
 
-    Ask first if that would drop an unfinished match.
+    The current game's autosave is deleted. Ask first if that would drop an unfinished match.
     """
     host = session.host
     start = host.options_for_replay(argument or None)
@@ -215,7 +216,7 @@ def restart_game(session: Session, argument: str) -> None:
     discards_memory=True,
 )
 def play_game(session: Session, argument: str) -> None:
-    """Start the game that the argument names: a challenge token, a bundled game or a file."""
+    """Start the game that a challenge token, a bundled name or a path gives; by default Logika."""
     token = find_token(argument)
     if token:
         session.start_game(start_for_challenge(token))
@@ -295,11 +296,12 @@ def make_challenge(session: Session, argument: str) -> None:
 def parse_challenge_argument(session: Session, argument: str) -> tuple[Game, str]:
     """Split `[GAME] [CODE]` into the game and the code's text, which may be empty.
 
-    If no game is named, it is the current one, or else Logika.
+    A code starts with a digit or a colour. If no game is named, it is the current one, or else
+    Logika.
     """
     first_word, _, rest = argument.partition(" ")
-    names_a_game = first_word and not first_word[0].isdigit() and not parse_code_digits(first_word)
-    if names_a_game:
+    starts_with_code = first_word[:1].isdigit() or parse_code_digits(first_word)
+    if first_word and not starts_with_code:
         return game_named(first_word), rest
     round = session.host.round
     game = round.game if round else GAMES[DEFAULT_GAME]

@@ -65,7 +65,10 @@ def load_program(session: Session, argument: str) -> None:
 
 @command("about", "описание", "", phrase("the program's instructions"), is_live=True)
 def show_instructions(session: Session, argument: str) -> None:
-    """Print the loaded program's instructions for its user, or say that it has none."""
+    """Print the loaded program's instructions for its user, or say that it has none.
+
+    Raise CalcError if no program is loaded.
+    """
     program = session.calc.program
     if not program.code:
         raise CalcError(tr("no program is loaded"), tr("programs lists some"))
@@ -137,7 +140,7 @@ def export_program(session: Session, argument: str) -> None:
 
 @command("save", "сохранить", phrase("FILE"), phrase("save machine, program and game"))
 def save_session(session: Session, argument: str) -> None:
-    """Save the whole session to the named file, and print the command that restores it."""
+    """Save the session to the named file, mark memory as saved, and print how to restore it."""
     path = parse_path(argument)
     saving.save(session, Path(path))
     session.mark_memory_saved()
@@ -168,11 +171,12 @@ def names_a_program(path: str) -> bool:
     if not os.path.isfile(path):
         return bool(find_bundled_name(path))
     text = read_file(path).lstrip()
-    return text != "" and not text.startswith(("{", "["))
+    looks_like_json = text.startswith(("{", "["))
+    return text != "" and not looks_like_json
 
 
 def restore_session(session: Session, argument: str) -> None:
-    """Restore the saved session in the named file, and say so."""
+    """Restore the saved session in the named file, mark memory as saved, and say so."""
     saving.restore(session, Path(parse_path(argument)))
     session.mark_memory_saved()
     session.say(tr("Restored {path}.", path=argument))

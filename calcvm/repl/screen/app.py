@@ -81,7 +81,7 @@ class Screen(Observer):
         self.transcript = transcript
         self.worker = Worker(session, self.redraw)
         self.controls = Controls(session, transcript, history, self.worker, self.light_key)
-        self.lit_key: int | None = None
+        self.lit_key: int | None = None  # the keypad's key that is highlighted, if any
         self.unlight_timer: asyncio.TimerHandle | None = None
         search_bar = SearchToolbar()
         self.prompt_control = self.build_prompt_control(search_bar)
@@ -159,7 +159,7 @@ class Screen(Observer):
         self.close()
 
     def request_quit(self) -> None:
-        """Quit at once, or through the `quit` command, which asks, if a program would be lost."""
+        """Quit at once, unless an unsaved program would be lost: then have `quit` ask the user."""
         if self.session.has_unsaved_program:
             self.controls.send_line(tr("quit"))
         else:
@@ -264,7 +264,7 @@ class Screen(Observer):
         self.light_key(key)
 
     def light_key(self, key: int | None) -> None:
-        """Light a key of the keypad for a moment, in place of any other. None puts it out."""
+        """Highlight a key of the keypad for a moment, in place of any other; or none, for None."""
         if self.unlight_timer:
             self.unlight_timer.cancel()
         self.lit_key = key

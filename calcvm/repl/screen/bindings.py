@@ -65,7 +65,10 @@ def bind_general_keys(bindings: KeyBindings, controls: Controls, request_quit: A
 
 
 def bind_digits_to_holes(bindings: KeyBindings, controls: Controls) -> None:
-    """Make a typed digit fill the selected or skipped hole of a move, if there is one."""
+    """Make a typed digit go into the selected place of a game's code, or into a gap ("_") in it.
+
+    With no such place, or in keystroke mode, these bindings are inactive.
+    """
     draft = controls.draft
     fills_hole = Condition(lambda: draft.has_hole_to_fill and not controls.is_keystroke_mode)
     for digit in string.digits:
@@ -93,7 +96,7 @@ def bind_pager_keys(bindings: KeyBindings, controls: Controls) -> None:
 
 
 def bind_mouse(bindings: KeyBindings) -> None:
-    """Wrap prompt_toolkit's mouse handlers, so that a click meets an up-to-date screen."""
+    """Bind mouse events to prompt_toolkit's own handlers, but do any pending redraw first."""
     for event_key in (Keys.Vt100MouseEvent, Keys.WindowsMouseEvent):
         (default_binding,) = load_mouse_bindings().get_bindings_for_keys((event_key,))
         bindings.add(event_key)(partial(redraw_then_handle, default_binding))

@@ -57,14 +57,21 @@ class BoardPane(NamedTuple):
         return [*heading, *pad_to_height(board, board_height), *footer]
 
     def visible_numbers(self, height: int) -> range:
-        """Return the numbers, from 1, of at most `height` board rows that include the latest."""
+        """Return the numbers, from 1, of the board's rows to draw: at most `height` of them.
+
+        They start at the top, unless the board must scroll to show the row of the current move, or
+        in a finished round that of the last guess.
+        """
         round = self.round
-        played = len(round.rows)
-        board_length = round.limit or max(VISIBLE_ROWS, played + 1)
-        count = min(board_length, height)
-        latest = played if round.is_over else played + 1
-        last = max(latest, count)
-        return range(last - count + 1, last + 1)
+        last_played = len(round.rows)
+        next_to_play = last_played + 1
+        has_row_limit = round.limit != 0
+        board_length = round.limit if has_row_limit else max(VISIBLE_ROWS, next_to_play)
+        visible_count = min(board_length, height)
+        must_be_visible = last_played if round.is_over else next_to_play
+        scrolled_off = max(must_be_visible - visible_count, 0)
+        first_visible = scrolled_off + 1
+        return range(first_visible, first_visible + visible_count)
 
     # The heading.
 
@@ -108,7 +115,8 @@ class BoardPane(NamedTuple):
         round = self.round
         if number <= len(round.rows):
             return self.played_row(number, pin_gap)
-        if number == len(round.rows) + 1 and not round.is_over:
+        is_next_to_play = number == len(round.rows) + 1
+        if is_next_to_play and not round.is_over:
             return self.current_row(number, pin_gap)
         empty_holes = (FAINT, " · " * round.game.pegs)
         return [(FAINT, f"{number:3} "), empty_holes, SPACE, *self.answer_pins(None, pin_gap)]
@@ -146,7 +154,8 @@ class BoardPane(NamedTuple):
     def current_pegs(self) -> Fragments:
         """Return the current row's pegs: a guess that awaits its answer, or the draft's holes.
 
-        The row is blank while the player's answers contradict each other.
+        The draft is the code that the player is entering. All the holes are empty while the
+        player's answers contradict each other.
         """
         round = self.round
         draft = self.controls.draft
@@ -155,7 +164,8 @@ class BoardPane(NamedTuple):
         if driver and driver.conflicting_rows():
             return [(NEXT, " _ " * holes)]
         drafted = "" if draft.wants_answer else draft.pegs
-        if round.phase == "playing" and round.guess and not drafted:
+        has_unanswered_guess = round.phase == "playing" and round.guess
+        if has_unanswered_guess and not drafted:
             return [*draw_pegs(round.guess)]
         digits = drafted.ljust(holes, HOLE)[:holes]
         return [self.hole_button(index, digit) for index, digit in enumerate(digits)]
@@ -178,7 +188,7 @@ class BoardPane(NamedTuple):
     # Under the board.
 
     def palette(self, width: int) -> Fragments:
-        """Return the row to click a move together from: pins for an answer, or else colours."""
+        """Return the row of buttons that build a move: pins for an answer, or else colours."""
         if self.controls.draft.wants_answer:
             return self.pin_palette()
         return self.colour_palette(width)
@@ -186,7 +196,8 @@ class BoardPane(NamedTuple):
     def colour_palette(self, width: int) -> Fragments:
         """Return a button for each colour, then the × button unless a secret is being entered.
 
-        In a narrow pane the gaps between the buttons go first, and then a column of each button.
+        The × button toggles the mode in which a click crosses a colour out. A narrow pane has no
+        gaps between the buttons, and a still narrower one has narrower buttons too.
         """
         controls = self.controls
         digits = self.round.game.digits
@@ -202,7 +213,10 @@ class BoardPane(NamedTuple):
         return row
 
     def colour_button(self, digit: str, is_narrow: bool) -> Fragment:
-        """Return a colour's button, marked if crossed out. A right click toggles the cross."""
+        """Return a button that picks a colour, or on a right click crosses it out or restores it.
+
+        A crossed-out colour is marked with ×, except while a secret is being entered.
+        """
         controls = self.controls
         is_crossed_out = digit in self.round.crossed and not controls.is_masked
         style = FAINT if is_crossed_out else f"class:peg.{digit}"

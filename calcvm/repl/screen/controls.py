@@ -36,7 +36,10 @@ class Controls:
         worker: Worker,
         light_key: Callable[[int], None],
     ) -> None:
-        """Start with an empty draft, a closed pager and every mode off."""
+        """Start with an empty prompt, a closed pager and every mode off.
+
+        Typing a move at the prompt will bring the current board into view.
+        """
         self.session = session
         self.transcript = transcript
         self.history = history
@@ -48,9 +51,8 @@ class Controls:
         self.is_keystroke_mode = False  # each keystroke presses one key of the calculator
         self.is_crossing_out = False  # the next colour that is clicked is crossed out
         self.secret_follows_queue = False  # a queued guess ends the round, and a secret comes next
-        self.dismissed_round = (
-            session.host.finished_round
-        )  # the last one that the players went on from
+        # The last finished round whose board is not to be shown any more.
+        self.dismissed_round = session.host.finished_round
         self.switch_direction = RIGHT  # the way that the angle switch last moved
         self.draft.ordinary_buffer.on_text_changed += self.show_board_for_move
         self.draft.secret_buffer.on_text_changed += self.show_board_for_move
@@ -93,8 +95,10 @@ class Controls:
     def confirm(self) -> None:
         """Send the draft line to the session. This is Enter, `done`, and С/П in a move.
 
-        An empty line first closes the pager, or else dismisses a match's finished round. A clicked
-        row that is not yet a valid code is sent but not cleared. Secrets stay out of the history.
+        An empty line instead closes the pager or dismisses a match's finished round, if either is
+        in view. An invalid code that was built by clicks is sent, so that the game says what is
+        wrong, but stays at the prompt. Any other line is cleared, and goes into the history unless
+        it is a secret.
         """
         draft = self.draft
         text = draft.text
@@ -112,36 +116,34 @@ class Controls:
     def send_line(self, text: str, keep_in_history: bool = False) -> None:
         """Close the pager, and have the session act on a line as if it had been typed.
 
-        While the worker is busy, a live command such as `speed` runs at once. Any other line
-        takes its turn in the queue.
+        While the worker is busy, a command that may run amid other work, such as `speed`, runs at
+        once. Any other line takes its turn in the queue.
         """
         self.pager.close()
-        command_and_argument = find_command(text, self.session.commands)
-        if command_and_argument and self.worker.is_busy and "\n" not in text:
-            command, argument = command_and_argument
-            if command.is_live:
-                self.session.echo(text)
-                self.session.run_live_command(command, argument)
-                self.worker.wake()
-                return
-        self.submit_line(text, keep_in_history)
+        call = find_command(text, self.session.commands)
+        is_single_line = "\n" not in text
+        if call and call.command.is_live and is_single_line and self.worker.is_busy:
+            self.session.echo(text)
+            self.session.run_live_command(call.command, call.argument)
+            self.worker.wake()
+        else:
+            self.submit_line(text, keep_in_history)
 
     def submit_line(self, text: str, keep_in_history: bool) -> None:
-        """Give a line to the worker, first interrupting a running program unless it is a move.
+        """Give a line to the worker. Unless the line is a move, first interrupt a running program.
 
         A line that is no command dismisses a finished round. A command that replaces the program
-        or the game clears the draft.
+        or the game clears the prompt. If the line is a guess after which a friend will type a
+        secret, whatever is typed from now on is masked.
         """
         session = self.session
         if session.calc.state.running and not session.host.is_move(text):
             self.worker.interrupt()
-        command_and_argument = find_command(text, session.commands)
-        if command_and_argument:
-            command, _ = command_and_argument
-            if command.discards_memory:
-                self.draft.clear()
-        else:
+        call = find_command(text, session.commands)
+        if call is None:
             self.dismiss_finished_round()
+        elif call.command.discards_memory:
+            self.draft.clear()
         if not self.is_typing_secret_ahead:
             self.secret_follows_queue = session.host.is_secret_next(parse_code_digits(text))
         self.worker.submit(self.run_line(text, keep_in_history))
@@ -149,7 +151,8 @@ class Controls:
     def run_line(self, text: str, keep_in_history: bool) -> Work:
         """Return the work of adding a line to the history if asked, echoing it and running it.
 
-        Even the first two wait for the line's turn: only then is it known to be no secret.
+        The history and the echo are part of the work because only when the line's turn comes is it
+        known whether the line is a secret.
         """
         if keep_in_history and text:
             self.history.append_string(text)
@@ -180,10 +183,11 @@ class Controls:
     # The calculator's keys.
 
     def press_key(self, key: int) -> None:
-        """Light a key of the keypad and act on it, or use it unlit if a secret is being entered.
+        """Act on a key of the keypad, and light it unless it is part of a secret.
 
-        In a game the key edits or sends the move, if it can. Otherwise it stops a running program,
-        as on the device, or else goes to the calculator.
+        In a game the key edits the move or the secret at the prompt, or С/П sends it. Any other
+        key stops a running program, as on the device, or else goes to the calculator, after any
+        digits that had been taken for the start of a move.
         """
         if self.is_masked:
             self.press_key_in_secret(key)
@@ -218,12 +222,14 @@ class Controls:
     def is_ready_to_resume(self) -> bool:
         """Whether the program is paused and the draft is empty, so that С/П means "continue"."""
         session = self.session
-        return not self.draft.text and session.debugger.paused_at == session.calc.state.steps
+        is_paused = session.debugger.paused_at == session.calc.state.steps
+        return is_paused and not self.draft.text
 
     def take_digits_from_draft(self) -> list[int]:
         """If the draft is a move of digits only, clear it and return their keys; else return [].
 
-        Digits that an ordinary key follows were meant for the calculator after all.
+        In a game, digits gather at the prompt as a move. If a key such as + comes next, they were
+        meant for the calculator after all.
         """
         text = self.draft.text
         is_digits = text.isascii() and text.isdigit()
@@ -256,7 +262,7 @@ class Controls:
     # The palette.
 
     def pick_colour(self, digit: str) -> None:
-        """Put a clicked colour into the move, or toggle its cross if crossing-out mode is on."""
+        """Put a clicked colour into the move; in crossing-out mode, cross it out or restore it."""
         if self.is_crossing_out:
             self.toggle_cross(digit)
         elif self.draft.game:

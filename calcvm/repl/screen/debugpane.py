@@ -28,13 +28,14 @@ def debugger_pane_rows(session: Session, width: int, height: int) -> list[Fragme
     """
     values = value_rows(session, width, height)
     rule: Fragments = [(FAINT, "─" * width)]
-    code_height = height - len(values) - 1
+    foot = [rule, *values]
+    code_height = height - len(foot)
     code = code_rows(session, width, code_height)
-    return [*pad_to_height(code, code_height), rule, *values]
+    return [*pad_to_height(code, code_height), *foot]
 
 
 def hides_names(session: Session) -> bool:
-    """Return whether the language is Russian and the program is bundled, with English names."""
+    """Return whether to hide the program's names: a bundled one's English names, in Russian."""
     return in_russian() and is_bundled(session.calc.program)
 
 
@@ -42,7 +43,10 @@ def hides_names(session: Session) -> bool:
 
 
 def code_rows(session: Session, width: int, height: int) -> list[Fragments]:
-    """Return at most `height` rows of source or of memory, with the next step a third down."""
+    """Return at most `height` rows of the program, with the next step a third down if possible.
+
+    They are source if the pane is wide and it can be shown, and otherwise disassembled memory.
+    """
     if width >= WIDE_PANE and can_show_source(session):
         rows, next_row = source_rows(session)
     else:
@@ -55,14 +59,15 @@ def code_rows(session: Session, width: int, height: int) -> list[Fragments]:
 def can_show_source(session: Session) -> bool:
     """Return whether there is source that memory still matches and that has the next step.
 
-    Source is never shown while its names are hidden.
+    A bundled program's source, which is in English, is never shown in Russian.
     """
     calc = session.calc
     program = calc.program
     if not program.items or hides_names(session):
         return False
     is_unchanged = bytes(calc.state.memory).rstrip(b"\0") == program.code.rstrip(b"\0")
-    return is_unchanged and calc.next_step < len(program.places)
+    has_next_step = calc.next_step < len(program.places)
+    return is_unchanged and has_next_step
 
 
 def gutter(has_breakpoint: bool, is_next: bool) -> Fragments:
@@ -118,15 +123,16 @@ def split_off_remark(statement: Statement) -> tuple[str, str]:
     remark = statement.remark
     if not remark:
         return source, ""
-    return source[: remark.column - 1], remark.text
+    remark_start = remark.column - 1  # columns count from 1
+    return source[:remark_start], remark.text
 
 
 def highlight_instruction(code: str, program: Program, step: int) -> Fragments:
     """Return the source line `code` in three fragments, with the step's instruction highlighted."""
     place = program.places[step]
     items_here = [item for item in program.items if item.place == place]
-    length = len(items_here[0].text) if items_here else 1
-    start = place.column - 1
+    length = len(items_here[0].text) if items_here else 1  # with no item, mark one character
+    start = place.column - 1  # columns count from 1
     end = start + length
     return [
         ("", printable(code[:start])),
@@ -142,7 +148,8 @@ def memory_rows(session: Session) -> tuple[list[Fragments], int]:
     shows_names = not hides_names(session)
     rows: list[Fragments] = []
     next_row = 0
-    for step, item in disassemble_memory(calc, calc.next_step + 1, shows_names):
+    steps_through_next = calc.next_step + 1  # these are shown even if they are empty
+    for step, item in disassemble_memory(calc, steps_through_next, with_names=shows_names):
         for label in item.labels:
             rows.append([(TITLE, f"  {printable(label)}:")])
         is_next = step <= calc.next_step < step + item.size
@@ -161,6 +168,7 @@ def value_rows(session: Session, width: int, pane_height: int) -> list[Fragments
     """Return rows for the registers and then the stack, or just a note while a game hides them.
 
     If the registers would take over a third of the pane and some are named, only those are shown.
+    Rows of registers that would leave the program too little room are cut off.
     """
     if session.host.hides_registers:
         return [[(FAINT, " " + tr("peek shows the registers"))]]
@@ -183,7 +191,7 @@ def stack_rows(session: Session) -> list[Fragments]:
 def register_names(session: Session) -> dict[str, str]:
     """Return the program's first name for each register that it names, like {"R1": "sum"}.
 
-    There are none while names are hidden.
+    In Russian, a bundled program's names are hidden, and the result is empty.
     """
     if hides_names(session):
         return {}

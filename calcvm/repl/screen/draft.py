@@ -18,6 +18,7 @@ from ..session import Session
 
 HOLE = "_"  # stands for an empty hole that has a peg somewhere after it
 DIGITS_AND_HOLES = re.compile(f"[0-9{HOLE}]*")  # such as 12_4
+DIGIT_KEYS = range(10)  # the number of a digit's key is that digit
 
 
 class Draft:
@@ -26,14 +27,14 @@ class Draft:
     def __init__(
         self, session: Session, history: PromptHistory, is_masked: Callable[[], bool]
     ) -> None:
-        """Start with two empty buffers. `is_masked` says when the secret one is in use."""
+        """Start with two empty buffers. The secret one is used while `is_masked` returns True."""
         self.session = session
         self.is_masked = is_masked
         self.ordinary_buffer = Buffer(
             SessionCompleter(session), history=history, complete_while_typing=False, multiline=False
         )
         self.secret_buffer = Buffer(multiline=False)
-        self.selected_hole: int | None = None  # the one that the next peg goes into
+        self.selected_hole: int | None = None  # the index for the next peg; None if unselected
         self.was_clicked = False  # the text was built with the palette or the keypad
 
     @property
@@ -71,25 +72,26 @@ class Draft:
 
         The names of colours become their digits, and spaces are dropped.
         """
-        runs = []
+        digit_groups = []
         for text_between_holes in self.text.split(HOLE):
             digits = parse_code_digits(text_between_holes)
-            if not digits and text_between_holes.strip():
+            is_unreadable = not digits and text_between_holes.strip()
+            if is_unreadable:
                 return ""
-            runs.append(digits)
-        pegs = HOLE.join(runs)
+            digit_groups.append(digits)
+        pegs = HOLE.join(digit_groups)
         return pegs if DIGITS_AND_HOLES.fullmatch(pegs) else ""
 
     @property
     def has_hole_to_fill(self) -> bool:
-        """Whether a move is awaited, and one of its holes is selected or has been skipped."""
+        """Whether a move is awaited, and a place in its code is selected or is a gap ("_")."""
         if not self.game:
             return False
         return self.selected_hole is not None or HOLE in self.pegs
 
     @property
     def is_complete_move(self) -> bool:
-        """Whether the text is an answer that has its point, or a code of the game's full length."""
+        """Whether the text is all of the awaited move: an answer with its point, or a full code."""
         game = self.game
         if not game:
             return False
@@ -135,7 +137,7 @@ class Draft:
         self.set_clicked_text(new_pegs.rstrip(HOLE))
 
     def erase(self) -> None:
-        """Remove the selected peg, or else the last one. An answer is removed whole."""
+        """Remove the selected peg, or else the last one. An answer in pins is removed whole."""
         if self.selected_hole is not None:
             self.put_peg(HOLE)
         elif self.wants_answer:
@@ -149,10 +151,11 @@ class Draft:
         Adding none of either kind sets the answer to "no pins".
         """
         assert self.game
-        so_far = parse_answer(self.text)
-        if so_far and (blacks or whites):
-            blacks += so_far.blacks
-            whites += so_far.whites
+        answer_so_far = parse_answer(self.text)
+        means_no_pins = blacks == 0 and whites == 0
+        if answer_so_far and not means_no_pins:
+            blacks += answer_so_far.blacks
+            whites += answer_so_far.whites
         if blacks + whites <= self.game.pegs:
             self.set_clicked_text(str(Answer(blacks, whites)))
 
@@ -161,7 +164,7 @@ class Draft:
 
         A digit is added, the point or В↑ separates blacks from whites, and Сx clears the move.
         """
-        is_digit = key < KEY_POINT
+        is_digit = key in DIGIT_KEYS
         is_separator = key in (KEY_POINT, KEY_ENTER)
         if is_digit and self.wants_answer:
             self.set_clicked_text(self.text + str(key))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...games.board import describe_answer, describe_win
 from ...language import tr
+from ..session import REAL_SPEED
 from .controls import ANGLE_LEGENDS, Controls
 from .draft import HOLE, Draft
 from .drawing import SPACE, Fragments, button, spaces, width_of
@@ -88,8 +89,8 @@ def current_readout(controls: Controls) -> Readout:
     finished = controls.finished_round
     if finished and finished.phase == "won":
         guesses = len(finished.rows)
-        caption = describe_win(str(-guesses), guesses)
-        return Readout(fill_indicator(f"{-guesses}."), caption)
+        win_display = str(-guesses)  # a win is shown as minus the number of guesses
+        return Readout(fill_indicator(f"{win_display}."), describe_win(win_display, guesses))
     if session.wants_secret:
         return Readout(BLANK_INDICATOR, tr("a secret is not shown"))
     if controls.keys_edit_move and not controls.is_masked and not controls.worker.is_busy:
@@ -145,6 +146,6 @@ def speed_label(speed: float | None) -> str:
     """Return "full" for None, "real" for the device's own pace, or else a factor like "×10"."""
     if speed is None:
         return tr("full")
-    if speed == 1:
+    if speed == REAL_SPEED:
         return tr("real")
     return f"×{speed:g}"

@@ -41,6 +41,7 @@ def seven_segments(display: str, gap: str = "") -> list[str]:
     separator = " " + gap
     for character in display:
         if character == ".":
+            # The point goes into the column after the previous glyph.
             bottom = bottom[: -len(separator)] + "." + gap
         else:
             glyph_top, glyph_middle, glyph_bottom = SEGMENTS[character]
@@ -53,8 +54,9 @@ def seven_segments(display: str, gap: str = "") -> list[str]:
 def indicator_text(session: Session, is_flash_frame: bool) -> str:
     """Return the calculator's display, or the current frame if a program is running.
 
-    A running device flashes after each instruction with every point lit, as a flash frame does.
-    Where a game's secret could show, a run has meaningless digits and a pause has nothing.
+    With `is_flash_frame`, a running program's frame has every point lit, as the device's has after
+    each instruction. While the registers hold a game's secret, a running program shows random
+    digits, and a paused one shows nothing.
     """
     calc = session.calc
     m = calc.state
@@ -88,13 +90,18 @@ def indicator_caption(session: Session) -> str:
 
 
 def exponent_caption(calc: Calculator) -> str:
-    """Return X in ordinary notation, like "= 0.05", if a result has an exponent; else ""."""
+    """Return X in ordinary notation, like "= 0.05", if the display shows it with an exponent.
+
+    A very large or very small number keeps an exponent. Return "" if the display has none, if the
+    number is still being typed, or if X is not a decimal number.
+    """
     shows_exponent = calc.display[-2:].isdigit()
     if not shows_exponent or calc.state.typed:
         return ""
     number = calc["X"]
     if number is None:
         return ""
-    if abs(number.adjusted()) <= MAX_WRITTEN_OUT_EXPONENT:
+    exponent = number.adjusted()
+    if abs(exponent) <= MAX_WRITTEN_OUT_EXPONENT:
         return f"= {number.normalize():f}"
     return f"= {format_short(calc.state.x)}"

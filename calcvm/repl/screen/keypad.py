@@ -64,6 +64,7 @@ KEY_BY_KEYSTROKE |= {",": KEY_POINT, "backspace": KEY_CX, "=": KEY_BY_KEYSTROKE[
 KEYSTROKE_SYMBOLS = {"right": "→", "left": "←", " ": "␣", "enter": "⏎"}
 FROM_RUSSIAN_LAYOUT = str.maketrans("алщкыпзцтучфисвюб", "fkorsgpwnexabcd.,")
 
+NUMBER_AND_ARITHMETIC_KEYS = range(KEY_RS)  # the four lower rows, which are numbered first
 B3_34_LEGENDS = {KEY_STO: "П", KEY_RCL: "ИП"}
 COLOURED_KEY_STYLES = {KEY_F: "class:key.f", KEY_K: "class:key.k", KEY_CX: "class:key.clear"}
 ACTIVE_LEGEND, FAINT_LEGEND = "class:case.on", "class:case.faint"
@@ -105,12 +106,19 @@ class Keypad(NamedTuple):
         return rows
 
     def legends_above(self, key: Key) -> Fragments:
-        """Return a key's F and K legends, padded to its width: at its two ends, or F centred."""
+        """Return a key's F and K legends, padded to its width.
+
+        F is at the key's left end and K at its right. With no K legend, F is centred.
+        """
         k_legend = self.k_legend_on_model(key)
         text_width = len(key.f_legend) + len(k_legend)
         spare = max(self.key_width - KEY_GAP - text_width, 0)
-        before = 0 if k_legend else spare // 2
-        between = max(spare, 1) if k_legend else 0
+        if k_legend:
+            before = 0
+            between = max(spare, 1)
+        else:
+            before = spare // 2
+            between = 0
         after = self.key_width - before - between - text_width
         return [
             spaces(before),
@@ -128,7 +136,10 @@ class Keypad(NamedTuple):
         return "" if is_missing else key.k_legend
 
     def legend_style(self, prefix: int) -> str:
-        """Return the style of the F or the K legends: lit after that key, faint after the other."""
+        """Return the style of the legends of `prefix`, which is KEY_F or KEY_K.
+
+        They are lit just after that key is pressed, faint just after the other, and else coloured.
+        """
         colour = "class:case.f" if prefix == KEY_F else "class:case.k"
         if self.m.prefix == prefix:
             return f"{colour} {ACTIVE_LEGEND}"
@@ -153,16 +164,19 @@ class Keypad(NamedTuple):
             return LIT_KEY
         if number in COLOURED_KEY_STYLES:
             return COLOURED_KEY_STYLES[number]
-        return LIGHT_KEY if number < KEY_RS else DARK_KEY
+        return LIGHT_KEY if number in NUMBER_AND_ARITHMETIC_KEYS else DARK_KEY
 
     def letter_beside(self, key: Key) -> Fragments:
         """Return the gap after a key, with the letter of the register that it names, if any.
 
-        Keystroke mode shows the key's keystroke there instead, unless that register is awaited.
+        Keystroke mode shows there instead what to type for the key, unless the key names a register
+        and an instruction is waiting for its operand.
         """
-        model_has_register = key.number < MODELS[self.m.model].registers
+        register_index = key.number  # key 10 names RA, and so on
+        model_has_register = register_index < MODELS[self.m.model].registers
         register = REGISTER_LETTER_BY_KEY.get(key.number, "") if model_has_register else ""
-        if self.shows_keystrokes and not (self.m.pending and register):
+        is_register_awaited = self.m.pending and register
+        if self.shows_keystrokes and not is_register_awaited:
             style = "bold"
             letter = self.keystroke_hint(key)
         else:

@@ -25,6 +25,8 @@ LABEL_MARGIN = 4  # the column of labels is this much wider than the longest nam
 
 
 class MenuEntry(NamedTuple):
+    """One row of the menu."""
+
     label: str
     command: str  # the line that a click sends to the session
     description: str
@@ -33,7 +35,7 @@ class MenuEntry(NamedTuple):
 def menu_rows(controls: Controls) -> list[Fragments]:
     """Return the menu's page: the speed buttons and the bundled games, then the matches.
 
-    The matches use the codemaker that is being played, or else the usual game.
+    The matches use the codemaker that is being played, or else the default game.
     """
     program = controls.session.host.programs.get("codemaker") or read_bundled_program(DEFAULT_GAME)
     label_width = max(len(localized_program_name(name)) for name in bundled_games()) + LABEL_MARGIN
@@ -69,7 +71,7 @@ def game_entries() -> list[MenuEntry]:
 
 
 def menu_sort_key(name: str) -> tuple[bool, bool, str]:
-    """Sort the usual game's editions first and the codebreakers last, and otherwise by name."""
+    """Return a key that sorts Logika's editions first, codebreakers last, and else by name."""
     is_other_game = not name.startswith(DEFAULT_GAME)
     return is_breaker(name), is_other_game, name
 
@@ -82,7 +84,8 @@ def is_breaker(name: str) -> bool:
 def match_entries(program: Program) -> list[MenuEntry]:
     """Return entries for a match against a friend, the solver and each breaker, and a challenge.
 
-    Each match is played with `program`, except that a breaker knows only the rules of Logika.
+    Each match is played with the codemaker `program`. A breaker knows only Logika's rules, so if
+    `program` has other rules, a match against a breaker is played with the default game.
     """
     game = localized_program_name(Path(program.name).stem) if is_bundled(program) else program.name
     entries = []
@@ -96,7 +99,7 @@ def match_entries(program: Program) -> list[MenuEntry]:
         entries.append(MenuEntry(opponent, f"{tr('match')} {opponent} {game}", description))
 
     has_logika_rules = game_of(program.game) == game_of(BREAKER)
-    game_for_breakers = game if has_logika_rules else ""
+    game_for_breakers = game if has_logika_rules else ""  # with no game, `match` takes the default
     for breaker in map(localized_program_name, filter(is_breaker, bundled_games())):
         label = tr("vs {name}", name=breaker)
         command = f"{tr('match')} {breaker} {game_for_breakers}"

@@ -35,7 +35,7 @@ class Offer(NamedTuple):
 
 
 def bottom_line(controls: Controls, width: int, request_quit: Action) -> Fragments:
-    """Return the bottom line: help, then each current offer that still fits, then quit."""
+    """Return the bottom line's buttons: help, each that suits the moment and fits, and quit."""
     help_offer = Offer(tr("help"), partial(controls.send_line, tr("help")), "F1")
     is_in_game = controls.session.host.driver is not None
     quit_offer = Offer(tr("quit"), request_quit, "" if is_in_game else "Ctrl+D")
@@ -99,24 +99,24 @@ def calculator_offers(controls: Controls) -> list[Offer]:
 
 
 def game_offers(controls: Controls) -> list[Offer]:
-    """Return the offers in a game: its commands and the menu, then the keys of the screen.
+    """Return the offers in a game: its commands and the menu, then F4, F2, stop and scroll.
 
     The way out of keystroke mode, and the way back to the board, come first when they apply.
     """
-    first: list[Offer] = []
-    last: list[Offer] = []
+    ways_back: list[Offer] = []
+    other_keys: list[Offer] = []
     if controls.is_keystroke_mode:
-        first.append(keystroke_mode_offer(controls))
+        ways_back.append(keystroke_mode_offer(controls))
     if controls.panes.current == BOARD:
-        last.append(pane_offer(controls))
+        other_keys.append(pane_offer(controls))
     else:
-        first.append(pane_offer(controls))
+        ways_back.append(pane_offer(controls))
     if not controls.is_keystroke_mode:
-        last.append(keystroke_mode_offer(controls))
+        other_keys.append(keystroke_mode_offer(controls))
     if controls.session.calc.state.running:
-        last.append(stop_offer(controls))
+        other_keys.append(stop_offer(controls))
     commands = line_offers(controls, game_commands(controls))
-    return [*first, *commands, menu_offer(controls), *last, scroll_offer(controls)]
+    return [*ways_back, *commands, menu_offer(controls), *other_keys, scroll_offer(controls)]
 
 
 def game_commands(controls: Controls) -> list[str]:

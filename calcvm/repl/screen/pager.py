@@ -15,8 +15,8 @@ class Pager(Window):
     """A window that scrolls over rows of text. It is open while it has a source of rows."""
 
     def __init__(self) -> None:
-        """Start closed."""
-        self.get_rows: Callable[[], list[Fragments]] | None = None
+        """Start closed, as a window that draws whatever rows `open` later supplies."""
+        self.get_rows: Callable[[], list[Fragments]] | None = None  # None while closed
         control = FormattedTextControl(
             lambda: join_rows(self.rows),
             # A window scrolls to keep its cursor in view, so the cursor follows the top row.

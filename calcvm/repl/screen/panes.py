@@ -46,7 +46,9 @@ class PaneChoice:
     def default_outside_game(self) -> str:
         """Return DEBUGGER for someone who is writing or debugging a program, else INSTRUCTIONS.
 
-        A listing or a bundled program opens with its instructions, to keep a game's secrets.
+        DEBUGGER suits a calculator with no program loaded, a debugger in use, program mode, and the
+        user's own source. A listing or a bundled program opens with its instructions, because the
+        registers might give away a game's secrets.
         """
         calc = self.session.calc
         program = calc.program

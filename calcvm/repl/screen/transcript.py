@@ -20,7 +20,7 @@ class Transcript(UIControl):
     def __init__(self) -> None:
         self.lines: deque[Line] = deque(maxlen=MAX_LINES)
         self.hidden_rows_below = 0  # how far the user has scrolled up
-        self.height = 1  # as last drawn
+        self.height = 1  # in rows, as last drawn
 
     def add_line(self, line: Line) -> None:
         """Append a line, split at any newlines in it, and scroll to the end."""
@@ -69,7 +69,10 @@ class Transcript(UIControl):
         return UIContent(lambda index: [*visible[index]], len(visible), show_cursor=False)
 
     def wrap_last_lines(self, width: int, min_rows: int) -> list[Line]:
-        """Return the wrapped rows of just enough of the last lines to make `min_rows`, or all."""
+        """Wrap lines, from the last one back, until they make `min_rows` rows or none is left.
+
+        Return those rows from top to bottom.
+        """
         rows: list[Line] = []
         for line in reversed(self.lines):
             rows = wrap_line(line, width) + rows
@@ -103,6 +106,7 @@ def break_position(text: str, columns: int) -> int:
     while get_cwidth(text[:fitting]) > columns:  # some characters are two columns wide
         fitting -= 1
     last_space = text.rfind(" ", 0, fitting)
-    if last_space >= 0:
+    has_space = last_space != -1
+    if has_space:
         return last_space + 1
     return max(fitting, 1)

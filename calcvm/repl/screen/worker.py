@@ -30,10 +30,11 @@ class Worker:
     """A queue of work, done one piece at a time and in order."""
 
     def __init__(self, session: Session, redraw: Callable[[], None]) -> None:
+        """Start idle. Queued work is done only while `serve` runs."""
         self.session = session
         self.redraw = redraw
         self.queue: deque[Work] = deque()  # the first piece is in progress
-        self.wake_event = asyncio.Event()
+        self.wake_event = asyncio.Event()  # is set to end a wait for work, or a pause
         self.is_flash_frame = False  # alternates with each frame, so that the indicator flickers
 
     @property
@@ -74,7 +75,7 @@ class Worker:
         self.wake_event.set()
 
     def remaining_work(self) -> Work:
-        """Empty the queue as one piece of work, for another front end to finish."""
+        """Return Work that takes each queued piece in turn and does it, for another front end."""
         while self.queue:
             yield from self.queue.popleft()
 
@@ -92,7 +93,8 @@ class Worker:
     async def run_to_end(self, work: Work) -> None:
         """Do one piece of work, keeping its pauses and drawing frames along the way.
 
-        The event loop gets a turn after every slice.
+        The event loop gets a turn after every slice, and `is_flash_frame` is toggled at each frame.
+        An interrupt or `wake` cuts a pause short.
         """
         resume_at = last_frame_at = time.monotonic()
         for pause in work:
@@ -100,7 +102,8 @@ class Worker:
             # Each pause counts from the end of the last, so that many short ones add up exactly.
             resume_at = max(resume_at, now - MAX_CATCH_UP_SECONDS) + pause
             frame_seconds = FRAME_SECONDS if pause else FULL_SPEED_FRAME_SECONDS
-            if pause >= VISIBLE_PAUSE_SECONDS or now - last_frame_at >= frame_seconds:
+            is_frame_due = now - last_frame_at >= frame_seconds
+            if is_frame_due or pause >= VISIBLE_PAUSE_SECONDS:
                 last_frame_at = now
                 self.is_flash_frame = not self.is_flash_frame
                 self.redraw()
