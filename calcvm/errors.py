@@ -15,7 +15,10 @@ HARMLESS_WHITESPACE = "\n\N{NO-BREAK SPACE}"
 
 
 def printable(text: str) -> str:
-    """Return `text` with control characters escaped, so that it cannot drive the terminal."""
+    """Return `text` with control characters escaped, so that it cannot drive the terminal.
+
+    Newlines and no-break spaces stay. Other whitespace, such as a tab, becomes a space.
+    """
     if text.isprintable():
         return text
     return "".join(map(printable_character, text))
@@ -83,14 +86,19 @@ class Diagnostic(Place):
         return cls(place.file, place.line, place.column, place.source, message, hint, severity)
 
     def __str__(self) -> str:
-        """Format it as a compiler would: the message, the source line, a caret and the hint."""
+        """Format it as a compiler would: the message, the source line, a caret and the hint.
+
+        A long source line is cut to the part around the column. A blank one is left out, and so
+        is the caret.
+        """
         severities = {"error": tr("error"), "warning": tr("warning"), "failed": tr("failed")}
         severity = severities[self.severity]
         lines = [f"{self.file}:{self.line}:{self.column}: {severity}: {self.message}"]
         if self.source.strip():
             start = max(0, self.column - MAX_BEFORE_CARET)
             excerpt = self.source[start : start + MAX_QUOTED_LINE]
-            before_caret = printable(self.source[start : self.column - 1])
+            caret_index = self.column - 1  # columns count from 1
+            before_caret = printable(self.source[start:caret_index])
             lines += [f"    {excerpt}", f"    {' ' * len(before_caret)}^"]
         if self.hint:
             lines[-1] += f" {self.hint}"
@@ -102,7 +110,7 @@ class CalcError(Exception):
 
     def __init__(self, message: object = "", hint: str = "") -> None:
         super().__init__(message)
-        self.message = str(message)
+        self.message = str(message)  # it may be given as another exception
         self.hint = hint
 
     def __str__(self) -> str:
@@ -141,7 +149,7 @@ class Problems:
         self.warnings: list[Diagnostic] = []
 
     def error(self, place: Place, message: str, hint: str = "") -> None:
-        """Record an error. If that reaches the limit, raise SourceError with all of them."""
+        """Record an error. At the limit, add "too many errors" and raise SourceError with all."""
         self.errors.append(Diagnostic.at(place, message, hint))
         if len(self.errors) == self.limit:
             self.errors.append(Diagnostic.at(place, tr("too many errors; the rest is unread"), ""))

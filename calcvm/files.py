@@ -41,7 +41,7 @@ def bundled_programs() -> dict[str, Path]:
 
 
 def cause_of(error: Exception) -> str:
-    """Return why a file operation failed, in the user's language."""
+    """Return why a file operation failed: the system's own words in English, or ours in Russian."""
     if not in_russian():
         return str(getattr(error, "strerror", None) or error)
     number = getattr(error, "errno", None)
@@ -63,16 +63,20 @@ def cannot_write(path: object, error: Exception) -> CalcError:
 
 
 def read_file(path: str | Path) -> str:
-    """Return the text of a file, or of standard input for "-". Any failure is a CalcError."""
+    """Return the text of a file, or of standard input for "-", detecting its encoding.
+
+    Any failure is a CalcError, and so is a file longer than MAX_BYTES.
+    """
     name = "<stdin>" if path == "-" else str(path)
+    read_limit = MAX_BYTES + 1  # the extra byte shows that the file is too large
     try:
         if path == "-":
-            data = sys.stdin.buffer.read(MAX_BYTES + 1) if sys.stdin else b""
+            data = sys.stdin.buffer.read(read_limit) if sys.stdin else b""
         elif os.path.isdir(path):
             raise CalcError(tr("{path} is a folder, not a file", path=path))
         else:
             with open(path, "rb") as file:
-                data = file.read(MAX_BYTES + 1)
+                data = file.read(read_limit)
     except (OSError, ValueError) as error:
         raise cannot_read(name, error) from None
     check_size(data, name)
@@ -97,11 +101,12 @@ def writable_path(path: Path, is_ours: Callable[[Path], bool] | None = None) -> 
     """Check that `path` may be written, and yield it with its links resolved.
 
     Every write goes through here. A refusal, or a system error in the block, becomes a CalcError.
-    If `is_ours` is given, a file that is not empty may be changed only if that accepts it.
+    A file that exists must be an ordinary, writable one. If it is not empty and the predicate
+    `is_ours` is given, that must also recognise it as a file of the kind being written.
     """
     try:
         real_path = Path(os.path.realpath(path))
-        with suppress(FileNotFoundError):
+        with suppress(FileNotFoundError):  # a new file needs no check
             check_replaceable(path, real_path, is_ours)
         yield real_path
     except (OSError, ValueError) as error:
@@ -109,18 +114,21 @@ def writable_path(path: Path, is_ours: Callable[[Path], bool] | None = None) -> 
 
 
 def check_replaceable(path: Path, real_path: Path, is_ours: Callable[[Path], bool] | None) -> None:
-    """Raise CalcError if the file is special, is read-only, or holds what `is_ours` rejects.
+    """Raise CalcError unless the existing file at `real_path` may be overwritten.
 
-    `path` is the name as the user gave it, for the message.
+    It must be an ordinary, writable file. If it is not empty and the predicate `is_ours` is given,
+    that must return True for it. A missing file raises FileNotFoundError. `path` is the name as
+    the user gave it, for the messages.
     """
     status = real_path.stat()
     if not stat.S_ISREG(status.st_mode):
         raise CalcError(tr("cannot write {path}: it is not an ordinary file", path=path))
     # The mode is checked too, because os.access lets the superuser write anything.
-    is_writable = status.st_mode & stat.S_IWUSR and os.access(real_path, os.W_OK)
-    if not is_writable:
+    owner_may_write = bool(status.st_mode & stat.S_IWUSR)
+    if not owner_may_write or not os.access(real_path, os.W_OK):
         raise CalcError(tr("cannot write {path}: it is read-only", path=path))
-    if status.st_size > 0 and is_ours and not is_ours(real_path):
+    has_contents = status.st_size > 0
+    if has_contents and is_ours is not None and not is_ours(real_path):
         message = tr("{path} exists and holds something else", path=path)
         raise CalcError(message, tr("choose another name"))
 
@@ -128,7 +136,8 @@ def check_replaceable(path: Path, real_path: Path, is_ours: Callable[[Path], boo
 def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = None) -> None:
     """Write `text` in UTF-8, atomically: either the old file stays or the new one is whole.
 
-    If `is_ours` is given, a file that is not empty is replaced only if that accepts it.
+    An old file's permissions are kept. If the predicate `is_ours` is given, a file that is not
+    empty is replaced only if that returns True for it. A refusal or a failure is a CalcError.
     """
     with writable_path(path, is_ours) as real_path:
         # Not tempfile: on Windows it retries almost for ever in a folder that it may not write.
@@ -147,10 +156,14 @@ def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = N
 
 
 def append_line(path: Path, line: str) -> None:
-    """Append a line to a file in one write, so that two copies of calcvm can share the file."""
+    """Append a line to a file in one write, so that two copies of calcvm can share the file.
+
+    The file is created if it is missing. If its last line has no newline, one is added first.
+    """
     with writable_path(path) as real_path, open(real_path, "a+b") as file:
-        file.seek(max(file.tell() - 1, 0))
-        last_byte = file.read(1)
+        size = file.tell()
+        file.seek(max(size - 1, 0))
+        last_byte = file.read(1)  # b"" if the file is empty
         if last_byte not in (b"", b"\n"):  # a crash may have cut the last line short
             line = "\n" + line
         file.write(f"{line}\n".encode(errors="backslashreplace"))
@@ -171,7 +184,10 @@ def state_folder(*parts: str) -> Path:
 
 
 def cache_folder() -> Path:
-    """Create and return the folder for compiled code. XDG_CACHE_HOME counts on every system."""
+    """Create and return the folder for compiled code.
+
+    It is under XDG_CACHE_HOME if that is set, on any system, and else in the system's usual cache.
+    """
     convention = Unix if os.environ.get("XDG_CACHE_HOME") else PlatformDirs
     folders = convention("calcvm", appauthor=False, opinion=False)
     return make_folder(folders.user_cache_path / "compiled")

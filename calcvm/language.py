@@ -20,30 +20,34 @@ RUSSIAN_LOCALE_PREFIXES = ("ru_", "ru.", "russian")  # the last is how Windows n
 _language = "en"
 
 
-def tr(key: str, /, **values: Any) -> str:
-    """Translate the English phrase `key` into the current language, and fill in its {fields}.
+def tr(english: str, /, **values: Any) -> str:
+    """Translate an English phrase into the current language, and fill in its {fields}.
 
     A field like {count:guess|guesses} gives the number and the right form of its noun. A phrase
     has at most one of these.
     """
-    if not key:  # gettext would return the catalogue's header
+    if not english:  # gettext would return the catalogue's header
         return ""
     translations = catalogue(_language)
-    counted_field = COUNTED_FIELD.search(key)
+    counted_field = COUNTED_FIELD.search(english)
     if not counted_field:
-        return format_fields(translations.gettext(key), values)
+        return format_fields(translations.gettext(english), values)
     name = counted_field["name"]
-    singular, plural = singular_and_plural(key)
-    template = translations.ngettext(singular, plural, values[name])
-    return format_fields(template, values | {name: format_count(values[name])})
+    singular, plural = singular_and_plural(english)
+    count = values[name]
+    template = translations.ngettext(singular, plural, count)
+    return format_fields(template, values | {name: format_count(count)})
 
 
 class RussianFormatter(string.Formatter):
     """Formats numbers in the Russian way: 1,234.5 is written 1 234,5."""
 
     def format_field(self, value: Any, format_spec: str) -> str:
+        """Format a value as usual, but give an int or a float the Russian separators."""
         text = format(value, format_spec)
-        return text.replace(",", " ").replace(".", ",") if isinstance(value, int | float) else text
+        if not isinstance(value, int | float):
+            return text
+        return text.replace(",", " ").replace(".", ",")
 
 
 def format_fields(template: str, values: dict[str, Any]) -> str:
@@ -62,14 +66,14 @@ def format_tenths(number: float) -> str:
     return format_fields("{number:.1f}", {"number": number})
 
 
-def singular_and_plural(key: str) -> tuple[str, str]:
+def singular_and_plural(english: str) -> tuple[str, str]:
     """Return a phrase's two English forms, which are its keys in ru.po.
 
     "{n:step|steps}" gives "{n} step" and "{n} steps". "{n:|}" gives a bare "{n}" twice, for a
     number that needs a noun only in Russian.
     """
-    singular = COUNTED_FIELD.sub(partial(with_noun, "singular"), key)
-    plural = COUNTED_FIELD.sub(partial(with_noun, "plural"), key)
+    singular = COUNTED_FIELD.sub(partial(with_noun, "singular"), english)
+    plural = COUNTED_FIELD.sub(partial(with_noun, "plural"), english)
     return singular, plural
 
 
@@ -79,9 +83,9 @@ def with_noun(form: str, field: re.Match[str]) -> str:
     return f"{placeholder} {field[form]}".rstrip()
 
 
-def phrase(key: str) -> str:
-    """Return `key` unchanged. This marks it as a message that `tr` will translate later."""
-    return key
+def phrase(english: str) -> str:
+    """Return the text unchanged. This marks it as a message that `tr` will translate later."""
+    return english
 
 
 @cache
@@ -108,7 +112,8 @@ def current_language() -> str:
 def set_language(language: str | None) -> None:
     """Set the language of messages for the whole process. None leaves it as it is."""
     global _language
-    _language = language or _language
+    if language:
+        _language = language
 
 
 @contextmanager

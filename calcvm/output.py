@@ -68,32 +68,41 @@ class OutputError(Exception):
     """
 
     def __init__(self, error: OSError) -> None:
+        """Word the error as "cannot write <stdout>", and note whether it is a closed pipe."""
         super().__init__(str(cannot_write("<stdout>", error)))
         # Windows reports a closed pipe as EINVAL.
         self.is_broken_pipe = error.errno in (errno.EPIPE, errno.EINVAL)
 
 
 def replace_unencodable(error: UnicodeError) -> tuple[str, int]:
-    """Return a stand-in for the character and where to resume, as a codec's error handler."""
+    """Return an ASCII stand-in, or "?", for the character that failed, and the index after it.
+
+    This is an error handler for `codecs.register_error`.
+    """
     assert isinstance(error, UnicodeEncodeError)
     return ASCII_STAND_INS.get(error.object[error.start], "?"), error.start + 1
 
 
 def can_encode_russian(stream: TextIO) -> bool:
-    return "П".encode(stream.encoding or "utf-8", "ignore") != b""
+    """Return whether the stream's encoding has Cyrillic letters. No encoding counts as UTF-8."""
+    encoded_letter = "П".encode(stream.encoding or "utf-8", errors="ignore")
+    return encoded_letter != b""
 
 
 def prepare_streams() -> None:
     """Set up standard output and standard error so that printing any character succeeds.
 
-    A file or a pipe gets UTF-8, unless the user has chosen an encoding that has Russian.
+    A terminal keeps its encoding. A file or a pipe gets UTF-8, unless PYTHONIOENCODING names an
+    encoding that has Russian. A character that the encoding lacks is printed as an ASCII stand-in.
     """
     codecs.register_error("calcvm", replace_unencodable)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             is_users_choice = "PYTHONIOENCODING" in os.environ and can_encode_russian(stream)
-            keeps_encoding = stream.isatty() or is_users_choice
-            stream.reconfigure(encoding=None if keeps_encoding else "utf-8", errors="calcvm")
+            if stream.isatty() or is_users_choice:
+                stream.reconfigure(errors="calcvm")
+            else:
+                stream.reconfigure(encoding="utf-8", errors="calcvm")
 
 
 def redirect_to_null(stream: TextIO) -> None:
@@ -103,7 +112,10 @@ def redirect_to_null(stream: TextIO) -> None:
 
 
 def write(text: str) -> None:
-    """Write `text` to standard output as it is, and flush. Raise OutputError if that fails."""
+    """Write `text` to standard output as it is, and flush.
+
+    If that fails, point the stream at the null device and raise OutputError.
+    """
     if sys.stdout is None:
         raise OutputError(OSError(errno.EBADF, os.strerror(errno.EBADF)))
     try:
@@ -125,7 +137,10 @@ def say_json(data: dict[str, object]) -> None:
 
 
 def print_to_stderr(messages: Iterable[object]) -> None:
-    """Print each message to standard error. If that stream is closed or full, drop them."""
+    """Print each message on a line of standard error, with control characters escaped.
+
+    If that stream is closed or full, the messages are dropped, and so are all later ones.
+    """
     if sys.stderr is None:
         return
     try:
@@ -167,11 +182,13 @@ def quote_for_cmd(word: str) -> str:
 def launch_command() -> list[str]:
     """Return the words that a user would type to start this copy of calcvm.
 
-    They are not always just `calcvm`: as the README installs it, it is not on the PATH.
+    They are `calcvm` if its script is on the PATH, or if another program is running this code.
+    Otherwise they are the script's path, made relative if it is below the current folder, or
+    `python -m calcvm` if there is no script. As the README installs it, it is not on the PATH.
     """
     script = sys.argv[0]
     is_run_as_module = script.endswith(os.path.join("calcvm", "__main__.py"))
-    if is_run_as_module:
+    if is_run_as_module:  # look for the script that is installed beside this Python
         script = shutil.which("calcvm", path=os.path.dirname(sys.executable)) or ""
     if not script:
         return [sys.executable, "-m", "calcvm"]
@@ -204,6 +221,7 @@ class SafeStderr(io.StringIO):
     """A stream that writes to standard error and ignores failure, so a bar cannot end the work."""
 
     def write(self, text: str) -> int:
+        """Write `text` to standard error and return its length. A failed stream is silenced."""
         try:
             if sys.stderr:
                 print(text, end="", file=sys.stderr, flush=True)

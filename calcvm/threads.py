@@ -17,6 +17,7 @@ def start_in_thread(task: Callable[[], Result]) -> Future[Result]:
     future: Future[Result] = Future()
 
     def run_task_into_future() -> None:
+        """Run the task, and store its result or its exception in the future."""
         try:
             future.set_result(task())
         except Exception as error:

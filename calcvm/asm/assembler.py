@@ -16,7 +16,7 @@ from ..machine.models import POSITION_OF, POSITIONS, Model
 from . import tree
 from .directives import apply_directives, declared_model
 from .fit import check_instructions, check_length
-from .keys import full_opcode
+from .keys import full_opcode, keys_for_constant
 from .names import (
     check_name_clashes,
     report_unknown_code,
@@ -25,7 +25,7 @@ from .names import (
 )
 from .parser import DIRECTIVE_EXAMPLES, parse_source, split_into_lines
 from .program import Program, model_named
-from .spelling import hex_byte, letter_address, number_opcodes, parse_address_byte
+from .spelling import hex_byte, letter_address, parse_address_byte
 from .symbols import SymbolTable
 from .testlines import read_tests
 from .traps import warn_of_traps
@@ -61,7 +61,7 @@ def build_program(
     source_model = declared_model(statements, problems)
     program = Program(name=name, model=model or source_model, statements=statements)
     line_starts = (replace(statement.place, column=1) for statement in statements)
-    program.lines = list(dict.fromkeys(line_starts))
+    program.lines = list(dict.fromkeys(line_starts))  # without repeats
 
     symbols = SymbolTable(program, problems)
     symbols.define_all(statements)
@@ -73,8 +73,8 @@ def build_program(
     warn_of_code_in_remarks(program, problems)
     check_instructions(program, problems)
     program.tests = read_tests(program, problems)
-    is_addressable = len(program.code) <= POSITIONS
-    if is_addressable and not problems.errors:
+    every_step_has_address = len(program.code) <= POSITIONS
+    if every_step_has_address and not problems.errors:
         warn_of_traps(program, problems)
     return program
 
@@ -87,11 +87,14 @@ class CodeResolver:
         self.symbols = symbols
         self.problems = problems
         self.items: list[Item] = []
-        self.next_step = 0
+        self.next_step = 0  # where the next item will start
         self.pending_labels: list[str] = []  # they belong to the next item
 
     def resolve_all(self, statements: list[Statement]) -> list[Item]:
-        """Return the code of all the statements as one list of items, ready to be laid out."""
+        """Return the code of all the statements as one list of items, ready to be laid out.
+
+        Errors in the code, a wrong `.at` and unknown directives are reported on the way.
+        """
         for statement in statements:
             self.pending_labels += [label.name for label in statement.labels]
             for item in statement.items:
@@ -123,19 +126,19 @@ class CodeResolver:
             case tree.Operation():
                 warn_of_spelling(item, self.program, self.problems)
                 return replace(item, code=(full_opcode(item, self.program),))
-            case Address(target=str()):
+            case Address(target=str()):  # a word that the lexer could not read as an address byte
                 return replace(item, target=self.resolve_target(item))
             case tree.Name():
                 return self.resolve_name(item)
-            case Byte(code=()):
+            case Byte(code=()):  # a word after `.byte`, whose value is not yet read
                 return replace(item, code=(self.parse_byte(item),))
         return item
 
     def resolve_target(self, item: Item) -> str | int:
         """Return the label that the word after a jump names, or else an address byte.
 
-        A lone letter such as A is the address 0A, with a warning. Any other word is reported as
-        an error, and a placeholder is returned.
+        A lone letter A-F that is no label or constant is the address 0A-0F, with a warning. Any
+        other word is reported as an error, and a placeholder is returned.
         """
         name = item.text.casefold()
         if self.symbols.is_label(name):
@@ -161,7 +164,7 @@ class CodeResolver:
         Any other word is reported as an error, and a placeholder of one step is returned.
         """
         name = item.text.casefold()
-        keystrokes = number_opcodes(self.program.constants.get(name, ""))
+        keystrokes = keys_for_constant(name, self.program)
         if keystrokes:
             return tree.Number(tuple(keystrokes), item.text, item.place)
         if self.symbols.is_label(name):
@@ -183,7 +186,7 @@ class CodeResolver:
         match directive:
             case tree.AtLine(address=word):
                 self.check_at_line(word)
-            case tree.IncludeLine(file=word):  # the parser has expanded the main file's
+            case tree.IncludeLine(file=word):  # only a nested one is left unexpanded by the parser
                 message = tr("{name} cannot be included from here", name=quoted(word.text))
                 self.problems.error(word.place, message, tr("include it from the main file"))
             case tree.ForeignLine(directive=word):

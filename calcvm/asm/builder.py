@@ -29,7 +29,8 @@ class TreeBuilder(Transformer[Token, Any]):
         """Return the CodeToken that a lark token carries, or else the token's span in the line."""
         if isinstance(token.value, CodeToken):
             return token.value
-        return self.source_line.part(token.start_pos or 0, token.end_pos)
+        start = token.start_pos or 0  # lark types it as optional, but a lexed token always has it
+        return self.source_line.part(start, token.end_pos)
 
     def first_word_place(self) -> Place:
         """Return the place of the line's first character that is not a space."""
@@ -57,7 +58,7 @@ class TreeBuilder(Transformer[Token, Any]):
 
     def labels(self, *labels: Span) -> tuple[Span, ...]:
         """Return the labels without their colons."""
-        return tuple(label.part(0, -1) for label in labels)
+        return tuple(label.without_last_character() for label in labels)
 
     # Code.
 
@@ -99,9 +100,10 @@ class TreeBuilder(Transformer[Token, Any]):
     # Directives and breakpoints.
 
     def signed(self, sign: Span, factor: tree.Expression) -> tree.Expression:
-        """Return `-factor` or `+factor`: as one word if that is a number, else as `0 ± factor`.
+        """Return `-factor` or `+factor`: as one Span if that is a number, else as `0 ± factor`.
 
-        A negative number stays one word so that a constant is typed as it was written.
+        A negative number stays one Span, so that `.const a = -2.5` is a plain number and no
+        formula. Its keystrokes then follow the way that it was written.
         """
         if isinstance(factor, Span) and number_opcodes(sign.text + factor.text):
             return sign._replace(text=sign.text + factor.text)
@@ -116,7 +118,7 @@ class TreeBuilder(Transformer[Token, Any]):
         return tree.ForeignLine(directive, arguments)
 
     def line_spot(self, word: Span) -> tree.Spot:
-        """Return a breakpoint's Spot for `line 9` or `sum.calc:9`, with that line number."""
+        """Return a breakpoint's location for `line 9` or `sum.calc:9`, with that line number."""
         last_number = re.findall("[0-9]+", word.text)[-1]
         return tree.Spot(word, line=int(last_number))
 

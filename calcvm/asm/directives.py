@@ -25,7 +25,7 @@ BREAKER = "breaker"  # the game of a program that breaks the player's Logika cod
 GAME_NAMES = (*GAMES, BREAKER)
 # The range of `.speed`, as multiples of the device's speed.
 MIN_SPEED = 0.1
-SPEED_LIMIT = 1e6  # itself too fast
+SPEED_LIMIT = 1e6  # exclusive
 
 
 def declared_model(statements: list[Statement], problems: Problems) -> Model:
@@ -42,9 +42,10 @@ def declared_model(statements: list[Statement], problems: Problems) -> Model:
 
 
 def apply_directives(program: Program, problems: Problems) -> None:
-    """Set the program's game, speed, presets, kept labels and free steps from its statements.
+    """Apply the `.game`, `.speed`, `.set` and `.keep` lines and `; allow array` to the program.
 
-    A setting that is made twice is an error. The labels must already have their steps.
+    Errors go to `problems`, and a setting that is made twice is one. The labels must already have
+    their steps.
     """
     program.free_steps = steps_allowed_outside_arrays(program)
     first_line_of: dict[str, int] = {}
@@ -62,15 +63,23 @@ def apply_directives(program: Program, problems: Problems) -> None:
 
 def steps_allowed_outside_arrays(program: Program) -> set[int]:
     """Return the steps whose source line says `; allow array`."""
-    # As a string, a place is only its file and line.
-    lines = {str(statement.place) for statement in program.statements if statement.allows("array")}
-    return {step for step, place in enumerate(program.places) if str(place) in lines}
+    allowing_lines = {
+        (statement.place.file, statement.place.line)
+        for statement in program.statements
+        if statement.allows("array")
+    }
+    return {
+        step
+        for step, place in enumerate(program.places)
+        if (place.file, place.line) in allowing_lines
+    }
 
 
 def apply_directive(statement: Statement, program: Program, problems: Problems) -> str | None:
-    """Apply a statement's directive to the program, and return what it set, such as ".set R7".
+    """Apply a `.game`, `.speed`, `.set` or `.keep` line, and return the name of what it set.
 
-    Return None if it is none of this module's directives, or if it was reported as an error.
+    The name, such as ".set R7", lets the caller notice repeats. A `.model` line is only named.
+    Return None for any other statement, and for a bad line, which is reported to `problems`.
     """
     directive = statement.directive
     match directive:
@@ -98,7 +107,10 @@ def apply_directive(statement: Statement, program: Program, problems: Problems) 
 
 
 def set_game(program: Program, line: GameLine) -> None:
-    """Set the program's game and seed label, or raise CalcError if either is unknown."""
+    """Set the program's game, and the label at which it draws its secret ("" if none is given).
+
+    Raise CalcError if the game or the label is unknown.
+    """
     game = line.name.name
     seed_label = line.seed_label.name if line.seed_label else ""
     if game not in GAME_NAMES:
@@ -112,7 +124,10 @@ def set_game(program: Program, line: GameLine) -> None:
 
 
 def keep_label(program: Program, label: Span) -> None:
-    """Add a label to the program's `kept_labels`, or raise CalcError if it is not defined."""
+    """Add a `.keep` label, whose subroutine squeeze must leave replaceable, to `kept_labels`.
+
+    Raise CalcError if the label is not defined.
+    """
     if label.name not in program.labels:
         message = tr("{word} is not a label", word=quoted(label.text))
         raise CalcError(message, did_you_mean(label.text, program.labels))
@@ -122,7 +137,8 @@ def keep_label(program: Program, label: Span) -> None:
 def parse_speed(word: str) -> float | None:
     """Parse "real", "full" or a factor such as "10x" into a multiple of the device's speed.
 
-    None means full speed. Raise CalcError for any other word, or for a factor out of range.
+    "real" gives 1.0, and "full" gives None, which means no limit. Their Russian forms count too.
+    Raise CalcError for any other word, or for a factor out of range.
     """
     word = word.casefold()
     if word in ("full", "полная"):
@@ -139,7 +155,8 @@ def parse_speed(word: str) -> float | None:
 def assigned_number(program: Program, value: Expression) -> int:
     """Return the machine number for the right side of a `.set`, or raise CalcError.
 
-    It may be arithmetic, a label (for its step), a constant, a number, or exact digits.
+    It may be arithmetic, a label (for its step), a constant, a number, or a number's exact digits,
+    such as "8.CE00000e+00".
     """
     if isinstance(value, Arithmetic):
         return to_machine_number(evaluate_formula(value, constant_lookup(program.constants)))

@@ -18,13 +18,14 @@ def disassemble(
     """Return the items that the bytes stand for, read from step 00, with their labels attached.
 
     Targets and registers go by the names in `labels` and `registers`. With `legend`, instructions
-    go by the device's legends. A step in `apart` is never joined to a neighbour to make a jump.
+    go by the device's legends. If a jump's opcode or its address is at a step in `apart`, the two
+    are not joined: the opcode comes back as a raw Byte, and the address is read as an opcode.
     """
     items: list[Item] = []
     step = 0
     while step < len(code):
         may_join_next = step not in apart and step + 1 not in apart
-        max_size = 2 if may_join_next else 1
+        max_size = 2 if may_join_next else 1  # a jump with its address takes two steps
         item = disassemble_first(code[step : step + max_size], labels, registers, legend)
         labels_here = tuple(name for name in labels if labels[name] == step)
         items.append(replace(item, labels=labels_here))
@@ -38,6 +39,8 @@ def disassemble_first(
     """Disassemble the one instruction at the start of `code`, into an Operation or a Jump.
 
     An opcode that no keys give, or a jump with no address after it, comes back as a raw Byte.
+    Targets and registers go by the names in `labels` and `registers`. With `legend`, the
+    instruction goes by the device's legend.
     """
     opcode = code[0]
     name = name_of_opcode(opcode, legend, registers)

@@ -4,17 +4,20 @@ from collections import Counter
 
 from ..errors import Place, Problems, quoted
 from ..language import tr
-from ..machine.models import B3_34, DRAFT, MK61, POSITIONS, Model
+from ..machine.models import DRAFT, MK61, POSITIONS, Model
 from ..machine.opcodes import STO, TABLE, Flow, Operand, instruction, register_digit
 from .program import Program, decode_instructions, model_title
-from .spelling import fold, name_of_opcode
+from .spelling import REGISTER_E, fold, name_of_opcode
 from .tree import Item, Operation
 
 MAX_STEPS_TO_ITEMIZE = 10 * POSITIONS  # a longer program gets no count of steps for each label
 
 
 def check_length(program: Program, problems: Problems) -> None:
-    """Report an error, at the first step that does not fit, if the program is too long."""
+    """Report an error, at the first step that does not fit, if the program is too long.
+
+    The hint suggests the draft model if that would hold it, and counts the steps under each label.
+    """
     length = len(program.code)
     capacity = program.model.steps
     if length <= capacity:
@@ -40,7 +43,8 @@ def format_label_sizes(program: Program) -> str:
 def check_instructions(program: Program, problems: Problems) -> None:
     """Report each instruction or register that the program uses and its model lacks.
 
-    For an MK-61, also warn if the program seems to be written for a B3-34.
+    A missing register is only a warning. For an MK-61, also warn if the program seems to be
+    written for a B3-34.
     """
     model = program.model
     item_by_place = {item.place: item for item in program.items}
@@ -58,7 +62,9 @@ def check_instructions(program: Program, problems: Problems) -> None:
 def lacks_instruction(model: Model, opcode: int) -> bool:
     """Return whether the opcode works on an MK-61 but shows ЕГГОГ on this model."""
     on_mk61 = TABLE[opcode]
-    return instruction(opcode, model) != on_mk61 and on_mk61.flow is not Flow.FAIL
+    on_this_model = instruction(opcode, model)
+    works_on_mk61 = on_mk61.flow is not Flow.FAIL
+    return works_on_mk61 and on_this_model != on_mk61
 
 
 def lacks_register(model: Model, opcode: int) -> bool:
@@ -70,10 +76,10 @@ def lacks_register(model: Model, opcode: int) -> bool:
 def report_missing_instruction(
     opcode: int, item: Item | None, place: Place, model: Model, problems: Problems
 ) -> None:
-    """Report that the model lacks an instruction: as an error if a source names it, else a warning.
+    """Report that the model lacks an instruction, as an error if a source spells it by name.
 
-    `item` is the instruction in the source, or None if there is no source. Old listings press
-    К + or К ↔ on purpose, to show ЕГГОГ, so those spellings get only the warning too.
+    It is only a warning for a raw byte, for a program with no source (`item` is None), and for the
+    spellings К + and К ↔, which old listings press on purpose to show ЕГГОГ.
     """
     legend = name_of_opcode(opcode, legend=True) or f"{opcode:02X}"
     word = item.text if item else legend
@@ -92,18 +98,20 @@ def warn_if_written_for_b3_34(program: Program, problems: Problems) -> None:
 
     On a B3-34 the same opcode goes through R0, so the program is probably meant for that model.
     """
-    register = B3_34.still_pointer
-    if may_set_register(program, register):
+    if may_set_register(program, REGISTER_E):
         return
     for step, opcode, _ in decode_instructions(program.code):
-        if TABLE[opcode].operand is Operand.POINTER and register_digit(opcode) == register:
+        if TABLE[opcode].operand is Operand.POINTER and register_digit(opcode) == REGISTER_E:
             message = tr("this goes through RE, which is never set; a B3-34 would use R0")
             problems.warn(program.places[step], message, tr("try --model b3-34"))
             return
 
 
 def may_set_register(program: Program, register: int) -> bool:
-    """Return whether a STO, a preset, or a setup that runs code or presses keys may set it."""
+    """Return whether the program has a STO or a preset for the register.
+
+    Also return True if loading the program runs code or presses keys, which may set any register.
+    """
     is_stored = any(opcode == STO + register for _, opcode, _ in decode_instructions(program.code))
     setup_executes = any(action.kind in ("run", "key") for action in program.setup)
     return is_stored or register in program.presets or setup_executes

@@ -1,4 +1,4 @@
-"""Evaluate the arithmetic in .const, .set and .expect. Only the result is cut to eight digits."""
+"""Evaluate the arithmetic in .const, .set and .expect. Only the result is rounded to 8 digits."""
 
 from collections.abc import Callable
 from decimal import Decimal
@@ -58,7 +58,14 @@ def evaluate_word(word: Span, lookup: Lookup) -> Decimal:
 
 def constant_lookup(constants: dict[str, str]) -> Lookup:
     """Return a function that gives a word's value among `constants`, or None if it is not there."""
-    return lambda word: parse_decimal(constants.get(word.name, ""))
+
+    def look_up(word: Span) -> Decimal | None:
+        """Return the value of the constant that `word` names, or None if there is none."""
+        if word.name not in constants:
+            return None
+        return parse_decimal(constants[word.name])
+
+    return look_up
 
 
 def operands_of(expression: Expression) -> list[Span]:

@@ -14,6 +14,7 @@ from .spelling import (
     keys_for_opcode,
     number_opcodes,
     operand_register,
+    split_off_last_word,
 )
 from .tree import Address, Item, Name, Operation, address_at
 
@@ -76,7 +77,7 @@ def keys_for_item(item: Item, program: Program) -> list[int]:
         keys = keys_for_address(item.target, program)
     elif isinstance(item, Name):
         keys = keys_for_name(item.text.casefold(), program)
-    else:
+    else:  # a number or bare keys, whose code is already key numbers
         keys = list(item.code)
     if not keys:
         raise UnknownWordError(item)
@@ -87,24 +88,39 @@ def keys_for_address(target: str | int, program: Program) -> list[int]:
     """Return the two keys that enter a jump's address, given as a label or as the byte itself."""
     address = address_at(program.labels[target]) if isinstance(target, str) else target
     high_digit, low_digit = divmod(address, 16)
-    return [high_digit, low_digit]
+    return [high_digit, low_digit]  # a digit's key has that digit as its number
 
 
 def keys_for_name(name: str, program: Program) -> list[int] | None:
     """Return the keys that type a label's step or a constant's value, or None if it is neither."""
     if name in program.labels:
         return number_opcodes(str(program.labels[name]))
-    return number_opcodes(program.constants.get(name, ""))
+    return keys_for_constant(name, program)
+
+
+def keys_for_constant(name: str, program: Program) -> list[int] | None:
+    """Return the keys that type a constant's value, or None if the program has no such constant."""
+    if name not in program.constants:
+        return None
+    return number_opcodes(program.constants[name])
 
 
 def full_opcode(item: Operation, program: Program) -> int:
-    """Return the operation's opcode, with the index of its register operand, if any, added in."""
-    if item.operand is None:
+    """Return the operation's opcode, plus the index of its register if that is a separate word.
+
+    The word may be a name from `.reg`, as in `STO total`, or a standard one, as in `STO 5`.
+    A word that is neither adds nothing.
+    """
+    register_word = item.operand
+    if register_word is None:
         return item.op
-    if item.operand.name in program.registers:
-        return item.op + program.registers[item.operand.name]
-    instruction, _, _ = item.text.rpartition(" ")
-    return item.op + (operand_register(item.operand.text, instruction) or 0)
+    register_index = program.registers.get(register_word.name)
+    if register_index is None:
+        instruction_name, _ = split_off_last_word(item.text)  # "K STO" of "K STO 5"
+        register_index = operand_register(register_word.text, instruction_name)
+    if register_index is None:
+        return item.op
+    return item.op + register_index
 
 
 def spell_keys(keys: list[int]) -> str:
@@ -119,5 +135,6 @@ def localize_keys(keys: str) -> str:
     """
     if not in_russian():
         return keys
+    # After F, these two keys have legends of their own.
     keys = keys.replace("F EE", "F ПРГ").replace("F CHS", "F АВТ")
     return " ".join(_LEGEND_BY_NAME.get(word, word) for word in keys.split(" "))

@@ -74,7 +74,7 @@ def strip_brackets(word: Span) -> Span:
     if text.startswith("[") and "]" not in text:
         return word.part(1)
     if text.endswith("]") and "[" not in text:
-        return word.part(0, -1)
+        return word.without_last_character()
     return word
 
 
@@ -89,6 +89,7 @@ def split_at_commas(word: Span) -> list[Span]:
 
 
 def is_keyword_or_number(text: str) -> bool:
+    """Return whether the text spells an instruction, a key, or a number that can be typed."""
     return is_keyword(text) or number_opcodes(text) is not None
 
 
@@ -96,7 +97,10 @@ class WordQueue:
     """The words of one line, which are cleaned of punctuation and taken from the left."""
 
     def __init__(self, words: Iterable[Span]) -> None:
-        """Queue the words, with touching keys such as `[F][√]` split apart."""
+        """Queue the words, with touching keys such as `[F][√]` split apart.
+
+        Also note whether this line uses commas to separate its keys.
+        """
         self.remaining: deque[Span] = deque()
         for word in words:
             for key in _KEY_IN_WORD.finditer(word.text):
@@ -110,13 +114,14 @@ class WordQueue:
     def clean_and_peek(self, *, as_number: bool = False, as_cell: bool = False) -> Span:
         """Strip brackets and punctuation from the next word, in place, and return it untaken.
 
-        A word such as `В/О,С/П` is split, and its first part returned. With `as_number`, `5.` and
-        `2,5` are numbers and stay as they are. With `as_cell`, only `2,5` does.
+        A word such as `В/О,С/П` is split in the queue, and its first part returned. The flags say
+        that a number may stand here. With either, `2,5` is not split at its decimal comma. With
+        `as_number`, `5.` also keeps its final point; with `as_cell` (for a listing) it does not.
         """
         word = strip_brackets(self.remaining.popleft())
         if len(word.text) > 1 and not is_keyword(word.text):
             if self.ends_in_punctuation(word.text, as_number):
-                word = strip_brackets(word.part(0, -1))
+                word = strip_brackets(word.without_last_character())
             is_number = (as_number or as_cell) and number_opcodes(word.text)
             if not is_number:
                 word, *later_parts = split_at_commas(word)
@@ -128,7 +133,8 @@ class WordQueue:
     def ends_in_punctuation(self, text: str, may_be_number: bool) -> bool:
         """Return whether a word just popped ends in a separating comma or the line's full stop.
 
-        Where a number may stand, the last character of `5.` or `5,` is a decimal point instead.
+        With `may_be_number`, the last character of `5.` is a decimal point instead. So is that of
+        `5,`, unless this line uses commas to separate its keys.
         """
         is_last_word = not self.remaining
         if text.endswith(","):
@@ -156,7 +162,8 @@ class WordQueue:
     def take_cell(self) -> Cell:
         """Remove and return one cell of a listing: an optional F or K, a name, and any register.
 
-        No other words are joined, or `1 / x` would be one instruction.
+        Its opcode is None if the words name no whole instruction. No other words are joined,
+        because `1 / x` would then be read as the one instruction 1/x.
         """
         self.clean_and_peek(as_cell=True)
         name = self.take_key_name()
@@ -164,7 +171,7 @@ class WordQueue:
             # Keep a broken instruction in one piece, so that it gives one error.
             name = join_words(name, self.take())
         base_opcode = base_opcode_named(name.text)
-        if base_opcode is None or not self.remaining:
+        if base_opcode is None or not self.remaining:  # it needs no register, or none follows
             return Cell(name, opcode_named(name.text))
         register = operand_register(self.clean_and_peek().text, name.text)
         opcode = None if register is None else base_opcode + register
@@ -205,7 +212,8 @@ class ProgramLexer:
     def read_address(self, words: WordQueue) -> Iterator[CodeToken]:
         """Consume the name or the cell after a jump, and yield it as one ADDRESS token.
 
-        Its code is the address byte. It has no code if it is a name, or cannot be read.
+        The token's `code` holds the address byte. It is empty for one of the program's own names,
+        and for a word that cannot be read.
         """
         if words.clean_and_peek().name in self.names:
             yield CodeToken("ADDRESS", words.take())
@@ -274,7 +282,10 @@ class KeyLineLexer(ProgramLexer):
         address = None if is_keyword(word.text) else parse_address_byte(word.text)
         if address is None:
             address = letter_address(word.text)
-        if address is not None and "F" not in f"{address:02X}":
+        if address is None:
+            return
+        can_be_keyed = "F" not in f"{address:02X}"  # there are keys only for the digits 0-E
+        if can_be_keyed:
             yield CodeToken("ADDRESS", words.take(), (address,))
 
     def token_for_other_word(self, word: Span, words: WordQueue) -> CodeToken:

@@ -7,7 +7,7 @@ from ..language import tr
 from ..machine.opcodes import STO, TABLE, Flow, Operand, register_digit
 from .program import Program, decode_instructions
 from .semicolons import could_be_cells
-from .spelling import KNOWN_NAMES, needs_register, spelling_warning
+from .spelling import KNOWN_NAMES, needs_register, spelling_warning, split_off_last_word
 from .tree import ConstantLine, Operation, Span, Statement
 
 
@@ -16,7 +16,7 @@ def report_unknown_code(text: str, place: Place, names: list[str], problems: Pro
 
     `names` are the program's own names, which the hint may suggest.
     """
-    leading_words, _, last_word = text.rpartition(" ")
+    leading_words, last_word = split_off_last_word(text)
     about_registers = tr("registers are 0-9 and A-E, or names given with .reg")
     if needs_register(text):
         message = tr("{word} needs a register", word=quoted(text))
@@ -36,7 +36,7 @@ def warn_of_spelling(item: Operation, program: Program, problems: Problems) -> N
 
     There is no warning if its last word is a register name that the program defines.
     """
-    _, _, last_word = item.text.rpartition(" ")
+    _, last_word = split_off_last_word(item.text)
     if last_word.casefold() in program.registers:
         return
     message = spelling_warning(item.text, program.model)
@@ -59,9 +59,11 @@ def indirect_jump_registers(program: Program) -> set[int]:
 def check_name_clashes(program: Program, problems: Problems) -> None:
     """Report each word that was read as an instruction but may mean the author's constant or label.
 
-    A clash with a constant is always reported. A label may share an instruction's name, as in
-    `stop: STOP`. That is an error only where the word seems to be stored for an indirect jump, as
-    in `sub STO 7`, and a warning where the label has no other use.
+    A clash with a constant is an error if the letter case matches too, and otherwise a warning.
+
+    A label may share an instruction's name, as in `stop: STOP`. That is an error only where the
+    word seems to be stored for an indirect jump, as in `sub STO 7`. It is a warning if the letter
+    case matches, and the label is neither a jump's target nor on this very instruction.
     """
     defined_spellings = spellings_of_definitions(program.statements)
     jump_targets = {item.target for item in program.items}
@@ -121,5 +123,6 @@ def is_semicolon_after_word(remark: Span) -> bool:
     """Return whether a remark that follows code starts with a `;` that has no space before it."""
     if not remark.text.startswith(";"):
         return False
-    semicolon_index = remark.column - 1
-    return not remark.line.source[semicolon_index - 1].isspace()
+    semicolon_index = remark.column - 1  # columns count from 1
+    character_before = remark.line.source[semicolon_index - 1]
+    return not character_before.isspace()

@@ -17,11 +17,13 @@ from .tree import ListLine, RangeLine
 
 MANTISSA_DIGITS = 8
 FRACTION_DIGITS = MANTISSA_DIGITS - 1  # those after the point of d.ddddddd
+MIN_EXPONENT = -99
 MAX_EXPONENT = 99
 # Read as a whole number, a mantissa is from 10,000,000 to 99,999,999.
 MIN_MANTISSA = 10**7
 MANTISSA_LIMIT = 10**8
-NUMBERS_PER_DECADE = MANTISSA_LIMIT - MIN_MANTISSA
+NUMBERS_PER_DECADE = MANTISSA_LIMIT - MIN_MANTISSA  # a decade is the numbers with one exponent
+SMALLEST_POSITIVE_RANK = 1  # of 1e-99; see `rank_of`
 EIGHT_DIGITS = Context(prec=MANTISSA_DIGITS, rounding=ROUND_HALF_UP)  # `plus` rounds a number
 
 _EXACT_DIGITS = re.compile(r"-?[0-9A-F]\.[0-9A-F]{7}e[-+][0-9]{2}")  # 8.CE00000e+00
@@ -40,7 +42,10 @@ class Interval(NamedTuple):
         return rank_of(self.high) - rank_of(self.low) + 1
 
     def number_at(self, index: int) -> int | Decimal:
-        """Return the interval's number at `index`, where 0 is `low`. A whole number is an int."""
+        """Return the interval's number at `index`: 0 is `low`, 1 the next that the machine holds.
+
+        A whole number comes back as an int.
+        """
         return number_with_rank(rank_of(self.low) + index)
 
 
@@ -57,17 +62,22 @@ def rank_of(number: Decimal) -> int:
         return 0
     exponent = number.adjusted()
     mantissa = int(abs(number).scaleb(FRACTION_DIGITS - exponent))
-    decades_below = exponent + MAX_EXPONENT
-    rank = decades_below * NUMBERS_PER_DECADE + (mantissa - MIN_MANTISSA) + 1
+    decades_below = exponent - MIN_EXPONENT
+    position_in_decade = mantissa - MIN_MANTISSA
+    rank = SMALLEST_POSITIVE_RANK + decades_below * NUMBERS_PER_DECADE + position_in_decade
     return rank if number > 0 else -rank
 
 
 def number_with_rank(rank: int) -> int | Decimal:
-    """Return the calculator's number that has this rank: the inverse of `rank_of`."""
+    """Return the number at this position among all the calculator's numbers, as an int if whole.
+
+    This is the inverse of `rank_of`: the rank 0 gives 0, 1 gives 1e-99, and -1 gives -1e-99.
+    """
     if rank == 0:
         return 0
-    decades_below, position_in_decade = divmod(abs(rank) - 1, NUMBERS_PER_DECADE)
-    exponent = decades_below - MAX_EXPONENT
+    positives_below = abs(rank) - SMALLEST_POSITIVE_RANK
+    decades_below, position_in_decade = divmod(positives_below, NUMBERS_PER_DECADE)
+    exponent = MIN_EXPONENT + decades_below
     magnitude = Decimal(MIN_MANTISSA + position_in_decade).scaleb(exponent - FRACTION_DIGITS)
     return int_if_whole(magnitude if rank > 0 else -magnitude)
 
@@ -88,7 +98,7 @@ def from_decimal(number: Decimal) -> int:
         raise out_of_range_error(number)
     rounded = EIGHT_DIGITS.plus(number)
     exponent = rounded.adjusted()
-    if abs(exponent) > MAX_EXPONENT:
+    if not MIN_EXPONENT <= exponent <= MAX_EXPONENT:
         raise out_of_range_error(number)
     sign = SIGN_BIT if rounded < 0 else 0
     mantissa = int(abs(rounded).scaleb(FRACTION_DIGITS - exponent))
@@ -110,7 +120,10 @@ def to_machine_number(value: object) -> int:
     if isinstance(value, int):
         value = Decimal(value)  # str() refuses a huge int
     text = str(value).strip()
-    as_exact_digits = text[:-_EXPONENT_LENGTH].upper() + text[-_EXPONENT_LENGTH:].lower()
+    # Exact digits are parsed with A-F in upper case, and the exponent's e in lower case.
+    mantissa_text = text[:-_EXPONENT_LENGTH]
+    exponent_text = text[-_EXPONENT_LENGTH:]
+    as_exact_digits = mantissa_text.upper() + exponent_text.lower()
     if _EXACT_DIGITS.fullmatch(as_exact_digits):
         return parse_exact(as_exact_digits)
     number = parse_decimal(text)
@@ -151,8 +164,9 @@ def name_and_values(line: RangeLine | ListLine) -> tuple[str, Values]:
 
 
 def range_values(line: RangeLine) -> range | Interval:
-    """Return the whole numbers of `n = 1..9`, or an Interval if an end has a point or a fraction.
+    """Return the whole numbers of `n = 1..9`, both ends included, as a range.
 
+    If an end has a point or a fraction, return an Interval of every number between the ends.
     Raise CalcError if the range is empty, or has numbers that cannot be typed.
     """
     name = line.name.text

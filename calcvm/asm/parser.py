@@ -69,22 +69,27 @@ def split_into_lines(text: str, name: str) -> list[Span]:
     """Split the text of the file `name` into lines that know their places.
 
     Invisible characters are removed and HTML entities decoded. A huge text also loses its blank
-    lines and its lines of remarks, which matter only to the look of a rewritten source.
+    lines and the lines that start with `;`, which matter only to the look of a rewritten source.
     """
     text = text.translate(_DELETE_INVISIBLE)
     text = unicodedata.normalize("NFC", text)  # some editors split ≠ into two characters
     text = _HTML_ENTITY.sub(decode_entity, text)  # or the `;` of &radic; would start a remark
     lines = _LINE_BREAK.split(text)
     numbered: Iterable[tuple[int, str]] = enumerate(lines, 1)
-    if len(lines) > MAX_CODE_WORDS:
+    is_huge = len(lines) > MAX_CODE_WORDS
+    if is_huge:
         numbered = ((number, line) for number, line in numbered if not is_blank_or_remark(line))
     return [Span(line, Place(name, number, 1, line)) for number, line in numbered]
 
 
 def decode_entity(entity: re.Match[str]) -> str:
-    """Return the character for an HTML entity in any letter case, with a line break as a space."""
+    """Return the character for an HTML entity in any letter case.
+
+    An entity for a line break, or for no character, gives a space. An unknown one stays as text.
+    """
     decoded = html.unescape(entity[0])
-    if len(decoded) != 1:
+    is_one_character = len(decoded) == 1
+    if not is_one_character:  # an unknown entity comes back unchanged, as &RADIC; does
         decoded = html.unescape(entity[0].lower())
     is_break_or_nothing = decoded in ("\r", "\n", "")
     return " " if is_break_or_nothing else decoded
@@ -92,7 +97,8 @@ def decode_entity(entity: re.Match[str]) -> str:
 
 def is_blank_or_remark(line: str) -> bool:
     """Return whether the line is blank or starts with `;`."""
-    return line.lstrip()[:1] in ("", ";")
+    text = line.lstrip()
+    return not text or text.startswith(";")
 
 
 def leading_directive(text: str) -> str:
@@ -137,8 +143,9 @@ class PendingLine(NamedTuple):
 
     @classmethod
     def start(cls, text: Span, rule: str) -> "PendingLine":
-        """Parse `text` by the grammar's `rule` up to its first word of code, and keep the rest.
+        """Parse `text` by the grammar's `rule` up to its first word of code.
 
+        The words of code, and the tokens after them, are lexed and stored for `finish` to parse.
         Raise lark's UnexpectedInput if the text breaks the grammar or has too many operators.
         """
         parser = load_grammar().parse_interactive(text.text, rule)
@@ -153,9 +160,9 @@ class PendingLine(NamedTuple):
                     raise UnexpectedToken(token, expected=set())
             if token.type == "WORD" and not trailing_tokens:
                 code_words.append(text.part(token.start_pos, token.end_pos))
-            elif code_words:
+            elif code_words:  # the token comes after the code
                 trailing_tokens.append(token)
-            else:
+            else:  # the token comes before any code
                 parser.feed_token(token)
                 if token.type == "LABEL":
                     labels.append(token.removesuffix(":").casefold())
@@ -213,7 +220,8 @@ def parse_source(
     """Return a statement for each line that can be parsed, and report the others to `problems`.
 
     An `.include` line is replaced by the statements of its file. `registers` are register names
-    to accept besides those that the source defines.
+    to accept besides those that the source defines. Raise SourceError at once if an `.include`
+    fails, or if the source is far too long.
     """
     started_lines = list(expand_include(start_lines(lines, problems), problems))
     lexer = lexer_with_defined_names(started_lines, registers)
@@ -221,7 +229,8 @@ def parse_source(
     for line in started_lines:
         if isinstance(line, Statement):
             statements.append(line)
-            if line.items:  # a `.byte` line, which serves as the address of a jump above it
+            is_byte_line = bool(line.items)  # any other line with code is still a PendingLine
+            if is_byte_line:  # its first byte serves as the address of a jump above it
                 lexer.expects_address = False
             continue
         try:
@@ -273,8 +282,9 @@ def lexer_with_defined_names(
 
 def report_syntax_error(line: Span, error: UnexpectedInput, problems: Problems) -> None:
     """Report the line at the error's column, with an example of its directive if it has one."""
-    column = max(error.column or 1, 1)  # lark gives None or -1 where it has no position
-    place = line.part(column - 1).place
+    has_column = error.column is not None and error.column >= 1  # lark may give None or -1
+    index = error.column - 1 if has_column else 0  # columns count from 1
+    place = line.part(index).place
     directive = leading_directive(line.text)
     if directive in DIRECTIVE_EXAMPLES:
         message = tr("cannot read this {name}", name=directive)

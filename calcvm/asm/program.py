@@ -134,17 +134,17 @@ class Program:
     seed_label: str = ""  # the label at which that game draws its own secret
     checks_guesses: bool = True  # False if its `.game` line says `; allow invalid`
     about: str = ""  # its instructions for the user, a paragraph to a line
-    speed: float | None = None  # the pace that it asks for, as a multiple of the device's
+    speed: float | None = None  # a multiple of the device's speed; None for full, or none asked
     items: list[Item] = field(default_factory=list)  # its code in symbolic form, if it was source
     lines: list[Place] = field(default_factory=list)  # the lines of the source and its include
     statements: list[Statement] = field(default_factory=list)  # the tree of each of those lines
     arrays: dict[str, range] = field(default_factory=dict)  # name to the indexes of its registers
-    kept_labels: list[str] = field(default_factory=list)  # subroutines that a user may replace
-    free_steps: set[int] = field(default_factory=set)  # steps whose KRCL may leave the arrays
+    kept_labels: list[str] = field(default_factory=list)  # `.keep`: routines to leave replaceable
+    free_steps: set[int] = field(default_factory=set)  # the steps marked `; allow array`
 
     @property
     def presets(self) -> dict[int, int]:
-        """The registers that are set on loading: each one's index, to its machine number."""
+        """A map from the index of each register that is set on loading to its machine number."""
         return {action.target: action.number for action in self.setup if action.kind == "set"}
 
     @property
@@ -180,7 +180,8 @@ class Program:
     def saved(self) -> dict[str, Any]:
         """Return the fields that a saved session needs, as data for JSON. `restored` reads it.
 
-        Paths lose their folders. The tests and the tree come back only with `reload`.
+        Paths lose their folders, and long source lines are cut. The tests and the syntax tree are
+        left out: they come back only when the REPL's `reload` reads the file again.
         """
         setup = [
             (action.kind, action.target, action.data.hex(), format_exact(action.number))
@@ -241,7 +242,8 @@ def decode_instructions(code: bytes) -> Iterator[DecodedInstruction]:
     step = 0
     while step < len(code):
         opcode = code[step]
-        if TAKES_ADDRESS[opcode] and step + 1 < len(code):
+        has_next_byte = step + 1 < len(code)
+        if TAKES_ADDRESS[opcode] and has_next_byte:
             yield DecodedInstruction(step, opcode, code[step + 1])
             step += 2
         else:

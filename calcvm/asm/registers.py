@@ -12,10 +12,7 @@ from .program import Program
 from .spelling import REGISTER_NAMES, fold
 
 STACK_REGISTERS = ("X", "Y", "Z", "T", "X1")
-CANONICAL_REGISTERS = (
-    *STACK_REGISTERS,
-    *(f"R{index:X}" for index in range(MK61.registers)),
-)  # the canonical names
+CANONICAL_REGISTERS = (*STACK_REGISTERS, *(f"R{index:X}" for index in range(MK61.registers)))
 RELATIONS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     "=": operator.eq,
     "==": operator.eq,
@@ -54,7 +51,7 @@ def register_contents(m: State) -> dict[str, int]:
 
 
 def register_title(name: str, program: Program) -> str:
-    """Return a canonical name with the program's name for it, as in "rest (R7)", or else alone."""
+    """Return "rest (R7)" for the name "R7" if the program calls that register rest, else "R7"."""
     for program_name, index in program.registers.items():
         if f"R{index:X}" == name:
             return f"{program_name} ({name})"

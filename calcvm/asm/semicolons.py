@@ -35,10 +35,15 @@ def is_sentence(text: str, names: Collection[str] = ()) -> bool:
 
 
 def is_prose_word(word: str) -> bool:
-    """Return whether a word is ordinary language, and not a key's name or a misprint of one."""
+    """Return whether a word is ordinary language, and not a key's name or a misprint of one.
+
+    It must be three or more letters, all in lower case after the first. One of just three must be
+    lower-case ASCII and not start with f or k. A longer one must not be close to an instruction.
+    """
     if len(word) < MIN_PROSE_LETTERS or not word.isalpha():
         return False
-    if not word[1:].islower() or is_keyword(word):
+    is_cased_like_prose = word[1:].islower()
+    if not is_cased_like_prose or is_keyword(word):
         return False
     if len(word) == MIN_PROSE_LETTERS:
         # This is too short to tell from a misprinted legend, unless it is plain English.
@@ -54,7 +59,7 @@ def split_at_semicolons(span: Span) -> list[Span]:
     for text in span.text.split(";"):
         end = start + len(text)
         parts.append(span.part(start, end))
-        start = end + 1
+        start = end + len(";")
     return parts
 
 
@@ -66,18 +71,22 @@ def ends_in_word(span: Span) -> bool:
 def key_clauses(line: Span, names: Collection[str]) -> list[Span]:
     """Split a line of keys at the semicolons that separate keys, and drop its remark.
 
-    The first `;` separates only if it comes straight after a word and no sentence follows it.
-    Each later one then separates too, unless it has a space before it and a sentence after it.
-    `names` are the program's own, which do not count as prose.
+    A remark starts at `#`, at `//`, or at a `;` that does not separate. The first `;` separates
+    only if it comes straight after a word and no sentence follows it. Each later one then
+    separates too, unless it has a space before it and a sentence after it. `names` are the
+    program's labels, constants and register names, which do not count as words of a sentence.
     """
     before_remark = NON_SEMICOLON_REMARK.split(line.text, maxsplit=1)[0]
     first, *others = split_at_semicolons(line.part(0, len(before_remark)))
     clauses = [first]
-    if not others or not ends_in_word(first) or is_sentence(others[0].text, names):
+    if not others:
+        return clauses
+    first_semicolon_separates = ends_in_word(first) and not is_sentence(others[0].text, names)
+    if not first_semicolon_separates:
         return clauses
     for clause in others:
-        is_set_apart = not ends_in_word(clauses[-1])
-        if is_set_apart and is_sentence(clause.text, names):
+        is_semicolon_after_word = ends_in_word(clauses[-1])
+        if not is_semicolon_after_word and is_sentence(clause.text, names):
             break
         clauses.append(clause)
     return clauses
@@ -86,10 +95,12 @@ def key_clauses(line: Span, names: Collection[str]) -> list[Span]:
 def could_be_cells(remark: str) -> bool:
     """Return whether a remark looks like code that a `;` has cut off, and so needs a warning.
 
-    It does if it is no sentence, and at least half of its cells are instructions or addresses.
+    It does if it is no sentence, and if, when its start is read as the cells of a listing, at
+    least half of them are instructions or addresses.
     """
     sample = remark[:SAMPLE_LENGTH].replace(";", " ")
     cells = group_into_cells(split_into_words(Span(sample)))
-    readable = [cell for cell in cells if cell.address is not None]
-    is_mostly_code = bool(readable) and 2 * len(readable) >= len(cells)
+    # A cell's `address` is its byte, whether it is an instruction or an address.
+    code_cells = [cell for cell in cells if cell.address is not None]
+    is_mostly_code = bool(code_cells) and len(code_cells) >= len(cells) / 2
     return is_mostly_code and not is_sentence(remark)

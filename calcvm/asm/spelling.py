@@ -87,6 +87,8 @@ KEY_NAMES += ["RS", "GTO", "RTN", "GSB", "STO", "SST", "RCL", "BST", "K", "F"]
 KEY_LEGENDS = [*"0123456789.", "/−/", "ВП", "Сx", "В↑", *"+−×÷↔"]
 KEY_LEGENDS += ["С/П", "БП", "В/О", "ПП", "x→П", "ШГ→", "П→x", "←ШГ", "К", "F"]
 
+REGISTER_E = 0xE  # the last register, which a B3-34 lacks
+
 # Further names for keys, and for pairs of keys, that are no instruction.
 _KEY_ALIASES = {
     "ШГ→": "SST",
@@ -99,6 +101,8 @@ _KEY_ALIASES = {
     "АВТ": "F CHS",
     "AUTO": "F CHS",
 }
+
+_DIGIT_KEYS = range(KEY_POINT)  # the keys 0-9, which come before the point
 
 _FOLDED_CHARACTERS = str.maketrans(
     dict(zip("кхсваеом", "kxcbaeom", strict=True))  # Cyrillic letters that look like Latin ones
@@ -134,7 +138,7 @@ def _prefix_of(code: int) -> str:
 
 def keys_for_opcode(code: int) -> list[int] | None:
     """Return the numbers of the keys that enter an opcode, or None if no keys give it."""
-    if register_digit(code) >= MK61.registers:
+    if register_digit(code) >= MK61.registers:  # the register digit F has no key
         return None
     base_opcode = TABLE[code].code
     register_key = [register_digit(code)] if TAKES_REGISTER[code] else []
@@ -159,7 +163,8 @@ def name_of_opcode(
     register = register_digit(code)
     if base_opcode not in ALL_SPELLINGS or register >= MK61.registers:
         return None
-    name = _legend_of(base_opcode) if legend else ALL_SPELLINGS[base_opcode][0]
+    our_name, *_ = ALL_SPELLINGS[base_opcode]
+    name = _legend_of(base_opcode) if legend else our_name
     if not TAKES_REGISTER[code]:
         return name
     for register_name, index in (registers or {}).items():
@@ -174,7 +179,7 @@ def _legend_of(base_opcode: int) -> str:
     prefix = _prefix_of(base_opcode).replace("K", "К")  # the device's К is Cyrillic
     if not prefix:
         return legend
-    return f"{prefix} {legend.removeprefix('K')}"
+    return f"{prefix} {legend.removeprefix('K')}"  # some are listed with their K, as KБП is
 
 
 # The lookup tables.
@@ -185,7 +190,7 @@ _SPELLINGS_BY_NAME = {row[0]: row for row in map(str.split, SPELLINGS.strip().sp
 def _spellings_of(name: str) -> list[str]:
     """Return every spelling of the instruction that we call `name`: name, legend, then others."""
     if name.isdigit():
-        return [name, name]
+        return [name, name]  # a digit is its own legend
     if name in _SPELLINGS_BY_NAME:
         return _SPELLINGS_BY_NAME[name]
     # An indirect instruction is K and any spelling of the direct one.
@@ -200,6 +205,7 @@ def _index_opcodes() -> dict[str, int]:
         for spelling in spellings:
             opcodes[fold(spelling)] = code
             opcodes[fold(prefix + spelling)] = code
+    # Two more spellings, which are not in SPELLINGS.
     opcodes["ksub"] = op.KGSB
     opcodes[fold("x←y")] = op.COPY_Y
     return opcodes
@@ -228,19 +234,23 @@ def _index_bare_keys() -> dict[str, tuple[int, ...]]:
     bare_keys = {}
     for name, base_opcode in _TAKING_REGISTER.items():
         keys_with_register = keys_for_opcode(base_opcode) or []
-        bare_keys[name] = tuple(keys_with_register[:-1])
+        keys_without_register = keys_with_register[:-1]
+        bare_keys[name] = tuple(keys_without_register)
     for key, name in enumerate(KEY_NAMES):
         bare_keys[fold(name)] = (key,)
     for alias, key_names in _KEY_ALIASES.items():
         keys = tuple(map(KEY_NAMES.index, key_names.split()))
         bare_keys[fold(alias)] = keys
-        if keys[0] == KEY_F:
+        if keys[0] == KEY_F:  # ПРГ may also be written F ПРГ
             bare_keys[fold("F" + alias)] = keys
     return bare_keys
 
 
 def _index_shifted_keys() -> dict[tuple[str, str], int]:
-    """Return a map from "f" or "k" and the name of an unshifted key to the opcode: F × is x²."""
+    """Return a map from (shift, key name) to the opcode that those two keys give.
+
+    The shift is "f" or "k", and the key goes by its unshifted name: ("f", "×") gives x².
+    """
     shifted = {}
     for prefix, opcode_by_key in (("f", AFTER_F), ("k", AFTER_K)):
         for name, key in _KEY_BY_NAME.items():
@@ -260,7 +270,7 @@ REGISTER_NAMES |= {"r" + name: index for name, index in REGISTER_NAMES.items()}
 OPCODES = _index_opcodes()
 _TAKING_REGISTER = {name: code for name, code in OPCODES.items() if TAKES_REGISTER[code]}
 # A B3-34's ↑ key stands where the MK-61 has E.
-_THROUGH_ARROW_KEY = {fold("КИП↑"): op.KRCL + 0xE, fold("КП↑"): op.KSTO + 0xE}
+_THROUGH_ARROW_KEY = {fold("КИП↑"): op.KRCL + REGISTER_E, fold("КП↑"): op.KSTO + REGISTER_E}
 _JOINED = _index_joined_spellings()
 # Every spelling that is a whole instruction in one word.
 _COMPLETE = _JOINED | {name: code for name, code in OPCODES.items() if not TAKES_REGISTER[code]}
@@ -282,7 +292,10 @@ def is_prefix(word: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def _find_opcode(name: str) -> int | None:
-    """Return the opcode for a name, its base opcode if it lacks a register, or None if unknown."""
+    """Return the opcode for a name such as `SIN`, `ИП5` or `F ×`, or None if it is unknown.
+
+    For a name that still needs a register, such as `STO`, return the opcode for R0.
+    """
     first_word, _, second_word = fold(name).partition(" ")
     if second_word and not is_prefix(first_word):
         return None
@@ -309,7 +322,7 @@ def opcode_named(name: str) -> int | None:
 
 
 def base_opcode_named(name: str) -> int | None:
-    """Return the base opcode of an instruction that lacks its register, and otherwise None."""
+    """Return the opcode for R0 if the name still needs a register, as `STO` does, or else None."""
     return _find_opcode(name) if needs_register(name) else None
 
 
@@ -318,13 +331,20 @@ def is_keyword(name: str) -> bool:
     return _find_opcode(name) is not None or fold(name).replace(" ", "") in BARE_KEYS
 
 
-def operand_register(word: str, instruction: str) -> int | None:
-    """Return the index of the register that `word` names after `instruction`, or None.
+def split_off_last_word(text: str) -> tuple[str, str]:
+    """Split at the last space: "K STO 5" gives ("K STO", "5"), and "SIN" gives ("", "SIN")."""
+    leading_words, _, last_word = text.rpartition(" ")
+    return leading_words, last_word
 
-    A register may also go by its key: `STO ENTER` stores in RE.
+
+def operand_register(word: str, instruction_name: str) -> int | None:
+    """Return the index of the register that `word` names after an instruction, or None.
+
+    The word may be 5, A or RA, or a key's name: `STO ENTER` stores in RE. The instruction matters
+    because a few spellings hold only after some instructions, such as 12 in `RM 12`.
     """
     name = fold(word)
-    joined = fold(instruction).replace(" ", "") + name
+    joined = fold(instruction_name).replace(" ", "") + name
     if joined in _JOINED:
         return register_digit(_JOINED[joined])
     if name in REGISTER_NAMES:
@@ -336,21 +356,24 @@ def operand_register(word: str, instruction: str) -> int | None:
 
 
 def spelling_warning(spelling: str, model: Model) -> str:
-    """Return a warning if an accepted spelling may not do what its author meant, or else ""."""
+    """Return a warning if an accepted spelling may not do what its author meant, or else "".
+
+    Those are x>0, INV, КИП↑ and КП↑ (except on a B3-34), and a register named by its key.
+    """
     name = fold("".join(spelling.split()))
     if "x>0" in name:
         return tr("the calculator has no x>0; this is read as x≥0")
     if name in _THROUGH_ARROW_KEY:
-        acts_like_b3_34 = model.still_pointer >= 0
+        acts_like_b3_34 = model.still_pointer == REGISTER_E
         if acts_like_b3_34:
             return ""
         return tr("a B3-34 sends this through R0, but the MK-61 through RE")
     if name == "inv":
         return tr("INV is read as the logical NOT; in some assemblers it means 1/x")
-    instruction, _, operand = spelling.rpartition(" ")
+    instruction, operand = split_off_last_word(spelling)
     key = _KEY_BY_NAME.get(fold(operand))
-    is_named_by_key = key is not None and key >= KEY_POINT  # as in STO ENTER; a digit is usual
-    if is_named_by_key and needs_register(instruction):
+    is_key_other_than_digit = key is not None and key not in _DIGIT_KEYS  # as in STO ENTER
+    if is_key_other_than_digit and needs_register(instruction):
         return tr("{word} is read as the register R{key:X}, whose key it is", word=operand, key=key)
     return ""
 
@@ -374,7 +397,7 @@ def number_opcodes(word: str) -> list[int] | None:
     if not parts:
         return None
     sign, whole, point, fraction, exponent_sign, exponent = parts.groups("")
-    keys = list(map(int, whole or "0"))
+    keys = list(map(int, whole or "0"))  # .5 is typed as 0.5
     if point:
         keys += [op.POINT, *map(int, fraction)]
     if sign == "-":
@@ -407,8 +430,10 @@ def parse_address_byte(word: str) -> int | None:
     """
     text = fold(word)
     if _ADDRESS_PAST_99.fullmatch(text):
-        return 0xA0 + int(text[1])
-    if re.fullmatch("[0-9]{1,4}", text) and int(text) < len(ADDRESS_AT):
+        last_digit = int(text[1])
+        return 0xA0 + last_digit
+    is_step_number = re.fullmatch("[0-9]{1,4}", text) and int(text) < len(ADDRESS_AT)
+    if is_step_number:
         return ADDRESS_AT[int(text)]
     return hex_byte(word)
 

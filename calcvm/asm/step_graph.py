@@ -33,19 +33,23 @@ class StepGraph:
         """Return the steps that may run straight after this one; they may lie past the code's end.
 
         A jump's target comes first, and the step that it falls through or returns to comes last.
+        A return, a hang and an unconditional indirect jump have none. After an instruction that
+        shows ЕГГОГ, С/П skips one step, and the step after it is listed only if it is in the code.
         """
         instruction = TABLE[self.code[step]]
+        next_step = step + 1
+        step_after_next = step + 2
         if instruction.operand is Operand.ADDRESS:
-            has_address = step + 1 < len(self.code)
+            has_address = next_step < len(self.code)
             if not has_address:
-                return [step + 2]
-            target = self.model.cell(self.code[step + 1])
-            return [target] if instruction.flow is Flow.JUMP else [target, step + 2]
-        if instruction.flow is Flow.FAIL:  # after ЕГГОГ, С/П skips a step and goes on
-            return [step + 2] if step + 2 < len(self.code) else []
+                return [step_after_next]
+            target = self.model.cell(self.code[next_step])
+            return [target] if instruction.flow is Flow.JUMP else [target, step_after_next]
+        if instruction.flow is Flow.FAIL:
+            return [step_after_next] if step_after_next < len(self.code) else []
         if instruction.flow in (Flow.RETURN, Flow.HANG, Flow.JUMP):
             return []
-        return [step + 1]
+        return [next_step]
 
     def reachable_from(self, starts: Iterable[int], *, enter_calls: bool = True) -> set[int]:
         """Return every step of the code that can be reached from `starts`, with those included.
@@ -69,4 +73,5 @@ class StepGraph:
 
     def calls_in_routine(self, start: int) -> set[int]:
         """Return the steps of the direct calls that the routine at `start` makes itself."""
-        return self.calls.keys() & self.reachable_from([start], enter_calls=False)
+        routine_steps = self.reachable_from([start], enter_calls=False)
+        return self.calls.keys() & routine_steps

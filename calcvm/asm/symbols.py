@@ -13,6 +13,7 @@ from .spelling import REGISTER_NAMES, fold, number_opcodes, opcode_named
 from .tree import Span, Statement
 
 MAX_CONSTANT_DEPTH = 8  # of constants that wait for each other's values
+MAX_SUGGESTED_NAMES = POSITIONS  # enough for a label at every step
 STACK_NAMES = ("x", "y", "z", "t", "x1")
 
 
@@ -40,7 +41,7 @@ class SymbolTable:
 
     def suggestions(self) -> list[str]:
         """Return the defined names for a "did you mean" hint: the first ones, if there are many."""
-        return self.names_in_order[:POSITIONS]
+        return self.names_in_order[:MAX_SUGGESTED_NAMES]
 
     def define_all(self, statements: list[Statement]) -> None:
         """Record every name that the statements define, and then evaluate the constants."""
@@ -58,7 +59,10 @@ class SymbolTable:
             self.evaluate_constant(constant)
 
     def define_register(self, word: Span, register: Span) -> None:
-        """Make `word` a name for the register. Report a name that is taken, or a bad register."""
+        """Make `word` a name for the register, in the program's `registers`.
+
+        Report a name that is taken or is already a register's, such as X or R7, and a bad register.
+        """
         self.record_name(word, self.register_definitions)
         if fold(word.text) in REGISTER_NAMES or word.name in STACK_NAMES:
             self.report_reserved_name(word)
@@ -122,7 +126,7 @@ class SymbolTable:
         """Evaluate a constant's pending formula, if it has one, and store the value in the program.
 
         The constants that it uses are evaluated on the way, so they may stand below it. An error
-        is reported at the formula.
+        is reported at the formula, and so is too long a chain of constants that wait for others.
         """
         formula = self.pending_formulas.pop(name, None)
         if formula is None:

@@ -22,7 +22,8 @@ class Template:
     def fields(self, known: Collection[str] = ()) -> list[str]:
         """Return the names of the fields, in order and with repeats.
 
-        `{x}` is a key's legend, so it counts as a field only if x is among the `known` names.
+        `{x}` is also the legend of the FRAC key, so it counts as a field only if x is among the
+        `known` names.
         """
         return [
             field["name"]

@@ -28,6 +28,7 @@ from .spelling import fold, parse_decimal
 from .template import Template
 
 ERROR_NAMES = [fold(name) for name in ("error", "ЕГГОГ", "ЕГГ0Г")]
+WHOLE_NUMBER = re.compile("[0-9]{1,12}")  # the value of `.seed 1984` or `.limit 500000`
 MAX_TEST_CASES = 10_000  # combinations of `.for` values in one test; `calcvm compare` runs more
 
 
@@ -98,7 +99,7 @@ def check_keys(keys: tree.Span, test: Test, program: Program, problems: Problems
         parse_keys(keys_for_first_case(keys.text, test), program)
     except UnknownWordError as error:
         # A word that was filled in is not in the text, and is reported at the start of the keys.
-        offset = max(keys.text.find(error.word), 0)
+        offset = keys.text.index(error.word) if error.word in keys.text else 0
         problems.error(keys.part(offset).place, error.message, error.hint)
 
 
@@ -110,7 +111,7 @@ def make_setting(place: Place, line: tree.SettingLine) -> Setting:
         return Setting(place, "angle", angle_index(value))
     if directive == ".seed" and value == DEVICE_SEED_NAME:
         return Setting(place, "seed", DEVICE_SEED)
-    if not re.fullmatch("[0-9]{1,12}", value):
+    if not WHOLE_NUMBER.fullmatch(value):
         message = tr("{word} is not a whole number", word=quoted(value))
         raise CalcError(message, write_it_like(DIRECTIVE_EXAMPLES[directive]))
     return Setting(place, directive.removeprefix("."), int(value))
@@ -119,8 +120,9 @@ def make_setting(place: Place, line: tree.SettingLine) -> Setting:
 def make_expectation(place: Place, line: tree.ExpectLine, test: Test, program: Program) -> Expect:
     """Return the Expect for an `.expect` line, or raise CalcError if the line makes no sense.
 
-    A number may be compared by any relation, but a tolerance needs `=`. ЕГГОГ and quoted text
-    need `=` and no tolerance.
+    A line with only a subject must be `.expect error`. A number, a variable or a formula may be
+    compared by any relation, but a tolerance needs `=`. ЕГГОГ and quoted text need `=` and no
+    tolerance.
     """
     if line.relation is None or line.value is None:
         check_is_error_name(line.subject)
@@ -157,25 +159,28 @@ def expected_number(
 ) -> Decimal | Variable | Formula | None:
     """Return the right side of an `.expect` as a formula, a `.for` variable or a number.
 
-    Return None if it is a single word that is none of these. An unknown name in a formula raises
-    CalcError, so that it is reported now and not when the test runs.
+    A constant gives its number. Return None for any other single word, such as quoted text. An
+    unknown name in a formula raises CalcError, so that it is reported before the test runs.
     """
     if isinstance(value, tree.Arithmetic):
+        look_up_constant = constant_lookup(program.constants)
         for word in operands_of(value):
-            if word.text not in test.ranges:
-                evaluate_word(
-                    word, constant_lookup(program.constants)
-                )  # raises for an unknown name
+            is_variable = word.text in test.ranges
+            if not is_variable:
+                evaluate_word(word, look_up_constant)  # raises for an unknown name
         return Formula(value, program.constants)
     if value.text in test.ranges:
         return Variable(value.text)
-    return parse_decimal(program.constants.get(value.name, value.text))
+    if value.name in program.constants:
+        return parse_decimal(program.constants[value.name])
+    return parse_decimal(value.text)
 
 
 def make_text_expectation(place: Place, subject: str, text: str) -> Expect:
     """Return the Expect for `subject = text`, where the text is ЕГГОГ or stands in quotes.
 
-    Raise CalcError for any other text, and for quoted text if the subject is "steps".
+    ЕГГОГ or `error` expects an error, whatever the subject. Raise CalcError for any other unquoted
+    text, and for quoted text if the subject is "steps".
     """
     if fold(text) in ERROR_NAMES:
         return Expect(place, "error")

@@ -19,7 +19,8 @@ from .program import Program
 from .step_graph import StepGraph
 from .tree import POINTER_STEPS, Item, LabelAsNumber, Number, RegisterLine, with_steps
 
-RANDOM_WINDOW = 7  # instructions: how far from RANDOM its stirring, or its INT or FRAC, may be
+# How many instructions are searched before RANDOM for a recall, and after it for INT or FRAC.
+RANDOM_WINDOW = 7
 RETURN_STACK_DEPTH = 5  # the return addresses that the device remembers
 COUNTS_DOWN = phrase("R{register:X} counts down first, so this reaches the register before")
 COUNTS_UP = phrase("R{register:X} counts up first, so this reaches the register after")
@@ -36,12 +37,16 @@ class Trap(NamedTuple):
 
 
 def warn_of_traps(program: Program, problems: Problems) -> None:
-    """Warn of each trap that its line does not allow, then of shared registers and of holes."""
-    # As a string, a place is only its file and line.
-    statement_by_line = {str(statement.place): statement for statement in program.statements}
+    """Warn of each trap (legal code that is likely a mistake), unless its line has `; allow NAME`.
+
+    Then warn of registers with two names, and of the steps that --salvage marked as unread.
+    """
+    statement_by_line = {
+        (statement.place.file, statement.place.line): statement for statement in program.statements
+    }
     for trap in find_all_traps(program):
         place = program.places[trap.step]
-        statement = statement_by_line.get(str(place))
+        statement = statement_by_line.get((place.file, place.line))
         is_allowed = statement is not None and statement.allows(trap.name)
         if not is_allowed:
             problems.warn(place, trap.message, hint_with_allow(trap.hint, trap.name))
@@ -50,7 +55,7 @@ def warn_of_traps(program: Program, problems: Problems) -> None:
 
 
 def find_all_traps(program: Program) -> list[Trap]:
-    """Return the traps of every kind, allowed or not, in the order of their steps."""
+    """Return every trap (likely mistake) in step order, even those that `; allow` silences."""
     graph = StepGraph(program)
     reachable = reachable_steps(program, graph)
     traps = [
@@ -117,7 +122,11 @@ def find_long_numbers(program: Program) -> Iterator[Trap]:
 
 
 def find_merged_numbers(program: Program) -> Iterator[Trap]:
-    """Yield a trap for each number that follows another, since the device takes them for one."""
+    """Yield a trap for each number that follows another, since the device takes them for one.
+
+    There is none if the first number ends in its minus sign. Nor is there in a program written
+    with the device's legends, for single digits in separate cells, which are meant to merge.
+    """
     uses_legends = not all(item.text.isascii() for item in program.items)
     for (_, first), (step, second) in pairwise(with_steps(program.items)):
         if not leaves_number_open(first) or not isinstance(second, Number | LabelAsNumber):
@@ -144,14 +153,15 @@ def leaves_number_open(item: Item) -> bool:
 
 
 def are_digits_in_separate_cells(first: Item, second: Item) -> bool:
-    """Return whether two numbers are one character each, and no space follows the first on a line.
+    """Return whether two numbers are single characters that are not split by a space on one line.
 
-    That is how a listing with one key to a cell or to a line looks. Two on one line with a space
-    between them, as in `2 3 +`, were meant as two numbers.
+    That is how a listing with one key to a cell or to a line writes the digits of one number. Two
+    on one line with a space between them, as in `2 3 +`, were meant as two numbers.
     """
     are_single_characters = len(first.text + second.text) <= 2
     are_on_one_line = first.place.line == second.place.line
-    text_after_first = second.place.source[first.place.column :]  # columns count from 1
+    # Columns count from 1, so the first's column is the index of the character after it.
+    text_after_first = second.place.source[first.place.column :]
     are_spaced = are_on_one_line and text_after_first.startswith(" ")
     return are_single_characters and not are_spaced
 
@@ -164,7 +174,7 @@ def find_x2_restores(graph: StepGraph) -> Iterator[Trap]:
     for step, opcode in graph.opcodes.items():
         if opcode not in (op.POINT, op.EE):
             continue
-        previous = graph.opcodes.get(step - 1)
+        previous = graph.opcodes.get(step - 1)  # None at step 00, and after a jump's address
         is_x2_stale = previous is not None and not TABLE[previous].refreshes
         if is_x2_stale or step in graph.jump_targets:
             message = tr("this brings back X2, the number last displayed, in place of X")
@@ -194,7 +204,8 @@ def reachable_steps(program: Program, graph: StepGraph) -> set[int]:
     A label that no jump names is an entry point, for GTO from the keyboard. If the program has an
     indirect jump, which may land anywhere, every instruction is one.
     """
-    entry_points = {0} | (set(program.labels.values()) - graph.jump_targets)
+    keyboard_entry_points = set(program.labels.values()) - graph.jump_targets
+    entry_points = {0} | keyboard_entry_points
     if indirect_jump_registers(program):
         entry_points.update(graph.opcodes)
     return graph.reachable_from(entry_points)
@@ -207,7 +218,8 @@ def find_runs_off_end(graph: StepGraph, reachable: set[int]) -> Iterator[Trap]:
         leads_past_end = any(successor >= length for successor in graph.successors(step))
         if not leads_past_end or graph.flow_at(step) is Flow.STOP:
             continue
-        if length == graph.model.steps:
+        fills_memory = length == graph.model.steps
+        if fills_memory:
             message = tr("the program runs off its end here, into step 00")
         else:
             message = tr("the program runs off its end here, into empty memory")
@@ -238,7 +250,8 @@ def find_deep_calls(graph: StepGraph) -> Iterator[Trap]:
         call for call, target in graph.calls.items() if call in graph.reachable_from([target])
     }
     inner_calls = {call: graph.calls_in_routine(target) for call, target in graph.calls.items()}
-    calls_at_depth = graph.calls_in_routine(0) - recursive_calls
+    # Start with the main routine's calls. Each pass goes one level deeper.
+    calls_at_depth = graph.calls_in_routine(start=0) - recursive_calls
     for _ in range(RETURN_STACK_DEPTH):
         one_deeper = {inner for outer in calls_at_depth for inner in inner_calls[outer]}
         calls_at_depth = one_deeper - recursive_calls
@@ -267,7 +280,11 @@ def find_unusable_pointers(program: Program, graph: StepGraph) -> Iterator[Trap]
     Either the label is past step 99, or it is stored at once in a jump's register that counts up
     or down before the jump.
     """
-    counting_jump_registers = set(filter(program.model.count, indirect_jump_registers(program)))
+    counting_jump_registers = {
+        register
+        for register in indirect_jump_registers(program)
+        if program.model.count(register) != 0
+    }
     for step, item in with_steps(program.items):
         if not isinstance(item, LabelAsNumber):
             continue
@@ -300,8 +317,9 @@ def register_stored_at(step: int, graph: StepGraph) -> int | None:
 def find_forgotten_counting(program: Program, graph: StepGraph) -> Iterator[Trap]:
     """Yield a trap for each KSTO or KRCL through one of R0-R6 that has only just been set.
 
-    Those registers count before they point. A pointer that is set afresh for each use gains
-    nothing by that, so the author has probably forgotten it, unless `1 +` or `1 -` makes up for it.
+    Such a register changes by one before it is used as a pointer. If it is set afresh for each
+    use, the author has probably forgotten that. There is no trap if `1 +` or `1 -` before the STO
+    makes up for the change, or if the line says `; allow array`.
     """
     just_set: set[int] = set()  # registers stored since the last jump target, and not yet used
     earlier_opcodes: list[int] = []
@@ -318,14 +336,18 @@ def find_forgotten_counting(program: Program, graph: StepGraph) -> Iterator[Trap
                 just_set.add(register)
         elif instruction.code in (op.KSTO, op.KRCL) and register in just_set:
             just_set.remove(register)
-            if increment != 0 and step not in program.free_steps:
+            may_leave_arrays = step in program.free_steps
+            if increment != 0 and not may_leave_arrays:
                 message = tr(COUNTS_DOWN if increment < 0 else COUNTS_UP, register=register)
                 yield Trap("pointer", step, message, tr("use one of R7-RE"))
         earlier_opcodes.append(opcode)
 
 
 def ends_in_compensation(opcodes: list[int], increment: int) -> bool:
-    """Return whether the opcodes end in `1 +` for a register that counts down, or else in `1 -`."""
+    """Return whether the last two opcodes cancel a pointer's automatic `increment`.
+
+    They must be `1 +` if the increment is negative, and `1 -` otherwise.
+    """
     opposite = op.ADD if increment < 0 else op.SUBTRACT
     return opcodes[-2:] == [op.DIGIT_CODES[1], opposite]
 
@@ -334,10 +356,11 @@ def ends_in_compensation(opcodes: list[int], increment: int) -> bool:
 
 
 def find_unstirred_random(program: Program, graph: StepGraph) -> Iterator[Trap]:
-    """Yield a trap for each RANDOM that runs repeatedly, is cut by INT or FRAC, and is not stirred.
+    """Yield a trap for each RANDOM that will soon repeat the same few numbers on the device.
 
-    INT and FRAC overwrite the generator's hidden number, so each draw needs something new on the
-    stack. To stir it is to recall, shortly before the draw, a register that changes.
+    That is one in a loop or a subroutine, with INT or FRAC shortly after it, and with no recall of
+    a changing register shortly before it. INT and FRAC overwrite the generator's hidden number, so
+    each draw needs something new on the stack. The manual calls that recall "stirring".
     """
     opcodes = list(graph.opcodes.values())
     changing = changing_registers(program)
@@ -346,9 +369,9 @@ def find_unstirred_random(program: Program, graph: StepGraph) -> Iterator[Trap]:
             continue
         before = opcodes[max(index - RANDOM_WINDOW, 0) : index]
         after = opcodes[index + 1 : index + 1 + RANDOM_WINDOW]
-        is_stirred = bool(recalled_registers(before) & changing)
-        is_cut = op.INT in after or op.FRAC in after
-        if is_cut and not is_stirred and is_in_loop_or_subroutine(step, graph):
+        is_stirred = any(register in changing for register in recalled_registers(before))
+        overwrites_hidden_number = op.INT in after or op.FRAC in after
+        if overwrites_hidden_number and not is_stirred and is_in_loop_or_subroutine(step, graph):
             message = tr("on the device this soon draws the same few numbers again and again")
             yield Trap("random", step, message, tr("stir the key, as the bundled dice does"))
 

@@ -39,6 +39,10 @@ class Span(NamedTuple):
         """Return the span of `text[start:end]`, with its column moved to match."""
         return Span(self.text[start:end], self.line, self.column + start)
 
+    def without_last_character(self) -> "Span":
+        """Return the span without its last character, such as a label's colon."""
+        return self.part(0, -1)
+
 
 # Code.
 
@@ -53,7 +57,7 @@ class Item:
     target: str | int | None = None  # the label or the address byte that it refers to
     target_place: Place | None = None
     labels: tuple[str, ...] = ()  # those defined at this item
-    is_moved: bool = False  # squeeze has taken it away from its source line
+    is_moved: bool = False  # squeeze has put it elsewhere than on the source line of `place`
 
     @property
     def size(self) -> int:
@@ -62,7 +66,7 @@ class Item:
 
     @property
     def op(self) -> int:
-        """The opcode, which is NO_OPCODE here: only an Operation has one."""
+        """NO_OPCODE, for an item that is no instruction. Operation overrides this."""
         return NO_OPCODE
 
     @property
@@ -107,7 +111,7 @@ class Operation(Item):
 
 
 class Jump(Operation):
-    """An instruction that takes an address. With no `target`, that is an item of its own."""
+    """An instruction that takes an address. If `target` is None, the address is a separate item."""
 
     @property
     def size(self) -> int:
@@ -354,8 +358,9 @@ def with_steps(items: Iterable[Item]) -> Iterator[tuple[int, Item]]:
 
 
 def address_at(step: int) -> int:
-    """Return the address byte of a step, such as A4 for 104. Too high a step gets the last one."""
-    return ADDRESS_AT[min(step, len(ADDRESS_AT) - 1)]
+    """Return the address byte of a step, such as A4 for 104. A step past 159 counts as 159."""
+    last_step = len(ADDRESS_AT) - 1
+    return ADDRESS_AT[min(step, last_step)]
 
 
 def label_steps(items: Iterable[Item]) -> dict[str, int]:
@@ -376,7 +381,8 @@ def lay_out(items: list[Item]) -> Image:
         target = item.target
         opcodes = item.code
         if isinstance(item, LabelAsNumber):
-            opcodes = divmod(labels[str(target)] % POINTER_STEPS, 10)  # a digit is its own opcode
+            tens, units = divmod(labels[item.label] % POINTER_STEPS, 10)
+            opcodes = (tens, units)  # a digit is its own opcode
         code += bytes(opcodes)
         places += [item.place] * len(opcodes)
         if isinstance(item, Jump | Address) and target is not None:

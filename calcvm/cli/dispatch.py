@@ -26,7 +26,10 @@ RUSSIAN_ALIASES = {"игра": "play", "играть": "play"}
 
 
 def dispatch(words: list[str]) -> int:
-    """Run the command that `words` name, print any error, and return the exit status."""
+    """Run the command that `words` name, print any error, and return the exit status.
+
+    The output streams and the language are set up first. A closed pipe ends it without a message.
+    """
     prepare_streams()
     with using_language(language_in(words)):
         try:
@@ -47,9 +50,9 @@ def language_in(words: list[str]) -> str:
 
     argparse cannot find it for us, because its own help and errors need the language.
     """
-    spaced_words = " " + " ".join(words).replace("=", " ") + " "
+    command_line = " ".join(words).replace("=", " ")  # --lang=ru becomes --lang ru
     for language in LANGUAGES:
-        if f" --lang {language} " in spaced_words:
+        if f" --lang {language} " in f" {command_line} ":
             return language
     if words and words[0] in RUSSIAN_ALIASES:
         return "ru"
@@ -59,8 +62,8 @@ def language_in(words: list[str]) -> str:
 def parse(words: list[str]) -> tuple[ModuleType, argparse.Namespace]:
     """Import the module of the command that `words` name, and return it with its parsed options.
 
-    `calcvm PROGRAM` has no command word, which argparse's subparsers cannot express. So each
-    command gets a parser of its own.
+    If they name no command, as in `calcvm PROGRAM`, the module is the REPL's. argparse's
+    subparsers cannot express that, so each command gets a parser of its own.
     """
     name, arguments = split_command(words)
     if name:
@@ -89,9 +92,9 @@ def command_position(words: list[str]) -> int:
     """Return the index at which the command's name may stand: first, or after a leading --lang."""
     first = words[0] if words else ""
     if first == "--lang":
-        return 2
+        return 2  # --lang ru COMMAND
     if first in [f"--lang={language}" for language in LANGUAGES]:
-        return 1
+        return 1  # --lang=ru COMMAND
     return 0
 
 

@@ -45,6 +45,10 @@ class StoreAndWarnOfRepeats(argparse.Action):
     def __call__(
         self, parser: Any, options: argparse.Namespace, value: Any, name: Any = None
     ) -> None:
+        """Store the value, and warn if it differs from the first one given for this option.
+
+        `name` is the option as it was typed, or None for a positional argument.
+        """
         first_value = parser.first_values.setdefault(self.dest, value)
         if name and first_value != value:
             print_warning(tr("{name} is given twice; the last one counts", name=name))
@@ -55,10 +59,11 @@ class Parser(argparse.ArgumentParser):
     """An argument parser that speaks the user's language, with methods that add common options."""
 
     def __init__(self, **options: Any) -> None:
+        """Make a parser that uses no colour, and that warns of an option given with two values."""
         super().__init__(**options)
         self.color = False  # Python 3.14 colours the usage, and we would print that escaped
         self.first_values: dict[str, object] = {}  # of each option, to notice a repeat
-        self.register("action", None, StoreAndWarnOfRepeats)
+        self.register("action", None, StoreAndWarnOfRepeats)  # None stands for the default action
 
     def add_argument(self, *names: str, **options: Any) -> argparse.Action:
         """Add an argument as argparse does, translating its metavar if that is a known phrase."""
@@ -86,7 +91,7 @@ class Parser(argparse.ArgumentParser):
         self.add_argument(name, type=not_empty, metavar=metavar, help=help, **more)
 
     def add_number(self, name: str, help: str, default: int | None = None, least: int = 1) -> None:
-        """Add an option whose value is a whole number, `least` or more."""
+        """Add an option whose value is a whole number, `least` or more. Help shows any default."""
         if default is not None:
             help += " " + tr("(default: {value})", value=default)
         self.add_argument(name, type=at_least(least), default=default, metavar="N", help=help)
@@ -161,7 +166,7 @@ def read_program_argument(options: argparse.Namespace, source: str | None = None
 
 
 def loading_arguments(options: argparse.Namespace, source: str) -> list[str]:
-    """Return the arguments with which another command would load `source` in the same way."""
+    """Return `source` and any --model, --from and --angle given, to pass on to another command."""
     loading_options = {
         "--model": options.model,
         "--from": options.layout,
@@ -186,18 +191,22 @@ def ignored_option_messages(
 ) -> Iterator[str]:
     """Yield "X is ignored with BECAUSE_OF" for each of the arguments `names` that the user gave.
 
-    `names` are separated by spaces, as in "PROGRAM --model".
+    `names` are separated by spaces, as in "PROGRAM --model". X is an option's name, or a
+    positional argument's value.
     """
     for name in names.split():
         value = option_value(options, name)
-        is_given = value is not None and value is not False
+        is_given = value is not None and value is not False  # False is a flag that is absent
         if is_given:
             label = name if name.startswith("-") else quoted(value)
             yield tr("{name} is ignored with {other}", name=label, other=because_of)
 
 
 def warn_ignored(options: argparse.Namespace, names: str, because_of: str) -> None:
-    """Warn of each given option in `names`, separated by spaces, that `because_of` overrides."""
+    """Print the warning "X is ignored with BECAUSE_OF" for each of `names` that the user gave.
+
+    `names` are arguments separated by spaces, as in "PROGRAM --model".
+    """
     for message in ignored_option_messages(options, names, because_of):
         print_warning(message)
 
@@ -208,7 +217,7 @@ def is_same_file(first: str, second: str) -> bool:
 
 
 def write_output(text: str, options: argparse.Namespace) -> None:
-    """Write `text` to the file that -o names, or else print it to standard output."""
+    """Write `text` and a newline to the file that -o names. With no -o, or `-o -`, print it."""
     if options.output in (None, "-"):
         say(text)
     else:

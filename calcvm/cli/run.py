@@ -28,11 +28,15 @@ def options(parser: Parser) -> None:
 
 
 def main(options: Namespace) -> int:
-    """Load the program, press the keys and print the display. Return FAILED if it never stops."""
+    """Load the program, press the keys and print the display, or JSON, and any profile.
+
+    Return 0, or FAILED if it does not stop within --max-steps. The display is printed either way.
+    """
     calc = Calculator(seed=options.seed)
-    calc.angle = options.angle or calc.angle  # for a set-up program, which runs as it is loaded
+    # --angle is applied twice, because loading may both run set-up code and move the switch.
+    calc.angle = options.angle or calc.angle
     calc.load(read_program_argument(options))
-    calc.angle = options.angle or calc.angle  # the option wins over a script's setting
+    calc.angle = options.angle or calc.angle
     profiler = Profiler()
     if options.profile:
         calc.observers.append(profiler)

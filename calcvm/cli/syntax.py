@@ -49,7 +49,7 @@ def install_files(files: dict[str, str], folder: Path) -> None:
     """Write each text to its relative path under `folder`, creating folders, and print the path."""
     for relative_path, text in files.items():
         path = folder / relative_path
-        make_folder(path.parent)  # creates the folder
+        make_folder(path.parent)
         write_file(path, text + "\n")
         say(str(path))
 
@@ -71,7 +71,10 @@ def instruction_spellings(*, control_flow: bool, takes_register: bool) -> list[s
 
 
 def fits_in_pattern(spelling: str) -> bool:
-    """Return False for a digit, which is coloured as a number, or a spelling with `"` or `\\`."""
+    """Return whether a spelling can go into an editor's regex for instructions.
+
+    A digit cannot, as it is coloured as a number. Nor can a spelling with a `"` or a backslash.
+    """
     return not spelling.isdecimal() and '"' not in spelling and "\\" not in spelling
 
 
@@ -96,10 +99,10 @@ def textmate_instructions(*, control_flow: bool) -> str:
 
     A word may have its F or К before it, or its register after it. A lone F or К matches too.
     """
-    complete = instruction_spellings(control_flow=control_flow, takes_register=False)
+    without_register = instruction_spellings(control_flow=control_flow, takes_register=False)
     taking_register = instruction_spellings(control_flow=control_flow, takes_register=True)
     alternatives = [
-        f"[{PREFIX_LETTERS}]?{textmate_any_of(complete)}",
+        f"[{PREFIX_LETTERS}]?{textmate_any_of(without_register)}",
         f"{textmate_any_of(taking_register)}[{REGISTER_LETTERS}]?",
         f"[{PREFIX_LETTERS}]",
     ]
@@ -168,10 +171,10 @@ def vim_instructions(*, control_flow: bool) -> str:
 
     A word may have its F or К before it, or its register after it. A lone F or К matches too.
     """
-    complete = instruction_spellings(control_flow=control_flow, takes_register=False)
+    without_register = instruction_spellings(control_flow=control_flow, takes_register=False)
     taking_register = instruction_spellings(control_flow=control_flow, takes_register=True)
     alternatives = [
-        rf"\[{PREFIX_LETTERS}]\={vim_any_of(complete)}",
+        rf"\[{PREFIX_LETTERS}]\={vim_any_of(without_register)}",
         rf"{vim_any_of(taking_register)}\[{REGISTER_LETTERS}]\=",
         rf"\[{PREFIX_LETTERS}]",
     ]
