@@ -63,14 +63,20 @@ class Observer:
         """Hook: called just after this key is pressed, before any program that it starts runs."""
 
     def before_run(self) -> None:
-        """Hook: called before a series of slices. Anything may have changed since the last one."""
+        """Hook: called when `Calculator.run` starts on a running program, before its first slice.
+
+        The state may have changed in any way since the previous slice.
+        """
 
     def before_slice(self) -> int:
         """Return how many instructions may run before this observer is called again."""
         return SLICE_STEPS
 
     def after_slice(self, paths: dict[int, int]) -> None:
-        """Hook: called after each slice. `paths` counts its moves, as `processor.run` describes."""
+        """Hook: called after each slice of a run.
+
+        `paths` counts the slice's instructions by 256 × their address + the address that ran next.
+        """
 
 
 class Calculator:
@@ -119,7 +125,8 @@ class Calculator:
         self.max_steps = max_steps
         self.waiting: deque[int] = deque()  # keys to be pressed once the program has stopped
         self.observers: list[Observer] = []
-        # Where a run last reached its limit: `state.steps`, and the last instruction's address.
+        # For the indicator's frame: `state.steps` when a run last reached its limit, and the
+        # address of the last instruction that it ran.
         self.last_run = NO_FRAME
         self.angle = angle
         self.seed(seed)
@@ -147,7 +154,7 @@ class Calculator:
         Equal seeds give equal sequences. The device's hidden number is cleared in either case.
         """
         if seed in (None, DEVICE_SEED_NAME):
-            self.state.seed = 0
+            self.state.seed = 0  # selects the device's generator
         else:
             self.state.seed = random.Random(seed).randrange(1, SEED_MODULUS)
         self.state.hidden = 0
@@ -164,7 +171,7 @@ class Calculator:
         While a program is held in mid-run, they show the frame that its last instruction flashed.
         """
         steps, address = self.last_run
-        if self.state.running and steps == self.state.steps:
+        if self.state.running and steps == self.state.steps:  # nothing has run since that frame
             return display.frame_after(self.state, address)
         return self.display.replace(".", "")
 
@@ -196,7 +203,10 @@ class Calculator:
         self.fill(self._standard_name(register), to_machine_number(number))
 
     def fill(self, name: str, number: int) -> None:
-        """Set the register with this standard name, such as "X" or "R7", to a packed number."""
+        """Set the register with this standard name, such as "X" or "R7", to a packed number.
+
+        Setting X also turns the stack lift on and refreshes the display.
+        """
         set_register(self.state, name, number)
 
     def _standard_name(self, register: str) -> str:
@@ -222,8 +232,9 @@ class Calculator:
     def load(self, program: Program | bytes) -> None:
         """Do a program's set-up, replace all of memory by its code, and go to step 00.
 
-        The stack and the registers are kept, waiting keys are dropped, and the observers are told.
-        A failed load raises CalcError and changes nothing.
+        The stack and the registers are kept, except where the set-up changes them. The calculator
+        becomes the program's model, unless the user has named one. Waiting keys are dropped, and
+        the observers are told. A failed load raises CalcError and changes nothing.
         """
         if not isinstance(program, Program):
             program = Program(require_bytes(program), model=self.model)
@@ -239,8 +250,9 @@ class Calculator:
     def become(self, model: Model | None) -> None:
         """Change to another model, and reload what is in memory without repeating its set-up.
 
-        None keeps the present model, but lets each later program choose its own. If the program
-        does not fit, raise CalcError and change nothing.
+        The model then holds for later programs too. None keeps the present model, but lets each
+        later program choose its own. If the program does not fit, raise CalcError and change
+        nothing.
         """
         memory = bytes(self.state.memory)
         used_length = max(len(memory.rstrip(b"\0")), len(self.program.code))
@@ -259,7 +271,8 @@ class Calculator:
         """Switch off and on, which clears the program, the stack and the registers.
 
         The model, the angle switch and the uniform generator are kept. The count of instructions
-        goes on too, since a game's rows are timed by it.
+        goes on too, since a game's moves are timed by it. The observers hear of an empty program
+        being loaded.
         """
         fresh = Calculator(self.angle, model=self.model.name).state
         self.state = replace(fresh, steps=self.state.steps, seed=self.state.seed)
@@ -276,7 +289,7 @@ class Calculator:
     def imitate(self, other: "Calculator") -> None:
         """Load another calculator's program, and then copy its state as `take_state_of` does.
 
-        The observers hear of the load, and a named model is forgotten.
+        The observers hear of the load, and any model that the user named is forgotten.
         """
         angle = self.angle  # the program's set-up may move the switch
         self.named_model = None
@@ -336,16 +349,17 @@ class Calculator:
         """Run the program and press the waiting keys, yielding after each key and each run.
 
         If `stride` is given, it is asked before each run how many instructions that may take.
-        Without `with_keys`, the work ends when the program stops. StepLimitError is raised after
-        `max_steps` instructions in all, which by default is the calculator's own limit.
+        If `with_keys` is false, no key is pressed, and the work ends when the program stops.
+        StepLimitError is raised after `max_steps` instructions in all, which by default is the
+        calculator's own limit.
         """
-        budget = self.max_steps if max_steps is None else max_steps
-        step_limit = self.state.steps + budget
+        allowed_steps = self.max_steps if max_steps is None else max_steps
+        step_limit = self.state.steps + allowed_steps
         while self.state.running or (with_keys and self.waiting):
             if not self.state.running:
                 self.key(self.waiting.popleft())
             elif self.state.steps >= step_limit:
-                raise step_limit_error(budget)
+                raise step_limit_error(allowed_steps)
             elif stride:
                 self.run(min(step_limit, self.state.steps + stride()))
             else:
@@ -353,7 +367,10 @@ class Calculator:
             yield
 
     def advance(self, last_step: int) -> None:
-        """Press the next waiting key if no program is running, and then `run` up to `last_step`."""
+        """Press the next waiting key if no program is running, and then run a started program.
+
+        It runs until it stops or `state.steps`, the count of instructions, reaches `last_step`.
+        """
         if self.waiting and not self.state.running:
             self.key(self.waiting.popleft())
         self.run(last_step)
@@ -393,10 +410,12 @@ class Calculator:
     def run_slice(self, last_step: int, paths: dict[int, int] | None) -> None:
         """Run until the program stops or `state.steps` reaches `last_step`, telling no observer.
 
-        If `paths` is given, it counts the moves, as `processor.run` describes. The last instruction
-        is run apart, so that `last_run` can record its address for the indicator's frame.
+        If `paths` is given, it counts how often each address led to each other, as `processor.run`
+        describes. If the run reaches `last_step`, the last instruction is run separately, so that
+        `last_run` can record its address for the indicator's frame.
         """
         m = self.state
+        # Run all but the last instruction allowed.
         if paths is None:
             processor.run_predecoded(m, last_step - 1)
         else:
@@ -447,11 +466,14 @@ def state_from_json(data: dict[str, Any]) -> State:
     return State(**fields)
 
 
-def replay_until(start: State, last_step: int) -> State:
-    """Return a halted copy of a state, after running it until it stops or reaches `last_step`."""
+def replay_until(start: State, step_limit: int) -> State:
+    """Run a copy of a state from its pc, even if it was stopped, and return the copy halted.
+
+    It runs until the program stops or its count of instructions reaches `step_limit`.
+    """
     m = start.copy()
     m.running = 1
-    processor.run_predecoded(m, last_step)
+    processor.run_predecoded(m, step_limit)
     m.running = 0
     return m
 
@@ -471,9 +493,11 @@ def set_register(m: State, name: str, number: int) -> None:
         refresh(m)
 
 
-def step_limit_error(budget: int) -> StepLimitError:
-    """Return the error for a program that did not stop within `budget` instructions."""
-    message = tr("the program did not stop within {count:instruction|instructions}", count=budget)
+def step_limit_error(max_steps: int) -> StepLimitError:
+    """Return the error for a program that did not stop within `max_steps` instructions."""
+    message = tr(
+        "the program did not stop within {count:instruction|instructions}", count=max_steps
+    )
     return StepLimitError(message)
 
 
@@ -501,6 +525,7 @@ def state_after_loading(start: State, program: Program, model: Model) -> State:
     """Return a copy of a state on this model, with the program's set-up done and its code loaded.
 
     The copy is stopped at step 00. The set-up's instructions are not counted in its `steps`.
+    Raise SourceError if the set-up starts a program that does not stop.
     """
     m = start.copy()
     m.model = model.number
@@ -513,7 +538,7 @@ def state_after_loading(start: State, program: Program, model: Model) -> State:
 
     for action in program.setup:
         apply_setup_action(m, action)
-        processor.run(m, start.steps + DEFAULT_MAX_STEPS, None)
+        processor.run(m, start.steps + DEFAULT_MAX_STEPS, paths=None)  # if it started a program
         if m.running:
             message = tr("the set-up program does not stop")
             raise SourceError([Diagnostic.at(action.place, message, tr("it needs a С/П"))])
@@ -533,14 +558,14 @@ def cancel_unfinished_keys(m: State) -> None:
 
 def apply_setup_action(m: State, action: SetupAction) -> None:
     """Apply one action of a program's set-up. If it starts a program, the caller must run that."""
-    if action.kind == "write":
+    if action.kind == "write":  # bytes into program memory
         for step, byte in enumerate(action.data, start=action.target):
             m.memory[step % len(m.memory)] = byte
     elif action.kind == "angle":
         m.angle = action.target
-    elif action.kind == "set":
+    elif action.kind == "set":  # a memory register
         m.registers[action.target % MODELS[m.model].registers] = action.number
-    elif action.kind == "poke":
+    elif action.kind == "poke":  # a stack register
         set_register(m, STACK_REGISTERS[action.target], action.number)
     elif action.kind == "run":
         m.pc = 0

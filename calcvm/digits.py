@@ -18,9 +18,9 @@ def format_exact(x: int) -> str:
 def parse_exact(text: str) -> int:
     """Return the packed number for a text with all eight digits, such as "-8.CE00000e+00"."""
     mantissa, exponent = text.rsplit("e", 1)
-    negative = SIGN_BIT if text.startswith("-") else 0
+    sign_bit = SIGN_BIT if text.startswith("-") else 0
     nibbles = int(mantissa.lstrip("-").replace(".", ""), 16)
-    return from_nibbles(negative, nibbles, int(exponent))
+    return from_nibbles(sign_bit, nibbles, int(exponent))
 
 
 def to_decimal(x: int) -> Decimal | None:
@@ -36,7 +36,7 @@ def format_short(x: int) -> str:
     number = to_decimal(x)
     if number is None:
         return format_exact(x)
-    if x & DIGITS_MASK == 0:
+    if (x & DIGITS_MASK) == 0:
         return "-0" if x & SIGN_BIT else "0"
     notation = "f" if number.adjusted() in PLAIN_EXPONENTS else "e"
     return format(number.normalize(), notation)

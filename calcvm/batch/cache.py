@@ -42,9 +42,9 @@ def toolchain_fingerprint() -> bytes:
 
 
 def entry_path(memory: bytes, model: int) -> Path:
-    """Return the path, named by a hash, of the entry for this memory and model, made or not."""
-    key = hashlib.sha256(b"\0".join([toolchain_fingerprint(), bytes([model]), memory]))
-    return cache_folder() / key.hexdigest()[:ENTRY_NAME_LENGTH]
+    """Return the cache's folder for the code of this memory and model. It may not exist yet."""
+    digest = hashlib.sha256(b"\0".join([toolchain_fingerprint(), bytes([model]), memory]))
+    return cache_folder() / digest.hexdigest()[:ENTRY_NAME_LENGTH]
 
 
 def contents_hash(entry: Path) -> str:
@@ -56,7 +56,10 @@ def contents_hash(entry: Path) -> str:
 
 
 def is_sealed(entry: Path) -> bool:
-    """Return whether an entry is intact: its seal matches its contents, and it has its stub."""
+    """Return whether a cache entry is intact.
+
+    Its seal file must hold the hash of its compiled files, and its empty source file must exist.
+    """
     try:
         seal_matches = (entry / SEAL_FILE).read_bytes() == contents_hash(entry).encode()
         return seal_matches and (entry / STUB_FILE).is_file()
@@ -89,7 +92,7 @@ def open_entry(memory: bytes, model: int) -> Path | None:
 
 
 def create_empty_entry(entry: Path) -> None:
-    """Replace whatever is at this path by a folder that holds only the stub file."""
+    """Replace whatever is at this path by a folder with only the empty source file STUB_FILE."""
     if entry.is_dir():
         shutil.rmtree(entry)
     entry.unlink(missing_ok=True)
@@ -98,9 +101,10 @@ def create_empty_entry(entry: Path) -> None:
 
 
 def seal_and_prune(entry: Path) -> None:
-    """Write an entry's seal, and delete all but the MAX_ENTRIES most recently used entries.
+    """Record the hash of an entry's files in its seal file, and delete the oldest entries.
 
-    A failure is ignored, since it costs only the time to compile again.
+    The MAX_ENTRIES most recently used ones stay. A failure is ignored, since it costs only the
+    time to compile again.
     """
     with suppress(CalcError, OSError):
         if not is_sealed(entry):

@@ -193,9 +193,9 @@ def generate_execute() -> AnyFunction:
 def generate_straight_line(memory: bytes, model: int) -> AnyFunction:
     """Return an equivalent of `processor.run` for one program, with its instructions written out.
 
-    Each trip round its loop passes every block of the program in order, and runs those that pc
-    points to. If pc starts no block, the interpreter runs one instruction. The limit is checked
-    only between trips, and no paths are counted.
+    Each trip round its loop passes every basic block of the program in order, and runs a block if
+    pc is at its start. If a trip runs no block, `processor.run` runs one instruction. The step
+    limit is checked only between trips, and no paths are counted.
     """
     lines = [
         "def run(m, step_limit, paths):",
@@ -230,7 +230,7 @@ def source_of_blocks(memory: bytes, model: int) -> list[str]:
 
 
 def source_of_instruction(step: int, code: int, address: int | None, model: int) -> list[str]:
-    """Return lines of Python source that run one instruction, and return if the program stops.
+    """Return lines of Python source that run one instruction, and `return` if the program stops.
 
     `address` is the second byte of a two-byte instruction, and otherwise None.
     """
@@ -250,7 +250,7 @@ def source_of_instruction(step: int, code: int, address: int | None, model: int)
 
 
 def get_kernel(memory: bytes, model: int) -> AnyFunction:
-    """Return `press_rows` compiled for this memory, or as the interpreter if `memory` is empty.
+    """Return `press_rows` compiled for the program in `memory`, or for any program if it is empty.
 
     The first call loads or compiles it, while other threads wait. Later calls return the same one.
     """
@@ -260,7 +260,10 @@ def get_kernel(memory: bytes, model: int) -> AnyFunction:
 
 @cache
 def _build_kernel(memory: bytes, model: int) -> AnyFunction:
-    """Load a kernel from the disk cache, or else compile it and try to store it there."""
+    """Return the compiled `press_rows` from the disk cache, or compile it and try to store it.
+
+    It is for the program in `memory`, or for any program if `memory` is empty.
+    """
     run = generate_straight_line(memory, model) if memory else processor.run
     function = copy_for_numba(press_rows, run=run)
     cache_entry = disk_cache.open_entry(memory, model)
@@ -281,6 +284,7 @@ def compile_kernel(function: FunctionType, cache_entry: Path | None) -> AnyFunct
     """
     usual_cache_folder = numba.config.CACHE_DIR
     if cache_entry:
+        # numba files its cache under a function's source file, so give it one inside the entry.
         stub_path = cache_entry / disk_cache.STUB_FILE
         function.__code__ = function.__code__.replace(co_filename=str(stub_path))
         numba.config.CACHE_DIR = str(cache_entry)
@@ -299,7 +303,7 @@ def kernel_signature() -> Any:
         numba.from_dtype(STATE_RECORD)[::1],  # machines
         numba.uint8[:, ::1],  # keys
         integer[::1],  # depths
-        integer,  # budget
+        integer,  # max_steps
         integer,  # max_hangs
         integer[::1],  # registers
         integer[:, ::1],  # results
@@ -308,7 +312,7 @@ def kernel_signature() -> Any:
 
 
 def to_records(m: State, count: int = 1) -> NDArray[np.void]:
-    """Return an array of `count` records for a kernel, each a copy of this state."""
+    """Return an array of `count` numpy records for compiled code, each a copy of this state."""
     values = {name: getattr(m, name) for name in _FIELD_ORDER}
     values["memory"] = m.memory + [0] * (POSITIONS - len(m.memory))  # one size for every model
     return np.array([tuple(values.values())], STATE_RECORD).repeat(count)

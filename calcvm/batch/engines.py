@@ -47,7 +47,7 @@ class RowsRequest(NamedTuple):
     start: State
     keys: KeyRows
     depths: list[int] | None  # None if every row has depth 0
-    budget: int
+    max_steps: int
     max_hangs: int
     registers: list[int]
 
@@ -55,7 +55,7 @@ class RowsRequest(NamedTuple):
     def machine_count(self) -> int:
         """How many states `press_rows` needs: the start, and one for each depth from 0 up."""
         deepest = max(self.depths) if self.depths else 0
-        return deepest + 2
+        return deepest + 2  # the depths from 0 take deepest + 1, and the start takes one more
 
     def blank_results(self) -> Numbers:
         """Return a table of zeros for `press_rows` to fill, with a row for each row of keys."""
@@ -67,7 +67,7 @@ class Engine:
     """One way to press rows of keys. By default it is plain Python."""
 
     name: str = "plain"  # or "numba"
-    unrolled: bytes = b""  # the memory that it is compiled for in a straight line, if any
+    unrolled: bytes = b""  # the one program that it is compiled for; empty if it runs any program
     model: int = 0  # the number of the model that runs that memory
 
     @property
@@ -76,7 +76,7 @@ class Engine:
         return self.name == "plain" or cache.has_entry(self.unrolled, self.model)
 
     def prepare(self) -> None:
-        """Load or compile a numba engine's kernel now, so that its first use need not wait."""
+        """Load or compile a numba engine's code now, so that its first use need not wait."""
         from . import compiled
 
         compiled.get_kernel(self.unrolled, self.model)
@@ -85,7 +85,7 @@ class Engine:
         self,
         m: State,
         keys: KeyRows,
-        budget: int,
+        max_steps: int,
         registers: list[int],
         paths: Counter[int] | None = None,
         depths: list[int] | None = None,
@@ -93,14 +93,15 @@ class Engine:
     ) -> Numbers:
         """Press each row of keys on a copy of `m`, and return a row of results for each.
 
-        `press_rows` describes the arguments and the results. The table ends early if too many rows
-        hang. If `paths` is given, the paths that the runs took are added to it.
+        `press_rows` describes the arguments and the results. The table ends early, at the row
+        that is the `max_hangs`th to hang. If `paths` is given, it gains a count of how often each
+        address led to each other, as `processor.run` describes.
         """
         request = RowsRequest(
             start=m,
             keys=keys,
             depths=depths,
-            budget=budget,
+            max_steps=max_steps,
             max_hangs=max_hangs,
             registers=registers,
         )
@@ -116,7 +117,7 @@ class Engine:
             machines=CopyingStateList([request.start] * request.machine_count),
             keys=request.keys.tolist(),
             depths=request.depths or [0] * len(request.keys),
-            budget=request.budget,
+            max_steps=request.max_steps,
             max_hangs=request.max_hangs,
             registers=request.registers,
             results=results,
@@ -127,17 +128,17 @@ class Engine:
         return results[:rows_done]
 
     def _press_compiled(self, request: RowsRequest, paths: Counter[int] | None) -> Numbers:
-        """Press the rows with a kernel; return the finished results, and add to any `paths`.
+        """Press the rows in compiled code; return the finished results, and add to any `paths`.
 
-        The interpreter stands in for a straight-line kernel if paths are wanted, or if the memory
-        is not the one that was compiled: earlier keys, such as a secret's, may have edited it.
+        Code that is compiled for one program counts no paths, and is wrong if earlier keys, such as
+        a secret's, have edited the memory. In those cases the compiled interpreter is used instead.
         """
         from . import compiled
 
-        if bytes(request.start.memory) == self.unrolled and paths is None:
+        if bytes(request.start.memory) == self.unrolled and paths is None:  # compiled for this one
             kernel = compiled.get_kernel(self.unrolled, self.model)
         else:
-            kernel = compiled.get_kernel(b"", 0)
+            kernel = compiled.get_kernel(memory=b"", model=0)  # the interpreter, for every model
 
         depths = np.zeros(len(request.keys), np.int64)
         if request.depths:
@@ -148,7 +149,7 @@ class Engine:
             machines=compiled.to_records(request.start, request.machine_count),
             keys=np.array(request.keys, np.uint8, order="C"),
             depths=depths,
-            budget=request.budget,
+            max_steps=request.max_steps,
             max_hangs=request.max_hangs,
             registers=np.array(request.registers, np.int64),
             results=results,
@@ -185,7 +186,8 @@ def choose_engine(
     """Return the engine that should finish a job of about this many instructions soonest.
 
     `wanted` is the user's choice: "plain", "numba", or None for either. If the whole job runs one
-    program, `unrollable` is a state that holds it, which allows a straight-line engine.
+    program, `unrollable` is a state that holds it, which allows compiling that very program.
+    Raise CalcError if numba is wanted but cannot be used.
     """
     if wanted == "plain":
         return Engine()
@@ -207,7 +209,7 @@ def choose_engine(
 def check_numba(is_required: bool) -> bool:
     """Return whether numba can be used. If it cannot but is required, raise CalcError.
 
-    If it is not required, print a warning only when it is installed but does not load.
+    If it is not required, and is installed but does not load, print a warning.
     """
     fault = why_numba_is_unusable()
     if not fault:

@@ -40,7 +40,7 @@ class PartCompiler(Compiler):  # type: ignore[misc]
 
 @cache
 def shortcut_works() -> bool:
-    """Return whether PartCompiler works with this numba, by compiling and calling a tiny part."""
+    """Return whether PartCompiler works with this numba, by trying it on a tiny function."""
     options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
     try:
         add_one = numba.njit(pipeline_class=PartCompiler, **options)(lambda n: n + 1)
@@ -51,7 +51,7 @@ def shortcut_works() -> bool:
 
 
 def compiler_for_parts(*arguments: Any) -> Any:
-    """Return a new PartCompiler if the shortcut works, and otherwise numba's usual Compiler.
+    """Return a new PartCompiler if it works with this numba, or else numba's usual Compiler.
 
     numba calls this only when it compiles something, so code from the cache costs no trial.
     """

@@ -21,7 +21,7 @@ FIRST_VALUE = 3  # from this column on: the packed numbers of the registers that
 # The outcomes of a row.
 STOPPED = 0
 ERROR = 1  # it ended with ЕГГОГ, or in program mode
-ENDLESS = 2  # it hung: the program did not stop within the budget
+ENDLESS = 2  # it hung: the program did not stop within `max_steps` instructions
 SKIPPED = 3  # it would have gone on from a row that hung
 
 
@@ -37,11 +37,15 @@ def read_register(m: State, index: int) -> int:
         return m.t
     if index == 4:
         return m.x1
-    return m.registers[index - 5]
+    return m.registers[index - 5]  # R0 comes after those five
 
 
 def record_results(m: State, registers: Any, results: Any, row: int) -> None:
-    """Fill one row of `results` from a final state: outcome, steps, address and `registers`."""
+    """Fill one row of `results` with a state's outcome, count of steps, pc and register values.
+
+    The outcome is ERROR for ЕГГОГ or program mode, and otherwise STOPPED. `registers` lists the
+    ones to record, as `read_register` numbers them.
+    """
     results[row, OUTCOME] = ERROR if m.error or m.programming else STOPPED
     results[row, STEPS] = m.steps
     results[row, STOP_ADDRESS] = m.pc
@@ -53,7 +57,7 @@ def press_rows(
     machines: Any,
     keys: Any,
     depths: Any,
-    budget: int,
+    max_steps: int,
     max_hangs: int,
     registers: Any,
     results: Any,
@@ -61,17 +65,17 @@ def press_rows(
 ) -> int:
     """Press each row of `keys`, fill in its row of `results`, and return how many rows are done.
 
-    A row whose item in `depths` is 0 starts from machines[0]. A deeper row goes on from the last
-    row of the depth above, so rows that begin alike share that work. The rest of `machines` holds
-    the latest state of each depth; assigning to an item must copy the state.
+    `depths` gives each row a depth. A row of depth 0 starts from the state machines[0]. A row of
+    depth d goes on from where the latest row of depth d - 1 ended, so rows that begin alike share
+    that work. It leaves its own state in machines[d + 1]; assigning there must copy the state.
 
-    A row hangs if it runs more than `budget` instructions, and the rows that would go on from it
+    A row hangs if it runs more than `max_steps` instructions, and the rows that would go on from it
     are skipped. The work ends early once `max_hangs` rows have hung; -1 means no limit.
 
     `registers` lists those to record, as `read_register` numbers them. `paths` is passed to `run`.
     """
     no_hang = len(machines)  # deeper than any row
-    hung_depth = no_hang
+    hung_depth = no_hang  # the depth of the row that has just hung, if one has
     hangs = 0
     for row in range(len(keys)):
         depth = depths[row]
@@ -83,7 +87,7 @@ def press_rows(
         m = machines[depth + 1]
         m.steps = 0
 
-        # This loop must stay here: a straight-line kernel replaces `run` in this function only.
+        # This loop must stay here: compiling for one program replaces `run` in this function only.
         row_keys = keys[row]
         for column in range(len(row_keys)):
             key = int(row_keys[column])
@@ -91,15 +95,16 @@ def press_rows(
                 break
             press(m, key)
             if m.running:
-                run(m, budget, paths)
-                if m.running or m.steps > budget:  # a straight line may stop past its limit
+                run(m, max_steps, paths)
+                # Code that is compiled for one program may run past its limit before it stops.
+                if m.running or m.steps > max_steps:
                     hung_depth = depth
                     break
 
         record_results(m, registers, results, row)
         if hung_depth != no_hang:
             results[row, OUTCOME] = ENDLESS
-            results[row, STEPS] = budget + 1
+            results[row, STEPS] = max_steps + 1
             hangs += 1
             if hangs == max_hangs:
                 return row + 1

@@ -22,7 +22,7 @@ from ..threads import Result, wait_for_result
 from .engines import Engine
 
 Batch = TypeVar("Batch")
-MAX_HANGS = 5  # a job gives up after this many, since each one costs the whole budget
+MAX_HANGS = 5  # a job gives up after this many, since each one runs to the step limit
 PROCESSES_FROM = 3_600_000  # instructions in a job; fewer do not repay starting worker processes
 MAX_CORES = 60  # Windows cannot wait for more
 MAX_PENDING_PER_CORE = 4  # batches that are submitted ahead of the one awaited
@@ -38,7 +38,7 @@ def usable_cores() -> int:
 def choose_core_count(jobs: int | None, engine: Engine, instructions: float) -> int:
     """Return how many cores to use: the `jobs` asked for, or else all, up to MAX_CORES.
 
-    A plain job that is too short to repay starting processes gets one core in any case.
+    A job in plain Python that is too short to repay starting processes gets one core in any case.
     """
     if engine.name == "plain" and instructions < PROCESSES_FROM:
         return 1
@@ -116,7 +116,8 @@ def worker_processes(
 def ignoring_ctrl_c() -> Iterator[None]:
     """Ignore Ctrl-C within the block. Outside the main thread, which cannot do so, do nothing.
 
-    A worker that starts here inherits this, so Ctrl-C cannot end its imports in a traceback.
+    A process that starts within the block ignores it too, so that Ctrl-C during its imports cannot
+    print a traceback.
     """
     if threading.current_thread() is not threading.main_thread():
         yield

@@ -29,8 +29,10 @@ MAX_DIVISION_STEPS = 2410  # additions and subtractions, after which the device 
 def add_work(work: int, addend: int, carry: int) -> int:
     """Return the digit-by-digit decimal sum of two work values and a carry of 0 or 1.
 
+    A work value is nine digits of four bits each. A carry out of the ninth is lost.
+
     It is not symmetric on A-F, because only the addend gets the decimal correction of six. 7 + 5
-    is 7 + (5 + 6) = 18, which is the digit 2 and a carry. With no carry the six is taken off again.
+    is 7 + (5 + 6) = 0x12: the digit 2 and a carry. With no carry the six is taken off again.
     """
     result = 0
     for shift in range(0, WORK_BITS, 4):
@@ -45,7 +47,7 @@ def add_work(work: int, addend: int, carry: int) -> int:
 
 
 def subtract_work(work: int, subtrahend: int) -> int:
-    """Return the digit-by-digit decimal difference of two work values, in tens' complement."""
+    """Return the digit-by-digit difference of two nine-nibble values, in tens' complement."""
     result = 0
     borrow = 0
     for shift in range(0, WORK_BITS, 4):
@@ -56,14 +58,14 @@ def subtract_work(work: int, subtrahend: int) -> int:
 
 
 def signed_work(x: int) -> int:
-    """Return a number's digits as a work value, in tens' complement if the number is negative."""
+    """Return a number's digits as nine nibbles, in tens' complement if the number is negative."""
     if x & SIGN_BIT:
         return subtract_work(0, nibbles_of(x))
     return nibbles_of(x)
 
 
 def round_off_last_digit(work: int) -> int:
-    """Return the first eight digits of a work value, rounded up if the last digit is 5 to C.
+    """Return the first eight of nine four-bit digits, rounded up if the ninth is 5 to C.
 
     They pass through the adder, which makes every digit decimal.
     """
@@ -71,17 +73,19 @@ def round_off_last_digit(work: int) -> int:
     return add_work(work >> 4, 0, carry) & DIGITS_MASK
 
 
-def work_to_number(negative: int, work: int, exponent: int) -> int:
-    """Return an unsigned work value as a number: shift out its leading zeros, then round it.
+def work_to_number(sign_bit: int, work: int, exponent: int) -> int:
+    """Return nine four-bit digits as a packed number: shift out leading zeros, and round to eight.
 
-    `exponent` is that of the lead digit. Rounding can lose a carry, and so leave leading zeros.
+    `exponent` is that of the second of the nine digits. Rounding can lose a carry, and so leave
+    leading zeros.
     """
     if work == 0:
         return 0
-    while work >> TOP_SHIFT == 0:
+    while (work >> TOP_SHIFT) == 0:  # the first of the nine digits is zero
         work <<= 4
         exponent -= 1
-    return from_nibbles(negative, round_off_last_digit(work), exponent + 1)
+    # The number starts at the first of the nine digits, one place above `exponent`.
+    return from_nibbles(sign_bit, round_off_last_digit(work), exponent + 1)
 
 
 def add_by_digits(y: int, x: int) -> int:
@@ -90,13 +94,13 @@ def add_by_digits(y: int, x: int) -> int:
     work = signed_work(smaller)
     exponent = exponent_of(smaller)
     # Align the smaller term to the larger one, unless that is zero.
-    while larger & DIGITS_MASK and exponent < exponent_of(larger):
+    while (larger & DIGITS_MASK) and exponent < exponent_of(larger):
         work = round_off_last_digit(work)
-        if work >> LEAD_SHIFT >= MIN_NEGATIVE_TOP:  # extend the sign, which has moved down
+        if (work >> LEAD_SHIFT) >= MIN_NEGATIVE_TOP:  # extend the sign, which has moved down
             work |= TOP_NINE
         exponent += 1
-    work = add_work(work, signed_work(larger), 0)
-    if work >> TOP_SHIFT >= MIN_NEGATIVE_TOP:
+    work = add_work(work, signed_work(larger), 0)  # with no carry in
+    if (work >> TOP_SHIFT) >= MIN_NEGATIVE_TOP:  # the sum is negative, in tens' complement
         return work_to_number(SIGN_BIT, subtract_work(0, work), exponent)
     return work_to_number(0, work, exponent)
 
@@ -120,9 +124,9 @@ def multiply_by_digits(y: int, x: int) -> int:
             for _ in range(digit):
                 work = add_work(work, multiplicand, 0)
         else:
-            for _ in range(10 - digit):
+            for _ in range(10 - digit):  # none for the digits A-F
                 work = subtract_work(work, multiplicand)
-                if work >> TOP_SHIFT == 0:  # not negative, so the device carries nothing
+                if (work >> TOP_SHIFT) == 0:  # not negative, so the device carries nothing
                     carry = 0
                     break
     if carry:
@@ -140,17 +144,23 @@ def is_negligible(remainder: int, is_negative: bool) -> bool:
 
 
 def has_crossed_zero(remainder: int, was_negative: bool) -> bool:
-    """Return whether the top digit of a division's remainder shows that its sign has changed."""
+    """Return whether a division's remainder has changed sign.
+
+    The first of its nine digits is the sign: 0 for plus, and 8 or more for minus.
+    """
     top = remainder >> TOP_SHIFT
     return top == 0 if was_negative else top >= MIN_NEGATIVE_TOP
 
 
 def is_within_half(remainder: int, divisor: int, is_negative: bool) -> bool:
-    """Return whether a remainder is within half the divisor of zero, judging by leading digits."""
-    top = remainder >> TOP_SHIFT
-    lead = (remainder >> LEAD_SHIFT) & 0xF
-    half = ((divisor >> LEAD_SHIFT) + 1) // 2
-    if is_negative:
+    """Return whether a remainder is within half the divisor of zero, judging by leading digits.
+
+    The remainder is a sign digit and eight more, in tens' complement if it is negative.
+    """
+    top = remainder >> TOP_SHIFT  # the sign digit
+    lead = (remainder >> LEAD_SHIFT) & 0xF  # the digit after it
+    half = ((divisor >> LEAD_SHIFT) + 1) // 2  # of the divisor's first digit, rounded up
+    if is_negative:  # would adding the half carry it up to zero?
         return top >= 10 or (top == 9 and 10 <= lead + half <= 15)
     return top == 0 and lead < half
 
@@ -165,7 +175,7 @@ def divide_by_digits(y: int, x: int) -> int:
     exponent = exponent_of(y) - exponent_of(x)
     # A trial subtraction shows whether the quotient would start with a zero.
     remainder = subtract_work(nibbles_of(y), divisor)
-    is_negative = remainder >> TOP_SHIFT != 0
+    is_negative = (remainder >> TOP_SHIFT) != 0
     if is_negative:
         remainder = (remainder << 4) & WORK_MASK
         exponent -= 1
@@ -214,9 +224,10 @@ def hex_integer_part(x: int) -> int:
     """
     exponent = exponent_of(x)
     fraction = fraction_nibbles(x)
-    if fraction and not x & SIGN_BIT:
+    if fraction and not (x & SIGN_BIT):
         return normalised(from_nibbles(0, (x & DIGITS_MASK) - fraction, exponent))
+    # Adding the fraction to a negative number cancels it. A positive number has none here.
     work = add_work(signed_work(x), fraction, 0)
-    if work >> TOP_SHIFT >= MIN_NEGATIVE_TOP:
+    if (work >> TOP_SHIFT) >= MIN_NEGATIVE_TOP:  # the sum is negative, in tens' complement
         return normalised(from_nibbles(SIGN_BIT, subtract_work(0, work) & DIGITS_MASK, exponent))
     return normalised(from_nibbles(0, work & DIGITS_MASK, exponent))

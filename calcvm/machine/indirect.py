@@ -30,11 +30,12 @@ def cut_and_count(value: int, change: int) -> int:
     if CUT_ZERO < value < CUT_MAXIMUM:  # already cut, as it is from its second use on
         return value + change
     exponent = value >> EXPONENT_SHIFT
-    shift = max(7 - exponent % 10, 0)  # in digits; the device reads only the exponent's last one
-    if not value & (HEX_FLAG | SIGN_BIT):
+    # How many digits lie after the point. The device reads only the exponent's last digit.
+    shift = max(7 - exponent % 10, 0)
+    if not (value & (HEX_FLAG | SIGN_BIT)):
         whole = (value & DIGITS_MASK) // POWERS_OF_TEN[shift] + change
         if 0 <= whole <= EIGHT_NINES:
-            return (exponent + shift) << EXPONENT_SHIFT | whole
+            return ((exponent + shift) << EXPONENT_SHIFT) | whole
     return shift_and_count_by_digits(value, shift, change)
 
 
@@ -46,17 +47,17 @@ def shift_and_count_by_digits(value: int, shift: int, change: int) -> int:
     is shifted seven places to 9 99999993.
     """
     nibbles = nibbles_of(value) >> (4 * shift)
-    if value & SIGN_BIT:
+    if value & SIGN_BIT:  # fill the sign digit and the vacated places with nines
         kept_bits = 4 * (8 - shift)
         nibbles |= (NINE_NINES >> kept_bits) << kept_bits
     if change:
         nibbles = count_by_digits(nibbles, change)
-    negative = SIGN_BIT if nibbles >> TOP_SHIFT >= MIN_NEGATIVE_TOP else 0
-    return from_nibbles(negative, nibbles & DIGITS_MASK, (value >> EXPONENT_SHIFT) + shift)
+    sign_bit = SIGN_BIT if (nibbles >> TOP_SHIFT) >= MIN_NEGATIVE_TOP else 0
+    return from_nibbles(sign_bit, nibbles & DIGITS_MASK, (value >> EXPONENT_SHIFT) + shift)
 
 
 def count_by_digits(nibbles: int, change: int) -> int:
-    """Return nine nibbles plus a `change` of -1 or 1, with decimal carries and borrows.
+    """Return nine four-bit digits plus a `change` of -1 or 1, with decimal carries and borrows.
 
     Counting up also turns each digit A-F into a decimal digit and a carry. Counting down does not.
     """
@@ -75,21 +76,25 @@ def count_by_digits(nibbles: int, change: int) -> int:
 
 
 def address_in(pointer: int) -> int:
-    """Return the address byte that a cut pointer names: its last two digits, four bits to each."""
+    """Return the address byte in a pointer's last two digits, four bits to each.
+
+    The pointer must already be cut to a whole number, as `cut_and_count` leaves it.
+    """
     if pointer & HEX_FLAG:
         return pointer & 0xFF
     digits = pointer & DIGITS_MASK
     tens = digits // 10 % 10
     units = digits % 10
-    return tens << 4 | units
+    return (tens << 4) | units
 
 
 def register_digit_in(pointer: int) -> int:
-    """Return the register digit, 0-15, that a cut pointer names by its last two digits.
+    """Return the register digit, 0-15, that a pointer names by its last two digits.
 
-    00-09 name R0-R9, and 10-14 name RA-RE.
+    00-09 name R0-R9, and 10-14 name RA-RE. The pointer must already be cut to a whole number, as
+    `cut_and_count` leaves it.
     """
-    if 0 <= pointer - CUT_ZERO < 10:  # the usual case
+    if 0 <= pointer - CUT_ZERO < 10:  # the usual case: it holds 00000000 to 00000009
         return pointer - CUT_ZERO
     last_two_digits = address_in(pointer)
     if last_two_digits < 0x10:

@@ -35,7 +35,7 @@ AFTER_K = (
 
 
 def opcode_for(prefix: int, key: int) -> int:
-    """Return the opcode of a key after a prefix (KEY_F, KEY_K or 0), or -1 if it has none."""
+    """Return the opcode of a key after a prefix (KEY_F, KEY_K, or 0 for none), or NO_OPCODE."""
     if key >= KEY_K:  # the key is itself a prefix
         return NO_OPCODE
     if not prefix:
@@ -48,9 +48,11 @@ def press(m: State, key: int) -> None:
 
     С/П only sets `m.running`: the caller decides how long the program may run.
     """
-    if key < KEY_POINT and not (m.prefix or m.pending or m.programming):  # most keys are digits
+    # The commonest case is a plain digit. The keys below KEY_POINT are 0-9.
+    if key < KEY_POINT and not (m.prefix or m.pending or m.programming):
         enter_digit(m, key)
         return
+    # An instruction waits for its operand, and each of the twenty keys below KEY_RS gives a digit.
     if m.pending and key < KEY_RS:
         enter_operand_digit(m, key % 15)  # the first fifteen keys mean 0-E, the next five 0-4
         return
@@ -79,8 +81,9 @@ def press(m: State, key: int) -> None:
 def press_instruction_key(m: State, code: int) -> None:
     """Do what the key with this opcode does outside program mode.
 
-    С/П starts the program, RTN goes to step 00, GTO waits for an address, and GSB runs one step.
-    Tests and loops are ignored. Any other instruction is executed.
+    С/П clears any error and marks the program as running. RTN goes to step 00, GTO waits for an
+    address, and GSB runs one step. Two-byte tests and loops are ignored. Any other instruction is
+    executed.
     """
     if code == STOP:
         m.running = 1
@@ -104,7 +107,7 @@ def press_editing_key(m: State, key: int) -> None:
     SST and BST move one step, F EE enters program mode and F CHS leaves it. F CX only cancels the
     F, and does not refresh.
     """
-    if key == KEY_CX:
+    if key == KEY_CX:  # CX, EE and CHS come here only after F
         return
     if key == KEY_SST:
         m.pc = NEXT_ADDRESS[m.pc]
@@ -117,22 +120,23 @@ def press_editing_key(m: State, key: int) -> None:
 
 
 def enter_operand_digit(m: State, digit: int) -> None:
-    """Give the pending instruction its register, or one of the two digits of its address.
+    """Give the instruction in `m.pending` its register, or one of the two digits of its address.
 
-    Once the operand is complete, program mode writes it to memory. Otherwise the instruction is
-    carried out.
+    The first digit of an address is only remembered. A digit that completes the operand ends the
+    wait. In program mode the resulting byte is then written to memory. Outside it, GTO sets pc,
+    turns the stack lift on and refreshes, and an instruction with a register is executed.
     """
-    code = m.pending
-    if TAKES_ADDRESS[code] and m.tens == NO_DIGIT:
+    pending_opcode = m.pending
+    if TAKES_ADDRESS[pending_opcode] and m.tens == NO_DIGIT:
         m.tens = digit
         return
-    # An address is a byte of its own, but a register is the last digit of the opcode.
-    byte = m.tens << 4 | digit if TAKES_ADDRESS[code] else code | digit
+    # The byte is either the two-digit address, or the opcode with the register as its last digit.
+    byte = (m.tens << 4) | digit if TAKES_ADDRESS[pending_opcode] else pending_opcode | digit
     m.pending = 0
     m.tens = NO_DIGIT
     if m.programming:
-        write_program_byte(m, byte)
-    elif code == GTO:
+        write_program_byte(m, byte)  # an address follows its opcode, which is written already
+    elif pending_opcode == GTO:  # outside program mode, only GTO waits for an address
         m.pc = byte
         m.lift = 1
         refresh(m)
@@ -149,7 +153,7 @@ def write_program_byte(m: State, byte: int) -> None:
 def execute_from_keyboard(m: State, code: int) -> None:
     """Execute an opcode as from the keyboard, where every instruction ends by showing its result.
 
-    That takes a refresh, unless the instruction has already restored X from X2.
+    That takes a refresh, unless the instruction has already copied X2 to X or shown an error.
     """
     m.restored = 0
     execute(m, code)

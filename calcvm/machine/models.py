@@ -1,15 +1,15 @@
 """The calculators that calcvm can be, and how each maps addresses to memory.
 
 An *address* is any byte, as a jump holds it. Its *position* is 10 × its high digit + its low
-digit, so the address A4 is at position 104. A *cell*, or step, is an index into a model's memory.
-A model has fewer cells than there are positions, so several positions share a cell.
+digit, so the address A4 is at position 104. A *step* is an index into a model's memory, which
+`Model.cell` and CELLS give. A device has fewer steps than positions, so several share a step.
 """
 
 from typing import NamedTuple
 
 POSITIONS = 160  # the program counter wraps round after this many
 POSITION_OF = tuple(10 * (address >> 4) + (address & 0xF) for address in range(256))  # by address
-ADDRESS_AT = tuple((position // 10) << 4 | position % 10 for position in range(POSITIONS))
+ADDRESS_AT = tuple(((position // 10) << 4) | position % 10 for position in range(POSITIONS))
 # For each address, the address after it and the address before it.
 NEXT_ADDRESS = tuple(ADDRESS_AT[(position + 1) % POSITIONS] for position in POSITION_OF)
 PREVIOUS_ADDRESS = tuple(ADDRESS_AT[(position - 1) % POSITIONS] for position in POSITION_OF)
@@ -23,7 +23,7 @@ class Model(NamedTuple):
     title: str  # as printed on its case
     steps: int  # how many bytes of program it holds
     registers: int  # how many it has; a higher register number wraps round to R0
-    restart: int = 112  # memory repeats past its last step, and once more from this position
+    restart: int = 112  # the position from which addresses count from step 00 again: see `cell`
     shown: int = 120  # program mode shows the bytes below this position, and blanks for the rest
     k_functions: bool = True  # whether it has the functions after К: INT, logic, RANDOM and others
     still_pointer: int = -1  # the register digit that points without counting, or -1 for none
@@ -34,8 +34,12 @@ class Model(NamedTuple):
         return MODELS.index(self)
 
     def cell(self, address: int) -> int:
-        """Return the index into program memory that an address byte refers to."""
-        position = POSITION_OF[address]
+        """Return the step, an index into program memory, that an address byte refers to.
+
+        Addresses past the end of memory wrap round to step 00, and at the position `restart` they
+        start from step 00 again. On the MK-61, positions 105-111 are steps 00-06, and 112 is 00.
+        """
+        position = POSITION_OF[address]  # ten times the high digit plus the low one: A4 is 104
         if position < self.restart:
             return position % self.steps
         return position - self.restart
@@ -43,7 +47,8 @@ class Model(NamedTuple):
     def count(self, digit: int) -> int:
         """Return what an indirect instruction adds to the register that this digit names.
 
-        That is -1 for R0-R3, 1 for R4-R6, and 0 for the other registers and for `still_pointer`.
+        That is -1 for R0-R3, 1 for R4-R6, and 0 for the other registers. It is also 0 for the
+        digit `still_pointer`: on the B3-34, E names R0 but does not count it.
         """
         register = digit % self.registers
         if digit == self.still_pointer or register >= 7:

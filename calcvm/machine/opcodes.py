@@ -73,7 +73,10 @@ _BY_CODE: dict[int, Instruction] = {}
 
 
 def define(row: Instruction) -> int:
-    """Add a row to the table and return its opcode. With a register, it takes all 16 opcodes."""
+    """Add a row to the table and return its opcode.
+
+    An instruction that takes a register is entered under 16 opcodes, one for each last digit.
+    """
     takes_register = row.operand in (Operand.REGISTER, Operand.POINTER)
     for digit in range(16 if takes_register else 1):
         _BY_CODE[row.code + digit] = row
@@ -81,7 +84,10 @@ def define(row: Instruction) -> int:
 
 
 def define_entry(code: int, name: str, action: Action, ms: int = 320, digit: int = 0) -> int:
-    """Define an instruction that edits the number on display, and return its opcode."""
+    """Define an instruction that edits the number on display, and return its opcode.
+
+    `ms` is its time in milliseconds, and `digit` is the digit that it types, if it is one of 0-9.
+    """
     return define(Instruction(code, name, action, Stack.ENTRY, ms, refreshes=True, argument=digit))
 
 
@@ -272,7 +278,7 @@ FALL_THROUGH_MS = {Operand.ADDRESS: 400, Operand.POINTER: 230}
 
 
 def instruction(code: int, model: Model) -> Instruction:
-    """Return the table's row for an opcode, or the row of ERROR if this model lacks the opcode."""
+    """Return the instruction that an opcode stands for, or ERROR's if this model lacks it."""
     if code in K_FUNCTIONS and not model.k_functions:
         return TABLE[ERROR]
     return TABLE[code]
@@ -280,14 +286,14 @@ def instruction(code: int, model: Model) -> Instruction:
 
 def register_digit(code: int) -> int:
     """Return the register digit, 0-15, that an opcode holds, or 0 if it takes no register."""
-    return code - TABLE[code].code
+    return code - TABLE[code].code  # the table's opcode has 0 in place of the register digit
 
 
 def decode(code: int, model: Model) -> tuple[Action, int]:
     """Return an opcode's action on this model, and the argument to call it with.
 
     That is the register's number for STO and RCL, the register digit for an indirect instruction,
-    and otherwise the row's own argument.
+    and otherwise the fixed argument in the table of opcodes.
     """
     row = instruction(code, model)
     if row.operand is Operand.REGISTER:

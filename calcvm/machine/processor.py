@@ -28,12 +28,12 @@ def run(m: State, step_limit: int, paths: dict[int, int] | None) -> None:
     If `paths` is given, it counts how often each address led to each other, under the key
     256 × the instruction's address + the next address. Its counts must default to 0.
     """
-    cells = CELLS[m.model]
+    step_at_address = CELLS[m.model]
     while m.running and m.steps < step_limit:
         address = m.pc
         m.pc = NEXT_ADDRESS[address]
         m.steps += 1
-        execute(m, m.memory[cells[address]])
+        execute(m, m.memory[step_at_address[address]])
         if paths is not None:
             paths[256 * address + m.pc] += 1
 
@@ -58,7 +58,7 @@ def run_predecoded(m: State, step_limit: int) -> None:
 def decode_memory(memory: bytes, model: int) -> list[tuple[Action, int, int]]:
     """Return, for each of the 256 addresses: the action there, its argument, the next address."""
     decoded = []
-    for address, cell in enumerate(CELLS[model]):
-        action, argument = DECODED[model][memory[cell]]
+    for address, step in enumerate(CELLS[model]):
+        action, argument = DECODED[model][memory[step]]
         decoded.append((action, argument, NEXT_ADDRESS[address]))
     return decoded

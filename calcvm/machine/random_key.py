@@ -4,8 +4,9 @@ The device works from X, Y and a hidden number, which other К functions overwri
 feeds it the same numbers each time therefore gets the same "random" number each time.
 """
 
-from .number import DIGITS_MASK, HEX_FLAG, ONE, decimal_value, round_and_pack
+from .number import DIGITS_MASK, FIRST_DIGIT_UNIT, HEX_FLAG, decimal_value, round_and_pack
 
+TEN_MILLION = 10_000_000
 EIGHT_DIGIT_MODULUS = 100_000_000
 
 # The uniform generator is Lehmer's, with the constants known as MINSTD.
@@ -34,7 +35,7 @@ def device_random_number(y: int, x: int, hidden: int) -> int:
     total = first_two_digits * 1_000_000 + 212_201 + y_digits + mantissa_value(hidden)
     third = total % EIGHT_DIGIT_MODULUS // 3
     last_six_digits = third % 1_000_000
-    leading_digit = third // ONE
+    leading_digit = third // FIRST_DIGIT_UNIT
     return round_and_pack(0, last_six_digits * 10 + leading_digit, 0)
 
 
@@ -44,6 +45,6 @@ def next_seed(seed: int) -> int:
 
 
 def uniform_random_number(seed: int) -> int:
-    """Return the number, from 0.0000001 to 0.9999999, that this state of the generator gives."""
-    ten_millionths = seed % (ONE - 1) + 1
-    return round_and_pack(0, ten_millionths, 0)
+    """Return the packed number, 0.0000001 to 0.9999999, that this state of the generator gives."""
+    ten_millionths = seed % (TEN_MILLION - 1) + 1  # from 1 to 9,999,999
+    return round_and_pack(0, ten_millionths, 0)  # positive; exponent 0 makes these units of 10^-7

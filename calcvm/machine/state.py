@@ -28,7 +28,7 @@ class State:
     registers: list[int] = field(default_factory=lambda: [0] * MK61.registers)
 
     memory: list[int] = field(default_factory=lambda: [0] * MK61.steps)  # the program's bytes
-    pc: int = 0  # the address of the next byte to run; models.py maps it to a cell of memory
+    pc: int = 0  # the address of the next byte to run; models.py maps it to a step of memory
     returns: int = 0  # the return stack: five addresses, the newest in the lowest byte
     running: int = 0  # flag: the program is running
     steps: int = 0  # how many program instructions have run so far
@@ -37,10 +37,10 @@ class State:
     x2: int = 0
     lift: int = 1  # flag: the next digit pushes the stack
     typed: int = 0  # how many digits of the mantissa have been entered, or IN_EXPONENT
-    base: int = 0  # the exponent that EE started from, or AFTER_POINT
-    lead: int = 0  # a number whose first digit is left over for the next EE
+    base: int = 0  # X2's exponent when EE was pressed, or AFTER_POINT once a point is typed
+    lead: int = 0  # a number whose first digit the next EE will put in place of X2's first digit
     error: int = 0  # why ЕГГОГ is shown, or 0 if it is not
-    restored: int = 0  # flag: X2 was copied to X during this instruction
+    restored: int = 0  # flag: this instruction has copied X2 to X, or shown an error
 
     # The text on display. While `places` is 0 it is X2 formatted, and these fields are unused.
     places: int = 0  # how many digits are lit
@@ -51,7 +51,7 @@ class State:
 
     prefix: int = 0  # the key F or K, if it was the last one pressed; otherwise 0
     pending: int = 0  # an opcode that waits for its register or address; otherwise 0
-    tens: int = NO_DIGIT  # the first digit of that address
+    tens: int = NO_DIGIT  # the first digit of that address, once it has been typed
     programming: int = 0  # flag: keys are written to memory, not executed
     angle: int = 0  # the angle switch: RADIANS, DEGREES or GRADS
     seed: int = 0  # the state of the uniform generator; with 0 the random key is the device's own

@@ -39,7 +39,7 @@ def interpreter():
     return compiled.get_kernel(b"", 0)
 
 
-def press_compiled(kernel, start, keys, budget):
+def press_compiled(kernel, start, keys, max_steps):
     """Press one row of keys with a kernel, and return the final state and the paths taken."""
     records = compiled.to_records(start, 2)
     paths = np.zeros(PATH_COUNT, np.int64)
@@ -47,7 +47,7 @@ def press_compiled(kernel, start, keys, budget):
         machines=records,
         keys=np.array([keys], np.uint8),
         depths=np.zeros(1, np.int64),
-        budget=budget,
+        max_steps=max_steps,
         max_hangs=1,
         registers=np.zeros(0, np.int64),
         results=np.zeros((1, FIRST_VALUE), np.int64),
@@ -56,7 +56,7 @@ def press_compiled(kernel, start, keys, budget):
     return state_from_record(records[1]), {path: paths[path] for path in np.flatnonzero(paths)}
 
 
-def press_plain(start, keys, budget):
+def press_plain(start, keys, max_steps):
     """Press one row of keys in plain Python, and return the final state and the paths taken."""
     machines = CopyingStateList([start, start])
     paths = Counter()
@@ -64,7 +64,7 @@ def press_plain(start, keys, budget):
         machines=machines,
         keys=[keys],
         depths=[0],
-        budget=budget,
+        max_steps=max_steps,
         max_hangs=1,
         registers=[],
         results=np.zeros((1, FIRST_VALUE), np.int64),
@@ -73,9 +73,9 @@ def press_plain(start, keys, budget):
     return machines[1], paths
 
 
-def assert_engines_agree(start, keys, budget):
-    compiled_state, compiled_paths = press_compiled(interpreter(), start, keys, budget)
-    plain_state, plain_paths = press_plain(start, keys, budget)
+def assert_engines_agree(start, keys, max_steps):
+    compiled_state, compiled_paths = press_compiled(interpreter(), start, keys, max_steps)
+    plain_state, plain_paths = press_plain(start, keys, max_steps)
     assert compiled_state == plain_state, keys
     assert compiled_paths == plain_paths, keys
 
