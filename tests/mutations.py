@@ -20,7 +20,7 @@ from calcvm.games.protocol import GameProtocol
 from calcvm.logika.rules import GAMES
 from calcvm.proving.codemaker import verify_codemaker
 from calcvm.proving.pairs import PairsJob
-from calcvm.proving.whole_games import Mismatch, play_seeded_game
+from calcvm.proving.whole_games import play_seeded_game
 
 LOGIKA = read_program("logika")
 CODE = LOGIKA.code
@@ -73,9 +73,12 @@ def verify_thoroughly(code):
     )
     job = PairsJob(protocol, THOROUGH_PAIRS, seed=1, engine=Engine("numba"))
     proof = verify_codemaker(job, cores=multiprocessing.cpu_count())
-    outcomes = (play_seeded_game(protocol, seed) for seed in THOROUGH_SEEDS)
-    mismatches = (outcome for outcome in outcomes if isinstance(outcome, Mismatch))
-    return proof.mismatch or next(mismatches, None)
+    if proof.mismatch:
+        return proof.mismatch
+    for seed in THOROUGH_SEEDS:
+        if mismatch := play_seeded_game(protocol, seed).mismatch:
+            return mismatch
+    return None
 
 
 def find_accepted_invalid_guess(code):

@@ -90,9 +90,8 @@ def prepare_engine(engine: Engine, instructions: float, cores: int) -> None:
     if not engine.is_ready:
         print_to_stderr([tr("Compiling the machine. This is done once, and takes up to a minute.")])
     try:
-        wait_for_result(
-            start_in_thread(engine.prepare)
-        )  # in a thread, since LLVM cannot be interrupted
+        # LLVM cannot be interrupted, so it works in a thread while this one waits for Ctrl-C.
+        wait_for_result(start_in_thread(engine.prepare))
     except KeyboardInterrupt:
         os._exit(INTERRUPTED)  # a plain exit could crash in LLVM; there is nothing to save yet
 

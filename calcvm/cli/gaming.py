@@ -73,8 +73,8 @@ def must_refuse_invalid_guesses(
 ) -> bool:
     """Return whether the program is required to answer an invalid guess with ЕГГОГ.
 
-    That is required of a Logika or a program with a .game line, on the standard protocol and
-    digits, unless an option or the program's .game line excuses it.
+    That is required of a program that plays logika or has a .game line. It is not required with
+    --no-input-check, --digits, or custom keys or answers, or if the .game line says so.
     """
     if options.no_input_check or not program.checks_guesses:
         return False
@@ -94,7 +94,7 @@ def with_digits(game: Game, text: str) -> Game:
         digits = string.digits[first : last + 1]
     colours = set(digits)
     colours_needed = MIN_COLOURS if game.repeats else game.pegs
-    if not colours <= set(string.digits) or len(colours) < colours_needed:
+    if not colours.issubset(string.digits) or len(colours) < colours_needed:
         message = tr("{word} is not enough digits for {game}", word=quoted(text), game=game.name)
         raise CalcError(message, write_it_like("0-7"))
     return replace(game, digits="".join(sorted(colours)))

@@ -75,7 +75,7 @@ def parse_code(game: Game, text: str) -> str:
 def parse_row(game: Game, word: str) -> tuple[str, Answer]:
     """Parse a word such as 11223=2.1 into a guess and its answer. Raise if either is invalid.
 
-    An answer of just 0 prints a warning, since it means one white pin and not no pins.
+    An answer of just 0 prints a warning, since it means one white pin; "no pins" is 0.0.
     """
     guess, _, pins = word.partition("=")
     answer = game.answer(pins)

@@ -87,14 +87,16 @@ def run_codemaker_proof(
     all_pairs = protocol.game.size**2
     pairs = all_pairs if options.exhaustive else min(options.pairs or DEFAULT_PAIRS, all_pairs)
     progress_path = prepare_progress_file(protocol, options)
-    resumed = progress.load(progress_path, protocol).tally.pairs if progress_path else 0
-    if resumed:
+    resumed_pairs = progress.load(progress_path, protocol).tally.pairs if progress_path else 0
+    if resumed_pairs:
         message = tr(
-            "Resuming after {count:pair|pairs}, from {path}", count=resumed, path=progress_path
+            "Resuming after {count:pair|pairs}, from {path}",
+            count=resumed_pairs,
+            path=progress_path,
         )
         print_to_stderr([message])
 
-    instructions = (pairs - resumed) * INSTRUCTIONS_PER_PAIR
+    instructions = (pairs - resumed_pairs) * INSTRUCTIONS_PER_PAIR
     max_cores = options.jobs or usable_cores()
     engine = choose_engine(instructions, options.engine, protocol.new_calculator().state, max_cores)
     cores = choose_core_count(options.jobs, engine, instructions)
@@ -102,7 +104,7 @@ def run_codemaker_proof(
 
     job = PairsJob(protocol, pairs, options.seed, engine)
     try:
-        with progress_bar(pairs, resumed) as bar:
+        with progress_bar(pairs, resumed_pairs) as bar:
             proof = verify_codemaker(
                 job, cores, progress_path, lambda pairs_done: bar.update(pairs_done - bar.n)
             )
@@ -116,7 +118,8 @@ def run_codemaker_proof(
 def prepare_progress_file(protocol: GameProtocol, options: Namespace) -> Path | None:
     """Return the path of an exhaustive run's progress; make its folder, and obey --restart.
 
-    Return None for a sample, or with a warning if there is no state folder to keep it in.
+    Return None without --exhaustive, and warn of any --progress or --restart. Return None too, with
+    a warning, if there is no state folder to keep the file in.
     """
     if not options.exhaustive:
         warn_ignored(options, "--progress --restart", tr("a sample"))

@@ -34,10 +34,12 @@ def compare(
 ) -> Findings:
     """Compare the program with the reference over many inputs, and return the findings.
 
-    Raise MismatchError, which fails a test, if they disagree. Warn if ЕГГОГ shows at a stop that
-    is not compared. Each {name} in `keys`, or in the move `then`, takes the `values` of that name,
-    rounded to eight digits. `read` names the registers of the answer, `within` is the error
-    allowed, `cases` is the most cases to run, and `turns` is the most moves in a dialogue.
+    Raise MismatchError, which fails a test, if they disagree. A Python reference is compared only
+    with the last stop of each line of keys; warn if ЕГГОГ shows at an earlier stop.
+
+    Each {name} in `keys`, or in the move `then`, takes the `values` of that name, rounded to eight
+    digits. `read` names the registers of the answer, `within` is the error allowed, `cases` is the
+    most cases to run, and `turns` is the most moves in a dialogue.
     """
     __tracebackhide__ = True
     # For compatibility, `then` and `turns` are the names of inputs if they are given values.

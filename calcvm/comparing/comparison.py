@@ -22,7 +22,7 @@ from ..errors import CalcError, StepLimitError
 from ..language import tr
 from ..workbench.arrays import StrayPointerError, guard_arrays
 from ..workbench.profiler import device_seconds
-from .dialogues import DEFAULT_TURNS, MAX_TURNS, Dialogue, DialogueSpace, Turn
+from .dialogues import DEFAULT_TURNS, MAX_MOVES, Dialogue, DialogueSpace, Turn
 from .inputs import Case, Inputs
 from .judging import HANG_ANSWERS, Deviation, Difference, Tolerance, is_exact_match, judge_turn
 from .pressing import (
@@ -40,7 +40,7 @@ from .references import ERROR_ANSWERS, Referee, ReferenceFunction
 from .shrinking import shrink
 
 DEFAULT_CASES = 10_000
-FEW_DIALOGUES = 500_000  # so many are all played, unless a count is given: they share their work
+FEW_DIALOGUES = 500_000  # up to this many are all played by default: they share their turns
 DEFAULT_MAX_STEPS = 100_000  # instructions up to one stop: nine hours on the device
 MAX_GUARDED_DIALOGUES = 1_000  # checking pointers against their arrays is slow
 BATCH_INSTRUCTIONS = {"plain": 100_000, "numba": 1_000_000}
@@ -55,7 +55,7 @@ KEYS_PER_TURN = 20  # roughly; a key costs about as much as an instruction
 SHRINKING_INSTRUCTIONS = 3_000_000  # the most that is spent on shrinking a mismatch
 SHRINKING_ATTEMPT_COST = 200  # what each attempt is charged, on top of its instructions
 
-NO_DEPTH = MAX_TURNS + 1  # deeper than any turn
+NO_DEPTH = MAX_MOVES + 1  # the depth of a turn that does not exist: deeper than any real one
 
 
 @dataclass
@@ -66,7 +66,7 @@ class Findings:
     mismatches: int = 0  # cases with a wrong stop
     exhaustive: bool = False  # every case was played
     hangs: int = 0  # wrong turns in which the program or the reference did not stop
-    excused: int = 0  # dialogues set aside, since the reference did not stop
+    excused: int = 0  # dialogues that were not judged, since the reference did not stop
     mismatch: Difference | None = None  # the simplest one found
     largest_error: tuple[Decimal, Case] | None = None  # `largest.amount`, and its opening's inputs
     paths: Counter[int] = field(default_factory=Counter)  # the profile of the program's runs
@@ -74,10 +74,11 @@ class Findings:
     moves: int = 0  # a move that dialogues share counts once
     checked: int = 0  # turns for which the reference said what must show
     largest: Deviation | None = None  # the finite deviation that used most of the tolerance
-    has_unseen_stops: bool = False  # a line had several stops, and a function judged only the last
+    # A line of keys had *earlier stops* before its last one, which a Python reference cannot judge.
+    has_unseen_stops: bool = False
     guarded: int = 0  # dialogues in which pointers were checked against their arrays
     stray: str = ""  # the message about a pointer that left its array
-    earlier_error: Dialogue | None = None  # the first one that showed ЕГГОГ at an unjudged stop
+    earlier_error: Dialogue | None = None  # the first one that showed ЕГГОГ at an earlier stop
 
 
 class ComparisonPlan(NamedTuple):
@@ -104,14 +105,14 @@ class Comparison:
     max_moves: int = DEFAULT_TURNS  # the most moves in a dialogue
     cutoffs: DialogueCutoffs | None = None  # how a reference program may end dialogues early
     guards_arrays: bool = True  # a pointer that leaves its `.array` is a mismatch
-    random_key_seed: int | str = 0  # of the random key
+    random_key_seed: int | str = 0
 
     def __post_init__(self) -> None:
-        """Check the number of turns, set up the dialogues, and load each program to be run."""
+        """Check the limit on moves, set up the dialogues, and load each program to be run."""
         self.answer_registers = list(self.answer_registers)
         self.answer_count = len(self.answer_registers)
-        if self.max_moves > MAX_TURNS:
-            raise CalcError(tr("a dialogue has at most {count:move|moves}", count=MAX_TURNS))
+        if self.max_moves > MAX_MOVES:
+            raise CalcError(tr("a dialogue has at most {count:move|moves}", count=MAX_MOVES))
         self.dialogues = DialogueSpace(
             self.opening_inputs,
             self.move_inputs,
@@ -120,14 +121,16 @@ class Comparison:
         )
         self.loaded_programs = [self.load_program(self.program, self.max_steps)]
         if isinstance(self.reference, Program):
-            # A reference that may be set aside gets half the steps, as the program may be slower.
+            # With cutoffs, a hang of the reference excuses the dialogue. The reference then gets
+            # half the steps, so that a program which is only slower is not taken to hang.
             reference_steps = self.max_steps // 2 + 1 if self.cutoffs else self.max_steps
             self.loaded_programs.append(self.load_program(self.reference, reference_steps))
 
     def start_referee(self, opening: Case) -> Referee:
         """Call the Python reference with an opening's inputs, and return the Referee of that call.
 
-        Raise CalcError if there are moves, but the reference is a plain function.
+        Raise CalcError if there are moves, but the reference is a plain function. One that raised
+        an error meaning ЕГГОГ is let through, since that ends the dialogue.
         """
         assert not isinstance(self.reference, Program)
         referee = Referee(self.reference, self.opening_inputs.by_name(opening), self.answer_count)
@@ -164,10 +167,13 @@ class Comparison:
         dialogues with moves are all played.
         """
         max_moves = self.dialogues.max_moves
-        limit = max_cases or DEFAULT_CASES
-        if max_moves and not max_cases and self.dialogues.upper_bound(max_moves) <= FEW_DIALOGUES:
+        if max_cases:
+            limit = max_cases
+        elif max_moves and self.dialogues.upper_bound(max_moves) <= FEW_DIALOGUES:
             limit = FEW_DIALOGUES
-        total = self.dialogues.count_up_to(limit)
+        else:
+            limit = DEFAULT_CASES
+        total = self.dialogues.count_up_to(limit)  # None if there are more
         per_turn = self.estimate_instructions_per_turn(seed)
         if total is None:
             cases = limit
@@ -183,7 +189,10 @@ class Comparison:
         )
 
     def estimate_instructions_per_turn(self, seed: int) -> float:
-        """Run a few sampled cases, and return a turn's mean cost on all the programs together."""
+        """Run a few sampled cases, and return the mean instructions and keys of one turn.
+
+        The figure is for the program and any reference program together.
+        """
         programs = [with_probe_step_limit(program) for program in self.loaded_programs]
         sample_size = PROBE_DIALOGUES if self.dialogues.max_moves else PROBE_CASES
         turns = to_turn_inputs(self.dialogues.sample_turns(sample_size, seed))
@@ -205,9 +214,10 @@ class Comparison:
     ) -> Findings:
         """Play the planned cases, and return the findings.
 
-        A mismatch from a sample is shrunk. If there is no mismatch, the program's pointers are
-        checked against its arrays. Raise CalcError if the reference never said what must show.
-        `seed` chooses the sample, and `jobs` is the number of cores, or None for all.
+        Unless every case was played, a mismatch is shrunk to a simpler one. If there is none, the
+        program's pointers are checked against its arrays, if `guards_arrays`. Raise CalcError if
+        the reference never said what must show. `seed` chooses the sample, and `jobs` is the
+        number of cores, or None for all.
         """
         start_time = time.monotonic()
         engine = engine or choose_engine(plan.instructions, None)
@@ -348,9 +358,10 @@ class Comparison:
         sample = self.dialogues.sample_turns(TIMED_DIALOGUES, seed=0)
         for one_dialogue in split_into_batches(sample, size=1):
             turns = to_turn_inputs(one_dialogue.turns)
-            (stops_of_turns,), paths = press_turns(turns)
-            if any(map(has_hang, stops_of_turns)):
+            pressed = press_turns(turns)
+            if any(map(has_hang, pressed.stops_by_program[0])):
                 continue
+            paths = pressed.paths
             timed_turns += len(turns)
             if self.move_inputs:  # the opening is not a move
                 paths -= press_turns(turns[:1]).paths
@@ -365,7 +376,7 @@ def with_probe_step_limit(program: LoadedProgram) -> LoadedProgram:
 
 
 def to_turn_inputs(turns: Iterable[Turn]) -> list[TurnInputs]:
-    """Return each turn as the machine needs it: (its depth, the inputs of its own line of keys)."""
+    """Return for each turn its depth (the moves so far) and the inputs of its own line of keys."""
     dialogues = (turn.dialogue for turn in turns)
     return [(len(moves), moves[-1] if moves else opening) for opening, moves in dialogues]
 
@@ -390,32 +401,36 @@ class FindingsRecorder:
         If hangs cut the batch short, the last turn that was pressed counts as a dialogue's end.
         """
         pressed_count = min(map(len, stops_by_program))
-        cut_index = pressed_count - 1 if pressed_count < len(batch.turns) else None
+        was_cut_short = pressed_count < len(batch.turns)
         program_stops = stops_by_program[0]
         has_reference_program = len(stops_by_program) > 1
         reference_stops = stops_by_program[1] if has_reference_program else [[]] * pressed_count
         for index, turn in enumerate(batch.turns[:pressed_count]):
-            is_new = index >= batch.repeated
-            is_last = turn.is_last or index == cut_index
+            is_new = index >= batch.repeated_count
+            is_last = turn.is_last or (was_cut_short and index == pressed_count - 1)
             self.record_turn(turn, program_stops[index], reference_stops[index], is_new, is_last)
 
     def record_turn(
         self, turn: Turn, stops: TurnStops, reference_stops: TurnStops, is_new: bool, is_last: bool
     ) -> None:
-        """Judge a turn unless its dialogue has ended or gone wrong; count a dialogue that it ends.
+        """Judge one turn, and count its dialogue as a case (and any mismatch) if it ends here.
 
+        A turn is ignored if the cutoffs have ended its dialogue, and is not judged if an earlier
+        turn of the dialogue was wrong. With cutoffs, a hang of the reference excuses the dialogue.
         `reference_stops` is empty if the reference is in Python. `is_new` is false for a turn that
         an earlier batch has counted already.
         """
+        # The turns come depth first, so a turn continues a remembered one if it is deeper.
         depth = len(turn.dialogue.moves)
-        if depth > self.end_depth:
+        continues_ended_dialogue = depth > self.end_depth
+        if continues_ended_dialogue:
             return
         self.end_depth = NO_DEPTH
 
-        is_right_so_far = depth <= self.wrong_depth
-        if is_right_so_far:
+        continues_wrong_turn = depth > self.wrong_depth
+        if not continues_wrong_turn:
             if self.cutoffs and has_hang(reference_stops):
-                self.set_dialogue_aside(depth, is_new)
+                self.excuse_dialogue(depth, is_new)
                 return
             is_right = self.judge_and_record(turn, stops, reference_stops, is_new)
             self.wrong_depth = NO_DEPTH if is_right else depth
@@ -425,11 +440,15 @@ class FindingsRecorder:
             is_last = True
         if is_last and is_new:
             self.findings.cases += 1
-            if self.wrong_depth != NO_DEPTH:
+            has_wrong_turn = self.wrong_depth != NO_DEPTH
+            if has_wrong_turn:
                 self.findings.mismatches += 1
 
-    def set_dialogue_aside(self, depth: int, is_new: bool) -> None:
-        """End the current dialogue unjudged at `depth`, and count it as excused if it is new."""
+    def excuse_dialogue(self, depth: int, is_new: bool) -> None:
+        """End the current dialogue at the turn of this depth, as neither right nor wrong.
+
+        It is counted in `findings.excused`, unless an earlier batch had the turn (not `is_new`).
+        """
         self.end_depth = depth
         self.wrong_depth = NO_DEPTH
         if is_new:
@@ -450,8 +469,9 @@ class FindingsRecorder:
         if not self.tolerance and is_exact_match(turn, stops, reference_stops):
             return True
 
-        if not reference_stops and len(stops) > 1:
-            self.record_unjudged_stops(turn, stops[:-1])
+        earlier_stops = stops[:-1]
+        if earlier_stops and not reference_stops:
+            self.record_earlier_stops(turn, earlier_stops)
         difference, deviations = judge_turn(turn, stops, reference_stops, self.tolerance)
         for deviation in deviations:
             self.keep_if_largest(deviation, turn.dialogue.opening)
@@ -459,15 +479,21 @@ class FindingsRecorder:
             self.record_difference(difference, is_new)
         return difference is None
 
-    def record_unjudged_stops(self, turn: Turn, earlier_stops: TurnStops) -> None:
-        """Note that some stops were not compared, and the first dialogue with ЕГГОГ at one."""
+    def record_earlier_stops(self, turn: Turn, earlier_stops: TurnStops) -> None:
+        """Note that a turn had stops before its last one, which a Python reference cannot judge.
+
+        If one of them shows ЕГГОГ, store the dialogue as `earlier_error`, unless one is stored.
+        """
         self.findings.has_unseen_stops = True
         shows_error = any(stop[OUTCOME] == ERROR for stop in earlier_stops)
         if shows_error and not self.findings.earlier_error:
             self.findings.earlier_error = turn.dialogue
 
     def keep_if_largest(self, deviation: Deviation, opening: Case) -> None:
-        """Store the deviation and its inputs in the findings, if it is finite and the largest."""
+        """Store the deviation and its inputs in the findings, if it is finite and the largest yet.
+
+        The largest is the one that uses the greatest share of the tolerance.
+        """
         largest = self.findings.largest
         if deviation.amount.is_finite() and (largest is None or deviation > largest):
             self.findings.largest = deviation

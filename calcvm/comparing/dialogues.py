@@ -42,8 +42,8 @@ from .inputs import Case, Inputs
 from .references import Answers, Referee
 from .values import BloomFilter, ExactNumber, complexity, edge_values, is_among
 
-DEFAULT_TURNS = 8
-MAX_TURNS = 500
+DEFAULT_TURNS = 8  # the default of --turns, which is the most moves in a dialogue
+MAX_MOVES = 500  # the highest value that --turns may have
 
 # How a sample is drawn.
 MAX_OPENINGS = 2_000  # a larger sample uses these openings again
@@ -81,12 +81,13 @@ class Turn(NamedTuple):
 def make_turn(dialogue: Dialogue, referee: Referee | None, max_moves: int) -> Turn:
     """Return the Turn at the end of `dialogue`, given a referee that has played up to there.
 
-    It is a last turn if the dialogue has `max_moves` moves, or if the game is over.
+    The referee is the running Python reference, or None if the reference is a program. The turn is
+    a last one if the dialogue has `max_moves` moves, or if the referee says that the game is over.
     """
     is_full = len(dialogue.moves) >= max_moves
     if referee is None:
-        return Turn(dialogue, None, is_full)
-    return Turn(dialogue, referee.expected, is_full or referee.is_over)
+        return Turn(dialogue, expected=None, is_last=is_full)
+    return Turn(dialogue, referee.expected, is_last=is_full or referee.is_over)
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,8 @@ class DialogueSpace:
     def count_up_to(self, limit: int) -> int | None:
         """Return the exact number of dialogues, or None if there are more than `limit`.
 
-        If a reference generator can end games early, they are counted by playing it.
+        If a reference generator can end games early, they are counted by playing it, unless the
+        openings and first moves alone make more than `limit`: that gives None at once.
         """
         can_end_early = self.start_referee is not None and self.max_moves > 0
         if not can_end_early:
@@ -119,7 +121,10 @@ class DialogueSpace:
         return count if count <= limit else None
 
     def referee_after(self, dialogue: Dialogue) -> Referee | None:
-        """Return a new Referee that has played the dialogue; None if the reference is a program."""
+        """Run the Python reference afresh through the dialogue, and return that run's Referee.
+
+        Return None if the reference is a program.
+        """
         if self.start_referee is None:
             return None
         referee = self.start_referee(dialogue.opening)
@@ -155,7 +160,10 @@ class DialogueSpace:
                 return
 
     def sample_turns(self, limit: int, seed: int) -> Iterator[Turn]:
-        """Yield the turns of up to `limit` distinct dialogues, chosen at random by `seed`."""
+        """Yield the turns of up to `limit` distinct dialogues, chosen at random by `seed`.
+
+        If there are no moves, each dialogue is one turn, and the edge cases come first.
+        """
         if not self.max_moves:
             for opening in self.opening_inputs.cases(limit, seed):
                 expected = self.start_referee(opening).expected if self.start_referee else None
@@ -167,7 +175,7 @@ class DialogueSpace:
     def distinct_random_dialogues(self, sample_size: int, seed: int) -> Iterator[Dialogue]:
         """Yield random dialogues without repeats, going round a sample of the openings.
 
-        More than `sample_size` may be yielded, so the caller must cut the stream.
+        It draws DRAWS_PER_DIALOGUE times `sample_size`, so the caller must cut the stream.
         """
         rng = random.Random(seed)
         seen = BloomFilter()
@@ -180,8 +188,8 @@ class DialogueSpace:
     def random_dialogue(self, opening: Case, rng: random.Random) -> Dialogue:
         """Return a random dialogue from `opening`, up to the game's end or the limit on moves.
 
-        Unless it is played blindly, each move is the best of several, so that games end at varied
-        turns and the display keeps changing.
+        With a Python reference, most dialogues take the best of several random moves at each turn,
+        so that games end at varied turns and the display keeps changing. The others take the first.
         """
         is_blind = rng.random() < BLIND_SHARE
         # About half of the dialogues aim to end at the last move allowed.
@@ -231,7 +239,7 @@ class DialogueSpace:
         allowed_values = self.move_inputs.values.values()
         for index, values in enumerate(allowed_values):
             from_opening = [number for number in opening if is_among(number, values)]
-            # Half of the time the pool is one of the empty ones, and the plain draw stays.
+            # Half of the time the pool is empty, and the value that was drawn above stays.
             pool = rng.choice([[], [], self.move_edge_values[index], from_opening])
             if pool:
                 move[index] = rng.choice(pool)

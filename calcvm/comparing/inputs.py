@@ -26,7 +26,7 @@ from .values import (
 Case = tuple[ExactNumber, ...]  # one value for each input, in the order of `Inputs.values`
 
 MAX_CORNERS = 1024  # cases in which every input is at one of its two ends
-MIN_EDGE_BUDGET = 64  # this many combinations of edge values are always tried in full
+FEW_EDGE_COMBINATIONS = 64  # up to this many combinations of edge values are always all tried
 MAX_EDGE_DRAWS = 10_000
 SPARSE_RATIO = 100  # with this many cases for each one wanted, a random draw rarely repeats
 DRAWS_PER_CASE = 20
@@ -74,7 +74,7 @@ class Inputs:
 
         Raise CalcError now, before any case is run, if the template has a bad key.
         """
-        parse_keys(self.key_line(self.case_at(0)), program)
+        parse_keys(self.key_line(self.case_at(0)), program)  # only to raise for a bad key
         if not self.template.fields_are_whole_words(self.values):
             return CaseKeyEncoder(self, program.bare(), parts=None)
         names = list(self.values)
@@ -110,15 +110,17 @@ class Inputs:
         return tuple(reversed(backwards))
 
     def edge_cases(self, sample_size: int, rng: random.Random) -> dict[Case, None]:
-        """Return an ordered set of cases: the ranges' corners, then combinations of edge values.
+        """Return the cases that are likeliest to show a fault, in order, as the keys of a dict.
 
-        If all the combinations would fill over half of the sample, random ones fill a quarter.
+        First come the corners, where every input is at one end of its range. Then come all the
+        combinations of the inputs' edge values. If those would fill over half of the sample and
+        are not few, random ones fill a quarter of it instead.
         """
         edges = [edge_values(values) for values in self.values.values()]
         range_ends = [numbers[:2] for numbers in edges]  # edge values start with the two ends
         corners = itertools.islice(itertools.product(*range_ends), MAX_CORNERS)
         combinations: Iterable[Case]
-        if math.prod(map(len, edges)) <= max(sample_size // 2, MIN_EDGE_BUDGET):
+        if math.prod(map(len, edges)) <= max(sample_size // 2, FEW_EDGE_COMBINATIONS):
             combinations = itertools.product(*edges)
         else:
             draws = min(sample_size // 4, MAX_EDGE_DRAWS)
@@ -130,8 +132,9 @@ class Inputs:
     ) -> Iterator[Case]:
         """Yield distinct cases in random order, leaving out the `excluded` ones.
 
-        Large intervals are drawn from; otherwise all the cases are shuffled. More than
-        `sample_size` may be yielded, so the caller must cut the stream.
+        If an input is an Interval and the cases far outnumber `sample_size`, each case is drawn by
+        itself. Otherwise all the cases are shuffled. More than `sample_size` may be yielded, so
+        the caller must cut the stream.
         """
         if self.has_interval and self.case_count > SPARSE_RATIO * sample_size:
             seen = BloomFilter()
@@ -157,23 +160,23 @@ class Inputs:
 
 
 def opening_and_move_inputs(
-    keys: str, then: str | None, values: dict[str, Values]
+    opening_keys: str, move_keys: str | None, values: dict[str, Values]
 ) -> tuple[Inputs, Inputs | None]:
-    """Return the Inputs of the opening, `keys`, and of a move, `then`; None if there is no move.
+    """Return the Inputs of the opening and of a move; the second is None without `move_keys`.
 
     An input belongs to each template that names it. One that neither names goes to the opening,
-    which refuses it.
+    whose Inputs raise CalcError for it.
     """
-    if then is None:
-        return Inputs(keys, values), None
-    opening_names = Template(keys).fields(values)
-    move_names = Template(then).fields(values)
+    if move_keys is None:
+        return Inputs(opening_keys, values), None
+    opening_names = Template(opening_keys).fields(values)
+    move_names = Template(move_keys).fields(values)
     opening_values = {
         name: values[name] for name in values if name in opening_names or name not in move_names
     }
     # In the template's order, since a generator is sent a move's values as a tuple.
     move_values = {name: values[name] for name in move_names if name in values}
-    return Inputs(keys, opening_values), Inputs(then, move_values)
+    return Inputs(opening_keys, opening_values), Inputs(move_keys, move_values)
 
 
 class CaseKeyEncoder(NamedTuple):

@@ -23,6 +23,7 @@ DISPLAY_COLUMNS = slice(FIRST_VALUE, FIRST_VALUE + 1)
 ANSWER_COLUMNS = slice(FIRST_VALUE + 1, None)
 
 HANG_ANSWERS: Answers = (NO_STOP,)
+LAST_STOP = 0  # in place of a stop's number, for the last stop of a turn
 WHOLE_NUMBER_EXPONENT = 7  # with this exponent, a mantissa's eight digits are a whole number
 
 
@@ -33,7 +34,7 @@ class Difference(NamedTuple):
     expected: Answers
     got: Answers
     moves: tuple[Case, ...] = ()  # up to the wrong stop
-    stop: int = 0  # which of its turn's stops is wrong, counted from 1; 0 for the last one
+    stop: int = LAST_STOP  # or the number, from 1, of the earlier stop of its turn that is wrong
 
     @property
     def dialogue(self) -> Dialogue:
@@ -103,7 +104,8 @@ def is_exact_match(turn: Turn, stops: TurnStops, reference_stops: TurnStops) -> 
     This quick test settles most turns without decimal arithmetic. False does not mean a mismatch.
     `reference_stops` is empty if the reference is in Python.
     """
-    if len(stops) != 1 or stops[0][OUTCOME] != STOPPED:
+    has_one_normal_stop = len(stops) == 1 and stops[0][OUTCOME] == STOPPED
+    if not has_one_normal_stop:
         return False
     numbers = stops[0][ANSWER_COLUMNS]
     if reference_stops:
@@ -111,9 +113,11 @@ def is_exact_match(turn: Turn, stops: TurnStops, reference_stops: TurnStops) -> 
         return reference_stop[OUTCOME] == STOPPED and numbers == reference_stop[ANSWER_COLUMNS]
     if turn.expected is None:
         return False
-    return numbers == [
+    # A text, such as ЕГГОГ, becomes None, which equals no number.
+    expected_numbers = [
         None if isinstance(answer, str) else pack_number(answer) for answer in turn.expected
     ]
+    return numbers == expected_numbers
 
 
 def judge_turn(
@@ -121,8 +125,9 @@ def judge_turn(
 ) -> tuple[Difference | None, list[Deviation]]:
     """Return the turn's first wrong stop or None, and the deviations of the stops up to there.
 
-    The last stop is judged by its answer. An earlier one must match a reference program's
-    display; against a reference in Python (`reference_stops` is empty) it only has to happen.
+    The last stop is judged by the registers of the answer. An earlier stop must match a reference
+    program's display. With a reference in Python (`reference_stops` is empty), an earlier stop may
+    show anything, but must not be a hang. There are deviations only if there is a tolerance.
     """
     deviations = []
     for number, stop in enumerate(stops, 1):
@@ -139,9 +144,10 @@ def judge_turn(
             deviations.append(deviation)
         if not agrees:
             opening, moves = turn.dialogue
-            reported = expected or turn.expected or (tr("a stop"),)
-            stop_number = 0 if is_last else number
-            return Difference(opening, reported, got, moves, stop_number), deviations
+            # A hang is wrong even where nothing was expected, and the report needs something.
+            expected_in_report = expected or turn.expected or (tr("a stop"),)
+            stop_number = LAST_STOP if is_last else number
+            return Difference(opening, expected_in_report, got, moves, stop_number), deviations
     return None, deviations
 
 
@@ -178,8 +184,8 @@ def compare_answers(
 ) -> tuple[bool, Deviation | None]:
     """Return whether the answers agree, and their largest deviation if a tolerance measures one.
 
-    A hang agrees with nothing, and an `expected` of None with anything else. Without a tolerance,
-    numbers must be equal when rounded to eight digits.
+    If `got` is a hang, they never agree. Otherwise an `expected` of None allows anything. Texts
+    must be equal. So must numbers, when rounded to eight digits, unless there is a tolerance.
     """
     if got == HANG_ANSWERS:
         return False, None

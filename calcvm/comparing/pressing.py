@@ -33,7 +33,10 @@ _LEG = re.compile(b".*?(?<![%c%c])%c|.+" % (KEY_F, KEY_K, KEY_RS), re.DOTALL)
 
 
 def split_into_legs(keys: bytes) -> list[bytes]:
-    """Split key numbers after each С/П, which gives a leg for each stop. No keys give one leg."""
+    """Split key numbers after each С/П, into *legs*: the keys that lead to one stop each.
+
+    Any keys after the last С/П are a leg too. If there are no keys, return one empty leg.
+    """
     return _LEG.findall(keys) or [b""]
 
 
@@ -41,28 +44,29 @@ class TurnBatch(NamedTuple):
     """A stretch of the stream of turns that can be played by itself."""
 
     turns: list[Turn]
-    repeated: int  # so many turns at its start were in an earlier batch, and only lead to the rest
+    repeated_count: int  # the turns at its start that an earlier batch had; they lead to the rest
 
 
 def split_into_batches(turns: Iterable[Turn], size: int) -> Iterator[TurnBatch]:
     """Yield batches of about `size` new turns, cut only where a dialogue ends.
 
-    A batch that starts in mid-dialogue begins by repeating that dialogue's earlier turns.
+    Dialogues that begin alike share their first turns, which the stream has only once. A batch
+    that continues such turns of an earlier batch begins by repeating them.
     """
-    latest_at_depth: list[Turn] = []
+    current_dialogue: list[Turn] = []  # the latest turn, and those that lead to it
     batch: list[Turn] = []
-    repeated = 0
+    repeated_count = 0
     for turn in turns:
         depth = len(turn.dialogue.moves)
-        is_full = len(batch) - repeated >= size
+        is_full = len(batch) - repeated_count >= size
         if is_full and batch[-1].is_last:
-            yield TurnBatch(batch, repeated)
-            batch = latest_at_depth[:depth]
-            repeated = depth
-        latest_at_depth[depth:] = [turn]
+            yield TurnBatch(batch, repeated_count)
+            batch = current_dialogue[:depth]
+            repeated_count = depth
+        current_dialogue[depth:] = [turn]  # it replaces the turns of its depth and deeper
         batch.append(turn)
     if batch:
-        yield TurnBatch(batch, repeated)
+        yield TurnBatch(batch, repeated_count)
 
 
 class LoadedProgram(NamedTuple):
@@ -80,7 +84,7 @@ class DialogueCutoffs(NamedTuple):
     """The rules by which a reference program ends a dialogue early, as `squeeze` needs.
 
     A dialogue is complete once the reference rests at a final address, or shows ЕГГОГ if
-    `ends_at_error`. A dialogue in which the reference does not stop is set aside unjudged.
+    `ends_at_error`. A dialogue in which the reference does not stop is excused: it is not judged.
     """
 
     final_addresses: frozenset[int]  # from which the reference is not meant to go on
@@ -97,6 +101,7 @@ class DialogueCutoffs(NamedTuple):
         """Return the indexes of the turns that the program need not play.
 
         They are those in which the reference hangs, and those after it has ended their dialogue.
+        The turns come depth first, so those that continue a turn follow it and are deeper.
         """
         skipped = set()
         end_depth = None  # of the turn that ended the current dialogue, if one did
@@ -167,6 +172,7 @@ class TurnPresser:
             layout.leg_depths,
             program.max_hangs,
         ).tolist()
+        # There is a stop for each leg, unless too many hangs made the engine give up.
         return [stops[start:end] for start, end in pairwise(layout.bounds) if start < len(stops)]
 
 
@@ -181,7 +187,11 @@ class LegLayout(NamedTuple):
 def lay_out_legs(
     program: LoadedProgram, turns: list[TurnInputs], skipped: Container[int]
 ) -> LegLayout:
-    """Return the keys of all the turns, split into legs. A skipped turn gets one empty leg."""
+    """Return the key numbers of all the turns, split into legs: the keys up to one stop each.
+
+    The layout also says how many legs of its dialogue precede each leg, and which legs each turn
+    has. A turn whose index is in `skipped` gets one empty leg.
+    """
     all_legs: list[bytes] = []
     leg_depths: list[int] = []
     bounds = [0]
@@ -196,10 +206,10 @@ def lay_out_legs(
             legs = legs_of_move[case]
         else:
             legs = split_into_legs(program.opening_encoder.encode(case))
-        start = legs_before[depth]
-        end = start + len(legs)
-        legs_before[depth + 1 :] = [end]
-        leg_depths += range(start, end)
+        first_leg_depth = legs_before[depth]
+        next_leg_depth = first_leg_depth + len(legs)
+        legs_before[depth + 1 :] = [next_leg_depth]  # for the turns that continue this one
+        leg_depths += range(first_leg_depth, next_leg_depth)
         all_legs += legs
         bounds.append(len(all_legs))
     return LegLayout(all_legs, leg_depths, bounds)

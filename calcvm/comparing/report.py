@@ -20,7 +20,7 @@ from ..workbench.profiler import coverage_report
 from .comparison import Comparison, Findings
 from .dialogues import Dialogue
 from .inputs import Case, Inputs
-from .judging import Deviation, Difference
+from .judging import LAST_STOP, Deviation, Difference
 from .pressing import split_into_legs
 from .references import Answers, format_case
 from .values import ExactNumber
@@ -47,7 +47,8 @@ def comparison_report(
 ) -> Report:
     """Return the whole report of a comparison: what was covered, notes, and any mismatch.
 
-    If there are moves, a small sample is run to estimate a move's time on the device.
+    `program_arguments` name and load the program on a command line; the first is its name. If
+    there are moves, a small sample is run to estimate a move's time on the device.
     """
     report = overview_section(program_arguments[0], comparison, findings, seed)
     if comparison.move_inputs:
@@ -124,11 +125,15 @@ def device_time_row(seconds: float) -> ReportRow:
 
 
 def comparison_notes(comparison: Comparison, findings: Findings) -> list[str]:
-    """Return the notes on what was checked only in part, and on ЕГГОГ at an unjudged stop."""
+    """Return the notes on what was checked only in part, and on ЕГГОГ at an earlier stop.
+
+    An earlier stop is one before the last of its line of keys; a Python reference cannot judge it.
+    """
     notes: list[str] = []
     if findings.has_unseen_stops:
         notes.append(tr("only the last stop of each line of keys was compared"))
-    if 0 < findings.guarded < findings.cases and not findings.mismatch:
+    only_some_pointers_checked = 0 < findings.guarded < findings.cases
+    if only_some_pointers_checked and not findings.mismatch:
         notes.append(
             tr("pointers were held to their arrays in {count:case|cases}", count=findings.guarded)
         )
@@ -138,7 +143,7 @@ def comparison_notes(comparison: Comparison, findings: Findings) -> list[str]:
 
 
 def earlier_error_warning(comparison: Comparison, dialogue: Dialogue) -> str:
-    """Return the warning that ЕГГОГ shows at an unjudged stop of this dialogue, with its keys."""
+    """Return the warning that ЕГГОГ shows before the last stop of a line, with all the keys."""
     keys = "  ".join(comparison.key_lines(dialogue))
     return tr("warning: ЕГГОГ shows at an earlier stop of {keys}", keys=keys)
 
@@ -169,7 +174,7 @@ def mismatch_section(
         **commands,
     }
     title = format_case(comparison.opening_inputs.by_name(mismatch.case))
-    if mismatch.stop:
+    if mismatch.stop != LAST_STOP:
         title += ", " + tr("at stop {number}", number=mismatch.stop)
     transcript = []
     if comparison.move_inputs:
@@ -184,7 +189,8 @@ def mismatch_section(
 def lines_up_to_wrong_stop(comparison: Comparison, mismatch: Difference) -> list[str]:
     """Return the mismatch's lines of keys, with the last one cut off after the wrong stop."""
     lines = comparison.key_lines(mismatch.dialogue)
-    if mismatch.stop:
+    if mismatch.stop != LAST_STOP:
+        # A leg is the keys that lead to one stop.
         legs = split_into_legs(bytes(parse_keys(lines[-1], comparison.program)))
         keys_to_wrong_stop = b"".join(legs[: mismatch.stop])
         lines[-1] = spell_keys(list(keys_to_wrong_stop))

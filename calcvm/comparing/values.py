@@ -80,7 +80,8 @@ def shuffled_indexes(size: int, rng: random.Random) -> Iterator[int]:
 def edge_values(values: Values) -> list[ExactNumber]:
     """Return the values that are likeliest to show a fault, without repeats, the two ends first.
 
-    The others are the ends' neighbours, zero, and the numbers where the count of digits changes.
+    The others are the ends' neighbours, zero, and numbers at or next to a power of ten, where the
+    count of digits changes. An interval also gets a few fractions, such as 0.5.
     """
     if isinstance(values, Interval):
         return list(dict.fromkeys(interval_edge_values(values)))

@@ -15,7 +15,7 @@ from ..logika.rules import GAMES
 
 # A token holds a position in this list, so the order must never change.
 GAME_NAMES = ("logika", "logika-blank", "logika4", "logika6", "mastermind", "bulls-cows")
-VERSION = 1
+VERSION_FIELD = 0  # what a token of version 1, the only one so far, holds as its version
 GAME_BITS = 3
 CODE_BITS = 20
 PAYLOAD_BYTES = 3
@@ -31,7 +31,7 @@ _CHALLENGE_OPTION = re.compile(r"--challenge[\s=]+[\"']?([^\s\"'.]*)")
 
 def token_for(name: str, code: str) -> str:
     """Return the token that holds this game's name and this secret code."""
-    header = ((VERSION - 1) << GAME_BITS) | GAME_NAMES.index(name)
+    header = (VERSION_FIELD << GAME_BITS) | GAME_NAMES.index(name)
     packed = (header << CODE_BITS) | int(code)
     payload = (packed * SCRAMBLE_FACTOR % MODULUS).to_bytes(PAYLOAD_BYTES)
     return base64.b32encode(payload + checksum(payload)).decode().lower()
@@ -59,10 +59,10 @@ def read_token(token: str) -> tuple[str, str]:
     """
     packed = int.from_bytes(decode_payload(token)) * UNSCRAMBLE_FACTOR % MODULUS
     header, code_number = divmod(packed, 1 << CODE_BITS)
-    # In version 1 the version's bits are 0, so the header is just the game's position.
-    if header >= len(GAME_NAMES):
+    version_field, game_index = divmod(header, 1 << GAME_BITS)
+    if version_field != VERSION_FIELD or game_index >= len(GAME_NAMES):
         raise CalcError(tr("{path} is from a newer calcvm", path=quoted(token)))
-    game = GAMES[GAME_NAMES[header]]
+    game = GAMES[GAME_NAMES[game_index]]
     code = str(code_number).zfill(game.pegs)
     if game.fault(code):
         raise mistyped_token_error(token)

@@ -107,7 +107,10 @@ def example_secret_and_guess(game: Game) -> tuple[str, str]:
 
 
 def hint(round: Round) -> list[str]:
-    """Return lines that give the solver's next guess and the number of codes still possible."""
+    """Return a line with the solver's next guess and the number of codes still possible.
+
+    A second line follows if the solver tried only a sample of the guesses.
+    """
     from ..logika.solver import solve
 
     advice = solve(round.game, round.history)
@@ -134,7 +137,7 @@ def describe_possible_codes(round: Round) -> list[str]:
 def give_nudge(round: Round) -> list[str]:
     """Return a line with one fact about the secret, or a line saying that none is known.
 
-    The nudge is counted in `round.nudges`, so that asking again gives the next fact.
+    A fact is counted in `round.nudges`, so that asking again gives the next one, in a cycle.
     """
     facts = list(deduce_facts(round))
     if not facts:
@@ -145,7 +148,11 @@ def give_nudge(round: Round) -> list[str]:
 
 
 def deduce_facts(round: Round) -> Iterator[str]:
-    """Yield sentences that are true of every code still possible. None gives a peg's place away."""
+    """Yield sentences that are true of every code still possible.
+
+    They say which colours are present, absent or repeated, and where a colour is not. They never
+    say where a colour is.
+    """
     colours = deduce_colour_facts(round)
     may_repeat = round.game.repeats
     yield from describe_present_and_absent(colours)
@@ -295,7 +302,10 @@ def format_review(guess_review: GuessReview, game: Game) -> str:
 
 
 def grade_guess(worst_case: int, solver_worst_case: int) -> str:
-    """Return "best", "good", "fair" or "weak", by how a worst case compares with the solver's."""
+    """Return "best", "good", "fair" or "weak", by how a worst case compares with the solver's.
+
+    A guess's worst case is the most codes that it can leave possible, so lower is better.
+    """
     if worst_case <= solver_worst_case:
         return tr("best")
     if worst_case <= GOOD_RATIO * solver_worst_case:

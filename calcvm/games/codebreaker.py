@@ -25,9 +25,10 @@ class CodebreakerDriver(CalculatorDriver):
     def begin(self) -> str:
         """Run the program to its first guess, queue the question, and return the opening keys.
 
-        Raise ProgramError if the program does not show a valid code.
+        The twin runs it, and the player's calculator gets the twin's program and state. Raise
+        ProgramError if the program does not show a valid code.
         """
-        value = self.current_twin().value
+        value = self.catch_up_twin().value
         if not self.is_valid_guess(value):
             raise self.program_error(value)
         self.restore_from_twin()
@@ -41,7 +42,10 @@ class CodebreakerDriver(CalculatorDriver):
 
     @property
     def move_count(self) -> int:
-        """The number of answers given to the program: one a row, but for a conflicting last row."""
+        """The number of answers that the program has been given.
+
+        That is one for each row, except that a last answer which no code fits was never keyed in.
+        """
         row_count = len(self.round.rows)
         return row_count - 1 if self.conflicting_rows() else row_count
 
@@ -53,7 +57,7 @@ class CodebreakerDriver(CalculatorDriver):
 
     def prepare_guess(self) -> None:
         """Copy the program's current guess from the twin's X into `round.guess`."""
-        self.round.guess = format_short(self.current_twin().calc.state.x)
+        self.round.guess = format_short(self.catch_up_twin().calc.state.x)
 
     def submit_move(self, text: str) -> str:
         """Take a typed answer, prepare the calculator, and return the keys to press for it.
@@ -118,12 +122,15 @@ class CodebreakerDriver(CalculatorDriver):
         return answer_keys(Answer(*self.round.pins)) if self.round.pins else ""
 
     def record_pending_move(self, value: DisplayValue) -> None:
-        """Add a row with the current guess and the pending answer, and fetch the next guess."""
+        """Add a row with the current guess and the pending answer, and store the next guess."""
         self.add_row(self.round.guess, Answer(*self.round.pins), time=self.calc.state.steps)
         self.prepare_guess()
 
     def reopen_row(self, row: Row) -> None:
-        """Go back to a removed row's guess, and make its answer pending again if it is playable."""
+        """After `row` is removed, restore `round.guess`, and make the row's answer pending again.
+
+        If the program cannot be given that answer, no move is pending.
+        """
         self.prepare_guess()
         move = str(row.answer)
         self.set_pending_move(move if self.can_play(move) else "")
@@ -131,7 +138,9 @@ class CodebreakerDriver(CalculatorDriver):
     def correct_answer(self, number: int, answer: Answer) -> None:
         """Correct the answer in row `number` (from 1), and replay the round from its start.
 
-        The program gets the known answers for as long as it repeats its guesses. The other rows go.
+        The board is emptied. Then, for as long as the program makes a guess that was answered
+        before, it gets that answer as a new row. The replay also ends with the round, or at an
+        answer that no code fits. The player's calculator is put in the resulting state.
         """
         round = self.round
         answers_by_guess = dict(round.history)

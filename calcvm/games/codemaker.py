@@ -14,18 +14,19 @@ class CodemakerDriver(CalculatorDriver):
     """The calculator holds the secret. A move is a guess; a pending one is in `round.guess`."""
 
     trusts_answers = True
-    last_input = ""  # what was in X when the program was last started at rest
+    last_input = ""  # X when the program was last started from where it waits for a guess
 
     def begin(self) -> str:
-        """Set the calculator up with the secret or the seed, and return those keys, secret masked.
+        """Give the calculator the program and its secret or seed; return those keys for showing.
 
-        After a seed, store the secret that the program drew. Do nothing and return "" while a
-        player has yet to type the secret. Raise ProgramError if the program fails to take it.
+        A secret is masked in the returned keys. After a seed, store the secret that the program
+        drew. Do nothing and return "" while a player has yet to type the secret. Raise
+        ProgramError if the program fails to take it.
         """
         round = self.round
         if round.phase == "hiding":
             return ""
-        value = self.current_twin().value
+        value = self.catch_up_twin().value
         if not self.protocol.has_accepted_secret(value):
             raise self.program_error(value)
         self.restore_from_twin()
@@ -38,10 +39,11 @@ class CodemakerDriver(CalculatorDriver):
     def discover_secret(self) -> str:
         """Return the secret that the program drew, found by guessing on a spare calculator.
 
-        Only the program knows which registers hold it. Raise ProgramError if no guess wins.
+        The secret cannot be read, since any registers may hold it. Each guess is the lowest code
+        that fits the answers so far. Raise ProgramError if an answer is unreadable or none wins.
         """
         game = self.round.game
-        twin = self.current_twin()
+        twin = self.catch_up_twin()
         calc = self.spare_calculator(copy_of=twin.calc)
         value = twin.value
         history: History = []
@@ -84,7 +86,7 @@ class CodemakerDriver(CalculatorDriver):
         return keys
 
     def can_play(self, move: str) -> bool:
-        """Return whether the twin shows a readable answer to this guess."""
+        """Try this guess on the twin, and return whether it shows a readable answer."""
         value = self.try_next_move(self.keys_for_guess(move)).value
         return self.protocol.read_answer(value) is not None
 
@@ -95,20 +97,26 @@ class CodemakerDriver(CalculatorDriver):
         return "" if game.fault(code) else code
 
     def invalid_move_on_stack(self) -> str:
-        """Return the invalid guess in X, or "" if a trial run shows that the program refuses it."""
+        """Return X as text, or "" if С/П on a copy of the calculator shows ЕГГОГ.
+
+        The caller has found that X is not a valid guess, so the program ought to refuse it.
+        """
         trial = self.spare_calculator(copy_of=self.calc)
         press_and_read(trial, "RS")
         return "" if trial.error else format_short(self.calc.state.x)
 
     def before_run(self) -> None:
-        """Remember X, to explain a refusal later, and make the guess in X pending as usual."""
-        if self.round.phase == "playing" and self.is_at_rest:
+        """If the program is waiting for a guess, remember X, and make it pending if playable.
+
+        X is remembered so that `why_refused` can explain an ЕГГОГ.
+        """
+        if self.round.phase == "playing" and self.is_at_waiting_address:
             self.last_input = format_short(self.calc.state.x)
         super().before_run()
 
     def why_refused(self) -> str:
         """Return why the last input is not a valid code, or "" if ЕГГОГ is not about a guess."""
-        if self.round.phase != "playing" or not self.last_input or not self.is_at_rest:
+        if self.round.phase != "playing" or not self.last_input or not self.is_at_waiting_address:
             return ""
         game = self.round.game
         return tr(game.fault(self.last_input), **game.facts)

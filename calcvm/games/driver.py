@@ -53,7 +53,7 @@ class Driver(Observer):
 
     def __init__(self, round: Round) -> None:
         self.round = round
-        self.events: list[Event] = []
+        self.events: list[Event] = []  # queued until the host takes them
 
     @property
     def wants_answer(self) -> bool:
@@ -106,7 +106,7 @@ class Driver(Observer):
         self.round.phase = "playing"
 
     def rewind(self) -> None:
-        """Bring the round into line after the debugger has stepped back. By default, do nothing."""
+        """Take back the moves that the debugger has stepped back over. By default, do nothing."""
 
     def correct_answer(self, number: int, answer: Answer) -> None:
         """Correct the answer in row `number`. By default that is not allowed: raise CalcError."""
@@ -136,7 +136,8 @@ class Driver(Observer):
     def add_row(self, guess: str, answer: Answer, time: int = 0) -> None:
         """Add a row to the board, queue the event for it, and end the round if the row does so.
 
-        `time` is the calculator's count of instructions at that moment.
+        `time` is the calculator's count of instructions at that moment. It is left at 0 for a row
+        that stepping back in the debugger cannot remove.
         """
         self.round.rows.append(Row(guess, answer.blacks, answer.whites, time))
         self.events.append(Event.BOARD_CHANGED)
@@ -152,7 +153,7 @@ class Driver(Observer):
             return
         if round.rows[-1].answer == round.game.win:
             round.phase = "won"
-        elif len(round.rows) == round.limit:
+        elif round.is_at_limit(len(round.rows)):
             round.phase = "lost"
 
     def read_code(self, code: str) -> str:

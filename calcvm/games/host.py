@@ -39,7 +39,7 @@ class Host:
         self.finished_round: Round | None = None  # the last round that ended, for `review`
         self.coaching = False  # warn of a guess that cannot win
         self.peeking = False  # show the registers although they hold the secret
-        # The game that `new` last replaced. Unlike one that is put aside, it is not to be resumed.
+        # The game that the `new` command last replaced, which is not to be offered for resuming.
         self.dropped: Round | Match | None = None
 
     # The state of play.
@@ -62,7 +62,7 @@ class Host:
 
     @property
     def wants_secret(self) -> bool:
-        """Whether the next line is a secret code, which must be masked and kept nowhere."""
+        """Whether the next line is a secret code, which the front end must mask and not keep."""
         return self.round is not None and self.round.phase == "hiding"
 
     @property
@@ -74,14 +74,17 @@ class Host:
         return bool(round.secret) and round.phase == "playing"
 
     def is_secret_next(self, guess: str) -> bool:
-        """Return whether `guess` would end the round, and a friend would then hide a new code."""
+        """Return whether the line after `guess` will be a secret code, in a match with a friend.
+
+        That is so if the guess wins or uses up the last row, and the match has another round.
+        """
         match = self.match
         round = self.round
         if match is None or match.opponent != "friend":
             return False
         if round is None or not guess:
             return False
-        ends_round = guess == round.secret or len(round.rows) + 1 == round.limit
+        ends_round = guess == round.secret or round.is_at_limit(len(round.rows) + 1)
         return ends_round and match.round_number < match.rounds
 
     # Starting and leaving games.
@@ -98,7 +101,11 @@ class Host:
         self.start_round(start)
 
     def options_for_replay(self, seed: str | None) -> Start:
-        """Return the options for playing the current game or match afresh, with this seed."""
+        """Return the options for playing the current game or match afresh, with this seed.
+
+        The program, the limit of rows, play by message and a match's opponent carry over. A given
+        secret and the relaying of a friend's guesses do not.
+        """
         start = Start(
             self.program,
             seed=seed,
@@ -117,7 +124,10 @@ class Host:
         self.programs = {}
 
     def start_round(self, start: Start) -> None:
-        """Create the next round, introduce it to the player, and begin it."""
+        """Make a new round the current one, turn peeking off, and begin the round.
+
+        It is announced if it is part of a match, and introduced if its mode of play is new.
+        """
         round = self.create_round(start)
         if self.match:
             self.narrator.announce_round(self.match, round)
@@ -160,10 +170,13 @@ class Host:
         return "codemaker"
 
     def arrange_secret(self, round: Round, start: Start) -> None:
-        """Set the round's secret, or a seed for the program, or make it wait for a typed secret."""
+        """Settle where the round's secret comes from, by setting its phase, seed or secret.
+
+        In order of preference: a player will type it; the program will draw it from the seed, if
+        it can; it is given in `start`; or it is drawn here, from the seed if there is one.
+        """
         is_friends_match = self.match is not None and self.match.opponent == "friend"
-        player_types_secret = start.secret == "" or is_friends_match
-        if player_types_secret:
+        if start.asks_for_secret or is_friends_match:
             round.phase = "hiding"
         elif start.seed is not None and start.program.seed_label:
             round.seed = start.seed
@@ -173,7 +186,10 @@ class Host:
             round.secret = round.game.draw(random.Random(start.seed))
 
     def set_round(self, round: Round | None) -> None:
-        """Replace the driver with one for `round`, which observes the calculator; None for none."""
+        """Replace the driver with a new one for `round`, or with none if `round` is None.
+
+        The new driver takes the old one's place among the calculator's observers.
+        """
         if self.driver:
             self.calc.observers.remove(self.driver)
         self.driver = self.create_driver(round) if round else None
@@ -237,8 +253,9 @@ class Host:
     def submit_move(self, line: str) -> str:
         """Take a typed move, and return the keys that the caller must press for it, or "".
 
-        The line is the secret if the round waits for one. While the rows conflict, a code asks
-        which answers are wrong. Raise MoveError if the game is over or the move is invalid.
+        The line is the secret if the round waits for one. If the answers so far contradict each
+        other and the line is a code, print which of them are wrong for that code. Raise MoveError
+        if the game is over or the move is invalid.
         """
         assert self.driver
         driver = self.driver
@@ -273,7 +290,11 @@ class Host:
         """Cross this colour out in the current round, or bring it back if it is crossed out."""
         assert self.driver
         round = self.driver.round
-        crossed = set(round.crossed) ^ {digit}
+        crossed = set(round.crossed)
+        if digit in crossed:
+            crossed.remove(digit)
+        else:
+            crossed.add(digit)
         round.crossed = "".join(sorted(crossed))
 
     def set_peeking(self, is_on: bool) -> None:
@@ -392,7 +413,10 @@ class Host:
 
 
 def looks_like_code(text: str) -> bool:
-    """Return whether the text is only digits and punctuation (or is empty), or names a colour."""
+    """Return whether the text is only digits and punctuation (or is empty), or names a colour.
+
+    Text that names a colour counts even if it has other words, which may be misspelt colours.
+    """
     if all(char.isnumeric() or char in MOVE_PUNCTUATION for char in text):
         return True
     return bool(parse_code_digits(text) or find_unknown_colour(text))

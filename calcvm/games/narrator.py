@@ -21,10 +21,12 @@ from .record import Match, Round
 class Narrator:
     """Puts the state of a round or a match into words, and prints them through `say`."""
 
-    def __init__(self, say: Callable[[Line | str], None], shows_board: Callable[[], bool]) -> None:
+    def __init__(
+        self, say: Callable[[Line | str], None], is_board_on_screen: Callable[[], bool]
+    ) -> None:
         self.say = say
         # Whether a screen has the board and the calculator in view, so they need not be printed.
-        self.is_board_on_screen = shows_board
+        self.is_board_on_screen = is_board_on_screen
         self.names: list[str] = []  # of the players, if they gave any
 
     def announce(self, text: str) -> None:
@@ -114,7 +116,10 @@ class Narrator:
             self.announce(tr(driver.victory_phrase, count=guesses))
 
     def announce_loss(self, round: Round) -> None:
-        """Print that the rows ran out or the game was abandoned, and the secret if it is known."""
+        """Print that the rows ran out, unless the player gave up, and the secret if it is known.
+
+        A round that was given up with no known secret is announced as abandoned.
+        """
         if not round.gave_up:
             self.announce(tr("No rows are left."))
         if round.secret:

@@ -11,7 +11,7 @@ class PaperDriver(Driver):
     """A round without the calculator. The guess that waits for its answer is in `round.guess`."""
 
     def record_answer(self, text: str) -> None:
-        """Add a row with the waiting guess and this typed answer.
+        """Add a row with the waiting guess and this typed answer, and clear that guess.
 
         While the rows contradict each other, replace the last row's answer instead.
         """
@@ -100,18 +100,18 @@ class MessageDriver(PaperDriver):
     def submit_move(self, text: str) -> str:
         """Record a typed guess, answer or GUESS=ANSWER, and return "" for no keys.
 
-        A new guess replaces one that waits for its answer. While the rows conflict, only the
-        answer in the text is used.
+        A guess alone queues the question about its answer, and replaces any guess that was waiting.
+        While the rows contradict each other, only the answer is used, to correct the last row.
         """
-        guess, equals_sign, pins = text.partition("=")
+        guess, equals_sign, answer_text = text.partition("=")
         has_guess = bool(equals_sign) or is_clearly_a_code(self.round.game, text)
         answers_waiting_guess = bool(self.round.guess) and not has_guess
         if self.conflicting_rows() or answers_waiting_guess:
-            self.record_answer(pins or text)
+            self.record_answer(answer_text or text)
             return ""
         self.round.guess = self.read_code(guess.strip())
         if equals_sign:
-            self.record_answer(pins)
+            self.record_answer(answer_text)
         else:
             self.events.append(Event.QUESTION)
         return ""

@@ -9,6 +9,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
+from typing import NamedTuple
 
 from ..asm.directives import BREAKER
 from ..asm.keys import parse_keys
@@ -106,6 +107,12 @@ def evaluate_sum(expression: str, variables: dict[str, int]) -> int:
     return total
 
 
+class DigitSlot(NamedTuple):
+    """In a list of key numbers, a stand-in for the key of one digit of the code."""
+
+    place: int  # of that digit in the code, counted from 0
+
+
 @dataclass(frozen=True)
 class GameProtocol:
     """A game program, with the keys that it takes and the displays that it must give.
@@ -118,9 +125,7 @@ class GameProtocol:
     game: Game
     secret_keys: str = SECRET_KEYS
     guess_keys: str = GUESS_KEYS
-    answer_template: str = (
-        STANDARD_ANSWER  # the template of the display after a guess, or a shorthand
-    )
+    answer_template: str = STANDARD_ANSWER  # of the display after a guess; may be a shorthand
     max_steps: int = 20_000  # for one line of keys; two hours on the device
     refuses_invalid_guesses: bool = False  # an invalid guess must show ЕГГОГ and cost no turn
     win_template: str = ""  # the template of the display after a win, or "any"; "" for the default
@@ -129,7 +134,10 @@ class GameProtocol:
 
     @property
     def is_standard(self) -> bool:
-        """Whether the program takes the default keys and secret, and shows blacks.whites."""
+        """Whether the program takes its secret and guesses by the default keys, and shows 2.1.
+
+        That is, it answers with blacks.whites, and does not draw a secret into `secret_from`.
+        """
         return (
             self.secret_keys == SECRET_KEYS
             and self.guess_keys == GUESS_KEYS
@@ -146,10 +154,11 @@ class GameProtocol:
     def seed_label(self) -> str:
         """The label at which the program draws its own secret from a seed, or "" if it cannot.
 
-        Only a standard game on the standard protocol has one. For a Logika whose .game line names
-        none, it is the label `random`, if the program has that.
+        There is none with custom keys, answers or digits. Otherwise the .game line names it. For a
+        Logika whose line names none, it is the label `random`, if the program has that.
         """
-        if not self.is_standard or self.game != GAMES[self.game.name]:
+        has_custom_digits = self.game != GAMES[self.game.name]
+        if not self.is_standard or has_custom_digits:
             return ""
         if self.program.seed_label:
             return self.program.seed_label
@@ -170,29 +179,29 @@ class GameProtocol:
         return Template(template).fill({"code": code, "seed": code, **digits})
 
     @cached_property
-    def guess_plan(self) -> list[int]:
-        """The key numbers that enter a guess, with -n standing for the guess's nth digit."""
+    def compiled_guess_keys(self) -> list[int | DigitSlot]:
+        """The key numbers that enter a guess, with a DigitSlot for each digit of the guess."""
         return self.compile_keys(self.guess_keys)
 
-    def compile_keys(self, template: str) -> list[int]:
-        """Return a template's keys as key numbers, with -n standing for the code's nth digit.
+    def compile_keys(self, template: str) -> list[int | DigitSlot]:
+        """Return a template's keys as key numbers, with a DigitSlot for each digit of the code.
 
         Raise CalcError if the template has an unknown field, or leaves out a digit of the code.
         """
-        places = range(1, self.game.pegs + 1)
-        placeholders = {str(place): [-place] for place in places}
-        placeholders["code"] = [-place for place in places]
+        all_slots = [DigitSlot(place) for place in range(self.game.pegs)]
+        slots_by_field = {str(number): [slot] for number, slot in enumerate(all_slots, 1)}
+        slots_by_field["code"] = all_slots
 
-        unknown_fields = set(Template(template).fields()) - set(placeholders)
+        unknown_fields = set(Template(template).fields()) - set(slots_by_field)
         if unknown_fields:
             hint = tr("write {{code}} or {{1}}-{{{last}}}", last=self.game.pegs)
             raise CalcError(tr("unknown field {{{name}}}", name=unknown_fields.pop()), hint)
 
-        keys: list[int] = []
-        for part in Template(template).split_at_fields(placeholders, self.program):
+        keys: list[int | DigitSlot] = []
+        for part in Template(template).split_at_fields(slots_by_field, self.program):
             # A part is either key numbers or the name of a field.
-            keys += part if isinstance(part, bytes) else placeholders[part]
-        if not set(placeholders["code"]) <= set(keys):
+            keys += part if isinstance(part, bytes) else slots_by_field[part]
+        if any(slot not in keys for slot in all_slots):
             message = tr("the keys {keys} leave out digits of the code", keys=quoted(template))
             raise CalcError(message, tr("use {{code}}"))
         return keys
@@ -210,14 +219,14 @@ class GameProtocol:
             )
         for blacks in range(self.game.pegs + 1):
             for whites in range(self.game.pegs + 1 - blacks):
-                self.expected_display(
-                    Answer(blacks, whites), turn=1
-                )  # raises if it gives no number
+                # This raises if a template gives no number for the answer.
+                self.expected_display(Answer(blacks, whites), turn=1)
 
     def new_calculator(self, secret: str = "0") -> Calculator:
         """Return a new calculator with the program loaded and observers attached; press no key.
 
-        If the program draws its own secret, `secret` is its seed, and seeds the random key too.
+        Its pointers are checked against the program's arrays. `secret` matters only if the program
+        draws its own secret into `secret_from`: then it is a seed, and seeds the random key.
         """
         seed = int(secret) if self.secret_from else 0
         calc = Calculator(seed=seed, max_steps=self.max_steps)
@@ -256,7 +265,8 @@ class GameProtocol:
     def expected_display(self, answer: Answer, turn: int) -> Decimal | None:
         """Return the number that must be shown for `answer` at this turn, or None if any will do.
 
-        By default a win shows minus the turn on the standard protocol, and anything on another.
+        `turn` counts the guesses from 1. Only a win can give None: without a `win_template`, it
+        shows minus the turn on the standard protocol, and anything on another.
         """
         variables = {"b": answer.blacks, "w": answer.whites, "pegs": self.game.pegs}
         if answer != self.game.win:
@@ -276,6 +286,7 @@ class GameProtocol:
             return None
         if value < 0 and value == int(value):
             return self.game.win
-        if value != round(value, 1):
+        has_extra_decimals = value != round(value, 1)
+        if has_extra_decimals:
             return None
         return self.game.answer(f"{value:.1f}")

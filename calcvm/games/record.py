@@ -43,7 +43,7 @@ class Round:
     seed: str = ""  # if the calculator drew the secret itself
     rows: list[Row] = field(default_factory=list)
     guess: str = ""  # the one that waits for its answer
-    pins: list[int] = field(default_factory=list)  # the answer that the calculator is working on
+    pins: list[int] = field(default_factory=list)  # [blacks, whites] while the calculator runs
     limit: int = 0  # of rows; 0 for none
     relayed: bool = False  # the guesses come from a friend, who needs the answers sent back
     gave_up: bool = False
@@ -71,12 +71,17 @@ class Round:
         """Whether the round has been won or lost."""
         return self.phase in ("won", "lost")
 
+    def is_at_limit(self, row_count: int) -> bool:
+        """Return whether the round has a limit of rows, and `row_count` is exactly that limit."""
+        has_limit = self.limit != 0
+        return has_limit and row_count == self.limit
+
     @property
     def cost(self) -> int:
         """The guesses that the round adds to the guesser's total in a match.
 
-        A lost round costs one more than its rows, and at least MIN_COST_OF_LOSS. There is no such
-        penalty if it was the answering player who gave up.
+        That is its number of rows. A lost round costs one more, and at least MIN_COST_OF_LOSS,
+        unless it was the answering player who gave up.
         """
         answerer_gave_up = self.gave_up and self.player_answers
         if self.phase == "lost" and not answerer_gave_up:
@@ -129,7 +134,9 @@ class Match:
     @property
     def totals(self) -> tuple[int, int]:
         """The two players' totals of guesses, over the alternate rounds in which each guessed."""
-        return sum(self.costs[0::2]), sum(self.costs[1::2])
+        first_player_costs = self.costs[0::2]
+        second_player_costs = self.costs[1::2]
+        return sum(first_player_costs), sum(second_player_costs)
 
     @property
     def is_over(self) -> bool:

@@ -39,6 +39,11 @@ class Start:
         """Whether the program is a codebreaker, and not a codemaker."""
         return self.program.game == BREAKER
 
+    @property
+    def asks_for_secret(self) -> bool:
+        """Whether a player is to type the secret when the round begins; `secret` is then ""."""
+        return self.secret == ""
+
     def check(self) -> None:
         """Raise CalcError if the options do not go together, or the secret or seed is invalid."""
         self.check_source_of_secret()
@@ -53,7 +58,11 @@ class Start:
             raise CalcError(message, tr("give a number above 1, like 1984"))
 
     def check_source_of_secret(self) -> None:
-        """Raise CalcError for a secret with a seed, or for either if a player picks the code."""
+        """Raise CalcError if both a secret and a seed are given, or one that cannot be used.
+
+        Neither can be used where a player picks the code: against a breaker program, by message,
+        or in a match with a friend.
+        """
         has_secret = self.secret is not None
         has_seed = self.seed is not None
         if has_secret and has_seed:
@@ -64,9 +73,14 @@ class Start:
             raise CalcError(tr("in this game a player thinks of the code; give no secret or seed"))
 
     def check_match(self, match: Match) -> None:
-        """Raise CalcError if the program does not suit this match, or if its rounds are odd."""
+        """Raise CalcError if the program does not suit this match, or if its rounds are odd.
+
+        The program must be a codemaker. If the calculator is the opponent, it must play logika,
+        which is the only game that breaker programs play.
+        """
+        is_against_calculator = self.rival is not None
         is_game_that_breakers_play = game_of(self.program.game) == game_of(BREAKER)
-        if self.is_breaker or (self.rival and not is_game_that_breakers_play):
+        if self.is_breaker or (is_against_calculator and not is_game_that_breakers_play):
             raise CalcError(
                 tr("a match is played at a codemaker's game; against the calculator, at logika")
             )

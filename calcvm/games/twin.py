@@ -6,15 +6,16 @@ opening (move 0) and the moves. Each move is tried on the twin first, where a ha
 driver then watches the player's calculator, so a move counts in the same way whether it was typed
 as a line, pressed key by key, or stepped through.
 
-The player's calculator is *at rest* when it stands at the twin's address, where the program waits
-for a move. It is *in sync* when its memory and registers match the twin's too, and it is not in
-programming mode. The stack and the display are not compared, so the player may calculate freely.
-A move is *pending* while the player's calculator works on it. The states are:
+The twin stands at the *waiting address*, where the program waits for a move. The player's
+calculator *matches* the twin when it has that address, the same memory and registers, and is not in
+programming mode. Otherwise it is *disturbed*. The stack and the display are not compared, so the
+player may calculate freely. A move is *pending* while the player's calculator works on it. The
+states are:
 
-    in sync    --a run starts with a move on the stack-->           pending
-    in sync    --the program refuses a guess with ЕГГОГ-->          in sync, whatever the registers
-    in sync    --keys change the memory, registers or address-->    disturbed; the player is told
-    pending    --it gets to the twin's next address and display-->  a row is added; in sync
+    matching   --a run starts with a move on the stack-->           pending
+    matching   --the program refuses a guess with ЕГГОГ-->          matching, whatever the registers
+    matching   --keys change the memory, registers or address-->    disturbed; the player is told
+    pending    --it gets to the twin's next address and display-->  a row is added; matching
     pending    --it stops otherwise, or another key is pressed-->   no row; usually disturbed
     disturbed  --the next move-->                                   restored from the twin; pending
 
@@ -35,7 +36,7 @@ from ..asm.program import DEVICE_SEED_NAME, Program
 from ..calculator import NO_STOP, Calculator
 from ..digits import format_short
 from ..language import tr
-from ..machine.keyboard import KEY_GSB, KEY_POINT, KEY_RS
+from ..machine.keyboard import KEY_GSB, KEY_RS
 from ..machine.number import normalised
 from ..machine.opcodes import RANDOM
 from .board import describe_win
@@ -48,6 +49,8 @@ from .protocol import (
     press_and_read,
 )
 from .record import Round, Row
+
+DIGIT_KEYS = range(10)  # the number of a digit's key is that digit
 
 
 class Twin(NamedTuple):
@@ -62,18 +65,22 @@ class CalculatorDriver(Driver):
     """Plays a round on the player's calculator, and checks that calculator against a twin."""
 
     def __init__(self, round: Round, calc: Calculator, program: Program) -> None:
+        """Set up to play `round` with `program` on `calc`. Nothing is loaded or run yet."""
         super().__init__(round)
         self.calc = calc  # the player's
         self.protocol = GameProtocol(program, round.game)
         # The twin after the opening, after each move, and perhaps after a next move that was tried.
         self.twins: list[Twin] = []
-        # The registers as a refused guess left them. They differ from the twin's harmlessly.
+        # The registers as an invalid guess left them when the program refused it with ЕГГОГ, or []
+        # if there was none. They differ from the twin's harmlessly.
         self.registers_after_refusal: list[int] = []
-        self.run_began_in_sync = False
-        # True at first: a round that is resumed in a disturbed state says so only at its next move.
-        self.has_reported_disturbance = True
-        self.last_key = 0
-        self.steps_before_key = 0
+        # Whether the player's calculator matched the twin when the program was last started.
+        self.run_began_undisturbed = False
+        # Whether to tell the player when the two calculators next differ. It is set once they have
+        # matched, so a round that is resumed with a difference says nothing until its next move.
+        self.reports_next_disturbance = False
+        self.last_key = 0  # the number of the key that was pressed last
+        self.steps_before_key = 0  # how many instructions had run before that key
 
     # What each game defines. A "move" is its text as a player would type it: 11223, or 2.1.
 
@@ -120,22 +127,28 @@ class CalculatorDriver(Driver):
 
     # The twin.
 
-    def current_twin(self) -> Twin:
-        """Return the twin after the moves so far, first playing any that are not cached."""
-        move_count = self.move_count
-        for number in range(len(self.twins), move_count):
+    def catch_up_twin(self) -> Twin:
+        """Play on the twin any of the round's moves that it has not had, and return it after them.
+
+        Move 0 is the opening. Each move's twin is cached, so usually nothing is run.
+        """
+        latest_move = self.move_count
+        first_uncached_move = len(self.twins)
+        # The latest move is always included: its cache entry may be of other keys that were tried.
+        for number in range(min(first_uncached_move, latest_move), latest_move + 1):
             self.play_on_twin(number, self.keys_of_move(number))
-        return self.play_on_twin(move_count, self.keys_of_move(move_count))
+        return self.twins[latest_move]
 
     def try_next_move(self, keys: str) -> Twin:
         """Return the twin after `keys` as the next move. The player's calculator is not touched."""
-        self.current_twin()  # the earlier moves must be in the cache
+        self.catch_up_twin()  # the earlier moves must be in the cache
         return self.play_on_twin(self.move_count + 1, keys)
 
     def play_on_twin(self, number: int, keys: str) -> Twin:
         """Return the twin after `keys` are pressed as move `number`, from the cache if possible.
 
-        The earlier moves must be cached already. New keys replace that move and all later ones.
+        Move 0 is the opening, and the earlier moves must be cached already. Keys other than the
+        cached ones are run, and replace the cache's entries for that move and all later ones.
         """
         is_cached = number < len(self.twins) and self.twins[number].keys == keys
         if not is_cached:
@@ -170,67 +183,79 @@ class CalculatorDriver(Driver):
     # Comparing the player's calculator with the twin.
 
     @property
-    def is_at_rest(self) -> bool:
+    def is_at_waiting_address(self) -> bool:
         """Whether the player's calculator is at the address where the program waits for a move."""
-        return self.calc.state.pc == self.current_twin().calc.state.pc
+        return self.calc.state.pc == self.catch_up_twin().calc.state.pc
 
     @property
-    def is_in_sync(self) -> bool:
+    def matches_twin(self) -> bool:
         """Whether the player's calculator has the twin's memory, address and registers.
 
         The registers that a refused guess left are accepted too. Programming mode is not.
         """
         m = self.calc.state
-        twin = self.current_twin().calc.state
+        twin = self.catch_up_twin().calc.state
         if m.programming or m.pc != twin.pc or m.memory != twin.memory:
             return False
         accepted = [normalise_all(twin.registers), normalise_all(self.registers_after_refusal)]
         return normalise_all(m.registers) in accepted
 
     def explain_display(self) -> str:
-        """Return a caption for the display, or "" if it is not showing the game's number."""
+        """Return a caption that says what the display means in the game, such as a win.
+
+        Return "" if the display differs from the twin's, or if the secret has yet to be typed.
+        """
         if self.round.phase == "hiding":
             return ""
-        if self.calc.display != self.current_twin().calc.display:
+        if self.calc.display != self.catch_up_twin().calc.display:
             return ""
         if self.round.phase == "won":
             return describe_win(format_short(self.calc.state.x), guesses=len(self.round.rows))
         return self.explain_display_in_play()
 
     def take_events(self) -> list[Event]:
-        """Return and clear the queued events, adding DISTURBED if the game is newly out of sync."""
+        """Return and clear the queued events, adding DISTURBED if keys have just spoilt the game.
+
+        The game is spoilt when the player's calculator stops matching the twin. That is checked
+        only between the moves of a round in play, and is reported once until the two match again.
+        """
         if self.round.phase == "playing" and not self.is_busy:
-            is_disturbed = not self.is_in_sync
-            if is_disturbed and not self.has_reported_disturbance:
+            if self.matches_twin:
+                self.reports_next_disturbance = True
+            elif self.reports_next_disturbance:
                 self.events.append(Event.DISTURBED)
-            self.has_reported_disturbance = is_disturbed
+                self.reports_next_disturbance = False
         return super().take_events()
 
     @property
     def is_busy(self) -> bool:
-        """Whether a move is pending, a program is running, or an instruction is half keyed in."""
+        """Whether a move is under way, a program is running, or an instruction is half keyed in."""
         m = self.calc.state
         is_instruction_incomplete = m.pending  # it waits for its register or address
         return bool(self.pending_keys() or m.running or is_instruction_incomplete)
 
-    # Bringing the player's calculator and the board back into line.
+    # Restoring the player's calculator, and taking rows back.
 
     def restore_from_twin(self) -> None:
-        """Give the player's calculator the twin's program and state, and drop any pending move."""
+        """Give the player's calculator the twin's program and state, and drop any pending move.
+
+        If the program uses the random key, that is switched to the device's own generator. From
+        here on, the player is told if the two calculators come to differ.
+        """
         if RANDOM in self.protocol.program.code:
             self.calc.seed(DEVICE_SEED_NAME)  # so that it draws the same numbers as the twin
-        self.calc.imitate(self.current_twin().calc)
+        self.calc.imitate(self.catch_up_twin().calc)
         self.registers_after_refusal = []
-        self.has_reported_disturbance = False
+        self.reports_next_disturbance = True
         self.set_pending_move("")
 
     def prepare_for_move(self) -> None:
-        """Put the player's calculator in the twin's state; queue RESTORED if it was disturbed."""
-        if not self.is_in_sync:
+        """Put the player's calculator in the twin's state; queue RESTORED if it did not match."""
+        if not self.matches_twin:
             self.restore_from_twin()
             self.events.append(Event.RESTORED)
-        # Even in sync the stacks may differ, and a program may keep something on the stack.
-        self.calc.take_state_of(self.current_twin().calc)
+        # `matches_twin` ignores the stack, but a program may keep something there.
+        self.calc.take_state_of(self.catch_up_twin().calc)
         self.registers_after_refusal = []
 
     def undo(self) -> None:
@@ -241,15 +266,16 @@ class CalculatorDriver(Driver):
     def rewind(self) -> None:
         """Remove the rows that were made after the moment that the debugger has stepped back to.
 
-        If that moment is in the middle of a move, the move is pending again.
+        If that moment is in the middle of a move, the move is pending again. A round that loses a
+        row is in play again, unless it was given up.
         """
         round = self.round
         while round.rows and round.rows[-1].time > self.calc.state.steps:
             self.reopen_row(round.rows.pop())
             round.phase = "lost" if round.gave_up else "playing"
-        self.run_began_in_sync = False
+        self.run_began_undisturbed = False
         self.registers_after_refusal = []
-        if self.is_at_rest:
+        if self.is_at_waiting_address:
             self.set_pending_move("")
 
     # Watching the keys, so that a move counts however it was pressed.
@@ -262,29 +288,33 @@ class CalculatorDriver(Driver):
     def move_in_place_of(self, key: int) -> str:
         """Return a move to submit as if typed, instead of pressing `key`; "" to press the key.
 
-        С/П is replaced when it is meant as a move but cannot safely run: the game is disturbed, or
-        the program would mishandle the move. Submitting it repairs the game, or says what is wrong.
+        Only С/П is replaced, when it is meant as the move on the stack but cannot safely run: the
+        calculator no longer matches the twin, or the program would mishandle the move, or would
+        accept an invalid one. Submitting the move repairs the game, or says what is wrong.
         """
         is_run_key = key == KEY_RS and self.starts_program(key)
         if self.round.phase != "playing" or not is_run_key:
             return ""
         move = self.move_on_stack()
         if not move:  # an invalid one is submitted too, so that the player is told its fault
-            return self.invalid_move_on_stack() if self.is_in_sync else ""
-        is_meant_as_move = self.is_at_rest or self.has_just_typed_digit
+            return self.invalid_move_on_stack() if self.matches_twin else ""
+        is_meant_as_move = self.is_at_waiting_address or self.has_just_typed_digit
         if not is_meant_as_move:
             return ""
-        can_run_as_it_is = self.is_in_sync and self.can_play(move)
+        can_run_as_it_is = self.matches_twin and self.can_play(move)
         return "" if can_run_as_it_is else move
 
     @property
     def has_just_typed_digit(self) -> bool:
         """Whether the last key was a digit of a number that is still being entered."""
-        was_digit_key = self.last_key < KEY_POINT  # the digit keys are numbered 0-9
-        return was_digit_key and bool(self.calc.state.typed)
+        return self.last_key in DIGIT_KEYS and bool(self.calc.state.typed)
 
     def before_key(self, key: int) -> None:
-        """Remember the key. One that runs the program may start a move; any other cancels it."""
+        """Remember the key and the count of instructions, and update the pending move.
+
+        A key that runs the program may make the move on the stack pending. Any other key cancels
+        the pending move of a round in play.
+        """
         self.last_key = key
         self.steps_before_key = self.calc.state.steps
         if self.starts_program(key):
@@ -293,50 +323,64 @@ class CalculatorDriver(Driver):
             self.set_pending_move("")
 
     def before_run(self) -> None:
-        """If the run starts at rest, make the move on the stack pending, if it can be played."""
-        if self.round.phase != "playing" or not self.is_at_rest:
+        """Make the move on the stack the pending one, or clear that if there is no playable move.
+
+        Also note whether the calculator matches the twin. Do nothing unless the round is in play
+        and the run starts at the address where the program waits for a move.
+        """
+        if self.round.phase != "playing" or not self.is_at_waiting_address:
             return
         move = self.move_on_stack()
-        self.run_began_in_sync = self.is_in_sync
+        self.run_began_undisturbed = self.matches_twin
         if move and self.can_play(move):
             self.set_pending_move(move)
         else:
             self.set_pending_move("")
 
     def after_key(self, key: int) -> None:
-        """Check for the end of a move if the key ran a step, as ПП does.
+        """If the key ran a step, as ПП does, record any move or refusal that the step completed.
 
-        Any other key but С/П may have changed something, so the run no longer counts as in sync.
+        Any other key but С/П may have changed something, so the run counts as disturbed.
         """
         has_run_a_step = self.calc.state.steps > self.steps_before_key
         if has_run_a_step:
-            self.check_for_end_of_move()
+            self.record_move_or_refusal()
         elif key != KEY_RS:
-            self.run_began_in_sync = False
+            self.run_began_undisturbed = False
 
     def after_slice(self, paths: dict[int, int]) -> None:
-        """If the program has stopped, record the pending move if it ended rightly, and clear it."""
+        """Once the program stops, record the move or the refusal, and clear the pending move.
+
+        A move that did not end as it does on the twin is dropped without a row.
+        """
         if not self.calc.state.running:
-            self.check_for_end_of_move()
+            self.record_move_or_refusal()
             self.set_pending_move("")
 
-    def check_for_end_of_move(self) -> None:
-        """Record the pending move if the calculator has reached the twin's address and display.
+    def record_move_or_refusal(self) -> None:
+        """After the program has run, add the row of a move that has ended, or note a refusal.
 
-        If no move is pending and the program has just refused a guess with ЕГГОГ, remember the
-        registers, so that they do not count as a disturbance.
+        A refusal is ЕГГОГ at the address where the program waits for a move, with no move pending.
+        The registers that it leaves are remembered, so that they do not count as a disturbance.
+        Do nothing unless the round is in play.
         """
         if self.round.phase != "playing":
             return
-        calc = self.calc
         if keys := self.pending_keys():
-            twin = self.try_next_move(keys)
-            if calc.state.pc == twin.calc.state.pc and calc.display == twin.calc.display:
-                self.registers_after_refusal = []
-                self.record_pending_move(twin.value)
-                self.set_pending_move("")
-        elif calc.error and self.run_began_in_sync and self.is_at_rest:
-            self.registers_after_refusal = calc.state.registers.copy()
+            self.record_move_if_ended(keys)
+        elif self.calc.error and self.run_began_undisturbed and self.is_at_waiting_address:
+            self.registers_after_refusal = self.calc.state.registers.copy()
+
+    def record_move_if_ended(self, keys: str) -> None:
+        """Add the pending move's row and clear the move, if the player's calculator has ended it.
+
+        It has ended once the address and the display are those of the twin after the move's `keys`.
+        """
+        twin = self.try_next_move(keys)
+        if self.calc.state.pc == twin.calc.state.pc and self.calc.display == twin.calc.display:
+            self.registers_after_refusal = []
+            self.record_pending_move(twin.value)
+            self.set_pending_move("")
 
 
 def normalise_all(registers: list[int]) -> list[int]:

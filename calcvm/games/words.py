@@ -64,7 +64,7 @@ def colour_name(digit: str, game: Game) -> str:
     colour = COLOURS[digit]
     names = colour.russian if in_russian() else colour.english
     is_hole = digit == HOLE_DIGIT and has_empty_hole(game)
-    return names[-1] if is_hole else names[0]
+    return names[-1] if is_hole else names[0]  # "hole" is the last of its colour's names
 
 
 def has_empty_hole(game: Game) -> bool:

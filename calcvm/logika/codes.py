@@ -4,7 +4,7 @@ Everything here is a small integer:
 
 - a code is its *index* among all the game's codes, lowest first;
 - a colour is its position in `Game.digits`;
-- an answer is its *key*, blacks × (pegs + 1) + whites.
+- an answer is *encoded* as blacks × (pegs + 1) + whites.
 
 Scoring is a sum of rows of one table, which has a column for each code and two kinds of row:
 
@@ -12,7 +12,8 @@ Scoring is a sum of rows of one table, which has a column for each code and two 
 - the row for (n, colour) holds 1 where a code has more than n pegs of that colour.
 
 Each peg of a guess selects one row of each kind, n being the number of earlier pegs of its colour.
-The first kind add up to blacks × pegs and the second to blacks + whites, so the sum is the key.
+The first kind add up to blacks × pegs and the second to blacks + whites, so the sum is the
+encoded answer.
 """
 
 import itertools
@@ -43,17 +44,22 @@ class Codes:
     """All the codes of one game, with the table that scores them."""
 
     def __init__(self, game: Game) -> None:
-        """Build the arrays that list, describe and score all the codes of `game`."""
+        """Build the arrays that list, describe and score all the codes of `game`.
+
+        A code is known by its index, lowest code first, and each 2-D array has a column for each.
+        """
         self.game = game
-        self.all: Indices = np.arange(game.size)
-        self.colours: Bytes = _list_colours(game)  # [place, code]
-        earlier = _count_earlier_pegs_of_same_colour(self.colours)
+        self.all: Indices = np.arange(game.size)  # the index of every code
+        # Indexed [place, code]: the colour of each peg, as a position in `game.digits`.
+        self.colours: Bytes = _list_colours(game)
+        earlier_same_colour = _count_earlier_pegs_of_same_colour(self.colours)
         # For each code, how many of its pegs repeat an earlier colour.
-        self.repeat_counts: Bytes = (earlier > 0).sum(0, np.uint8)
-        self.score_table: Bytes = _build_score_table(game, self.colours)  # [row, code]
-        # A code's column lists the rows of `score_table` that its pegs select.
-        self.selected_rows: Bytes = _select_table_rows(game, self.colours, earlier)
-        # The key of each answer that has no more pins than a code has pegs.
+        self.repeat_counts: Bytes = (earlier_same_colour > 0).sum(0, np.uint8)
+        # To score a guess against every code, add up some rows of `score_table`. The guess's column
+        # in `selected_rows` says which ones. Each sum is an answer, as `encode_answer` gives it.
+        self.score_table: Bytes = _build_score_table(game, self.colours)
+        self.selected_rows: Bytes = _select_table_rows(game, self.colours, earlier_same_colour)
+        # Every answer that has no more pins than a code has pegs, each encoded as one integer.
         self.encoded_answers = [
             self.encode_answer(Answer(blacks, whites))
             for blacks in range(game.pegs + 1)
@@ -61,12 +67,12 @@ class Codes:
         ]
 
     def encode_answer(self, answer: Answer) -> int:
-        """Return the integer key that stands for `answer` in arrays of scores."""
+        """Return the answer as one small integer, which is how arrays hold it."""
         return answer.blacks * (self.game.pegs + 1) + answer.whites
 
-    def decode_answer(self, key: int) -> Answer:
-        """Return the answer that an integer key from an array of scores stands for."""
-        blacks, whites = divmod(int(key), self.game.pegs + 1)
+    def decode_answer(self, encoded_answer: int) -> Answer:
+        """Return the Answer that `encode_answer` turned into this integer."""
+        blacks, whites = divmod(int(encoded_answer), self.game.pegs + 1)
         return Answer(blacks, whites)
 
     def text(self, index: int) -> str:
@@ -81,12 +87,12 @@ class Codes:
         return int(is_this_code.argmax())
 
     def scores(self, index: int) -> Bytes:
-        """Score the code with this index against every code, and return the answers' keys."""
+        """Score the code with this index against every code, and return the encoded answers."""
         scores: Bytes = self.score_table[self.selected_rows[:, index]].sum(0, np.uint8)
         return scores
 
     def scores_against(self, guess: int, secrets: Indices) -> NDArray[np.uint64]:
-        """Score one guess against only these secrets, and return the answers' keys."""
+        """Score one guess against these secrets (all as indices); return the encoded answers."""
         rows = self.selected_rows[:, guess, np.newaxis]
         scores: NDArray[np.uint64] = self.score_table[rows, secrets].sum(0)
         return scores
@@ -101,28 +107,31 @@ class Codes:
     def part_sizes(self, guesses: Indices, secrets: Indices) -> NDArray[np.int32]:
         """Count how many of the secrets give each answer to each guess.
 
-        The result has a row for each possible answer and a column for each guess.
+        The result is indexed [answer, guess], with the answers in the order of `encoded_answers`.
         """
         # Scoring is symmetric, so the secrets select the rows and the guesses are the columns.
         table = self.score_table
-        if len(guesses) != self.game.size:
+        guesses_every_code = len(guesses) == self.game.size
+        if not guesses_every_code:
             table = table.take(guesses, axis=1)
         sizes = np.zeros((len(self.encoded_answers), len(guesses)), np.int32)
         batch_size = min(max(MAX_BATCH_PAIRS // len(guesses), 1), MAX_BATCH_SECRETS)
         for start in range(0, len(secrets), batch_size):
             batch = secrets[start : start + batch_size]
+            # Each item has one row number of the table for each secret of the batch.
             first_rows, *other_rows = self.selected_rows[:, batch]
             scores = table[first_rows]  # [secret, guess]
             for rows in other_rows:
                 scores += table[rows]
-            for sizes_for_answer, key in zip(sizes, self.encoded_answers, strict=True):
-                sizes_for_answer += (scores == key).view(np.uint8).sum(0, np.uint8)
+            for sizes_for_answer, encoded_answer in zip(sizes, self.encoded_answers, strict=True):
+                sizes_for_answer += (scores == encoded_answer).view(np.uint8).sum(0, np.uint8)
         return sizes
 
     def distinct_guesses(self, past_guesses: list[int]) -> Indices:
         """Return the guesses worth searching: all codes but those equivalent to a lower one.
 
-        Two guesses are equivalent if a symmetry of the past guesses maps one to the other.
+        Two guesses are equivalent if one becomes the other by a reordering of places and colours
+        that leaves every past guess as it is. All codes are given as indices.
         """
         guesses = self.all
         colours = self.colours
@@ -164,7 +173,8 @@ def _build_score_table(game: Game, colours: Bytes) -> Bytes:
     """Return the scoring table: a row for each (place, colour), then one for each (n, colour).
 
     Each code has a column. A (place, colour) row holds `pegs` where the code has that peg, and an
-    (n, colour) row holds 1 where the code has more than n pegs of that colour.
+    (n, colour) row holds 1 where the code has more than n pegs of that colour. So the rows for a
+    guess's pegs add up to blacks × pegs + (blacks + whites), which is the encoded answer.
     """
     colour_masks = [colours == colour for colour in range(len(game.digits))]
     colour_counts = [mask.sum(0, np.uint8) for mask in colour_masks]
@@ -174,16 +184,17 @@ def _build_score_table(game: Game, colours: Bytes) -> Bytes:
     return np.array(place_rows + count_rows, np.uint8)
 
 
-def _select_table_rows(game: Game, colours: Bytes, earlier: Bytes) -> Bytes:
+def _select_table_rows(game: Game, colours: Bytes, earlier_same_colour: Bytes) -> Bytes:
     """Return a column for each code, with the numbers of the scoring table's rows that it sums.
 
     Each peg selects the row for its (place, colour), and the row for its (n, colour), where n is
-    its entry in `earlier`: the number of earlier pegs of that colour.
+    its entry in `earlier_same_colour`: the number of earlier pegs of that colour.
     """
     colour_count = len(game.digits)
     places = np.arange(game.pegs, dtype=np.uint8)[:, np.newaxis]
     place_rows = places * colour_count + colours
-    count_rows = (game.pegs + earlier) * colour_count + colours  # these follow all the place rows
+    first_count_row = game.pegs * colour_count  # the count rows follow all the place rows
+    count_rows = first_count_row + earlier_same_colour * colour_count + colours
     return np.vstack([place_rows, count_rows])
 
 

@@ -122,7 +122,7 @@ class Game:
 
         The reason is an untranslated phrase, whose {fields} are to be filled from `facts`.
         """
-        if not set(code) <= set(self.digits):
+        if not set(code).issubset(self.digits):
             return phrase("A code has only the digits {first}-{last}.")
         if len(code) != self.pegs:
             return phrase("A code has {pegs} digits.")

@@ -147,11 +147,13 @@ def find_conflicting_rows(game: Game, history: History) -> list[int]:
 def choose_guess(codes: Codes, past_guesses: list[int], secrets: Indices, strategy: str) -> int:
     """Return the index of the best next guess by the full search, with shortcuts for few secrets.
 
-    A possible secret that gives a different answer for each of `secrets` cannot be beaten.
+    `secrets` are the codes still possible. If one of them, as a guess, gets a different answer from
+    each of them, it cannot be beaten and is returned without the search.
     """
     if len(secrets) <= 2:  # either one tells the two apart
         return int(secrets[0])
-    if len(secrets) <= len(codes.encoded_answers):
+    each_could_answer_differently = len(secrets) <= len(codes.encoded_answers)
+    if each_could_answer_differently:
         largest_parts = codes.part_sizes(secrets, secrets).max(axis=0)
         perfect_guesses = secrets[largest_parts == 1]
         if len(perfect_guesses) > 0:
@@ -171,7 +173,7 @@ def play_every_secret(
     for each secret.
     """
     codes = codes_of(game)
-    winning_key = codes.encode_answer(game.win)
+    encoded_win = codes.encode_answer(game.win)
     games_by_length: Counter[int] = Counter()
 
     def play_on(past_guesses: list[int], secrets: Indices) -> None:
@@ -181,12 +183,12 @@ def play_every_secret(
         else:
             guess = choose_guess(codes, past_guesses, secrets, strategy)
         scores = codes.scores_against(guess, secrets)
-        for key in set(scores.tolist()):
-            if key == winning_key:
+        for encoded_answer in set(scores.tolist()):
+            if encoded_answer == encoded_win:
                 games_by_length[len(past_guesses) + 1] += 1
                 on_win()
             else:
-                play_on([*past_guesses, guess], secrets[scores == key])
+                play_on([*past_guesses, guess], secrets[scores == encoded_answer])
 
     play_on([], codes.all)
     longest = max(games_by_length)

@@ -66,7 +66,8 @@ class BreakerSearch:
 
         `lines` are the opening keys and an answer to each guess so far; `secrets` are the codes
         that give those answers. If the last answer was a win (`is_won`), the program must show
-        minus its number of guesses. Otherwise it must show its next guess.
+        minus its number of guesses. Otherwise it must show its next guess, of at most MAX_GUESSES,
+        and the search goes on for each answer to it. Wins and losses are counted in `proof`.
         """
         game = self.protocol.game
         calc, display = self.play_move(before, lines[-1], game_count=len(secrets))

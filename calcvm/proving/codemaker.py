@@ -44,7 +44,7 @@ class CodemakerProof:
 
 
 class ResumableTally:
-    """The running tally of pairs and its clock, kept in a progress file if there is a `path`."""
+    """The tally of the pairs so far and its clock, saved in a progress file if it has a `path`."""
 
     def __init__(self, path: Path | None, protocol: GameProtocol) -> None:
         """Start from the progress in the file, or from zero if there is none."""
@@ -52,7 +52,7 @@ class ResumableTally:
         self.protocol = protocol
         self.tally, earlier_seconds = progress.load(path, protocol) if path else (Tally(), 0.0)
         self.last_save_time = time.monotonic()
-        self.start_time = self.last_save_time - earlier_seconds
+        self.start_time = self.last_save_time - earlier_seconds  # as if there had been no break
 
     @property
     def seconds(self) -> float:
@@ -65,9 +65,9 @@ class ResumableTally:
             self.save()
 
     def save(self) -> None:
-        """Write the progress file, if there is one. A failure is only a warning.
+        """Write the progress file, if there is a path for it. A failure only prints a warning.
 
-        Windows refuses while another program has the file open, and the next save may work.
+        On Windows a write fails while another program has the file open, so the next may work.
         """
         if not self.path:
             return
@@ -95,15 +95,15 @@ def verify_codemaker(
     If `progress_path` is given, the pairs resume from that file. It is saved now and then and on
     Ctrl-C, and deleted at the end. `on_progress` gets the count of pairs after each secret.
     """
-    running = ResumableTally(progress_path, job.protocol)
+    resumable = ResumableTally(progress_path, job.protocol)
     game_count, game_mismatches = play_whole_games(job)
     variety, variety_mismatch = check_secret_variety(job)
     if variety_mismatch and variety_mismatch not in game_mismatches:
         game_mismatches.append(variety_mismatch)
-    play_pairs(job, running, cores, on_progress)
-    running.discard_file()
+    play_pairs(job, resumable, cores, on_progress)
+    resumable.discard_file()
 
-    tally = running.tally
+    tally = resumable.tally
     mismatch = mismatch_to_report(job, tally, game_mismatches)
     only_games_fail = bool(game_mismatches) and not tally.mismatches
     all_at_invalid_guesses = all(
@@ -114,33 +114,33 @@ def verify_codemaker(
         games=game_count,
         failed_games=len(game_mismatches),
         mismatch=mismatch,
-        seconds=running.seconds,
+        seconds=resumable.seconds,
         variety=variety,
         fails_only_on_invalid=only_games_fail and all_at_invalid_guesses,
     )
 
 
 def play_pairs(
-    job: PairsJob, running: ResumableTally, cores: int, on_progress: Callable[[int], object]
+    job: PairsJob, resumable: ResumableTally, cores: int, on_progress: Callable[[int], object]
 ) -> None:
-    """Play the job's secrets that are not yet in the running tally, and add their counts to it.
+    """Play the job's secrets that `resumable.tally` has not counted yet, and add them to it.
 
     Too many hangs end it early. Progress is saved now and then, and on Ctrl-C or a CalcError.
     """
-    secret_indexes = range(running.tally.secrets, len(job.secrets))
+    secret_indexes = range(resumable.tally.secrets, len(job.secrets))
     try:
         with closing(
             map_in_order(job.play_secret, secret_indexes, job.engine, cores)
         ) as secret_tallies:
             for secret_tally in secret_tallies:
                 # One assignment, so that Ctrl-C cannot save half of a sum.
-                running.tally = running.tally + secret_tally
-                on_progress(running.tally.pairs)
-                if running.tally.hangs >= MAX_HANGS:
+                resumable.tally = resumable.tally + secret_tally
+                on_progress(resumable.tally.pairs)
+                if resumable.tally.hangs >= MAX_HANGS:
                     break
-                running.save_if_due()
+                resumable.save_if_due()
     except (KeyboardInterrupt, CalcError):
-        running.save()
+        resumable.save()
         raise
 
 
@@ -174,23 +174,25 @@ def play_whole_games(job: PairsJob) -> tuple[int, list[Mismatch]]:
     if protocol.seed_label:
         for seed in random.Random(job.seed).sample(SEEDS, SEEDED_GAMES):
             game_count += 1
-            outcome = play_seeded_game(protocol, seed)
-            if isinstance(outcome, Mismatch):
-                mismatches.append(outcome)
+            if mismatch := play_seeded_game(protocol, seed).mismatch:
+                mismatches.append(mismatch)
     return game_count, mismatches
 
 
 def is_at_invalid_guess(mismatch: Mismatch, protocol: GameProtocol) -> bool:
     """Return whether the mismatch is in the answer to a guess that is not a valid code."""
-    has_guess = mismatch.guess[-1:].isdigit()  # before the first guess, it is a phrase
+    has_guess = mismatch.guess[-1:].isdigit()  # before the first guess, it is "(none yet)"
     return has_guess and bool(protocol.game.fault(mismatch.guess))
 
 
 def check_secret_variety(job: PairsJob) -> tuple[Variety | None, Mismatch | None]:
     """Measure how the program's own secrets vary over some seeds; return that and any mismatch.
 
-    The variety is None if the program draws no secrets, if a seeded game fails (a mismatch), or
-    if a secret is not a valid code (no mismatch here). Too little variety is a mismatch.
+    The outcomes are:
+
+    - (variety, None) if the secrets vary enough, and (variety, mismatch) if they hardly vary;
+    - (None, mismatch) if a game that was played to learn a secret failed;
+    - (None, None) if the program draws no secrets, or an invalid one, which other checks look for.
     """
     protocol = job.protocol
     draws_own_secret = protocol.seed_label or protocol.secret_from
@@ -198,16 +200,21 @@ def check_secret_variety(job: PairsJob) -> tuple[Variety | None, Mismatch | None
         return None, None
     secrets = []
     for seed in random.Random(job.seed).sample(SEEDS, VARIETY_SEEDS):
-        secret, keys = find_drawn_secret(protocol, seed)
-        if isinstance(secret, Mismatch):
-            return None, secret
+        if protocol.secret_from:
+            secret = read_drawn_secret(protocol, seed)
+            keys = protocol.fill_keys(protocol.secret_keys, str(seed))
+        else:  # its registers are not known, so the secret is found by guessing it
+            secret, mismatch = play_seeded_game(protocol, seed)
+            if mismatch:
+                return None, mismatch
+            keys = protocol.seed_keys(seed)
         if protocol.game.fault(secret):
             return None, None
         secrets.append(secret)
     variety = measure_variety(secrets, protocol.game)
     if not variety.hardly_varies:
         return variety, None
-    return variety, Mismatch(
+    return variety, Mismatch(  # the last seed serves as the example
         secret=secrets[-1],
         guess=tr("(none yet)"),
         expected=tr("a secret that varies with the seed"),
@@ -216,15 +223,7 @@ def check_secret_variety(job: PairsJob) -> tuple[Variety | None, Mismatch | None
     )
 
 
-def find_drawn_secret(protocol: GameProtocol, seed: int) -> tuple[Mismatch | str, str]:
-    """Return the secret that the program draws from `seed`, and the keys that seed it.
-
-    It is read from the registers if they are known. Otherwise it is deduced by playing a game,
-    and a Mismatch takes its place if that game fails.
-    """
-    if not protocol.secret_from:
-        return play_seeded_game(protocol, seed), protocol.seed_keys(seed)
+def read_drawn_secret(protocol: GameProtocol, seed: int) -> str:
+    """Key `seed` into a fresh calculator, and return the secret in the `secret_from` registers."""
     calc, _ = key_in_secret(protocol, str(seed))
-    return protocol.secret_held(calc, str(seed)), protocol.fill_keys(
-        protocol.secret_keys, str(seed)
-    )
+    return protocol.secret_held(calc, str(seed))

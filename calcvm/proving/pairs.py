@@ -1,7 +1,7 @@
 """Which pairs of secret and guess a codemaker plays, and playing those of one secret in bulk.
 
 The secret is keyed in once, and each guess is keyed into a copy of that calculator. In arrays, a
-code is its index among the game's codes, and a score is an answer as one number (logika/codes.py).
+code is its index among the game's codes, and an answer is encoded as one number (logika/codes.py).
 """
 
 import math
@@ -17,13 +17,13 @@ from ..asm.numbers import from_decimal
 from ..batch import rows
 from ..batch.engines import Engine, KeyRows, Numbers
 from ..calculator import NO_STOP, Calculator
-from ..games.protocol import GameProtocol, press_and_read
+from ..games.protocol import DigitSlot, GameProtocol, press_and_read
 from ..logika.codes import Indices, codes_of
 from ..logika.rules import score
 from ..workbench.profiler import Profiler, device_seconds
 from .whole_games import SEEDS
 
-Scores = NDArray[np.uint8]  # of guesses at one secret
+EncodedAnswers = NDArray[np.uint8]  # to guesses at one secret
 
 ANY_DISPLAY = -1  # in place of an expected number; no machine number has this value
 X_REGISTER = 0  # its index among the registers that the engine can read
@@ -35,7 +35,7 @@ REPEAT_WEIGHT = 2.0  # a code is this much likelier for each repeated peg
 SEEDS_PER_SECRET = 4  # the most seeds tried for each distinct secret wanted
 
 TIMED_GUESSES = 100
-# At each secret, up to this many scores are checked against the plain rules.
+# At each secret, up to this many answers are checked against the plain rules.
 SPOT_CHECKS = 4
 SPOT_CHECK_OFFSETS = 7  # the first guess that is checked changes from secret to secret
 
@@ -71,12 +71,19 @@ class Tally:
 def weighted_sample(weights: NDArray[np.float32], count: int, seed: list[int]) -> Indices:
     """Return `count` distinct indexes in ascending order, drawn in proportion to their weights.
 
-    Each index gets an exponentially distributed key, divided by its weight; the lowest keys win.
+    Each index gets an exponentially distributed draw, divided by its weight; the lowest draws win.
     """
     rng = np.random.default_rng(seed)
-    keys = rng.standard_exponential(len(weights), np.float32) / weights
-    lowest = np.argpartition(keys, count - 1)[:count]
+    draws = rng.standard_exponential(len(weights), np.float32) / weights
+    lowest = np.argpartition(draws, count - 1)[:count]
     return np.sort(lowest)
+
+
+def choose_spot_checks(guesses: Indices, secret_index: int) -> Indices:
+    """Return up to SPOT_CHECKS evenly spaced guesses, from a start that varies with the secret."""
+    start = secret_index % SPOT_CHECK_OFFSETS
+    stride = len(guesses) // SPOT_CHECKS + 1
+    return guesses[start::stride]
 
 
 def divide_rounding_up(dividend: int, divisor: int) -> int:
@@ -155,35 +162,35 @@ class PairsJob:
         key_of_colour = np.array([int(digit) for digit in game.digits])  # a digit is its own key
         keys_by_place = key_of_colour[codes_of(game).colours]
         columns = []
-        for key in self.protocol.guess_plan:
-            if key < 0:  # -n stands for the code's nth digit
-                columns.append(keys_by_place[-key - 1])
+        for key in self.protocol.compiled_guess_keys:
+            if isinstance(key, DigitSlot):
+                columns.append(keys_by_place[key.place])
             else:
                 columns.append(np.full(game.size, key))
         return np.stack(columns, axis=1).astype(np.uint8)
 
     @cached_property
-    def display_by_score(self) -> Numbers:
-        """For each score, the machine number that a first guess must show, or ANY_DISPLAY."""
+    def display_by_answer(self) -> Numbers:
+        """For each encoded answer, the machine number that shows it at turn 1, or ANY_DISPLAY."""
         codes = codes_of(self.protocol.game)
         table = np.zeros(max(codes.encoded_answers) + 1, np.int64)
-        for key in codes.encoded_answers:
-            number = self.protocol.expected_display(codes.decode_answer(key), turn=1)
-            table[key] = ANY_DISPLAY if number is None else from_decimal(number)
+        for encoded_answer in codes.encoded_answers:
+            number = self.protocol.expected_display(codes.decode_answer(encoded_answer), turn=1)
+            table[encoded_answer] = ANY_DISPLAY if number is None else from_decimal(number)
         return table
 
-    def choose_guesses(self, secret_index: int, scores: Scores) -> Indices:
+    def choose_guesses(self, secret_index: int, true_answers: EncodedAnswers) -> Indices:
         """Return the guesses to play against the job's nth secret: all the codes, or a sample.
 
-        `scores` has every code's score against that secret. A sample is weighted so that rare
-        answers, wins among them, are as likely as common ones.
+        `true_answers` has the answer that each code earns against that secret. A sample is weighted
+        so that rare answers, wins among them, are as likely as common ones.
         """
         pairs_left = self.pairs - secret_index * self.guesses_per_secret
         count = min(self.guesses_per_secret, pairs_left)
-        if count == len(scores):
+        if count == self.protocol.game.size:
             return codes_of(self.protocol.game).all
-        total_weight_by_score = np.bincount(scores, self.code_weights).astype(np.float32)
-        weights = self.code_weights / total_weight_by_score.take(scores)
+        total_weight_by_answer = np.bincount(true_answers, self.code_weights).astype(np.float32)
+        weights = self.code_weights / total_weight_by_answer.take(true_answers)
         return weighted_sample(weights, count, seed=[self.seed, secret_index])
 
     def seconds_on_device(self) -> float:
@@ -219,19 +226,19 @@ class PairsJob:
         secret = protocol.secret_held(calc, secret_or_seed)
         if not protocol.has_accepted_secret(display) or protocol.game.fault(secret):
             hangs = 1 if display == NO_STOP else 0
-            failure = [secret_or_seed, codes.text(0)]
+            failure = [secret_or_seed, codes.text(0)]  # any guess will do
             return Tally(secrets=1, pairs=1, mismatches=1, hangs=hangs, failure=failure)
 
         code_index = codes.index(secret)
-        scores = codes.scores(code_index)
-        guesses = self.choose_guesses(secret_index, scores)
-        stride = len(guesses) // SPOT_CHECKS + 1
-        self.cross_check(secret, guesses[secret_index % SPOT_CHECK_OFFSETS :: stride], scores)
+        true_answers = codes.scores(code_index)
+        guesses = self.choose_guesses(secret_index, true_answers)
+        self.spot_check_answers(secret, choose_spot_checks(guesses, secret_index), true_answers)
 
         keys = self.guess_key_rows.take(guesses, axis=0)
         results = self.engine.press(calc.state, keys, protocol.max_steps, [X_REGISTER])
         guesses = guesses[: len(results)]  # the engine gives up after the first hang
-        wrong_guesses = guesses[self.is_wrong(results, scores.take(guesses))]
+        wrong_guesses = guesses[self.is_wrong(results, true_answers.take(guesses))]
+        # Nonzero for each pair in which the guess or the secret repeats a colour.
         has_repeats = codes.repeat_counts.take(guesses) | codes.repeat_counts[code_index]
         steps = results[:, rows.STEPS]
         return Tally(
@@ -245,21 +252,24 @@ class PairsJob:
             failure=[secret_or_seed, codes.text(wrong_guesses[0])] if len(wrong_guesses) else [],
         )
 
-    def cross_check(self, secret: str, guesses: Indices, scores: Scores) -> None:
-        """Raise AssertionError if the array code and the plain rules score a guess differently."""
+    def spot_check_answers(self, secret: str, guesses: Indices, answers: EncodedAnswers) -> None:
+        """Raise AssertionError if the plain rules score one of `guesses` otherwise than numpy did.
+
+        `answers` has numpy's answer for every code of the game against `secret`.
+        """
         codes = codes_of(self.protocol.game)
         for index in guesses:
             guess = codes.text(index)
-            if codes.decode_answer(scores[index]) != score(secret, guess):
+            if codes.decode_answer(answers[index]) != score(secret, guess):
                 raise AssertionError(f"the reference engines differ on {secret} {guess}")
 
-    def is_wrong(self, results: Numbers, true_scores: Scores) -> NDArray[np.bool_]:
+    def is_wrong(self, results: Numbers, true_answers: EncodedAnswers) -> NDArray[np.bool_]:
         """Return, for each row of the engine's results, whether that guess was answered wrongly.
 
-        A hang is always wrong. So is ЕГГОГ or another number, unless that score may show anything.
+        A hang is always wrong. So is ЕГГОГ or another number, unless the answer may show anything.
         """
         outcomes = results[:, rows.OUTCOME]
-        expected = self.display_by_score.take(true_scores)
+        expected = self.display_by_answer.take(true_answers)
         differs = (results[:, rows.FIRST_VALUE] != expected) | (outcomes == rows.ERROR)
         hangs = outcomes == rows.ENDLESS
         wrong: NDArray[np.bool_] = (differs & (expected != ANY_DISPLAY)) | hangs

@@ -35,9 +35,10 @@ def fingerprint(code: bytes) -> str:
 
 
 def options_to_save(protocol: GameProtocol) -> list[object]:
-    """Return the settings for which progress counts: the game, keys, answers, model and set-up.
+    """Return the settings that must be the same for a run to resume from saved progress.
 
-    The order of the list is a part of the file's format.
+    They are the game, the keys, the templates, the limit on instructions, the model and the
+    program's set-up. The order of the list is a part of the file's format.
     """
     program = protocol.program
     setup = [
@@ -57,14 +58,19 @@ def options_to_save(protocol: GameProtocol) -> list[object]:
 
 
 def has_same_options(data: dict[str, Any], protocol: GameProtocol) -> bool:
-    """Return whether a progress file's data was saved with this protocol's options."""
+    """Return whether a progress file's data was saved with this protocol's options.
+
+    A file of version 1 holds fewer options. It fits only if there is no --win and the model is the
+    MK-61; the program's set-up is not compared.
+    """
     options = options_to_save(protocol)
     if data["version"] != 1:
         return bool(data["options"] == options)
-    count = VERSION_1_OPTION_COUNT
-    if data["options"][:count] != options[:count]:
+    saved_options = data["options"][:VERSION_1_OPTION_COUNT]
+    if saved_options != options[:VERSION_1_OPTION_COUNT]:
         return False
-    return options[count : count + len(VERSION_1_IMPLIED_OPTIONS)] == VERSION_1_IMPLIED_OPTIONS
+    newer_options = options[VERSION_1_OPTION_COUNT:]
+    return newer_options[: len(VERSION_1_IMPLIED_OPTIONS)] == VERSION_1_IMPLIED_OPTIONS
 
 
 def is_progress_file(path: Path) -> bool:
@@ -78,7 +84,7 @@ def is_progress_file(path: Path) -> bool:
 def discard(path: Path, is_in_state_folder: bool = False) -> None:
     """Delete the progress file, if it exists. Raise CalcError if it holds something else.
 
-    In calcvm's own state folder it is deleted whatever it holds, which can only be damage.
+    In calcvm's own state folder it is always deleted, since other contents can only be damage.
     """
     remove_file(path, None if is_in_state_folder else is_progress_file)
 
@@ -100,11 +106,10 @@ def load(path: Path, protocol: GameProtocol) -> SavedProgress:
 
     Raise CalcError if it could not be saved to later, is damaged, or belongs to another run.
     """
-    with writable_path(
-        path, is_progress_file
-    ) as real_path:  # better refused now than at the first save
+    # A path that cannot be written is better refused now than at the first save.
+    with writable_path(path, is_progress_file) as real_path:
         if not real_path.exists() or not real_path.stat().st_size:
-            return SavedProgress(Tally(), 0.0)
+            return SavedProgress(Tally(), seconds=0.0)
     advice = tr("use --restart to discard it, or --progress to name another file")
     damaged = CalcError(tr("the progress in {path} is damaged", path=path), advice)
     try:
@@ -133,8 +138,9 @@ def why_not_resumable(data: dict[str, Any], path: Path, protocol: GameProtocol) 
 def is_consistent(tally: Tally, game: Game) -> bool:
     """Return whether a tally that was read from a file could be that of an exhaustive run.
 
-    Its counts must be whole and not negative. With mismatches it must name a valid failing pair;
-    without any, every secret must have had every guess.
+    Its counts must be whole and not negative, with no more secrets than the game has. With
+    mismatches it must name a valid failing pair. Without any it must name none, and each secret so
+    far must have had every guess.
     """
     counts = [count for name, count in asdict(tally).items() if name != "failure"]
     if not all(type(count) is int and count >= 0 for count in counts):
@@ -142,5 +148,6 @@ def is_consistent(tally: Tally, game: Game) -> bool:
     if tally.secrets > game.size:
         return False
     if tally.mismatches:
-        return len(tally.failure) == 2 and not any(map(game.fault, tally.failure))
+        has_secret_and_guess = len(tally.failure) == 2
+        return has_secret_and_guess and not any(map(game.fault, tally.failure))
     return not tally.failure and tally.pairs == tally.secrets * game.size

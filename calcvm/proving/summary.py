@@ -122,7 +122,8 @@ def hint_rows(protocol: GameProtocol, proof: CodemakerProof) -> list[ReportRow]:
     hints = []
     if proof.fails_only_on_invalid:
         hints.append(tr("only invalid guesses fail; --no-input-check leaves them out"))
-    if protocol.expected_display(protocol.game.win, turn=1) is None:
+    win_may_show_anything = protocol.expected_display(protocol.game.win, turn=1) is None
+    if win_may_show_anything:
         hints.append(tr("a win may show anything; --win says what it must show"))
     if proof.tally.mismatches >= SUSPECT_MISMATCH_SHARE * proof.tally.pairs:
         hints.append(tr("almost all pairs fail: the keys or the template are the likely cause"))

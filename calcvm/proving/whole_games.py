@@ -6,7 +6,7 @@ pair is replayed and shrunk here too, since that gives the keys which reproduce 
 
 import itertools
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
@@ -16,7 +16,7 @@ from ..comparing.shrinking import shrink
 from ..games.protocol import GameProtocol, format_display_value, press_and_read
 from ..language import tr
 from ..logika.codes import codes_of
-from ..logika.rules import Game, score
+from ..logika.rules import Answer, Game, score
 from ..machine.display import ERROR_DISPLAY
 
 SEEDS = range(2, 10_000)  # from which a program is asked to draw its secret
@@ -46,6 +46,13 @@ class Mismatch(NamedTuple):
     actual: str
     keys: str  # all that were pressed since switching on
     seed: int = 0  # of the random key
+
+
+class SeededGameResult(NamedTuple):
+    """The outcome of a game against a secret that the program drew. Only one field is set."""
+
+    secret: str = ""  # if the game was won
+    mismatch: Mismatch | None = None  # if the program showed something wrong
 
 
 @dataclass
@@ -98,7 +105,11 @@ def play_series(protocol: GameProtocol, scripts: list[GameScript]) -> list[Misma
 
 
 def play_game(play: RecordedPlay, script: GameScript) -> Mismatch | None:
-    """Key in the script's secret and its guesses; return the first mismatch, or None."""
+    """Key in the script's secret and its guesses; return the first mismatch, or None.
+
+    It is a mismatch too if the program does not accept the secret, or draws an invalid one. A guess
+    that equals the secret is left out, and the secret is guessed last if the script `wins`.
+    """
     protocol = play.protocol
     actual = play.press(protocol.fill_keys(protocol.secret_keys, script.secret))
     secret = protocol.secret_held(play.calc, script.secret)
@@ -135,44 +146,67 @@ def play_guesses(play: RecordedPlay, secret: str, guesses: list[str]) -> Mismatc
     return None
 
 
-def play_seeded_game(protocol: GameProtocol, seed: int) -> Mismatch | str:
-    """Play to a win against the secret drawn from `seed`; return that secret, or a Mismatch.
+def play_seeded_game(protocol: GameProtocol, seed: int) -> SeededGameResult:
+    """Have the program draw a secret from `seed`, and guess until a win or a wrong display.
 
     The secret is unknown, so an answer is wrong only if no code fits it and all the earlier ones.
-    Each guess is a random one of the codes that still fit.
+    Each guess is a random one of the codes that still fit, and the winning guess is the secret.
     """
     codes = codes_of(protocol.game)
     play = RecordedPlay(protocol, protocol.new_calculator())
     secret_text = tr("from seed {seed}", seed=seed)
     rng = random.Random(seed)
-    actual = play.press(protocol.seed_keys(seed))
-    if not protocol.has_accepted_secret(actual):
-        return play.mismatch(secret_text, tr("(none yet)"), "0", actual)
+    display = play.press(protocol.seed_keys(seed))
+    if not protocol.has_accepted_secret(display):
+        mismatch = play.mismatch(secret_text, guess=tr("(none yet)"), expected="0", actual=display)
+        return SeededGameResult(mismatch=mismatch)
 
     candidates = codes.all  # the indexes of the codes that fit every answer so far
     turn = 0
-    while len(candidates):
+    while True:
         turn += 1
         guess_index = int(candidates[rng.randrange(len(candidates))])
         guess = codes.text(guess_index)
-        actual = play.press_guess(guess)
-        scores = codes.scores(guess_index)[candidates]
-        score_by_display = {
-            protocol.expected_display(codes.decode_answer(key), turn): key
-            for key in set(scores.tolist())
-        }
-        if isinstance(actual, str) or actual not in score_by_display:
-            win_may_show_anything = None in score_by_display
-            if win_may_show_anything and actual != NO_STOP:
-                break
-            return play.mismatch(secret_text, guess, list_displays(score_by_display), actual)
-        fits_answer = scores == score_by_display[actual]
-        candidates = candidates[fits_answer & (candidates != guess_index)]  # none after a win
-    return guess
+        display = play.press_guess(guess)
+        encoded_answers = codes.scores(guess_index)[candidates]  # one for each candidate
+        possible_answers = list(map(codes.decode_answer, set(encoded_answers.tolist())))
+        answer = identify_answer(protocol, display, possible_answers, turn)
+        if answer is None:
+            expected = list_displays(protocol, possible_answers, turn)
+            return SeededGameResult(mismatch=play.mismatch(secret_text, guess, expected, display))
+        if answer == protocol.game.win:
+            return SeededGameResult(secret=guess)
+        candidates = candidates[encoded_answers == codes.encode_answer(answer)]
 
 
-def list_displays(displays: Iterable[Decimal | None]) -> str:
-    """Return the numbers in ascending order, separated by commas, leaving out any None."""
+def identify_answer(
+    protocol: GameProtocol, display: Decimal | str, possible_answers: list[Answer], turn: int
+) -> Answer | None:
+    """Return the one of `possible_answers` that the display stands for at this turn, or None.
+
+    If a win is possible and may show anything, any stop that fits no other answer is that win.
+    """
+    answer_by_number: dict[Decimal, Answer] = {}
+    win_may_show_anything = False
+    for answer in possible_answers:
+        number = protocol.expected_display(answer, turn)
+        if number is None:  # only a win has no fixed display
+            win_may_show_anything = True
+        else:
+            answer_by_number[number] = answer
+    if not isinstance(display, str) and display in answer_by_number:
+        return answer_by_number[display]
+    if win_may_show_anything and display != NO_STOP:
+        return protocol.game.win
+    return None
+
+
+def list_displays(protocol: GameProtocol, answers: list[Answer], turn: int) -> str:
+    """Return the numbers that show these answers at this turn, ascending, separated by commas.
+
+    A win that may show anything is left out.
+    """
+    displays = {protocol.expected_display(answer, turn) for answer in answers}
     numbers = sorted(number for number in displays if number is not None)
     return ", ".join(map(format_display_value, numbers))
 
@@ -222,10 +256,14 @@ def random_invalid_guesses(
 
 
 def play_pair(protocol: GameProtocol, secret: str, guess: str) -> Mismatch | None:
-    """Play one guess against one secret on a fresh calculator; return the mismatch, or None."""
+    """Play one guess against one secret on a fresh calculator; return the mismatch, or None.
+
+    If the guess may be the secret, the winning guess is played in a second game.
+    """
     mismatch = play_game(RecordedPlay.start(protocol, secret), GameScript(secret, [guess]))
     # A script leaves out a guess that equals the secret, so a win needs a game of its own.
-    may_be_win = secret == guess or protocol.secret_from
+    draws_own_secret = bool(protocol.secret_from)  # `secret` is then only its seed
+    may_be_win = secret == guess or draws_own_secret
     if mismatch is None and may_be_win:
         return play_game(RecordedPlay.start(protocol, secret), GameScript(secret, [], wins=True))
     return mismatch
@@ -235,7 +273,8 @@ def shrink_failing_pair(protocol: GameProtocol, secret: str, guess: str) -> Mism
     """Return the mismatch of the simplest failing pair found from this one; None if it passes.
 
     The pairs in the two lowest colours are tried first. Then digits are lowered for as long as the
-    pair still fails. Here a pair is one string: the secret followed by the guess.
+    pair still fails. Here a pair is one string: the secret followed by the guess. If the program
+    draws its own secret, the pair is only replayed.
     """
     if protocol.secret_from:  # the program draws the secret, so a simpler one cannot be chosen
         return play_pair(protocol, secret, guess)
@@ -250,7 +289,10 @@ def shrink_failing_pair(protocol: GameProtocol, secret: str, guess: str) -> Mism
         return play_pair(protocol, pair_secret, pair_guess)
 
     def simpler_pairs(pair: str) -> list[str]:
-        """Return the pair with digits lowered; for the original, lower two-colour pairs first."""
+        """Return the copies of `pair` that have a digit or a whole colour lowered.
+
+        For the original pair, they follow every lower pair that uses only the two lowest colours.
+        """
         lowered = with_lowered_digits(pair, game.digits)
         if pair != original_pair:
             return lowered
