@@ -82,11 +82,14 @@ def main(options: Namespace) -> int:
 
 
 def print_report(report: SqueezeReport, options: Namespace) -> None:
-    """Print the report as JSON or as text. Text goes to stderr if the source went to stdout."""
+    """Print the report as JSON or as text. Text goes to stderr if the source went to stdout.
+
+    Beside JSON, a warning goes to stderr if the program is still too long.
+    """
     lines = report.as_lines()
     if options.json:
         say_json(report.as_json())
-        too_long_warning = lines[-1:] if report.excess_steps else []
+        too_long_warning = lines[-1:] if report.excess_steps else []  # the text ends with it
         print_to_stderr(too_long_warning)
     elif options.output in (None, "-"):
         print_to_stderr(lines)
@@ -95,15 +98,19 @@ def print_report(report: SqueezeReport, options: Namespace) -> None:
 
 
 def build_checker(program: Program, options: Namespace) -> Checker:
-    """Return the Checker that the options describe, with this program as its original."""
+    """Return the Checker that the options describe, with this program as its original.
+
+    A codemaker is played briefly on the way, which may print a warning: see `game_protocol`.
+    """
     inputs, move = inputs_from_options(options)
     game = game_protocol(program, options)
+    answer_registers = list(dict.fromkeys(["X", *answer_register_names(options)]))  # no repeats
     return Checker(
         original=as_runnable(program),
         inputs=inputs,
         move=move,
         turns=options.turns or DEFAULT_TURNS,
-        read=list(dict.fromkeys(["X", *answer_register_names(options)])),  # X first, and no repeats
+        answer_registers=answer_registers,
         max_cases=options.cases,
         max_steps=options.max_steps,
         angle=options.angle,

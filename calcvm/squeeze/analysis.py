@@ -33,7 +33,7 @@ from ..asm.tree import Item
 from .control_flow import ControlFlowGraph, ProgramPoint
 from .intermediate import IntermediateForm
 from .liveness import LivenessAnalysis
-from .slots import SlotMask
+from .slots import NO_SLOTS, SlotMask
 from .symbolic import Branch, SymbolicContext, SymbolicState
 from .terms import AbstractState
 from .values import ValueAnalysis, join_states
@@ -62,6 +62,7 @@ class Analysis:
 
         liveness = LivenessAnalysis(self.graph, form.contract, context, states)
         liveness.solve()
+        # By node index, the slots that can still affect the user, before and after the node.
         self.live_before = join_masks_by_node(liveness.live_at, len(form.nodes))
         self.live_after = liveness.live_after
         self.inherited_slots = liveness.inherited_slots  # those that a run reads from the last run
@@ -95,9 +96,10 @@ class Analysis:
         new: Sequence[Item | Branch],
         live: SlotMask,
     ) -> bool:
-        """Return whether two paths, run from the state before `index`, provably do the same.
+        """Return whether `old` and `new`, run from the state before `index`, provably do the same.
 
-        They must have the same effects, and leave the same terms in the slots of `live`.
+        They must be able to fail, branch and display alike, and must leave the same terms in the
+        slots of `live`.
         """
         start = self.state_before(index)
         return start.after(*old).agrees_with(start.after(*new), live)
@@ -111,7 +113,8 @@ class Analysis:
 
         A jump also ends number entry and turns the stack lift on, and RTN refreshes X2.
         """
-        return self.are_equivalent(index, [self.nodes[index]], [], self.live_after[index])
+        jump = self.nodes[index]
+        return self.are_equivalent(index, old=[jump], new=[], live=self.live_after[index])
 
 
 def join_states_by_node(states: dict[ProgramPoint, AbstractState]) -> dict[int, AbstractState]:
@@ -136,7 +139,7 @@ def join_masks_by_node(live_at: dict[ProgramPoint, SlotMask], node_count: int) -
 
     One more mask, an empty one, stands for the end of the program.
     """
-    masks = [0] * (node_count + 1)
+    masks = [NO_SLOTS] * (node_count + 1)
     for point, live in live_at.items():
         masks[point.node_index] |= live
     return masks

@@ -18,7 +18,7 @@ MIN_MAGNITUDE = 1e-99  # the least that survives a refresh, apart from zero
 MAX_MAGNITUDE = 9.9999999e99
 WIDENING_THRESHOLDS = (MIN_MAGNITUDE, 1e-60, 1e-36, 1e-20, 1e12, 1e24, 1e36, 1e60, MAX_MAGNITUDE)
 ROUNDING_SLACK = 1.000001  # a factor that covers the rounding to eight digits
-EIGHT_DIGITS = 1e-8  # no digit of a number is worth less than this share of it
+LEAST_DIGIT_SHARE = 1e-8  # no digit of a number is worth less than this share of it
 MAX_CANCELLATION = 1e-9  # a sum that is not zero is at least this share of either term
 NEGLIGIBLE_SHARE = 1e-10  # a term that is ten digits smaller than the other cannot change a sum
 FAULTY_SUM_RATIO = 1e200  # of terms further apart than this, the device's sum is the smaller one
@@ -29,7 +29,7 @@ BITWISE = (op.AND, op.OR, op.XOR, op.NOT)
 DIVISIONS = (op.DIVIDE, op.RECIPROCAL)
 ARITHMETIC = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.SQUARE, *DIVISIONS)
 SIMPLE_FUNCTIONS = (op.INT, op.FRAC, op.ABS, op.SIGN, op.RANDOM)
-NEVER_REFUSED = {op.ADD, op.SUBTRACT, op.MULTIPLY, op.SQUARE, op.MAX, *SIMPLE_FUNCTIONS, *BITWISE}
+NEVER_FAILING = {op.ADD, op.SUBTRACT, op.MULTIPLY, op.SQUARE, op.MAX, *SIMPLE_FUNCTIONS, *BITWISE}
 
 
 class Bounds(NamedTuple):
@@ -46,7 +46,7 @@ class Bounds(NamedTuple):
     @property
     def resolution(self) -> float:
         """The least place value that a digit of the number can have: 1 or more if it is whole."""
-        return max(self.known_resolution, self.low * EIGHT_DIGITS, 1 if self.is_whole else 0)
+        return max(self.known_resolution, self.low * LEAST_DIGIT_SHARE, 1 if self.is_whole else 0)
 
     @property
     def survives_refresh(self) -> bool:
@@ -69,9 +69,9 @@ class Bounds(NamedTuple):
     def widen(self, previous: "Bounds") -> "Bounds":
         """Return these bounds with each end that has moved since `previous` pushed to a threshold.
 
-        This makes the analysis of a loop end: past the last threshold an end becomes 0 or infinite.
-        A sum stops growing once its terms are negligible, so a counter or a total comes to rest on
-        a threshold far below an overflow.
+        The resolution is lowered likewise. There are only a few thresholds, and beyond them come 0
+        and infinity, so the analysis of a loop must finish. A counter or a total settles on a
+        threshold far below an overflow, since by then what is added is too small to change it.
         """
         widened = self
         if self.low < previous.low:
@@ -103,7 +103,7 @@ class Bounds(NamedTuple):
 
     def with_leading_zeros(self) -> "Bounds":
         """Return the bounds lowered to allow for up to eight leading zeros in the number."""
-        return self._replace(low=self.low * EIGHT_DIGITS, may_be_zero=True)
+        return self._replace(low=self.low * LEAST_DIGIT_SHARE, may_be_zero=True)
 
 
 ZERO = Bounds(low=MAX_MAGNITUDE, high=0, is_whole=True)  # the range is empty: only zero is left
@@ -131,7 +131,8 @@ def of_number(number: int) -> Bounds:
         return ANY
     if normalised(number) != number:
         return DECIMAL
-    magnitude = abs(float(to_decimal(number) or 0))
+    value = to_decimal(number)
+    magnitude = 0.0 if value is None else abs(float(value))
     if magnitude == 0:
         return ZERO
     return Bounds(magnitude, magnitude, may_be_zero=False, is_whole=magnitude.is_integer())
@@ -151,7 +152,7 @@ def of_result(opcode: int, y: Bounds, x: Bounds) -> Bounds:
         x = x.with_leading_zeros()
         y = y.with_leading_zeros()
         if opcode in DIVISIONS and min(x.low, y.low) == 0:
-            return ANY  # leading zeros take the digit adder's odd paths
+            return ANY  # leading zeros upset the device's digit adder, so any digits may result
     if opcode in ARITHMETIC:
         return of_arithmetic(opcode, y, x)
     if opcode == op.MAX:  # on the device it gives 0 if either number is 0
@@ -161,19 +162,23 @@ def of_result(opcode: int, y: Bounds, x: Bounds) -> Bounds:
 
 def of_simple_function(opcode: int, x: Bounds) -> Bounds:
     """Return the bounds of the result of INT, FRAC, SIGN, RANDOM or ABS, from those of X."""
+    # Bounds(low, high) allows zero as well, unless `may_be_zero` says otherwise.
     if opcode == op.INT:
         return Bounds(1, x.high, is_whole=True)
     if opcode == op.FRAC:
         return Bounds(min(x.low, LEAST_FRACTION), 1, is_normalised=False)  # it may be -0
     if opcode == op.SIGN:
-        return Bounds(1, 1, x.may_be_zero, is_whole=True)
+        return Bounds(1, 1, may_be_zero=x.may_be_zero, is_whole=True)
     if opcode == op.RANDOM:
         return Bounds(LEAST_FRACTION, 1)
     return x  # ABS keeps the magnitude
 
 
 def of_elementary_function(opcode: int, x: Bounds) -> Bounds:
-    """Return rough bounds of a root, exponential, logarithm, sine or cosine; otherwise DECIMAL."""
+    """Return rough bounds of a root, exponential, logarithm, sine or cosine of X.
+
+    Any other function, or an exponential that may overflow, may give any decimal number.
+    """
     if opcode == op.SQRT:
         return Bounds(1e-50, min(max(x.high, 1), 1e50))  # a root halves the exponent
     if opcode in (op.TEN_TO, op.EXP) and x.high < MAX_SAFE_POWER:
@@ -195,7 +200,7 @@ def of_arithmetic(opcode: int, y: Bounds, x: Bounds) -> Bounds:
     if opcode == op.DIVIDE:
         return of_quotient(y, x)
     one = Bounds(1, 1, may_be_zero=False)
-    return of_quotient(one, x)
+    return of_quotient(one, x)  # 1/x
 
 
 def of_sum(y: Bounds, x: Bounds) -> Bounds:
@@ -209,6 +214,7 @@ def of_sum(y: Bounds, x: Bounds) -> Bounds:
     certain_magnitude = max((term.low for term in (x, y) if not term.may_be_zero), default=0)
     low = max(resolution, certain_magnitude * MAX_CANCELLATION)
 
+    # The device has a fault: of two terms that are extremely far apart, it returns the smaller.
     smaller_term_may_win = x.high > FAULTY_SUM_RATIO * y.low or y.high > FAULTY_SUM_RATIO * x.low
     if smaller_term_may_win:
         low = min(low, x.low, y.low)
@@ -222,23 +228,27 @@ def of_product(y: Bounds, x: Bounds) -> Bounds:
     is_whole = x.is_whole and y.is_whole
     low = 1 if is_whole else x.low * y.low / ROUNDING_SLACK
     high = x.high * y.high
-    if x.high != 1 and y.high != 1:  # with a factor of at most 1, no rounding can carry it higher
+    may_round_up = x.high != 1 and y.high != 1  # a factor of at most 1 cannot enlarge the other
+    if may_round_up:
         high *= ROUNDING_SLACK
     return Bounds(low, high, may_be_zero=x.may_be_zero or y.may_be_zero, is_whole=is_whole)
 
 
 def of_quotient(y: Bounds, x: Bounds) -> Bounds:
-    """Return the bounds of Y / X. They are unlimited if the magnitude of X is zero or unlimited."""
+    """Return the bounds of Y / X.
+
+    They are unlimited if X is always zero, or if its magnitude lacks a lower or an upper limit.
+    """
     if x.low == 0 or x.high in (0, math.inf):
         return Bounds(0, math.inf)
-    return Bounds(y.low / x.high / ROUNDING_SLACK, y.high / x.low, y.may_be_zero)
+    return Bounds(y.low / x.high / ROUNDING_SLACK, y.high / x.low, may_be_zero=y.may_be_zero)
 
 
-def may_refuse(opcode: int, x: Bounds) -> bool:
+def may_cause_error(opcode: int, x: Bounds) -> bool:
     """Return whether a calculation may show ЕГГОГ for an X in these bounds, as dividing by 0 does.
 
     An overflow does not count, since it shows only at the next refresh.
     """
     if opcode in DIVISIONS:
         return x.may_be_zero or not x.is_normalised or not x.is_decimal
-    return opcode not in NEVER_REFUSED
+    return opcode not in NEVER_FAILING

@@ -10,7 +10,7 @@ from functools import cached_property
 from ..asm.keys import parse_keys
 from ..asm.program import DEVICE_SEED_NAME, Program
 from ..batch.engines import Engine
-from ..batch.rows import ENDLESS, OUTCOME, STEPS
+from ..batch.rows import ERROR, OUTCOME, STEPS, STOPPED
 from ..comparing.comparison import Comparison, Findings, to_turn_inputs
 from ..comparing.inputs import Inputs
 from ..comparing.pressing import DialogueCutoffs, TurnPresser
@@ -40,13 +40,15 @@ TIMING_PAIRS = 100  # on which a codemaker is timed
 # A series is several runs in a row on one calculator, which tests what each leaves for the next.
 SERIES_COUNT = 100
 RUNS_IN_SERIES = 3
-BARE_RUN = Inputs("RTN RS", {})  # it types nothing, and so starts from the last run's stack
+RESTART_WITHOUT_INPUT = Inputs(
+    "RTN RS", {}
+)  # it types nothing, and so starts from the last run's stack
 
-# The limit on a run's instructions is a multiple of the longest of a few probing runs.
+# The limit on a run's instructions is a multiple of the longest of a few trial runs.
 PROBE_COUNT = 24
-BUDGET_MARGIN = 20
-GUESSED_BUDGET_MARGIN = 5  # smaller, since guessed numbers often make a loop endless
-MIN_BUDGET = 4_000
+LIMIT_MARGIN = 20
+GUESSED_LIMIT_MARGIN = 5  # smaller, since guessed numbers often make a loop endless
+MIN_INSTRUCTION_LIMIT = 4_000
 
 
 @dataclass
@@ -64,19 +66,23 @@ class Verdict:
 class Checker:
     """Checks a program by its tests, by a game's rules, and against the original program."""
 
-    original: Program | None  # None if it is too long even for the draft model
+    original: Program | None  # None if it is too long to run, or is not to be compared with
     inputs: Inputs | None  # the keys that open a run, if the user gave them
     move: Inputs | None  # the keys of each later move, from --then
-    turns: int
-    read: list[str]  # the registers that hold the answer
-    max_cases: int | None
-    max_steps: int
+    turns: int  # the most moves in one dialogue
+    answer_registers: list[str]  # the names of those that are compared at each stop
+    max_cases: int | None  # from --cases, if it was given
+    max_steps: int  # instructions up to one stop
     angle: str | None
     game: GameProtocol | None = None
     is_breaker: bool = False
     pairs: int = DEFAULT_PAIRS
     allowed: frozenset[str] = frozenset()  # what need not be preserved: see contract.ALLOWANCES
     final_addresses: frozenset[int] = frozenset()  # where the original rests after a final stop
+
+    def without_comparison(self) -> "Checker":
+        """Return a copy that runs the tests and verifies a game, but compares with no original."""
+        return replace(self, original=None)
 
     def check(self, program: Program) -> Verdict:
         """Run the program's tests, verify it if it is a game, and compare it with the original.
@@ -101,7 +107,8 @@ class Checker:
     def can_compare(self, program: Program) -> bool:
         """Return whether there is an original to compare with, and inputs, given or guessable.
 
-        None are guessed for a game, nor where they would send pointers out of their arrays.
+        Inputs are not guessed for a game, nor for a program with arrays, whose pointers they might
+        send astray.
         """
         if self.original is None:
             return False
@@ -127,9 +134,10 @@ class Checker:
     def check_against_original(self, program: Program, verdict: Verdict) -> None:
         """Compare the program with the original, on single runs and then on series of runs.
 
-        The results go into `verdict`. If the original never stops, only a note is added.
+        The results go into `verdict`. If the original never stops, only a note is added. The series
+        are left out under `--allow errors`, and if no single run could be compared.
         """
-        if not self.step_budget:
+        if self.original_never_stops:
             verdict.notes.append(tr("The original did not stop, so the two were not compared."))
             return
         move = self.move if self.inputs else GUESSED_MOVE
@@ -141,7 +149,7 @@ class Checker:
                 "Set aside: {count:case|cases} in which the original did not stop within "
                 "{steps:,} instructions.",
                 count=findings.excused,
-                steps=self.step_budget // 2,  # a comparison gives its reference half the budget
+                steps=self.instruction_limit // 2,  # a comparison gives the original half the limit
             )
             verdict.notes.append(note)
         if findings.cases:
@@ -150,24 +158,29 @@ class Checker:
                 self.check_series_of_runs(program, verdict)
 
     def case_limit(self, program: Program) -> int | None:
-        """Return the most cases to compare the program on; None leaves that to the comparison."""
+        """Return the most cases to compare the program on; None leaves that to the comparison.
+
+        With the user's inputs it is --cases or a default. Guessed inputs get fewer cases, and half
+        of those if the program has tests.
+        """
         if self.inputs:
             default = DEFAULT_DIALOGUES if self.move else None
             return self.max_cases or default
         limit = min(self.max_cases or MAX_GUESSED_CASES, MAX_GUESSED_CASES)
         if program.tests:
             limit //= 2
-        return limit or 1
+        return limit or 1  # halving a limit of 1 must still leave a case
 
     def check_series_of_runs(self, program: Program, verdict: Verdict) -> None:
-        """Compare the two over several runs in a row on one calculator; record that in `verdict`.
+        """Compare the program with the original over several runs in a row on one calculator.
 
-        The later runs type new inputs. In a second set of series they type nothing, if the stack
-        that a run leaves must be preserved.
+        Each later run types new inputs. If the stack that a run leaves must be preserved, and there
+        are no arrays, this is repeated with later runs that type nothing. The results go into
+        `verdict`.
         """
         restarts = [self.inputs or GUESSED_OPENING]
         if "stack" not in self.allowed and not program.arrays:
-            restarts.append(BARE_RUN)
+            restarts.append(RESTART_WITHOUT_INPUT)
         series = 0
         for restart in restarts:
             findings = self.run_comparison(
@@ -190,7 +203,7 @@ class Checker:
 
         The paths that were run are added to `verdict`, and so is a mismatch if it is the first.
         """
-        comparison = self.build_comparison(program, move, turns, self.step_budget)
+        comparison = self.build_comparison(program, move, turns, self.instruction_limit)
         findings = comparison.run(comparison.plan(max_cases), engine=Engine())
         verdict.paths += findings.paths
         if findings.mismatch and not verdict.fault:
@@ -201,11 +214,13 @@ class Checker:
         return findings
 
     def build_comparison(
-        self, program: Program, move: Inputs | None, turns: int, budget: int
+        self, program: Program, move: Inputs | None, turns: int, max_steps: int
     ) -> Comparison:
-        """Return a Comparison with the original, of the opening and up to `turns` such moves.
+        """Return a Comparison, not yet run, of the program with the original.
 
-        A dialogue ends at a final stop of the original, unless the move starts a new run.
+        Each dialogue is the opening keys, given or guessed, and then `move` up to `turns` times.
+        It ends at a final stop of the original, unless the move starts a new run. With guessed
+        moves it also ends at an error.
         """
         assert self.original
         is_restarted = move is not None and starts_new_run(move, program)
@@ -214,8 +229,8 @@ class Checker:
             program,
             self.original,
             self.inputs or GUESSED_OPENING,
-            self.read,
-            max_steps=budget,
+            self.answer_registers,
+            max_steps=max_steps,
             angle=self.angle,
             move_inputs=move,
             max_moves=turns,
@@ -224,23 +239,29 @@ class Checker:
             guards_arrays=move is self.move,  # only the user's own moves must respect the arrays
         )
 
-    @cached_property
-    def step_budget(self) -> int:
-        """The limit on the instructions of one run, found by probing the original; 0 if it hangs.
+    @property
+    def original_never_stops(self) -> bool:
+        """Whether the original hung in all the trial runs that `instruction_limit` makes."""
+        return self.instruction_limit == 0
 
-        It is well above the longest probe that stopped, yet low enough to make endless runs cheap.
+    @cached_property
+    def instruction_limit(self) -> int:
+        """The limit on the instructions of one run, found by a few trial runs of the original.
+
+        It is well above the longest of those that stopped, yet low enough to make endless runs
+        cheap. It is 0 if none of them stopped.
         """
         assert self.original
         if self.inputs:
-            step_limit, margin = self.max_steps, BUDGET_MARGIN
+            probe_limit, margin = self.max_steps, LIMIT_MARGIN
         else:
-            step_limit, margin = min(self.max_steps, MAX_GUESSED_STEPS), GUESSED_BUDGET_MARGIN
-        probe = self.build_comparison(self.original, self.move, self.turns, step_limit)
+            probe_limit, margin = min(self.max_steps, MAX_GUESSED_STEPS), GUESSED_LIMIT_MARGIN
+        probe = self.build_comparison(self.original, self.move, self.turns, probe_limit)
         run_lengths = sample_run_lengths(probe)
         if not run_lengths:
             return 0
-        budget = max(margin * max(run_lengths), MIN_BUDGET)
-        return min(budget, 2 * step_limit)  # the original gets half of the budget
+        limit = max(margin * max(run_lengths), MIN_INSTRUCTION_LIMIT)
+        return min(limit, 2 * probe_limit)  # a comparison gives the original half the limit
 
     def describe_match(self, findings: Findings) -> str:
         """Return the report's line that says on how many cases the program matched the original."""
@@ -254,11 +275,13 @@ class Checker:
         return tr("matches the original on a sample of {count:case|cases}", count=count)
 
     def estimate_seconds(self, program: Program) -> float:
-        """Run the program to estimate its time on the device: for a move, a case or all its tests.
+        """Run the program, and return an estimate of its time on the real device.
 
-        The user's inputs are timed if there are any; else a codemaker's move, the tests or guesses.
+        If the user gave no inputs, that is a codemaker's mean time for a guess, or else the total
+        time of the program's tests. In all other cases it is the mean time of a move, or of a case
+        if there are no moves, on the given or guessed inputs.
         """
-        if not self.inputs and self.game and not self.is_breaker:
+        if not self.inputs and self.game and not self.is_breaker:  # a codemaker
             protocol = replace(self.game, program=program)
             return PairsJob(protocol, TIMING_PAIRS, seed=0, engine=Engine()).seconds_on_device()
         if not self.inputs and program.tests:
@@ -266,7 +289,9 @@ class Checker:
             for test in program.tests:
                 run_test(program, test, [profiler])
             return device_seconds(profiler.paths, program.code, program.model)
-        comparison = self.build_comparison(program, self.move, self.turns, self.step_budget or 1)
+        # Runs that hang are not timed, so if they all will, give up on each at once.
+        max_steps = 1 if self.original_never_stops else self.instruction_limit
+        comparison = self.build_comparison(program, self.move, self.turns, max_steps)
         return comparison.seconds_on_device()
 
 
@@ -283,9 +308,8 @@ def sample_run_lengths(comparison: Comparison) -> list[int]:
     Runs that do not stop are left out.
     """
     turns = to_turn_inputs(comparison.dialogues.sample_turns(PROBE_COUNT, seed=0))
-    press_turns = TurnPresser(
-        comparison.loaded_programs[:1], Engine()
-    )  # the program, without its reference
-    results_by_subject, _ = press_turns(turns)
-    stops = [stop for turn_stops in results_by_subject[0] for stop in turn_stops]
-    return [stop[STEPS] for stop in stops if stop[OUTCOME] < ENDLESS]
+    program = comparison.loaded_programs[0]  # its reference is not run
+    press_turns = TurnPresser([program], Engine())
+    (stops_by_turn,), _ = press_turns(turns)
+    stops = [stop for turn_stops in stops_by_turn for stop in turn_stops]
+    return [stop[STEPS] for stop in stops if stop[OUTCOME] in (STOPPED, ERROR)]

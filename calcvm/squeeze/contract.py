@@ -43,6 +43,7 @@ ALLOWANCES = {
 EVERYDAY_BOUNDS = Bounds(1e-9, 1e9)  # inputs are assumed to be at least as varied as this
 NON_REGISTER_SUBJECTS = {"display", "error", "steps"}  # of an .expect line
 SINGLE_STEP_KEYS = (KEY_GSB, KEY_SST, KEY_BST)  # from the keyboard, GSB runs one step
+FIRST_COMMAND_KEY = KEY_RS  # the keys before it type numbers or calculate
 NON_CALCULATING_COMMANDS = (KEY_RS, KEY_RTN, KEY_STO, KEY_RCL, KEY_GTO)
 
 
@@ -74,30 +75,36 @@ class Contract:
 def build_contract(
     program: Program,
     templates: list[Inputs],
-    read: list[str],
+    answer_registers: list[str],
     allowed: frozenset[str] = frozenset(),
 ) -> Contract:
     """Infer the program's contract from its inputs, its tests and its presets.
 
-    `templates` are the keys of the opening and of a move, as far as they are known. `read` names
-    the registers that hold the answer. Raise LeftAloneError if the keys rely on step numbers.
+    `templates` are the keys of the opening and of a move, as far as they are known; with none, the
+    user may type any number and store it in any register. `allowed` holds the names given to
+    --allow. Raise LeftAloneError if the keys rely on step numbers.
     """
     usage = KeyUsage()
     for line in sample_key_lines(program, templates):
         usage.record_line(line, program)
 
     observed = registers_checked_by_tests(program) | usage.observed
-    observed |= {canonical_register_name(name, program.registers, program.model) for name in read}
+    observed |= {
+        canonical_register_name(name, program.registers, program.model) for name in answer_registers
+    }
     if "registers" not in allowed:
         observed |= write_only_registers(program)
     observed_numbers = {register_number(name) for name in observed if name not in STACK_REGISTERS}
 
-    inputs_bound_numbers = templates and usage.only_types_inputs
+    entry_labels = set(usage.entry_labels)
+    if program.seed_label:
+        entry_labels.add(program.seed_label)
+    are_typed_numbers_known = bool(templates) and usage.only_types_inputs
     return Contract(
         model=program.model,
-        entry_labels=frozenset((usage.entry_labels | {program.seed_label}) - {""}),
+        entry_labels=frozenset(entry_labels),
         observed=frozenset(observed),
-        typed_bounds=bounds_of_inputs(templates) if inputs_bound_numbers else bounds.TYPED,
+        typed_bounds=bounds_of_inputs(templates) if are_typed_numbers_known else bounds.TYPED,
         stored_by_user=frozenset(usage.stored if templates else range(MK61.registers)),
         preset_bounds={
             register: bounds.of_number(number) for register, number in program.presets.items()
@@ -150,7 +157,8 @@ class KeyUsage:
         for position, key in enumerate(keys):
             next_key = padded[position + 1]
             if key == KEY_GTO:
-                step = 10 * next_key + padded[position + 2]
+                tens, units = next_key, padded[position + 2]  # a digit key's number is its digit
+                step = 10 * tens + units
                 if step != 0 and step not in labelled_steps:
                     raise LeftAloneError(
                         tr("the keys go to step {step:02} by its number; use a label", step=step)
@@ -160,9 +168,12 @@ class KeyUsage:
             self.record_key(key, next_key, program.model)
 
     def record_key(self, key: int, next_key: int, model: Model) -> None:
-        """Record which registers one key reads or writes, and whether it makes a new number."""
-        register = next_key % MK61.registers
-        is_indirect = key == KEY_K and next_key >= KEY_RS  # such as K RCL
+        """Record which registers one key reads or writes, and whether it makes a new number.
+
+        An indirect key counts as reading every register, and a calculation as reading the stack.
+        """
+        register = next_key % MK61.registers  # the one that `next_key` names after STO or RCL
+        is_indirect = key == KEY_K and next_key >= FIRST_COMMAND_KEY  # such as K RCL
         if key == KEY_STO:
             self.stored.add(register)
         elif key == KEY_RCL:
@@ -170,7 +181,8 @@ class KeyUsage:
         elif is_indirect:
             self.observed |= {f"R{number:X}" for number in range(model.registers)}
 
-        calculates = key > KEY_ENTER and key not in NON_CALCULATING_COMMANDS
+        only_types_number = key <= KEY_ENTER  # the digits, the point, CHS, EE, CX and ENTER
+        calculates = not only_types_number and key not in NON_CALCULATING_COMMANDS
         if calculates:
             self.observed |= set(STACK_REGISTERS)
         if calculates or key in (KEY_EE, KEY_RCL):
@@ -188,7 +200,7 @@ def registers_checked_by_tests(program: Program) -> set[str]:
 def write_only_registers(program: Program) -> set[str]:
     """Return the named registers that the program stores and never reads, in the form "R2".
 
-    They are taken to hold answers for the user to recall by hand.
+    They are taken to hold answers for the user to recall by hand. Those in arrays are left out.
     """
     stored = {item.register for item in program.items if item.instruction.code == STO}
     read = {item.register for item in program.items if item.instruction.code != STO}
@@ -209,7 +221,7 @@ def bounds_of_inputs(templates: list[Inputs]) -> Bounds:
 def extreme_values(values: Values) -> list[int | Decimal]:
     """Return the values that decide an input's bounds: the ends of a range, or all of a list.
 
-    An interval that contains zero also yields the smallest number that the device can hold.
+    An interval that contains zero also gives the smallest magnitude that the device can hold.
     """
     if isinstance(values, range):
         return [values[0], values[-1]]

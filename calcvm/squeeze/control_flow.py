@@ -26,7 +26,10 @@ class Successor(NamedTuple):
     """One way in which a run can leave a program point."""
 
     point: ProgramPoint | None  # None if the run ends here for good
-    jumps: bool
+    jumps: bool  # False if the run simply goes on down the program
+
+
+END_OF_RUN = Successor(point=None, jumps=True)  # the only successor of a final stop
 
 
 def execution_order(point: ProgramPoint) -> tuple[int, ...]:
@@ -55,7 +58,7 @@ class ControlFlowGraph:
         return self._successors[point]
 
     def _find_successors(self, point: ProgramPoint) -> list[Successor]:
-        """Work out where the point's node can go: a jump first, and then the way onward.
+        """Return the ways to leave the point: by its node's jump, by going on, or both in order.
 
         Raise LeftAloneError for a RTN without a call, or for calls that nest too deep.
         """
@@ -63,11 +66,12 @@ class ControlFlowGraph:
         node = self.nodes[index]
         flow = node.instruction.flow
         if isinstance(node, FinalStop):
-            return [Successor(None, jumps=True)]
+            return [END_OF_RUN]
         if flow is Flow.RETURN:
             if not call_stack:
                 raise LeftAloneError(tr("a RTN with no call goes to an address that must not move"))
-            return [Successor(ProgramPoint(call_stack[-1], call_stack[:-1]), jumps=True)]
+            after_call = ProgramPoint(node_index=call_stack[-1], call_stack=call_stack[:-1])
+            return [Successor(after_call, jumps=True)]
         if flow is Flow.CALL:
             if len(call_stack) == MAX_CALL_DEPTH:
                 raise LeftAloneError(tr("calls nest more than five deep, so a return goes astray"))

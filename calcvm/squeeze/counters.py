@@ -1,6 +1,6 @@
 """The rewrite that counts in one step: `RCL n 1 + STO n` becomes `KRCL n`.
 
-KRCL steps its register before it recalls: R0-R3 down, and R4-R6 up. That equals adding or
+KRCL counts its register before it recalls: R0-R3 down, and R4-R6 up. That equals adding or
 subtracting 1 only for a whole number that does not go below zero. The main analysis does not follow
 signs, so this module has a small forward analysis of its own, for one register at a time.
 """
@@ -66,7 +66,9 @@ class CounterState(NamedTuple):
 def count_by_recall(analysis: Analysis) -> Iterator[IntermediateForm]:
     """Yield a rewrite for each counter, which turns all its updates in one direction into KRCL.
 
-    A named counter may move to another register, one that KRCL steps in the right direction.
+    A counter is a register that `RCL r 1 + STO r`, or the same with -, updates. A named one may
+    move to another register, which KRCL counts in the right direction. Nothing is yielded if the
+    program has a point or an EE outside a number.
     """
     form = analysis.form
     if any(node.op in (op.POINT, op.EE) for node in form.nodes):
@@ -76,7 +78,8 @@ def count_by_recall(analysis: Analysis) -> Iterator[IntermediateForm]:
         register = update.register
         if not is_private(analysis, register) or not stays_countable(analysis, register):
             continue
-        if form.contract.model.count(register) == update.delta:
+        counts_the_right_way = form.contract.model.count(register) == update.delta
+        if counts_the_right_way:
             yield replace_updates(form, sites, has_moved=False)
             continue
         new_register = find_counting_register(analysis, update, set(sites_by_update))
@@ -96,7 +99,10 @@ def find_updates(analysis: Analysis) -> dict[CounterUpdate, list[int]]:
 
 
 def match_update(analysis: Analysis, index: int) -> CounterUpdate | None:
-    """Return the update if `RCL r 1 + STO r`, or the same with -, starts at `index`; else None."""
+    """Return the update if `RCL r 1 + STO r`, or the same with -, starts at `index`; else None.
+
+    It does not count if a jump leads into the middle of it.
+    """
     nodes = analysis.nodes[index : index + UPDATE_LENGTH]
     if len(nodes) < UPDATE_LENGTH:
         return None
@@ -104,9 +110,10 @@ def match_update(analysis: Analysis, index: int) -> CounterUpdate | None:
     register = recall.register
     if register is None or recall.instruction.code != op.RCL:
         return None
+    recalls_preset = bool(number_keys(recall))
     is_update = (
-        not number_keys(recall)  # it recalls no preset
-        and number_keys(one) == (1,)
+        not recalls_preset
+        and number_keys(one) == (1,)  # the single digit 1
         and operator.op in DELTA_OF_OPERATOR
         and store.op == op.STO + register
     )
@@ -119,7 +126,8 @@ def match_update(analysis: Analysis, index: int) -> CounterUpdate | None:
 def is_private(analysis: Analysis, register: int) -> bool:
     """Return whether only the program's own direct STO and RCL can see the register.
 
-    Its value may then move to another register, and may have leading zeros.
+    It must also be no preset, and carry nothing from one run to the next. Its value may then move
+    to another register, and may have leading zeros.
     """
     form = analysis.form
     users = [node for node in form.nodes if node.register == register]
@@ -135,10 +143,11 @@ def is_private(analysis: Analysis, register: int) -> bool:
 def find_counting_register(
     analysis: Analysis, update: CounterUpdate, all_updates: set[CounterUpdate]
 ) -> int | None:
-    """Return a register that KRCL steps by the update's delta, and that the counter can move to.
+    """Return a register that KRCL counts in the update's direction, for the counter to move to.
 
     The two registers will be swapped, so each must be named or unused: a register that the author
-    wrote by number stays where it is. Return None if there is no such register.
+    wrote by number stays where it is. The new one must also be private, and not already count that
+    way for a counter of its own. Return None if there is no such register.
     """
     form = analysis.form
     model = form.contract.model
@@ -201,8 +210,8 @@ def replace_updates(form: IntermediateForm, sites: list[int], has_moved: bool) -
 def prove_replacement(analysis: Analysis, site: int, counting: Item) -> list[Item] | None:
     """Return the nodes that can replace the update at `site`: the KRCL, with a RCL if X is needed.
 
-    Return None if neither is safe. KRCL recalls some arbitrary register, so that value must be
-    dead, and no register may be able to overflow.
+    `counting` is the KRCL. Return None if neither is safe. KRCL recalls an arbitrary register, so
+    that value must go unused, and no register may hold digits A-F or an overflow.
     """
     for slot in REGISTER_SLOTS:
         known = analysis.values[site][slot]
@@ -219,7 +228,8 @@ def prove_replacement(analysis: Analysis, site: int, counting: Item) -> list[Ite
 def stays_countable(analysis: Analysis, register: int) -> bool:
     """Return whether the register is whole at each of its updates, and never counted below zero.
 
-    This is a forward worklist analysis that finds a CounterState for each program point.
+    This is a forward worklist analysis that finds a CounterState for each program point. An
+    update is `RCL r 1 + STO r`, or the same with -.
     """
     states: dict[ProgramPoint, CounterState] = {}
     worklist = [(ProgramPoint(entry), CounterState()) for entry in analysis.graph.entries]
@@ -267,7 +277,10 @@ def successor_states(
 
 
 def state_after_test(test: Item, jumps: bool, state: CounterState) -> CounterState:
-    """Return the state on one branch of a test: a natural counter that is not zero is positive."""
+    """Return what is known of the counter and X after a test that jumps, or that does not.
+
+    If this outcome shows that X is not zero, and X is a natural counter, both are positive.
+    """
     tests_that_rule_out_zero = (op.JNZ, op.KJNZ) if jumps else (op.JZ, op.KJZ)
     is_x_nonzero = test.instruction.code in tests_that_rule_out_zero
     if is_x_nonzero and state.x_equals_counter and state.counter >= Wholeness.NATURAL:
@@ -285,13 +298,10 @@ def state_after_node(
     if node.op == op.RCL + register:
         return CounterState.both(state.counter)
     if node.register == register:  # it is used as a pointer or by a loop
-        return CounterState()
-    keeps_x = node.instruction.stack is Stack.STORE or node.instruction.flow in (
-        Flow.JUMP,
-        Flow.CALL,
-        Flow.LOOP,
-    )
-    if keeps_x:
+        return CounterState()  # nothing is known
+    is_store = node.instruction.stack is Stack.STORE
+    is_jump = node.instruction.flow in (Flow.JUMP, Flow.CALL, Flow.LOOP)
+    if is_store or is_jump:  # X stays as it is
         return state
     new_x = analysis.state_before(index).after(node).slots[X]
     return CounterState(state.counter, wholeness_of(new_x.number), x_equals_counter=False)

@@ -12,7 +12,6 @@ from ..asm.registers import canonical_register_name
 from ..asm.tree import Assignment, Item, LabelAsNumber, Operation, Span
 from ..language import tr
 from ..machine import opcodes as op
-from ..machine.opcodes import Flow
 from .analysis import Analysis
 from .contract import Contract, LeftAloneError, register_number
 from .intermediate import INDIRECT_STEP_LIMIT, has_unconfined_access, is_indirect_jump
@@ -63,10 +62,11 @@ def resolve_indirect_jumps(
 def find_register_contents(
     nodes: list[Item], program: Program, preset_labels: dict[int, str]
 ) -> dict[int, set[str]]:
-    """Return, for each register in use, the labels stored in it, and DATA if it has any other use.
+    """Return, by register, the set of labels whose addresses are put in it, by .set or by STO.
 
-    Jumping through a register is not counted as a use. Raise LeftAloneError if a label's address
-    is typed and not stored at once.
+    The set also holds DATA if the register is preset with a number, or if any other instruction
+    uses it, except to jump through it. Raise LeftAloneError if a label's address is typed and not
+    stored at once.
     """
     contents = {register: {DATA} for register in program.presets}
     contents |= {register: {label} for register, label in preset_labels.items()}
@@ -74,11 +74,11 @@ def find_register_contents(
     for previous, node in pairwise([padding, *nodes, padding]):
         content = DATA
         if isinstance(previous, LabelAsNumber):
-            if node.instruction.code != op.STO or node.labels:
+            is_stored_at_once = node.instruction.code == op.STO and not node.labels
+            if not is_stored_at_once:
                 raise address_as_number_error(previous)
             content = previous.label
-        is_data_access = node.always_falls_through or node.instruction.flow is Flow.LOOP
-        if is_data_access and node.register is not None:
+        if node.register is not None and not is_indirect_jump(node):
             contents.setdefault(node.register, set()).add(content)
     return contents
 
@@ -88,19 +88,22 @@ def find_address_registers(
 ) -> dict[int, str]:
     """Return, for each register that holds a label's address, that label.
 
-    Raise LeftAloneError if such a register may also hold something else, or be read or changed.
+    `contents` is the result of `find_register_contents`. Raise LeftAloneError if such a register
+    may also hold something else, or be read or changed.
     """
     label_in_register = {}
     for register, labels in contents.items():
-        if labels == {DATA}:
+        holds_no_address = labels == {DATA}
+        if holds_no_address:
             continue
         is_exposed = (
             has_unconfined_access(nodes)
             or register in contract.array_registers
             or f"R{register:X}" in contract.observed
-            or contract.model.count(register) != 0  # a jump through it would step it
+            or contract.model.count(register) != 0  # a jump would count it up or down
         )
-        if len(labels) > 1 or is_exposed:
+        has_several_uses = len(labels) > 1
+        if has_several_uses or is_exposed:
             raise LeftAloneError(
                 tr("R{register:X} holds an address, and may be changed or read", register=register)
             )
@@ -117,7 +120,7 @@ def check_addresses_stay_private(analysis: Analysis, preset_labels: dict[int, st
     """
     for index, node in enumerate(analysis.nodes):
         if isinstance(node, LabelAsNumber):
-            live_after_store = analysis.live_before[index + 2]
+            live_after_store = analysis.live_before[index + 2]  # its STO is at index + 1
             if has_slot(live_after_store, X):
                 raise address_as_number_error(node)
         elif is_indirect_jump(node) and node.register not in preset_labels:

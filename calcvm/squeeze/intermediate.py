@@ -40,7 +40,7 @@ class PictureHold(Operation):
 
 
 class CountingRecall(Operation):
-    """A KRCL made by squeeze only to step its register. The value that it recalls is unused."""
+    """A KRCL made by squeeze only to count its register up or down. What it recalls is unused."""
 
 
 class UnconfinedAccess(Operation):
@@ -88,7 +88,7 @@ class IntermediateForm:
     contract: Contract
     register_names: dict[str, int] = field(default_factory=dict)
     source_names: frozenset[str] = frozenset()  # the author's labels and constants
-    pinned_labels: frozenset[str] = frozenset()  # named by .set or .keep, so they must survive
+    directive_labels: frozenset[str] = frozenset()  # named by .set or .keep, so they must survive
     presets: tuple[Preset, ...] = ()  # only those that squeeze added
     changes: tuple[Change, ...] = ()
 
@@ -99,7 +99,10 @@ class IntermediateForm:
 
     @property
     def indirect_registers(self) -> frozenset[int]:
-        """The registers that the author's KSTO and KRCL may reach: the arrays, or else all."""
+        """The registers that the author's KSTO and KRCL may reach.
+
+        Those are the registers of the .array lines, or all if any access is not confined to them.
+        """
         if has_unconfined_access(self.nodes):
             return frozenset(range(self.contract.model.registers))
         return self.contract.array_registers
@@ -114,7 +117,8 @@ class IntermediateForm:
     def new_node(self, opcode: int, on_line_of: Item | None = None, target: str = "") -> Item:
         """Return a node for the opcode, to be written on the same source line as `on_line_of`.
 
-        `target` is the label that it jumps to. The form itself is not changed.
+        Without `on_line_of` it has no place in the source. `target` is the label that it jumps to,
+        if it jumps. The form itself is not changed.
         """
         node_class = Jump if TAKES_ADDRESS[opcode] else Operation
         text = str(name_of_opcode(opcode, registers=self.register_names))
@@ -139,8 +143,8 @@ def number_keys(node: Item) -> tuple[int, ...]:
     return node.code if isinstance(node, Number) else ()
 
 
-def behaviour_key(node: Item) -> tuple[object, ...]:
-    """Return a hashable key that is equal for two nodes that do the same, wherever they stand."""
+def behaviour_signature(node: Item) -> tuple[object, ...]:
+    """Return a hashable value that is equal for two nodes that act alike, wherever they stand."""
     routine_name = node.text if isinstance(node, KeptRoutine) else ""
     return type(node), node.code, node.label, routine_name
 

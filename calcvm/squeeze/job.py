@@ -19,7 +19,13 @@ from ..machine.opcodes import STOP
 from ..workbench.profiler import decode_paths
 from .check import Checker, Verdict
 from .contract import ALLOWANCES, EVERYDAY_BOUNDS, Contract, LeftAloneError, build_contract
-from .intermediate import Change, FinalStop, IntermediateForm, behaviour_key, has_unconfined_access
+from .intermediate import (
+    Change,
+    FinalStop,
+    IntermediateForm,
+    behaviour_signature,
+    has_unconfined_access,
+)
 from .lowering import lower_program
 from .passes import TIDY_PASS, run_best_pipeline, run_pass
 from .pictures import unmark_pictures
@@ -52,7 +58,7 @@ def squeeze(
     """
     program = as_source_program(program)
     try:
-        contract = build_contract(program, templates, checker.read, checker.allowed)
+        contract = build_contract(program, templates, checker.answer_registers, checker.allowed)
         form = lower_program(program, contract)
     except LeftAloneError as reason:
         return leave_alone(program, checker, reason)
@@ -80,7 +86,7 @@ def leave_alone(program: Program, checker: Checker, reason: LeftAloneError) -> S
     """Return a result with the program's own source, checked, and a note on why it is unchanged."""
     source = "\n".join(line.source for line in program.lines).rstrip()
     if not checker.inputs:  # do not guess inputs only to compare the program with itself
-        checker = replace(checker, original=None)
+        checker = checker.without_comparison()
     verdict = check_if_runnable(program, checker)
     note = tr("Left as it is. {reason}.", reason=reason)
     return SqueezeResult(source, program, verdict, notes=[note])
@@ -91,33 +97,42 @@ def last_passing_result(
 ) -> SqueezeResult:
     """Return the result of the final stage, or of an earlier one if the final one fails the check.
 
-    In that case the first failing stage is found by bisection, and the one before it is returned
-    with a note.
+    `stages` are the original form, and the form after each change. If the last one fails, the first
+    failing stage is found by bisection, and the one before it is returned with a note.
     """
     unreached = unreached_places(original, original_verdict)
 
     @cache
     def result_at(stage: int) -> SqueezeResult:
-        """Write this stage as source, assemble it, and check it unless its bytes are unchanged."""
+        """Return this stage as source, assembled and checked, with the changes up to it.
+
+        If its bytes are the original's, it gets the original's verdict and is not checked again.
+        """
         source, program = assemble_form(stages[stage], original)
         is_unchanged = program.code == original.code
         verdict = original_verdict if is_unchanged else check_if_runnable(program, checker)
         changes = list_changes(stages[: stage + 1], unreached)
         return SqueezeResult(source, program, verdict, changes)
 
+    def fails_check(stage: int) -> bool:
+        """Return whether the program at this stage fails the check."""
+        return bool(result_at(stage).verdict.fault)
+
     final = len(stages) - 1
     fault = result_at(final).verdict.fault
     if not fault:
         return result_at(final)
-    first_failing = bisect_left(
-        range(final), True, key=lambda stage: bool(result_at(stage).verdict.fault)
-    )
+    first_failing = bisect_left(range(final), True, key=fails_check)
+    last_passing = max(first_failing - 1, 0)
     note = tr("Further changes were left out, since they failed the check: {fault}", fault=fault)
-    return replace(result_at(max(first_failing - 1, 0)), notes=[note])
+    return replace(result_at(last_passing), notes=[note])
 
 
 def assemble_form(form: IntermediateForm, original: Program) -> tuple[str, Program]:
-    """Write the form as source, and return that text and the program that it assembles to."""
+    """Write the form as source, and return that text and the program that it assembles to.
+
+    A draft that has become short enough for the MK-61 loses its .model line.
+    """
     draft_now_fits = original.model == DRAFT and form.size <= MK61.steps
     source = write_source(form, original, drop_model=draft_now_fits)
     program = read_text(source, original.name, target_model(original), "source", any_length=True)
@@ -147,7 +162,8 @@ def check_if_runnable(program: Program, checker: Checker) -> Verdict:
 def as_source_program(program: Program) -> Program:
     """Return the program if it was plain source; otherwise disassemble it and read that source.
 
-    What a listing's set-up leaves in the registers becomes presets.
+    Plain source has no set-up but .set lines. What any other set-up leaves in the registers becomes
+    presets. Raise CalcError if the program must be disassembled, and is too long for every model.
     """
     set_lines = [line for line in program.statements if isinstance(line.directive, Assignment)]
     is_plain_source = program.items and len(set_lines) == len(program.setup)
@@ -190,7 +206,10 @@ def unreached_places(program: Program, verdict: Verdict) -> set[Place]:
 
 
 def list_changes(stages: list[IntermediateForm], unreached: set[Place]) -> tuple[Change, ...]:
-    """Return the change that made each stage, marked if it touched code at an unreached place."""
+    """Return the change that made each stage after the first.
+
+    `is_reached` is False on a change that touched code at one of the `unreached` places.
+    """
     changes = []
     for before, after in pairwise(stages):
         is_reached = unreached.isdisjoint(touched_places(before, after))
@@ -200,11 +219,11 @@ def list_changes(stages: list[IntermediateForm], unreached: set[Place]) -> tuple
 
 def touched_places(before: IntermediateForm, after: IntermediateForm) -> set[Place]:
     """Return the source places of the nodes of `before` that `after` dropped, altered or moved."""
-    surviving = {(node.place, behaviour_key(node), node.is_moved) for node in after.nodes}
+    surviving = {(node.place, behaviour_signature(node), node.is_moved) for node in after.nodes}
     return {
         node.place
         for node in before.nodes
-        if (node.place, behaviour_key(node), node.is_moved) not in surviving
+        if (node.place, behaviour_signature(node), node.is_moved) not in surviving
     }
 
 
@@ -213,13 +232,16 @@ def notes_on_further_savings(
 ) -> list[str]:
     """Return a note for each --allow, and for --keys, that would shorten the final form further.
 
-    Only the tidying pass is tried, so each figure is the least that would be saved.
+    Only TIDY_PASS is tried, which adds no subroutine or preset, so more might be saved than a note
+    says.
     """
     notes = []
     for name, what in ALLOWANCES.items():
         if name in checker.allowed:
             continue
-        looser = build_contract(program, templates, checker.read, checker.allowed | {name})
+        looser = build_contract(
+            program, templates, checker.answer_registers, checker.allowed | {name}
+        )
         start = unmark_pictures(form) if name == "pictures" else form
         if saved := steps_saved_under(start, looser):
             note = tr(
@@ -242,7 +264,7 @@ def notes_on_further_savings(
 
 
 def steps_saved_under(form: IntermediateForm, contract: Contract) -> int:
-    """Return how many steps the tidying pass saves on the form, under this other contract."""
+    """Return how many steps the rewrites of TIDY_PASS save on the form, under another contract."""
     contract = replace(contract, entry_labels=form.contract.entry_labels)  # lowering added some
     stages = run_pass(replace(form, contract=contract), TIDY_PASS)
     return form.size - stages[-1].size

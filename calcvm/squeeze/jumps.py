@@ -10,7 +10,7 @@ from .analysis import Analysis
 from .intermediate import (
     FinalStop,
     IntermediateForm,
-    behaviour_key,
+    behaviour_signature,
     ends_flow,
     is_resumable_error,
     labels_in,
@@ -31,21 +31,23 @@ def find_reachable(analysis: Analysis, *opcodes: int) -> Iterator[tuple[int, Ite
 
 
 def drop_unreachable(analysis: Analysis) -> Iterator[IntermediateForm]:
-    """Yield one rewrite that drops all unreachable nodes, unless other code names their labels.
+    """Yield at most one rewrite, which drops all the unreachable nodes together.
 
-    The step that С/П skips after ЕГГОГ stays, although it is never executed.
+    If a remaining node names even one of their labels, none is dropped. The step that С/П skips
+    after ЕГГОГ stays, although it is never executed.
     """
-    kept = []
+    remaining = []
     dropped = []
     for index, node in enumerate(analysis.nodes):
         is_skipped_after_error = index > 0 and is_resumable_error(analysis.nodes[index - 1])
         if analysis.is_reachable(index) or is_skipped_after_error:
-            kept.append(node)
+            remaining.append(node)
         else:
             dropped.append(node)
-    if dropped and labels_used_by(kept) <= labels_in(kept):
+    undefined_labels = labels_used_by(remaining) - labels_in(remaining)
+    if dropped and not undefined_labels:
         description = tr("code that nothing leads to is dropped")
-        yield analysis.form.with_change(kept, dropped[0], description)
+        yield analysis.form.with_change(remaining, dropped[0], description)
 
 
 def drop_jump_to_next(analysis: Analysis) -> Iterator[IntermediateForm]:
@@ -100,9 +102,9 @@ def replace_jump_to_exit(analysis: Analysis) -> Iterator[IntermediateForm]:
 
 
 def thread_jump(analysis: Analysis) -> Iterator[IntermediateForm]:
-    """Yield a rewrite for each GTO that is only jumped to, sending those jumps to its target.
+    """Yield a rewrite for each GTO that only jumps lead to, sending them straight to its target.
 
-    The GTO is dropped, and its labels move to its target.
+    The GTO is dropped, and its labels move to its target. It must affect nothing that is live.
     """
     for index, jump in find_reachable(analysis, op.GTO):
         is_entry = index in analysis.graph.entries
@@ -124,7 +126,10 @@ def eliminate_tail_call(analysis: Analysis) -> Iterator[IntermediateForm]:
         if not analysis.is_reachable(index + 1) or analysis.is_jump_target(index + 1):
             continue
         following = form.nodes[index + 1]
-        is_ordinary_return = behaviour_key(following) == behaviour_key(form.new_node(op.RTN))
+        # A `.keep` subroutine has the opcode of RTN too, so the opcode alone does not tell.
+        is_ordinary_return = behaviour_signature(following) == behaviour_signature(
+            form.new_node(op.RTN)
+        )
         if is_ordinary_return and analysis.is_pure_jump(index + 1):
             jump = form.new_node(op.GTO, call, target=call.label)
             description = tr("{old} becomes {new}", old=f"{call} {following}", new=jump)
@@ -134,7 +139,8 @@ def eliminate_tail_call(analysis: Analysis) -> Iterator[IntermediateForm]:
 def move_block_to_jump(analysis: Analysis) -> Iterator[IntermediateForm]:
     """Yield a rewrite for each GTO that can be replaced by the block that it jumps to.
 
-    The block is moved, not copied, so nothing may fall into it or out of it.
+    The block runs from the target through the next jump, RTN or final stop. It is moved, not
+    copied, so nothing may fall into it.
     """
     for index, jump in find_reachable(analysis, op.GTO):
         block = find_movable_block(analysis, jump)
@@ -163,7 +169,10 @@ def inline_call(analysis: Analysis) -> Iterator[IntermediateForm]:
 
 
 def is_inlinable(analysis: Analysis, block: range) -> bool:
-    """Return whether the block is straight code and then RTN, and only one node refers to it."""
+    """Return whether the block is straight code and then RTN, and only one node refers to it.
+
+    A block in which the user may start a run is not inlinable.
+    """
     *body, last = analysis.nodes[block.start : block.stop]
     is_straight_routine = (
         body and last.op == op.RTN and all(node.always_falls_through for node in body)
@@ -177,7 +186,7 @@ def is_inlinable(analysis: Analysis, block: range) -> bool:
 
 
 def find_movable_block(analysis: Analysis, jump: Item) -> range | None:
-    """Return the indexes from the jump's target through the first node that ends the flow.
+    """Return the indexes from the jump's target through the next jump, RTN or final stop.
 
     Return None if control can fall into that block from above, or if it has no such end.
     """

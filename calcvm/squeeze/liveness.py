@@ -21,8 +21,10 @@ from .control_flow import STOPPING_FLOWS, ControlFlowGraph, ProgramPoint, Succes
 from .slots import (
     ALL_SLOTS,
     EXPONENT,
+    EXPONENT_MASK,
     HIDDEN,
     LIFT,
+    NO_SLOTS,
     REGISTER_SLOTS,
     SEED,
     STACK_SLOTS,
@@ -41,7 +43,7 @@ from .terms import AbstractState, AbstractValue
 class SlotDependencies(NamedTuple):
     """Which slots one node reads."""
 
-    always_read: SlotMask  # those that can steer it, make it fail or appear as a picture
+    always_read: SlotMask  # those that can steer it, make it fail or be held on display
     sources: list[SlotMask]  # for each slot, those from which its new value is computed
 
 
@@ -61,13 +63,14 @@ class LivenessAnalysis:
         self.states = states
         self.observed_slots = [CANONICAL_REGISTERS.index(name) for name in contract.observed]
         self.is_stack_decimal = all(map(has_decimal_stack, states.values()))
+        # Nodes that act alike are equal here, so they share the cache of `slot_dependencies`.
         self.bare_nodes = [without_source_details(node) for node in graph.nodes]
 
         # The results.
-        self.live_at: dict[ProgramPoint, SlotMask] = dict.fromkeys(states, 0)
-        self.live_after: list[SlotMask] = [0] * len(graph.nodes)  # by node index
-        self.inherited_slots: list[int] = []
-        self.context = context  # gets its `live_on_error` here
+        self.live_at: dict[ProgramPoint, SlotMask] = dict.fromkeys(states, NO_SLOTS)
+        self.live_after: list[SlotMask] = [NO_SLOTS] * len(graph.nodes)  # by node index
+        self.inherited_slots: list[int] = []  # those that a run reads from the run before
+        self.context = context  # `solve` fills in its `live_on_error`
 
     def solve(self) -> None:
         """Update the inherited slots and every point's live slots, until nothing changes."""
@@ -82,7 +85,9 @@ class LivenessAnalysis:
     def update_inherited_slots(self) -> bool:
         """Recompute the inherited slots and those live on an error; return whether either changed.
 
-        What the next run reads must be right at every stop, and wherever ЕГГОГ may show.
+        The inherited slots are those that the next run reads before it writes them. Live on an
+        error are the registers that the user observes and, unless `--allow errors` was given, the
+        inherited slots other than X.
         """
         inherited = self.slots_read_by_next_run()
         live_on_error = {slot for slot in self.observed_slots if slot in REGISTER_SLOTS}
@@ -96,8 +101,11 @@ class LivenessAnalysis:
         return has_changed
 
     def slots_read_by_next_run(self) -> list[int]:
-        """Return the slots that last from one run to the next, and are so far live at an entry."""
-        live_at_entries = 0
+        """Return the slots that last from one run to the next, and are so far live at an entry.
+
+        The stack counts as lasting unless `--allow stack` was given.
+        """
+        live_at_entries = NO_SLOTS
         for entry in self.graph.entries:
             live_at_entries |= self.live_at[ProgramPoint(entry)]
         live_before_typing = with_shallower_levels(live_at_entries)
@@ -108,7 +116,10 @@ class LivenessAnalysis:
         return [slot for slot in lasting if has_slot(live_before_typing, slot)]
 
     def update_point(self, point: ProgramPoint) -> bool:
-        """Add to the point's live slots what its successors need; return whether any were new."""
+        """Add to the point's live slots what its successors need; return whether any were new.
+
+        What they need is also added to `live_after` for the point's node.
+        """
         old_live = self.live_at[point]
         for successor in self.graph.successors(point):
             live_after = self.live_on_edge(point, successor)
@@ -121,7 +132,8 @@ class LivenessAnalysis:
 
         After a stop these include what the user observes and what the next run inherits.
         """
-        live = 0 if successor.point is None else self.live_at[successor.point]
+        # A successor without a point is the end of the run, where no later node needs anything.
+        live = NO_SLOTS if successor.point is None else self.live_at[successor.point]
         if self.graph.nodes[point.node_index].instruction.flow not in STOPPING_FLOWS:
             return live
         return with_shallower_levels(live) | mask_of(self.inherited_slots + self.observed_slots)
@@ -138,7 +150,7 @@ class LivenessAnalysis:
         )
         needed = dependencies.always_read
         for slot, sources in enumerate(dependencies.sources):
-            if live_after >> slot & 1:
+            if live_after & (1 << slot):  # has_slot, written out for speed
                 needed |= sources
         return needed
 
@@ -168,14 +180,14 @@ def slot_dependencies(
         effects += left_on_error
     always_read = executed.flags_read
     for term in effects:
-        always_read |= term.inputs
+        always_read |= term.source_slots
 
-    sources = [term.inputs for term in executed.slots]
-    sets_exponent_flag = branch.node.instruction.refreshes or isinstance(
-        branch.node, Number | LabelAsNumber
-    )
-    if not sets_exponent_flag:  # a known flag is a term without inputs, but it is passed on
-        sources[EXPONENT] |= 1 << EXPONENT
+    sources = [term.source_slots for term in executed.slots]
+    types_number = isinstance(branch.node, Number | LabelAsNumber)
+    sets_exponent_flag = types_number or branch.node.instruction.refreshes
+    if not sets_exponent_flag:
+        # The new flag is the old one. The term of a known flag names no source, so add it here.
+        sources[EXPONENT] |= EXPONENT_MASK
     return SlotDependencies(always_read, sources)
 
 
@@ -190,7 +202,8 @@ def with_shallower_levels(live: SlotMask) -> SlotMask:
 
 def has_decimal_stack(state: AbstractState) -> bool:
     """Return whether X, Y, Z and T are all sure to be free of the digits A-F."""
-    return all(value.is_decimal for value in state[X : T + 1] if isinstance(value, Bounds))
+    stack = (state[X], state[Y], state[Z], state[T])
+    return all(value.is_decimal for value in stack if isinstance(value, Bounds))
 
 
 def without_source_details(node: Item) -> Item:

@@ -30,7 +30,7 @@ from .pictures import mark_pictures
 
 MAX_NUMBER_NODES = 15  # no more nodes than this are joined into one number
 KEY_CHARACTERS = "0123456789.-e"  # by opcode: the digits, the point, CHS and EE
-# A whole number in the order of its keys, where a sign follows its digits: "1.5-e7-" is -1.5e-7.
+# A complete number in the order of its keys, where a sign follows its digits: "1.5-e7-" is -1.5e-7.
 NUMBER_KEYS = re.compile(
     r"(?P<digits>[0-9]+(?:\.[0-9]*)?)(?P<sign>-?)(?:e(?P<exponent>[0-9]{1,2})(?P<exponent_sign>-?))?"
 )
@@ -39,8 +39,12 @@ NUMBER_KEYS = re.compile(
 def lower_program(program: Program, contract: Contract) -> IntermediateForm:
     """Convert a program to the intermediate form, in which any node may move to another address.
 
-    A label that nothing refers to is added to the contract as an entry for the user. Raise
-    LeftAloneError if the program relies on an address that must not change.
+    Every jump gets a label as its target, and every number becomes one node. So does each `.keep`
+    subroutine, which moves to the end. A label that nothing refers to is added to the contract as
+    an entry for the user. Steps that only hold X on the indicator are marked so that they stay,
+    unless `--allow pictures` was given.
+
+    Raise LeftAloneError if the program relies on an address that must not change.
     """
     for statement in program.statements:
         if isinstance(statement.directive, AtLine):
@@ -50,31 +54,33 @@ def lower_program(program: Program, contract: Contract) -> IntermediateForm:
     nodes = join_numbers(nodes)
     preset_labels = find_preset_labels(program)
     nodes = resolve_indirect_jumps(nodes, program, contract, preset_labels)
-    pinned_labels = frozenset({*preset_labels.values(), *program.kept_labels})
-    unreferenced_labels = set(program.labels) - labels_used_by(nodes) - pinned_labels
+    directive_labels = frozenset({*preset_labels.values(), *program.kept_labels})
+    unreferenced_labels = set(program.labels) - labels_used_by(nodes) - directive_labels
 
     for label in program.kept_labels:
         nodes = collapse_kept_routine(nodes, label, program)
     nodes = move_kept_routines_last(mark_final_stops(nodes))
 
     entry_labels = contract.entry_labels | unreferenced_labels
-    if not entry_labels <= labels_in(nodes):  # such a label stands after the last step
+    entries_past_end = entry_labels - labels_in(nodes)
+    if entries_past_end:
         raise LeftAloneError(tr("the program runs off its end, so its length matters"))
     form = IntermediateForm(
         nodes=tuple(nodes),
         contract=replace(contract, entry_labels=entry_labels),
         register_names=dict(program.registers),
         source_names=frozenset({*program.labels, *program.constants}),
-        pinned_labels=pinned_labels,
+        directive_labels=directive_labels,
     )
     check_addresses_stay_private(Analysis(form), preset_labels)
-    return form if "pictures" in contract.allowed else mark_pictures(form)
+    must_preserve_pictures = "pictures" not in contract.allowed
+    return mark_pictures(form) if must_preserve_pictures else form
 
 
 def movable_nodes(program: Program) -> list[Item]:
-    """Return the program's non-empty items as nodes, with each unconfined KSTO and KRCL marked.
+    """Return the program's non-empty items as nodes. Raise LeftAloneError if one cannot move.
 
-    Raise LeftAloneError if an item cannot be moved.
+    A KSTO or KRCL that no .array line confines becomes an UnconfinedAccess.
     """
     nodes = []
     for step, item in with_steps(program.items):
@@ -92,7 +98,11 @@ def movable_nodes(program: Program) -> list[Item]:
 
 
 def check_movable(item: Item, program: Program) -> None:
-    """Raise LeftAloneError if the item is raw bytes, or acts differently on the program's model."""
+    """Raise LeftAloneError if the item is raw bytes, or means something else on this model.
+
+    That is an instruction or a register that the MK-61 has and the program's model lacks. A jump
+    without its address counts as raw bytes.
+    """
     is_half_a_jump = isinstance(item, Jump) and item.target is None
     if isinstance(item, Byte | Address) or is_half_a_jump:
         raise LeftAloneError.at(item.place, tr("raw bytes may be addresses, or be read as them"))
@@ -120,6 +130,7 @@ def label_numeric_targets(nodes: list[Item], program: Program) -> list[Item]:
         target = node.target
         if target is None:
             continue
+        # The target is a label or an address byte. Find the step of memory that it names.
         step = program.labels[target] if isinstance(target, str) else program.model.cell(target)
         if step not in index_at_step:
             reason = tr("this jumps to a step where no instruction starts")
@@ -141,7 +152,7 @@ def label_for(step: int, program: Program) -> str:
 def join_numbers(nodes: list[Item]) -> list[Item]:
     """Return the nodes with the separate keystrokes of each number joined into one Number node.
 
-    A listing has a cell, and so a node, for each keystroke.
+    They are separate in a program that was read from a listing, which has one to each step.
     """
     result = []
     index = 0
@@ -215,7 +226,8 @@ def mark_final_stops(nodes: list[Item]) -> list[Item]:
 def is_final_stop(nodes: list[Item], index: int) -> bool:
     """Return whether the node is a STOP or an ERROR from which С/П cannot sensibly continue.
 
-    After ЕГГОГ a step is skipped, so a user continues only if that step is a STOP or a NOP.
+    That is so if it would lead nowhere (see `is_dead_end`). After ЕГГОГ, С/П skips a step, so an
+    ERROR is also final unless that step is a STOP or a NOP.
     """
     flow = nodes[index].instruction.flow
     if flow is Flow.STOP:
@@ -230,13 +242,15 @@ def is_final_stop(nodes: list[Item], index: int) -> bool:
 def is_dead_end(nodes: list[Item], stop: int, resume: int) -> bool:
     """Return whether resuming at index `resume` after a stop would lead nowhere.
 
-    That is so past the program's end, and at the start of a subroutine whose RTN would have no call
-    to return to.
+    That is so past the program's end, at a `.keep` subroutine, and at the start of any subroutine
+    whose RTN would have no call to return to. `stop` is the index of the node that stopped.
     """
     if resume >= len(nodes) or isinstance(nodes[resume], KeptRoutine):
         return True
     called_labels = {node.label for node in nodes if node.instruction.flow is Flow.CALL}
-    routine_starts = {index for index, node in enumerate(nodes) if called_labels & set(node.labels)}
+    routine_starts = {
+        index for index, node in enumerate(nodes) if not called_labels.isdisjoint(node.labels)
+    }
     if resume not in routine_starts:
         return False
     meets_return = any(
@@ -251,14 +265,14 @@ def collapse_kept_routine(nodes: list[Item], label: str, program: Program) -> li
 
     Raise LeftAloneError unless it is a self-contained subroutine that ends with RTN.
     """
-    start = index_labels(nodes).get(label, len(nodes))
+    start = index_labels(nodes).get(label, len(nodes))  # a label that no node has is at the end
     end = max(reachable_within_routine(nodes, {start}), default=start) + 1
     body = nodes[start:end]
     if not is_self_contained(body, other_nodes=nodes[:start] + nodes[end:]):
         reason = tr("{label} is no subroutine that stands alone and ends with RTN", label=label)
         raise LeftAloneError(reason)
 
-    # A replacement may use any register that the program uses.
+    # The user may put in another body, which may use any register that the program uses.
     used_registers = {node.register for node in nodes if node.register is not None}
     if has_unconfined_access(body):
         used_registers |= set(range(MK61.registers))
@@ -281,14 +295,15 @@ def is_self_contained(body: list[Item], other_nodes: list[Item]) -> bool:
         return False
     own_labels = labels_in(body)
     inner_labels = own_labels - set(body[0].labels)
-    jumps_only_inside = labels_used_by(body) <= own_labels
+    jumps_only_inside = labels_used_by(body).issubset(own_labels)
     return jumps_only_inside and inner_labels.isdisjoint(labels_used_by(other_nodes))
 
 
 def move_kept_routines_last(nodes: list[Item]) -> list[Item]:
-    """Return the nodes with the kept subroutines moved to the end, in their old order.
+    """Return the nodes with the `.keep` subroutines moved to the end, in their old order.
 
-    Raise LeftAloneError if control can fall into one from the code above it.
+    One that was not already among the last nodes is marked as moved from its source line. Raise
+    LeftAloneError if control can fall into one from the code above it, or if one comes first.
     """
     others = [node for node in nodes if not isinstance(node, KeptRoutine)]
     routines = []
@@ -298,5 +313,6 @@ def move_kept_routines_last(nodes: list[Item]) -> list[Item]:
         if index == 0 or not ends_flow(nodes[index - 1]):
             reason = tr("the code above runs into {label}", label=node.text)
             raise LeftAloneError.at(node.place, reason)
-        routines.append(replace(node, is_moved=index < len(others)))
+        was_among_last = index >= len(others)
+        routines.append(replace(node, is_moved=not was_among_last))
     return [*others, *routines]

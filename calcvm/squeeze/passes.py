@@ -44,7 +44,7 @@ FLOW_REWRITES: Pass = (
     merge_endings,
     move_into_subroutine,
 )
-# All that needs neither a new subroutine nor a preset.
+# Tidying: every rewrite that needs neither a new subroutine nor a preset.
 TIDY_PASS: Pass = (*FLOW_REWRITES, shorten_straight_code)
 SHARE_PASS: Pass = (make_subroutine, *TIDY_PASS)
 PRESET_PASS: Pass = (make_preset, make_indirect_subroutine, *TIDY_PASS)
@@ -85,16 +85,20 @@ def run_best_pipeline(
 ) -> list[IntermediateForm]:
     """Run every pipeline on the form, and return the stages of the one that ends shortest.
 
-    The earliest pipeline wins a tie. `on_progress` is called after each pipeline.
+    A pipeline is one order of rewrites. Its stages are the given form, and the form after each
+    change. The earliest pipeline wins a tie. `on_progress` is called after each pipeline.
     """
 
     @cache
     def run_pipeline(pipeline: Pipeline) -> list[IntermediateForm]:
-        """Return the pipeline's stages. The cache lets pipelines that begin alike share work."""
+        """Run the passes in order; return the starting form, and the form after each change.
+
+        The cache lets pipelines that begin alike share work.
+        """
         if not pipeline:
             return [form]
-        earlier_stages = run_pipeline(pipeline[:-1])
-        return earlier_stages[:-1] + run_pass(earlier_stages[-1], pipeline[-1])
+        *earlier_stages, latest = run_pipeline(pipeline[:-1])
+        return earlier_stages + run_pass(latest, pipeline[-1])
 
     results = []
     for pipeline in pipelines_to_try(use_presets):
@@ -125,12 +129,16 @@ def first_improvement(form: IntermediateForm, rewrites: Pass) -> IntermediateFor
 
 
 def has_valid_layout(form: IntermediateForm) -> bool:
-    """Return whether the form keeps the rules of layout, which no rewrite's proof covers."""
+    """Return whether the form obeys the rules on where code stands, which no proof covers.
+
+    Indirect jumps must reach their targets, С/П after an ERROR must skip a harmless step, `.keep`
+    subroutines must come last, and the labels that .set and .keep lines name must still exist.
+    """
     return (
         indirect_targets_are_in_reach(form.nodes)
         and errors_skip_harmless_steps(form.nodes)
         and kept_routines_stand_last(form.nodes)
-        and form.pinned_labels <= labels_in(form.nodes)
+        and form.directive_labels.issubset(labels_in(form.nodes))
     )
 
 
@@ -155,7 +163,7 @@ def errors_skip_harmless_steps(nodes: Sequence[Item]) -> bool:
 
 
 def kept_routines_stand_last(nodes: Sequence[Item]) -> bool:
-    """Return whether the kept subroutines are the last nodes, and nothing falls into them."""
-    kept = [index for index, node in enumerate(nodes) if isinstance(node, KeptRoutine)]
-    first_allowed = len(nodes) - len(kept)
-    return all(index >= first_allowed and ends_flow(nodes[index - 1]) for index in kept)
+    """Return whether the `.keep` subroutines are the last nodes, and nothing falls into them."""
+    routine_indexes = [index for index, node in enumerate(nodes) if isinstance(node, KeptRoutine)]
+    first_allowed = len(nodes) - len(routine_indexes)
+    return all(index >= first_allowed and ends_flow(nodes[index - 1]) for index in routine_indexes)

@@ -36,13 +36,14 @@ class PeepholeEdit(NamedTuple):
 
 
 def shorten_straight_code(analysis: Analysis) -> Iterator[IntermediateForm]:
-    """Yield a rewrite for each proved peephole edit, trying every reachable plain node in turn.
+    """Yield a rewrite for each short sequence of nodes that provably can be made shorter.
 
-    It starts at the line of the last change and wraps round, since the code above was just tried.
+    Every reachable node that neither jumps nor stops is tried as its start. The search begins at
+    the line of the last change and wraps round, since the code above was just tried.
     """
     nodes = analysis.nodes
-    first = index_of_last_change(analysis.form)
-    for start in (*range(first, len(nodes)), *range(first)):
+    resume_at = index_of_last_change(analysis.form)
+    for start in (*range(resume_at, len(nodes)), *range(resume_at)):
         if analysis.is_reachable(start) and nodes[start].always_falls_through:
             yield from shorten_window(analysis, start)
 
@@ -95,7 +96,10 @@ def straight_window(analysis: Analysis, start: int) -> list[Item]:
 
 
 def propose_edits(form: IntermediateForm, window: list[Item]) -> Iterator[PeepholeEdit]:
-    """Yield unproved edits that shorten the window's start: deletions, reuses, substitutions."""
+    """Yield unproved edits that shorten the first few nodes of `window`, which is straight code.
+
+    Deletions come first, then edits that keep a value on the stack for reuse, then substitutions.
+    """
     longest_first = range(min(len(window), MAX_REPLACED), 0, -1)
     for length in longest_first:
         yield PeepholeEdit(length, [])
@@ -108,8 +112,10 @@ def propose_substitutions(
 ) -> Iterator[PeepholeEdit]:
     """Yield edits that replace the window's first nodes, for each length, by something shorter.
 
-    That is one common instruction, one of the old nodes, a stack move and then another move or an
-    operator, or the first old node and then one common instruction.
+    The replacement is one of:
+    - a common instruction, or one of the old nodes;
+    - a stack move, and then another move or an operator;
+    - the first old node, and then a common instruction.
     """
     first = window[0]
     moves = [form.new_node(opcode, first) for opcode in STACK_MOVES]
@@ -126,7 +132,7 @@ def propose_substitutions(
         if old_size > 2:  # a pair takes two steps
             for pair in move_pairs:
                 yield PeepholeEdit(length, pair)
-        if old_size > first.size + 1:
+        if old_size > first.size + 1:  # a common instruction takes one step
             for node in common:
                 yield PeepholeEdit(length, [first, node])
 
@@ -177,7 +183,7 @@ class NumberRecipe(NamedTuple):
 
     @property
     def length(self) -> int:
-        """The number of characters of the text, plus one for a function."""
+        """The recipe's size in steps: one for each character, and one for a function."""
         return len(self.text) if self.function is None else len(self.text) + 1
 
 
@@ -226,5 +232,5 @@ def short_recipes() -> Iterator[NumberRecipe]:
 
 
 def keys_for(number_text: str) -> tuple[int, ...]:
-    """Return the keystrokes that type a number written as source, such as "-1.5e7"."""
+    """Return the keystrokes that type a number such as "-1.5e7", or () for any other text."""
     return tuple(number_opcodes(number_text) or [])

@@ -19,12 +19,15 @@ LOOKAHEAD = 4  # nodes within which leaving a node out must cease to make a diff
 
 
 def mark_pictures(form: IntermediateForm) -> IntermediateForm:
-    """Return the form with each node that seems to hold a picture made a PictureHold."""
+    """Return the form with each node that seems only to keep X on display made a PictureHold.
+
+    A game draws its pictures in that way. No rewrite drops a PictureHold.
+    """
     analysis = Analysis(form)
     nodes = list(form.nodes)
-    for run in runs_that_hold_x(analysis):
-        if is_picture(analysis, run):
-            for index in run:
+    for stretch in stretches_that_hold_x(analysis):
+        if is_picture(analysis, stretch):
+            for index in stretch:
                 nodes[index] = convert_node(nodes[index], PictureHold, nodes[index].op)
     return replace(form, nodes=tuple(nodes))
 
@@ -38,8 +41,8 @@ def unmark_pictures(form: IntermediateForm) -> IntermediateForm:
     return replace(form, nodes=tuple(nodes))
 
 
-def runs_that_hold_x(analysis: Analysis) -> Iterator[list[int]]:
-    """Yield, for each run of adjacent nodes that leave X unchanged, its reachable indexes."""
+def stretches_that_hold_x(analysis: Analysis) -> Iterator[list[int]]:
+    """Yield the reachable indexes of each stretch of adjacent nodes that leave X unchanged."""
     nodes = analysis.nodes
     for is_held, indexes in groupby(range(len(nodes)), key=lambda index: holds_x(nodes, index)):
         if is_held:
@@ -55,26 +58,29 @@ def holds_x(nodes: tuple[Item, ...], index: int) -> bool:
     return is_store_or_recall and index > 0 and node.op == nodes[index - 1].op
 
 
-def is_picture(analysis: Analysis, run: list[int]) -> bool:
-    """Return whether a run of nodes that leave X unchanged is there to show X.
+def is_picture(analysis: Analysis, stretch: list[int]) -> bool:
+    """Return whether a stretch of nodes that leave X unchanged is there to show X.
 
-    The program must work without one of its nodes. The run must also be two nodes or more, or be
-    in a loop and not merely come before the next operand.
+    `stretch` holds their indexes. At least one of them must be needless for the calculation. A lone
+    node must also be in a loop, and not be followed by a number or a recall, as the ENTER between
+    two operands is.
     """
-    if not any(is_redundant(analysis, index) for index in run):
+    if not any(is_redundant(analysis, index) for index in stretch):
         return False
-    if len(run) > 1:
+    if len(stretch) > 1:
         return True
-    following = analysis.nodes[run[0] + 1]
+    (index,) = stretch
+    following = analysis.nodes[index + 1]
     is_before_operand = isinstance(following, Number) or following.instruction.stack is Stack.PUSH
-    return is_in_loop(analysis, run[0]) and not is_before_operand
+    return is_in_loop(analysis, index) and not is_before_operand
 
 
 def is_redundant(analysis: Analysis, index: int) -> bool:
     """Return whether leaving the node out provably makes no difference a few nodes later."""
     nodes = analysis.nodes
     for end in range(index + 1, min(index + LOOKAHEAD, len(nodes))):
-        if analysis.can_replace(index, end, nodes[index + 1 : end]):
+        without_node = nodes[index + 1 : end]
+        if analysis.can_replace(index, end, without_node):
             return True
         if analysis.is_jump_target(end) or not nodes[end].always_falls_through:
             break

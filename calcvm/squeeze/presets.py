@@ -55,7 +55,8 @@ def make_preset(
 ) -> Iterator[IntermediateForm]:
     """Yield a rewrite for each number or address that is worth a preset, best first.
 
-    A number takes the lowest spare register, and an address the highest.
+    It must save `min_saving` steps, and at least `min_preset_saving`. A number takes the lowest
+    spare register, and an address the highest.
     """
     form = analysis.form
     rewritten: list[IntermediateForm] = []
@@ -93,7 +94,7 @@ def spare_registers(form: IntermediateForm) -> list[int]:
 
 
 def spare_address_registers(form: IntermediateForm) -> list[int]:
-    """Return the spare registers that can hold an address: those that a jump does not step."""
+    """Return the spare registers fit for an address: those that a jump leaves unchanged."""
     model = form.contract.model
     return [register for register in spare_registers(form) if model.count(register) == 0]
 
@@ -130,7 +131,7 @@ def find_number_uses(analysis: Analysis, register: int) -> dict[int, list[Preset
 def replace_number_by_recall(analysis: Analysis, index: int, register: int) -> PresetUse | None:
     """Return the edit that recalls the number at `index`, or None if it is unsafe or no shorter.
 
-    Unlike a number, a recall always pushes, so an ENTER before the number may go too.
+    Unlike a number, a recall always pushes, so the edit may also drop an ENTER before the number.
     """
     number = analysis.nodes[index]
     recall = PresetRecall(
@@ -146,7 +147,10 @@ def replace_number_by_recall(analysis: Analysis, index: int, register: int) -> P
 
 
 def preset_addresses(analysis: Analysis, register: int) -> Iterator[IntermediateForm]:
-    """Yield, for each jump target, a rewrite that keeps its address in the register."""
+    """Yield, for each jump target, a rewrite that keeps its address in the register.
+
+    The jumps to it become indirect, where that is safe. A label made of digits is passed over.
+    """
     form = analysis.form
     for uses in find_address_uses(analysis, register).values():
         label = uses[0].node.label
@@ -166,7 +170,7 @@ def preset_addresses(analysis: Analysis, register: int) -> Iterator[Intermediate
             count=len(uses),
         )
         result = add_preset(form, preset, named, description)
-        yield replace(result, pinned_labels=form.pinned_labels | {label})
+        yield replace(result, directive_labels=form.directive_labels | {label})
 
 
 def find_address_uses(analysis: Analysis, register: int) -> dict[int, list[PresetUse]]:

@@ -85,7 +85,10 @@ class SqueezeReport:
 
 
 def build_report(original: Program, result: SqueezeResult, checker: Checker) -> SqueezeReport:
-    """Return the report on a result, with its coverage and both timings if it was checked."""
+    """Return the report on a result, with its coverage and both timings if it was checked.
+
+    The timings are made here, by running the original and the squeezed program.
+    """
     coverage_lines = []
     seconds = []
     squeezed = as_runnable(result.program)
@@ -126,7 +129,8 @@ def titled_rows(title: str, lines: list[str]) -> list[ReportRow]:
 def moved_entry_rows(old: Program, new: Program) -> list[ReportRow]:
     """Return a row with the old and the new step of each entry label that has moved.
 
-    On the device a user goes to an entry by its address, and so needs to know the new one.
+    An entry label is one that no instruction refers to, or that `.keep` names. On the device a user
+    goes there by its address, and so needs to know the new one.
     """
     internal_labels = {item.target for item in old.items} - set(old.kept_labels)
     rows: list[ReportRow] = []

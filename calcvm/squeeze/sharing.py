@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
-from ..asm.tree import Item
 from ..language import tr
 from ..machine import opcodes as op
 from ..machine.opcodes import Flow
@@ -14,7 +13,7 @@ from .analysis import Analysis
 from .intermediate import (
     IntermediateForm,
     abbreviated_text_of,
-    behaviour_key,
+    behaviour_signature,
     ends_flow,
     size_of,
     splice,
@@ -23,26 +22,26 @@ from .intermediate import (
 
 
 class ConvergingPaths(NamedTuple):
-    """The ends of two paths that go on to the same place. The first may jump into its twin."""
+    """The ends of two paths that go on to the same place. The first may jump into the other."""
 
     exit_index: int  # of the jump, RTN or final stop that ends the first path
-    last: int  # of its last node that must equal the twin's: the exit, or the node before it
-    twin_last: int
+    last: int  # of its last node that must equal the other's: the exit, or the node before it
+    other_last: int  # of the other path's node that corresponds to `last`
 
-    def would_overlap(self, start: int, twin: int) -> bool:
-        """Return whether the endings that begin at these two indexes would share a node."""
-        twin_starts_inside = start <= twin <= self.exit_index
-        exit_is_inside_twin = twin <= self.exit_index <= self.twin_last
-        return twin_starts_inside or exit_is_inside_twin
+    def would_overlap(self, start: int, other_start: int) -> bool:
+        """Return whether the two paths' endings share a node if they begin at these indexes."""
+        other_starts_inside = start <= other_start <= self.exit_index
+        exit_is_inside_other = other_start <= self.exit_index <= self.other_last
+        return other_starts_inside or exit_is_inside_other
 
 
 class SharedEnding(NamedTuple):
-    """The nodes from `start` through `last`, which can become a jump to equal code at `twin`."""
+    """The nodes from `start` through `last`, which can become a jump to equal code elsewhere."""
 
     steps_saved: int
     start: int
     last: int
-    twin: int
+    other_start: int  # the index of the equal code
 
 
 def merge_endings(analysis: Analysis) -> Iterator[IntermediateForm]:
@@ -51,7 +50,7 @@ def merge_endings(analysis: Analysis) -> Iterator[IntermediateForm]:
     This is tail merging, or cross-jumping. The rewrites that save most come first.
     """
     for ending in sorted(find_shared_endings(analysis), reverse=True):
-        yield jump_to_twin(analysis.form, ending)
+        yield jump_to_equal_ending(analysis.form, ending)
 
 
 def find_shared_endings(analysis: Analysis) -> Iterator[SharedEnding]:
@@ -61,13 +60,13 @@ def find_shared_endings(analysis: Analysis) -> Iterator[SharedEnding]:
     """
     jump = analysis.form.new_node(op.GTO)
     for paths in find_converging_paths(analysis):
-        for start, twin in match_backwards(analysis, paths):
+        for start, other_start in match_backwards(analysis, paths):
             steps_saved = size_of(analysis.nodes[start : paths.exit_index + 1]) - jump.size
             if steps_saved <= 0:
                 continue
             live = analysis.live_before[start]
             if analysis.are_equivalent(start, old=[], new=[jump], live=live):
-                yield SharedEnding(steps_saved, start, paths.exit_index, twin)
+                yield SharedEnding(steps_saved, start, paths.exit_index, other_start)
 
 
 def find_converging_paths(analysis: Analysis) -> Iterator[ConvergingPaths]:
@@ -78,43 +77,49 @@ def find_converging_paths(analysis: Analysis) -> Iterator[ConvergingPaths]:
     """
     exits = [(index, node) for index, node in analysis.reachable_nodes() if ends_flow(node)]
     for (index, node), (other_index, other_node) in permutations(exits, 2):
-        if behaviour_key(node) == behaviour_key(other_node):
-            yield ConvergingPaths(exit_index=index, last=index, twin_last=other_index)
+        if behaviour_signature(node) == behaviour_signature(other_node):
+            yield ConvergingPaths(exit_index=index, last=index, other_last=other_index)
     for index, node in exits:
         is_only_fallen_into = not analysis.is_jump_target(index)
         if node.op == op.GTO and is_only_fallen_into and analysis.is_pure_jump(index):
             before_target = analysis.target_index(node) - 1
-            yield ConvergingPaths(exit_index=index, last=index - 1, twin_last=before_target)
+            yield ConvergingPaths(exit_index=index, last=index - 1, other_last=before_target)
 
 
 def match_backwards(analysis: Analysis, paths: ConvergingPaths) -> Iterator[tuple[int, int]]:
     """Walk back along both paths while their nodes are equal, and yield each pair of indexes.
 
-    The walk ends where the paths would overlap, or the first could be entered or left midway.
+    Each pair is where an equal ending starts, in the first path and in the other. The walk ends
+    where the paths would overlap, or the first could be entered or left midway.
     """
-    start, twin = paths.last, paths.twin_last
-    while min(start, twin) >= 0 and analysis.is_reachable(start):
+    start, other_start = paths.last, paths.other_last
+    while min(start, other_start) >= 0 and analysis.is_reachable(start):
         node = analysis.nodes[start]
-        if behaviour_key(node) != behaviour_key(analysis.nodes[twin]):
+        if behaviour_signature(node) != behaviour_signature(analysis.nodes[other_start]):
             return
-        if paths.would_overlap(start, twin):
+        if paths.would_overlap(start, other_start):
             return
         leaves_path = ends_flow(node) or node.instruction.flow is Flow.FAIL
         if leaves_path and start != paths.exit_index:
             return
-        yield start, twin
+        yield start, other_start
         if analysis.is_jump_target(start):
             return
         start -= 1
-        twin -= 1
+        other_start -= 1
 
 
-def jump_to_twin(form: IntermediateForm, ending: SharedEnding) -> IntermediateForm:
-    """Return the form with the ending replaced by a GTO to its twin, labelled if need be."""
+def jump_to_equal_ending(form: IntermediateForm, ending: SharedEnding) -> IntermediateForm:
+    """Return the form with the ending replaced by a GTO to the equal code elsewhere.
+
+    That code gets a new label if it has none.
+    """
     nodes = list(form.nodes)
-    if not nodes[ending.twin].labels:
-        nodes[ending.twin] = with_labels(nodes[ending.twin], form.unused_label("shared"))
-    label = nodes[ending.twin].labels[0]
+    if not nodes[ending.other_start].labels:
+        nodes[ending.other_start] = with_labels(
+            nodes[ending.other_start], form.unused_label("shared")
+        )
+    label = nodes[ending.other_start].labels[0]
 
     old = form.nodes[ending.start : ending.last + 1]
     jump = form.new_node(op.GTO, old[0], target=label)
@@ -126,9 +131,10 @@ def jump_to_twin(form: IntermediateForm, ending: SharedEnding) -> IntermediateFo
 
 
 def move_into_subroutine(analysis: Analysis) -> Iterator[IntermediateForm]:
-    """Yield a rewrite for each node that follows several calls, and can move before their RTN.
+    """Yield a rewrite for each node that follows several calls, and can move into the subroutine.
 
-    The node must do no harm after the subroutine's other calls.
+    Its copies are dropped, and one goes before the RTN. It then runs for the subroutine's other
+    calls too, where it must do no harm.
     """
     for return_index, sites in find_return_sites(analysis).items():
         for sharing_sites in group_sites_by_node(analysis, sites):
@@ -156,12 +162,15 @@ def find_return_sites(analysis: Analysis) -> dict[int, list[int]]:
 
 
 def group_sites_by_node(analysis: Analysis, sites: list[int]) -> list[list[int]]:
-    """Group the return sites at which equal nodes stand, leaving out nodes that cannot move."""
+    """Group `sites`, the indexes just after calls, so that each group's nodes act alike.
+
+    A node that jumps, stops or is jumped to cannot move, and is left out.
+    """
     groups = defaultdict(list)
     for site in sites:
         node = analysis.nodes[site]
         if node.always_falls_through and not analysis.is_jump_target(site):
-            groups[behaviour_key(node)].append(site)
+            groups[behaviour_signature(node)].append(site)
     return list(groups.values())
 
 
@@ -170,7 +179,8 @@ def move_before_return(
 ) -> Iterator[IntermediateForm]:
     """Yield the rewrite that moves the node at `sharing_sites` before the RTN, if it is safe.
 
-    It must be proved for each of the RTN's `sites`, including those that do not have the node.
+    `sites` are all the indexes that the RTN returns to, and `sharing_sites` are those at which a
+    copy of the node stands. The move must be proved for all of `sites`.
     """
     return_node = analysis.nodes[return_index]
     follower = analysis.nodes[sharing_sites[-1]]
@@ -178,9 +188,13 @@ def move_before_return(
     new_ending = [moved, return_node]
 
     for site in sites:
-        absorbed: list[Item] = [follower] if site in sharing_sites else []
-        live = analysis.live_before[site + len(absorbed)]
-        if not analysis.are_equivalent(return_index, [return_node, *absorbed], new_ending, live):
+        if site in sharing_sites:
+            old_ending = [return_node, follower]
+            live = analysis.live_before[site + 1]
+        else:
+            old_ending = [return_node]
+            live = analysis.live_before[site]
+        if not analysis.are_equivalent(return_index, old_ending, new_ending, live):
             return
 
     nodes = list(analysis.nodes)

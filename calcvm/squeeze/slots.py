@@ -7,12 +7,11 @@ from collections.abc import Iterable
 
 from ..asm.registers import CANONICAL_REGISTERS, STACK_REGISTERS
 
-# The first slots are the stack and the registers, in the order of NAMES.
+# The first slots are the stack and the registers, in the order of CANONICAL_REGISTERS.
 STACK_SLOTS = range(len(STACK_REGISTERS))
 X, Y, Z, T, X1 = STACK_SLOTS
-REGISTER_SLOTS = range(
-    len(STACK_REGISTERS), len(CANONICAL_REGISTERS)
-)  # REGISTER_SLOTS[n] is the slot of register n
+# REGISTER_SLOTS[n] is the slot of register n.
+REGISTER_SLOTS = range(len(STACK_REGISTERS), len(CANONICAL_REGISTERS))
 
 X2 = len(CANONICAL_REGISTERS)  # the number on display, which typing edits
 LIFT = X2 + 1  # what the next digit does: push the stack, replace X or continue a number
@@ -22,12 +21,15 @@ HIDDEN = X2 + 4  # the hidden number of the device's random key
 
 ALL_SLOTS = range(HIDDEN + 1)
 
-SlotMask = int
+SlotMask = int  # a set of slots: bit n is set if slot n is in it
+NO_SLOTS: SlotMask = 0
+LIFT_MASK: SlotMask = 1 << LIFT
+EXPONENT_MASK: SlotMask = 1 << EXPONENT
 
 
 def mask_of(slots: Iterable[int]) -> SlotMask:
     """Return the bit mask in which the bits of these slots are set."""
-    mask = 0
+    mask = NO_SLOTS
     for slot in slots:
         mask |= 1 << slot
     return mask
@@ -35,4 +37,4 @@ def mask_of(slots: Iterable[int]) -> SlotMask:
 
 def has_slot(mask: SlotMask, slot: int) -> bool:
     """Return whether the slot's bit is set in the mask."""
-    return bool(mask >> slot & 1)
+    return bool(mask & (1 << slot))

@@ -33,13 +33,14 @@ class SourceWriter:
         """Index the statements by their lines, and note how the author spelled each label."""
         self.form = form
         self.statements = statements
+        # A position is an index into `statements`.
         self.position_of_line = {
             str(statement.place): position for position, statement in enumerate(statements)
         }
         self.label_spellings = {
             label.name: label.text for statement in statements for label in statement.labels
         }
-        self.next_position = 0  # of the first statement that has not been passed
+        self.next_position = 0  # of the first statement that has not been output or skipped
         self.output: list[str] = []
 
     def write(self) -> str:
@@ -55,7 +56,10 @@ class SourceWriter:
         return "\n".join(self.output).rstrip()
 
     def copy_non_code_before(self, position: int) -> None:
-        """Pass the statements before `position`, and output their remarks and directives."""
+        """Output the statements from `next_position` up to `position`, without their code.
+
+        `next_position` advances past them.
+        """
         while self.next_position < position:
             text = text_without_code(self.statements[self.next_position])
             if text is not None:
@@ -75,8 +79,9 @@ class SourceWriter:
     def write_code_line(self, nodes: list[Item]) -> None:
         """Output one line of code, after the author's remarks and directives that come before it.
 
-        Code that is still on its own line keeps that line's remark. Other code gets only the
-        `allow` remark that its pointers need.
+        Code that is still on its original line keeps that line's remark, and `next_position`
+        advances past the line. A counting KRCL, and other code whose KSTO or KRCL may leave the
+        arrays, gets an `allow` remark, which permits that use of a pointer.
         """
         code = self.format_code(nodes)
         has_arrays = bool(self.form.contract.array_registers)
@@ -96,7 +101,10 @@ class SourceWriter:
             self.output.append(code)
 
     def position_ahead(self, node: Item) -> int | None:
-        """Return the position of the node's own statement; None if it moved or that was passed."""
+        """Return the index of the statement that the node came from, if that is still to be output.
+
+        Return None if the writer is already past it, or if the node was moved or has no statement.
+        """
         position = self.position_of_line.get(str(node.place))
         if node.is_moved or position is None or position < self.next_position:
             return None
@@ -142,9 +150,10 @@ def expand_kept_routines(form: IntermediateForm) -> IntermediateForm:
 def drop_duplicate_labels(form: IntermediateForm) -> IntermediateForm:
     """Return the form with one label to a node where possible, and the jumps adjusted to match.
 
-    Entries and pinned labels always stay. On a node that has none of those, the last label stays.
+    Entries, and labels that .set or .keep lines name, always stay. On a node that has none of
+    those, the last label stays.
     """
-    required = form.pinned_labels | form.contract.entry_labels
+    required = form.directive_labels | form.contract.entry_labels
     replacements: dict[str, str] = {}  # for the labels that are dropped
     nodes = []
     for node in form.nodes:
@@ -181,6 +190,7 @@ def can_share_line(previous: Item, node: Item) -> bool:
     """Return whether a node is written on the same line as the node before it.
 
     They must come from the same line. A label starts a new line, and a counting KRCL stands alone.
+    Code that was moved shares no line with code that was not.
     """
     return (
         str(previous.place) == str(node.place)
@@ -204,9 +214,10 @@ def separator_before(node: Item) -> str:
 def updated_statements(
     form: IntermediateForm, program: Program, drop_model: bool
 ) -> list[Statement]:
-    """Return the program's statements, without those and the parts of those that no longer hold.
+    """Return the program's statements, brought up to date with the squeezed form.
 
-    Old addresses go from the remarks, and .reg lines follow their registers or are dropped.
+    Old addresses are removed from the remarks. A .reg line gets its register's new number, or is
+    dropped if a preset has taken the register. With `drop_model`, the .model line is dropped.
     """
     first_step_of_line: dict[str, int] = {}
     for step, place in enumerate(program.places):
@@ -225,7 +236,7 @@ def updated_statements(
 
 
 def names_reused_register(statement: Statement, form: IntermediateForm) -> bool:
-    """Return whether it is a .reg line for a register that fell out of use and is now a preset."""
+    """Return whether the statement is a .reg line whose register squeeze took for a preset."""
     if not isinstance(statement.directive, RegisterLine):
         return False
     register = form.register_names[statement.directive.name.name]

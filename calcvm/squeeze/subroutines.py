@@ -1,4 +1,4 @@
-"""Outlining: a straight sequence that is repeated becomes a subroutine.
+"""Rewrites that turn a repeated straight sequence of nodes into a subroutine.
 
 The copies may differ in one number, the parameter, if each copy is preceded by its number and types
 it again inside. The subroutine then stores that number in a spare register, and recalls it:
@@ -21,7 +21,7 @@ from .intermediate import (
     IntermediateForm,
     KeptRoutine,
     abbreviated_text_of,
-    behaviour_key,
+    behaviour_signature,
     ends_flow,
     labels_in,
     number_keys,
@@ -43,15 +43,18 @@ class RepeatedSequence(NamedTuple):
 
     length: int  # in nodes
     starts: list[int]  # the index of each copy
-    parameter_register: int | None  # None if the copies are exactly equal
+    # The copies may differ in one number, the parameter, which is typed just before each copy and
+    # again inside it. This register will hold it; None if the copies are exactly equal.
+    parameter_register: int | None
 
 
 def make_subroutine(
     analysis: Analysis, call_size: int = DIRECT_CALL_SIZE
 ) -> Iterator[IntermediateForm]:
-    """Yield at most one rewrite: the new subroutine that saves most, if a call takes `call_size`.
+    """Yield at most one rewrite: it makes the repeated sequence that saves most a subroutine.
 
-    The calls that it makes are always direct, whatever size was assumed for them.
+    The saving is reckoned with calls of `call_size` steps. The calls that are written are always
+    direct GSBs, which the caller may then make indirect.
     """
     form = analysis.form
     if not ends_flow(form.nodes[-1]):  # the last node would fall into the new subroutine
@@ -82,9 +85,9 @@ def make_indirect_subroutine(analysis: Analysis) -> Iterator[IntermediateForm]:
     form = analysis.form
     if not spare_address_registers(form):
         return
-    for outlined in make_subroutine(analysis, call_size=INDIRECT_CALL_SIZE):
-        (new_label,) = labels_in(outlined.nodes) - labels_in(form.nodes)
-        for result in make_preset(Analysis(outlined)):
+    for with_subroutine in make_subroutine(analysis, call_size=INDIRECT_CALL_SIZE):
+        (new_label,) = labels_in(with_subroutine.nodes) - labels_in(form.nodes)
+        for result in make_preset(Analysis(with_subroutine)):
             presets_new_label = result.presets[-1].value == new_label
             if presets_new_label and form.size - result.size >= min_preset_saving(form):
                 yield merge_last_two_changes(result)
@@ -103,7 +106,8 @@ def merge_last_two_changes(form: IntermediateForm) -> IntermediateForm:
 def find_repeats(analysis: Analysis, parameter_register: int | None) -> list[RepeatedSequence]:
     """Return each straight sequence that occurs more than once. Its copies may overlap.
 
-    With a register, look only for sequences that have a parameter; with None, for exact copies.
+    With None, look for exact copies. With a register, look only for copies that differ in a
+    parameter: a number that is typed just before each copy, and again inside it.
     """
     shapes_from = exact_shapes if parameter_register is None else parameterised_shapes
     starts_by_shape = defaultdict(list)
@@ -118,25 +122,30 @@ def find_repeats(analysis: Analysis, parameter_register: int | None) -> list[Rep
 
 
 def exact_shapes(analysis: Analysis, start: int) -> Iterator[tuple[object, ...]]:
-    """Yield the shape, a tuple of behaviour keys, of each straight sequence from `start`."""
+    """Yield the shape of each straight sequence from `start`, shortest first.
+
+    A shape is a tuple of the nodes' behaviour signatures, so copies have equal shapes.
+    """
     shape: tuple[object, ...] = ()
     for node in straight_nodes(analysis, start):
-        shape += (behaviour_key(node),)
+        shape += (behaviour_signature(node),)
         yield shape
 
 
 def parameterised_shapes(analysis: Analysis, start: int) -> Iterator[tuple[object, ...]]:
     """Yield the shape of each straight sequence from `start` that retypes the number before it.
 
-    A shape is a tuple of behaviour keys, with PARAMETER in place of that number.
+    A shape is a tuple of behaviour signatures, with PARAMETER in place of that number.
     """
-    if analysis.is_jump_target(start) or not number_keys(analysis.nodes[start - 1]):
+    previous = analysis.nodes[start - 1]
+    always_follows_number = not analysis.is_jump_target(start) and bool(number_keys(previous))
+    if not always_follows_number:
         return
-    parameter_key = behaviour_key(analysis.nodes[start - 1])
+    parameter_signature = behaviour_signature(previous)
     shape: tuple[object, ...] = ()
     for node in straight_nodes(analysis, start):
-        key = behaviour_key(node)
-        shape += (PARAMETER if key == parameter_key else key,)
+        signature = behaviour_signature(node)
+        shape += (PARAMETER if signature == parameter_signature else signature,)
         if PARAMETER in shape:
             yield shape
 
@@ -164,17 +173,19 @@ def steps_saved(form: IntermediateForm, sequence: RepeatedSequence, call_size: i
 def subroutine_body(form: IntermediateForm, sequence: RepeatedSequence) -> list[Item]:
     """Return the nodes of the sequence's subroutine, without the RTN, made from its first copy.
 
-    With a parameter, the body starts by storing it, and recalls it where the copy typed it.
+    If the copies have a parameter, which is the number typed just before each, the body starts by
+    storing it, and recalls it where the copy typed it again.
     """
     start = sequence.starts[0]
     first_copy = list(form.nodes[start : start + sequence.length])
     register = sequence.parameter_register
     if register is None:
         return first_copy
-    parameter_key = behaviour_key(form.nodes[start - 1])
+    parameter = form.nodes[start - 1]
+    parameter_signature = behaviour_signature(parameter)
     body = [form.new_node(op.STO + register, first_copy[0])]
     for node in first_copy:
-        is_parameter = behaviour_key(node) == parameter_key
+        is_parameter = behaviour_signature(node) == parameter_signature
         body.append(form.new_node(op.RCL + register, node) if is_parameter else node)
     return body
 
@@ -190,12 +201,19 @@ def replaceable_copies(analysis: Analysis, sequence: RepeatedSequence) -> list[i
     starts = []
     previous_end = 0
     for start in sequence.starts:
-        # A parameter stays with the caller, but it is part of the proof.
-        first = start if sequence.parameter_register is None else start - 1
         end = start + sequence.length
-        if first < previous_end or analysis.call_depth[start] == MAX_CALL_DEPTH:
+        if sequence.parameter_register is None:
+            proof_start = start
+            replacement = whole_call
+        else:
+            # The copies differ in the number just before each, which the subroutine takes from X.
+            # That node stays in front of the call, and the proof must see it to know its value.
+            proof_start = start - 1
+            replacement = [form.nodes[proof_start], *whole_call]
+        overlaps_previous = proof_start < previous_end
+        if overlaps_previous or analysis.call_depth[start] == MAX_CALL_DEPTH:
             continue
-        if analysis.can_replace(first, end, [*form.nodes[first:start], *whole_call]):
+        if analysis.can_replace(proof_start, end, replacement):
             starts.append(start)
             previous_end = end
     return starts
@@ -204,7 +222,7 @@ def replaceable_copies(analysis: Analysis, sequence: RepeatedSequence) -> list[i
 def extract_subroutine(form: IntermediateForm, sequence: RepeatedSequence) -> IntermediateForm:
     """Return the form with each copy of the sequence replaced by a call to a new subroutine.
 
-    The subroutine goes at the end of the program, but before any kept subroutines.
+    The subroutine goes at the end of the program, but before any `.keep` subroutines.
     """
     label = form.unused_label("part")
     nodes = list(form.nodes)

@@ -26,13 +26,16 @@ from .intermediate import (
     PictureHold,
     PresetJump,
     UnconfinedAccess,
-    behaviour_key,
+    behaviour_signature,
     number_keys,
 )
 from .slots import (
     EXPONENT,
+    EXPONENT_MASK,
     HIDDEN,
     LIFT,
+    LIFT_MASK,
+    NO_SLOTS,
     REGISTER_SLOTS,
     SEED,
     STACK_SLOTS,
@@ -97,8 +100,8 @@ class SymbolicState:
         # Each term that could stop or steer the program, in order. One that could cause ЕГГОГ
         # maps to the terms that were then in the slots of `context.live_on_error`.
         self.guards: dict[Term, list[Term]] = {}
-        self.pictures: list[Term] = []  # X at each PictureHold
-        self.flags_read: SlotMask = 0  # LIFT and EXPONENT, if they decided what a node did
+        self.pictures: list[Term] = []  # X at each step that holds it on display (PictureHold)
+        self.flags_read: SlotMask = NO_SLOTS  # LIFT and EXPONENT, if they affected a node
         self.may_fail = False  # a node could have shown ЕГГОГ
 
     @classmethod
@@ -118,6 +121,7 @@ class SymbolicState:
         """Return a new state: this one after the nodes of `path` have been executed in order.
 
         A test or a loop is taken to jump, unless it is given as a Branch that says otherwise.
+        The new state's `flags_read` and `may_fail` describe this path alone.
         """
         result = SymbolicState(self.slots.copy(), self.context)
         result.guards = self.guards.copy()
@@ -130,10 +134,13 @@ class SymbolicState:
         return result
 
     def agrees_with(self, other: "SymbolicState", live: SlotMask) -> bool:
-        """Return whether both states have the same effects, and the same term in each live slot."""
+        """Return whether both states have the same effects, and the same term in each live slot.
+
+        The effects are what could have stopped or steered the program, and what it held on display.
+        """
         other_slots = other.slots
         for slot, term in enumerate(self.slots):
-            if term is not other_slots[slot] and live >> slot & 1:
+            if term is not other_slots[slot] and live & (1 << slot):
                 return False
         if self.context.live_on_error and list(self.guards) != list(other.guards):
             return False  # which of two errors comes first decides what is left behind
@@ -150,22 +157,22 @@ class SymbolicState:
             return
 
         slots = self.slots
-        row = node.instruction
-        if row.stack is Stack.ENTRY:
+        instruction = node.instruction
+        if instruction.stack is Stack.ENTRY:
             self.press_entry_key(node.op)
             return
         # Every other instruction ends number entry, and leaves a digit of X behind in X2.
         slots[X2] = derived((node.op, jumps), ANY, slots[X2], slots[X])
         slots[LIFT] = PUSHES
-        if row.flow is not Flow.NEXT:
+        if instruction.flow is not Flow.NEXT:
             self.apply_control_flow(node, jumps)
-        elif row.stack in (Stack.PUSH, Stack.STORE):
+        elif instruction.stack in (Stack.PUSH, Stack.STORE):
             self.apply_store_or_push(node)
-        elif row.stack is not Stack.NONE:
-            self.apply_calculation(node.op, row.stack)
+        elif instruction.stack is not Stack.NONE:
+            self.apply_calculation(node.op, instruction.stack)
 
-        if row.refreshes:
-            is_taken_branch = jumps and row.flow in CONDITIONAL_FLOWS
+        if instruction.refreshes:
+            is_taken_branch = jumps and instruction.flow in CONDITIONAL_FLOWS
             if not is_taken_branch:
                 self.refresh()
 
@@ -178,7 +185,7 @@ class SymbolicState:
             self.guards[cause] = [self.slots[slot] for slot in self.context.live_on_error]
 
     def record_decision(self, condition: Term) -> None:
-        """Record among the guards that `condition` steers the program, or shows at a stop."""
+        """Record in `guards` that `condition` steers the program, or is displayed at a stop."""
         self.guards.setdefault(condition, [])
 
     def push(self, term: Term) -> None:
@@ -187,7 +194,10 @@ class SymbolicState:
         slots[X], slots[Y], slots[Z], slots[T] = term, slots[X], slots[Y], slots[Z]
 
     def refresh(self) -> None:
-        """Copy X to X2. Unless X is sure to survive that, it may also change or overflow."""
+        """Copy X to X2, and end the typing of an exponent.
+
+        Unless X is sure to survive a refresh, it gets a new term and a possible error is recorded.
+        """
         slots = self.slots
         x = slots[X]
         slots[X2] = derived("shown", ANY, x)
@@ -196,7 +206,7 @@ class SymbolicState:
             slots[X] = derived("refreshed", x.bounds.after_refresh(), x)
             self.record_possible_error(slots[X])
 
-    def step_register(self, slot: int) -> None:
+    def auto_count_register(self, slot: int) -> None:
         """Replace a register's term by its value after use as a pointer or a loop counter."""
         old = self.slots[slot]
         self.slots[slot] = derived("stepped", old.bounds.after_indirect_use(), old)
@@ -204,9 +214,11 @@ class SymbolicState:
     # Number entry.
 
     def type_number(self, node: Number | LabelAsNumber) -> None:
-        """Type a whole number or a label's address into X, pushing the stack if LIFT says so.
+        """Apply all the keys of a number, or of a label's address, to the state.
 
-        If the keys may continue an earlier number, or overflow, the result is opaque.
+        The value goes into X, pushing the stack if the LIFT slot says so, and X2 and the entry
+        flags are set. If the keys may continue an earlier number, or if they overflow, the value is
+        unknown, and only what it depends on is recorded.
         """
         slots = self.slots
         keys = number_keys(node)
@@ -215,16 +227,18 @@ class SymbolicState:
         else:
             number = typed_number(keys)
             term = None if number is None else constant(number)
-        if term is None or slots[LIFT] not in STARTS_NEW_NUMBER:
-            self.apply_opaque_entry(behaviour_key(node), may_push=True)
+        may_continue_number = slots[LIFT] not in STARTS_NEW_NUMBER
+        if term is None or may_continue_number:  # there is no term if the keys overflow
+            self.apply_opaque_entry(behaviour_signature(node), may_push=True)
             return
 
-        self.flags_read |= 1 << LIFT
+        self.flags_read |= LIFT_MASK
         if slots[LIFT] is PUSHES:
             self.push(term)
         else:
             slots[X] = term
-        slots[X2] = derived(behaviour_key(node), ANY)
+        # X2 holds the keys as they were typed, so its term depends on this node and nothing else.
+        slots[X2] = derived(behaviour_signature(node), ANY)
         self.set_flags_after_number(keys)
 
     def set_flags_after_number(self, keys: tuple[int, ...]) -> None:
@@ -238,14 +252,14 @@ class SymbolicState:
         """Apply a lone CX, CHS, point, EE or digit to the state.
 
         CX, and CHS outside an exponent, are followed exactly: they change X, end the number and
-        refresh. The result of any other key is opaque.
+        refresh. For any other key, only what its result depends on is recorded.
         """
         slots = self.slots
         if opcode == op.CX:
-            self.flags_read |= 1 << LIFT
+            self.flags_read |= LIFT_MASK
             slots[X] = constant(0)
         elif opcode == op.CHS and slots[EXPONENT] is NOT_IN_EXPONENT:
-            self.flags_read |= 1 << LIFT | 1 << EXPONENT
+            self.flags_read |= LIFT_MASK | EXPONENT_MASK
             self.change_sign()
         else:
             self.apply_opaque_entry(opcode, may_push=False)
@@ -266,13 +280,14 @@ class SymbolicState:
             self.slots[X] = derived("flipped", x.bounds._replace(is_normalised=False), x)
 
     def apply_opaque_entry(self, keys_tag: object, may_push: bool) -> None:
-        """Apply number entry that edits X2, of whose result we know only what it depends on.
+        """Apply number-entry keys whose result is unknown, recording only what it depends on.
 
         X, X2 and both flags get new terms, and an error is possible. `keys_tag` identifies the
-        keys: an opcode or a behaviour key. With `may_push`, the stack may or may not move up.
+        keys: an opcode or a behaviour signature. With `may_push`, Y, Z and T get new terms too,
+        since the stack may or may not move up.
         """
         slots = self.slots
-        self.flags_read |= 1 << LIFT | 1 << EXPONENT
+        self.flags_read |= LIFT_MASK | EXPONENT_MASK
         cause = derived(keys_tag, ANY, slots[X], slots[X2], slots[LIFT], slots[EXPONENT])
         self.record_possible_error(cause)
         if may_push:
@@ -283,7 +298,7 @@ class SymbolicState:
                 )
         for slot in (X2, LIFT, EXPONENT):
             slots[slot] = derived(slot, ANY, cause)
-        may_restore_x2 = keys_tag in (op.EE, op.POINT, op.CHS)
+        may_restore_x2 = keys_tag in (op.EE, op.POINT, op.CHS)  # X may then get any digits
         slots[X] = derived(X, ANY if may_restore_x2 else bounds.TYPED, cause)
 
     # The stack and the registers.
@@ -303,10 +318,10 @@ class SymbolicState:
             self.push(slots[X1])
             return
 
-        row = node.instruction
-        if row.operand is Operand.POINTER:
+        instruction = node.instruction
+        if instruction.operand is Operand.POINTER:
             self.apply_indirect_access(node, register)
-        elif row.stack is Stack.STORE:
+        elif instruction.stack is Stack.STORE:
             slots[REGISTER_SLOTS[register]] = slots[X]
         else:
             preset_keys = number_keys(node)
@@ -314,9 +329,10 @@ class SymbolicState:
             self.push(slots[REGISTER_SLOTS[register]] if preset is None else constant(preset))
 
     def apply_indirect_access(self, node: Item, register: int) -> None:
-        """Apply KSTO or KRCL: step the pointer register, then store or recall through it.
+        """Apply KSTO or KRCL: count the pointer register, then store or recall through it.
 
-        Which register it points to is unknown, so every one that it may reach is involved.
+        Which register it points to is unknown, so every one that it may reach is involved. A
+        CountingRecall only counts, and pushes a meaningless value.
         """
         if isinstance(node, CountingRecall):
             self.apply_counting_recall(register)
@@ -325,7 +341,7 @@ class SymbolicState:
         if not isinstance(node, UnconfinedAccess):
             reachable = [REGISTER_SLOTS[number] for number in self.context.array_registers]
 
-        self.step_register(REGISTER_SLOTS[register])
+        self.auto_count_register(REGISTER_SLOTS[register])
         pointer = self.slots[REGISTER_SLOTS[register]]
         if node.instruction.stack is Stack.PUSH:
             self.recall_through(pointer, reachable)
@@ -391,9 +407,10 @@ class SymbolicState:
         elif opcode in HIDDEN_FROM_X_AND_Y:
             slots[HIDDEN] = derived(("hidden", opcode), ANY, x, y, slots[HIDDEN])
 
-        result = slots[X] = result_of(opcode, x if stack_effect is Stack.UNARY else y, x)
+        other_operand = x if stack_effect is Stack.UNARY else y  # a function takes X twice
+        result = slots[X] = result_of(opcode, other_operand, x)
         is_constant = result.number is not None
-        if not is_constant and (bounds.may_refuse(opcode, x.bounds) or result.bounds == ANY):
+        if not is_constant and (bounds.may_cause_error(opcode, x.bounds) or result.bounds == ANY):
             self.record_possible_error(result)
 
         if opcode == op.FRAC and not x.bounds.is_decimal:  # a leading digit F spills into T
@@ -404,7 +421,10 @@ class SymbolicState:
     # Control flow.
 
     def apply_control_flow(self, node: Item, jumps: bool) -> None:
-        """Record what a jump, test, loop, stop or ERROR depends on, and step any register of it."""
+        """Record the values that steer a jump, test, loop, stop or ERROR.
+
+        A loop's counter or a jump's pointer is counted if the jump is taken. ERROR saves X in X1.
+        """
         slots = self.slots
         flow = node.instruction.flow
         if flow in (Flow.TEST, Flow.STOP):
@@ -418,12 +438,12 @@ class SymbolicState:
             slot = REGISTER_SLOTS[node.register]
             self.record_decision(derived("steers", ANY, slots[slot]))
             if jumps:
-                self.step_register(slot)
+                self.auto_count_register(slot)
 
     def call_kept_routine(self, routine: KeptRoutine) -> None:
-        """Assume the worst of a kept subroutine: it may fail, and may change all that it can reach.
+        """Apply a `.keep` subroutine to the state, assuming nothing about its body.
 
-        That is the stack, the registers that it uses and the state of the random key.
+        It may fail, and may change the stack, its registers and the state of the random key.
         """
         slots = self.slots
         registers = [REGISTER_SLOTS[register] for register in routine.used_registers]

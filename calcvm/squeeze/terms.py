@@ -13,7 +13,7 @@ from ..machine.keyboard import execute_from_keyboard, press
 from ..machine.state import State
 from . import bounds
 from .bounds import ANY, Bounds
-from .slots import SlotMask
+from .slots import NO_SLOTS, SlotMask
 
 FOLDABLE = (op.TEN_TO, op.SQUARE, op.RECIPROCAL, op.SQRT)  # computed at once if X is a constant
 CACHE_SIZE = 50_000  # terms that stay interned although nothing uses them
@@ -22,12 +22,14 @@ CACHE_SIZE = 50_000  # terms that stay interned although nothing uses them
 class Term:
     """A symbolic value. Make one with the functions of this module, and compare with `is`."""
 
-    __slots__ = ("__weakref__", "bounds", "inputs", "number")
+    __slots__ = ("__weakref__", "bounds", "number", "source_slots")
 
-    def __init__(self, bounds: Bounds, inputs: SlotMask = 0, number: int | None = None) -> None:
+    def __init__(
+        self, bounds: Bounds, source_slots: SlotMask = NO_SLOTS, number: int | None = None
+    ) -> None:
         """Store the value's bounds, the slots that it depends on, and its number if it is known."""
         self.bounds = bounds
-        self.inputs = inputs
+        self.source_slots = source_slots
         self.number = number  # in the machine's packed form
 
 
@@ -52,7 +54,7 @@ _INTERNED: WeakValueDictionary[object, Term] = WeakValueDictionary()
 @lru_cache(CACHE_SIZE)
 def variable(slot: int, slot_bounds: Bounds) -> Term:
     """Return the interned term for the unknown value that a slot holds at the start."""
-    return _INTERNED.setdefault((slot, slot_bounds), Term(slot_bounds, inputs=1 << slot))
+    return _INTERNED.setdefault((slot, slot_bounds), Term(slot_bounds, source_slots=1 << slot))
 
 
 @cache
@@ -63,19 +65,23 @@ def constant(number: int) -> Term:
 
 @lru_cache(CACHE_SIZE)
 def derived(operation: object, result_bounds: Bounds, *operands: Term) -> Term:
-    """Return the interned term for an operation on the operands. It depends on all their inputs.
+    """Return the interned term for an operation on the operands, with their source slots.
 
     `operation` is any hashable tag, such as an opcode or a word. It is compared, never interpreted.
     """
-    inputs = 0
+    source_slots = NO_SLOTS
     for operand in operands:
-        inputs |= operand.inputs
-    return _INTERNED.setdefault((operation, result_bounds, operands), Term(result_bounds, inputs))
+        source_slots |= operand.source_slots
+    return _INTERNED.setdefault(
+        (operation, result_bounds, operands), Term(result_bounds, source_slots)
+    )
 
 
 @lru_cache(CACHE_SIZE)
 def result_of(opcode: int, y: Term, x: Term) -> Term:
     """Return the term for a calculation on Y and X, in a canonical form so that equals are found.
+
+    A function of X alone is given X twice.
 
     A few functions of a constant are computed. x^2 becomes x * x, y - x becomes y + (-x), and the
     operands of + and * are sorted, where the device gives the same digits either way.

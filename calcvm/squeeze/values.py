@@ -56,7 +56,9 @@ class ValueAnalysis:
     def follow_edge(self, point: ProgramPoint, successor: Successor) -> None:
         """Execute the point's node, and merge the resulting state into the successor's.
 
-        If the run may stop or fail at this node, also merge what it leaves into every entry.
+        If the run stops at this node, that state allows for what the user does there, and is merged
+        into every entry too. If the node may fail, the state before it is merged into every entry,
+        unless `--allow errors` was given.
         """
         node = self.graph.nodes[point.node_index]
         before = self.states[point]
@@ -77,7 +79,7 @@ class ValueAnalysis:
             self.merge_into(target, after, is_back_edge)
 
     def merge_into_entries(self, left_behind: AbstractState) -> None:
-        """Merge into every entry the state of a new run that follows one that left this behind.
+        """Merge into every entry the state in which a new run starts, after `left_behind`.
 
         The new run inherits the registers, and the stack too unless `--allow stack` was given.
         """
@@ -137,7 +139,7 @@ def state_at_load(contract: Contract) -> AbstractState:
 def after_user_input(
     stopped: AbstractState, contract: Contract, is_x_refreshed: bool = True
 ) -> AbstractState:
-    """Return the state at a stop, widened by what the user may do: type, store and move the stack.
+    """Return the state at a stop, allowing for what the user may type, store or move there.
 
     `is_x_refreshed` is False after an error, which may leave in X what a refresh would not.
     """
@@ -162,12 +164,14 @@ def stack_bounds_after_input(stopped: AbstractState, typed: Bounds) -> Bounds:
     A level holds a typed number or one that the program left at any level. If the inputs are
     known, the numbers that it left are assumed to be of their size.
     """
-    are_inputs_known = typed != bounds.TYPED
+    are_inputs_known = typed != bounds.TYPED  # TYPED is any number that can be typed
     result = typed
     for slot in STACK_SLOTS:
         value = stopped[slot]
-        left = value if isinstance(value, Bounds) else ANY
+        left_behind = value if isinstance(value, Bounds) else ANY
         if are_inputs_known:
-            left = typed._replace(is_normalised=left.is_normalised, is_decimal=left.is_decimal)
-        result = result.join(left)
+            left_behind = typed._replace(
+                is_normalised=left_behind.is_normalised, is_decimal=left_behind.is_decimal
+            )
+        result = result.join(left_behind)
     return result
