@@ -1,6 +1,7 @@
 """Messages, help and commands in Russian."""
 
 import ast
+import io
 import re
 import string
 from pathlib import Path
@@ -21,6 +22,12 @@ CALLS = [
     for node in ast.walk(ast.parse(path.read_bytes()))
     if isinstance(node, ast.Call)
 ]
+# The functions and classes that are given a message for the user.
+MESSAGE_TAKERS = {
+    *("say", "complain", "announce", "error", "warn", "pause"),
+    *("print_to_stderr", "print_warning", "print_error", "add_flag", "add_number", "add_text"),
+    *("CalcError", "MoveError", "BadValueError", "LeftAloneError", "Trap"),
+}
 
 
 def called(node):
@@ -45,12 +52,10 @@ def test_every_message_has_a_russian_form():
 
 
 def test_no_message_bypasses_the_catalogue():
-    tellers = ("say", "complain", "announce", "error", "warn", "caution", "pause", "flag", "number")
+    assert MESSAGE_TAKERS - {called(node) for _, node in CALLS} == set()  # none has been renamed
     found = []
     for file, node in CALLS:
-        if called(node) in tellers or re.fullmatch(
-            r"(Calc|Move|BadValue|LeftAlone)Error|Trap", called(node)
-        ):
+        if called(node) in MESSAGE_TAKERS:
             for argument in node.args:
                 parts = argument.values if isinstance(argument, ast.JoinedStr) else [argument]
                 texts = [part.value for part in parts if isinstance(part, ast.Constant)]
@@ -66,8 +71,9 @@ def test_plurals():
     assert [tr("{count:step|steps}", count=n) for n in (1, 2000)] == ["1 step", "2,000 steps"]
 
 
-def test_a_session_leaves_the_language_as_it_was():
-    assert "Память пуста" in Repl("ru")("list")
+def test_a_session_leaves_the_language_as_it_was(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("list"))
+    assert "Память пуста" in cli("--lang", "ru").out
     assert tr("Memory is empty.") == "Memory is empty."
 
 

@@ -53,7 +53,10 @@ MEMBERS = (DATA / "members-0.3.txt").read_text("utf-8").splitlines()
 
 @pytest.mark.parametrize("line", OPTIONS)
 def test_options(line):
-    assert callable(dispatch.parse(line.split())[0].main)
+    words = line.split()
+    command, _ = dispatch.parse(words)
+    name = "repl" if words[0] == "lander" else words[0]
+    assert command.__name__ == f"calcvm.cli.{name}"
 
 
 def test_commands():
@@ -120,7 +123,7 @@ def test_a_program_and_a_calculator_held_at_its_limit():
     calc.key(13)
     assert calc.state.steps == 11
     assert calc.program == program
-    assert not calc.error
+    assert calc.error is False
     assert calc.angle == "deg"
 
 

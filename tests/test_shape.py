@@ -49,7 +49,8 @@ def package(name):
 
 def test_there_is_no_import_cycle():
     order = graphlib.TopologicalSorter({name: set(imports_of(name)) for name in MODULES})
-    assert len(list(order.static_order())) == len(MODULES)
+    # A cycle raises CycleError, which names its modules.
+    assert set(order.static_order()) == MODULES.keys()
 
 
 def test_each_package_imports_only_what_the_table_allows():

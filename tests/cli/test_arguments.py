@@ -38,7 +38,8 @@ def test_an_ignored_argument_gets_a_warning(cli, repl):
 def test_a_usage_error_has_no_colour_codes():
     stderr = run_process("run", env=os.environ | {"FORCE_COLOR": "1"}).stderr
     assert stderr.startswith("usage: calcvm run")
-    assert "x1b" not in stderr
+    assert "\x1b" not in stderr
+    assert "x1b" not in stderr  # as `printable` would spell it
 
 
 @pytest.mark.parametrize("words", [["--lang", "ru", "solve"], ["--lang=ru", "solve"]])

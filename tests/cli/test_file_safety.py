@@ -50,7 +50,10 @@ def test_save_replaces_only_a_session_and_keeps_its_link_and_mode(repl):
 
 
 def test_output_goes_to_a_file_but_not_over_the_input(cli):
-    assert cli("asm", "circle", "--to", "table", "-o", "circle.txt") == (0, "", "")
+    status, out, err = cli("asm", "circle", "--to", "table", "-o", "circle.txt")
+    assert status == 0
+    assert out == ""
+    assert err == ""
     assert cli("asm", "circle.txt", "-o", "./circle.txt").status == 2
     assert cli("asm", "circle.txt").out == cli("asm", "circle").out
 
