@@ -1,8 +1,11 @@
 """The front end for a terminal: the full screen where it fits, and else the plain prompt."""
 
 from prompt_toolkit import PromptSession, print_formatted_text
-from prompt_toolkit.filters import Condition
+from prompt_toolkit.completion import CompleteEvent, get_common_complete_suffix
+from prompt_toolkit.filters import Condition, is_searching
 from prompt_toolkit.formatted_text import FormattedText
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding.bindings.completion import display_completions_like_readline
 from prompt_toolkit.shortcuts import CompleteStyle
 
 from ..games.board import Line
@@ -14,6 +17,7 @@ from .screen.app import MIN_SCREEN_SIZE, Screen, full_screen_fits, terminal_size
 from .screen.transcript import Transcript
 from .session import FrontEnd, Session
 from .vocabulary import Work
+from .wrapping import wrap_text
 
 LINES_CARRIED_OVER = 8  # of the screen's transcript, which the plain prompt repeats for context
 
@@ -58,7 +62,10 @@ def run_in_terminal(session: Session, early_output: list[Line], work: Work, plai
 
 def make_plain_prompt(session: Session, history: PromptHistory) -> PromptSession[str]:
     """Return a line editor with history and completion, which masks a secret as it is typed."""
+    bindings = KeyBindings()
+    bindings.add("tab", filter=~is_searching)(complete_or_list_choices)
     return PromptSession(
+        key_bindings=bindings,
         history=history,
         completer=SessionCompleter(session),
         complete_style=CompleteStyle.READLINE_LIKE,
@@ -68,6 +75,24 @@ def make_plain_prompt(session: Session, history: PromptHistory) -> PromptSession
         enable_suspend=True,
         style=style_for_terminal(),
     )
+
+
+def complete_or_list_choices(event: KeyPressEvent) -> None:
+    """Complete the word at the cursor, or print all the choices if they leave nothing to add.
+
+    prompt_toolkit's own list is avoided: it asks before a long one, and Ctrl-C or Ctrl-D at that
+    question prints a traceback.
+    """
+    buffer = event.current_buffer
+    request = CompleteEvent(completion_requested=True)
+    choices = list(buffer.completer.get_completions(buffer.document, request))
+    is_ambiguous = len(choices) > 1 and not get_common_complete_suffix(buffer.document, choices)
+    if is_ambiguous:
+        names = ", ".join(choice.display_text for choice in choices)
+        lines = wrap_text(names, terminal_size().columns - 1)
+        print_line([("", "\n".join(lines))])  # in one go, so that the prompt is redrawn only once
+    else:
+        display_completions_like_readline(event)  # here it only inserts text
 
 
 def plain_front_end() -> FrontEnd:

@@ -34,6 +34,7 @@ WITH_A_SECRET = ["play --match friend", "play --secret", "play --match friend --
 ACTION_WEIGHTS = {"key": 10, "line": 4, "click": 10, "paste": 1, "resize": 0.5}
 LEFT_BUTTON, RIGHT_BUTTON, WHEEL_UP, WHEEL_DOWN = 0, 2, 64, 65
 BUTTONS = [LEFT_BUTTON] * 4 + [RIGHT_BUTTON, WHEEL_UP, WHEEL_DOWN]
+CRASH_HEADINGS = [b"Traceback", b"Unhandled exception"]  # Python's, and prompt_toolkit's
 
 
 def act_at_random(terminal, rng, has_secret):
@@ -99,7 +100,8 @@ def test_nothing_raises_and_no_secret_shows(open_terminal, read_history, start):
             terminal.read(0.005)
             assert SECRET not in terminal.text.replace(" ", "")
         status = leave(terminal)
-    _, _, traceback = terminal.raw.partition(b"Traceback")
-    assert traceback[:3000].decode(errors="replace") == ""
+    for heading in CRASH_HEADINGS:
+        _, _, report = terminal.raw.partition(heading)
+        assert report[:3000].decode(errors="replace") == ""
     assert status == 0
     assert SECRET not in read_history()
