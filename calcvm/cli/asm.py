@@ -38,7 +38,8 @@ def main(options: Namespace) -> int:
 def write_converted_program(options: Namespace) -> None:
     """Read the program, and write it in the --to format (hex by default) to the file or stdout.
 
-    Warn first of set-up that the format loses, and of a script's keys that differ by board.
+    Warn first if the format loses some of the set-up, or if an m61 script's angle keys depend on
+    the replica's board. Raise CalcError if stdout cannot show the Russian legends of the format.
     """
     program = read_program_argument(options)
     output_format = options.to or "hex"
@@ -54,6 +55,7 @@ def write_converted_program(options: Namespace) -> None:
 def write_salvaged_source(options: Namespace) -> int:
     """Print a damaged listing's problems, and write source for it with each hole marked.
 
+    A hole is a step that could not be read. A --to other than source is ignored with a warning.
     Return the exit status: FAILED if the listing has errors, and otherwise 0.
     """
     if options.to != "source":

@@ -35,7 +35,10 @@ def main(options: Namespace) -> int:
 
 
 def run_on_every_change(options: Namespace) -> None:
-    """Run the tests, and run them again whenever a program near them changes, until Ctrl-C."""
+    """Run the tests, and again whenever a program in their folders changes, until Ctrl-C.
+
+    A CalcError in one run is printed, and the watching goes on.
+    """
     from watchfiles import watch
 
     changes = watch(
@@ -46,7 +49,8 @@ def run_on_every_change(options: Namespace) -> None:
     )
     # The first time-out starts the first run, so that no change during that run is missed.
     for count, changed_files in enumerate(changes):
-        if changed_files or count == 0:
+        is_first_run = count == 0
+        if changed_files or is_first_run:
             try:
                 run_all(options)
             except CalcError as error:
@@ -55,7 +59,10 @@ def run_on_every_change(options: Namespace) -> None:
 
 
 def folders_to_watch(options: Namespace) -> list[str]:
-    """Return the named folders and those of the named files, or "." if none of them exists."""
+    """Return each folder on the command line, and the folder of each file there, if it exists.
+
+    The --tests file counts too. If none of the folders exists, return ["."].
+    """
     paths = list(options.paths)
     if options.tests:
         paths.append(options.tests)
@@ -102,7 +109,9 @@ def run_all(options: Namespace) -> int:
 def mark_path(path: str, options: Namespace) -> tuple[list[Mark], list[str]]:
     """Test a file, or each program in a folder, and print each report unless --json is given.
 
-    Return the marks, and the files that --tests skipped because they are not programs.
+    Return (marks, skipped files). A mark is one file's result: its counts of passed and failed
+    tests, or why it could not be read. Skipped files are listed only with --tests: they are those
+    that hold no program, and the --tests file itself.
     """
     shared_tests = read_program(options.tests).tests if options.tests else None
     marks: list[Mark] = []
@@ -135,7 +144,7 @@ def should_mark(file: str, tests_file: str | None) -> bool:
 
 
 def print_summary(marks: list[Mark], skipped: list[str]) -> None:
-    """Print the totals, under a table of the marks if there is more than one file."""
+    """Print the totals, under a table of each file's results if there is more than one file."""
     passed = sum(mark.passed for mark in marks)
     failed = sum(mark.failed for mark in marks)
     not_loaded = [mark for mark in marks if mark.error is not None]
@@ -148,7 +157,7 @@ def print_summary(marks: list[Mark], skipped: list[str]) -> None:
 
 
 def print_json_summary(marks: list[Mark], skipped: list[str]) -> None:
-    """Print the totals, each program's mark and the skipped files, as one JSON object."""
+    """Print the totals, each program's results and the skipped files, as one JSON object."""
     say_json(
         {
             "passed": sum(mark.passed for mark in marks),

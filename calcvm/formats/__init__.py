@@ -17,6 +17,7 @@ These words have one meaning throughout. The examples are from the line `04 | 57
     record  A step number and all that follows it, up to the next step number.
     field   The text between two separators: `57`, `F x≠0` and `again`.
     cell    What is printed for one instruction or one address: `F x≠0`.
+    entry   The cell and the opcode of one step, either of which may be absent.
     remark  A comment, whether it follows a sign such as `;` or has a column: `again`.
     story   The prose above and below a numbered listing.
 """

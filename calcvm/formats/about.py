@@ -22,7 +22,8 @@ def extract_about(lines: list[Span], program: Program) -> str:
     """Return the instructions for the user of `program`, one paragraph to a line, or "".
 
     For source, these are the remarks at the top. For any other layout, they are the prose around
-    the code in `lines`, the text from which the program was read.
+    the code in `lines`, the text from which the program was read. Prose without a single word of
+    four letters counts as none.
     """
     if program.statements:
         return join_wrapped_lines(opening_remarks(program.statements))
@@ -50,8 +51,10 @@ def story_lines(lines: list[Span], program: Program) -> list[str]:
 
     Set-up lines, such as presets, and the headings and rules of tables are left out.
     """
-    code_line_numbers = [place.line for place in program.places] or [0]
-    code_block = range(min(code_line_numbers), max(code_line_numbers) + 1)
+    code_line_numbers = [place.line for place in program.places]
+    code_block = range(0)  # a program with no code occupies no lines
+    if code_line_numbers:
+        code_block = range(min(code_line_numbers), max(code_line_numbers) + 1)
     setup_line_numbers = {action.place.line for action in program.setup}
     story = []
     for line in lines:

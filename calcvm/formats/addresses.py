@@ -39,7 +39,7 @@ class AddressUses:
 
 
 class RegisterValue(NamedTuple):
-    """A value that a jump's register may hold, and where it comes from."""
+    """A value that the pointer of an indirect jump may hold, and where it comes from."""
 
     target: int | None  # the step that it names; None if unknown
     is_preset: bool = False
@@ -65,37 +65,42 @@ class AddressFinder:
         """Disassemble the program, note where its direct jumps land, and start with no results."""
         self.program = program
         self.items = disassemble(program.code, {}, {})
-        self.steps = [step for step, _ in with_steps(self.items)]  # where each item starts
-        self.end = len(program.code)
+        self.item_steps = [step for step, _ in with_steps(self.items)]  # where each item starts
+        self.end_step = len(program.code)  # the step after the last
         self.direct_targets = {
             program.model.cell(item.target) for item in self.items if isinstance(item.target, int)
         }
         self.uses = AddressUses()
 
     def pin_irregular_targets(self) -> None:
-        """Add to `uses.pinned` the target of each direct jump that a label cannot express.
+        """Add to `uses.pinned`, the steps that must not move, each target that no label can name.
 
-        Such a jump lands on another jump's address byte, or names its step by an unusual address
-        that wraps round memory. The first instruction at or after the target is pinned.
+        Such a direct jump lands on another jump's address byte, or has an unusual address that
+        wraps round memory. The step added is that of the first instruction at or after the target.
+        A jump past the end of the program is ignored.
         """
         for item in self.items:
             if not isinstance(item, Jump) or not isinstance(item.target, int):
                 continue
             target = self.program.model.cell(item.target)
-            if target >= self.end:
+            if target >= self.end_step:
                 continue
-            is_regular = target in self.steps and ADDRESS_AT[target] == item.target
+            is_regular = target in self.item_steps and ADDRESS_AT[target] == item.target
             if not is_regular:
-                later_steps = [step for step in self.steps if step >= target]
-                self.uses.pinned.add(min(later_steps, default=self.end))
+                later_steps = [step for step in self.item_steps if step >= target]
+                self.uses.pinned.add(min(later_steps, default=self.end_step))
 
     def record_targets_of(self, register: int) -> None:
-        """Add each value of a jump's register to `uses`, as a preset, typed or pinned address."""
+        """Record in `uses` each step that an indirect jump through this register may go to.
+
+        If a label can replace the number, the step goes into `presets` or `typed`. Otherwise it
+        goes into `pinned`, the steps that must not move. An unpredictable target pins the end.
+        """
         changes_on_use = self.program.model.count(register) != 0
         is_also_data = self.is_used_as_data(register)
         for held in self.possible_values(register):
-            if changes_on_use or held.target is None or held.target not in self.steps:
-                self.uses.pinned.add(self.end)  # the jump may go anywhere, so nothing may move
+            if changes_on_use or held.target is None or held.target not in self.item_steps:
+                self.uses.pinned.add(self.end_step)  # the jump may go anywhere, so nothing may move
             elif is_also_data:
                 self.uses.pinned.add(held.target)
             elif held.is_preset:
@@ -123,27 +128,32 @@ class AddressFinder:
         return values or [UNKNOWN_VALUE]
 
     def value_stored_by(self, store_index: int) -> RegisterValue:
-        """Return the value that the STO at `items[store_index]` stores.
+        """Return the number that the STO at `items[store_index]` stores, or else UNKNOWN_VALUE.
 
-        It is known only if one or two digits are typed just before, as in `12 STO 7` or
-        `5 STO 1 STO 7`. A label can replace them only if there are two and nothing else uses them.
+        It is known only if it is one or two digits typed just before, as in `12 STO 7` or
+        `5 STO 1 STO 7`, and no jump bypasses them. The result has `typed_at` only if a label can
+        replace the digits: there are two, and no other instruction uses the number.
         """
-        start, end = self.digits_before(store_index)
-        digits = "".join(item.text for item in self.items[start:end])
-        if not 1 <= len(digits) <= ADDRESS_DIGITS:
+        digit_indexes = self.indexes_of_digits_before(store_index)
+        if not 1 <= len(digit_indexes) <= ADDRESS_DIGITS:
             return UNKNOWN_VALUE
-        ends_longer_number = start > 0 and self.items[start - 1].op in (POINT, EE, CHS)
-        is_jumped_into = not self.direct_targets.isdisjoint(self.steps[start + 1 : store_index + 1])
-        if ends_longer_number or is_jumped_into:
+        first_digit_index = digit_indexes[0]
+        if self.continues_number(first_digit_index):
             return UNKNOWN_VALUE
-        following = self.items[store_index + 1 : store_index + 1 + LOOKAHEAD]
-        has_other_use = end != store_index or reads_initial_x(following)
-        if has_other_use or len(digits) != ADDRESS_DIGITS:
-            return RegisterValue(int(digits))
-        return RegisterValue(int(digits), typed_at=self.steps[start])
+        if self.is_entered_midway(first_digit_index, store_index):
+            return UNKNOWN_VALUE
 
-    def digits_before(self, store_index: int) -> tuple[int, int]:
-        """Return (start, end) such that `items[start:end]` are the digit keys before a store.
+        target = int("".join(self.items[index].text for index in digit_indexes))
+        is_stored_earlier_too = self.items[store_index - 1].instruction.code == STO
+        items_after_store = self.items[store_index + 1 :]
+        is_read_afterwards = reads_initial_x(items_after_store[:LOOKAHEAD])
+        has_room_for_label = len(digit_indexes) == ADDRESS_DIGITS
+        if has_room_for_label and not is_stored_earlier_too and not is_read_afterwards:
+            return RegisterValue(target, typed_at=self.item_steps[first_digit_index])
+        return RegisterValue(target)
+
+    def indexes_of_digits_before(self, store_index: int) -> range:
+        """Return the indexes in `items` of the digit keys that come just before this STO.
 
         Other stores between the digits and this one are passed over. The range may be empty.
         """
@@ -153,7 +163,16 @@ class AddressFinder:
         start = end
         while start > 0 and self.items[start - 1].op in DIGIT_CODES:
             start -= 1
-        return start, end
+        return range(start, end)
+
+    def continues_number(self, digit_index: int) -> bool:
+        """Return whether the digit at `items[digit_index]` follows a point, EE or a sign change."""
+        return digit_index > 0 and self.items[digit_index - 1].op in (POINT, EE, CHS)
+
+    def is_entered_midway(self, first_index: int, last_index: int) -> bool:
+        """Return whether a direct jump lands on an item after the first, up to the last."""
+        steps_after_first = self.item_steps[first_index + 1 : last_index + 1]
+        return any(step in self.direct_targets for step in steps_after_first)
 
 
 def is_indirect_store_or_recall(item: Item) -> bool:
@@ -171,7 +190,7 @@ def step_named_by(machine_number: int) -> int | None:
 
 def reads_initial_x(items: list[Item]) -> bool:
     """Return whether these instructions, run in order, read the value that starts in X."""
-    depth = 0  # how many values have been pushed on top of it
+    depth = 0  # how many values lie on top of the initial X
     previous_was_digit = False
     for item in items:
         effect = item.instruction.stack
@@ -179,7 +198,8 @@ def reads_initial_x(items: list[Item]) -> bool:
         starts_number = is_digit and not previous_was_digit
         if starts_number or effect is Stack.PUSH:
             depth += 1
-        if LEVELS_READ.get(effect, 0) > depth:
+        reaches_initial_x = LEVELS_READ.get(effect, 0) > depth
+        if reaches_initial_x:
             return True
         if effect is Stack.BINARY:
             depth -= 1

@@ -65,7 +65,8 @@ def program_title(program: Program) -> str:
 def about_paragraphs(program: Program) -> list[str]:
     """Return the lines that tell a user how to use the program, each of them a paragraph.
 
-    A bundled program gets the bundled text in the user's language, even if it was saved without.
+    For a bundled program they are the bundled instructions in the user's language, whatever
+    `program.about` holds. A copy from a saved session may have no text there.
     """
     if not is_bundled(program):
         return program.about.splitlines()

@@ -25,15 +25,15 @@ SCORED_RECORDS = 30  # the roles are chosen from this many records at the top of
 MIN_SHARE_IN_SEQUENCE = 0.8  # of the groups, whose numbers must be distinct steps from 00 on
 MAX_SHARE_TOO_WIDE = 0.2  # of the groups, which may have more fields than a group should
 
-# The score of an assignment of roles, in points for each row.
+# The score of an assignment of roles, in points for each row. A penalty is subtracted.
 LENGTH_POINTS = 1.0  # the row has as many steps as the next step number implies
 INSTRUCTION_POINTS = 1.0  # its keys are instructions
 ADDRESS_POINTS = 0.6  # its keys are only addresses, which any column of opcodes could also be
 OPCODES_ALONE_POINTS = 0.9  # bytes with no keys: better than addresses, worse than instructions
 OPCODES_BESIDE_KEYS_POINTS = 0.5  # bytes beside keys, which have scored already
-BAD_OPCODES_POINTS = -1.0  # its opcodes are not bytes
 AGREEMENT_POINTS = 0.5  # its opcode is that of its key
-LOST_KEYS_POINTS = -0.25  # for each field that looks like keys but is taken for a remark
+BAD_OPCODES_PENALTY = 1.0  # its opcodes are not bytes
+LOST_KEYS_PENALTY = 0.25  # for each field that looks like keys but is taken for a remark
 MIN_SHARE_AGREEING = 1 / 3  # of the rows; with fewer, the "opcodes" are no check on the keys
 MAX_TINY_TABLE_ROWS = 2  # in so few rows, misprints alone may leave no row that agrees
 
@@ -110,7 +110,8 @@ def split_into_groups(record: Record, width: int) -> list[Record]:
     """
     groups = []
     number, fields = record.number, record.fields
-    while len(fields) > width + 1:
+    min_fields_of_two_groups = width + 2  # one group, then a step number and at least one field
+    while len(fields) >= min_fields_of_two_groups:
         rest = fields[width:]
         if not rest[0].text:  # a blank column between the groups
             rest = rest[1:]
@@ -140,14 +141,17 @@ def parse_group_number(field: Span, previous_number: Span) -> Span | None:
 def is_plausible_unfolding(records: list[Record], groups: list[Record], width: int) -> bool:
     """Return whether `groups`, split from `records` at `width` fields each, look like one listing.
 
-    There must be more groups than records, most of them numbered in sequence from 00, and few of
-    them wider than `width`.
+    A group is a step number and its fields, from a table that prints several side by side. There
+    must be more groups than records, most of them numbered in sequence from 00, few of them wider
+    than `width`, and most of the extra ones for new steps. In a one-row table, none may end in a
+    jump.
     """
     if len(groups) <= len(records):
         return False
     if len(records) == 1 and any(map(ends_in_jump, groups)):
         return False  # in a single row, a number after a jump is its address
-    in_sequence = {group.step for group in groups if group.step < len(groups)}
+    expected_steps = range(len(groups))
+    in_sequence = {group.step for group in groups if group.step in expected_steps}
     too_wide = [group for group in groups if len(group.fields) > width]
     return (
         len(in_sequence) >= MIN_SHARE_IN_SEQUENCE * len(groups)
@@ -168,9 +172,9 @@ def is_jump(cell: Cell) -> bool:
 
 
 def adds_new_steps(records: list[Record], groups: list[Record]) -> bool:
-    """Return whether most of the extra groups have step numbers that `records` lack.
+    """Return whether splitting `records` into `groups` mostly added step numbers that are new.
 
-    Otherwise their numbers are probably opcodes that happen to be small.
+    Otherwise the added numbers are probably opcodes that happen to be small.
     """
     new_steps = {group.step for group in groups} - {record.step for record in records}
     extra_groups = len(groups) - len(records)
@@ -181,15 +185,18 @@ def adds_new_steps(records: list[Record], groups: list[Record]) -> bool:
 
 
 def assign_column_roles(records: list[Record], may_have_remarks: bool) -> list[ListedRow]:
-    """Return each record as a row of keys, opcodes and remarks, under the best-scoring roles."""
+    """Decide which columns hold keys, opcodes and remarks, and return the records as such rows.
+
+    Each candidate assignment is scored on the first records, and the best is applied to all.
+    """
     sample = records[:SCORED_RECORDS]
     steps = sorted({record.step for record in records})
-    expected_counts = {step: next_step - step for step, next_step in pairwise(steps)}
+    expected_step_counts = {step: next_step - step for step, next_step in pairwise(steps)}
     column_count = min(max(len(record.fields) for record in sample), MAX_COLUMNS)
 
     def score_roles(roles: ColumnRoles) -> float:
         """Return the score of the sample records when they are read with these roles."""
-        return score_rows([roles.apply_to(record) for record in sample], expected_counts)
+        return score_rows([roles.apply_to(record) for record in sample], expected_step_counts)
 
     best_roles = max(candidate_roles(column_count, may_have_remarks), key=score_roles)
     return [best_roles.apply_to(record) for record in records]
@@ -198,7 +205,8 @@ def assign_column_roles(records: list[Record], may_have_remarks: bool) -> list[L
 def candidate_roles(column_count: int, may_have_remarks: bool) -> list[ColumnRoles]:
     """Return the assignments of keys and opcodes to columns that are worth scoring.
 
-    If two score the same, the earlier one wins. Without remarks, every column must have a role.
+    They are in order of preference, for a tie. Unless the table may have remarks, each of them
+    gives every column to the keys or the opcodes.
     """
     candidates = [ColumnRoles(keys=ALL_COLUMNS), ColumnRoles(opcodes=ALL_COLUMNS)]
     if not may_have_remarks:
@@ -216,28 +224,32 @@ def candidate_roles(column_count: int, may_have_remarks: bool) -> list[ColumnRol
     return candidates
 
 
-def score_rows(rows: list[ListedRow], expected_counts: dict[int, int]) -> float:
+def score_rows(rows: list[ListedRow], expected_step_counts: dict[int, int]) -> float:
     """Return a score for how much the rows look like a correctly read listing; higher is better.
 
-    Rows gain by having the expected length, real keys, real bytes, and opcodes that match their
-    keys. They lose by keys left among the remarks. The score is 0 if the opcodes and the keys
-    hardly ever match. `expected_counts` maps a row's step to the distance to the next row's.
+    A row gains points if it fills the expected number of steps, if its cells are code, if its
+    opcodes are bytes, and if the two agree. A remark that looks like keys costs points. The score
+    is 0 if cells and opcodes hardly ever agree, unless the table is so tiny that misprints may be
+    the cause. `expected_step_counts` maps a row's step to the distance to the next row's.
     """
-    paired_rows = [row for row in rows if row.cells and row.opcodes]
-    agreeing = sum(map(opcode_matches_key, paired_rows))
-    lost_keys = sum(looks_like_keys(remark) for row in rows for remark in row.remarks)
-    if paired_rows and agreeing / len(paired_rows) < MIN_SHARE_AGREEING:
-        may_be_misprint = lost_keys == 0 and is_tiny_table_of_named_keys(paired_rows)
+    rows_with_both = [row for row in rows if row.cells and row.opcodes]
+    agreeing_count = sum(map(opcode_matches_cell, rows_with_both))
+    lost_keys_count = sum(looks_like_keys(remark) for row in rows for remark in row.remarks)
+    if rows_with_both and agreeing_count / len(rows_with_both) < MIN_SHARE_AGREEING:
+        may_be_misprint = lost_keys_count == 0 and is_tiny_table_of_named_keys(rows_with_both)
         if not may_be_misprint:
             return 0
-    score = LENGTH_POINTS * sum(row.step_count == expected_counts.get(row.step) for row in rows)
+    fitting_rows = [row for row in rows if row.step_count == expected_step_counts.get(row.step)]
+    score = LENGTH_POINTS * len(fitting_rows)
     for row in rows:
-        score += score_keys(row)
+        score += mean_cell_score(row)
         score += score_opcodes(row)
-    return score + AGREEMENT_POINTS * agreeing + LOST_KEYS_POINTS * lost_keys
+    score += AGREEMENT_POINTS * agreeing_count
+    score -= LOST_KEYS_PENALTY * lost_keys_count
+    return score
 
 
-def opcode_matches_key(row: ListedRow) -> bool:
+def opcode_matches_cell(row: ListedRow) -> bool:
     """Return whether the row's first opcode is the byte that its first cell stands for."""
     return hex_byte(row.opcodes[0].text) == row.cells[0].address
 
@@ -248,14 +260,14 @@ def looks_like_keys(remark: Span) -> bool:
 
 
 def is_tiny_table_of_named_keys(rows: list[ListedRow]) -> bool:
-    """Return whether there are at most two rows, and no row's first key could be a hex byte."""
+    """Return whether there are at most two rows, and no row's first cell could be a hex byte."""
     if len(rows) > MAX_TINY_TABLE_ROWS:
         return False
     return all(hex_byte(row.cells[0].span.text) is None for row in rows)
 
 
-def score_keys(row: ListedRow) -> float:
-    """Return how much the row's cells look like keys on average, from 0 to 1; 0 if it has none."""
+def mean_cell_score(row: ListedRow) -> float:
+    """Return the mean of `score_cell` over the row's cells, from 0 to 1, or 0 if it has none."""
     return fmean(map(score_cell, row.cells)) if row.cells else 0
 
 
@@ -271,10 +283,10 @@ def score_cell(cell: Cell) -> float:
 def score_opcodes(row: ListedRow) -> float:
     """Return a reward if the row's opcodes are all bytes, a penalty if not, and 0 if it has none.
 
-    The reward is greater in a row that has no keys to score.
+    A penalty is negative. The reward is greater in a row that has no cells to earn points.
     """
     if not row.opcodes:
         return 0
     if any(hex_byte(opcode.text) is None for opcode in row.opcodes):
-        return BAD_OPCODES_POINTS
+        return -BAD_OPCODES_PENALTY
     return OPCODES_BESIDE_KEYS_POINTS if row.cells else OPCODES_ALONE_POINTS

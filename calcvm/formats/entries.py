@@ -21,8 +21,10 @@ from ..asm.tree import Span
 from ..errors import Problems, quoted, write_it_like
 from ..language import tr
 from ..machine.models import Model
-from ..machine.opcodes import EE, K1, K2, POINT, TABLE, Flow
+from ..machine.opcodes import DIGIT_CODES, EE, K1, K2, POINT, TABLE, Flow
 from .columns import ListedRow, is_jump
+
+UNREADABLE_BYTE = 0x00  # stands in for a step that cannot be read, so that no other step moves
 
 _OTHER_BRACKETED_KEY = re.compile(r"\[[^xXхХ\]]")  # the start of `[F]` or `[+]`, but not of `[x]`
 
@@ -60,8 +62,9 @@ def split_into_entries(
 ) -> list[StepEntry]:
     """Return one entry for each step of the row, pairing its cells with its opcodes.
 
-    `previous` is the entry of the step before the row. If the cells and opcodes differ in number,
-    only the opcodes are kept. That is an error, unless one cell is a number that they type.
+    `previous` is the entry of the step before the row. If it is a jump, two cells like `2 1` are
+    joined into its address. If there are opcodes, but not one for each cell, only the opcodes are
+    kept. That is an error, unless the row has no cells, or just one number that the opcodes type.
     """
     cells, opcodes = row.cells, row.opcodes
     follows_jump = previous is not None and previous.cell_is_jump
@@ -94,30 +97,31 @@ def opcodes_type_number(opcodes: list[Span], number_text: str) -> bool:
 
     Leading zeros are ignored, and so is the position of the sign changes.
     """
-    number_keys = number_opcodes(number_text)
-    if not number_keys:
+    keystrokes = number_opcodes(number_text)
+    if not keystrokes:
         return False
-    listed_keys = [hex_byte(opcode.text) or 0 for opcode in opcodes]
-    return normalise_number_keys(number_keys) == normalise_number_keys(listed_keys)
+    listed_bytes = [hex_byte(opcode.text) for opcode in opcodes]
+    listed_keystrokes = [UNREADABLE_BYTE if byte is None else byte for byte in listed_bytes]
+    return normalise_keystrokes(keystrokes) == normalise_keystrokes(listed_keystrokes)
 
 
-def normalise_number_keys(keys: list[int]) -> tuple[bytes, list[int]]:
-    """Return a form in which two ways to type one number compare equal.
+def normalise_keystrokes(opcodes: list[int]) -> tuple[bytes, list[int]]:
+    """Return the opcodes that type a number, in a form in which two ways to type it compare equal.
 
     The first part is the digits, the point and EE in order, without leading zeros. The second
-    is all the keys other than digits and the point, sorted.
+    is all the opcodes other than digits and the point, sorted, so that CHS may stand anywhere.
     """
-    digits_and_point = range(POINT + 1)
-    unsigned_keys = bytes(key for key in keys if key in digits_and_point or key == EE)
-    other_keys = sorted(key for key in keys if key not in digits_and_point)
-    return unsigned_keys.lstrip(b"\0"), other_keys
+    digits_and_point = {*DIGIT_CODES, POINT}
+    unsigned_number = bytes(code for code in opcodes if code in digits_and_point or code == EE)
+    other_opcodes = sorted(code for code in opcodes if code not in digits_and_point)
+    return unsigned_number.lstrip(b"\0"), other_opcodes
 
 
 # From an entry to a byte.
 
 
 def read_byte(entry: StepEntry, is_address: bool, model: Model, problems: Problems) -> int:
-    """Return the entry's byte, reading its cell as an address or else as an instruction.
+    """Return one step's byte: its cell read as an address if `is_address`, else as an instruction.
 
     The opcode column gives the byte if there is no cell, and is otherwise a check on the cell.
     Whatever is unreadable or disagrees is reported, and an unreadable entry gives 0.
@@ -125,7 +129,7 @@ def read_byte(entry: StepEntry, is_address: bool, model: Model, problems: Proble
     listed_byte = read_opcode_column(entry, problems)
     cell = entry.cell
     if cell is None:
-        return listed_byte or 0
+        return UNREADABLE_BYTE if listed_byte is None else listed_byte
     if listed_byte is not None and listed_byte == hex_byte(cell.span.text):
         return listed_byte  # the cell just repeats the opcode
     error_count = len(problems.errors)
@@ -163,7 +167,7 @@ def read_address(cell: Cell, problems: Problems) -> int:
     if address is None:
         message = tr("{word} is not an address", word=quoted(cell.span.text))
         problems.error(cell.span.place, message, write_it_like("07"))
-        return 0
+        return UNREADABLE_BYTE
     return address
 
 
@@ -171,7 +175,7 @@ def read_instruction(cell: Cell, model: Model, problems: Problems) -> int:
     """Return the opcode of the cell's instruction, or report an error and return 0.
 
     A hexadecimal pair may stand in place of a name, as it must for an opcode like 3E that has no
-    key. A doubtful spelling gets a warning.
+    key. A doubtful spelling gets a warning, and so do two digits for an opcode that has a name.
     """
     text, place = cell.span.text, cell.span.place
     if cell.op is not None:
@@ -181,7 +185,7 @@ def read_instruction(cell: Cell, model: Model, problems: Problems) -> int:
     byte = hex_byte(text)
     if byte is None:
         report_unknown_code(text, place, [], problems)
-        return 0
+        return UNREADABLE_BYTE
     is_nameless = byte in (K1, K2) or TABLE[byte].flow is Flow.FAIL
     if text.isdigit() and not is_nameless:  # it may be a number, or an address that lost its jump
         name = name_of_opcode(byte, legend=True)

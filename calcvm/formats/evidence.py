@@ -63,7 +63,7 @@ class Evidence:
 
     @cached_property
     def directives(self) -> set[str]:
-        """The directives that start the text's lines, such as `.reg`. The set may also hold ""."""
+        """The directives that start lines, such as `.reg`; "" may stand for a line with none."""
         return {leading_directive(line.text) for line in self.lines if "." in line.text}
 
     @property
@@ -131,7 +131,7 @@ class Evidence:
 
     @cached_property
     def unusual_table(self) -> Table | None:
-        """The text as a table whose rows do not start with a step number, or None if it is none.
+        """The text as a table whose rows do not start with a step number, or else None.
 
         Either the steps are in a later column, or each line is just a key and its opcode. A .calc
         file, and a text whose lines are numbered, give None.
@@ -152,7 +152,10 @@ class Evidence:
 
     @property
     def first_code_line(self) -> Span:
-        """The body's line that has the first step number, or else the body's first line."""
+        """The line that has the first step number, or else the first line below any title.
+
+        If nothing but presets and remarks is there, it is the text's very first line.
+        """
         lines = self.body.lines or self.lines
         step_number = self.first_step_number
         if step_number is not None:
@@ -162,7 +165,7 @@ class Evidence:
         return lines[0]
 
     def code_starts_with(self, pattern: str) -> bool:
-        """Return whether the first line of code, less its indent, starts with a regex's match."""
+        """Return whether the regex matches at the start of the first line of code, unindented."""
         return bool(re.match(pattern, self.first_code_line.text.lstrip()))
 
     # The other layouts.
@@ -185,14 +188,16 @@ class Evidence:
         ]
         if self.is_calc_file or len(rows) < MIN_DATA_ROWS:
             return False
-        words = [word for row in rows for word in row[1:]]
-        if len(words) < len(rows) or not all(map(_DECIMAL.fullmatch, words)):
+        later_words = [word for row in rows for word in row[1:]]
+        has_second_column = len(later_words) >= len(rows)
+        if not has_second_column or not all(map(_DECIMAL.fullmatch, later_words)):
             return False
-        return sum(map(is_too_long_for_cell, words)) > MAX_SHARE_LONG_NUMBERS * len(words)
+        long_number_count = sum(map(is_too_long_for_cell, later_words))
+        return long_number_count > MAX_SHARE_LONG_NUMBERS * len(later_words)
 
     @cached_property
     def is_hex_dump(self) -> bool:
-        """Whether the body is mostly hexadecimal pairs, like `47 0D 4A`, with no step numbers."""
+        """Whether the code is mostly hexadecimal pairs, like `47 0D 4A`, with no step numbers."""
         return not self.is_numbered and is_hex_dump(self.body.lines)
 
     @property
@@ -207,12 +212,15 @@ class Evidence:
 
     @cached_property
     def separated_cells(self) -> list[Span]:
-        """The body's cells if `;`, bars or commas separate them. Otherwise, or in .calc, none."""
+        """The cells of a text like `П1; Fx²; С/П`, in which `;`, bars or commas separate them.
+
+        The list is empty for any other text, and always for a .calc file.
+        """
         return [] if self.is_calc_file else split_separated_cells(self.body)
 
     @cached_property
     def as_source(self) -> tuple[Program, Problems]:
-        """The program that the body gives if it is assembled as source, and the problems found.
+        """The result of assembling the text, less its title and presets: (program, problems).
 
         The program is empty if there were too many errors to go on.
         """
@@ -225,7 +233,7 @@ class Evidence:
 
     @property
     def assembles(self) -> bool:
-        """Whether the body assembles as source without errors. Its length is not checked."""
+        """Whether the text assembles as source without errors. Its length is not checked."""
         _, problems = self.as_source
         return not problems.errors
 

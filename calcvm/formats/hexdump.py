@@ -35,7 +35,10 @@ def split_byte_words(lines: list[Span]) -> list[Span]:
 
 
 def is_hex_dump(lines: list[Span]) -> bool:
-    """Return whether most words are bytes, like `47 0D 4A`, and hardly any are labels or keys."""
+    """Return whether most words are bytes, like `47 0D 4A`, and hardly any are labels or keys.
+
+    Only the start of a long text is examined. The name of a key alone, like `EE`, is no dump.
+    """
     spans = split_byte_words(lines[:MAX_SAMPLED_LINES])
     words = [span.text for span in spans[:MAX_SAMPLED_WORDS]]
     if not words:

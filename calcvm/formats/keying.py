@@ -47,8 +47,9 @@ def to_keys(program: Program) -> str:
 def lines_to_enter_code(code: bytes, memory_size: int) -> list[str]:
     """Return the lines of keys that put `code` into memory and then go to step 00.
 
-    Bytes with no key are planted first, as GTO addresses. The rest is then keyed in from step 00,
-    stepping over the planted bytes. Raise CalcError if a byte cannot be entered at all.
+    Each byte that has no key is "planted" first: it is typed as the address of a temporary GTO in
+    the step before it. The rest is then keyed in from step 00, with SST to skip the planted bytes.
+    Raise CalcError if a byte cannot be entered at all.
     """
     if code and keys_for_opcode(code[0]) is None:
         # The GTO that plants step 00 goes into the last step, which must then be overwritten.
@@ -60,7 +61,8 @@ def lines_to_enter_code(code: bytes, memory_size: int) -> list[str]:
         line_to_plant_byte(code[step], step, memory_size)
         for step in planting_order(keyless_steps, len(code), memory_size)
     ]
-    cells = [spell_keys(keys or [KEY_SST]) for keys in keys_by_step]
+    skip_planted_byte = [KEY_SST]
+    cells = [spell_keys(skip_planted_byte if keys is None else keys) for keys in keys_by_step]
     rows = [
         "   ".join(cells[start : start + STEPS_PER_LINE])
         for start in range(0, len(cells), STEPS_PER_LINE)
@@ -93,8 +95,8 @@ def digit_keys(byte: int) -> list[int]:
 def check_can_be_entered(code: bytes, keyless_steps: list[int], memory_size: int) -> None:
     """Raise CalcError, naming the bytes, if some of `code` cannot be entered by any keys.
 
-    No keys give a byte with the digit F, except 0F. Memory also cannot be filled entirely with
-    keyless bytes, since the last GTO that plants one would stay.
+    No keys give a byte with the digit F, except 0F. Nor may all of memory be `keyless_steps`, whose
+    bytes have no key of their own: each needs a temporary GTO before it, and the last would stay.
     """
     bad_steps = [step for step, byte in enumerate(code) if byte != LASTX and "F" in f"{byte:02X}"]
     if not bad_steps and len(keyless_steps) == memory_size:
@@ -108,13 +110,14 @@ def check_can_be_entered(code: bytes, keyless_steps: list[int], memory_size: int
 
 
 def planting_order(keyless_steps: list[int], code_length: int, memory_size: int) -> list[int]:
-    """Return the keyless steps sorted backwards round memory from the first step that has keys.
+    """Return the steps whose bytes have no key, in the order in which they can be entered.
 
-    Planting a byte overwrites the step before it, so that step must be planted later.
+    Entering such a byte overwrites the step before it with a GTO, so that step must come later.
+    The order therefore runs backwards, round memory, from the first step that does have keys.
     """
     steps_with_keys = set(range(code_length)) - set(keyless_steps)
-    anchor = min(steps_with_keys, default=0)
-    return sorted(keyless_steps, key=lambda step: (anchor - step) % memory_size)
+    first_with_keys = min(steps_with_keys, default=0)
+    return sorted(keyless_steps, key=lambda step: (first_with_keys - step) % memory_size)
 
 
 def line_to_plant_byte(byte: int, step: int, memory_size: int) -> str:
@@ -148,8 +151,9 @@ def keys_for_number(number: int, program: Program, register: int) -> str:
 def candidate_key_lines(number: int) -> Iterator[str]:
     """Yield lines of keys that may produce the machine number; the caller must check them.
 
-    A decimal number is simply typed, if its exponent can be. A number with the digits A-F is
-    built by OR: either whole, with a leading 8, or as the fraction that follows that 8.
+    A decimal number is simply typed; there is no line if its exponent has three digits. A number
+    with the digits A-F is built by the logical OR, whose result is always `8.` and seven digits.
+    That gives two candidates: the result as it is, and its fractional part.
     """
     decimal = to_decimal(number)
     if decimal is not None:
@@ -159,8 +163,10 @@ def candidate_key_lines(number: int) -> Iterator[str]:
     digits = f"{nibbles_of(number):08X}"
     sign_keys = " CHS" if number & SIGN_BIT else ""
     exponent = exponent_of(number)
-    yield keys_for_hex_fraction(digits[1:]) + sign_keys + keys_for_exponent(exponent)
-    yield keys_for_hex_fraction(digits[:7]) + " FRAC" + sign_keys + keys_for_exponent(exponent + 1)
+    with_leading_eight = keys_for_hex_fraction(digits[1:])  # right if the first digit is 8
+    yield with_leading_eight + sign_keys + keys_for_exponent(exponent)
+    fraction_alone = keys_for_hex_fraction(digits[:7]) + " FRAC"  # right if the last digit is 0
+    yield fraction_alone + sign_keys + keys_for_exponent(exponent + 1)  # FRAC left 0.ddddddd
 
 
 def keys_for_hex_fraction(digits: str) -> str:

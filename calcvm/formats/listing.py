@@ -11,9 +11,9 @@ from ..language import tr
 from ..machine.models import MK61, POSITIONS, Model
 from ..machine.opcodes import TAKES_ADDRESS
 from .columns import ListedRow, assign_column_roles, unfold_side_by_side
-from .entries import StepEntry, read_byte, split_into_entries
+from .entries import UNREADABLE_BYTE, StepEntry, read_byte, split_into_entries
 from .records import SPACES, WIDE_SPACES, Table, is_all_code, split_cells, split_table
-from .story import records_of_listing
+from .story import find_listing_records
 
 STEP_A0 = 100
 STEP_LIMIT = 10 * POSITIONS  # far past any memory; the gap before such a step is not filled
@@ -23,8 +23,8 @@ def read_listing(table: Table, model: Model, problems: Problems) -> list[Item]:
     """Return one Byte item for each step of a numbered listing, and report its problems.
 
     If a table that is separated by spaces has errors, it is read again with only wide gaps as
-    separators, since it may have a column of remarks. That reading wins if it has less than half
-    as many errors.
+    separators, since it may have a column of remarks. That reading wins if it gives any items, and
+    has less than half as many errors.
     """
     items, table_problems = try_reading_table(table, model)
     if table_problems.errors and table.separator == SPACES:
@@ -46,7 +46,7 @@ def try_reading_table(table: Table, model: Model) -> tuple[list[Item], Problems]
 
 def read_table(table: Table, model: Model, problems: Problems) -> list[Item]:
     """Return one Byte item for each step: find the listing, assign its columns, read its cells."""
-    records = records_of_listing(table, problems)
+    records = find_listing_records(table, problems)
     if not records:
         return []
     records = unfold_side_by_side(records)
@@ -60,8 +60,9 @@ def read_table(table: Table, model: Model, problems: Problems) -> list[Item]:
 
 
 def report_misplaced_cells(rows: list[ListedRow], problems: Problems) -> None:
-    """Report rows that the next row has run into, and warn of remarks that may really be cells.
+    """Report an error for two rows printed on one line, and warn of remarks that may be cells.
 
+    Joined rows, like `04 ИП1 05 +`, are looked for only if at least half of the rows have one step.
     A remark is suspect if it reads as code, or if it is no sentence and no other row has remarks.
     """
     mostly_single_steps = sum(row.step_count == 1 for row in rows) >= len(rows) / 2
@@ -84,10 +85,12 @@ def contains_next_row(row: ListedRow) -> bool:
 
     At least one more cell must follow that number, and everything in the row must be code.
     """
-    if len(row.cells) < 2 or row.cells[1].span.text != f"{row.step + 1:02}":
+    next_step_number = f"{row.step + 1:02}"
+    if len(row.cells) < 2 or row.cells[1].span.text != next_step_number:
         return False
     all_cells = row.cells + split_cells(row.remarks)
-    return len(all_cells) > 2 and is_all_code(all_cells)
+    has_cell_after_number = len(all_cells) > 2
+    return has_cell_after_number and is_all_code(all_cells)
 
 
 def remark_may_be_code(remark: Span, row: ListedRow, is_last_row: bool) -> bool:
@@ -108,21 +111,22 @@ def remark_may_be_code(remark: Span, row: ListedRow, is_last_row: bool) -> bool:
 
 
 def index_entries_by_step(rows: list[ListedRow], problems: Problems) -> dict[int, StepEntry]:
-    """Return the rows' entries by step, counting on from each row's step number.
+    """Return what the rows print for each step, by step, counting on from each row's number.
 
     A repeated step is reported, and its last entry is kept. A row whose number is impossibly
-    high is reported and skipped.
+    high is reported and skipped. Some listings number each of the steps 100-104 as A0, so a
+    repeated A0 counts as the next step.
     """
     entries: dict[int, StepEntry] = {}
     next_step = 0
     for row in rows:
-        # Some listings number all of the last five steps A0.
         repeats_a0 = row.step == STEP_A0 and STEP_A0 < next_step < MK61.steps
         first_step = next_step if repeats_a0 else row.step
         if first_step >= STEP_LIMIT:
             problems.error(row.number.place, tr("there is no step {step}", step=first_step))
             continue
-        row_entries = split_into_entries(row, entries.get(first_step - 1), problems)
+        previous_entry = entries.get(first_step - 1)
+        row_entries = split_into_entries(row, previous_entry, problems)
         for step, entry in enumerate(row_entries, first_step):
             if step in entries:
                 report_repeat(step, entries[step], entry, problems)
@@ -149,10 +153,11 @@ def read_entries(entries: dict[int, StepEntry], model: Model, problems: Problems
     is_address = False
     follows_error = False
     for step, entry in sorted(entries.items()):
-        missing_steps = step - len(items)
-        if missing_steps > 0:
-            report_gap(len(items), step, entry.row_number, problems)
-            items += [Byte((0,), "", entry.row_number.place)] * missing_steps
+        expected_step = len(items)
+        if step > expected_step:
+            report_gap(expected_step, step, entry.row_number, problems)
+            filler = Byte((UNREADABLE_BYTE,), text="", place=entry.row_number.place)
+            items += [filler] * (step - expected_step)
             is_address = entry.cell_is_no_instruction
         elif follows_error and entry.cell_is_no_instruction:
             is_address = True
@@ -160,7 +165,8 @@ def read_entries(entries: dict[int, StepEntry], model: Model, problems: Problems
         byte = read_byte(entry, is_address, model, problems)
         items.append(Byte((byte,), entry.word.text, entry.word.place))
         follows_error = len(problems.errors) > error_count
-        is_address = not is_address and TAKES_ADDRESS[byte]
+        is_jump = not is_address and TAKES_ADDRESS[byte]
+        is_address = is_jump  # for the next entry
     return items
 
 

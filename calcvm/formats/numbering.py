@@ -41,15 +41,18 @@ _BETWEEN_COMMAS_OR_BARS = re.compile("[^,|]+")
 
 @dataclass
 class NumberColumn:
-    """Facts about the numbers that start a text's lines of code. Most need at least one row."""
+    """Facts about the numbers that start a text's lines of code. Such a line is a row.
+
+    Most of the properties need at least one row.
+    """
 
     rows: list[list[Record]]  # the records of each line that is a number followed by code
-    unnumbered_lines: int  # how many lines are code with no number
+    unnumbered_line_count: int  # how many lines are code with no number
     separator: str
 
     @cached_property
     def first_records(self) -> list[Record]:
-        """The record that starts each row."""
+        """The first step number of each numbered line, with the fields that follow it."""
         return [row[0] for row in self.rows]
 
     @property
@@ -58,24 +61,26 @@ class NumberColumn:
         return self.first_records[0].step
 
     @cached_property
-    def rows_in_order(self) -> int:
-        """How many rows have a number that follows on from the row above."""
+    def continuing_row_count(self) -> int:
+        """How many rows start with the step number that is due after the row above."""
         return sum(follows_on(above, below) for above, below in pairwise(self.rows))
 
     @property
     def counts_up(self) -> bool:
-        """Whether at least half of the rows have a number that follows on from the row above."""
-        return self.rows_in_order >= len(self.rows) / 2
+        """Whether at least half of the rows start with the step that follows the row above."""
+        return self.continuing_row_count >= len(self.rows) / 2
 
     @cached_property
-    def padded(self) -> list[bool]:
+    def zero_padding(self) -> list[bool]:
         """For each row, whether its number has a leading zero, as `07` has."""
         return [bool(_PADDED_NUMBER.fullmatch(record.number.text)) for record in self.first_records]
 
     @property
     def is_padded_like_steps(self) -> bool:
-        """Whether the first number has a leading zero, or two numbers in a row have one."""
-        return self.padded[0] or any(above and below for above, below in pairwise(self.padded))
+        """Whether the first number has a leading zero, or two consecutive numbers have one."""
+        return self.zero_padding[0] or any(
+            above and below for above, below in pairwise(self.zero_padding)
+        )
 
     @cached_property
     def punctuation(self) -> list[str | None]:
@@ -90,7 +95,10 @@ class NumberColumn:
 
     @cached_property
     def may_be_bytes(self) -> bool:
-        """Whether the numbers may be bytes: they are unmarked, and nearly all cells are bytes."""
+        """Whether the numbers that start the rows may be bytes of a hex dump, and not steps.
+
+        They may if nearly all the cells after them are bytes, and no `|`, `:` or `)` sets them off.
+        """
         if self.is_marked:
             return False
         cells = [cell for record in self.first_records for cell in record.cells]
@@ -99,16 +107,18 @@ class NumberColumn:
 
     @property
     def is_byte_offsets(self) -> bool:
-        """Whether the cells are bytes, but the numbers before them are clearly offsets.
+        """Whether the rows might be all bytes, but their first numbers are clearly step numbers.
 
-        That is so if any number has punctuation, or if several count up from near 00.
+        That is so if `may_be_bytes` holds, and either a number has punctuation, as in `07.`, or
+        several count up from near 00.
         """
         if not self.may_be_bytes:
             return False
         if any(self.punctuation):
             return True
+        rows_in_sequence = self.continuing_row_count + 1  # with the row that starts the sequence
         return (
-            self.rows_in_order + 1 >= MIN_COUNTING_ROWS
+            rows_in_sequence >= MIN_COUNTING_ROWS
             and self.counts_up
             and self.first_step <= MAX_FIRST_OFFSET
         )
@@ -126,12 +136,12 @@ class NumberingRule(NamedTuple):
 # fmt: off
 NUMBERING_RULES = [
     NumberingRule("no more numbered lines of code than unnumbered ones",
-                  lambda column: len(column.rows) <= column.unnumbered_lines,
+                  lambda column: len(column.rows) <= column.unnumbered_line_count,
                   Numbering.NONE, "00 П1\nС/П"),
 
     # Among bytes, the first column may be bytes too.
     NumberingRule("bytes after padded offsets",
-                  lambda column: column.is_byte_offsets and any(column.padded),
+                  lambda column: column.is_byte_offsets and any(column.zero_padding),
                   Numbering.CERTAIN, "00 47\n01 0D\n02 50"),
     NumberingRule("bytes after other offsets",
                   lambda column: column.is_byte_offsets,
@@ -145,8 +155,8 @@ NUMBERING_RULES = [
                   Numbering.NONE, "01 47 0D\n61 10 50"),
 
     NumberingRule("rows of cells, of which some start with a jump's address",
-                  lambda column: column.unnumbered_lines > 0 and not column.counts_up
-                  and not all(column.padded),
+                  lambda column: column.unnumbered_line_count > 0 and not column.counts_up
+                  and not all(column.zero_padding),
                   Numbering.NONE, "П1 БП\n07 ИП1 БП\n21 С/П"),
 
     # The way in which the numbers are written may show that they are steps.
@@ -165,7 +175,7 @@ NUMBERING_RULES = [
 
     # Otherwise only their order can show it.
     NumberingRule("some lines of code with no number",
-                  lambda column: column.unnumbered_lines > 0,
+                  lambda column: column.unnumbered_line_count > 0,
                   Numbering.NONE, "1 П1\n2 П2\nС/П"),
     NumberingRule("numbers that do not count up",
                   lambda column: not column.counts_up,
@@ -193,14 +203,15 @@ def match_numbering_rule(table: Table) -> NumberingRule:
 def collect_number_column(table: Table) -> NumberColumn:
     """Collect the table's lines of code that start with a number, and count those that do not.
 
-    Prose counts as neither. Only the first MAX_SAMPLED_LINES lines are examined.
+    Prose counts as neither. A line that reads as code only when it is split at wide gaps is
+    collected in that form. Only the first MAX_SAMPLED_LINES lines are examined.
     """
     rows = []
-    unnumbered_lines = 0
+    unnumbered_line_count = 0
     for line, records in zip(table.lines[:MAX_SAMPLED_LINES], table.records_by_line, strict=False):
         if not records:
             if is_line_of_cells(line):
-                unnumbered_lines += 1
+                unnumbered_line_count += 1
         elif records[0].reads_as_code:
             rows.append(records)
         elif table.separator == SPACES and WIDE_SPACES in line.text:
@@ -208,7 +219,7 @@ def collect_number_column(table: Table) -> NumberColumn:
             wide_records = split_records(line, WIDE_SPACES)
             if wide_records and wide_records[0].reads_as_code:
                 rows.append(wide_records)
-    return NumberColumn(rows, unnumbered_lines, table.separator)
+    return NumberColumn(rows, unnumbered_line_count, table.separator)
 
 
 def is_line_of_cells(line: Span) -> bool:
@@ -225,10 +236,10 @@ def is_line_of_cells(line: Span) -> bool:
 
 
 def follows_on(above: list[Record], below: list[Record]) -> bool:
-    """Return whether the first number of the line `below` continues the line `above`.
+    """Return whether the line `below` starts with the step number that is due after `above`.
 
-    It may continue the last record above, by one step or by that record's count of cells. In a
-    listing that runs down several columns, it is one more than the first number above.
+    That is the last number above plus one, or plus the count of cells that follow it. In a
+    listing that runs down several columns, it is the first number above plus one.
     """
     step = below[0].step
     first_above, last_above = above[0], above[-1]

@@ -26,6 +26,11 @@ MAX_TITLE_CHARACTERS = 1_000
 MAX_BOLD_COLUMN = 200
 MAX_WORD_LENGTH = 40  # messages quote no more of a word than this
 
+# A line's vote on what `;` means. The votes are added up, and a tie means a remark.
+VOTE_FOR_SEPARATOR = 1
+VOTE_FOR_REMARK = -1
+NO_VOTE = 0
+
 MIN_TYPO_SIMILARITY = 0.85  # difflib's ratio; `SINN` is this close to `SIN`
 
 _BOLD = re.compile(r"\*\*(\S.*?)\*\*")  # `**П1**`
@@ -55,7 +60,10 @@ class Page(NamedTuple):
 
     @classmethod
     def from_lines(cls, lines: list[Span]) -> "Page":
-        """Build a page from raw lines: strip the markup, decide what `;` means, cut the remarks."""
+        """Build a page from raw lines: strip the markup, decide what `;` means, cut the remarks.
+
+        `;` separates cells if more lines vote for that than for its starting a remark.
+        """
         plain_lines = [without_markup(line) for line in lines]
         votes = sum(semicolon_vote(line.text) for line in plain_lines[:MAX_SAMPLED_LINES])
         semicolon_separates = votes > 0
@@ -67,9 +75,9 @@ class Page(NamedTuple):
         return cls(plain_lines, code_lines, semicolon_separates)
 
     def restricted_to(self, kept_lines: list[Span]) -> "Page":
-        """Return a copy whose `lines` are only `kept_lines`.
+        """Return a copy of the page from which all lines of code but `kept_lines` are removed.
 
-        The other lines of code leave `lines_with_remarks` too. Blank and remark-only lines stay.
+        They are removed from both lists. Blank and remark-only lines stay in `lines_with_remarks`.
         """
         dropped_places = {line.line for line in self.lines} - {line.line for line in kept_lines}
         remaining = [line for line in self.lines_with_remarks if line.line not in dropped_places]
@@ -98,24 +106,24 @@ def without_markup(line: Span) -> Span:
 
 
 def semicolon_vote(text: str) -> int:
-    """Return 1 if the line's first `;` seems to separate, and -1 if it seems to start a remark.
+    """Return the line's vote on whether its first `;` separates cells or starts a remark.
 
-    `00;П1` and `П1; Fx²; С/П` give 1, and `П1 ; keep it` gives -1. A line that shows neither, or
-    has no code before a `;`, gives 0.
+    `00;П1` and `П1; Fx²; С/П` give VOTE_FOR_SEPARATOR, and `П1 ; keep it` gives VOTE_FOR_REMARK.
+    A line that shows neither, or has no code before a `;`, gives NO_VOTE.
     """
     sample = NON_SEMICOLON_REMARK.split(text[:MAX_SAMPLED_CHARACTERS], maxsplit=1)[0]
     before, semicolon, after = sample.partition(";")
     if not semicolon or not before.strip():
-        return 0
+        return NO_VOTE
     is_table_row = _AFTER_STEP_NUMBER.match(text) and ";" in after
     if is_table_row:
-        return 1
+        return VOTE_FOR_SEPARATOR
     next_field = after.partition(";")[0]
     if is_sentence(next_field):
-        return -1
+        return VOTE_FOR_REMARK
     if any(pattern.match(sample) for pattern in _SEPARATOR_PATTERNS):
-        return 1
-    return -1 if before[-1].isspace() else 0
+        return VOTE_FOR_SEPARATOR
+    return VOTE_FOR_REMARK if before[-1].isspace() else NO_VOTE
 
 
 def length_before_remark(text: str, semicolon_separates: bool) -> int:
@@ -180,9 +188,10 @@ def extract_presets(page: Page, problems: Problems) -> tuple[Page, list[SetupAct
 
 
 def skip_title(page: Page, is_content: Callable[[Span], bool], problems: Problems) -> Page:
-    """Return the page from the first line that `is_content` accepts, and warn of each line above.
+    """Return the page without its title, and warn of each line of the title that is skipped.
 
-    If it accepts none of the first MAX_TITLE_LINES lines, nothing is skipped.
+    The title is the lines above the first one that `is_content` accepts. If it accepts none of the
+    first MAX_TITLE_LINES lines, nothing is skipped.
     """
     title_length = 0
     for index, line in enumerate(page.lines[:MAX_TITLE_LINES]):
@@ -199,7 +208,8 @@ def line_looks_like_code(line: Span) -> bool:
     """Return whether the line looks like code, and not like a title such as `Lunar lander 2`.
 
     It is code if it starts with a label (`loop:`), an instruction or a number, if at least half
-    of its cells are instructions, or if it is a single misspelt instruction.
+    of its cells are instructions, or if it is a single misspelt instruction. A capitalised label
+    with more after it may be a heading, like `Author: me`, so the rest of that line decides.
     """
     words = find_spans(_WORD_OR_LONE_COMMA, line.part(0, MAX_TITLE_CHARACTERS))
     cells = group_into_cells(word for word in words if word.text != "|")
@@ -207,7 +217,7 @@ def line_looks_like_code(line: Span) -> bool:
         return False
     first_text = cells[0].span.text
     if first_text.endswith(":"):
-        may_be_heading = first_text.istitle() and len(cells) > 1  # like `Author: me`
+        may_be_heading = first_text.istitle() and len(cells) > 1
         if not may_be_heading:
             return True
         cells = cells[1:]
@@ -221,7 +231,8 @@ def line_looks_like_code(line: Span) -> bool:
 
 def can_start_code(cell: Cell) -> bool:
     """Return whether the cell is an instruction, an address, a number, or like `STO name`."""
-    if cell.address is not None:
+    is_instruction_or_address = cell.address is not None
+    if is_instruction_or_address:
         return True
     first_word = split_into_words(cell.span)[0].text
     return bool(number_opcodes(first_word)) or needs_register(first_word)

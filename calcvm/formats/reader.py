@@ -99,16 +99,17 @@ def read_text(
 
 
 def refuse_if_mostly_errors(program: Program, errors: list[Diagnostic]) -> None:
-    """Raise a SourceError with only the first few errors, if so many show that this is no program.
+    """Raise SourceError if there are so many errors that the text is probably no program at all.
 
-    They must be more than a screenful, and more than half of the program's steps and source lines.
+    That takes more than a screenful, and more than half of the count of steps plus source lines.
+    The exception lists only the first few errors, and then says that the file is no program.
     """
     size = len(program.code) + len(program.lines)
     if len(errors) > ERRORS_PER_SCREEN and len(errors) > size / 2:
         shown_errors = errors[:ERRORS_SHOWN_FOR_NO_PROGRAM]
         next_error = errors[ERRORS_SHOWN_FOR_NO_PROGRAM]
         message = tr("so little of this file can be read that it is taken for no program")
-        raise SourceError([*shown_errors, Diagnostic.at(next_error, message, "")])
+        raise SourceError([*shown_errors, Diagnostic.at(next_error, message, hint="")])
 
 
 def read_despite_errors(
@@ -118,7 +119,9 @@ def read_despite_errors(
 
     The program has a byte for each cell, even for one with an error. Whatever stands above a
     `# Main Listing` heading becomes its set-up. A saved session gives the program in its memory.
-    CalcError is still raised for a text that is no program, or has too many errors to go on.
+    The program's `warnings` are filled in, and so is its `about` if there are no errors. CalcError
+    is still raised for an unknown `layout`, and for a text that is too large, is no program, or has
+    too many errors to go on.
     """
     if layout is not None and layout not in LAYOUTS:
         raise CalcError(tr("the layouts are {names}", names=", ".join(LAYOUTS)))
@@ -148,7 +151,7 @@ def split_at_main_heading(lines: list[Span]) -> tuple[list[Span], list[Span]]:
 def prepend_setup_program(program: Program, setup_program: Program) -> None:
     """Change `program` so that loading it first sets up, writes and runs `setup_program`.
 
-    The tests of `setup_program` are put before its own, too.
+    The tests of `setup_program` are also added to `program`, before those that it has.
     """
     actions = list(setup_program.setup)
     if setup_program.code:
@@ -160,9 +163,11 @@ def prepend_setup_program(program: Program, setup_program: Program) -> None:
 
 
 def read_section(evidence: Evidence, requested_layout: str | None, problems: Problems) -> Program:
-    """Return the program in a main or set-up listing, read in the requested or detected layout.
+    """Return the program in one section of a text: the set-up listing, or the main one.
 
-    Whatever is requested, a far too long text is refused, and .mkl directives mean .mkl source.
+    The layout is detected if `requested_layout` is None. Even if one is requested, a far too long
+    text raises CalcError, and a text with .mkl directives is read as .mkl source. Presets like
+    `R3= 7` beside the code are added to the program's set-up.
     """
     if requested_layout is None or evidence.is_far_too_long:
         layout = detect_layout(evidence, problems)
@@ -179,7 +184,7 @@ def read_section(evidence: Evidence, requested_layout: str | None, problems: Pro
         return build_program(statements, evidence.name, evidence.model, problems)
     if layout == "m61":
         return read_as_script(evidence, problems)
-    program = PAGE_READERS[layout](evidence, problems)
+    program = READERS_BY_LAYOUT[layout](evidence, problems)
     program.setup += evidence.presets
     problems.extend(evidence.preset_problems)
     return program
@@ -219,7 +224,7 @@ def read_as_listing(evidence: Evidence, problems: Problems) -> Program:
 
 
 def read_as_source(evidence: Evidence, problems: Problems) -> Program:
-    """Return the text's body assembled as source, and report its problems and a skipped title.
+    """Return the text assembled as source, and report its problems and any title that was skipped.
 
     Remarks that may be code get a warning too, unless a .calc name or a label shows that the
     text really is source, where `;` always starts a remark.
@@ -233,7 +238,7 @@ def read_as_source(evidence: Evidence, problems: Problems) -> Program:
 
 
 def read_as_hex_dump(evidence: Evidence, problems: Problems) -> Program:
-    """Return the text's body read as bytes; warn of a title and of remarks that may be code."""
+    """Return the text read as bytes; warn of a skipped title, and of remarks that may be code."""
     program = program_from_items(read_hex_dump(evidence.body.lines, problems))
     set_model_and_check(program, evidence, problems)
     problems.extend(evidence.title_problems)
@@ -258,8 +263,8 @@ def read_as_cells(evidence: Evidence, problems: Problems) -> Program:
     return program
 
 
-# The layouts beside which presets like `R3= 7` may stand.
-PAGE_READERS = {
+# Only the layouts beside which presets like `R3= 7` may stand.
+READERS_BY_LAYOUT = {
     "listing": read_as_listing,
     "source": read_as_source,
     "hex": read_as_hex_dump,

@@ -55,7 +55,7 @@ class Record(NamedTuple):
     """A step number and the fields that follow it, such as `04 | 57 | F x≠0`."""
 
     number: Span  # the step number as it is printed
-    fields: list[Span]  # some may be empty
+    fields: list[Span]  # the text between each two separators; some may be empty
     may_have_remarks: bool  # true in a table, where a field may be a remark
 
     @property
@@ -131,23 +131,27 @@ def detect_separator(lines: list[Span]) -> str:
 
 
 def separator_after(row_start: re.Match[str], text: str) -> str:
-    """Return the `|`, `;`, `,` or tab after the step number matched in `text`, or else SPACES."""
+    """Return the `|`, `;`, `,` or tab after the step number matched in `text`, or else SPACES.
+
+    Whatever touches a number's full stop is a key and no separator, like the comma in `01.,`.
+    """
     end = row_start.end()
     next_character = text[end : end + 1]
     if row_start["punctuation"] == "." and next_character.strip():
-        return SPACES  # in `01.,` the comma is the decimal point's key
+        return SPACES
     match = _SEPARATOR.match(text, end)
-    return match[0][-1] if match else SPACES
+    return match.group()[-1] if match else SPACES  # a match ends with the separator
 
 
 # From a line to records.
 
 
 def split_records(line: Span, separator: str) -> list[Record]:
-    """Return the line's records, or none if the line does not start with a step number.
+    """Split a line into records, each of them a step number and the fields that follow it.
 
-    `04 | 57 | F x≠0` is one record, and `00.В↑ 01.Fx²` is two. A number with nothing after it
-    gives no record.
+    `04 | 57 | F x≠0` is one record, and `00.В↑ 01.Fx²` is two. A remark after a dash is dropped,
+    and so is a number with nothing after it. The list is empty if the line does not start with a
+    step number, or is far too long.
     """
     row_start = ROW_START.match(line.text)
     if not row_start or len(line.text) > MAX_ROW_LENGTH:
@@ -158,8 +162,9 @@ def split_records(line: Span, separator: str) -> list[Record]:
     records = []
     for number, end in zip_longest(numbers, ends):
         content = line.part(number.end(), end)
-        if separator != "," and not number["punctuation"] and content.text.startswith(","):
-            content = content.part(1)  # `07,ИП0` has a comma in place of the full stop
+        has_comma_for_full_stop = not number["punctuation"] and content.text.startswith(",")
+        if has_comma_for_full_stop and separator != ",":  # `07,ИП0` for `07.ИП0`
+            content = content.part(1)
         fields = split_fields_after_number(content, separator)
         if any(field.text for field in fields):
             number_span = line.part(*number.span("number"))
@@ -220,7 +225,7 @@ def split_fields(line: Span, separator: str) -> list[Span]:
     """Split the line at `separator` into trimmed fields, dropping empty ones at the end.
 
     A spreadsheet's quotes are removed, and the bars of the key |x| do not separate. With SPACES,
-    each cell is one field, so that `F x≠0` stays whole.
+    each cell is one field, so that `F x≠0` stays whole, and a lone bar is dropped.
     """
     if separator == SPACES:
         return [cell.span for cell in split_cells([line]) if cell.span.text != "|"]
@@ -265,7 +270,10 @@ def split_cells(fields: list[Span]) -> list[Cell]:
 
 @lru_cache(maxsize=1024)  # each candidate for the columns' roles asks again
 def _split_cells_cached(fields: tuple[Span, ...]) -> list[Cell]:
-    """Split the fields into words, and group the words between each two `;` into cells."""
+    """Split the fields into words, and group the words between each two `;` into cells.
+
+    A byte in brackets, like `(42)`, loses them.
+    """
     words = [word for field in fields for word in find_spans(_WORD_OR_SEMICOLON, field)]
     clauses: list[list[Span]] = [[]]
     for word in words:

@@ -12,6 +12,7 @@ from ..errors import Diagnostic, Problems, SourceError
 from ..language import tr
 from ..machine.models import ADDRESS_AT, DRAFT, Model
 from ..machine.opcodes import NOP
+from .entries import UNREADABLE_BYTE
 from .reader import read_despite_errors, read_text
 from .writers import directive_lines, format_source_line, to_source
 
@@ -24,7 +25,8 @@ def salvage(
     """Return source for a listing that may be damaged, and the listing's errors and warnings.
 
     Each unreadable step becomes a `.byte` with a HOLE remark, and other errors become remarks at
-    the top. Raise SourceError if nothing could be read, or more than any model can hold.
+    the top. A listing with no errors gives ordinary source. Raise SourceError if a listing with
+    errors gives no bytes at all, or more than any model can hold.
     """
     problems = Problems()
     program = read_despite_errors(text, name, model, layout, problems)
@@ -42,7 +44,10 @@ def salvage(
 
 
 def find_holes(program: Program, errors: list[Diagnostic]) -> dict[int, Diagnostic]:
-    """Return, for each step whose line and column an error points at, the first such error."""
+    """Return the holes, the steps that could not be read, each with the first error about it.
+
+    An error is about a step if it points at the line and column of that step's text.
+    """
     first_error_at: dict[tuple[int, int], Diagnostic] = {}
     for error in errors:
         first_error_at.setdefault((error.line, error.column), error)
@@ -63,18 +68,21 @@ def hole_remark(error: Diagnostic) -> str:
 def code_lines_with_holes(program: Program, holes: dict[int, Diagnostic]) -> list[str]:
     """Return a line of source for each instruction, so that mending one step moves no other.
 
-    A hole becomes a `.byte` (NOP in place of 00) with its error as a remark. A one-byte instruction
-    after a hole becomes a `.byte` too, since it may be the address of a lost jump.
+    `holes` maps each unreadable step to its error. Such a step becomes a `.byte`, which is NOP if
+    nothing was read, with the error as a remark. A one-byte instruction after it becomes a `.byte`
+    too, since it may be the address of a lost jump.
     """
     labels = labels_for_jump_targets(program.code, holes)
     lines = []
     for step, item in with_steps(disassemble(program.code, labels, program.registers, apart=holes)):
         byte = program.code[step]
         address = f"{ADDRESS_AT[step]:02X}"
+        follows_hole = (step - 1) in holes
         if step in holes:
-            text = f".byte {byte or NOP:02X}"
+            placeholder = NOP if byte == UNREADABLE_BYTE else byte
+            text = f".byte {placeholder:02X}"
             remark = f"{address} ; {hole_remark(holes[step])}"
-        elif step - 1 in holes and item.size == 1:
+        elif follows_hole and item.size == 1:
             text = f".byte {byte:02X}"
             remark = f"{address} {item}"
         else:
@@ -85,7 +93,10 @@ def code_lines_with_holes(program: Program, holes: dict[int, Diagnostic]) -> lis
 
 
 def labels_for_jump_targets(code: bytes, holes: dict[int, Diagnostic]) -> dict[str, int]:
-    """Return a label for each instruction that a direct jump goes to, like {"at07": 7}."""
+    """Return a label for each instruction that a direct jump goes to, like {"at07": 7}.
+
+    The steps in `holes` were unreadable, so they are taken neither for a jump nor for its address.
+    """
     items = disassemble(code, {}, {}, apart=holes)
     targets = {item.target for item in items}
     return {f"at{step:02}": step for step, _ in with_steps(items) if ADDRESS_AT[step] in targets}

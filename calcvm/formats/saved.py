@@ -96,7 +96,10 @@ def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Prog
 
 
 def without_unused_steps(memory: bytes) -> bytes:
-    """Return memory without its trailing zeros, except one that is the address of a last jump."""
+    """Return memory without its trailing zeros.
+
+    One zero is kept if the last instruction is a jump to 00, since it is that jump's address.
+    """
     code = memory.rstrip(b"\0")
     lacks_last_address = any(
         TAKES_ADDRESS[opcode] and address is None
@@ -106,7 +109,10 @@ def without_unused_steps(memory: bytes) -> bytes:
 
 
 def setup_from_saved_machine(machine: dict[str, Any], place: Place) -> list[SetupAction]:
-    """Return actions that restore the angle unit, unless it is radians, and non-zero registers."""
+    """Return the actions that restore a saved machine's angle unit and registers.
+
+    Radians and a register that is zero need no action, since a calculator starts with them.
+    """
     register_values = [parse_exact(text) for text in machine["registers"]]
     setup = []
     if machine["angle"] != angle_index("rad"):

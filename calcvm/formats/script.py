@@ -72,10 +72,11 @@ def is_script_command(line: Span) -> bool:
 
 
 def read_script(lines: list[Span], problems: Problems) -> Program:
-    """Return what the script leaves in memory, with all before its closing `run` as the set-up.
+    """Return the program that a script for the MK61s replica leaves in memory.
 
-    The set-up starts in degrees, as the replica does, unless its first action sets the angle. If
-    nothing is written to memory, the program is empty and the warnings are also made errors.
+    The commands before its closing `run` become the set-up. That starts in degrees, as the replica
+    does, unless its first action sets the angle. If nothing is written to memory, the program is
+    empty, and the warnings are also made errors.
     """
     actions = parse_actions(lines, problems)
     writes = [action for action in actions if action.kind == "write"]
@@ -91,7 +92,7 @@ def read_script(lines: list[Span], problems: Problems) -> Program:
 
 
 def program_from_writes(writes: list[SetupAction], problems: Problems) -> Program:
-    """Return the bytes that these writes leave in memory, each with the place of its command.
+    """Return the program that these writes leave in memory; each byte has its command's place.
 
     The program ends with the last write or the last non-zero byte, whichever is further. Steps
     that nothing wrote are 00, and the first of them gets a warning.
@@ -104,7 +105,8 @@ def program_from_writes(writes: list[SetupAction], problems: Problems) -> Progra
             places_by_step[step] = write.place
     last_write = writes[-1]
     end_of_non_zero = max((step + 1 for step, byte in bytes_by_step.items() if byte), default=0)
-    steps = range(max(end_of_non_zero, last_write.target + len(last_write.data)))
+    end_of_last_write = last_write.target + len(last_write.data)
+    steps = range(max(end_of_non_zero, end_of_last_write))
     unwritten_steps = [step for step in steps if step not in bytes_by_step]
     if unwritten_steps:
         warn_of_unwritten_step(unwritten_steps[0], writes, problems)
@@ -113,17 +115,18 @@ def program_from_writes(writes: list[SetupAction], problems: Problems) -> Progra
 
 
 def warn_of_unwritten_step(step: int, writes: list[SetupAction], problems: Problems) -> None:
-    """Warn that nothing is written at `step`, at the first write that starts beyond it."""
+    """Warn that `step` is never written. The warning points at the first write to a later step."""
     later_write = next(write for write in writes if write.target > step)
     message = tr("nothing is written at step {step:02}, so it is 00", step=step)
     problems.warn(later_write.place, message)
 
 
 def select_setup_actions(actions: list[SetupAction], problems: Problems) -> list[SetupAction]:
-    """Return the actions before the closing `run`, less the writes at their end.
+    """Return those of a script's actions that are its set-up. `actions` must include a write.
 
-    The closing `run` is the last one, if no write follows it. Actions after it are skipped with
-    a warning. The final writes are left out because loading the program does them.
+    The closing `run` is the last one, if no write follows it. It is left out, and so are any later
+    actions, with a warning. Writes at the end of the rest are left out too, because loading the
+    program does them.
     """
     kinds = [action.kind for action in actions]
     last_write_or_run = max(index for index, kind in enumerate(kinds) if kind in ("write", "run"))
@@ -149,9 +152,9 @@ def parse_actions(lines: list[Span], problems: Problems) -> list[SetupAction]:
     for index, line in enumerate(lines):
         command, arguments = split_command(line.text)
         if command == "ret":
-            if index + 1 < len(lines):
+            if skipped_lines := lines[index + 1 :]:
                 message = tr("the script ends at ret; the rest is skipped")
-                problems.warn(lines[index + 1].place, message)
+                problems.warn(skipped_lines[0].place, message)
             break
         if command == "reinit":
             actions = [action for action in actions if action.kind == "angle"]
@@ -271,7 +274,10 @@ def is_firmware_command(command: str) -> bool:
 
 
 def bad_command_error(command: str) -> CalcError:
-    """Return the error for a command: with an example if it is known, else with a suggestion."""
+    """Return the error for a command that cannot be read.
+
+    A known command had bad arguments, and gets an example. An unknown one gets a suggestion.
+    """
     is_preset = register_set_by(command) is not None
     example = COMMAND_EXAMPLES.get("R8=" if is_preset else command)
     if example:

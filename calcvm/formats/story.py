@@ -19,20 +19,21 @@ _LEADING_DIGITS = re.compile(r"[\s|]*(?P<digits>[0-9]*)")  # the `07` of `| 07И
 _BETWEEN_ANY_SEPARATORS = re.compile(r"[^\s|;,.:)]+")
 
 
-def records_of_listing(table: Table, problems: Problems) -> list[Record]:
-    """Return the records from step 00 to the last step, without those in the surrounding prose.
+def find_listing_records(table: Table, problems: Problems) -> list[Record]:
+    """Return the listing's step numbers and fields, without numbered lines of the prose around it.
 
-    A line that is inside the listing but is no row, or is a damaged row just below it, is an
-    error. Any other skipped line gets a warning if it could be code.
+    It is an error if there is no listing, if a line inside it is no row, or if a damaged row is
+    just below it. Any other skipped line gets a warning if it could be code.
     """
-    first = find_first_row(table)
-    if first is None:
+    first_index = find_first_row(table)
+    if first_index is None:
         if table.lines:
             problems.error(table.lines[0].place, tr("expected a step number and a cell"))
         return []
-    last = find_last_row(table, first)
-    records = [record for row in table.records_by_line[first : last + 1] for record in row]
-    report_skipped_lines(table, range(first, last + 1), records, problems)
+    last_index = find_last_row(table, first_index)
+    listing_indexes = range(first_index, last_index + 1)
+    records = [record for index in listing_indexes for record in table.records_by_line[index]]
+    report_skipped_lines(table, listing_indexes, records, problems)
     return records
 
 
@@ -51,53 +52,66 @@ def find_first_row(table: Table) -> int | None:
     return None
 
 
-def find_last_row(table: Table, first: int) -> int:
-    """Return the index of the last line that continues the listing which starts at line `first`."""
+def find_last_row(table: Table, first_index: int) -> int:
+    """Return the index of the last line of the listing that starts at the line `first_index`.
+
+    The listing may go on after lines that are no part of it.
+    """
     rows = table.records_by_line
-    last = first
-    for index in range(first + 1, len(rows)):
+    last_index = first_index
+    for index in range(first_index + 1, len(rows)):
         row = rows[index]
-        if row and continues_listing(rows[last], row[0], is_adjacent=index == last + 1):
-            last = index
-    return last
+        is_adjacent = index == last_index + 1
+        if row and continues_listing(rows[last_index], row[0], is_adjacent):
+            last_index = index
+    return last_index
 
 
 def continues_listing(last_row: list[Record], record: Record, is_adjacent: bool) -> bool:
     """Return whether `record` belongs to the listing that so far ends with `last_row`.
 
-    A story has numbered lines too: `1. В/О С/П`, `100 П4`, `21 points win`. Directly below the
-    last row, either code or a fitting number is enough, since the other may be misprinted.
-    Further down it takes both. One digit after longer numbers must be exactly the next step.
+    The prose below a listing has numbered lines too: `1. В/О С/П`, `100 П4`, `21 points win`.
+    Directly below the last row (`is_adjacent`), the record must read as code or have a fitting
+    number; the other may be misprinted. Further down it needs both. A one-digit number below
+    longer ones counts only if it is exactly the next step.
     """
-    row_start, row_end = last_row[0], last_row[-1]
-    next_step = row_end.step + len(row_end.cells)
-    is_shorter_number = len(record.number.text) == 1 and len(row_start.number.text) > 1
+    leftmost, rightmost = last_row[0], last_row[-1]
+    next_step = rightmost.step + len(rightmost.cells)
+    is_shorter_number = len(record.number.text) == 1 and len(leftmost.number.text) > 1
     if is_shorter_number and record.step != next_step:
         return False
     if is_adjacent:
-        fitting_steps = (row_end.step, row_end.step + 1, next_step, row_start.step + 1)
+        fitting_steps = (
+            next_step,
+            rightmost.step,  # a repeat, which is reported later
+            rightmost.step + 1,  # the row above has one step, and an opcode or a remark
+            leftmost.step + 1,  # the steps run down several columns
+        )
         return record.reads_as_code or record.step in fitting_steps
-    return record.reads_as_code and row_start.step < record.step <= next_step + MAX_SKIPPED_STEPS
+    return record.reads_as_code and leftmost.step < record.step <= next_step + MAX_SKIPPED_STEPS
 
 
 def report_skipped_lines(
-    table: Table, listing: range, records: list[Record], problems: Problems
+    table: Table, listing_indexes: range, records: list[Record], problems: Problems
 ) -> None:
-    """Report lines that should be rows as errors, and warn of other skipped lines like code.
+    """Report the table's lines that gave none of the listing's `records`, if they may matter.
 
-    `listing` holds the indexes of the listing's lines, and `records` their records.
+    Such a line is an error if it is inside the listing, or is a damaged row just below it. Any
+    other gets a warning if it could be code, or what is left of one more row.
     """
-    just_above, just_below = listing.start - 1, listing.stop
-    last_row = table.lines[listing[-1]]
+    index_above = listing_indexes[0] - 1
+    index_below = listing_indexes[-1] + 1
+    last_line = table.lines[listing_indexes[-1]]
     for index, line in enumerate(table.lines):
-        if index in listing and table.records_by_line[index]:
+        is_inside = index in listing_indexes
+        if is_inside and table.records_by_line[index]:
             continue
-        if index in listing or (index == just_below and is_damaged_next_row(line, records)):
+        if is_inside or (index == index_below and is_damaged_next_row(line, records)):
             message = tr("expected a step number and a cell")
             problems.error(line.place, message, tr("put ; before a remark"))
             continue
-        is_adjacent = index in (just_above, just_below)
-        if could_be_code(line, is_adjacent) or is_remnant_below(line, last_row):
+        is_adjacent = index in (index_above, index_below)
+        if could_be_code(line, is_adjacent) or is_remnant_below(line, last_line):
             message = tr("this line is outside the numbered steps and is skipped")
             problems.warn(line.place, message)
 
@@ -115,12 +129,12 @@ def is_damaged_next_row(line: Span, records: list[Record]) -> bool:
     return match is not None and match["digits"][:width] in next_numbers
 
 
-def is_remnant_below(line: Span, last_row: Span) -> bool:
-    """Return whether the line is directly below `last_row`, and is a word or two but no sentence.
+def is_remnant_below(line: Span, last_line: Span) -> bool:
+    """Return whether the line is directly below `last_line`, and is a word or two but no sentence.
 
-    Such a line may be what is left of one more row.
+    Below the last line of a listing, such a line may be what is left of one more row.
     """
-    is_directly_below = line.place.line == last_row.place.line + 1
+    is_directly_below = line.place.line == last_line.place.line + 1
     is_short = len(line.text.split()) <= MAX_REMNANT_WORDS
     return is_directly_below and is_short and not is_sentence(line.text)
 
@@ -128,7 +142,8 @@ def is_remnant_below(line: Span, last_row: Span) -> bool:
 def could_be_code(line: Span, is_adjacent: bool) -> bool:
     """Return whether at least half of the line's cells are code, whatever separates them.
 
-    Next to the listing, a digit in a short first word is enough: the line may be a damaged row.
+    If the line `is_adjacent` to the listing, a digit in a short first word is enough, since the
+    line may be a damaged row.
     """
     words = find_spans(_BETWEEN_ANY_SEPARATORS, line.part(0, MAX_SAMPLED_CHARACTERS))
     if not words:

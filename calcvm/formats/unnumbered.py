@@ -38,7 +38,7 @@ _STEP = re.compile("[0-9]{1,3}|[AaАа-][0-9]")  # `07`, `104`, `A4` or `-4`
 def split_separated_cells(page: Page) -> list[Span]:
     """Return all the page's cells if `;`, bars or commas separate them, as in `П1; Fx²; С/П`.
 
-    Return none if the page has no such separator. An empty cell inside a row is kept.
+    The list is empty if the page has no such separator. An empty cell inside a row is kept.
     """
     separator = detect_cell_separator(page)
     if separator is None:
@@ -108,7 +108,8 @@ def strip_comma_after_digit(cell: Span) -> Span:
 def table_from_keys_and_opcodes(page: Page) -> Table | None:
     """Return the page as a table with its lines numbered from 00, if they are like `41 П1`.
 
-    Return None unless there are several lines, and at least half are a key and its opcode.
+    Return None unless there are several lines, though fewer than MAX_ROWS, and at least half of
+    them are a key and its opcode.
     """
     lines = page.lines
     if not 1 < len(lines) < MAX_ROWS:
@@ -132,12 +133,12 @@ def is_key_and_opcode(line: Span) -> bool:
     if len(cells) != 2:
         return False
     left, right = cells
-    return is_opcode_of(left, key=right) or is_opcode_of(right, key=left)
+    return is_opcode_of(left, instruction=right) or is_opcode_of(right, instruction=left)
 
 
-def is_opcode_of(cell: Cell, key: Cell) -> bool:
-    """Return whether `key` is an instruction and `cell` is its opcode in hexadecimal."""
-    return key.op is not None and hex_byte(cell.span.text) == key.op
+def is_opcode_of(cell: Cell, instruction: Cell) -> bool:
+    """Return whether `cell` is, in hexadecimal, the opcode of what the other cell names."""
+    return instruction.op is not None and hex_byte(cell.span.text) == instruction.op
 
 
 def separator_on_every_line(lines: list[Span]) -> str:
@@ -155,7 +156,7 @@ def table_from_step_column(page: Page) -> Table | None:
     """Return the page as a table if its step numbers are in a later column, as in `П1,00`.
 
     That column must count up from 00, and the first must not. Bars, tabs, semicolons and commas
-    are each tried as the separator. Return None if none gives such a column.
+    are each tried as the separator. Return None if none gives such a column, or the page is huge.
     """
     lines = without_table_rules(page.lines)
     if len(lines) > MAX_ROWS or any(len(line.text) > MAX_ROW_LENGTH for line in lines):
@@ -170,7 +171,7 @@ def table_from_step_column(page: Page) -> Table | None:
 
 
 def split_row(line: Span, separator: str) -> list[Span]:
-    """Return the line's fields, or none if it lacks the separator. A leading bar adds no field."""
+    """Return the line's fields, or [] if it lacks the separator. A leading bar adds no field."""
     if separator not in line.text:
         return []
     fields = split_fields(line, separator)
@@ -194,7 +195,8 @@ def column_counts_from_zero(rows: list[list[Span]], column: int) -> bool:
     if not numbers or numbers[0] != 0:
         return False
     increments = sum(below == above + 1 for above, below in pairwise(numbers))
-    return increments >= max(MIN_INCREMENTS, MIN_SHARE_COUNTING * (len(rows) - UNCOUNTED_ROWS))
+    rows_expected_to_count = len(rows) - UNCOUNTED_ROWS
+    return increments >= max(MIN_INCREMENTS, MIN_SHARE_COUNTING * rows_expected_to_count)
 
 
 def records_from_row(row: list[Span], step_column: int) -> list[Record]:

@@ -21,6 +21,7 @@ from .script import ANGLE_KEYS
 
 BYTES_PER_HEX_LINE = 10
 BYTES_PER_HIN_LINE = 24
+NO_PREFIX = 0  # in place of KEY_F or KEY_K
 TRIGONOMETRIC_OPCODES = {SIN, COS, TAN, ASIN, ACOS, ATAN}
 
 
@@ -52,8 +53,9 @@ def format_preset(number: int) -> str:
 
     A number that has the digits A-F or is not normalised is written in full, in double quotes.
     """
-    has_hex_digits = number & HEX_FLAG
-    if has_hex_digits or normalised(number) != number:
+    has_hex_digits = bool(number & HEX_FLAG)
+    is_normalised = normalised(number) == number
+    if has_hex_digits or not is_normalised:
         return f'"{format_exact(number)}"'
     return format_short(number)
 
@@ -73,8 +75,8 @@ class CodeLine:
 def to_source(program: Program) -> str:
     """Return the program as .calc source with labels, each line remarked with its address.
 
-    Every jump address becomes a label, or else its target is pinned in place by `.at`, so that no
-    edit can break a jump unnoticed.
+    Every jump address becomes a label. Where none can stand for it, an `.at` line pins the target
+    to its step, so that no edit can break a jump unnoticed.
     """
     addresses = find_address_uses(program)
     labels_by_step = choose_labels(program, addresses)
@@ -87,7 +89,8 @@ def to_source(program: Program) -> str:
     for line in join_digits(items, line_starts={*pinned_steps, *typed_labels}):
         text = typed_labels.get(line.step, line.text)
         remark = f"{ADDRESS_AT[line.step]:02X}"
-        if line.step in program.free_steps:
+        may_leave_arrays = line.step in program.free_steps
+        if may_leave_arrays:
             remark += " ; allow array"
         lines += at_directive_if_pinned(line.step, pinned_steps)
         lines.append(format_source_line(line.labels, text, remark))
@@ -122,9 +125,10 @@ def directive_lines(program: Program, preset_labels: dict[int, str] | None = Non
 
 
 def choose_labels(program: Program, addresses: AddressUses) -> dict[int, str]:
-    """Return a label for step 00, for each jump target and for each step that had a label, by step.
+    """Return the labels to write in the program's source, by step.
 
-    A step keeps its own label where that is safe. Otherwise it gets one like `start` or `at07`.
+    The program's own labels stay, except those that read as an address or a key. Step 00 and any
+    jump target that has no label then get one like `start` or `at07`.
     """
     decoded = list(decode_instructions(program.code))
     direct_addresses = {address for _, _, address in decoded}
@@ -166,15 +170,17 @@ def invent_label(step: int, program: Program) -> str:
 def label_typed_addresses(
     addresses: AddressUses, labels_by_step: dict[int, str]
 ) -> tuple[dict[int, str], set[int]]:
-    """Return the label to write at each step that types an address, and all steps to pin by `.at`.
+    """Choose labels to replace typed addresses, like the 12 in `12 STO 7 ... KGTO 7`.
 
-    The two digits stay, and their target is pinned, if the second digit has a label of its own or
-    the target's label would read as a key.
+    Return (the label by the step of the first digit, all steps that `.at` must hold in place).
+    The digits stay, and their target joins those steps, if the second digit has a label of its own
+    or the target's label would read as a key.
     """
     typed_labels = {}
     pinned_steps = set(addresses.pinned)
     for step, target in addresses.typed.items():
-        if step + 1 in labels_by_step or is_keyword(labels_by_step[target]):
+        second_digit_has_label = (step + 1) in labels_by_step
+        if second_digit_has_label or is_keyword(labels_by_step[target]):
             pinned_steps.add(target)
         else:
             typed_labels[step] = labels_by_step[target]
@@ -198,11 +204,12 @@ def join_digits(items: list[Item], line_starts: set[int]) -> list[CodeLine]:
 
 
 def at_directive_if_pinned(step: int, pinned_steps: set[int]) -> list[str]:
-    """Return one `.at` line, with a remark on why, if the step is pinned and has an address.
+    """Return one `.at` line, with a remark on why, if the step is one of those that must not move.
 
-    Otherwise return an empty list.
+    Return an empty list for any other step, and for one so high that no address names it.
     """
-    if step not in pinned_steps or step >= len(ADDRESS_AT):
+    has_address = step < len(ADDRESS_AT)
+    if step not in pinned_steps or not has_address:
         return []
     directive = f".at {ADDRESS_AT[step]:02X}"
     remark = tr("a jump counts on an address that is no label, so the steps above must not move")
@@ -234,8 +241,9 @@ def to_m61(program: Program) -> str:
     for action in setup:
         lines += script_commands(action, program)
     length = len(program.code)
-    lines += hin_commands(length, bytes(program.model.steps - length))
-    lines += hin_commands(0, program.code)
+    zeros_after_code = bytes(program.model.steps - length)
+    lines += hin_commands(first_step=length, data=zeros_after_code)
+    lines += hin_commands(first_step=0, data=program.code)
     lines.append("run")
     return "\n".join(lines)
 
@@ -251,7 +259,10 @@ def uses_trigonometry(program: Program) -> bool:
 
 
 def angle_key_warning(program: Program) -> str:
-    """Return a warning that a script's angle keys differ by board, or "" without trigonometry."""
+    """Return the warning that the MK61s replica's boards have different keys for the angle unit.
+
+    Return "" for a program without trigonometry, whose script does not set the unit.
+    """
     if not uses_trigonometry(program):
         return ""
     return tr("kbd E, 4 and 9 set the angle on MINI boards; on a CLASSIC, write 20, 1E and 1F")
@@ -299,13 +310,13 @@ def preset_commands(register: int, number: int, program: Program) -> list[str]:
 def opcodes_for_keys(line: str) -> list[int]:
     """Return the opcodes for a line of keys, none of which may take a register or an address."""
     opcodes = []
-    prefix = 0  # none
+    prefix = NO_PREFIX
     for key in parse_keys(line):
         if key in (KEY_K, KEY_F):
             prefix = key
         else:
             opcodes.append(opcode_for(prefix, key))
-            prefix = 0
+            prefix = NO_PREFIX
     return opcodes
 
 

@@ -12,6 +12,8 @@ from ..machine.opcodes import TABLE, Flow, Operand, register_digit
 from ..machine.processor import next_opcode
 from ..machine.state import State
 
+ONE_INSTRUCTION = 1  # the length of a slice for an observer that must see every instruction
+
 
 class StrayPointerError(CalcError):
     """KSTO or KRCL is about to reach a register outside every array."""
@@ -52,14 +54,16 @@ class ArrayGuard(Observer):
     def before_slice(self) -> int:
         """Raise StrayPointerError if the next instruction reaches a register in no array.
 
-        A step marked `; allow array` is exempt. Return 1, so that every instruction is checked.
+        A step marked `; allow array` is exempt. Return a slice length of 1, so that every
+        instruction is checked.
         """
         calc, program = self.calc, self.program
         access = indirect_access(next_opcode(calc.state), calc.state)
         if access is None or access.target in program.array_registers:
-            return 1
-        if calc.next_step in program.free_steps:
-            return 1
+            return ONE_INSTRUCTION
+        is_exempt = calc.next_step in program.free_steps
+        if is_exempt:
+            return ONE_INSTRUCTION
         message = tr(
             "{where} reaches R{register:X}, which is in no array",
             where=program.where(calc.next_step),

@@ -23,7 +23,7 @@ def parse_break_line(text: str) -> BreakLine:
 
 
 def means_source_line(spot: Spot | None, program: Program) -> bool:
-    """Return whether the place is a line number, like `line 12`. A label of that name wins."""
+    """Return whether the place is a line number like `line 12`, and no label has the same name."""
     if spot is None or spot.line is None:
         return False
     return spot.name.name not in program.labels
@@ -59,10 +59,10 @@ def first_step_from_line(line: int, program: Program) -> int:
 def line_after_edit(line: int, old: Program, new: Program) -> int | None:
     """Return the number that a source line of `old` has in `new`, by a diff of their code lines.
 
-    A line that was changed or deleted maps to the nearest one in its place. Return None if `new`
-    has no source lines.
+    `line` must hold code in `old`. A line that was changed or deleted maps to the nearest one in
+    its place. Return None if `new` has no source lines.
     """
-    old_lines = {place.line: place.source for place in old.places}
+    old_lines = {place.line: place.source for place in old.places}  # the text by line number
     new_lines = {place.line: place.source for place in new.places}
     if not new_lines:
         return None
@@ -113,16 +113,20 @@ class Breakpoint:
 
     @cached_property
     def relation_and_limit(self) -> tuple[str, Decimal]:
-        """The condition's operator and number: (">", 10) for `sum > 10`."""
+        """The condition's operator and number: (">", 10) for `sum > 10`.
+
+        The breakpoint must have a condition. A number that cannot be read counts as 0.
+        """
         condition = parse_break_line(f"if {self.condition}").condition
         assert condition
-        limit = parse_decimal(condition.limit.text) or Decimal(0)
-        return condition.relation.text, limit
+        limit = parse_decimal(condition.limit.text)
+        return condition.relation.text, Decimal(0) if limit is None else limit
 
     def is_hit(self, calc: Calculator) -> bool:
         """Return whether the next step is this breakpoint's place, and its condition holds.
 
-        A missing place or condition always matches. A register with a digit A-F never does.
+        A breakpoint that was set without a place matches at every step. A condition never holds
+        for a register that has a digit A-F, or that this model lacks.
         """
         if self.where and self.step != calc.next_step:
             return False
@@ -130,7 +134,7 @@ class Breakpoint:
             return True
         relation, limit = self.relation_and_limit
         number = register_contents(calc.state).get(self.register)
-        if number is None:  # this model lacks the register
+        if number is None:
             return False
         actual = to_decimal(number)
         return actual is not None and RELATIONS[relation](actual, limit)
@@ -138,8 +142,8 @@ class Breakpoint:
     def relocated(self, old: Program, new: Program) -> "Breakpoint":
         """Return this breakpoint resolved again in `new`, the program that replaces `old`.
 
-        One set by line number follows its line up or down the edited file. One that no longer
-        resolves is kept, with a step of None.
+        A breakpoint that was set by line number follows its line up or down the edited file. If its
+        place or register is gone from `new`, it keeps its text, but its step is None.
         """
         where = self.where
         if self.step is not None and means_source_line(parse_break_line(where).spot, old):

@@ -26,6 +26,7 @@ from .explain import error_reason, indirect_access_note, next_instruction_text, 
 from .history import UndoHistory
 
 NOT_PAUSED = -1  # for `paused_at`
+SILENT_PAUSE = ""  # for `pending_pause`: a pause with no message
 RETURN_STACK_BYTES = 5  # one address in each
 
 
@@ -62,9 +63,9 @@ class Debugger(Observer):
         self.tracing = False
         self.stepping: Stepping | None = None
 
-        self.has_stepped = False  # the debugger has paused or rewound the loaded program
-        self.interrupted = False
-        # The message of a pause that is due before the next instruction; "" for a silent one.
+        self.has_paused_or_rewound = False  # since the program was loaded; interrupts do not count
+        self.interrupted = False  # the user has asked for a pause, which is not yet made
+        # The message of a pause that is due before the next instruction; None if none is due.
         self.pending_pause: str | None = None
         # The instruction count at the last pause. Breakpoints do not fire again at that count.
         self.paused_at = NOT_PAUSED
@@ -79,22 +80,22 @@ class Debugger(Observer):
 
     @property
     def is_in_use(self) -> bool:
-        """Whether the user has set a breakpoint, a watch or the trace, or has stepped.
+        """Whether a breakpoint, a watch or the trace is set, or the user has paused or rewound.
 
-        Otherwise the user only runs the program, and may not want to see inside it.
+        An interrupt does not count. A user who only runs the program may not want to see inside it.
         """
-        return bool(self.breakpoints or self.watches or self.tracing or self.has_stepped)
+        return bool(self.breakpoints or self.watches or self.tracing or self.has_paused_or_rewound)
 
     # What the calculator calls.
 
     def loaded(self, old: Program) -> None:
-        """Move the breakpoints to their places in the new program, and forget the last pause."""
+        """Move the breakpoints to their places in the new program, and forget all past pauses."""
         self.breakpoints = [point.relocated(old, self.calc.program) for point in self.breakpoints]
         self.paused_at = NOT_PAUSED
-        self.has_stepped = False
+        self.has_paused_or_rewound = False
 
     def after_key(self, key: int) -> None:
-        """Record the reason for any ЕГГОГ that the key caused.
+        """If the key caused ЕГГОГ, store the reason in `error_explanation`.
 
         If the key changed the address without running a step, let breakpoints fire again.
         """
@@ -115,8 +116,9 @@ class Debugger(Observer):
     def before_slice(self) -> int:
         """Raise PausedError for a pending pause, an interrupt or a breakpoint.
 
-        Otherwise return how many instructions may run: 1 while there is anything to check after
-        each, and else a whole slice.
+        Otherwise return how many instructions may run. That is a whole slice, unless breakpoints,
+        watches, the trace or stepping are active. Then it is 1, and that instruction is noted for
+        `after_slice`.
         """
         if self.pending_pause is not None:
             self.pause(self.pending_pause)
@@ -127,7 +129,8 @@ class Debugger(Observer):
             self.trace_text = ""
             self.watched_before = {}
             return SLICE_STEPS
-        if self.calc.state.steps != self.paused_at:
+        has_run_since_pause = self.calc.state.steps != self.paused_at
+        if has_run_since_pause:
             for number, point in enumerate(self.breakpoints, 1):
                 if point.is_hit(self.calc):
                     self.pause(tr("Breakpoint {number} ({point}).", number=number, point=point))
@@ -135,7 +138,10 @@ class Debugger(Observer):
         return 1
 
     def after_slice(self, paths: dict[int, int]) -> None:
-        """Record any ЕГГОГ, print the trace line, check the watches and count the step."""
+        """Record any ЕГГОГ, print the trace line, and schedule a pause for a watch or a last step.
+
+        If the program has stopped by itself, a watch's message is printed at once instead.
+        """
         m = self.calc.state
         if m.error and not m.running:
             self.record_program_error()
@@ -143,7 +149,7 @@ class Debugger(Observer):
             line = f"{self.last_address:02X}  {self.trace_text:20} X = {format_short(m.x)}"
             self.say(f"{line}  {self.trace_note}".rstrip())
         if self.watched_before:
-            self.check_watches()
+            self.schedule_pause_if_watch_changed()
         if m.running:
             if self.stepping:
                 self.count_step(self.stepping)
@@ -170,10 +176,10 @@ class Debugger(Observer):
         numbers = register_contents(self.calc.state)
         return {name: format_short(numbers.get(name, 0)) for name in self.watches}
 
-    def check_watches(self) -> None:
+    def schedule_pause_if_watch_changed(self) -> None:
         """Schedule a pause if the last instruction changed a watched register.
 
-        Only the first such register is reported.
+        Only the first such register is reported, in `pending_pause`.
         """
         program = self.calc.program
         for name, new in self.watched_values().items():
@@ -184,9 +190,10 @@ class Debugger(Observer):
                 self.pending_pause = tr("Watch {change}, by {where}.", change=change, where=where)
 
     def count_step(self, stepping: Stepping) -> None:
-        """Count the last instruction as a step, and schedule a silent pause if none are left.
+        """Take the instruction just run off `stepping.steps_left`, and schedule a pause at zero.
 
-        Instructions inside a call that is being stepped over are not counted.
+        Instructions inside a call that is being stepped over are not counted. The pause has no
+        message, and does not replace one that is already due.
         """
         flow = TABLE[self.last_opcode].flow
         if flow is Flow.CALL and stepping.over_calls:
@@ -196,7 +203,7 @@ class Debugger(Observer):
         if stepping.open_calls == 0:
             stepping.steps_left -= 1
         if stepping.steps_left == 0 and self.pending_pause is None:
-            self.pending_pause = ""
+            self.pending_pause = SILENT_PAUSE
 
     def record_program_error(self) -> None:
         """If the program shows ЕГГОГ, store why and where in `error_explanation`.
@@ -240,11 +247,15 @@ class Debugger(Observer):
         self.watches.clear()
 
     def pause(self, reason: str, error_type: type[PausedError] = PausedError) -> None:
-        """Halt the program, note where, and raise `error_type` with the reason."""
+        """Halt the program, drop all other requests to pause, and raise `error_type(reason)`.
+
+        This sets `paused_at`, so that a breakpoint here does not fire on resuming. Unless it is an
+        interrupt, it also marks the debugger as in use.
+        """
         self.calc.halt()
         self.paused_at = self.calc.state.steps
         if error_type is PausedError:  # an interrupt does not mean that the user is debugging
-            self.has_stepped = True
+            self.has_paused_or_rewound = True
         self.cancel_pause_requests()
         raise error_type(reason)
 
@@ -263,26 +274,29 @@ class Debugger(Observer):
         self.calc.go_on()
 
     def step_back(self, count: int) -> int:
-        """Undo up to `count` instructions and stay paused there. Return how many were undone."""
+        """Undo up to `count` instructions and stay paused there. Return how many were undone.
+
+        If any were, the explanation of the latest ЕГГОГ is cleared.
+        """
         undone = self.undo_history.undo(count)
         if undone:
             self.paused_at = self.calc.state.steps
             self.error_explanation = ""
-            self.has_stepped = True
+            self.has_paused_or_rewound = True
         return undone
 
     def return_stack(self) -> list[int]:
         """Return the five addresses that RTN would go to, the next one first."""
         packed = self.calc.state.returns  # the newest address is in the lowest byte
         stored = [(packed >> (8 * depth)) & 0xFF for depth in range(RETURN_STACK_BYTES)]
-        return [
-            NEXT_ADDRESS[address] for address in stored
-        ]  # RTN goes to the step after the stored one
+        # RTN goes to the step after the one that is stored.
+        return [NEXT_ADDRESS[address] for address in stored]
 
     def saved(self, with_writes: bool = True) -> dict[str, Any]:
         """Return the debugger's part of a saved session, as JSON data.
 
-        `with_writes` includes who last wrote each register, which takes a replay of the history.
+        With `with_writes`, it says which instruction or key last wrote each register. Finding that
+        out takes a replay of the history.
         """
         return {
             "breakpoints": list(map(asdict, self.breakpoints)),
@@ -294,7 +308,10 @@ class Debugger(Observer):
         }
 
     def restore(self, data: dict[str, Any]) -> None:
-        """Take the debugger's settings and the last writes from a saved session's data."""
+        """Take the debugger's settings and last pause from a saved session's data.
+
+        The undo history is cleared, and then given the saved last write to each register.
+        """
         self.breakpoints = [Breakpoint(**point) for point in data["breakpoints"]]
         self.watches = list(data["watches"])
         self.tracing = data["trace"]

@@ -18,9 +18,9 @@ from ..machine.processor import next_opcode
 from ..machine.state import OVERFLOW, SECOND_OVERFLOW, State
 from .arrays import indirect_access
 
-# The keys below RS complete an instruction that waits for its register. The first fifteen mean
-# the registers 0-E, and the next five mean 0-4 again.
-REGISTER_KEYS = 15
+# The keys that can give a waiting instruction its operand: 0-9 . CHS EE CX ENTER + - * / SWAP.
+OPERAND_KEYS = range(KEY_RS)
+OPERAND_DIGIT_COUNT = 15  # the first fifteen of those keys mean 0-E, and the next five 0-4 again
 
 # Why each group of opcodes refuses its argument.
 _REFUSALS = {
@@ -39,9 +39,8 @@ _REFUSALS = {
 
 def next_instruction_text(m: State, program: Program) -> str:
     """Return the instruction at the program counter as text, with the program's own names."""
-    following_byte = m.memory[
-        MODELS[m.model].cell(NEXT_ADDRESS[m.pc])
-    ]  # the address, if it is a jump
+    following_step = MODELS[m.model].cell(NEXT_ADDRESS[m.pc])
+    following_byte = m.memory[following_step]  # the address, if the instruction is a jump
     code = bytes([next_opcode(m), following_byte])
     return str(disassemble_first(code, program.labels, program.registers, in_russian()))
 
@@ -49,7 +48,8 @@ def next_instruction_text(m: State, program: Program) -> str:
 def indirect_access_note(m: State, program: Program) -> str:
     """Return which register the next KRCL or KSTO reaches, and how its pointer changes.
 
-    An example is "reaches R5; R0: 6 → 5". For any other instruction, return "".
+    An example is "reaches R5; R0: 6 → 5", or just "reaches R5" if the pointer keeps its value.
+    For any other instruction, return "".
     """
     access = indirect_access(next_opcode(m), m)
     if access is None:
@@ -68,8 +68,8 @@ def disassemble_memory(
 ) -> list[tuple[int, Item]]:
     """Disassemble the part of memory that is in use, and return (step, instruction) pairs.
 
-    The second argument is the fewest steps to cover, even if they are empty. Without
-    `with_names`, the program's labels and register names are left out.
+    That part reaches to the last non-zero byte, the end of the loaded program or `min_steps`,
+    whichever is furthest. Without `with_names`, labels and register names are left out.
     """
     program = calc.program
     memory = bytes(calc.state.memory)
@@ -82,17 +82,21 @@ def disassemble_memory(
 
 
 def opcode_run_by_key(before: State, key: int) -> int:
-    """Return the opcode that this key completes and performs at once in the state `before`.
+    """Return the opcode that pressing this key number performs at once in the state `before`.
 
-    Return NO_OPCODE in program mode, and for a prefix, a jump or an instruction that is incomplete.
+    A key that gives a waiting instruction its register, like the 7 of `STO 7`, yields the complete
+    opcode. The result is NO_OPCODE in program mode, for a prefix or a digit of an address, for an
+    instruction that has yet to get its register, and for any other that leaves the stack alone
+    (Stack.NONE), such as RS or GTO.
     """
     if before.programming:
         return NO_OPCODE
-    supplies_operand = before.pending and key < KEY_RS
-    if supplies_operand:
-        if TAKES_REGISTER[before.pending]:
-            return before.pending + key % REGISTER_KEYS
-        return NO_OPCODE  # a digit of an address
+    waiting_opcode = before.pending  # 0 if no instruction waits for its operand
+    if waiting_opcode and key in OPERAND_KEYS:
+        if not TAKES_REGISTER[waiting_opcode]:
+            return NO_OPCODE  # the key is a digit of an address
+        register_digit = key % OPERAND_DIGIT_COUNT
+        return waiting_opcode + register_digit
     opcode = opcode_for(before.prefix, key)
     if opcode == NO_OPCODE or TAKES_REGISTER[opcode]:
         return NO_OPCODE
@@ -136,13 +140,16 @@ def register_names_written(opcode: int, before: State, after: State) -> list[str
 def memory_registers_written(opcode: int, before: State) -> list[int]:
     """Return the indexes of the registers R0-RE that an opcode writes, run in the state `before`.
 
-    A register counts even if it gets the value that it already had.
+    STO writes its register. A loop (L0-L3) writes its counter, except on the last pass. An
+    indirect instruction writes its pointer, and KSTO its target too. A register counts even if it
+    gets the value that it already had.
     """
     instruction = TABLE[opcode]
     if instruction.flow is Flow.LOOP:
         counter = instruction.argument
-        repeats = cut_and_count(before.registers[counter], -1) & DIGITS_MASK
-        return [counter] if repeats else []  # the last pass leaves the counter as it is
+        counted_down = cut_and_count(before.registers[counter], change=-1)
+        is_last_pass = (counted_down & DIGITS_MASK) == 0
+        return [] if is_last_pass else [counter]
     if instruction.operand is Operand.POINTER:
         return registers_written_indirectly(opcode, before)
     if instruction.operand is Operand.REGISTER and instruction.stack is Stack.STORE:
@@ -153,8 +160,8 @@ def memory_registers_written(opcode: int, before: State) -> list[int]:
 def registers_written_indirectly(opcode: int, before: State) -> list[int]:
     """Return the indexes of the registers that an indirect opcode writes.
 
-    These are its pointer, which is cut and counted in place, and for KSTO its target too. A
-    conditional jump that is not taken writes nothing.
+    These are its pointer, which is cut to a whole number and may count up or down, and for KSTO
+    its target too. A conditional jump that is not taken writes nothing.
     """
     instruction = TABLE[opcode]
     access = indirect_access(opcode, before)

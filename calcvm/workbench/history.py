@@ -39,13 +39,14 @@ class UndoHistory(Observer):
     """Keeps checkpoints of a calculator, from which its recent instructions can be replayed."""
 
     def __init__(self, calc: Calculator) -> None:
+        """Start an empty history of `calc`. The caller adds it to the calculator's observers."""
         self.calc = calc
         self.checkpoints: deque[Checkpoint] = deque()  # the oldest first
         # The writes that no replay can find, by register: those from the keyboard or from a saved
         # session. Checkpoints share this dict, so it is never changed in place.
         self.recorded_writes: dict[str, Write] = {}
-        self.complete_from = 0  # writes before this time may have been forgotten
-        self.state_before_key = calc.state
+        self.complete_from = 0  # writes before this instruction count may have been forgotten
+        self.state_before_key = calc.state  # a snapshot replaces it before each key
 
     def clear(self) -> None:
         """Forget every checkpoint and every write."""
@@ -69,7 +70,10 @@ class UndoHistory(Observer):
         self.clear()
 
     def before_key(self, key: int) -> None:
-        """Snapshot the state, and make it a checkpoint if the key is ПП and will run one step."""
+        """Keep a snapshot in `state_before_key`, and also as a checkpoint if the key runs a step.
+
+        Only ПП (GSB) does that, when it has no prefix and is pressed outside program mode.
+        """
         m = self.calc.snapshot()
         self.state_before_key = m
         will_run_a_step = key == KEY_GSB and not m.prefix and not m.programming
@@ -79,7 +83,8 @@ class UndoHistory(Observer):
     def after_key(self, key: int) -> None:
         """Record the registers that the key wrote, unless it ran a step, which a replay finds."""
         before, after = self.state_before_key, self.calc.state
-        if after.steps == before.steps:
+        key_ran_a_step = after.steps != before.steps
+        if not key_ran_a_step:
             opcode = opcode_run_by_key(before, key)
             self.record_keyboard_writes(register_names_written(opcode, before, after))
 
@@ -93,15 +98,17 @@ class UndoHistory(Observer):
         self.add_checkpoint(self.calc.snapshot())
 
     def before_slice(self) -> int:
-        """Take a checkpoint if the last is at least SLICE_STEPS old, and allow a whole slice."""
-        if self.calc.state.steps - self.checkpoints[-1].state.steps >= SLICE_STEPS:
+        """Take a checkpoint every SLICE_STEPS instructions. Return that many, a whole slice."""
+        steps_since_checkpoint = self.calc.state.steps - self.checkpoints[-1].state.steps
+        if steps_since_checkpoint >= SLICE_STEPS:
             self.add_checkpoint(self.calc.snapshot())
         return SLICE_STEPS
 
     def add_checkpoint(self, snapshot: State) -> None:
-        """Append a checkpoint, in place of any from its time on, and drop those that are too old.
+        """Append a checkpoint for the snapshot, in place of any at the same or a later instruction.
 
-        The oldest is dropped once the second oldest reaches UNDO_DEPTH instructions back.
+        Old checkpoints are dropped while the rest still reach UNDO_DEPTH instructions back, and
+        `complete_from` then advances to the oldest that is left.
         """
         self.drop_checkpoints_from(snapshot.steps)
         self.checkpoints.append(Checkpoint(snapshot, self.recorded_writes))
@@ -118,7 +125,7 @@ class UndoHistory(Observer):
     def undo(self, count: int) -> int:
         """Put the calculator back by up to `count` instructions, and return by how many.
 
-        Keys that were pressed since then are undone too.
+        Keys that were pressed since then are undone too, and later checkpoints are dropped.
         """
         if not self.checkpoints:
             return 0
@@ -126,7 +133,7 @@ class UndoHistory(Observer):
         earliest = self.checkpoints[0].state.steps
         target_time = max(now - count, earliest)
         if target_time < now:
-            self.drop_checkpoints_from(target_time + 1)
+            self.drop_checkpoints_from(target_time + 1)  # one at the target itself stays
             checkpoint = self.checkpoints[-1]
             self.recorded_writes = checkpoint.recorded_writes
             self.calc.return_to(replay_until(checkpoint.state, target_time))
@@ -146,7 +153,11 @@ class UndoHistory(Observer):
             end_time = checkpoint.state.steps
 
     def last_writes(self) -> dict[str, Write]:
-        """Return the last write to each register, by its name, where that write is known."""
+        """Return the last write to each register, by its name, where that write is known.
+
+        It is the later of an instruction's write, found by replay, and a write that was recorded
+        from the keyboard or a saved session.
+        """
         writes = self.last_writes_by_program()
         for name, recorded in self.recorded_writes.items():
             # A write older than `complete_from` may have been followed by a forgotten one.

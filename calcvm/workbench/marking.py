@@ -88,8 +88,8 @@ def holds_code(path: str) -> bool:
 def mark_program(path: str, model: str | None, tests: list[Test] | None) -> tuple[Mark, list[str]]:
     """Load a program, run `tests` on it, and return its mark and the lines of its report.
 
-    If `tests` is None, the program's own tests are run. Warnings, and the error of a program that
-    does not load, are printed to stderr.
+    The mark holds the counts of passed and failed tests, or why the program did not load. If
+    `tests` is None, the program's own tests are run. Warnings and errors are printed to stderr.
     """
     try:
         program = read_program(path, model)

@@ -37,21 +37,28 @@ def device_milliseconds(executed: Instruction, jumped: bool) -> int:
 
 
 def decode_paths(paths: dict[int, int], memory: Sequence[int], model: Model) -> Iterator[Passage]:
-    """Yield a Passage for each counted path: its step, whether it jumped, its count and time."""
+    """Yield a Passage for each counted path: its step, whether it jumped, its count and time.
+
+    A key of `paths` packs an instruction's address with the address that ran next. Its value is
+    how often that happened.
+    """
     for path, times in paths.items():
         address, destination = divmod(path, ADDRESS_COUNT)
         step = model.cell(address)
-        opcode = memory[step] if step < len(memory) else 0
-        following = (
-            NEXT_ADDRESS[NEXT_ADDRESS[address]] if TAKES_ADDRESS[opcode] else NEXT_ADDRESS[address]
-        )
-        jumped = destination != following
+        opcode = memory[step] if step < len(memory) else 0  # memory past the code is empty
+        fall_through_address = NEXT_ADDRESS[address]
+        if TAKES_ADDRESS[opcode]:  # its address takes a second step
+            fall_through_address = NEXT_ADDRESS[fall_through_address]
+        jumped = destination != fall_through_address
         milliseconds = times * device_milliseconds(instruction(opcode, model), jumped)
         yield Passage(step, jumped, times, milliseconds)
 
 
 def device_seconds(paths: dict[int, int], memory: Sequence[int], model: Model) -> float:
-    """Return how long the real device would take to run the counted paths of this code."""
+    """Return how long the real device would take for a run of the code in `memory`.
+
+    `paths` counts how often control went from each instruction to each other in that run.
+    """
     return sum(passage.milliseconds for passage in decode_paths(paths, memory, model)) / 1000
 
 
@@ -85,14 +92,18 @@ def format_profile_row(label: str, count: int, milliseconds: int) -> str:
 
 
 def coverage_report(program: Program, paths: dict[int, int]) -> list[str]:
-    """Return a line for each step or branch that the paths miss, or one to say that none is."""
+    """Return a line for each gap in the coverage, or else one line to say that there is none.
+
+    `paths` counts how often control went from each instruction to each other.
+    """
     return coverage_gaps(program, paths) or [tr("every step and branch was reached")]
 
 
 def coverage_gaps(program: Program, paths: dict[int, int]) -> list[str]:
     """Return a line for each stretch of unreached steps, and each branch that went one way only.
 
-    The lines are in the order of the program.
+    `paths` counts how often control went from each instruction to each other. The lines are in the
+    order of the program.
     """
     outcomes: dict[int, set[bool]] = {}  # for each step that was reached, whether it jumped
     for passage in decode_paths(paths, program.code, program.model):
@@ -113,7 +124,7 @@ def coverage_gaps(program: Program, paths: dict[int, int]) -> list[str]:
 
 
 def describe_one_way_branch(program: Program, step: int, outcomes: set[bool]) -> list[str]:
-    """Return a line that says that the branch never or always jumps, or none if it did both.
+    """Return a line that says that the branch never or always jumps, or [] if it did both.
 
     `outcomes` holds True if it has jumped, and False if it has fallen through.
     """
@@ -125,7 +136,7 @@ def describe_one_way_branch(program: Program, step: int, outcomes: set[bool]) ->
 
 
 def describe_unreached(program: Program, steps: list[int]) -> list[str]:
-    """Return one "not reached" line for a stretch of consecutive steps, or none if it is empty."""
+    """Return one "not reached" line for a stretch of consecutive steps, or [] if it is empty."""
     if not steps:
         return []
     where = program.where(steps[0])

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from ..asm.formulas import constant_lookup, evaluate_formula
 from ..asm.program import (
     ANGLES,
+    DEVICE_SEED,
     DEVICE_SEED_NAME,
     Expect,
     Formula,
@@ -32,7 +33,7 @@ from .arrays import guard_arrays
 from .profiler import Profiler, coverage_report
 
 DEFAULT_STEP_LIMIT = 100_000  # instructions for one .press
-DEVICE_SEED_SETTING = -1  # the value of a Setting for `.seed device`
+DEFAULT_SEED = 0  # of the uniform generator, until a .seed line
 
 CaseValues = dict[str, int | Decimal]  # the value of each `.for` variable in one case
 
@@ -44,12 +45,20 @@ class FailedLine(NamedTuple):
     message: str
 
 
+class ExpectationResult(NamedTuple):
+    """The outcome of one `.expect` line."""
+
+    is_met: bool
+    actual: str  # the value that was found, as a failure's message shows it
+
+
 def run_tests(
     title: str, program: Program, tests: list[Test], *observers: Observer
 ) -> tuple[int, list[str]]:
     """Run the tests, and return how many failed and the lines of a report.
 
-    The report has the score under `title`, then each failure or warning, then the coverage.
+    The report has `title` and the score, then each failure, then the coverage. A test that passes
+    may be run again with the device's own random key, and gets a warning if it then fails.
     """
     profiler = Profiler()
     details: list[str] = []
@@ -77,13 +86,14 @@ def run_test(
 ) -> Diagnostic | None:
     """Run each case of a test on a fresh calculator. Return the first failure, or None.
 
+    A case is one combination of the values of its `.for` variables, which a failure's hint lists.
     `with_device_random` ignores the test's `.seed` lines, and uses the device's own random key.
     """
     if with_device_random:
         test = test._replace(lines=[line for line in test.lines if not is_seed_setting(line)])
     for numbers in itertools.product(*test.ranges.values()):
         case = dict(zip(test.ranges, numbers, strict=True))
-        calc = Calculator(seed=DEVICE_SEED_NAME if with_device_random else 0)
+        calc = Calculator(seed=DEVICE_SEED_NAME if with_device_random else DEFAULT_SEED)
         calc.observers.extend(observers)
         guard_arrays(calc, program)
         calc.load(program)
@@ -104,12 +114,14 @@ def check_with_device_random(
 ) -> Diagnostic | None:
     """Rerun a passing test with the device's own random key, and return a warning if it fails.
 
-    Tests normally use a uniform generator. There is no rerun if the program draws no random
-    numbers, or if the test's only seed is already the device's.
+    Tests normally use a uniform generator. Return None if the test passes again. Return None
+    without a rerun if the program draws no random numbers, or if the test's only seed is already
+    the device's.
     """
     settings = [line for line in test.lines if isinstance(line, Setting)]
     seeds = [setting.value for setting in settings if is_seed_setting(setting)]
-    if RANDOM not in program.code or seeds == [DEVICE_SEED_SETTING]:
+    already_uses_device_random = seeds == [DEVICE_SEED]
+    if RANDOM not in program.code or already_uses_device_random:
         return None
     failure = run_test(program, test, observers, with_device_random=True)
     if not failure:
@@ -123,11 +135,12 @@ class ProgramTestRun:
     """Runs the lines of a test for one case, on a calculator that has the program loaded."""
 
     def __init__(self, calc: Calculator, program: Program, case: CaseValues) -> None:
+        """Prepare to run a test's lines, with `case` as the values of its `.for` variables."""
         self.calc = calc
         self.program = program
         self.case = case
-        self.step_limit = DEFAULT_STEP_LIMIT
-        self.steps_of_last_press = 0
+        self.step_limit = DEFAULT_STEP_LIMIT  # until a .limit line
+        self.steps_of_last_press = 0  # instructions run, for `.expect steps`
         self.is_error_expected = False  # an expectation since the last .press allows ЕГГОГ
 
     def run(self, test: Test) -> FailedLine | None:
@@ -142,9 +155,9 @@ class ProgramTestRun:
                 continue
             if isinstance(line, Press):
                 last_press = line.place
-                fault = self.press(line)
+                fault = self.run_press_line(line)
             else:
-                fault = self.check_expectation(line)
+                fault = self.run_expect_line(line)
             if fault is not None:
                 return FailedLine(line.place, fault)
         if self.has_unexpected_error:
@@ -164,14 +177,16 @@ class ProgramTestRun:
         if setting.name == "angle":
             self.calc.angle = ANGLES[setting.value]
         elif setting.name == "seed":
-            self.calc.seed(DEVICE_SEED_NAME if setting.value < 0 else setting.value)
+            self.calc.seed(DEVICE_SEED_NAME if setting.value == DEVICE_SEED else setting.value)
         else:
             self.step_limit = setting.value
 
-    def press(self, line: Press) -> str | None:
-        """Press the line's keys, with the case's values filled in. Return why it failed, or None.
+    def run_press_line(self, line: Press) -> str | None:
+        """Press the keys of a `.press` line. Return why that failed, or None if it succeeded.
 
-        It fails if the program does not stop within the step limit, or on any other CalcError.
+        The values of the `.for` variables are filled in first. It fails if the program does not
+        stop within the step limit, or on any other CalcError. Success sets `steps_of_last_press`,
+        and makes ЕГГОГ unexpected again.
         """
         calc = self.calc
         steps_before = calc.state.steps
@@ -185,11 +200,12 @@ class ProgramTestRun:
         self.is_error_expected = False
         return None
 
-    def check_expectation(self, line: Expect) -> str | None:
-        """Return "expected ..., got ..." if the `.expect` line does not hold, and else None.
+    def run_expect_line(self, line: Expect) -> str | None:
+        """Check an `.expect` line. Return why it failed, or None if it holds.
 
-        ЕГГОГ fails any expectation of a register, unless one of the error or the display has come
-        since the last `.press`. A formula that cannot be evaluated gives its own message.
+        The reason is "expected ..., got ...", or why the line's formula cannot be evaluated.
+        `.expect error` and `.expect display` also set `is_error_expected`, until the next `.press`.
+        Without that flag, a line about a register fails whenever the calculator shows ЕГГОГ.
         """
         try:
             line = line._replace(value=expected_value(line, self.case))
@@ -197,64 +213,74 @@ class ProgramTestRun:
             return error.message
         if line.subject in ("error", "display"):
             self.is_error_expected = True
-        if self.has_unexpected_error and line.subject != "steps":
-            actual: str | None = "ЕГГОГ"
-        else:
-            actual = self.actual_if_different(line)
-        if actual is None:
+        result = self.compare_subject(line)
+        if result.is_met:
             return None
         wanted = describe_expectation(line, self.program)
-        return tr("expected {wanted}, got {actual}", wanted=wanted, actual=actual)
+        return tr("expected {wanted}, got {actual}", wanted=wanted, actual=result.actual)
 
-    def actual_if_different(self, line: Expect) -> str | None:
-        """Return the actual value, as text, if it does not meet the expectation; else None."""
+    def compare_subject(self, line: Expect) -> ExpectationResult:
+        """Return whether the line's subject is as expected, and its actual value as text.
+
+        The subject is the count of steps, the error, the display or a register. An unexpected
+        ЕГГОГ fails every subject but the steps.
+        """
+        calc = self.calc
         if line.subject == "steps":
             steps = self.steps_of_last_press
-            return None if meets_expectation(line, Decimal(steps)) else str(steps)
+            is_met = meets_expectation(line, Decimal(steps))
+            return ExpectationResult(is_met, actual=str(steps))
+        if self.has_unexpected_error:
+            return ExpectationResult(is_met=False, actual="ЕГГОГ")
         if line.subject == "error":
-            return None if self.calc.error else self.calc.display.strip()
+            return ExpectationResult(is_met=calc.error, actual=calc.display.strip())
         if line.subject == "display":
-            return display_if_different(line, self.calc)
-        return register_if_different(line, self.calc)
+            return compare_display(line, calc)
+        return compare_register(line, calc)
 
 
-def display_if_different(line: Expect, calc: Calculator) -> str | None:
-    """Return what the display shows if it does not meet the expectation; else None.
+def compare_display(line: Expect, calc: Calculator) -> ExpectationResult:
+    """Compare the display with the text that the line expects, or X with the number.
 
-    Expected text is compared with the display, and an expected number with X.
+    ЕГГОГ meets no expected number.
     """
     if isinstance(line.value, str):
-        return text_if_different(calc.display, line.value)
+        return compare_text(calc.display, expected=line.value)
     if calc.error:
-        return "ЕГГОГ"
-    x = calc.state.x
-    return None if meets_expectation(line, to_decimal(x)) else format_short(x)
+        return ExpectationResult(is_met=False, actual="ЕГГОГ")
+    return compare_number(line, calc.state.x)
 
 
-def register_if_different(line: Expect, calc: Calculator) -> str | None:
-    """Return the value of the line's register, as text, if it does not meet the expectation.
+def compare_register(line: Expect, calc: Calculator) -> ExpectationResult:
+    """Compare the line's register with the expected number, or its exact digits with the text.
 
-    Otherwise return None. Expected text is compared with the register's exact digits.
+    A register that this model lacks meets nothing.
     """
     number = register_contents(calc.state).get(line.subject)
     if number is None:
-        return tr("no such register")
+        return ExpectationResult(is_met=False, actual=tr("no such register"))
     if isinstance(line.value, str):
-        return text_if_different(format_exact(number), line.value)
-    return None if meets_expectation(line, to_decimal(number)) else format_short(number)
+        return compare_text(format_exact(number), expected=line.value)
+    return compare_number(line, number)
 
 
-def text_if_different(actual: str, expected: str) -> str | None:
-    """Return `actual` in quotes if it differs from `expected` by more than spacing; else None."""
-    if actual.split() == expected.split():
-        return None
-    return f'"{actual.strip()}"'
+def compare_number(line: Expect, machine_number: int) -> ExpectationResult:
+    """Return whether the machine number meets the line's expectation, and that number as text."""
+    is_met = meets_expectation(line, to_decimal(machine_number))
+    return ExpectationResult(is_met, actual=format_short(machine_number))
+
+
+def compare_text(actual: str, expected: str) -> ExpectationResult:
+    """Return whether the texts are the same but for spacing, and `actual` in quotes."""
+    is_met = actual.split() == expected.split()
+    return ExpectationResult(is_met, actual=f'"{actual.strip()}"')
 
 
 def meets_expectation(line: Expect, actual: Decimal | None) -> bool:
-    """Return whether a number is within the line's tolerance, or else satisfies its relation.
+    """Return whether a number stands in the line's relation, such as `<`, to the expected one.
 
-    `actual` is None for a number with a digit A-F, which meets nothing.
+    If the line has a tolerance, the number must be that close instead. `actual` is None for a
+    number with a digit A-F, which meets nothing. Nor does any number meet an expected text.
     """
     if actual is None or not isinstance(line.value, Decimal):
         return False
