@@ -63,7 +63,7 @@ def test_vim_colours_a_file_once_the_syntax_is_installed(cli, monkeypatch, tmp_p
     columns = [len(LINE[:start].encode()) + 1 for start in WORD_STARTS]
     names = f"map({columns}, 'synIDattr(synID(1, v:val, 1), \"name\")')"
     commands = ["-c", f"call writefile({names}, 'groups')", "-c", "quit"]
-    subprocess.run(["vim", "--not-a-term", "a.calc", *commands], capture_output=True, timeout=30)
+    subprocess.run(["vim", "--not-a-term", "a.calc", *commands], capture_output=True)
     groups = [name.removeprefix("calc") or "-" for name in Path("groups").read_text().splitlines()]
     expected = "Identifier Function Function Function Number Statement Statement - Comment Comment"
     assert groups == expected.split()

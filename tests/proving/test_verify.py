@@ -41,8 +41,10 @@ def test_a_mismatch_comes_with_a_command_that_reproduces_it(cli):
     status, out, _ = cli("verify", broken("-  STO unused", "-  NOP"), "--pairs", 400, "--json")
     mismatch = json.loads(out)["mismatch"]
     assert status == 1
-    assert (mismatch["secret"], mismatch["guess"]) == ("11112", "11111")
-    assert (mismatch["expected"], mismatch["actual"]) == ("4", "4.1")
+    assert mismatch["secret"] == "11112"
+    assert mismatch["guess"] == "11111"
+    assert mismatch["expected"] == "4"
+    assert mismatch["actual"] == "4.1"
     assert cli(*shlex.split(mismatch["reproduce"])[1:]).out.strip() == "4.1"
 
 
@@ -50,7 +52,7 @@ def test_a_mismatch_comes_with_a_command_that_reproduces_it(cli):
     ("old", "new", "actual"),
     [
         ("CX STO turns", "CX NOP", r"-\d+"),  # only a second game shows it
-        ("KJNEG ten", "NOP", ".*"),  # only an invalid guess does
+        ("KJNEG ten", "NOP", "0"),  # only an invalid guess does: it is scored, not refused
         ("GTO show", "GTO total", "no stop"),
         ("KRCL hits", "ERROR", "EГГ0Г"),
         ("8 STO offset", "9 STO offset", r"[\d.]+"),  # a seed can give a peg of colour 0
@@ -65,7 +67,8 @@ def test_faults_beyond_scoring_are_mismatches(cli, old, new, actual):
 
 def test_every_failed_game_is_counted(cli):
     result = json.loads(cli("verify", broken("CX  GTO show", "1  GTO show"), "--json").out)
-    assert result["failed_games"] == result["games"] == 48
+    assert result["games"] == 48
+    assert result["failed_games"] == 48
 
 
 def test_a_secret_that_hardly_varies_fails(cli):
@@ -143,19 +146,27 @@ def test_when_every_pair_fails_the_template_is_suspected(cli):
     assert "the keys or the template are the likely cause" in out
 
 
-@pytest.mark.parametrize(("registers", "status"), [("R9,R7,R5,R3", 0), ("R7,R9,R5,R3", 1)])
-def test_a_drawn_secret_is_read_from_the_named_registers(cli, registers, status):
+def verify_a_drawn_secret(cli, registers):
+    """Verify a game that draws its secret into R9, R7, R5 and R3, reading it from `registers`."""
     draw = "  ".join(f"RANDOM 6 * INT 1 + STO {register}" for register in "9753")
     count = "  ".join(f"RCL {a} RCL {b} GSB same" for a, b in zip("9753", "ABCD", strict=True))
     same = "same: - JNZ other  RCL 8 1 + STO 8\nother: RTN"
     Path("drawn.calc").write_text(f"{draw}\nask: STOP  CX STO 8  {count}  RCL 8 GTO ask\n{same}")
     keys = "{1} STO A {2} STO B {3} STO C {4} STO D RS"
     options = ["--secret-from", registers, "--guess-keys", keys, "--answer", "{b}", "--json"]
-    run = cli("verify", "drawn.calc", "--game", "mastermind", "--pairs", 300, *options)
+    return cli("verify", "drawn.calc", "--game", "mastermind", "--pairs", 300, *options)
+
+
+@pytest.mark.parametrize(("registers", "status"), [("R9,R7,R5,R3", 0), ("R7,R9,R5,R3", 1)])
+def test_a_drawn_secret_is_read_from_the_named_registers(cli, registers, status):
+    run = verify_a_drawn_secret(cli, registers)
     assert run.status == status
     assert json.loads(run.out)["pairs"] == 300
-    if mismatch := json.loads(run.out).get("mismatch"):
-        assert cli(*shlex.split(mismatch["reproduce"])[1:]).out.strip() == mismatch["actual"] + "."
+
+
+def test_a_mismatch_with_a_drawn_secret_is_reproduced(cli):
+    mismatch = json.loads(verify_a_drawn_secret(cli, "R7,R9,R5,R3").out)["mismatch"]
+    assert cli(*shlex.split(mismatch["reproduce"])[1:]).out.strip() == mismatch["actual"] + "."
 
 
 @pytest.mark.parametrize(
