@@ -12,7 +12,7 @@ import io
 import os
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stderr, redirect_stdout
 from types import SimpleNamespace
 from unittest import mock
 
@@ -47,6 +47,13 @@ PALETTE_ROWS = slice(15, 17)  # the colours and the buttons under the board
 BOTTOM_ROWS = slice(-1, None)
 
 GAME = ("play", "--seed", "1984")  # its secret is 66762
+COUNTER = "CX STO 1 STO 2\ntop: RCL 1 1 + STO 1 STO 2 GTO top"
+# It counts until the angle switch is at ГРД, where the cosine of 100 is 0.
+STEERED = """\
+.speed real
+top: RCL 1 1 + STO 1 RCL 2 COS JZ done GTO top
+done: 77 STOP
+.set R2 = 100"""
 HANG_SECONDS = 200  # under pytest's own timeout, so that a hang is reported with the screen
 
 
@@ -130,6 +137,16 @@ class User:
     def wait_for_display(self, text):
         """Wait until the seven-segment indicator shows `text`, which must include its point."""
         return self.wait_until(lambda: self.indicator == seven_segments(text.ljust(13)))
+
+    def wait_for_flicker(self):
+        """Wait until the indicator has shown several frames, as it does while a program runs."""
+        frames = set()
+
+        def has_flickered():
+            frames.add(tuple(self.indicator))
+            return len(frames) > 3
+
+        return self.wait_until(has_flickered)
 
     # Acting.
 
@@ -267,15 +284,23 @@ class TerminalStream(io.TextIOWrapper):
     def isatty(self):
         return True
 
+    def text(self):
+        """Return all that has been written, with the line ends that a terminal would get."""
+        self.flush()
+        return self.buffer.getvalue().decode().replace("\n", "\r\n")
 
-def start_up_to_screen(words, size):
-    """Run the command line until it would show the screen; return (screen, work, language)."""
+
+def start_up_to_screen(words, size, stream):
+    """Run the command line until it would show the screen; return (screen, work, language).
+
+    `stream` takes the standard output and the standard error.
+    """
 
     def stop_here(screen, work):
         raise ScreenReached(screen, work, current_language())
 
     with (
-        mock.patch.multiple(sys, stdin=TerminalStream(), stdout=TerminalStream()),
+        mock.patch.multiple(sys, stdin=TerminalStream(), stdout=stream, stderr=stream),
         mock.patch.object(os, "get_terminal_size", lambda *_: os.terminal_size(size[::-1])),
         mock.patch.object(app.Screen, "show", stop_here),
     ):
@@ -306,7 +331,9 @@ class InProcessScreen(User):
             # Each look at the clock moves it, or the worker would never break off an endless run.
             enter(mock.patch.object(worker, "time", SimpleNamespace(monotonic=self.loop.tick)))
 
-            self.full_screen, work, language = start_up_to_screen(words, size)
+            early_output = TerminalStream()
+            self.full_screen, work, language = start_up_to_screen(words, size, early_output)
+            self.receive(early_output.text().encode())
             self.full_screen.app.max_render_postpone_time = None  # it is measured on the real clock
             enter(using_language(language))
             enter(self.full_screen.attached(work))
@@ -326,8 +353,10 @@ class InProcessScreen(User):
         self.active_at = self.loop.now
 
     def turn(self):
-        """Turn the event loop once, and take in what was drawn. Raise what the screen raised."""
-        self.loop.turn()
+        """Turn the event loop once, and take in what was written. Raise what the screen raised."""
+        # On a real terminal, a stray print lands among what the screen draws.
+        with redirect_stdout(self.output), redirect_stderr(self.output):
+            self.loop.turn()
         if self.task.done():
             self.task.result()
         drawn = self.output.getvalue()
@@ -363,7 +392,7 @@ class InProcessScreen(User):
         """End the application and its tasks."""
         self.full_screen.quit()
         while asyncio.all_tasks(self.loop):
-            self.loop.turn()
+            self.turn()
         self.task.result()
 
     def close(self):

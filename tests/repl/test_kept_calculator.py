@@ -70,7 +70,6 @@ def test_stale_temporary_files_are_deleted(repl):
     assert json.loads(saved_game.read_text("utf-8"))["version"] == 3
 
 
-@pytest.mark.slow
 def test_a_history_that_cannot_be_written_is_said_once(open_terminal):
     Path("state/calcvm/history").mkdir(parents=True)
     terminal = open_terminal("--plain").wait_for_prompt()

@@ -34,6 +34,7 @@ WITH_A_SECRET = ["play --match friend", "play --secret", "play --match friend --
 ACTION_WEIGHTS = {"key": 10, "line": 4, "click": 10, "paste": 1, "resize": 0.5}
 LEFT_BUTTON, RIGHT_BUTTON, WHEEL_UP, WHEEL_DOWN = 0, 2, 64, 65
 BUTTONS = [LEFT_BUTTON] * 4 + [RIGHT_BUTTON, WHEEL_UP, WHEEL_DOWN]
+TRIES_TO_LEAVE = 3  # the first may be spent on work that the monkey has queued
 CRASH_HEADINGS = [b"Traceback", b"Unhandled exception"]  # Python's, and prompt_toolkit's
 
 
@@ -64,23 +65,17 @@ def click_at_random(terminal, rng, has_secret):
         terminal.click_at(x, y, button)
 
 
-def leave(terminal):
-    """Repeat the keys that lead out of any state, until calcvm ends; return its exit status.
+def press_the_keys_that_leave(terminal):
+    """Press the keys that lead out of any state. Raise `pexpect.EOF` if calcvm ends meanwhile.
 
     Ctrl-C ends a search, stops a program or clears the line. After Ctrl-D calcvm may ask once.
     """
     terminal.resize(24, 80)
-
-    def press_the_keys():
-        for key in (CTRL_C, CTRL_C, CTRL_C, CTRL_D, CTRL_D):
-            for _ in range(20):  # a running program never stops drawing
-                if not terminal.read(0.3):
-                    break
-            terminal.send(key)
-
-    with suppress(pexpect.EOF):
-        terminal.wait_until(press_the_keys)
-    return terminal.wait_for_exit()
+    for key in (CTRL_C, CTRL_C, CTRL_C, CTRL_D, CTRL_D) * TRIES_TO_LEAVE:
+        for _ in range(20):  # a running program never stops drawing
+            if not terminal.read(0.3):
+                break
+        terminal.send(key)
 
 
 @pytest.mark.slow
@@ -93,13 +88,13 @@ def test_nothing_raises_and_no_secret_shows(open_terminal, read_history, start):
     terminal.wait_for("\n>")
     if has_secret:
         terminal.send(f"{SECRET}{CUT_LINE}{SECRET}\r")
-    status = 0
     with suppress(pexpect.EOF):  # the monkey may click quit
         for _ in range(150):
             act_at_random(terminal, rng, has_secret)
             terminal.read(0.005)
             assert SECRET not in terminal.text.replace(" ", "")
-        status = leave(terminal)
+        press_the_keys_that_leave(terminal)
+    status = terminal.wait_for_exit()
     for heading in CRASH_HEADINGS:
         _, _, report = terminal.raw.partition(heading)
         assert report[:3000].decode(errors="replace") == ""

@@ -46,6 +46,14 @@ def test_a_game_of_ten_rows_is_won_by_typing(open_screen, has_colour):
         assert pin_looks == set()
 
 
+def test_a_matchs_winning_row_stays_on_the_board(open_screen):
+    screen = open_screen("play", "--match", "friend")
+    screen.type("87654", then="Player 1 guesses")
+    screen.pick("8 7 6 5 4 done")
+    screen.wait_for("Next: Player 1 hides a code").settle()
+    assert "8  7  6  5  4  ●●●●●" in screen.pane_text
+
+
 @pytest.mark.slow
 def test_a_game_lights_the_keys_of_a_guess_and_hides_the_debugger(open_screen):
     screen = open_screen(*GAME)

@@ -3,17 +3,9 @@
 from pathlib import Path
 
 import pytest
-from terminal import CTRL_C, CUT_LINE, F3, SWITCH_ROWS
+from terminal import COUNTER, CTRL_C, CUT_LINE, F3, STEERED, SWITCH_ROWS
 
 from calcvm.repl.screen.indicator import seven_segments
-
-COUNTER = "CX STO 1 STO 2\ntop: RCL 1 1 + STO 1 STO 2 GTO top"
-# It counts until the angle switch is at ГРД, where the cosine of 100 is 0.
-STEERED = """\
-.speed real
-top: RCL 1 1 + STO 1 RCL 2 COS JZ done GTO top
-done: 77 STOP
-.set R2 = 100"""
 
 
 @pytest.mark.parametrize("how", ["click", "hotkey", "typed"])
@@ -22,13 +14,7 @@ def test_an_endless_program_at_real_speed_is_steered_to_its_end(open_screen, how
     Path("steer.calc").write_text(STEERED)
     screen = open_screen("steer.calc")
     screen.type("RS" if how == "click" else "speed 8\rRS", then="running")
-    frames = set()
-
-    def has_flickered():
-        frames.add(tuple(screen.indicator))
-        return len(frames) > 3
-
-    screen.wait_until(has_flickered)
+    screen.wait_for_flicker()
     if how == "click":
         screen.click("ГРД", SWITCH_ROWS)
     else:

@@ -1,5 +1,7 @@
 """A code that a player hides stays off the terminal, and out of the history and the kill ring."""
 
+import sys
+
 import pytest
 from terminal import CUT_LINE, F1, F2, UNDO, YANK
 
@@ -69,3 +71,11 @@ def test_a_secret_that_is_typed_ahead_is_not_shown(open_screen, read_history):
     screen.type("match friend\r11111\r11111\r87654", then="Player 2 guesses")
     assert b"8765" not in screen.raw
     assert "8765" not in read_history()
+
+
+@pytest.mark.parametrize("stream", ["stdout", "stderr"])
+def test_these_tests_would_see_a_secret_on_a_standard_stream(open_screen, stream):
+    screen = open_screen()
+    screen.loop.call_soon(lambda: print("87654", file=getattr(sys, stream)))
+    screen.settle()
+    assert b"87654" in screen.raw

@@ -6,9 +6,21 @@ from pathlib import Path
 
 import pytest
 from helpers import CALCVM
-from terminal import CTRL_C, CTRL_D, CTRL_Z, F2, GAME, PANE_COLUMNS, after_stty
+from terminal import (
+    COUNTER,
+    CTRL_C,
+    CTRL_D,
+    CTRL_Z,
+    CUT_LINE,
+    F2,
+    F3,
+    GAME,
+    PANE_COLUMNS,
+    STEERED,
+    after_stty,
+)
 
-COUNTER = "CX STO 1 STO 2\ntop: RCL 1 1 + STO 1 STO 2 GTO top"
+CTRL_C_TRIES = 3  # one that comes before a command has begun is forgotten
 # The terminal's private modes, which "h" turns on and "l" turns off.
 MOUSE_MODES = (b"1000", b"1003", b"1006")
 ALTERNATE_SCREEN, BRACKETED_PASTE, VISIBLE_CURSOR = b"1049", b"2004", b"25"
@@ -79,11 +91,35 @@ def test_ctrl_c_ends_the_test_command_at_the_plain_prompt(open_terminal):
     terminal.wait_for("Loaded").wait_for_prompt()
     terminal.type("test", then="> test")
     terminal.wait_until(terminal.child.getecho)  # the prompt has let go of the terminal
-    # Nothing shows that the command has begun, and a Ctrl-C before then is forgotten.
-    while "Interrupted." not in terminal.text:
+    for _ in range(CTRL_C_TRIES):
+        terminal.settle()  # nothing shows that the command has begun
+        if "Interrupted." in terminal.text:
+            break
         terminal.send(CTRL_C)
-        terminal.settle()
+    terminal.wait_for("Interrupted.").wait_for_prompt()
     terminal.type("2 ENTER 3 +", then="[ 5. ")
+
+
+@pytest.mark.slow
+def test_ctrl_c_stops_a_run_on_the_full_screen(open_terminal):
+    Path("count.calc").write_text(COUNTER)
+    terminal = open_terminal("count.calc").wait_for("F1")
+    terminal.type("RS", then="running")
+    terminal.send("typing")
+    terminal.wait_for("> typing").send(CTRL_C)
+    terminal.wait_for("Interrupted")
+    terminal.type(f"{CUT_LINE}break top", then="Breakpoint 1: top")
+    terminal.type("continue", then="Breakpoint 1 (top)")
+    terminal.type("RCL 1 RCL 2 - RCL 1 SIGN + 76 +", then="[ 77. ")
+
+
+@pytest.mark.slow
+def test_an_endless_program_is_steered_to_its_end_on_the_real_clock(open_terminal):
+    Path("steer.calc").write_text(STEERED)
+    terminal = open_terminal("steer.calc").wait_for("F1")
+    terminal.type("speed 8\rRS", then="running")
+    terminal.wait_for_flicker().send(F3)
+    terminal.wait_for("[ 77. ")
 
 
 @pytest.mark.parametrize("presses_ctrl_c", [False, True])
@@ -115,6 +151,14 @@ def test_pegs_differ_on_sixteen_colours(open_terminal):
     palette = terminal.cells()[15][PANE_COLUMNS]
     looks = {(cell.fg, cell.bg.removeprefix("bright")) for cell in palette if cell.data.isdigit()}
     assert len(looks) == 10
+
+
+@pytest.mark.slow
+def test_no_color_gives_letters_for_pins_and_no_backgrounds(open_terminal):
+    terminal = open_terminal(*GAME, NO_COLOR="1").wait_for("F1")
+    terminal.type("12566", then="2 white").wait_for_pane("BWW··")
+    backgrounds = {cell.bg for row in terminal.cells() for cell in row}
+    assert backgrounds == {"default"}
 
 
 def test_a_dumb_terminal_gets_no_escapes_and_keeps_a_secret(open_terminal):

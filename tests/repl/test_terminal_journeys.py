@@ -14,7 +14,6 @@ from terminal import UP
 ALTERNATE_SCREEN_ON = b"\x1b[?1049h"
 
 
-@pytest.mark.slow
 def test_clicks_calculate(open_terminal):
     terminal = open_terminal().wait_for("F1")
     terminal.press("3 2")
