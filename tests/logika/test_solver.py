@@ -8,6 +8,7 @@ from collections import Counter
 
 import pytest
 
+from calcvm import CalcError
 from calcvm.logika.codes import codes_of
 from calcvm.logika.rules import GAMES, Answer, score
 from calcvm.logika.solver import STRATEGIES, cheapest_guess, find_conflicting_rows, solve
@@ -124,3 +125,20 @@ def test_the_reference_knows_nothing_of_the_machine():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert "logika.rules" in loaded
     assert "machine" not in loaded
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: solve(GAMES["logika"], [("1", (0, 0))]),
+        lambda: solve(GAMES["logika"], [("11111", (0, 9))]),
+        lambda: solve(GAMES["logika"], [("11111", (1, 0)), ("11111", (2, 0))]),
+        lambda: solve(GAMES["logika"], ["11111"]),
+        lambda: solve(GAMES["logika"], [], "luck"),
+        lambda: score("1", "12"),
+    ],
+)
+def test_the_reference_engine_raises_our_error_which_is_a_value_error_too(call):
+    with pytest.raises(CalcError) as caught:
+        call()
+    assert isinstance(caught.value, ValueError)

@@ -5,8 +5,6 @@ from decimal import Decimal
 import pytest
 
 from calcvm import CalcError, Calculator, StepLimitError, assemble, read_program
-from calcvm.logika.rules import GAMES, score
-from calcvm.logika.solver import solve
 
 
 def test_a_run_can_be_read_from_the_display_the_registers_and_a_dict():
@@ -62,23 +60,6 @@ def test_registers_are_assigned_from_python(calculator):
 def test_registers_are_assigned_at_the_prompt(repl):
     assert repl("load digit-sum", "set sum = done").endswith("sum (RA) = 21")
     assert "from the keyboard" in repl('set R1 = "8.CE00000e+00"', "who 1")
-
-
-@pytest.mark.parametrize(
-    "call",
-    [
-        lambda: solve(GAMES["logika"], [("1", (0, 0))]),
-        lambda: solve(GAMES["logika"], [("11111", (0, 9))]),
-        lambda: solve(GAMES["logika"], [("11111", (1, 0)), ("11111", (2, 0))]),
-        lambda: solve(GAMES["logika"], ["11111"]),
-        lambda: solve(GAMES["logika"], [], "luck"),
-        lambda: score("1", "12"),
-    ],
-)
-def test_the_reference_engine_raises_our_error_which_is_a_value_error_too(call):
-    with pytest.raises(CalcError) as caught:
-        call()
-    assert isinstance(caught.value, ValueError)
 
 
 @pytest.mark.parametrize(

@@ -48,3 +48,12 @@ def test_the_b3_34_has_its_own_face(open_screen):
         assert legend in screen.text
     for legend in ("x→П", "ИНВ", " e ", "61"):
         assert legend not in screen.text
+
+
+def test_clicks_calculate(open_terminal):
+    terminal = open_terminal().wait_for("F1")
+    terminal.press("3 2")
+    terminal.wait_for_display(" 32.")
+    terminal.press("В↑ 6 5 ×")
+    terminal.wait_for_display(" 2080.")
+    assert terminal.leave() == 0

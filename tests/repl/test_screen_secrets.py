@@ -1,5 +1,6 @@
 """A code that a player hides stays off the terminal, and out of the history and the kill ring."""
 
+import re
 import sys
 
 import pytest
@@ -79,3 +80,16 @@ def test_these_tests_would_see_a_secret_on_a_standard_stream(open_screen, stream
     screen.loop.call_soon(lambda: print("87654", file=getattr(sys, stream)))
     screen.settle()
     assert b"87654" in screen.raw
+
+
+@pytest.mark.slow
+def test_a_secret_stays_off_the_screen_and_out_of_the_history(open_terminal, read_history):
+    terminal = open_terminal("play", "--match", "friend").wait_for("F1")
+    terminal.send("8765")
+    terminal.wait_for("> ••••")
+    terminal.type("4", then="> •••••")
+    terminal.type("11223", then="no pins")
+    assert "8765" not in terminal.text.replace(" ", "")
+    terminal.type("challenge 12121", then="--challenge")
+    assert terminal.leave() == 0
+    assert re.findall(r"^\+(.*)", read_history(), re.M) == ["11223"]

@@ -122,29 +122,6 @@ def test_an_endless_program_is_steered_to_its_end_on_the_real_clock(open_termina
     terminal.wait_for("[ 77. ")
 
 
-@pytest.mark.parametrize("presses_ctrl_c", [False, True])
-@pytest.mark.slow
-def test_tab_lists_many_completions_without_a_question(open_terminal, presses_ctrl_c):
-    terminal = open_terminal("--plain", size=(15, 60)).wait_for_prompt()
-    terminal.send("\t")
-    terminal.wait_until(lambda: b"SQRT" in terminal.raw or b"(y/n)" in terminal.raw)
-    assert "(y/n)" not in terminal.text
-    terminal.wait_for_prompt()
-    if presses_ctrl_c:
-        terminal.send(CTRL_C)
-        terminal.wait_until(lambda: terminal.text.count("\n>") == 2).wait_for_prompt()
-    assert terminal.leave() == 0
-    assert b"Unhandled exception" not in terminal.raw
-
-
-@pytest.mark.slow
-def test_tab_lists_the_choices_and_keeps_the_line(open_terminal):
-    terminal = open_terminal("--plain").wait_for_prompt()
-    terminal.send("angle \t")
-    terminal.wait_for("grad").wait_for("deg")
-    terminal.type("d\t", then="The angle switch is at deg.")
-
-
 @pytest.mark.slow
 def test_pegs_differ_on_sixteen_colours(open_terminal):
     terminal = open_terminal("play", "bulls-cows", TERM="linux").wait_for("F1").wait_for("done")

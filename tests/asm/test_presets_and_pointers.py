@@ -1,4 +1,4 @@
-"""What squeezed programs rely on in the other tools: presets, arrays and movable addresses."""
+"""Presets, arrays, and indirect addresses that follow their code when it moves."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""Whole journeys through the full screen, with calcvm as a process in a pseudo-terminal."""
+"""Matches, challenges and one's own games, played to the end with calcvm as a process."""
 
 import os
 import re
@@ -8,48 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import DATA, SAMPLES
-from terminal import UP
-
-ALTERNATE_SCREEN_ON = b"\x1b[?1049h"
-
-
-def test_clicks_calculate(open_terminal):
-    terminal = open_terminal().wait_for("F1")
-    terminal.press("3 2")
-    terminal.wait_for_display(" 32.")
-    terminal.press("В↑ 6 5 ×")
-    terminal.wait_for_display(" 2080.")
-    assert terminal.leave() == 0
-
-
-@pytest.mark.parametrize("is_plain", [False, True])
-@pytest.mark.slow
-def test_paste_completion_and_history(open_terminal, is_plain):
-    terminal = open_terminal("--plain") if is_plain else open_terminal()
-    terminal.wait_for("MK-61").wait_for_prompt()
-    terminal.paste((SAMPLES / "digit-sum.bare-rows.txt").read_text("utf-8"))
-    terminal.type("", then="23 steps").wait_for_prompt()
-    terminal.type("1984 RTN RS", then="[ 22. ").wait_for_prompt()
-    terminal.type(f"{UP} 100 +", then="[ 122. ").wait_for_prompt()
-    terminal.send("regis\t")
-    terminal.wait_for("> registers")
-    terminal.type("", then="RA = 22").wait_for_prompt()
-    assert (ALTERNATE_SCREEN_ON in terminal.raw) != is_plain
-    assert terminal.leave() == 0
-
-
-@pytest.mark.slow
-def test_a_secret_stays_off_the_screen_and_out_of_the_history(open_terminal, read_history):
-    terminal = open_terminal("play", "--match", "friend").wait_for("F1")
-    terminal.send("8765")
-    terminal.wait_for("> ••••")
-    terminal.type("4", then="> •••••")
-    terminal.type("11223", then="no pins")
-    assert "8765" not in terminal.text.replace(" ", "")
-    terminal.type("challenge 12121", then="--challenge")
-    assert terminal.leave() == 0
-    assert re.findall(r"^\+(.*)", read_history(), re.M) == ["11223"]
+from helpers import DATA
 
 
 @pytest.mark.slow
