@@ -83,9 +83,9 @@ def with_noun(form: str, field: re.Match[str]) -> str:
     return f"{placeholder} {field[form]}".rstrip()
 
 
-def phrase(english: str) -> str:
+def phrase(key: str) -> str:
     """Return the text unchanged. This marks it as a message that `tr` will translate later."""
-    return english
+    return key
 
 
 @cache
