@@ -53,11 +53,6 @@ def test_the_second_error_is_explained(repl):
     assert repl.calc.next_step == 24
 
 
-def test_an_indirect_test_that_does_not_jump_is_quick_on_the_device(repl):
-    repl.calc.load(assemble("KJNEG 7 STOP"))
-    assert repl("RS", "profile").endswith("0.5")
-
-
 def test_random_keys_and_bytes_raise_only_our_errors():
     rng = random.Random(61)
     for _ in range(400):

@@ -1,5 +1,7 @@
 """The profile, and running at the device's pace."""
 
+from calcvm import assemble
+
 
 def test_the_profile_counts_instructions_and_seconds_by_label(cli):
     rows = cli("run", "digit-sum", "--keys", "7 RS", "--profile").out.splitlines()[2:]
@@ -20,3 +22,8 @@ def test_real_speed_waits_as_long_as_the_device(repl, monkeypatch):
     assert waits[4:] == [0.32, 1.55, 0.4, 0.24]
     repl("speed 4", "RTN RS")
     assert waits[8:] == [0.08, 0.3875, 0.1, 0.06]
+
+
+def test_an_indirect_test_that_does_not_jump_is_quick_on_the_device(repl):
+    repl.calc.load(assemble("KJNEG 7 STOP"))
+    assert repl("RS", "profile").endswith("0.5")
