@@ -84,17 +84,21 @@ def worker_processes(
     free_pipes: SimpleQueue[Any] = SimpleQueue()
 
     def work_in_a_process(batch: Batch) -> Result:
-        """Send a batch to a free worker and return its result; raise CalcError if it was killed."""
+        """Send a batch to a free worker and return its result; raise CalcError if it was killed.
+
+        If the work raised an exception there, it is repeated here. That raises the same exception
+        as a job on one core would, in the user's language.
+        """
         pipe = free_pipes.get()
         try:
             pipe.send(batch)
-            result: Result = pipe.recv()
+            results: list[Result] = pipe.recv()
         except (EOFError, OSError):
             hint = tr("try again, or use --jobs 1")
             raise CalcError(tr("a worker process was killed"), hint) from None
         finally:
             free_pipes.put(pipe)
-        return result
+        return results[0] if results else work(batch)
 
     try:
         for _ in range(count):
@@ -130,12 +134,17 @@ def ignoring_ctrl_c() -> Iterator[None]:
 
 
 def serve_batches(work: Callable[[Any], object], pipe: Any) -> None:
-    """Answer each batch from the pipe with work(batch), until the parent process is gone.
+    """Answer each batch from the pipe, until the parent process is gone.
 
-    This is a worker's main function. It ignores Ctrl-C, which is for the parent to handle.
+    The answer is [work(batch)], or [] if that raises. This is a worker's main function. It ignores
+    Ctrl-C, which is for the parent to handle.
     """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     with suppress(EOFError, OSError):
         while True:
             batch = pipe.recv()
-            pipe.send(work(batch))
+            try:
+                results = [work(batch)]
+            except Exception:
+                results = []
+            pipe.send(results)

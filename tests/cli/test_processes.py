@@ -91,3 +91,16 @@ def test_a_shortcut_that_numba_no_longer_allows_is_not_taken(monkeypatch):
     assert linking.shortcut_works.__wrapped__()
     monkeypatch.setattr(linking.PartLibrary, "_finalize_final_module", lambda self, more: None)
     assert not linking.shortcut_works.__wrapped__()
+
+
+@pytest.mark.parametrize("language", ["en", "ru"])
+def test_bad_input_in_a_worker_gives_the_message_of_one_core(cli, monkeypatch, language):
+    monkeypatch.setattr("calcvm.batch.runner.PROCESSES_FROM", 0)
+    # The few cases that size the job, in this process, leave out the bad value in the middle.
+    values = ",".join(map(str, [*range(1, 40), 123, *range(40, 80)]))
+    words = ["compare", "circle", "--with", "circle", "--keys", "1e{n} RTN RS", "--for"]
+    words += [f"n={values}", "--engine", "plain", "--lang", language]
+    on_one_core = cli(*words, "--jobs", 1)
+    assert on_one_core.status == 2
+    assert "1e123" in on_one_core.err
+    assert cli(*words, "--jobs", 2) == on_one_core
