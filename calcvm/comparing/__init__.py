@@ -6,7 +6,9 @@ general-purpose `shrink`. Read it in this order:
     values      edge values, random values and simpler values of one input
     inputs      a template of keys with its inputs; a case is one value for each input
     references  calling a Python function or generator, and reading its answers
-    dialogues   which dialogues are played and in what order; it explains the whole scheme
+    dialogues   what a dialogue and a turn are; it explains the whole scheme
+    sampling    picking the moves of a random dialogue
+    space       which dialogues are played, and in what order
     pressing    pressing the turns' keys on the machine, in batches
     judging     whether the stops of one turn show what they must
     shrinking   from a failing case to a simpler one

@@ -22,7 +22,7 @@ from ..errors import CalcError, StepLimitError
 from ..language import tr
 from ..workbench.arrays import StrayPointerError, guard_arrays
 from ..workbench.profiler import device_seconds
-from .dialogues import DEFAULT_TURNS, MAX_MOVES, Dialogue, DialogueSpace, Turn
+from .dialogues import DEFAULT_TURNS, MAX_MOVES, Dialogue, Turn
 from .inputs import Case, Inputs
 from .judging import HANG_ANSWERS, Deviation, Difference, Tolerance, is_exact_match, judge_turn
 from .pressing import (
@@ -38,6 +38,7 @@ from .pressing import (
 )
 from .references import ERROR_ANSWERS, Referee, ReferenceFunction
 from .shrinking import shrink
+from .space import DialogueSpace
 
 DEFAULT_CASES = 10_000
 FEW_DIALOGUES = 500_000  # up to this many are all played by default: they share their turns

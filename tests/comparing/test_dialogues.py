@@ -23,6 +23,7 @@ NIM = (FOLDER / "nim.calc").read_text()
 nim = load_function(f"{FOLDER}/references.py:nim")
 GAME = ["--keys", "{n} RTN RS", "--for", "n=1..20", "--then", "{take} RS", "--for", "take=0..4"]
 DIVIDER = assemble("PI\nask: STOP / GTO ask")
+ODD_NUMBERS = range(1001, 10**7, 2)
 
 
 @pytest.fixture
@@ -186,3 +187,40 @@ def test_memory_does_not_grow_with_the_number_of_dialogues():
         return peak
 
     assert peak_bytes(5) < 1.5 * peak_bytes(4)
+
+
+@pytest.mark.parametrize("choices", [1, 2, 5], ids="{} choices".format)
+def test_the_work_on_long_dialogues_is_in_step_with_their_moves(choices):
+    def moves_sent(turns):
+        sent = []
+
+        def unchanging():
+            while True:
+                sent.append((yield 0))
+
+        move = Inputs("{m} RS", {"m": range(choices)})
+        comparison = Comparison(
+            assemble("ask: CX STOP GTO ask"),
+            unchanging,
+            Inputs("RTN RS", {}),
+            move_inputs=move,
+            max_moves=turns,
+        )
+        comparison.run(comparison.plan(6))
+        comparison.seconds_on_device()
+        return len(sent)
+
+    assert moves_sent(turns=480) < 6 * moves_sent(turns=120)  # a square would be 16
+
+
+def test_a_sample_repeats_earlier_moves():
+    def echoing():
+        shown = 0
+        while True:
+            shown = yield shown
+
+    wrong_on_a_repeat = assemble("CX\nask: STOP STO 2 RCL 1 - JZ ask RCL 2 STO 1 GTO ask")
+    with pytest.raises(MismatchError):
+        calcvm.compare(
+            wrong_on_a_repeat, echoing, "RTN RS", then="{m} RS", turns=2, cases=100, m=ODD_NUMBERS
+        )

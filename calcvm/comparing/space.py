@@ -1,0 +1,143 @@
+"""All the dialogues that a comparison could play, as streams of turns (see dialogues.py)."""
+
+import random
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import cycle, islice
+
+from .dialogues import Dialogue, Turn, make_turn
+from .inputs import Case, Inputs
+from .references import Referee
+from .sampling import MovePicker
+from .values import BloomFilter
+
+MAX_OPENINGS = 2_000  # a larger sample uses these openings again
+TRIES_PER_DIALOGUE = 4  # the most tries for each dialogue wanted, since repeats are dropped
+
+
+@dataclass(frozen=True)
+class DialogueSpace:
+    """All the dialogues that a comparison could play. It yields them as streams of turns."""
+
+    opening_inputs: Inputs
+    move_inputs: Inputs | None = None
+    max_moves: int = 0
+    start_referee: Callable[[Case], Referee] | None = None  # None if the reference is a program
+
+    def upper_bound(self, max_moves: int) -> int:
+        """Return how many dialogues of `max_moves` moves there would be if no game ended early."""
+        choices_per_move = self.move_inputs.case_count if self.move_inputs else 1
+        return int(self.opening_inputs.case_count * choices_per_move**max_moves)
+
+    def count_up_to(self, limit: int) -> int | None:
+        """Return the exact number of dialogues, or None if there are more than `limit`.
+
+        If a reference generator can end games early, they are counted by playing it, unless the
+        openings and first moves alone make more than `limit`: that gives None at once.
+        """
+        can_end_early = self.start_referee is not None and self.max_moves > 0
+        if not can_end_early:
+            count = self.upper_bound(self.max_moves)
+        elif self.upper_bound(max_moves=1) > limit:
+            return None
+        else:
+            last_turns = (turn for turn in self.all_turns(self.max_moves) if turn.is_last)
+            count = sum(1 for _ in islice(last_turns, limit + 1))
+        return count if count <= limit else None
+
+    def referee_after(self, dialogue: Dialogue) -> Referee | None:
+        """Run the Python reference afresh through the dialogue, and return that run's Referee.
+
+        Return None if the reference is a program.
+        """
+        if self.start_referee is None:
+            return None
+        referee = self.start_referee(dialogue.opening)
+        referee.play(*dialogue.moves)
+        return referee
+
+    def all_turns(self, max_moves: int) -> Iterator[Turn]:
+        """Yield the turns of every dialogue of up to `max_moves` moves, depth first.
+
+        A turn that several dialogues have in common is yielded once.
+        """
+        moves = list(self.move_inputs.every_case()) if self.move_inputs and max_moves else []
+        for opening in self.opening_inputs.every_case():
+            yield from self.turns_of_tree(Dialogue(opening), moves, max_moves)
+
+    def turns_of_tree(self, root: Dialogue, moves: list[Case], max_moves: int) -> Iterator[Turn]:
+        """Yield the turns of every dialogue that `moves` make from one opening, depth first."""
+        unvisited = [root]
+        while unvisited:
+            dialogue = unvisited.pop()
+            referee = self.referee_after(dialogue)
+            turn = make_turn(dialogue, referee, max_moves)
+            yield turn
+            while not turn.is_last:  # the running referee goes on with the first move
+                unvisited += [dialogue.with_move(move) for move in reversed(moves[1:])]
+                dialogue = dialogue.with_move(moves[0])
+                if referee:
+                    referee.play(moves[0])
+                turn = make_turn(dialogue, referee, max_moves)
+                yield turn
+
+    def turns_of(self, dialogue: Dialogue) -> Iterator[Turn]:
+        """Yield the turns of one dialogue from its opening on, stopping early if the game ends."""
+        opening, moves = dialogue
+        referee = self.referee_after(Dialogue(opening))
+        for depth in range(len(moves) + 1):
+            if referee and depth > 0:
+                referee.play(moves[depth - 1])
+            turn = make_turn(Dialogue(opening, moves[:depth]), referee, len(moves))
+            yield turn
+            if turn.is_last:
+                return
+
+    def sample_turns(self, limit: int, seed: int) -> Iterator[Turn]:
+        """Yield the turns of up to `limit` distinct dialogues, chosen at random by `seed`.
+
+        If there are no moves, each dialogue is one turn, and the edge cases come first.
+        """
+        if not self.max_moves:
+            for opening in self.opening_inputs.cases(limit, seed):
+                expected = self.start_referee(opening).expected if self.start_referee else None
+                yield Turn(Dialogue(opening), expected, is_last=True)
+            return
+        limit = min(limit, self.upper_bound(self.max_moves))
+        for dialogue in islice(self.distinct_random_dialogues(limit, seed), limit):
+            yield from self.turns_of(dialogue)
+
+    def distinct_random_dialogues(self, sample_size: int, seed: int) -> Iterator[Dialogue]:
+        """Yield random dialogues without repeats, going round a sample of the openings.
+
+        It tries TRIES_PER_DIALOGUE times `sample_size`, so the caller must cut the stream.
+        """
+        picker = self.move_picker(random.Random(seed))
+        seen = BloomFilter()
+        openings = list(self.opening_inputs.cases(min(sample_size, MAX_OPENINGS), seed))
+        for opening in islice(cycle(openings), TRIES_PER_DIALOGUE * sample_size):
+            dialogue = picker.play_out(Dialogue(opening))
+            if seen.add_if_new(dialogue):
+                yield dialogue
+
+    def move_picker(self, rng: random.Random) -> MovePicker:
+        """Return a MovePicker that plays this space's games at random. There must be moves."""
+        assert self.move_inputs
+        return MovePicker(self.move_inputs, self.max_moves, self.referee_after, rng)
+
+    def simpler_dialogues(self, dialogue: Dialogue) -> Iterator[Dialogue]:
+        """Yield simpler variants of the dialogue, for shrinking.
+
+        In order: cut short, with one move dropped, with a simpler opening, with one simpler move.
+        """
+        opening, moves = dialogue
+        for length in range(len(moves)):
+            yield Dialogue(opening, moves[:length])
+        for index in range(len(moves)):
+            yield Dialogue(opening, moves[:index] + moves[index + 1 :])
+        for simpler_opening in self.opening_inputs.simpler_cases(opening):
+            yield Dialogue(simpler_opening, moves)
+        for index, move in enumerate(moves):
+            assert self.move_inputs
+            for simpler_move in self.move_inputs.simpler_cases(move):
+                yield Dialogue(opening, (*moves[:index], simpler_move, *moves[index + 1 :]))
