@@ -12,7 +12,9 @@ general-purpose `shrink`. Read it in this order:
     pressing    pressing the turns' keys on the machine, in batches
     judging     whether the stops of one turn show what they must
     shrinking   from a failing case to a simpler one
-    comparison  the whole run, and the counting of its findings
+    findings    counting what the judged turns show
+    comparison  the whole run
+    caveats     what the run left unchecked, and its warnings
     report      the findings as text and as JSON
     api         `calcvm.compare`, the same check for pytest
 """

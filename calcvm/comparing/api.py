@@ -10,12 +10,14 @@ from ..errors import CalcError, MismatchError, quoted
 from ..formats.reader import read_program
 from ..language import tr
 from ..output import format_report
-from .comparison import Comparison, Findings
+from .caveats import comparison_warnings
+from .comparison import Comparison
 from .dialogues import DEFAULT_TURNS
+from .findings import Findings
 from .inputs import opening_and_move_inputs
 from .judging import Tolerance
 from .references import ReferenceFunction, python_number_as_decimal
-from .report import comparison_report, earlier_error_warning
+from .report import comparison_report
 
 ProgramSource = Program | str | os.PathLike[str]  # a program, its path, or a bundled program's name
 
@@ -34,8 +36,8 @@ def compare(
 ) -> Findings:
     """Compare the program with the reference over many inputs, and return the findings.
 
-    Raise MismatchError, which fails a test, if they disagree. A Python reference is compared only
-    with the last stop of each line of keys; warn if ЕГГОГ shows at an earlier stop.
+    Raise MismatchError, which fails a test, if they disagree. Each warning of the report, such as
+    of ЕГГОГ at a stop that is not compared, is issued as a UserWarning.
 
     Each {name} in `keys`, or in the move `then`, takes the `values` of that name, rounded to eight
     digits. `read` names the registers of the answer, `within` is the error allowed, `cases` is the
@@ -65,8 +67,8 @@ def compare(
         max_moves=turns,
     )
     findings = comparison.run(comparison.plan(cases))
-    if findings.earlier_error:
-        warnings.warn(earlier_error_warning(comparison, findings.earlier_error), stacklevel=2)
+    for warning in comparison_warnings(comparison, findings):
+        warnings.warn(warning, stacklevel=2)
     if findings.mismatch:
         report = comparison_report([comparison.program.name], comparison, findings, seed=0)
         raise MismatchError("\n".join(["", *format_report(report.rows)]))

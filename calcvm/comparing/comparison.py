@@ -5,17 +5,16 @@ program's pointers. dialogues.py explains the stream of turns on which all of th
 """
 
 import time
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
-from decimal import Decimal
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..asm.program import Program
 from ..asm.registers import CANONICAL_REGISTERS, canonical_register_name
 from ..batch.engines import Engine, choose_engine
-from ..batch.rows import ERROR, OUTCOME, STEPS
+from ..batch.rows import STEPS
 from ..batch.runner import MAX_HANGS, choose_core_count, map_in_order
 from ..calculator import Calculator
 from ..errors import CalcError, StepLimitError
@@ -23,8 +22,9 @@ from ..language import tr
 from ..workbench.arrays import StrayPointerError, guard_arrays
 from ..workbench.profiler import device_seconds
 from .dialogues import DEFAULT_TURNS, MAX_MOVES, Dialogue, Turn
+from .findings import Findings, FindingsRecorder
 from .inputs import Case, Inputs
-from .judging import HANG_ANSWERS, Deviation, Difference, Tolerance, is_exact_match, judge_turn
+from .judging import Difference, Tolerance
 from .pressing import (
     NO_HANG_LIMIT,
     DialogueCutoffs,
@@ -32,13 +32,14 @@ from .pressing import (
     TurnBatch,
     TurnInputs,
     TurnPresser,
-    TurnStops,
     has_hang,
     split_into_batches,
 )
 from .references import ERROR_ANSWERS, Referee, ReferenceFunction
 from .shrinking import shrink
 from .space import DialogueSpace
+
+__all__ = ["Comparison", "Findings", "to_turn_inputs"]
 
 DEFAULT_CASES = 10_000
 FEW_DIALOGUES = 500_000  # up to this many are all played by default: they share their turns
@@ -55,31 +56,6 @@ KEYS_PER_TURN = 20  # roughly; a key costs about as much as an instruction
 
 SHRINKING_INSTRUCTIONS = 3_000_000  # the most that is spent on shrinking a mismatch
 SHRINKING_ATTEMPT_COST = 200  # what each attempt is charged, on top of its instructions
-
-NO_DEPTH = MAX_MOVES + 1  # the depth of a turn that does not exist: deeper than any real one
-
-
-@dataclass
-class Findings:
-    """What a comparison found. A case is one dialogue, which may be an opening alone."""
-
-    cases: int = 0
-    mismatches: int = 0  # cases with a wrong stop
-    exhaustive: bool = False  # every case was played
-    hangs: int = 0  # wrong turns in which the program or the reference did not stop
-    excused: int = 0  # dialogues that were not judged, since the reference did not stop
-    mismatch: Difference | None = None  # the simplest one found
-    largest_error: tuple[Decimal, Case] | None = None  # `largest.amount`, and its opening's inputs
-    paths: Counter[int] = field(default_factory=Counter)  # the profile of the program's runs
-    seconds: float = 0.0  # that the comparison took
-    moves: int = 0  # a move that dialogues share counts once
-    checked: int = 0  # turns for which the reference said what must show
-    largest: Deviation | None = None  # the finite deviation that used most of the tolerance
-    # A line of keys had *earlier stops* before its last one, which a Python reference cannot judge.
-    has_unseen_stops: bool = False
-    guarded: int = 0  # dialogues in which pointers were checked against their arrays
-    stray: str = ""  # the message about a pointer that left its array
-    earlier_error: Dialogue | None = None  # the first one that showed ЕГГОГ at an earlier stop
 
 
 class ComparisonPlan(NamedTuple):
@@ -126,6 +102,11 @@ class Comparison:
             # half the steps, so that a program which is only slower is not taken to hang.
             reference_steps = self.max_steps // 2 + 1 if self.cutoffs else self.max_steps
             self.loaded_programs.append(self.load_program(self.reference, reference_steps))
+
+    @property
+    def has_reference_program(self) -> bool:
+        """Whether the reference is another program, and not a Python function or generator."""
+        return isinstance(self.reference, Program)
 
     def start_referee(self, opening: Case) -> Referee:
         """Call the Python reference with an opening's inputs, and return the Referee of that call.
@@ -380,130 +361,3 @@ def to_turn_inputs(turns: Iterable[Turn]) -> list[TurnInputs]:
     """Return for each turn its depth (the moves so far) and the inputs of its own line of keys."""
     dialogues = (turn.dialogue for turn in turns)
     return [(len(moves), moves[-1] if moves else opening) for opening, moves in dialogues]
-
-
-@dataclass
-class FindingsRecorder:
-    """Judges the turns of one batch in order, and counts the results into `findings`.
-
-    The turns come depth first. So a depth is all that must be remembered about a wrong or a final
-    turn: the turns after it continue its dialogue for as long as they are deeper.
-    """
-
-    findings: Findings
-    tolerance: Tolerance | None
-    cutoffs: DialogueCutoffs | None
-    wrong_depth: int = NO_DEPTH  # of the current dialogue's first wrong turn
-    end_depth: int = NO_DEPTH  # of the turn at which the cutoffs ended the current dialogue
-
-    def record_batch(self, batch: TurnBatch, stops_by_program: list[list[TurnStops]]) -> None:
-        """Judge and count each turn of the batch that was pressed on every program.
-
-        If hangs cut the batch short, the last turn that was pressed counts as a dialogue's end.
-        """
-        pressed_count = min(map(len, stops_by_program))
-        was_cut_short = pressed_count < len(batch.turns)
-        program_stops = stops_by_program[0]
-        has_reference_program = len(stops_by_program) > 1
-        reference_stops = stops_by_program[1] if has_reference_program else [[]] * pressed_count
-        for index, turn in enumerate(batch.turns[:pressed_count]):
-            is_new = index >= batch.repeated_count
-            is_last = turn.is_last or (was_cut_short and index == pressed_count - 1)
-            self.record_turn(turn, program_stops[index], reference_stops[index], is_new, is_last)
-
-    def record_turn(
-        self, turn: Turn, stops: TurnStops, reference_stops: TurnStops, is_new: bool, is_last: bool
-    ) -> None:
-        """Judge one turn, and count its dialogue as a case (and any mismatch) if it ends here.
-
-        A turn is ignored if the cutoffs have ended its dialogue, and is not judged if an earlier
-        turn of the dialogue was wrong. With cutoffs, a hang of the reference excuses the dialogue.
-        `reference_stops` is empty if the reference is in Python. `is_new` is false for a turn that
-        an earlier batch has counted already.
-        """
-        # The turns come depth first, so a turn continues a remembered one if it is deeper.
-        depth = len(turn.dialogue.moves)
-        continues_ended_dialogue = depth > self.end_depth
-        if continues_ended_dialogue:
-            return
-        self.end_depth = NO_DEPTH
-
-        continues_wrong_turn = depth > self.wrong_depth
-        if not continues_wrong_turn:
-            if self.cutoffs and has_hang(reference_stops):
-                self.excuse_dialogue(depth, is_new)
-                return
-            is_right = self.judge_and_record(turn, stops, reference_stops, is_new)
-            self.wrong_depth = NO_DEPTH if is_right else depth
-
-        if self.cutoffs and self.cutoffs.ends_dialogue(reference_stops):
-            self.end_depth = depth
-            is_last = True
-        if is_last and is_new:
-            self.findings.cases += 1
-            has_wrong_turn = self.wrong_depth != NO_DEPTH
-            if has_wrong_turn:
-                self.findings.mismatches += 1
-
-    def excuse_dialogue(self, depth: int, is_new: bool) -> None:
-        """End the current dialogue at the turn of this depth, as neither right nor wrong.
-
-        It is counted in `findings.excused`, unless an earlier batch had the turn (not `is_new`).
-        """
-        self.end_depth = depth
-        self.wrong_depth = NO_DEPTH
-        if is_new:
-            self.findings.excused += 1
-
-    def judge_and_record(
-        self, turn: Turn, stops: TurnStops, reference_stops: TurnStops, is_new: bool
-    ) -> bool:
-        """Return whether the turn's stops are right, and add what they show to the findings.
-
-        `reference_stops` is empty if the reference is in Python. The move and any hang are counted
-        only if the turn `is_new`.
-        """
-        if is_new and turn.dialogue.moves:
-            self.findings.moves += 1
-        if reference_stops or turn.expected is not None:
-            self.findings.checked += 1
-        if not self.tolerance and is_exact_match(turn, stops, reference_stops):
-            return True
-
-        earlier_stops = stops[:-1]
-        if earlier_stops and not reference_stops:
-            self.record_earlier_stops(turn, earlier_stops)
-        difference, deviations = judge_turn(turn, stops, reference_stops, self.tolerance)
-        for deviation in deviations:
-            self.keep_if_largest(deviation, turn.dialogue.opening)
-        if difference:
-            self.record_difference(difference, is_new)
-        return difference is None
-
-    def record_earlier_stops(self, turn: Turn, earlier_stops: TurnStops) -> None:
-        """Note that a turn had stops before its last one, which a Python reference cannot judge.
-
-        If one of them shows ЕГГОГ, store the dialogue as `earlier_error`, unless one is stored.
-        """
-        self.findings.has_unseen_stops = True
-        shows_error = any(stop[OUTCOME] == ERROR for stop in earlier_stops)
-        if shows_error and not self.findings.earlier_error:
-            self.findings.earlier_error = turn.dialogue
-
-    def keep_if_largest(self, deviation: Deviation, opening: Case) -> None:
-        """Store the deviation and its inputs in the findings, if it is finite and the largest yet.
-
-        The largest is the one that uses the greatest share of the tolerance.
-        """
-        largest = self.findings.largest
-        if deviation.amount.is_finite() and (largest is None or deviation > largest):
-            self.findings.largest = deviation
-            self.findings.largest_error = (deviation.amount, opening)
-
-    def record_difference(self, difference: Difference, is_new: bool) -> None:
-        """Keep the difference as the mismatch if it is the simplest yet, and count a new hang."""
-        if is_new and HANG_ANSWERS in (difference.got, difference.expected):
-            self.findings.hangs += 1
-        simplest = self.findings.mismatch
-        if simplest is None or difference.dialogue.sort_key < simplest.dialogue.sort_key:
-            self.findings.mismatch = difference

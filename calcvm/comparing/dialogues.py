@@ -64,6 +64,7 @@ class Turn(NamedTuple):
     dialogue: Dialogue  # up to and including this turn
     expected: Answers | None  # None if anything may show, or if the reference is a program
     is_last: bool  # the dialogue ends here
+    is_ending: bool = False  # a reference generator says that the game is over
 
 
 def make_turn(dialogue: Dialogue, referee: Referee | None, max_moves: int) -> Turn:
@@ -75,4 +76,5 @@ def make_turn(dialogue: Dialogue, referee: Referee | None, max_moves: int) -> Tu
     is_full = len(dialogue.moves) >= max_moves
     if referee is None:
         return Turn(dialogue, expected=None, is_last=is_full)
-    return Turn(dialogue, referee.expected, is_last=is_full or referee.is_over)
+    is_over = referee.is_over
+    return Turn(dialogue, referee.expected, is_last=is_full or is_over, is_ending=is_over)

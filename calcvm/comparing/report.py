@@ -17,8 +17,9 @@ from ..language import format_count, tr
 from ..machine.opcodes import RANDOM
 from ..output import command_line, format_duration
 from ..workbench.profiler import coverage_report
-from .comparison import Comparison, Findings
-from .dialogues import Dialogue
+from .caveats import comparison_warnings, describe_compared, unchecked_things
+from .comparison import Comparison
+from .findings import Findings
 from .inputs import Case, Inputs
 from .judging import LAST_STOP, Deviation, Difference
 from .pressing import split_into_legs
@@ -45,7 +46,7 @@ class Report(NamedTuple):
 def comparison_report(
     program_arguments: list[str], comparison: Comparison, findings: Findings, seed: int
 ) -> Report:
-    """Return the whole report of a comparison: what was covered, notes, and any mismatch.
+    """Return the whole report of a comparison: what was covered and what was not, and any mismatch.
 
     `program_arguments` name and load the program on a command line; the first is its name. If
     there are moves, a small sample is run to estimate a move's time on the device.
@@ -56,9 +57,7 @@ def comparison_report(
         report.figures["moves"] = findings.moves
         report.figures["device_seconds"] = round(seconds, 1)
         report.rows.append(device_time_row(seconds))
-    if notes := comparison_notes(comparison, findings):
-        report.figures["notes"] = notes
-        report.rows.extend((tr("note"), note) for note in notes)
+    report.extend(caveats_section(comparison, findings))
     if findings.largest and findings.largest_error:
         _, case = findings.largest_error
         report.extend(largest_error_section(findings.largest, comparison.opening_inputs, case))
@@ -124,28 +123,19 @@ def device_time_row(seconds: float) -> ReportRow:
     return tr("on the device"), tr("{times} a move", times=format_duration(seconds))
 
 
-def comparison_notes(comparison: Comparison, findings: Findings) -> list[str]:
-    """Return the notes on what was checked only in part, and on ЕГГОГ at an earlier stop.
-
-    An earlier stop is one before the last of its line of keys; a Python reference cannot judge it.
-    """
-    notes: list[str] = []
-    if findings.has_unseen_stops:
-        notes.append(tr("only the last stop of each line of keys was compared"))
-    only_some_pointers_checked = 0 < findings.guarded < findings.cases
-    if only_some_pointers_checked and not findings.mismatch:
-        notes.append(
-            tr("pointers were held to their arrays in {count:case|cases}", count=findings.guarded)
-        )
-    if findings.earlier_error:
-        notes.append(earlier_error_warning(comparison, findings.earlier_error))
-    return notes
-
-
-def earlier_error_warning(comparison: Comparison, dialogue: Dialogue) -> str:
-    """Return the warning that ЕГГОГ shows before the last stop of a line, with all the keys."""
-    keys = "  ".join(comparison.key_lines(dialogue))
-    return tr("warning: ЕГГОГ shows at an earlier stop of {keys}", keys=keys)
+def caveats_section(comparison: Comparison, findings: Findings) -> Report:
+    """Return the part of the report that says what was compared, what was not, and any warnings."""
+    figures: dict[str, object] = {
+        "unchecked_stops": findings.unchecked_stops,
+        "expected_errors": findings.expected_errors,
+    }
+    notes: list[ReportRow] = [
+        *((tr("not checked"), line) for line in unchecked_things(comparison, findings)),
+        *((tr("warning"), line) for line in comparison_warnings(comparison, findings)),
+    ]
+    if notes:
+        figures["notes"] = [f"{label}: {line}" for label, line in notes]
+    return Report(figures, [(tr("compared"), describe_compared(comparison, findings)), *notes])
 
 
 def largest_error_section(deviation: Deviation, inputs: Inputs, case: Case) -> Report:

@@ -28,7 +28,8 @@ def test_a_bundled_program_passes_within_a_tolerance():
 
 @pytest.mark.parametrize("answer", [math.inf, -math.inf, 10**5000, (1, 10**5000)], ids=range(4))
 def test_what_is_too_large_means_an_error(answer):
-    assert calcvm.compare(assemble("CX 1/x STOP"), lambda: answer, "RS").cases == 1
+    with pytest.warns(UserWarning, match="expected at every stop"):
+        assert calcvm.compare(assemble("CX 1/x STOP"), lambda: answer, "RS").cases == 1
 
 
 @pytest.mark.parametrize("error", [GeneratorExit(), KeyError(10**5000)], ids=range(2))

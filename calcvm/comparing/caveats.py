@@ -1,0 +1,127 @@
+"""What a comparison left unchecked, and its warnings, in words for the report."""
+
+from ..asm.keys import localize_keys
+from ..language import tr
+from .comparison import Comparison
+from .dialogues import Dialogue
+from .findings import Findings
+from .references import describe_exception
+
+
+def describe_compared(comparison: Comparison, findings: Findings) -> str:
+    """Return which registers were compared at how many stops, and how often ЕГГОГ was expected."""
+    text = tr(
+        "{registers} at {count:stop|stops}, and no other register",
+        registers=", ".join(comparison.answer_registers),
+        count=compared_stop_count(comparison, findings),
+    )
+    if findings.expected_errors:
+        text += "; " + tr("ЕГГОГ was expected at {count:,}", count=findings.expected_errors)
+    return text
+
+
+def compared_stop_count(comparison: Comparison, findings: Findings) -> int:
+    """Return how many stops were compared. Only a reference program judges earlier stops."""
+    if comparison.has_reference_program:
+        return findings.checked + findings.earlier_stops
+    return findings.checked
+
+
+def unchecked_things(comparison: Comparison, findings: Findings) -> list[str]:
+    """Return a line for each thing that this comparison did not check, or checked only in part."""
+    lines = []
+    if comparison.move_inputs:
+        lines += unchecked_endings(comparison, findings)
+    stops_in_play = findings.unchecked_stops - findings.unchecked_endings
+    if stops_in_play:
+        lines.append(tr("{count:stop|stops} where the reference yielded None", count=stops_in_play))
+    if findings.has_unseen_stops:
+        line = tr(
+            "{count:earlier stop|earlier stops}: only the last stop of each line of keys was "
+            "compared",
+            count=findings.earlier_stops,
+        )
+        lines.append(line)
+    only_some_pointers_checked = 0 < findings.guarded < findings.cases
+    if only_some_pointers_checked and not findings.mismatch:
+        line = tr(
+            "pointers were held to their arrays in only {count:case|cases}", count=findings.guarded
+        )
+        lines.append(line)
+    return lines
+
+
+def unchecked_endings(comparison: Comparison, findings: Findings) -> list[str]:
+    """Return lines on the endings that were not compared, and on the games that were cut off."""
+    max_moves = comparison.max_moves
+    if comparison.has_reference_program:
+        return [tr("play beyond move {number} (see --turns)", number=max_moves)]
+    if not findings.endings:
+        line = tr(
+            "no ending was compared: no game was over by move {number} (see --turns)",
+            number=max_moves,
+        )
+        return [line]
+
+    lines = []
+    if findings.unchecked_endings == findings.endings:
+        line = tr(
+            "no ending was compared: the reference returned None in {count:game|games}",
+            count=findings.endings,
+        )
+        lines.append(line)
+    elif findings.unchecked_endings:
+        line = tr(
+            "{count:,} of {total:,} endings, where the reference returned None",
+            count=findings.unchecked_endings,
+            total=findings.endings,
+        )
+        lines.append(line)
+    unfinished = findings.cases - findings.endings
+    if unfinished > 0:
+        line = tr(
+            "the rest of {count:game|games}, cut off after move {number} (see --turns)",
+            count=unfinished,
+            number=max_moves,
+        )
+        lines.append(line)
+    return lines
+
+
+def comparison_warnings(comparison: Comparison, findings: Findings) -> list[str]:
+    """Return a line for each sign of a fault that is not itself a mismatch."""
+    lines = []
+    if findings.earlier_error:
+        keys = keys_of(comparison, findings.earlier_error)
+        lines.append(tr("ЕГГОГ shows at an earlier stop of {keys}", keys=keys))
+    if findings.unchecked_error:
+        keys = keys_of(comparison, findings.unchecked_error)
+        lines.append(tr("ЕГГОГ shows where the reference gave None, after {keys}", keys=keys))
+    if only_errors := only_errors_warning(comparison, findings):
+        lines.append(only_errors)
+    return lines
+
+
+def only_errors_warning(comparison: Comparison, findings: Findings) -> str:
+    """Return a warning if ЕГГОГ was expected at every stop, or after every move; or else "".
+
+    A slip in a Python reference can cause that, so the warning quotes what it raised.
+    """
+    if not findings.first_expected_error:
+        return ""
+    if findings.expected_errors == compared_stop_count(comparison, findings):
+        warning = tr("ЕГГОГ was expected at every stop, so no number was compared")
+    elif findings.moves and findings.moves_expecting_error == findings.moves:
+        warning = tr("ЕГГОГ was expected after every move")
+    else:
+        return ""
+    referee = comparison.dialogues.referee_after(findings.first_expected_error)
+    if referee and referee.error:
+        error = describe_exception(referee.error)
+        warning += "; " + tr("{name} raised {error}", name=referee.call_text, error=error)
+    return warning
+
+
+def keys_of(comparison: Comparison, dialogue: Dialogue) -> str:
+    """Return all the dialogue's keys as one line, in the user's language."""
+    return "  ".join(map(localize_keys, comparison.key_lines(dialogue)))
