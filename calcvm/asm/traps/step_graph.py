@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from ..machine.opcodes import TABLE, Flow, Operand
-from .program import Program, decode_instructions
+from ...machine.opcodes import TABLE, Flow, Operand
+from ..program import Program, decode_instructions
 
 
 class StepGraph:
