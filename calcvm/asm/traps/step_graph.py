@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ...machine.models import DRAFT
 from ...machine.opcodes import TABLE, Flow, Operand
 from ..program import Program, decode_instructions
 
@@ -10,9 +11,14 @@ class StepGraph:
     """A program's control-flow graph, whose nodes are steps. Indirect jumps are not followed."""
 
     def __init__(self, program: Program) -> None:
-        """Decode the program from step 00, and note its instructions, direct jumps and calls."""
+        """Decode the program from step 00, and note its instructions, direct jumps and calls.
+
+        A program that is too long for its model is read as a draft. On the model itself, a jump to
+        a label past the end of memory would seem to wrap round and land near the top.
+        """
         self.code = program.code
-        self.model = program.model
+        fits_model = len(program.code) <= program.model.steps
+        self.model = program.model if fits_model else DRAFT
         self.opcodes: dict[int, int] = {}  # by the step of each instruction, in order
         self.jumps: dict[int, int] = {}  # the step of each direct jump or call, to its target step
         self.calls: dict[int, int] = {}  # the same, for the calls alone
