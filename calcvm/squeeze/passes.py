@@ -6,15 +6,13 @@ The stages of a pipeline are the forms that it goes through: the original, and o
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 
-from ..asm.tree import Item, LabelAsNumber, with_steps
-from ..machine.opcodes import Operand
+from ..asm.tree import Item
 from . import jumps
 from .analysis import Analysis
 from .counters import count_by_recall
 from .intermediate import (
-    INDIRECT_STEP_LIMIT,
     SKIPPABLE_AFTER_ERROR,
     IntermediateForm,
     KeptRoutine,
@@ -23,13 +21,27 @@ from .intermediate import (
     labels_in,
 )
 from .peephole import respell_numbers, shorten_straight_code
-from .presets import make_preset
+from .presets import make_preset, spare_registers
+from .reach import targets_out_of_reach
 from .sharing import merge_endings, move_into_subroutine
 from .subroutines import make_indirect_subroutine, make_subroutine
 
 Rewrite = Callable[[Analysis], Iterator[IntermediateForm]]
 Pass = tuple[Rewrite, ...]
 Pipeline = tuple[Pass, ...]
+
+
+def spend_spare_register(analysis: Analysis) -> Iterator[IntermediateForm]:
+    """Yield the rewrites that compete for a spare register, the one that saves most first.
+
+    The register may hold a number, the address of a label, the address of a new subroutine, or a
+    new subroutine's parameter.
+    """
+    rivals = [*make_preset(analysis), *make_indirect_subroutine(analysis)]
+    if spare_registers(analysis.form):
+        rivals += make_subroutine(analysis)
+    yield from sorted(rivals, key=lambda form: form.size)
+
 
 FLOW_REWRITES: Pass = (
     count_by_recall,
@@ -47,7 +59,9 @@ FLOW_REWRITES: Pass = (
 # Tidying: every rewrite that needs neither a new subroutine nor a preset.
 TIDY_PASS: Pass = (*FLOW_REWRITES, shorten_straight_code)
 SHARE_PASS: Pass = (make_subroutine, *TIDY_PASS)
-PRESET_PASS: Pass = (make_preset, make_indirect_subroutine, *TIDY_PASS)
+# Sharing that takes no spare register, so that all are left for PRESET_PASS to deal out.
+EXACT_SHARE_PASS: Pass = (partial(make_subroutine, allow_parameter=False), *TIDY_PASS)
+PRESET_PASS: Pass = (spend_spare_register, *EXACT_SHARE_PASS)
 FINAL_PASS: Pass = (respell_numbers,)  # it ends every pipeline
 preset_long_numbers: Rewrite = partial(make_preset, include_addresses=False, min_saving=2)
 
@@ -68,6 +82,7 @@ PLAIN_PIPELINES = [TIDY_THEN_SHARE, SHARE_THEN_TIDY]
 PRESET_PIPELINES = [
     (*TIDY_THEN_SHARE, PRESET_PASS),
     (*SHARE_THEN_TIDY, PRESET_PASS),
+    (TIDY_PASS, EXACT_SHARE_PASS, PRESET_PASS),
     NUMBERS_FIRST,
     SUBROUTINES_FIRST,
 ]
@@ -88,17 +103,19 @@ def run_best_pipeline(
     A pipeline is one order of rewrites. Its stages are the given form, and the form after each
     change. The earliest pipeline wins a tie. `on_progress` is called after each pipeline.
     """
+    # Pipelines often begin alike, or come to the same form, and then they share the work.
+    finished_passes: dict[tuple[object, ...], list[IntermediateForm]] = {}
 
-    @cache
     def run_pipeline(pipeline: Pipeline) -> list[IntermediateForm]:
-        """Run the passes in order; return the starting form, and the form after each change.
-
-        The cache lets pipelines that begin alike share work.
-        """
-        if not pipeline:
-            return [form]
-        *earlier_stages, latest = run_pipeline(pipeline[:-1])
-        return earlier_stages + run_pass(latest, pipeline[-1])
+        """Run the passes in order; return the starting form, and the form after each change."""
+        stages = [form]
+        for rewrites in pipeline:
+            latest = stages[-1]
+            key = (latest.nodes, latest.changes, rewrites)
+            if key not in finished_passes:
+                finished_passes[key] = run_pass(latest, rewrites)
+            stages += finished_passes[key][1:]
+        return stages
 
     results = []
     for pipeline in pipelines_to_try(use_presets):
@@ -135,21 +152,11 @@ def has_valid_layout(form: IntermediateForm) -> bool:
     subroutines must come last, and the labels that .set and .keep lines name must still exist.
     """
     return (
-        indirect_targets_are_in_reach(form.nodes)
+        not targets_out_of_reach(form.nodes)
         and errors_skip_harmless_steps(form.nodes)
         and kept_routines_stand_last(form.nodes)
         and form.directive_labels.issubset(labels_in(form.nodes))
     )
-
-
-def indirect_targets_are_in_reach(nodes: Sequence[Item]) -> bool:
-    """Return whether each label that is typed, or jumped to indirectly, is at step 99 or before."""
-    label_steps = {label: step for step, node in with_steps(nodes) for label in node.labels}
-    for node in nodes:
-        is_indirect = isinstance(node, LabelAsNumber) or node.instruction.operand is Operand.POINTER
-        if is_indirect and node.label and label_steps[node.label] >= INDIRECT_STEP_LIMIT:
-            return False
-    return True
 
 
 def errors_skip_harmless_steps(nodes: Sequence[Item]) -> bool:

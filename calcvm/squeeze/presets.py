@@ -27,6 +27,7 @@ from .intermediate import (
     has_unconfined_access,
     splice,
 )
+from .reach import bring_targets_into_reach, targets_out_of_reach
 from .symbolic import Branch
 from .terms import typed_number
 
@@ -149,7 +150,8 @@ def replace_number_by_recall(analysis: Analysis, index: int, register: int) -> P
 def preset_addresses(analysis: Analysis, register: int) -> Iterator[IntermediateForm]:
     """Yield, for each jump target, a rewrite that keeps its address in the register.
 
-    The jumps to it become indirect, where that is safe. A label made of digits is passed over.
+    The jumps to it become indirect, where that is safe. A target past step 99 is moved up. One
+    that cannot be is passed over, and so is a label made of digits.
     """
     form = analysis.form
     for uses in find_address_uses(analysis, register).values():
@@ -170,7 +172,19 @@ def preset_addresses(analysis: Analysis, register: int) -> Iterator[Intermediate
             count=len(uses),
         )
         result = add_preset(form, preset, named, description)
-        yield replace(result, directive_labels=form.directive_labels | {label})
+        result = replace(result, directive_labels=form.directive_labels | {label})
+        if not targets_out_of_reach(result.nodes):
+            yield result
+        elif reordered := bring_targets_into_reach(result.nodes):
+            yield with_reordered_nodes(result, reordered)
+
+
+def with_reordered_nodes(form: IntermediateForm, nodes: list[Item]) -> IntermediateForm:
+    """Return the form with its nodes in this new order, which its last change then mentions."""
+    *earlier, last = form.changes
+    move = tr("its code moves up, since such a jump reaches only steps 00-99")
+    last = last._replace(description=f"{last.description}; {move}")
+    return replace(form, nodes=tuple(nodes), changes=(*earlier, last))
 
 
 def find_address_uses(analysis: Analysis, register: int) -> dict[int, list[PresetUse]]:

@@ -29,7 +29,7 @@ from .intermediate import (
     splice,
     with_labels,
 )
-from .presets import make_preset, min_preset_saving, spare_address_registers, spare_registers
+from .presets import min_preset_saving, preset_addresses, spare_address_registers, spare_registers
 
 MAX_BODY_NODES = 30
 DIRECT_CALL_SIZE = 2  # steps of GSB and its address
@@ -49,18 +49,20 @@ class RepeatedSequence(NamedTuple):
 
 
 def make_subroutine(
-    analysis: Analysis, call_size: int = DIRECT_CALL_SIZE
+    analysis: Analysis, call_size: int = DIRECT_CALL_SIZE, allow_parameter: bool = True
 ) -> Iterator[IntermediateForm]:
     """Yield at most one rewrite: it makes the repeated sequence that saves most a subroutine.
 
     The saving is reckoned with calls of `call_size` steps. The calls that are written are always
-    direct GSBs, which the caller may then make indirect.
+    direct GSBs, which the caller may then make indirect. Without `allow_parameter` the copies must
+    be exactly equal, so that no spare register is taken.
     """
     form = analysis.form
     if not ends_flow(form.nodes[-1]):  # the last node would fall into the new subroutine
         return
     candidates = find_repeats(analysis, parameter_register=None)
-    if spare := spare_registers(form):
+    spare = spare_registers(form)
+    if spare and allow_parameter:
         candidates += find_repeats(analysis, parameter_register=spare[0])
     candidates.sort(key=lambda candidate: steps_saved(form, candidate, call_size), reverse=True)
 
@@ -83,13 +85,20 @@ def make_indirect_subroutine(analysis: Analysis) -> Iterator[IntermediateForm]:
     This finds a subroutine that saves steps only if each call is a one-step KGSB.
     """
     form = analysis.form
-    if not spare_address_registers(form):
+    address_registers = spare_address_registers(form)
+    if not address_registers:
         return
-    for with_subroutine in make_subroutine(analysis, call_size=INDIRECT_CALL_SIZE):
+    has_register_for_parameter = len(spare_registers(form)) > 1
+    for with_subroutine in make_subroutine(
+        analysis, INDIRECT_CALL_SIZE, allow_parameter=has_register_for_parameter
+    ):
         (new_label,) = labels_in(with_subroutine.nodes) - labels_in(form.nodes)
-        for result in make_preset(Analysis(with_subroutine)):
+        for result in preset_addresses(Analysis(with_subroutine), address_registers[-1]):
             presets_new_label = result.presets[-1].value == new_label
-            if presets_new_label and form.size - result.size >= min_preset_saving(form):
+            is_worth_a_preset = with_subroutine.size - result.size >= min_preset_saving(
+                with_subroutine
+            ) and form.size - result.size >= min_preset_saving(form)
+            if presets_new_label and is_worth_a_preset:
                 yield merge_last_two_changes(result)
 
 
