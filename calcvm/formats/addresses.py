@@ -1,21 +1,26 @@
-"""Finds where a program's indirect jumps go, so that its source can be edited safely.
+"""Finds the addresses that a program relies on, so that its source can be edited safely.
 
 An indirect jump takes its target from a register, so the address hides in a preset or in a typed
 number, as in `12 STO 7 ... KGTO 7`. If that number serves only as an address, a label can replace
 it. Otherwise its target is "pinned": the source holds it in place with `.at`. If the target is not
 known at all, the end of the program is pinned, and then no step can move.
+
+Other pins come from direct jumps that no label can describe, and from hidden_jumps.py.
 """
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..asm.disassembler import disassemble
-from ..asm.names import indirect_jump_registers
+from ..asm.names import is_indirect_jump
 from ..asm.program import Program
 from ..asm.tree import Item, Jump, with_steps
 from ..digits import to_decimal
+from ..language import tr
 from ..machine.models import ADDRESS_AT
-from ..machine.opcodes import CHS, DIGIT_CODES, EE, POINT, RCL, STO, Operand, Stack
+from ..machine.opcodes import CHS, DIGIT_CODES, EE, POINT, RCL, STO, TABLE, Flow, Operand, Stack
+from .hidden_jumps import STEP_AFTER_EMPTY_RETURN, HiddenJumpFinder
+from .pins import Cause, Pin
 
 ADDRESS_DIGITS = 2  # a label that is used as a number is typed as two digits
 LOOKAHEAD = 3  # instructions after a store that are searched for another use of its number
@@ -29,32 +34,38 @@ LEVELS_READ = {
 }
 
 
+class TypedAddress(NamedTuple):
+    """Two typed digits that serve only as the address of an indirect jump."""
+
+    target: int  # the step that they name
+    jump_step: int
+    store_step: int
+
+
 @dataclass
 class AddressUses:
     """The numbers in a program that labels can replace, and the steps that must not move."""
 
     presets: dict[int, int] = field(default_factory=dict)  # register -> target step
-    typed: dict[int, int] = field(default_factory=dict)  # step of the first digit -> target step
-    pinned: set[int] = field(default_factory=set)  # targets that no label can stand for
+    typed: dict[int, TypedAddress] = field(default_factory=dict)  # by the step of the first digit
+    pins: list[Pin] = field(default_factory=list)  # for addresses that no label can stand for
 
 
 class RegisterValue(NamedTuple):
     """A value that the pointer of an indirect jump may hold, and where it comes from."""
 
     target: int | None  # the step that it names; None if unknown
-    is_preset: bool = False
+    stored_at: int | None = None  # the step of the store; None for a preset
     typed_at: int | None = None  # the step of its first digit, if a label can replace the digits
-
-
-UNKNOWN_VALUE = RegisterValue(target=None)
 
 
 def find_address_uses(program: Program) -> AddressUses:
     """Return which presets and typed numbers are jump addresses, and which steps must not move."""
     finder = AddressFinder(program)
     finder.pin_irregular_targets()
-    for register in indirect_jump_registers(program):
-        finder.record_targets_of(register)
+    for register, jump_step in finder.first_indirect_jumps().items():
+        finder.record_targets_of(register, jump_step)
+    finder.pin_hidden_jumps()
     return finder.uses
 
 
@@ -70,87 +81,172 @@ class AddressFinder:
         self.direct_targets = {
             program.model.cell(item.target) for item in self.items if isinstance(item.target, int)
         }
+        self.indirect_targets: dict[int, set[int]] = {}  # the known ones, by register
+        self.has_unknown_target = False
         self.uses = AddressUses()
 
-    def pin_irregular_targets(self) -> None:
-        """Add to `uses.pinned`, the steps that must not move, each target that no label can name.
+    def pin(self, step: int, cause: Cause) -> None:
+        """Record that the step must not move, or the next instruction if it is an address byte."""
+        later_starts = [start for start in self.item_steps if start >= step]
+        self.uses.pins.append(Pin(min(later_starts, default=self.end_step), cause))
 
-        Such a direct jump lands on another jump's address byte, or has an unusual address that
-        wraps round memory. The step added is that of the first instruction at or after the target.
-        A jump past the end of the program is ignored.
+    def pin_target(self, target: int, cause: Cause) -> None:
+        """Pin a step that control goes to, and more if that step is the address byte of a jump.
+
+        Such a byte is run as an opcode, so it must keep its value, and the step that it names is
+        pinned too. If that opcode jumps in its turn, the end of the program is pinned.
         """
-        for item in self.items:
+        if target in self.item_steps or target >= self.end_step:
+            self.pin(target, cause)
+            return
+        reason = tr(
+            "it goes to step {step:02}, where the address of a jump is run as an instruction",
+            step=target,
+        )
+        cause = Cause(cause.step, reason, related_step=target - 1)
+        byte = self.program.code[target]
+        self.pin(target, cause)
+        # The .at goes below the named step, so that it also guards the line just above its label.
+        self.pin(self.program.model.cell(byte) + 1, cause)
+        if TABLE[byte].flow not in (Flow.NEXT, Flow.STOP):
+            self.pin(self.end_step, cause)
+
+    def pin_irregular_targets(self) -> None:
+        """Pin the target of each direct jump that no label can name.
+
+        Such a jump goes past the end of the program, lands on another jump's address byte, or has
+        an unusual address, such as one that wraps round memory.
+        """
+        for step, item in with_steps(self.items):
             if not isinstance(item, Jump) or not isinstance(item.target, int):
                 continue
             target = self.program.model.cell(item.target)
             if target >= self.end_step:
-                continue
-            is_regular = target in self.item_steps and ADDRESS_AT[target] == item.target
-            if not is_regular:
-                later_steps = [step for step in self.item_steps if step >= target]
-                self.uses.pinned.add(min(later_steps, default=self.end_step))
+                reason = tr("it jumps past the end of the program, so the length matters")
+                self.pin(self.end_step, Cause(step, reason))
+            elif target not in self.item_steps or ADDRESS_AT[target] != item.target:
+                reason = tr("no label can stand for this address of step {step:02}", step=target)
+                self.pin_target(target, Cause(step, reason))
 
-    def record_targets_of(self, register: int) -> None:
+    def pin_hidden_jumps(self) -> None:
+        """Pin what the program reaches with no jump at all: see hidden_jumps.py."""
+        finder = HiddenJumpFinder(self.program, self.indirect_targets)
+        # Code that seems unreached may be a subroutine, if some indirect call cannot be followed.
+        for cause in finder.returns_without_call(include_unreached=not self.has_unknown_target):
+            self.pin_target(STEP_AFTER_EMPTY_RETURN, cause)
+        for pin in (*finder.return_stack_pins(), *finder.wrapping_pins()):
+            self.pin(pin.step, pin.cause)
+
+    def first_indirect_jumps(self) -> dict[int, int]:
+        """Return, for each register that the program jumps through, the step of the first jump."""
+        steps: dict[int, int] = {}
+        for step, item in with_steps(self.items):
+            if item.register is not None and is_indirect_jump(item.op):
+                steps.setdefault(item.register, step)
+        return steps
+
+    def record_targets_of(self, register: int, jump_step: int) -> None:
         """Record in `uses` each step that an indirect jump through this register may go to.
 
-        If a label can replace the number, the step goes into `presets` or `typed`. Otherwise it
-        goes into `pinned`, the steps that must not move. An unpredictable target pins the end.
+        If a label can replace the number, the step goes into `presets` or `typed`. Otherwise it is
+        pinned, and the jump at `jump_step` is blamed. An unpredictable target pins the end.
         """
-        changes_on_use = self.program.model.count(register) != 0
-        is_also_data = self.is_used_as_data(register)
-        for held in self.possible_values(register):
-            if changes_on_use or held.target is None or held.target not in self.item_steps:
-                self.uses.pinned.add(self.end_step)  # the jump may go anywhere, so nothing may move
-            elif is_also_data:
-                self.uses.pinned.add(held.target)
-            elif held.is_preset:
-                self.uses.presets[register] = held.target
-            elif held.typed_at is not None:
-                self.uses.typed[held.typed_at] = held.target
-            else:
-                self.uses.pinned.add(held.target)
+        values = self.possible_values(register)
+        if cause := self.why_unpredictable(register, values, jump_step):
+            self.has_unknown_target = True
+            self.pin(self.end_step, cause)  # the jump may go anywhere, so nothing may move
+        if self.program.model.count(register) != 0:
+            return
+        for held in values:
+            if held.target is not None and held.target in self.item_steps:
+                self.record_target(register, held.target, held, jump_step)
 
-    def is_used_as_data(self, register: int) -> bool:
-        """Return whether the program recalls the register, or stores or recalls through it."""
-        users = [item for item in self.items if item.register == register]
-        return any(item.op == RCL + register or is_indirect_store_or_recall(item) for item in users)
+    def record_target(
+        self, register: int, target: int, held: RegisterValue, jump_step: int
+    ) -> None:
+        """Record one known target of an indirect jump: as a preset, as typed digits or as a pin."""
+        self.indirect_targets.setdefault(register, set()).add(target)
+        data_use = self.first_use_as_data(register)
+        if data_use is not None:
+            reason = tr("its address in R{register:X} is also used as a number", register=register)
+            self.pin(target, Cause(jump_step, reason, data_use))
+        elif held.stored_at is None:
+            self.uses.presets[register] = target
+        elif held.typed_at is not None:
+            self.uses.typed[held.typed_at] = TypedAddress(target, jump_step, held.stored_at)
+        else:
+            self.uses.pins.append(pin_typed(TypedAddress(target, jump_step, held.stored_at)))
+
+    def why_unpredictable(
+        self, register: int, values: list[RegisterValue], jump_step: int
+    ) -> Cause | None:
+        """Return why a jump through a register with these values may go anywhere, or None."""
+        if self.program.model.count(register) != 0:
+            reason = tr("R{register:X} counts, so each jump changes its address", register=register)
+            return Cause(jump_step, reason, values[0].stored_at if values else None)
+        if not values:
+            reason = tr(
+                "its address is computed or typed, since no STO or preset fills R{register:X}",
+                register=register,
+            )
+            return Cause(jump_step, reason)
+        for held in values:
+            if held.target in self.item_steps:
+                continue
+            if held.stored_at is None:
+                reason = tr(
+                    "the preset of R{register:X} is not the plain address of an instruction",
+                    register=register,
+                )
+            elif held.target is None:
+                reason = tr("its address is computed or typed")
+            else:
+                reason = tr("this jumps to a step where no instruction starts")
+            return Cause(jump_step, reason, held.stored_at)
+        return None
+
+    def first_use_as_data(self, register: int) -> int | None:
+        """Return the first step that recalls the register, or stores or recalls through it."""
+        for step, item in with_steps(self.items):
+            is_data_use = item.op == RCL + register or is_indirect_store_or_recall(item)
+            if item.register == register and is_data_use:
+                return step
+        return None
 
     def possible_values(self, register: int) -> list[RegisterValue]:
-        """Return a value for each direct store to the register, and one for its preset.
-
-        If there are none, return one unknown value.
-        """
+        """Return a value for each direct store to the register, and one for its preset."""
         stores = [index for index, item in enumerate(self.items) if item.op == STO + register]
         values = [self.value_stored_by(index) for index in stores]
         if register in self.program.presets:
-            target = step_named_by(self.program.presets[register])
-            values.append(RegisterValue(target, is_preset=True))
-        return values or [UNKNOWN_VALUE]
+            values.append(RegisterValue(step_named_by(self.program.presets[register])))
+        return values
 
     def value_stored_by(self, store_index: int) -> RegisterValue:
-        """Return the number that the STO at `items[store_index]` stores, or else UNKNOWN_VALUE.
+        """Return the value that the STO at `items[store_index]` stores.
 
-        It is known only if it is one or two digits typed just before, as in `12 STO 7` or
+        Its target is known only if one or two digits are typed just before, as in `12 STO 7` or
         `5 STO 1 STO 7`, and no jump bypasses them. The result has `typed_at` only if a label can
         replace the digits: there are two, and no other instruction uses the number.
         """
+        unknown = RegisterValue(target=None, stored_at=self.item_steps[store_index])
         digit_indexes = self.indexes_of_digits_before(store_index)
         if not 1 <= len(digit_indexes) <= ADDRESS_DIGITS:
-            return UNKNOWN_VALUE
+            return unknown
         first_digit_index = digit_indexes[0]
         if self.continues_number(first_digit_index):
-            return UNKNOWN_VALUE
+            return unknown
         if self.is_entered_midway(first_digit_index, store_index):
-            return UNKNOWN_VALUE
+            return unknown
 
         target = int("".join(self.items[index].text for index in digit_indexes))
+        known = unknown._replace(target=target)
         is_stored_earlier_too = self.items[store_index - 1].instruction.code == STO
         items_after_store = self.items[store_index + 1 :]
         is_read_afterwards = reads_initial_x(items_after_store[:LOOKAHEAD])
         has_room_for_label = len(digit_indexes) == ADDRESS_DIGITS
         if has_room_for_label and not is_stored_earlier_too and not is_read_afterwards:
-            return RegisterValue(target, typed_at=self.item_steps[first_digit_index])
-        return RegisterValue(target)
+            return known._replace(typed_at=self.item_steps[first_digit_index])
+        return known
 
     def indexes_of_digits_before(self, store_index: int) -> range:
         """Return the indexes in `items` of the digit keys that come just before this STO.
@@ -173,6 +269,12 @@ class AddressFinder:
         """Return whether a direct jump lands on an item after the first, up to the last."""
         steps_after_first = self.item_steps[first_index + 1 : last_index + 1]
         return any(step in self.direct_targets for step in steps_after_first)
+
+
+def pin_typed(address: TypedAddress) -> Pin:
+    """Return the pin for a typed address whose digits must stay as they are."""
+    reason = tr("its address is typed as a number that no label can replace")
+    return Pin(address.target, Cause(address.jump_step, reason, address.store_step))
 
 
 def is_indirect_store_or_recall(item: Item) -> bool:

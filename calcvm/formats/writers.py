@@ -1,7 +1,8 @@
 """Writes a Program as text. Every format but `keys` reads back to the same bytes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from ..asm.disassembler import disassemble
 from ..asm.keys import parse_keys
@@ -15,8 +16,9 @@ from ..machine.keyboard import KEY_F, KEY_K, opcode_for
 from ..machine.models import ADDRESS_AT, MK61
 from ..machine.number import HEX_FLAG, normalised
 from ..machine.opcodes import ACOS, ASIN, ATAN, COS, DIGIT_CODES, SIN, STO, TAN
-from .addresses import AddressUses, find_address_uses
+from .addresses import AddressUses, find_address_uses, pin_typed
 from .keying import CLEAR_STACK, keys_for_number, to_keys
+from .pins import Pin, describe_step
 from .script import ANGLE_KEYS
 
 BYTES_PER_HEX_LINE = 10
@@ -76,11 +78,12 @@ def to_source(program: Program) -> str:
     """Return the program as .calc source with labels, each line remarked with its address.
 
     Every jump address becomes a label. Where none can stand for it, an `.at` line pins the target
-    to its step, so that no edit can break a jump unnoticed.
+    to its step, so that no edit can break a jump unnoticed. Its remark names the cause.
     """
     addresses = find_address_uses(program)
     labels_by_step = choose_labels(program, addresses)
-    typed_labels, pinned_steps = label_typed_addresses(addresses, labels_by_step)
+    typed_labels, pins = label_typed_addresses(addresses, labels_by_step)
+    pinned_steps = {pin.step for pin in pins}
     preset_labels = {register: labels_by_step[step] for register, step in addresses.presets.items()}
     steps_by_label = {label: step for step, label in labels_by_step.items()}
     items = disassemble(program.code, steps_by_label, program.registers)
@@ -92,10 +95,17 @@ def to_source(program: Program) -> str:
         may_leave_arrays = line.step in program.free_steps
         if may_leave_arrays:
             remark += " ; allow array"
-        lines += at_directive_if_pinned(line.step, pinned_steps)
+        lines += at_directive_if_pinned(line.step, pins, program)
         lines.append(format_source_line(line.labels, text, remark))
-    lines += at_directive_if_pinned(len(program.code), pinned_steps)
+    lines += at_directive_if_pinned(len(program.code), pins, program)
     return "\n".join(lines)
+
+
+def find_pins(program: Program) -> list[Pin]:
+    """Return the pins for which `to_source` writes `.at` lines."""
+    addresses = find_address_uses(program)
+    _, pins = label_typed_addresses(addresses, choose_labels(program, addresses))
+    return pins
 
 
 def directive_lines(program: Program, preset_labels: dict[int, str] | None = None) -> list[str]:
@@ -132,7 +142,8 @@ def choose_labels(program: Program, addresses: AddressUses) -> dict[int, str]:
     """
     decoded = list(decode_instructions(program.code))
     direct_addresses = {address for _, _, address in decoded}
-    indirect_targets = {*addresses.presets.values(), *addresses.typed.values()}
+    typed_targets = {address.target for address in addresses.typed.values()}
+    indirect_targets = {*addresses.presets.values(), *typed_targets}
     original_labels = reusable_labels(program)
     labels = {}
     for step, _, _ in decoded:
@@ -169,22 +180,24 @@ def invent_label(step: int, program: Program) -> str:
 
 def label_typed_addresses(
     addresses: AddressUses, labels_by_step: dict[int, str]
-) -> tuple[dict[int, str], set[int]]:
+) -> tuple[dict[int, str], list[Pin]]:
     """Choose labels to replace typed addresses, like the 12 in `12 STO 7 ... KGTO 7`.
 
-    Return (the label by the step of the first digit, all steps that `.at` must hold in place).
-    The digits stay, and their target joins those steps, if the second digit has a label of its own
-    or the target's label would read as a key.
+    Return (the label by the step of the first digit, all the program's pins). The digits stay, and
+    their target is pinned, if the second digit has a label or a pin of its own, or if the target's
+    label would read as a key.
     """
     typed_labels = {}
-    pinned_steps = set(addresses.pinned)
-    for step, target in addresses.typed.items():
-        second_digit_has_label = (step + 1) in labels_by_step
-        if second_digit_has_label or is_keyword(labels_by_step[target]):
-            pinned_steps.add(target)
+    pins = list(addresses.pins)
+    line_starts = {*labels_by_step, *(pin.step for pin in pins)}
+    for step, address in addresses.typed.items():
+        label = labels_by_step[address.target]
+        second_digit_starts_line = (step + 1) in line_starts
+        if second_digit_starts_line or is_keyword(label):
+            pins.append(pin_typed(address))
         else:
-            typed_labels[step] = labels_by_step[target]
-    return typed_labels, pinned_steps
+            typed_labels[step] = label
+    return typed_labels, pins
 
 
 def join_digits(items: list[Item], line_starts: set[int]) -> list[CodeLine]:
@@ -203,17 +216,19 @@ def join_digits(items: list[Item], line_starts: set[int]) -> list[CodeLine]:
     return lines
 
 
-def at_directive_if_pinned(step: int, pinned_steps: set[int]) -> list[str]:
-    """Return one `.at` line, with a remark on why, if the step is one of those that must not move.
+def at_directive_if_pinned(step: int, pins: list[Pin], program: Program) -> list[str]:
+    """Return an `.at` line if the step must not move, with a line of remark for each cause.
 
     Return an empty list for any other step, and for one so high that no address names it.
     """
+    causes = dict.fromkeys(pin.cause for pin in pins if pin.step == step)  # without repeats
     has_address = step < len(ADDRESS_AT)
-    if step not in pinned_steps or not has_address:
+    if not causes or not has_address:
         return []
+    describe = partial(describe_step, replace(program, items=[], labels={}))  # by addresses alone
+    first, *others = (cause.explain(describe) for cause in causes)
     directive = f".at {ADDRESS_AT[step]:02X}"
-    remark = tr("a jump counts on an address that is no label, so the steps above must not move")
-    return [f"{directive:30} ; {remark}"]
+    return [f"{directive:30} ; {first}", *(f"{'':30} ; {remark}" for remark in others)]
 
 
 def format_source_line(labels: tuple[str, ...], text: str, remark: str) -> str:

@@ -1,0 +1,156 @@
+"""`--to source` holds each address that a program relies on, and says which instruction does."""
+
+import random
+import re
+
+import pytest
+
+from calcvm import CalcError, Calculator, assemble
+from calcvm.formats.reader import read_text
+from calcvm.formats.writers import to_source
+
+AT_LINE = re.compile(r"^\.at (\w\w) +; (step \w\w \(.*?\))", re.MULTILINE)
+TRACE_LENGTH = 60  # instructions; enough to overflow the return stack and to come back
+
+
+def nested_calls(depth):
+    """Return subroutines, from `r1` on, of which each calls the next."""
+    callers = "".join(f"r{level}: GSB r{level + 1} RTN\n" for level in range(1, depth))
+    return f"{callers}r{depth}: SIN RTN"
+
+
+def disassembly(source):
+    """Return what `--to source` writes for the bytes alone, as if they came from a listing."""
+    return to_source(read_text(assemble(source).code.hex(" "), layout="hex"))
+
+
+def held_addresses(source):
+    """Return the instruction that each `.at` line of the disassembly blames first, by address."""
+    return dict(AT_LINE.findall(disassembly(source)))
+
+
+PINNED = {
+    "a loop by RTN": ("CX 1 + STOP RTN", {"01": "step 04 (RTN)"}),
+    "a RTN on one branch": ("CX STOP JZ a RTN\na: STOP", {"01": "step 04 (RTN)"}),
+    "falling into a subroutine": ("CX STOP GSB a\na: SIN RTN", {"01": "step 05 (RTN)"}),
+    "jumping into a subroutine": ("CX GSB a STOP GTO a\na: SIN RTN", {"01": "step 07 (RTN)"}),
+    "a RTN after an indirect jump": ("CX a STO 7 CX KGTO 7\na: STOP RTN", {"01": "step 07 (RTN)"}),
+    "a RTN after ЕГГОГ": ("CX ERROR NOP RTN", {"01": "step 03 (RTN)"}),
+    "a RTN in a second entry": ("CX\na: STOP GTO a SIN RTN", {"01": "step 05 (RTN)"}),
+    "a RTN into an address": (
+        "GTO a SIN\na: COS STOP RTN",
+        {"02": "step 05 (RTN)", "04": "step 05 (RTN)"},
+    ),
+    "a RTN after five calls": (
+        f"CX GSB r1 STOP RTN\n{nested_calls(5)}",
+        {"01": "step 04 (RTN)", "19": "step 04 (RTN)"},
+    ),
+    "six calls": (f"GSB r1 STOP\n{nested_calls(6)}", {"20": "step 15 (GSB 18)"}),
+    "recursion": ("GSB a STOP\na: L0 b RTN\nb: GSB a RTN", {"09": "step 06 (GSB 03)"}),
+    "running off the end": ("STOP SIN", {"02": "step 01 (SIN)"}),
+    "a test at the end": ("a: STOP JZ a", {"03": "step 01 (JZ 00)"}),
+    "wrapping round full memory": (
+        "STOP " + "SIN " * 104,
+        {"07": "step 06 (SIN)", "48": "step 47 (SIN)", "A5": "step A4 (SIN)"},
+    ),
+    "a jump past the end": ("JZ 50 STOP", {"03": "step 00 (JZ 50)"}),
+    "the short range of addresses": (
+        "STOP " + "SIN " * 7 + "GTO A6",
+        {"01": "step 08 (GTO A6)", "07": "step 06 (SIN)"},
+    ),
+    "the long range of addresses": (
+        "STOP GTO F8 " + "SIN " * 46 + "STOP",
+        {"46": "step 01 (GTO F8)", "48": "step 47 (SIN)"},
+    ),
+    "a computed address": ("2 * STO 7 KGTO 7 STOP", {"05": "step 03 (KGTO 7)"}),
+    "a counted address": ("10 STO 4 KGTO 4 STOP", {"05": "step 03 (KGTO 4)"}),
+    "an address of one digit": ("4 STO 7 CX KGTO 7 STOP", {"04": "step 03 (KGTO 7)"}),
+}
+FREE = {
+    "a subroutine below the last stop": "GSB a STOP\na: SIN RTN",
+    "a prompt in a subroutine": "a: GSB b GTO a\nb: STOP SIN RTN",
+    "a prompt that falls into another subroutine": "GSB a GSB b STOP\na: STOP\nb: SIN RTN",
+    "a subroutine's branch below the last stop": "GSB b STOP\na: CX RTN\nb: JZ a RTN",
+    "an indirect call": "a STO 7 CX KGSB 7 STOP\na: SIN RTN",
+    "a tail call": "GSB a STOP\na: SIN GTO b\nb: COS RTN",
+    "a subroutine that abandons its call": "top: GSB a STOP\na: JZ top RTN",
+    "five calls": f"GSB r1 STOP\n{nested_calls(5)}",
+    "zeros after the last stop": "SIN STOP 0 0 0",
+    "a last ERROR": "JZ a STOP\na: ERROR",
+}
+
+
+@pytest.mark.parametrize("name", PINNED)
+def test_an_address_is_held_and_its_cause_is_named(name):
+    source, expected = PINNED[name]
+    assert held_addresses(source) == expected
+
+
+@pytest.mark.parametrize("name", PINNED)
+def test_a_step_put_at_the_top_is_an_error(name):
+    with pytest.raises(CalcError, match="is not this step"):
+        assemble("NOP\n" + disassembly(PINNED[name][0]))
+
+
+@pytest.mark.parametrize("name", PINNED)
+def test_source_with_pins_has_the_same_bytes(name):
+    source = PINNED[name][0]
+    assert assemble(disassembly(source)).code == assemble(source).code
+
+
+@pytest.mark.parametrize("name", FREE)
+def test_a_program_that_names_all_its_addresses_is_not_held(name):
+    assert ".at" not in disassembly(FREE[name])
+
+
+def test_the_store_of_a_computed_address_is_named():
+    assert "see step 06 (STO 7)" in disassembly("a STO 7 CX JZ a STO 7 KGTO 7\na: STOP")
+
+
+def test_each_cause_of_one_pin_has_a_line():
+    source = disassembly("STO 7 STO 8 KJZ 7 KGTO 8")
+    assert re.findall(r"; step \d\d \((.*?)\)", source) == ["KJZ 7", "KGTO 8"]
+
+
+def random_code(rng):
+    """Return the bytes of a short program that is thick with jumps, calls and returns."""
+    lines = []
+    count = rng.randint(4, 10)
+    for number in range(count):
+        target = rng.choice([f"l{rng.randrange(count)}"] * 9 + ["03", "A6", "B4"])
+        jump = f"{rng.choice(['GTO', 'GSB', 'GSB', 'JZ', 'JNZ'])} {target}"
+        lines.append(f"l{number}: {rng.choice([jump, jump, 'RTN', 'COS', 'CX', 'SIN'])}")
+    return assemble("\n".join([*lines, "STOP"])).code
+
+
+def opcodes_run(code):
+    """Return the first opcodes that the program runs, up to a STOP and without any NOP."""
+    calc = Calculator()
+    calc.load(read_text(code.hex(" "), layout="hex"))
+    nop, stop = assemble("NOP STOP").code
+    opcodes = []
+    while len(opcodes) < TRACE_LENGTH and stop not in opcodes:
+        opcode = calc.state.memory[calc.next_step]
+        if opcode != nop:
+            opcodes.append(opcode)
+        calc.press("GSB")  # from the keyboard, this runs one instruction
+    return opcodes
+
+
+@pytest.mark.parametrize("programs", [25, pytest.param(300, marks=pytest.mark.slow)])
+def test_an_added_step_is_refused_or_harmless(programs):
+    rng = random.Random(1)
+    accepted = 0
+    for _ in range(programs):
+        code = random_code(rng)
+        expected = opcodes_run(code)
+        lines = to_source(read_text(code.hex(" "), layout="hex")).splitlines()
+        for position in range(len(lines)):
+            edited = "\n".join([*lines[:position], "NOP", *lines[position:]])
+            try:
+                program = assemble(edited)
+            except CalcError:
+                continue
+            accepted += 1
+            assert opcodes_run(program.code) == expected, edited
+    assert accepted > programs
