@@ -4,6 +4,7 @@ An indirect jump can be followed only if its register always holds the address o
 nothing else ever sees that address. It gets there by `.set R7 = label`, or by `label STO 7`.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -13,11 +14,13 @@ from ..asm.tree import Assignment, Item, LabelAsNumber, Operation, Span
 from ..language import tr
 from ..machine import opcodes as op
 from .analysis import Analysis
-from .contract import Contract, LeftAloneError, register_number
-from .intermediate import INDIRECT_STEP_LIMIT, has_unconfined_access, is_indirect_jump
+from .causes import ImmovableError
+from .contract import Contract, register_number
+from .intermediate import INDIRECT_STEP_LIMIT, UnconfinedAccess, is_indirect_jump
 from .slots import REGISTER_SLOTS, X, has_slot
 
 DATA = ""  # in a set of the labels that a register may hold, this stands for any other use
+PADDING = Operation((op.NOP,), "")  # a neighbour for the first node and for the last
 
 
 def find_preset_labels(program: Program) -> dict[int, str]:
@@ -41,7 +44,7 @@ def resolve_indirect_jumps(
 ) -> list[Item]:
     """Return the nodes with each indirect jump given, as its target, the label in its register.
 
-    Raise LeftAloneError if a target is unknown or out of reach.
+    Raise ImmovableError if a target is unknown or out of reach.
     """
     contents = find_register_contents(nodes, program, preset_labels)
     label_in_register = find_address_registers(contents, nodes, contract)
@@ -49,11 +52,11 @@ def resolve_indirect_jumps(
     for node in nodes:
         if is_indirect_jump(node):
             if node.register not in label_in_register:
-                raise unknown_address_error(node)
+                raise unknown_address_error(node, first_store(nodes, node.register))
             label = label_in_register[node.register]
             if program.labels[label] >= INDIRECT_STEP_LIMIT:
                 reason = tr("an indirect jump cannot reach {label}, past step 99", label=label)
-                raise LeftAloneError.at(node.place, reason)
+                raise ImmovableError(node, reason)
             node = replace(node, target=label)
         result.append(node)
     return result
@@ -65,13 +68,12 @@ def find_register_contents(
     """Return, by register, the set of labels whose addresses are put in it, by .set or by STO.
 
     The set also holds DATA if the register is preset with a number, or if any other instruction
-    uses it, except to jump through it. Raise LeftAloneError if a label's address is typed and not
+    uses it, except to jump through it. Raise ImmovableError if a label's address is typed and not
     stored at once.
     """
     contents = {register: {DATA} for register in program.presets}
     contents |= {register: {label} for register, label in preset_labels.items()}
-    padding = Operation((op.NOP,), "")  # so that the first and last nodes have both neighbours
-    for previous, node in pairwise([padding, *nodes, padding]):
+    for previous, node in pairwise([PADDING, *nodes, PADDING]):
         content = DATA
         if isinstance(previous, LabelAsNumber):
             is_stored_at_once = node.instruction.code == op.STO and not node.labels
@@ -88,7 +90,7 @@ def find_address_registers(
 ) -> dict[int, str]:
     """Return, for each register that holds a label's address, that label.
 
-    `contents` is the result of `find_register_contents`. Raise LeftAloneError if such a register
+    `contents` is the result of `find_register_contents`. Raise ImmovableError if such a register
     may also hold something else, or be read or changed.
     """
     label_in_register = {}
@@ -96,24 +98,68 @@ def find_address_registers(
         holds_no_address = labels == {DATA}
         if holds_no_address:
             continue
-        is_exposed = (
-            has_unconfined_access(nodes)
-            or register in contract.array_registers
-            or f"R{register:X}" in contract.observed
-            or contract.model.count(register) != 0  # a jump would count it up or down
-        )
-        has_several_uses = len(labels) > 1
-        if has_several_uses or is_exposed:
-            raise LeftAloneError(
-                tr("R{register:X} holds an address, and may be changed or read", register=register)
-            )
+        check_address_register(register, labels, nodes, contract)
         (label,) = labels
         label_in_register[register] = label
     return label_in_register
 
 
+def check_address_register(
+    register: int, labels: set[str], nodes: list[Item], contract: Contract
+) -> None:
+    """Raise ImmovableError if a register that holds a label's address may be changed or read.
+
+    `labels` is what the register may hold. The error blames the first jump through the register, or
+    else its first use, and points to the instruction that disturbs it, if one does.
+    """
+    users = [node for node in nodes if node.register == register]
+    unconfined = [node for node in nodes if isinstance(node, UnconfinedAccess)]
+    related = None
+    if len(labels) > 1:
+        reason = tr("R{register:X} holds an address, and has another use too", register=register)
+        related = find_other_use(nodes, register)
+    elif unconfined:
+        reason = tr(
+            "R{register:X} holds an address, which a KSTO or KRCL with no .array line may reach",
+            register=register,
+        )
+        related = unconfined[0]
+    elif contract.model.count(register) != 0:
+        reason = tr("R{register:X} counts, so each jump changes its address", register=register)
+    elif register in contract.array_registers or f"R{register:X}" in contract.observed:
+        reason = tr(
+            "R{register:X} holds an address, and is in an .array or is read at a stop",
+            register=register,
+        )
+    else:
+        return
+    jumps = [node for node in users if is_indirect_jump(node)]
+    suspects = [*jumps, *users, *unconfined]
+    if not suspects:  # only a .set line mentions the register
+        suspects = [node for node in nodes if labels.intersection(node.labels)] or nodes[-1:]
+    raise ImmovableError(suspects[0], reason, None if related is suspects[0] else related)
+
+
+def find_other_use(nodes: list[Item], register: int) -> Item | None:
+    """Return the first node that uses the register as data, or else the last that stores to it."""
+    last_store = None
+    for previous, node in pairwise([PADDING, *nodes]):
+        if node.register != register or is_indirect_jump(node):
+            continue
+        if not isinstance(previous, LabelAsNumber):
+            return node
+        last_store = node
+    return last_store
+
+
+def first_store(nodes: Sequence[Item], register: int | None) -> Item | None:
+    """Return the first direct STO to the register, or None."""
+    stores = (node for node in nodes if node.instruction.code == op.STO)
+    return next((store for store in stores if store.register == register), None)
+
+
 def check_addresses_stay_private(analysis: Analysis, preset_labels: dict[int, str]) -> None:
-    """Raise LeftAloneError if a label's address can leak into data, or data into an indirect jump.
+    """Raise ImmovableError if a label's address can leak into data, or data into an indirect jump.
 
     The first happens if a typed address is still live in X after its STO. The second happens if a
     jump's register may be read before the program has set it.
@@ -127,15 +173,15 @@ def check_addresses_stay_private(analysis: Analysis, preset_labels: dict[int, st
             assert node.register is not None
             is_live_at_start = has_slot(analysis.live_before[0], REGISTER_SLOTS[node.register])
             if is_live_at_start:
-                raise unknown_address_error(node)
+                reason = tr("it may run before its address is stored")
+                raise ImmovableError(node, reason, first_store(analysis.nodes, node.register))
 
 
-def address_as_number_error(address: Item) -> LeftAloneError:
+def address_as_number_error(address: Item) -> ImmovableError:
     """Return the error for a label's address that is typed and then used as a number."""
-    return LeftAloneError.at(address.place, tr("an address is used as a number"))
+    return ImmovableError(address, tr("an address is used as a number"))
 
 
-def unknown_address_error(jump: Item) -> LeftAloneError:
-    """Return the error for an indirect jump whose address is computed or typed."""
-    reason = tr("the address of {word} is computed or typed", word=jump.text)
-    return LeftAloneError.at(jump.place, reason)
+def unknown_address_error(jump: Item, store: Item | None) -> ImmovableError:
+    """Return the error for an indirect jump whose address is no label. `store` puts it there."""
+    return ImmovableError(jump, tr("its address is computed or typed"), store)

@@ -4,12 +4,20 @@ import re
 from dataclasses import replace
 
 from ..asm.program import Program, model_title
-from ..asm.tree import Address, AtLine, Byte, Item, Jump, Number, with_steps
+from ..asm.tree import Address, Byte, Item, Jump, Number, with_steps
 from ..language import tr
 from ..machine import opcodes as op
-from ..machine.models import MK61
+from ..machine.models import MK61, POSITION_OF
 from ..machine.opcodes import Flow, Operand, instruction
 from .analysis import Analysis
+from .causes import (
+    ImmovableError,
+    causes_of_pins,
+    check_flow_can_be_followed,
+    describe_line,
+    error_for_causes,
+    find_at_lines,
+)
 from .contract import Contract, LeftAloneError
 from .indirect import check_addresses_stay_private, find_preset_labels, resolve_indirect_jumps
 from .intermediate import (
@@ -36,7 +44,31 @@ NUMBER_KEYS = re.compile(
 )
 
 
-def lower_program(program: Program, contract: Contract) -> IntermediateForm:
+def lower_program(
+    program: Program, contract: Contract, as_written: Program | None = None
+) -> IntermediateForm:
+    """Return the program's intermediate form, or raise LeftAloneError if its code must not move.
+
+    The error names the instruction that is the cause. An `.at` line is blamed only if no
+    instruction needs it. If `program` is the disassembly of a listing, `as_written` is that
+    listing, and the error names its lines.
+    """
+    as_written = as_written or program
+    at_lines = find_at_lines(program)
+    if at_lines and (causes := causes_of_pins(program, set(at_lines))):
+        raise error_for_causes(causes, as_written)
+    try:
+        form = build_form(program, contract)
+    except ImmovableError as error:
+        raise error_for_causes([error.as_cause(program)], as_written) from None
+    if at_lines:
+        line = describe_line(at_lines[min(at_lines)], program)
+        reason = tr(".at fixes an address, though no instruction was found to need it")
+        raise LeftAloneError(f"{line}: {reason}")
+    return form
+
+
+def build_form(program: Program, contract: Contract) -> IntermediateForm:
     """Convert a program to the intermediate form, in which any node may move to another address.
 
     Every jump gets a label as its target, and every number becomes one node. So does each `.keep`
@@ -44,27 +76,24 @@ def lower_program(program: Program, contract: Contract) -> IntermediateForm:
     an entry for the user. Steps that only hold X on the indicator are marked so that they stay,
     unless `--allow pictures` was given.
 
-    Raise LeftAloneError if the program relies on an address that must not change.
+    Raise ImmovableError if an instruction relies on an address that must not change.
     """
-    for statement in program.statements:
-        if isinstance(statement.directive, AtLine):
-            raise LeftAloneError.at(statement.place, tr(".at fixes an address"))
-
     nodes = label_numeric_targets(movable_nodes(program), program)
     nodes = join_numbers(nodes)
     preset_labels = find_preset_labels(program)
     nodes = resolve_indirect_jumps(nodes, program, contract, preset_labels)
     directive_labels = frozenset({*preset_labels.values(), *program.kept_labels})
     unreferenced_labels = set(program.labels) - labels_used_by(nodes) - directive_labels
+    entry_labels = contract.entry_labels | unreferenced_labels
+    check_entries_have_code(entry_labels.union(program.kept_labels) - labels_in(nodes), program)
 
     for label in program.kept_labels:
         nodes = collapse_kept_routine(nodes, label, program)
+    if hidden_entries := entry_labels - labels_in(nodes):
+        entry = next(item for item in program.items if hidden_entries.intersection(item.labels))
+        raise ImmovableError(entry, tr("a run may start here, inside a .keep subroutine"))
     nodes = move_kept_routines_last(mark_final_stops(nodes))
 
-    entry_labels = contract.entry_labels | unreferenced_labels
-    entries_past_end = entry_labels - labels_in(nodes)
-    if entries_past_end:
-        raise LeftAloneError(tr("the program runs off its end, so its length matters"))
     form = IntermediateForm(
         nodes=tuple(nodes),
         contract=replace(contract, entry_labels=entry_labels),
@@ -72,13 +101,25 @@ def lower_program(program: Program, contract: Contract) -> IntermediateForm:
         source_names=frozenset({*program.labels, *program.constants}),
         directive_labels=directive_labels,
     )
+    check_flow_can_be_followed(form)
     check_addresses_stay_private(Analysis(form), preset_labels)
     must_preserve_pictures = "pictures" not in contract.allowed
     return mark_pictures(form) if must_preserve_pictures else form
 
 
+def check_entries_have_code(entries_past_end: frozenset[str], program: Program) -> None:
+    """Raise LeftAloneError, with its line, if an entry or `.keep` label follows the last step."""
+    if entries_past_end:
+        line = describe_line(program.items[-1].place, program)  # that item holds such labels
+        reason = tr(
+            "{label} is after the last step, so a run from there runs off the program's end",
+            label=min(entries_past_end),
+        )
+        raise LeftAloneError(f"{line}: {reason}")
+
+
 def movable_nodes(program: Program) -> list[Item]:
-    """Return the program's non-empty items as nodes. Raise LeftAloneError if one cannot move.
+    """Return the program's non-empty items as nodes. Raise ImmovableError if one cannot move.
 
     A KSTO or KRCL that no .array line confines becomes an UnconfinedAccess.
     """
@@ -98,14 +139,14 @@ def movable_nodes(program: Program) -> list[Item]:
 
 
 def check_movable(item: Item, program: Program) -> None:
-    """Raise LeftAloneError if the item is raw bytes, or means something else on this model.
+    """Raise ImmovableError if the item is raw bytes, or means something else on this model.
 
     That is an instruction or a register that the MK-61 has and the program's model lacks. A jump
     without its address counts as raw bytes.
     """
     is_half_a_jump = isinstance(item, Jump) and item.target is None
     if isinstance(item, Byte | Address) or is_half_a_jump:
-        raise LeftAloneError.at(item.place, tr("raw bytes may be addresses, or be read as them"))
+        raise ImmovableError(item, tr("raw bytes may be addresses, or be read as them"))
 
     model = program.model
     fails_on_every_model = item.instruction.flow is Flow.FAIL
@@ -115,14 +156,15 @@ def check_movable(item: Item, program: Program) -> None:
     lacks_register = item.register is not None and item.register >= model.registers
     if lacks_instruction or lacks_register:
         reason = tr("this instruction does something else on the {model}", model=model_title(model))
-        raise LeftAloneError.at(item.place, reason)
+        raise ImmovableError(item, reason)
 
 
 def label_numeric_targets(nodes: list[Item], program: Program) -> list[Item]:
     """Return the nodes with each jump to a numeric address turned into a jump to a label.
 
-    A target that has no label gets one, such as "at07". Raise LeftAloneError if any jump goes to a
-    step at which no node starts.
+    A target that has no label gets one, such as "at07". Raise ImmovableError if any jump goes to a
+    step at which no node starts, or by an address that wraps round memory, since a run from such an
+    address wraps round again after step 06 or 47.
     """
     index_at_step = {step: index for index, (step, _) in enumerate(with_steps(nodes))}
     result = list(nodes)
@@ -134,8 +176,11 @@ def label_numeric_targets(nodes: list[Item], program: Program) -> list[Item]:
         step = program.labels[target] if isinstance(target, str) else program.model.cell(target)
         if step not in index_at_step:
             reason = tr("this jumps to a step where no instruction starts")
-            raise LeftAloneError.at(node.place, reason)
+            raise ImmovableError(node, reason)
         if isinstance(target, int):
+            if POSITION_OF[target] != step:
+                reason = tr("no label can stand for this address of step {step:02}", step=step)
+                raise ImmovableError(node, reason)
             destination = index_at_step[step]
             if not result[destination].labels:
                 result[destination] = with_labels(result[destination], label_for(step, program))
@@ -263,14 +308,14 @@ def is_dead_end(nodes: list[Item], stop: int, resume: int) -> bool:
 def collapse_kept_routine(nodes: list[Item], label: str, program: Program) -> list[Item]:
     """Return the nodes with the `.keep` subroutine at `label` replaced by one KeptRoutine node.
 
-    Raise LeftAloneError unless it is a self-contained subroutine that ends with RTN.
+    Raise ImmovableError unless it is a self-contained subroutine that ends with RTN.
     """
-    start = index_labels(nodes).get(label, len(nodes))  # a label that no node has is at the end
-    end = max(reachable_within_routine(nodes, {start}), default=start) + 1
+    start = index_labels(nodes)[label]
+    end = max(reachable_within_routine(nodes, {start})) + 1
     body = nodes[start:end]
     if not is_self_contained(body, other_nodes=nodes[:start] + nodes[end:]):
         reason = tr("{label} is no subroutine that stands alone and ends with RTN", label=label)
-        raise LeftAloneError(reason)
+        raise ImmovableError(nodes[start], reason)
 
     # The user may put in another body, which may use any register that the program uses.
     used_registers = {node.register for node in nodes if node.register is not None}
@@ -291,7 +336,7 @@ def collapse_kept_routine(nodes: list[Item], label: str, program: Program) -> li
 
 def is_self_contained(body: list[Item], other_nodes: list[Item]) -> bool:
     """Return whether the body ends with RTN, jumps nowhere else, and is entered only at its top."""
-    if not body or body[-1].op != op.RTN:
+    if body[-1].op != op.RTN:
         return False
     own_labels = labels_in(body)
     inner_labels = own_labels - set(body[0].labels)
@@ -303,7 +348,7 @@ def move_kept_routines_last(nodes: list[Item]) -> list[Item]:
     """Return the nodes with the `.keep` subroutines moved to the end, in their old order.
 
     One that was not already among the last nodes is marked as moved from its source line. Raise
-    LeftAloneError if control can fall into one from the code above it, or if one comes first.
+    ImmovableError if control can fall into one from the code above it, or if one comes first.
     """
     others = [node for node in nodes if not isinstance(node, KeptRoutine)]
     routines = []
@@ -312,7 +357,7 @@ def move_kept_routines_last(nodes: list[Item]) -> list[Item]:
             continue
         if index == 0 or not ends_flow(nodes[index - 1]):
             reason = tr("the code above runs into {label}", label=node.text)
-            raise LeftAloneError.at(node.place, reason)
+            raise ImmovableError(node, reason)
         was_among_last = index >= len(others)
         routines.append(replace(node, is_moved=not was_among_last))
     return [*others, *routines]
