@@ -72,24 +72,27 @@ class HiddenJumpFinder:
 
         The first is the given address. It is the only one if the run does not go on down.
         """
+        if not self.goes_on_down(address):
+            return [address]
         instruction = self.instruction_at(address)
         following = NEXT_ADDRESS[address]
-        code_below = self.code[self.model.cell(address) + 1 :]
-        if instruction.flow is Flow.STOP:
-            is_final = address in self.final_stops or not any(code_below)  # zeros are padding
-            return [address] if is_final else [address, following]
-        if instruction.flow is Flow.FAIL:
-            # С/П after ЕГГОГ skips a step, and only a STOP or a NOP there shows that this is meant.
-            is_resumed = any(code_below[1:]) and code_below[0] in (STOP, NOP)
-            if not is_resumed or following in self.final_stops:
-                return [address]
-            return [address, following, NEXT_ADDRESS[following]]
-        if instruction.flow in (Flow.JUMP, Flow.RETURN, Flow.HANG):
-            lacks_address = instruction.operand is Operand.ADDRESS and not code_below
-            return [address, following] if lacks_address else [address]
-        if instruction.operand is Operand.ADDRESS:
+        skips_a_step = instruction.operand is Operand.ADDRESS or instruction.flow is Flow.FAIL
+        if skips_a_step:
             return [address, following, NEXT_ADDRESS[following]]
         return [address, following]
+
+    def goes_on_down(self, address: int) -> bool:
+        """Return whether a run can go on from this instruction to the code below it."""
+        instruction = self.instruction_at(address)
+        code_below = self.code[self.model.cell(address) + 1 :]
+        if instruction.flow is Flow.STOP:
+            return address not in self.final_stops and any(code_below)  # zeros are only padding
+        if instruction.flow is Flow.FAIL:
+            # С/П after ЕГГОГ skips a step, and only a STOP or a NOP there shows that this is meant.
+            is_meant = any(code_below[1:]) and code_below[0] in (STOP, NOP)
+            return is_meant and NEXT_ADDRESS[address] not in self.final_stops
+        lacks_address = instruction.operand is Operand.ADDRESS and not code_below
+        return lacks_address or instruction.flow not in (Flow.JUMP, Flow.RETURN, Flow.HANG)
 
     def follow(self, starts: Iterable[int], enter_calls: bool = False) -> set[int]:
         """Return the addresses of the instructions that can run from `starts`, up to any RTN."""

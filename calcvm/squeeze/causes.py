@@ -27,7 +27,7 @@ class ImmovableError(LeftAloneError):
     def __init__(self, node: Item, reason: str, related: Item | None = None) -> None:
         super().__init__(reason)
         self.node = node
-        self.related = related
+        self.related = None if related is node else related
 
     def as_cause(self, program: Program) -> Cause:
         """Return the error as a cause, with the steps that its nodes have in the program."""
@@ -96,21 +96,24 @@ def check_flow_can_be_followed(form: IntermediateForm) -> None:
     queue = deque(sorted(seen))
     while queue:
         point = queue.popleft()
-        node = form.nodes[point.node_index]
         if len(seen) > MAX_POINTS and point.call_stack:
             latest_call = form.nodes[point.call_stack[-1] - 1]  # it returns to the node after it
             raise ImmovableError(latest_call, tr("its calls are too many to follow"))
-        try:
-            successors = graph.successors(point)
-        except LeftAloneError as error:
-            raise ImmovableError(node, str(error)) from None
-        for successor, _ in successors:
-            if successor is None or successor in seen:
-                continue
-            if successor.node_index >= len(form.nodes):
-                is_return = node.instruction.flow is Flow.RETURN
-                last_node = form.nodes[-1] if is_return else node  # a return follows its call
-                reason = tr("the program runs off its end, so its length matters")
-                raise ImmovableError(last_node, reason)
-            seen.add(successor)
-            queue.append(successor)
+        for successor in checked_successors(graph, point):
+            if successor not in seen:
+                seen.add(successor)
+                queue.append(successor)
+
+
+def checked_successors(graph: ControlFlowGraph, point: ProgramPoint) -> list[ProgramPoint]:
+    """Return the points that can follow this one; raise ImmovableError if a run goes astray."""
+    node = graph.nodes[point.node_index]
+    try:
+        points = [successor.point for successor in graph.successors(point) if successor.point]
+    except LeftAloneError as error:
+        raise ImmovableError(node, str(error)) from None
+    if any(successor.node_index >= len(graph.nodes) for successor in points):
+        returns_to_last_call = node.instruction.flow is Flow.RETURN
+        blamed = graph.nodes[-1] if returns_to_last_call else node
+        raise ImmovableError(blamed, tr("the program runs off its end, so its length matters"))
+    return points

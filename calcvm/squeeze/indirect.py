@@ -11,7 +11,7 @@ from itertools import pairwise
 from ..asm.program import Program
 from ..asm.registers import canonical_register_name
 from ..asm.tree import Assignment, Item, LabelAsNumber, Operation, Span
-from ..language import tr
+from ..language import phrase, tr
 from ..machine import opcodes as op
 from .analysis import Analysis
 from .causes import ImmovableError
@@ -109,35 +109,38 @@ def check_address_register(
 ) -> None:
     """Raise ImmovableError if a register that holds a label's address may be changed or read.
 
-    `labels` is what the register may hold. The error blames the first jump through the register, or
-    else its first use, and points to the instruction that disturbs it, if one does.
+    `labels` is what the register may hold. The error points to the instruction that disturbs the
+    register, if one does.
     """
-    users = [node for node in nodes if node.register == register]
-    unconfined = [node for node in nodes if isinstance(node, UnconfinedAccess)]
+    unconfined = next((node for node in nodes if isinstance(node, UnconfinedAccess)), None)
     related = None
     if len(labels) > 1:
-        reason = tr("R{register:X} holds an address, and has another use too", register=register)
+        reason = phrase("R{register:X} holds an address, and has another use too")
         related = find_other_use(nodes, register)
     elif unconfined:
-        reason = tr(
-            "R{register:X} holds an address, which a KSTO or KRCL with no .array line may reach",
-            register=register,
+        reason = phrase(
+            "R{register:X} holds an address, which a KSTO or KRCL with no .array line may reach"
         )
-        related = unconfined[0]
+        related = unconfined
     elif contract.model.count(register) != 0:
-        reason = tr("R{register:X} counts, so each jump changes its address", register=register)
+        reason = phrase("R{register:X} counts, so each jump changes its address")
     elif register in contract.array_registers or f"R{register:X}" in contract.observed:
-        reason = tr(
-            "R{register:X} holds an address, and is in an .array or is read at a stop",
-            register=register,
-        )
+        reason = phrase("R{register:X} holds an address, and is in an .array or is read at a stop")
     else:
         return
-    jumps = [node for node in users if is_indirect_jump(node)]
-    suspects = [*jumps, *users, *unconfined]
-    if not suspects:  # only a .set line mentions the register
-        suspects = [node for node in nodes if labels.intersection(node.labels)] or nodes[-1:]
-    raise ImmovableError(suspects[0], reason, None if related is suspects[0] else related)
+    blamed = node_to_blame(nodes, register, labels)
+    raise ImmovableError(blamed, tr(reason, register=register), related)
+
+
+def node_to_blame(nodes: list[Item], register: int, labels: set[str]) -> Item:
+    """Return the first jump through an address register, or else the first node that uses it.
+
+    If only a .set line mentions the register, return the node that has its label, or the last node.
+    """
+    users = [node for node in nodes if node.register == register]
+    labelled = [node for node in nodes if labels.intersection(node.labels)]
+    suspects = [*filter(is_indirect_jump, users), *users, *labelled, nodes[-1]]
+    return suspects[0]
 
 
 def find_other_use(nodes: list[Item], register: int) -> Item | None:
