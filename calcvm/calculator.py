@@ -46,6 +46,11 @@ NO_STOP = "no stop"  # what tools report in place of the display, for a run that
 NUMBER_FIELDS = ("x", "y", "z", "t", "x1", "x2", "lead", "text", "hidden")
 
 
+def uniform_generator_state(seed: int | str | None) -> int:
+    """Return the state in which the random key's uniform generator starts, for a user's seed."""
+    return random.Random(seed).randrange(1, SEED_MODULUS)
+
+
 class Observer:
     """The base of the tools that watch a calculator work. By default its hooks do nothing.
 
@@ -156,7 +161,7 @@ class Calculator:
         if seed in (None, DEVICE_SEED_NAME):
             self.state.seed = 0  # selects the device's generator
         else:
-            self.state.seed = random.Random(seed).randrange(1, SEED_MODULUS)
+            self.state.seed = uniform_generator_state(seed)
         self.state.hidden = 0
 
     @property

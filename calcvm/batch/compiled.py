@@ -303,6 +303,7 @@ def kernel_signature() -> Any:
         numba.from_dtype(STATE_RECORD)[::1],  # machines
         numba.uint8[:, ::1],  # keys
         integer[::1],  # depths
+        integer[::1],  # seeds
         integer,  # max_steps
         integer,  # max_hangs
         integer[::1],  # registers

@@ -18,7 +18,7 @@ from ..language import tr
 from ..machine.state import State
 from ..output import print_warning
 from . import cache
-from .rows import FIRST_VALUE, press_rows
+from .rows import FIRST_VALUE, KEEP_SEED, press_rows
 
 Numbers = NDArray[np.int64]
 KeyRows = NDArray[np.uint8]  # a table of key numbers, with short rows padded as rows.py says
@@ -47,6 +47,7 @@ class RowsRequest(NamedTuple):
     start: State
     keys: KeyRows
     depths: list[int] | None  # None if every row has depth 0
+    seeds: list[int] | None  # None if no row sets the uniform generator
     max_steps: int
     max_hangs: int
     registers: list[int]
@@ -90,6 +91,7 @@ class Engine:
         paths: Counter[int] | None = None,
         depths: list[int] | None = None,
         max_hangs: int = 1,
+        seeds: list[int] | None = None,
     ) -> Numbers:
         """Press each row of keys on a copy of `m`, and return a row of results for each.
 
@@ -101,6 +103,7 @@ class Engine:
             start=m,
             keys=keys,
             depths=depths,
+            seeds=seeds,
             max_steps=max_steps,
             max_hangs=max_hangs,
             registers=registers,
@@ -117,6 +120,7 @@ class Engine:
             machines=CopyingStateList([request.start] * request.machine_count),
             keys=request.keys.tolist(),
             depths=request.depths or [0] * len(request.keys),
+            seeds=request.seeds or [KEEP_SEED] * len(request.keys),
             max_steps=request.max_steps,
             max_hangs=request.max_hangs,
             registers=request.registers,
@@ -143,12 +147,16 @@ class Engine:
         depths = np.zeros(len(request.keys), np.int64)
         if request.depths:
             depths[:] = request.depths
+        seeds = np.full(len(request.keys), KEEP_SEED, np.int64)
+        if request.seeds:
+            seeds[:] = request.seeds
         results = request.blank_results()
         path_counts = np.zeros(PATH_COUNT, np.int64)
         rows_done = kernel(
             machines=compiled.to_records(request.start, request.machine_count),
             keys=np.array(request.keys, np.uint8, order="C"),
             depths=depths,
+            seeds=seeds,
             max_steps=request.max_steps,
             max_hangs=request.max_hangs,
             registers=np.array(request.registers, np.int64),

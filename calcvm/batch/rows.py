@@ -16,7 +16,10 @@ END_OF_ROW = 255  # in place of a key, it pads a short row
 OUTCOME = 0  # one of the outcomes below
 STEPS = 1  # how many instructions the row ran
 STOP_ADDRESS = 2  # the address at which the program stopped
-FIRST_VALUE = 3  # from this column on: the packed numbers of the registers that were asked for
+HAS_DRAWN = 3  # 1 if the random key drew from the uniform generator in this row
+FIRST_VALUE = 4  # from this column on: the packed numbers of the registers that were asked for
+
+KEEP_SEED = 0  # in place of a row's state for the uniform generator
 
 # The outcomes of a row.
 STOPPED = 0
@@ -57,6 +60,7 @@ def press_rows(
     machines: Any,
     keys: Any,
     depths: Any,
+    seeds: Any,
     max_steps: int,
     max_hangs: int,
     registers: Any,
@@ -68,6 +72,8 @@ def press_rows(
     `depths` gives each row a depth. A row of depth 0 starts from the state machines[0]. A row of
     depth d goes on from where the latest row of depth d - 1 ended, so rows that begin alike share
     that work. It leaves its own state in machines[d + 1]; assigning there must copy the state.
+
+    `seeds` gives each row the state to which the uniform generator is set first, or KEEP_SEED.
 
     A row hangs if it runs more than `max_steps` instructions, and the rows that would go on from it
     are skipped. The work ends early once `max_hangs` rows have hung; -1 means no limit.
@@ -86,6 +92,9 @@ def press_rows(
         machines[depth + 1] = machines[depth]
         m = machines[depth + 1]
         m.steps = 0
+        if seeds[row] != KEEP_SEED:
+            m.seed = seeds[row]
+        seed_before = m.seed
 
         # This loop must stay here: compiling for one program replaces `run` in this function only.
         row_keys = keys[row]
@@ -102,6 +111,7 @@ def press_rows(
                     break
 
         record_results(m, registers, results, row)
+        results[row, HAS_DRAWN] = m.seed != seed_before
         if hung_depth != no_hang:
             results[row, OUTCOME] = ENDLESS
             results[row, STEPS] = max_steps + 1

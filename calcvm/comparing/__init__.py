@@ -5,6 +5,7 @@ general-purpose `shrink`. Read it in this order:
 
     values      edge values, random values and simpler values of one input
     inputs      a template of keys with its inputs; a case is one value for each input
+    chance      the random key's draws, as a reference sees them
     references  calling a Python function or generator, and reading its answers
     dialogues   what a dialogue and a turn are; it explains the whole scheme
     sampling    picking the moves of a random dialogue

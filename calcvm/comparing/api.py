@@ -3,9 +3,11 @@
 import os
 import warnings
 from collections.abc import Iterable
+from typing import Any
 
 from ..asm.numbers import EIGHT_DIGITS, Values, int_if_whole
 from ..asm.program import Program
+from ..asm.template import Template
 from ..errors import CalcError, MismatchError, quoted
 from ..formats.reader import read_program
 from ..language import tr
@@ -21,6 +23,9 @@ from .report import comparison_report
 
 ProgramSource = Program | str | os.PathLike[str]  # a program, its path, or a bundled program's name
 
+# These come among the inputs, so that inputs with the same names keep their order.
+OPTIONS = ("angle", "seed")
+
 
 def compare(
     program: ProgramSource,
@@ -32,7 +37,7 @@ def compare(
     cases: int | None = None,
     then: str | Iterable[object] | None = None,
     turns: int | Iterable[object] = DEFAULT_TURNS,
-    **values: Iterable[object],
+    **values: Any,
 ) -> Findings:
     """Compare the program with the reference over many inputs, and return the findings.
 
@@ -42,6 +47,9 @@ def compare(
     Each {name} in `keys`, or in the move `then`, takes the `values` of that name, rounded to eight
     digits. `read` names the registers of the answer, `within` is the error allowed, `cases` is the
     most cases to run, and `turns` is the most moves in a dialogue.
+
+    Two more keywords are options, unless the keys name them as inputs: `angle` sets the angle
+    switch, and `seed` chooses the sample.
     """
     __tracebackhide__ = True
     # For compatibility, `then` and `turns` are the names of inputs if they are given values.
@@ -51,9 +59,16 @@ def compare(
     if isinstance(turns, Iterable):
         values["turns"] = turns
         turns = DEFAULT_TURNS
+    input_names = Template(f"{keys} {then or ''}").fields(values)
+    options = {
+        name: values.pop(name) for name in OPTIONS if name in values and name not in input_names
+    }
+    angle = options.get("angle")
+    seed = options.get("seed", 0)
     if cases is not None:
-        require_positive_int(cases)
-    require_positive_int(turns)
+        require_int(cases, least=1)
+    require_int(turns, least=1)
+    require_int(seed, least=0)
 
     input_values = {name: as_input_values(name, given) for name, given in values.items()}
     opening, move = opening_and_move_inputs(keys, then, input_values)
@@ -63,22 +78,27 @@ def compare(
         opening,
         answer_registers=read.replace(",", " ").split() if isinstance(read, str) else read,
         tolerance=as_tolerance(within),
+        angle=angle,
         move_inputs=move,
         max_moves=turns,
     )
-    findings = comparison.run(comparison.plan(cases))
+    findings = comparison.run(comparison.plan(cases, seed), seed)
     for warning in comparison_warnings(comparison, findings):
         warnings.warn(warning, stacklevel=2)
     if findings.mismatch:
-        report = comparison_report([comparison.program.name], comparison, findings, seed=0)
+        program_arguments = [comparison.program.name]
+        if angle:
+            program_arguments += ["--angle", angle]
+        report = comparison_report(program_arguments, comparison, findings, seed)
         raise MismatchError("\n".join(["", *format_report(report.rows)]))
     return findings
 
 
-def require_positive_int(count: object) -> None:
-    """Raise CalcError unless `count` is an int, 1 or more."""
-    if not isinstance(count, int) or count < 1:
-        raise CalcError(tr("{word} is not a whole number from {least} up", word=count, least=1))
+def require_int(number: object, least: int) -> None:
+    """Raise CalcError unless `number` is an int, `least` or more."""
+    if not isinstance(number, int) or number < least:
+        message = tr("{word} is not a whole number from {least} up", word=number, least=least)
+        raise CalcError(message)
 
 
 def as_program(source: ProgramSource) -> Program:

@@ -32,6 +32,8 @@ def unchecked_things(comparison: Comparison, findings: Findings) -> list[str]:
     lines = []
     if comparison.move_inputs:
         lines += unchecked_endings(comparison, findings)
+    if findings.sequences and not comparison.is_game_of_chance:
+        lines.append(one_sequence_note(comparison))
     stops_in_play = findings.unchecked_stops - findings.unchecked_endings
     if stops_in_play:
         lines.append(tr("{count:stop|stops} where the reference yielded None", count=stops_in_play))
@@ -49,6 +51,25 @@ def unchecked_things(comparison: Comparison, findings: Findings) -> list[str]:
         )
         lines.append(line)
     return lines
+
+
+def one_sequence_note(comparison: Comparison) -> str:
+    """Return the line that says that the random key had one seed only, and why."""
+    if comparison.has_reference_program:
+        cause = tr("only one of the programs uses the random key")
+    else:
+        cause = tr("give the reference a parameter named random to try many")
+    return tr("only one sequence of draws was tried: {cause}", cause=cause)
+
+
+def describe_draws(findings: Findings) -> str:
+    """Return how many sequences of draws a game of chance was played on."""
+    if not findings.sequences:
+        return tr("the random key was never reached")
+    return tr(
+        "{count:sequence|sequences} of uniform draws; the device's own key was not tried",
+        count=findings.sequences,
+    )
 
 
 def unchecked_endings(comparison: Comparison, findings: Findings) -> list[str]:

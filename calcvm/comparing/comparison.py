@@ -9,6 +9,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from ..asm.program import Program
@@ -21,6 +23,14 @@ from ..errors import CalcError, StepLimitError
 from ..language import tr
 from ..workbench.arrays import StrayPointerError, guard_arrays
 from ..workbench.profiler import device_seconds
+from .chance import (
+    DEFAULT_DRAW_SEED,
+    RANDOM_PARAMETER,
+    Draws,
+    first_draw_seed,
+    has_random_parameter,
+    uses_random_key,
+)
 from .dialogues import DEFAULT_TURNS, MAX_MOVES, Dialogue, Turn
 from .findings import Findings, FindingsRecorder
 from .inputs import Case, Inputs
@@ -56,15 +66,26 @@ KEYS_PER_TURN = 20  # roughly; a key costs about as much as an instruction
 
 SHRINKING_INSTRUCTIONS = 3_000_000  # the most that is spent on shrinking a mismatch
 SHRINKING_ATTEMPT_COST = 200  # what each attempt is charged, on top of its instructions
+SHRINKING_SEEDS = 1_000  # the most on which each shorter game of chance is tried
 
 
 class ComparisonPlan(NamedTuple):
     """How many cases a comparison will play, and roughly how much work that is."""
 
-    cases: int
-    is_exhaustive: bool
+    enumerated: int  # the count of all dialogues, if they are all played; or else 0
+    sampled: int  # a game of chance has a sample even then, since its seeds are without end
     instructions: float  # for the whole job
     instructions_per_turn: float
+
+    @property
+    def cases(self) -> int:
+        """How many cases will be played, at most."""
+        return self.enumerated + self.sampled
+
+    @property
+    def is_exhaustive(self) -> bool:
+        """Whether every case will be played."""
+        return not self.sampled
 
 
 @dataclass
@@ -82,7 +103,7 @@ class Comparison:
     max_moves: int = DEFAULT_TURNS  # the most moves in a dialogue
     cutoffs: DialogueCutoffs | None = None  # how a reference program may end dialogues early
     guards_arrays: bool = True  # a pointer that leaves its `.array` is a mismatch
-    random_key_seed: int | str = 0
+    random_key_seed: int | str = DEFAULT_DRAW_SEED  # any other is used for every case
 
     def __post_init__(self) -> None:
         """Check the limit on moves, set up the dialogues, and load each program to be run."""
@@ -90,32 +111,63 @@ class Comparison:
         self.answer_count = len(self.answer_registers)
         if self.max_moves > MAX_MOVES:
             raise CalcError(tr("a dialogue has at most {count:move|moves}", count=MAX_MOVES))
-        self.dialogues = DialogueSpace(
-            self.opening_inputs,
-            self.move_inputs,
-            max_moves=self.max_moves if self.move_inputs else 0,
-            start_referee=None if isinstance(self.reference, Program) else self.start_referee,
-        )
         self.loaded_programs = [self.load_program(self.program, self.max_steps)]
         if isinstance(self.reference, Program):
             # With cutoffs, a hang of the reference excuses the dialogue. The reference then gets
             # half the steps, so that a program which is only slower is not taken to hang.
             reference_steps = self.max_steps // 2 + 1 if self.cutoffs else self.max_steps
             self.loaded_programs.append(self.load_program(self.reference, reference_steps))
+        self.dialogues = DialogueSpace(
+            self.opening_inputs,
+            self.move_inputs,
+            max_moves=self.max_moves if self.move_inputs else 0,
+            start_referee=None if self.has_reference_program else self.start_referee,
+            reference_sees_draws=self.reference_sees_draws,
+            has_many_seeds=self.is_game_of_chance,
+        )
 
     @property
     def has_reference_program(self) -> bool:
         """Whether the reference is another program, and not a Python function or generator."""
         return isinstance(self.reference, Program)
 
-    def start_referee(self, opening: Case) -> Referee:
-        """Call the Python reference with an opening's inputs, and return the Referee of that call.
+    @property
+    def reference_sees_draws(self) -> bool:
+        """Whether the reference is in Python, and has a parameter `random` that is not an input."""
+        if isinstance(self.reference, Program) or RANDOM_PARAMETER in self.opening_inputs.values:
+            return False
+        return has_random_parameter(self.reference)
+
+    @cached_property
+    def programs_use_random_key(self) -> list[bool]:
+        """Whether the program can reach the random key, and then the same of a reference program.
+
+        The keys of the opening and of a move may press it too.
+        """
+        templates = [inputs for inputs in (self.opening_inputs, self.move_inputs) if inputs]
+        lines = [inputs.key_line(inputs.case_at(0)) for inputs in templates]
+        programs = [each for each in (self.program, self.reference) if isinstance(each, Program)]
+        return [uses_random_key(program, lines) for program in programs]
+
+    @property
+    def is_game_of_chance(self) -> bool:
+        """Whether the cases are played on many seeds, because both sides follow the same draws."""
+        if self.random_key_seed != DEFAULT_DRAW_SEED:
+            return False
+        if self.has_reference_program:
+            return all(self.programs_use_random_key)
+        return self.reference_sees_draws
+
+    def start_referee(self, opening: Case, draws: Draws | None) -> Referee:
+        """Call the Python reference with an opening's inputs and any draws; return its Referee.
 
         Raise CalcError if there are moves, but the reference is a plain function. One that raised
         an error meaning ЕГГОГ is let through, since that ends the dialogue.
         """
         assert not isinstance(self.reference, Program)
-        referee = Referee(self.reference, self.opening_inputs.by_name(opening), self.answer_count)
+        referee = Referee(
+            self.reference, self.opening_inputs.by_name(opening), self.answer_count, draws
+        )
         if self.move_inputs and referee.generator is None and referee.expected != ERROR_ANSWERS:
             raise CalcError(tr("with moves, the reference must be a generator or a program"))
         return referee
@@ -146,29 +198,35 @@ class Comparison:
         """Decide whether to play every case or a sample, and estimate the work by running a few.
 
         If `max_cases` is None, the limit is DEFAULT_CASES, except that up to FEW_DIALOGUES
-        dialogues with moves are all played.
+        dialogues with moves are all played. A game of chance always has a sample, which takes at
+        least half of the limit.
         """
-        max_moves = self.dialogues.max_moves
-        if max_cases:
-            limit = max_cases
-        elif max_moves and self.dialogues.upper_bound(max_moves) <= FEW_DIALOGUES:
-            limit = FEW_DIALOGUES
-        else:
-            limit = DEFAULT_CASES
-        total = self.dialogues.count_up_to(limit)  # None if there are more
-        per_turn = self.estimate_instructions_per_turn(seed)
-        if total is None:
-            cases = limit
-            turns_per_case = max_moves + 1
-        else:
-            cases = total
-            turns_per_case = 1  # roughly, since the dialogues share their earlier turns
-        return ComparisonPlan(
-            cases,
-            is_exhaustive=total is not None,
-            instructions=per_turn * cases * turns_per_case,
-            instructions_per_turn=per_turn,
+        limit = max_cases or DEFAULT_CASES
+        enumerated = (
+            self.dialogues.count_up_to(self.max_enumerated(max_cases), self.draw_seed(seed)) or 0
         )
+        if self.dialogues.has_many_seeds:
+            sampled = max(limit - enumerated, limit // 2)
+        else:
+            sampled = 0 if enumerated else limit
+        per_turn = self.estimate_instructions_per_turn(seed)
+        # An enumerated dialogue adds about one turn, since it shares the earlier ones with others.
+        turns = enumerated + sampled * (self.dialogues.max_moves + 1)
+        return ComparisonPlan(enumerated, sampled, per_turn * turns, per_turn)
+
+    def max_enumerated(self, max_cases: int | None) -> int:
+        """Return how many dialogues there may be at most, if all of them are to be played."""
+        max_moves = self.dialogues.max_moves
+        if self.dialogues.has_many_seeds:
+            if not max_moves:
+                return 0  # the sample goes round all the inputs in any case
+            if max_cases:
+                return max_cases // 2
+        if max_cases:
+            return max_cases
+        if max_moves and self.dialogues.upper_bound(max_moves) <= FEW_DIALOGUES:
+            return FEW_DIALOGUES
+        return DEFAULT_CASES
 
     def estimate_instructions_per_turn(self, seed: int) -> float:
         """Run a few sampled cases, and return the mean instructions and keys of one turn.
@@ -203,10 +261,7 @@ class Comparison:
         """
         start_time = time.monotonic()
         engine = engine or choose_engine(plan.instructions, None)
-        if plan.is_exhaustive:
-            turns = self.dialogues.all_turns(self.dialogues.max_moves)
-        else:
-            turns = self.dialogues.sample_turns(plan.cases, seed)
+        turns = self.planned_turns(plan, seed)
         batch_size = int(BATCH_INSTRUCTIONS[engine.name] / plan.instructions_per_turn) + 1
         cores = choose_core_count(jobs, engine, plan.instructions)
         findings = self.play_turns(turns, batch_size, engine, cores, on_progress)
@@ -221,6 +276,19 @@ class Comparison:
             self.check_array_pointers(findings, plan, seed)
         findings.seconds = time.monotonic() - start_time
         return findings
+
+    def planned_turns(self, plan: ComparisonPlan, seed: int) -> Iterator[Turn]:
+        """Return the stream of the plan's turns: those of all dialogues, and then of its sample."""
+        streams = []
+        if plan.enumerated:
+            streams.append(self.dialogues.all_turns(self.dialogues.max_moves, self.draw_seed(seed)))
+        if plan.sampled:
+            streams.append(self.dialogues.sample_turns(plan.sampled, seed))
+        return chain(*streams)
+
+    def draw_seed(self, sample_seed: int) -> int | None:
+        """Return the seed on which all dialogues are played, or None if it is no game of chance."""
+        return first_draw_seed(sample_seed) if self.dialogues.has_many_seeds else None
 
     def play_turns(
         self,
@@ -249,7 +317,10 @@ class Comparison:
             for pressed in pressed_batches:
                 findings.paths.update(pressed.paths)
                 recorder = FindingsRecorder(findings, self.tolerance, self.cutoffs)
-                recorder.record_batch(pending_batches.popleft(), pressed.stops_by_program)
+                batch = pending_batches.popleft()
+                recorder.record_batch(batch, pressed.stops_by_program)
+                if pressed.has_draws:
+                    recorder.count_sequences(batch, pressed.stops_by_program)
                 on_progress(findings.cases + findings.excused)
                 if findings.hangs >= MAX_HANGS:
                     break
@@ -264,6 +335,8 @@ class Comparison:
         mismatch = self.shrink_mismatch(mismatch)
         if not self.move_inputs:
             return mismatch
+        if self.dialogues.has_many_seeds:
+            return self.shorter_on_other_seeds(mismatch, plan) or mismatch
         for max_moves in range(len(mismatch.moves) + 1):
             instructions = self.dialogues.upper_bound(max_moves) * plan.instructions_per_turn
             if instructions > SHRINKING_INSTRUCTIONS:
@@ -272,6 +345,24 @@ class Comparison:
             if shortest:
                 return shortest
         return mismatch
+
+    def shorter_on_other_seeds(
+        self, mismatch: Difference, plan: ComparisonPlan
+    ) -> Difference | None:
+        """Play all shorter games of chance on many seeds, and return the shortest mismatch, if any.
+
+        Each length gets an equal share of SHRINKING_INSTRUCTIONS.
+        """
+        lengths = range(len(mismatch.moves))
+        for length in lengths:
+            turns = self.dialogues.upper_bound(length) + length
+            affordable = SHRINKING_INSTRUCTIONS / len(lengths) / plan.instructions_per_turn
+            seed_count = min(int(affordable) // turns, SHRINKING_SEEDS)
+            streams = (self.dialogues.all_turns(length, seed) for seed in range(seed_count))
+            shortest = self.play_turns(chain.from_iterable(streams)).mismatch
+            if shortest:
+                return shortest
+        return None
 
     def shrink_mismatch(self, mismatch: Difference) -> Difference:
         """Return a mismatch with a simplified dialogue, spending at most SHRINKING_INSTRUCTIONS."""
@@ -306,7 +397,7 @@ class Comparison:
         else:
             turns = self.dialogues.sample_turns(MAX_GUARDED_DIALOGUES, seed)
         for dialogue in (turn.dialogue for turn in turns if turn.is_last):
-            calc.return_to(self.loaded_programs[0].state)
+            self.restart(calc, dialogue)
             try:
                 for line in self.key_lines(dialogue):
                     calc.press(line)
@@ -316,10 +407,18 @@ class Comparison:
                 findings.stray = str(error)
                 expected = (tr("a register of an array"),)
                 got = (findings.stray,)
-                findings.mismatch = Difference(dialogue.opening, expected, got, dialogue.moves)
+                findings.mismatch = Difference(
+                    dialogue.opening, expected, got, dialogue.moves, seed=dialogue.seed
+                )
                 findings.mismatches += 1
                 return
             findings.guarded += 1
+
+    def restart(self, calc: Calculator, dialogue: Dialogue) -> None:
+        """Put a calculator that holds the program into the state from which the dialogue starts."""
+        calc.return_to(self.loaded_programs[0].state)
+        if dialogue.seed is not None:
+            calc.seed(dialogue.seed)
 
     def key_lines(self, dialogue: Dialogue) -> list[str]:
         """Return the dialogue's lines of keys as text: the opening's, and then each move's."""
@@ -358,6 +457,8 @@ def with_probe_step_limit(program: LoadedProgram) -> LoadedProgram:
 
 
 def to_turn_inputs(turns: Iterable[Turn]) -> list[TurnInputs]:
-    """Return for each turn its depth (the moves so far) and the inputs of its own line of keys."""
+    """Return for each turn its depth (the moves so far), its own line's inputs, and its seed."""
     dialogues = (turn.dialogue for turn in turns)
-    return [(len(moves), moves[-1] if moves else opening) for opening, moves in dialogues]
+    return [
+        (len(moves), moves[-1] if moves else opening, seed) for opening, moves, seed in dialogues
+    ]

@@ -8,6 +8,10 @@ Generated. A dialogue goes on until it has the most moves allowed, or until a re
 ends the game. If there are few dialogues, all are played (space.py). Otherwise they are drawn at
 random, and the generator steers most of them toward long games and endings (sampling.py).
 
+Seeded. In a game of chance (chance.py), each sampled dialogue has its own seed for the random key.
+If the dialogues are few, all of them are first played on one more seed. Seeds never go down along
+the stream.
+
 Ordered. Dialogues form a tree, with an opening at each root and a move on each branch. They travel
 as one flat stream of turns, depth first. These always hold:
 
@@ -46,6 +50,7 @@ class Dialogue(NamedTuple):
 
     opening: Case
     moves: tuple[Case, ...] = ()
+    seed: int | None = None  # of the random key; None if all dialogues have the same one
 
     @property
     def sort_key(self) -> tuple[int, list[object]]:
@@ -55,7 +60,7 @@ class Dialogue(NamedTuple):
 
     def with_move(self, move: Case) -> "Dialogue":
         """Return a copy of the dialogue with `move` added at its end."""
-        return Dialogue(self.opening, (*self.moves, move))
+        return Dialogue(self.opening, (*self.moves, move), self.seed)
 
 
 class Turn(NamedTuple):

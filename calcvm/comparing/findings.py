@@ -4,8 +4,9 @@ import sys
 from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import chain
 
-from ..batch.rows import ERROR, OUTCOME
+from ..batch.rows import ERROR, HAS_DRAWN, OUTCOME
 from .dialogues import Dialogue, Turn
 from .inputs import Case
 from .judging import HANG_ANSWERS, Deviation, Difference, Tolerance, is_exact_match, judge_turn
@@ -44,6 +45,8 @@ class Findings:
     expected_errors: int = 0  # stops at which the reference asked for ЕГГОГ
     moves_expecting_error: int = 0
     first_expected_error: Dialogue | None = None
+    sequences: int = 0  # the different seeds on which the random key was reached
+    latest_drawn_seed: int | None = None  # the last of those
 
 
 @dataclass
@@ -74,6 +77,19 @@ class FindingsRecorder:
             is_new = index >= batch.repeated_count
             is_last = turn.is_last or (was_cut_short and index == pressed_count - 1)
             self.record_turn(turn, program_stops[index], reference_stops[index], is_new, is_last)
+
+    def count_sequences(self, batch: TurnBatch, stops_by_program: list[list[TurnStops]]) -> None:
+        """Count the new seeds on which a program reached the random key in this batch.
+
+        Seeds never go down along the stream, so only the latest one has to be remembered.
+        """
+        findings = self.findings
+        for turn, *stops_of_each in zip(batch.turns, *stops_by_program, strict=False):
+            seed = turn.dialogue.seed
+            is_counted = findings.sequences > 0 and seed == findings.latest_drawn_seed
+            if not is_counted and any(stop[HAS_DRAWN] for stop in chain(*stops_of_each)):
+                findings.sequences += 1
+                findings.latest_drawn_seed = seed
 
     def record_turn(
         self, turn: Turn, stops: TurnStops, reference_stops: TurnStops, is_new: bool, is_last: bool

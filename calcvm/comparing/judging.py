@@ -35,11 +35,12 @@ class Difference(NamedTuple):
     got: Answers
     moves: tuple[Case, ...] = ()  # up to the wrong stop
     stop: int = LAST_STOP  # or the number, from 1, of the earlier stop of its turn that is wrong
+    seed: int | None = None  # of the random key, as in a Dialogue
 
     @property
     def dialogue(self) -> Dialogue:
         """The opening and the moves that lead to the wrong stop."""
-        return Dialogue(self.case, self.moves)
+        return Dialogue(self.case, self.moves, self.seed)
 
 
 class Deviation(NamedTuple):
@@ -143,11 +144,13 @@ def judge_turn(
         if deviation:
             deviations.append(deviation)
         if not agrees:
-            opening, moves = turn.dialogue
+            opening, moves, seed = turn.dialogue
             # A hang is wrong even where nothing was expected, and the report needs something.
             expected_in_report = expected or turn.expected or (tr("a stop"),)
             stop_number = LAST_STOP if is_last else number
-            return Difference(opening, expected_in_report, got, moves, stop_number), deviations
+            return Difference(
+                opening, expected_in_report, got, moves, stop_number, seed
+            ), deviations
     return None, deviations
 
 

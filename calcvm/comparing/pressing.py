@@ -1,27 +1,39 @@
 """Pressing the keys of a comparison's turns on the machine, a batch at a time.
 
 A turn's keys are split into legs, one for each stop, and each leg is one row of keys for the batch
-engine. A batch may run in another process, so it carries only depths and inputs.
+engine. A batch may run in another process, so it carries only depths, inputs and seeds.
 """
 
 import re
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..batch.engines import Engine
-from ..batch.rows import END_OF_ROW, ENDLESS, ERROR, OUTCOME, SKIPPED, STOP_ADDRESS
+from ..batch.rows import (
+    END_OF_ROW,
+    ENDLESS,
+    ERROR,
+    HAS_DRAWN,
+    KEEP_SEED,
+    OUTCOME,
+    SKIPPED,
+    STOP_ADDRESS,
+)
+from ..calculator import uniform_generator_state
 from ..machine.keyboard import KEY_F, KEY_K, KEY_RS
 from ..machine.state import State
 from .dialogues import Turn
 from .inputs import Case, CaseKeyEncoder
 
-TurnInputs = tuple[int, Case]  # a turn's depth, and the inputs of its own line of keys
+# A turn's depth, the inputs of its own line of keys, and its dialogue's seed for the random key.
+TurnInputs = tuple[int, Case, int | None]
 Stop = list[int]  # the machine's results at one stop, in the columns that batch.rows names
 TurnStops = list[Stop]  # the stops of one turn
 
@@ -105,7 +117,7 @@ class DialogueCutoffs(NamedTuple):
         """
         skipped = set()
         end_depth = None  # of the turn that ended the current dialogue, if one did
-        for index, (depth, _) in enumerate(turns):
+        for index, (depth, *_) in enumerate(turns):
             if end_depth is not None and depth > end_depth:
                 skipped.add(index)
                 continue
@@ -128,6 +140,12 @@ class PressedTurns(NamedTuple):
     # shorter than the batch if too many runs did not stop.
     stops_by_program: list[list[TurnStops]]
     paths: Counter[int]  # the profile of the program's runs, without the reference's
+
+    @property
+    def has_draws(self) -> bool:
+        """Whether either program reached the random key."""
+        all_stops = chain.from_iterable(chain(*self.stops_by_program))
+        return any(map(itemgetter(HAS_DRAWN), all_stops))
 
 
 @dataclass(frozen=True)
@@ -171,6 +189,7 @@ class TurnPresser:
             paths,
             layout.leg_depths,
             program.max_hangs,
+            seeds_of_legs(turns, layout),
         ).tolist()
         # There is a stop for each leg, unless too many hangs made the engine give up.
         return [stops[start:end] for start, end in pairwise(layout.bounds) if start < len(stops)]
@@ -197,7 +216,7 @@ def lay_out_legs(
     bounds = [0]
     legs_before = [0]  # for each depth of turn, how many legs of the current dialogue precede it
     legs_of_move: dict[Case, list[bytes]] = {}  # a cache, since the same moves keep coming
-    for index, (depth, case) in enumerate(turns):
+    for index, (depth, case, _) in enumerate(turns):
         if index in skipped:
             legs = [b""]
         elif depth > 0 and program.move_encoder:
@@ -213,6 +232,21 @@ def lay_out_legs(
         all_legs += legs
         bounds.append(len(all_legs))
     return LegLayout(all_legs, leg_depths, bounds)
+
+
+def seeds_of_legs(turns: list[TurnInputs], layout: LegLayout) -> list[int] | None:
+    """Return for each leg the uniform generator's state, or None if the dialogues have no seeds.
+
+    The first leg of a dialogue gets the state for its seed, and all others get KEEP_SEED.
+    """
+    _, _, first_seed = turns[0]
+    if first_seed is None:
+        return None
+    states = [KEEP_SEED] * len(layout.legs)
+    for (depth, _, seed), first_leg in zip(turns, layout.bounds, strict=False):
+        if depth == 0:
+            states[first_leg] = uniform_generator_state(seed)
+    return states
 
 
 def pad_into_array(rows: list[bytes]) -> NDArray[np.uint8]:

@@ -17,7 +17,8 @@ from ..language import format_count, tr
 from ..machine.opcodes import RANDOM
 from ..output import command_line, format_duration
 from ..workbench.profiler import coverage_report
-from .caveats import comparison_warnings, describe_compared, unchecked_things
+from .caveats import comparison_warnings, describe_compared, describe_draws, unchecked_things
+from .chance import DEFAULT_DRAW_SEED, count_draws, uses_random_key
 from .comparison import Comparison
 from .findings import Findings
 from .inputs import Case, Inputs
@@ -98,6 +99,8 @@ def describe_cases(comparison: Comparison, findings: Findings, seed: int) -> str
         return f"{count}; {tr('stopped short: the program fails to answer')}"
     if comparison.dialogues.max_moves:
         return tr("{count}: a sample (seed {seed})", count=count, seed=seed)
+    if comparison.opening_inputs.case_count <= findings.cases:  # as in a game of chance
+        return tr("{count:,}: every input, on many seeds", count=findings.cases)
     return tr(
         "{count}: the ends, awkward values and a sample (seed {seed})", count=count, seed=seed
     )
@@ -126,6 +129,7 @@ def device_time_row(seconds: float) -> ReportRow:
 def caveats_section(comparison: Comparison, findings: Findings) -> Report:
     """Return the part of the report that says what was compared, what was not, and any warnings."""
     figures: dict[str, object] = {
+        "sequences": findings.sequences,
         "unchecked_stops": findings.unchecked_stops,
         "expected_errors": findings.expected_errors,
     }
@@ -135,7 +139,10 @@ def caveats_section(comparison: Comparison, findings: Findings) -> Report:
     ]
     if notes:
         figures["notes"] = [f"{label}: {line}" for label, line in notes]
-    return Report(figures, [(tr("compared"), describe_compared(comparison, findings)), *notes])
+    rows: list[ReportRow] = [(tr("compared"), describe_compared(comparison, findings))]
+    if comparison.is_game_of_chance:
+        rows.append((tr("random key"), describe_draws(findings)))
+    return Report(figures, rows + notes)
 
 
 def largest_error_section(deviation: Deviation, inputs: Inputs, case: Case) -> Report:
@@ -153,27 +160,66 @@ def mismatch_section(
 ) -> Report:
     """Return the part of the report that shows a mismatch, and the commands that reproduce it.
 
-    A dialogue with moves is replayed, to show the display after each line.
+    A dialogue with moves, or one whose reference sees the draws, is replayed to show the display
+    after each line.
     """
     lines = lines_up_to_wrong_stop(comparison, mismatch)
-    commands = reproduction_commands(program_arguments, comparison.program, "  ".join(lines))
+    seed = mismatch.seed or DEFAULT_DRAW_SEED
+    commands = reproduction_commands(program_arguments, comparison.program, "  ".join(lines), seed)
     figure = {
         "inputs": case_as_json(comparison.opening_inputs, mismatch.case),
         "expected": answers_as_json(mismatch.expected),
         "got": answers_as_json(mismatch.got),
         **commands,
     }
-    title = format_case(comparison.opening_inputs.by_name(mismatch.case))
-    if mismatch.stop != LAST_STOP:
-        title += ", " + tr("at stop {number}", number=mismatch.stop)
+    if mismatch.seed is not None:
+        figure["seed"] = mismatch.seed
+    calc = Calculator(max_steps=comparison.max_steps)
+    calc.load(comparison.program)
+    comparison.restart(calc, mismatch.dialogue)
     transcript = []
     if comparison.move_inputs:
         figure["moves"] = [case_as_json(comparison.move_inputs, move) for move in mismatch.moves]
-        transcript = replay_as_rows(comparison, lines)
+    if comparison.move_inputs or comparison.reference_sees_draws:
+        transcript = replay_as_rows(calc, lines)
+        transcript += unequal_draws_rows(comparison, mismatch, calc)
     expected = format_answers(mismatch.expected)
     actual = format_answers(mismatch.got)
-    rows = mismatch_rows(title, expected, actual, commands, transcript)
+    rows = mismatch_rows(
+        mismatch_title(comparison, mismatch), expected, actual, commands, transcript
+    )
     return Report({"mismatch": figure}, rows)
+
+
+def mismatch_title(comparison: Comparison, mismatch: Difference) -> str:
+    """Return the opening's inputs, with any seed, and the wrong stop if it is not the last."""
+    parts = [format_case(comparison.opening_inputs.by_name(mismatch.case))]
+    if mismatch.seed is not None:
+        parts.append(tr("on seed {seed}", seed=str(mismatch.seed)))
+    if mismatch.stop != LAST_STOP:
+        parts.append(tr("at stop {number}", number=mismatch.stop))
+    return ", ".join(filter(None, parts))
+
+
+def unequal_draws_rows(
+    comparison: Comparison, mismatch: Difference, calc: Calculator
+) -> list[ReportRow]:
+    """Return a row if the reference took more or fewer draws than `calc` did; or else no rows.
+
+    `calc` has just played the mismatch. Once the counts differ, the two see different numbers.
+    """
+    referee = comparison.dialogues.referee_after(mismatch.dialogue)
+    if not referee or not referee.draws:
+        return []
+    drawn = count_draws(mismatch.seed or DEFAULT_DRAW_SEED, calc.state.seed)
+    if drawn == referee.draws.count:
+        return []
+    text = tr(
+        "the calculator drew {count:number|numbers}, and the reference {other:,}",
+        count=drawn,
+        other=referee.draws.count,
+    )
+    return [(tr("random key"), text)]
 
 
 def lines_up_to_wrong_stop(comparison: Comparison, mismatch: Difference) -> list[str]:
@@ -187,14 +233,11 @@ def lines_up_to_wrong_stop(comparison: Comparison, mismatch: Difference) -> list
     return lines
 
 
-def replay_as_rows(comparison: Comparison, lines: list[str]) -> list[ReportRow]:
-    """Press the lines on the freshly loaded program; return a row with each line and its display.
+def replay_as_rows(calc: Calculator, lines: list[str]) -> list[ReportRow]:
+    """Press the lines on the calculator, and return a row with each line and its display.
 
     A line that hangs has no display, and is the last row.
     """
-    calc = Calculator(max_steps=comparison.max_steps)
-    calc.load(comparison.program)
-    calc.return_to(comparison.loaded_programs[0].state)
     rows: list[ReportRow] = []
     for line in lines:
         try:
@@ -211,10 +254,10 @@ def reproduction_commands(
 ) -> dict[str, str]:
     """Return the shell commands that press `keys`, under the names "reproduce" and "debug".
 
-    They give the random key's `seed` only if the program uses that key.
+    They give the random key's `seed` only if the program or the keys use that key.
     """
     arguments = list(program_arguments)
-    if RANDOM in program.code:
+    if RANDOM in program.code or uses_random_key(program, [keys]):
         arguments += ["--seed", str(seed)]
     return {
         "reproduce": command_line("run", *arguments, "--keys", keys),

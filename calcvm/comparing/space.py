@@ -3,8 +3,9 @@
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import cycle, islice
+from itertools import count, islice
 
+from .chance import DEFAULT_DRAW_SEED, Draws, first_draw_seed
 from .dialogues import Dialogue, Turn, make_turn
 from .inputs import Case, Inputs
 from .references import Referee
@@ -22,28 +23,32 @@ class DialogueSpace:
     opening_inputs: Inputs
     move_inputs: Inputs | None = None
     max_moves: int = 0
-    start_referee: Callable[[Case], Referee] | None = None  # None if the reference is a program
+    # Calls the Python reference with an opening and any draws. None if the reference is a program.
+    start_referee: Callable[[Case, Draws | None], Referee] | None = None
+    reference_sees_draws: bool = False
+    has_many_seeds: bool = False  # each sampled dialogue gets its own seed for the random key
 
     def upper_bound(self, max_moves: int) -> int:
         """Return how many dialogues of `max_moves` moves there would be if no game ended early."""
         choices_per_move = self.move_inputs.case_count if self.move_inputs else 1
         return int(self.opening_inputs.case_count * choices_per_move**max_moves)
 
-    def count_up_to(self, limit: int) -> int | None:
-        """Return the exact number of dialogues, or None if there are more than `limit`.
+    def count_up_to(self, limit: int, draw_seed: int | None = None) -> int | None:
+        """Return the exact number of dialogues on one seed, or None if there are more than `limit`.
 
         If a reference generator can end games early, they are counted by playing it, unless the
         openings and first moves alone make more than `limit`: that gives None at once.
         """
         can_end_early = self.start_referee is not None and self.max_moves > 0
         if not can_end_early:
-            count = self.upper_bound(self.max_moves)
+            total = self.upper_bound(self.max_moves)
         elif self.upper_bound(max_moves=1) > limit:
             return None
         else:
-            last_turns = (turn for turn in self.all_turns(self.max_moves) if turn.is_last)
-            count = sum(1 for _ in islice(last_turns, limit + 1))
-        return count if count <= limit else None
+            turns = self.all_turns(self.max_moves, draw_seed)
+            last_turns = (turn for turn in turns if turn.is_last)
+            total = sum(1 for _ in islice(last_turns, limit + 1))
+        return total if total <= limit else None
 
     def referee_after(self, dialogue: Dialogue) -> Referee | None:
         """Run the Python reference afresh through the dialogue, and return that run's Referee.
@@ -52,18 +57,20 @@ class DialogueSpace:
         """
         if self.start_referee is None:
             return None
-        referee = self.start_referee(dialogue.opening)
+        draws = Draws(dialogue.seed or DEFAULT_DRAW_SEED) if self.reference_sees_draws else None
+        referee = self.start_referee(dialogue.opening, draws)
         referee.play(*dialogue.moves)
         return referee
 
-    def all_turns(self, max_moves: int) -> Iterator[Turn]:
+    def all_turns(self, max_moves: int, draw_seed: int | None = None) -> Iterator[Turn]:
         """Yield the turns of every dialogue of up to `max_moves` moves, depth first.
 
-        A turn that several dialogues have in common is yielded once.
+        A turn that several dialogues have in common is yielded once. All the dialogues have
+        `draw_seed` as their seed.
         """
         moves = list(self.move_inputs.every_case()) if self.move_inputs and max_moves else []
         for opening in self.opening_inputs.every_case():
-            yield from self.turns_of_tree(Dialogue(opening), moves, max_moves)
+            yield from self.turns_of_tree(Dialogue(opening, seed=draw_seed), moves, max_moves)
 
     def turns_of_tree(self, root: Dialogue, moves: list[Case], max_moves: int) -> Iterator[Turn]:
         """Yield the turns of every dialogue that `moves` make from one opening, depth first."""
@@ -83,12 +90,12 @@ class DialogueSpace:
 
     def turns_of(self, dialogue: Dialogue) -> Iterator[Turn]:
         """Yield the turns of one dialogue from its opening on, stopping early if the game ends."""
-        opening, moves = dialogue
-        referee = self.referee_after(Dialogue(opening))
+        opening, moves, seed = dialogue
+        referee = self.referee_after(Dialogue(opening, seed=seed))
         for depth in range(len(moves) + 1):
             if referee and depth > 0:
                 referee.play(moves[depth - 1])
-            turn = make_turn(Dialogue(opening, moves[:depth]), referee, len(moves))
+            turn = make_turn(Dialogue(opening, moves[:depth], seed), referee, len(moves))
             yield turn
             if turn.is_last:
                 return
@@ -98,27 +105,37 @@ class DialogueSpace:
 
         If there are no moves, each dialogue is one turn, and the edge cases come first.
         """
-        if not self.max_moves:
+        if self.max_moves:
+            for dialogue in self.random_dialogues(limit, seed):
+                yield from self.turns_of(dialogue)
+        elif self.has_many_seeds:
+            for dialogue in islice(self.endless_openings(limit, seed), limit):
+                yield from self.turns_of(dialogue)
+        else:
             for opening in self.opening_inputs.cases(limit, seed):
-                expected = self.start_referee(opening).expected if self.start_referee else None
-                yield Turn(Dialogue(opening), expected, is_last=True)
-            return
-        limit = min(limit, self.upper_bound(self.max_moves))
-        for dialogue in islice(self.distinct_random_dialogues(limit, seed), limit):
-            yield from self.turns_of(dialogue)
+                referee = self.start_referee(opening, None) if self.start_referee else None
+                yield Turn(Dialogue(opening), referee.expected if referee else None, is_last=True)
 
-    def distinct_random_dialogues(self, sample_size: int, seed: int) -> Iterator[Dialogue]:
-        """Yield random dialogues without repeats, going round a sample of the openings.
+    def endless_openings(self, limit: int, seed: int) -> Iterator[Dialogue]:
+        """Go round a sample of up to `limit` openings for ever, yielding each as a dialogue.
 
-        It tries TRIES_PER_DIALOGUE times `sample_size`, so the caller must cut the stream.
+        With `has_many_seeds`, each gets the next seed after the sample's first.
         """
+        draw_seeds = count(first_draw_seed(seed) + 1)
+        while True:
+            for opening in self.opening_inputs.cases(limit, seed):
+                yield Dialogue(opening, seed=next(draw_seeds) if self.has_many_seeds else None)
+
+    def random_dialogues(self, limit: int, seed: int) -> Iterator[Dialogue]:
+        """Return an iterator over at most `limit` random dialogues with moves, all distinct."""
         picker = self.move_picker(random.Random(seed))
-        seen = BloomFilter()
-        openings = list(self.opening_inputs.cases(min(sample_size, MAX_OPENINGS), seed))
-        for opening in islice(cycle(openings), TRIES_PER_DIALOGUE * sample_size):
-            dialogue = picker.play_out(Dialogue(opening))
-            if seen.add_if_new(dialogue):
-                yield dialogue
+        openings = self.endless_openings(min(limit, MAX_OPENINGS), seed)
+        dialogues = map(picker.play_out, openings)
+        if self.has_many_seeds:
+            return islice(dialogues, limit)  # their seeds make them distinct
+        limit = min(limit, self.upper_bound(self.max_moves))
+        tries = islice(dialogues, TRIES_PER_DIALOGUE * limit)
+        return islice(filter(BloomFilter().add_if_new, tries), limit)
 
     def move_picker(self, rng: random.Random) -> MovePicker:
         """Return a MovePicker that plays this space's games at random. There must be moves."""
@@ -130,14 +147,14 @@ class DialogueSpace:
 
         In order: cut short, with one move dropped, with a simpler opening, with one simpler move.
         """
-        opening, moves = dialogue
+        moves = dialogue.moves
         for length in range(len(moves)):
-            yield Dialogue(opening, moves[:length])
+            yield dialogue._replace(moves=moves[:length])
         for index in range(len(moves)):
-            yield Dialogue(opening, moves[:index] + moves[index + 1 :])
-        for simpler_opening in self.opening_inputs.simpler_cases(opening):
-            yield Dialogue(simpler_opening, moves)
+            yield dialogue._replace(moves=moves[:index] + moves[index + 1 :])
+        for simpler_opening in self.opening_inputs.simpler_cases(dialogue.opening):
+            yield dialogue._replace(opening=simpler_opening)
         for index, move in enumerate(moves):
             assert self.move_inputs
             for simpler_move in self.move_inputs.simpler_cases(move):
-                yield Dialogue(opening, (*moves[:index], simpler_move, *moves[index + 1 :]))
+                yield dialogue._replace(moves=(*moves[:index], simpler_move, *moves[index + 1 :]))

@@ -39,3 +39,23 @@ def test_whatever_a_reference_raises_is_named(error):
 
     with pytest.raises(CalcError, match=f"raised {type(error).__name__}"):
         calcvm.compare("circle", raising, "RS")
+
+
+def test_the_angle_switch_is_an_option():
+    sine = assemble("SIN STOP")
+    calcvm.compare(sine, lambda: 1, "90 RTN RS", angle="deg")
+    with pytest.raises(AssertionError, match="--angle grad --keys"):
+        calcvm.compare(sine, lambda: 1, "90 RTN RS", angle="grad")
+
+
+def test_an_unknown_angle_is_refused():
+    with pytest.raises(CalcError, match="degs"):
+        calcvm.compare("circle", lambda: 1, "RS", angle="degs")
+
+
+@pytest.mark.parametrize("name", ["angle", "seed"])
+def test_an_option_that_the_keys_name_is_an_input(name):
+    findings = calcvm.compare(
+        assemble("STOP"), lambda **inputs: inputs[name], f"{{{name}}} RS", **{name: range(3)}
+    )
+    assert findings.cases == 3

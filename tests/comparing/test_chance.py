@@ -1,0 +1,156 @@
+"""Comparing games of chance: the reference sees the draws, and cases are played on many seeds."""
+
+import json
+import shlex
+from pathlib import Path
+
+import pytest
+from helpers import DATA
+
+import calcvm
+from calcvm import CalcError, Calculator, MismatchError, assemble
+from calcvm.comparing.chance import Draws
+
+CHECKS = DATA / "checks"
+PIG = ["--with", f"{CHECKS}/rules.py:pig", "--keys", "RTN RS", "--then", "{r} RS"]
+PIG += ["--for", "r=0,1", "--turns", 10, "--read", "X,Y"]
+DIE = assemble("RANDOM 6 * INT 1 + STOP")
+RARELY_SEVEN = assemble("RANDOM STO 1 0.99 - JNEG fair 7 STOP\nfair: RCL 1 6 * INT 1 + STOP")
+
+
+def die(random):
+    return int(random() * 6) + 1
+
+
+@pytest.mark.parametrize("seed", [0, 1, 3_000_017])
+def test_a_reference_is_given_the_numbers_that_the_key_gives(seed):
+    calc = Calculator(seed=seed)
+    draws = Draws(seed)
+    for _ in range(50):
+        calc.press("RANDOM")
+        assert draws() == float(calc["X"])
+
+
+@pytest.mark.parametrize("cases", [["--cases", 200], pytest.param([], marks=pytest.mark.slow)])
+def test_pig_matches_on_many_sequences(cli, cases):
+    result = json.loads(cli("compare", CHECKS / "pig.calc", *PIG, *cases, "--json").out)
+    assert result["mismatches"] == 0
+    assert result["exhaustive"] is False
+    assert result["cases"] // 2 < result["sequences"] <= result["cases"]
+
+
+def test_a_loaded_die_is_shrunk_to_one_throw_and_reproduced_with_its_seed(cli):
+    status, out, _ = cli("compare", CHECKS / "pig-seven.calc", *PIG, "--cases", 200, "--json")
+    mismatch = json.loads(out)["mismatch"]
+    assert status == 1
+    assert mismatch["moves"] == [{"r": 1}]
+    assert f"--seed {mismatch['seed']} " in mismatch["debug"]
+    shown = cli(*shlex.split(mismatch["reproduce"])[1:]).out
+    assert float(shown) == mismatch["got"][0]
+
+
+def test_a_function_with_one_case_is_played_on_many_seeds():
+    findings = calcvm.compare(DIE, die, "RTN RS", cases=300)
+    assert findings.sequences == 300
+    with pytest.raises(MismatchError, match="calculator    7"):
+        calcvm.compare(RARELY_SEVEN, die, "RTN RS", cases=1_000)
+
+
+def test_every_input_is_played_if_the_cases_allow():
+    seen = set()
+
+    def shifted(n, random):
+        seen.add(n)
+        return n + die(random)
+
+    program = assemble("ENTER RANDOM 6 * INT 1 + + STOP")
+    calcvm.compare(program, shifted, "{n} RTN RS", cases=60, n=range(50))
+    assert seen == set(range(50))
+
+
+def test_two_programs_get_the_same_seeds_and_many_of_them():
+    assert calcvm.compare(DIE, DIE, "RTN RS", cases=100).sequences == 100
+    with pytest.raises(MismatchError, match="on seed"):
+        calcvm.compare(RARELY_SEVEN, DIE, "RTN RS", cases=1_000)
+
+
+def test_few_dialogues_are_all_played_beside_the_sample():
+    source = "CX STO 1\nask: STOP RCL 1 10 * + STO 1 {} RANDOM CX GTO ask"
+    wrong_after_one_line = assemble(source.format("31231 - JNZ fine 1 STOP\nfine:"))
+    keys = {"keys": "RTN RS", "then": "{m} RS", "turns": 5, "m": [1, 2, 3]}
+    with pytest.raises(MismatchError):
+        calcvm.compare(wrong_after_one_line, assemble(source.format("")), **keys, cases=2 * 3**5)
+
+
+def test_the_random_key_may_be_pressed_by_the_keys():
+    findings = calcvm.compare(assemble("6 * INT 1 + STOP"), die, "RANDOM RTN RS", cases=50)
+    assert findings.sequences == 50
+    with pytest.raises(MismatchError, match=r"reproduce .* --seed \d+ --keys"):
+        calcvm.compare(assemble("7 * INT 1 + STOP"), die, "RANDOM RTN RS", cases=50)
+
+
+def test_any_other_reference_gets_seed_0_and_the_report_says_so(cli):
+    calc = Calculator(seed=0)
+    calc.press("RANDOM")
+    Path("r.py").write_text(f"def f(n): return {calc['X']}")
+    Path("p.calc").write_text("RANDOM STOP")
+    words = ["p.calc", "--with", "r.py:f", "--keys", "{n} RTN RS", "--for", "n=1..9", "--seed", 5]
+    result = json.loads(cli("compare", *words, "--json").out)
+    assert result["mismatches"] == 0
+    assert result["sequences"] == 1
+    assert "only one sequence of draws was tried" in result["notes"][0]
+
+
+def test_a_key_that_is_never_reached_gives_no_sequence():
+    program = assemble("JZ draw STOP\ndraw: RANDOM STOP")
+    findings = calcvm.compare(program, lambda n, random: n, "{n} RTN RS", cases=20, n=[1, 2])
+    assert findings.sequences == 0
+
+
+def test_an_input_named_random_stays_an_input():
+    findings = calcvm.compare(assemble("STOP"), lambda random: random, "{random} RS", random=[1, 2])
+    assert findings.exhaustive
+
+
+def test_a_mismatch_says_when_the_two_drew_different_counts():
+    with pytest.raises(MismatchError, match="the calculator drew 2 numbers, and the reference 1"):
+        calcvm.compare(assemble("RANDOM RANDOM 6 * INT 1 + STOP"), die, "RTN RS", cases=20)
+
+
+def test_pointers_are_checked_on_each_cases_own_seed():
+    program = assemble(".array cells = 1..5\nRANDOM 5.2 * INT 1 + STO 7 KRCL 7 STOP")
+    with pytest.raises(MismatchError, match="reaches R6, which is in no array"):
+        calcvm.compare(program, lambda random: 0, "RTN RS", cases=200)
+
+
+def test_the_samples_seed_chooses_other_draws():
+    def draws_with(seed):
+        draws = set()
+
+        def recording(random):
+            draws.add(number := random())
+            return number
+
+        calcvm.compare(assemble("RANDOM STOP"), recording, "RTN RS", cases=20, seed=seed)
+        return draws
+
+    assert draws_with(seed=5) == draws_with(seed=5)
+    assert draws_with(seed=5).isdisjoint(draws_with(seed=6))
+
+
+@pytest.mark.parametrize(
+    "engine", [["--jobs", 2], pytest.param(["--engine", "numba"], marks=pytest.mark.compiled)]
+)
+@pytest.mark.slow
+def test_each_engine_plays_the_same_seeds(cli, monkeypatch, engine):
+    monkeypatch.setattr("calcvm.batch.runner.PROCESSES_FROM", 0)
+    words = ["compare", CHECKS / "pig-seven.calc", *PIG, "--cases", 1_000, "--json"]
+    expected = json.loads(cli(*words, "--engine", "plain", "--jobs", 1).out)
+    result = json.loads(cli(*words, "--engine", "plain", *engine).out)
+    for key in ("mismatches", "sequences", "mismatch"):
+        assert result[key] == expected[key]
+
+
+def test_a_bad_seed_is_refused():
+    with pytest.raises(CalcError, match="-1 is not a whole number"):
+        calcvm.compare(DIE, die, "RTN RS", seed=-1)
