@@ -24,6 +24,15 @@ NEGLIGIBLE_SHARE = 1e-10  # a term that is ten digits smaller than the other can
 FAULTY_SUM_RATIO = 1e200  # of terms further apart than this, the device's sum is the smaller one
 LEAST_FRACTION = 1e-7  # the last digit of a number such as 1.0000001
 MAX_SAFE_POWER = 98  # 10^x and e^x of a smaller magnitude neither overflow nor flush to zero
+# An exponent wraps round at ±500, so a tiny product can become huge, and a huge one tiny. Results
+# are trusted only well short of that, where a float can still hold them.
+MIN_UNWRAPPED = 1e-300
+MAX_UNWRAPPED = 1e300
+# The functions add 1 to a power of 1/X, and for a tiny X that sum is faulty. The cosine takes the
+# square, after it has turned degrees or grads into radians.
+MIN_COSINE_ARGUMENT = 1e-97
+MIN_FUNCTION_ARGUMENT = 1e-150  # for the sine and the exponentials
+MAX_LOGARITHM = 2400  # past 1e99 the device takes the exponent for one of up to -900
 
 BITWISE = (op.AND, op.OR, op.XOR, op.NOT)
 DIVISIONS = (op.DIVIDE, op.RECIPROCAL)
@@ -39,7 +48,7 @@ class Bounds(NamedTuple):
     high: float
     may_be_zero: bool = True
     is_whole: bool = False
-    is_normalised: bool = True  # not -0, and with no leading zeros; with those, `low` is 0
+    is_normalised: bool = True  # not -0, and with no leading zeros
     is_decimal: bool = True  # no digit is A-F
     known_resolution: float = 0  # set where more is known than `low` and `is_whole` imply
 
@@ -90,12 +99,17 @@ class Bounds(NamedTuple):
         """
         if not self.is_decimal:
             return ANY
-        return DECIMAL._replace(high=MAX_MAGNITUDE if self.high <= MAX_MAGNITUDE else math.inf)
+        high = MAX_MAGNITUDE if self.high <= MAX_MAGNITUDE else math.inf
+        return Bounds(1 if self.is_whole else 0, high, is_whole=self.is_whole, is_normalised=False)
 
     def after_refresh(self) -> "Bounds":
-        """Return the bounds after a refresh that did not overflow: normalised and within range."""
+        """Return the bounds after a refresh that did not overflow: normalised and within range.
+
+        Leading zeros are shifted out after the range is checked, and can take it lower.
+        """
+        least = MIN_MAGNITUDE if self.is_normalised else MIN_MAGNITUDE * LEAST_DIGIT_SHARE
         return self._replace(
-            low=max(self.low, MIN_MAGNITUDE),
+            low=max(self.low, least),
             high=min(self.high, MAX_MAGNITUDE),
             may_be_zero=self.may_be_zero or self.low < MIN_MAGNITUDE,
             is_normalised=True,
@@ -109,6 +123,7 @@ class Bounds(NamedTuple):
 ZERO = Bounds(low=MAX_MAGNITUDE, high=0, is_whole=True)  # the range is empty: only zero is left
 TYPED = Bounds(MIN_MAGNITUDE, MAX_MAGNITUDE)  # any number that a user can type
 DECIMAL = Bounds(0, math.inf, is_normalised=False)  # any number without the digits A-F
+NORMALISED = Bounds(0, math.inf)  # the same, but not -0, and with no leading zeros
 ANY = DECIMAL._replace(is_decimal=False)  # nothing is known
 
 
@@ -177,15 +192,22 @@ def of_simple_function(opcode: int, x: Bounds) -> Bounds:
 def of_elementary_function(opcode: int, x: Bounds) -> Bounds:
     """Return rough bounds of a root, exponential, logarithm, sine or cosine of X.
 
-    Any other function, or an exponential that may overflow, may give any decimal number.
+    Any other function, or an X at which the device's algorithm breaks down, may give any decimal
+    number.
     """
     if opcode == op.SQRT:
-        return Bounds(1e-50, min(max(x.high, 1), 1e50))  # a root halves the exponent
+        # A root halves the exponent, and then wraps it into -50...49: that of 1e-190 is 1e5.
+        may_wrap_upwards = x.low < MIN_MAGNITUDE
+        return Bounds(1e-50, 1e50 if may_wrap_upwards else min(max(x.high, 1), 1e50))
+    if opcode in (op.LN, op.LG):
+        return Bounds(MIN_MAGNITUDE, MAX_LOGARITHM)
+    if x.low < (MIN_COSINE_ARGUMENT if opcode == op.COS else MIN_FUNCTION_ARGUMENT):
+        return DECIMAL
     if opcode in (op.TEN_TO, op.EXP) and x.high < MAX_SAFE_POWER:
         exponent = x.high + 1
         return Bounds(10**-exponent, 10**exponent, may_be_zero=False)
-    if opcode in (op.LN, op.LG, op.SIN, op.COS):
-        return Bounds(MIN_MAGNITUDE, 1000)  # even LN of 1e99 is only 228
+    if opcode in (op.SIN, op.COS):
+        return Bounds(MIN_MAGNITUDE, 1000)
     return DECIMAL
 
 
@@ -231,7 +253,8 @@ def of_product(y: Bounds, x: Bounds) -> Bounds:
     may_round_up = x.high != 1 and y.high != 1  # a factor of at most 1 cannot enlarge the other
     if may_round_up:
         high *= ROUNDING_SLACK
-    return Bounds(low, high, may_be_zero=x.may_be_zero or y.may_be_zero, is_whole=is_whole)
+    may_be_zero = x.may_be_zero or y.may_be_zero
+    return allow_for_wrapping(Bounds(low, high, may_be_zero, is_whole))
 
 
 def of_quotient(y: Bounds, x: Bounds) -> Bounds:
@@ -240,8 +263,16 @@ def of_quotient(y: Bounds, x: Bounds) -> Bounds:
     They are unlimited if X is always zero, or if its magnitude lacks a lower or an upper limit.
     """
     if x.low == 0 or x.high in (0, math.inf):
-        return Bounds(0, math.inf)
-    return Bounds(y.low / x.high / ROUNDING_SLACK, y.high / x.low, may_be_zero=y.may_be_zero)
+        return NORMALISED
+    low = y.low / x.high / ROUNDING_SLACK
+    high = y.high / x.low * ROUNDING_SLACK  # the slack covers the error of the floats
+    return allow_for_wrapping(Bounds(low, high, may_be_zero=y.may_be_zero))
+
+
+def allow_for_wrapping(result: Bounds) -> Bounds:
+    """Return a product's or a quotient's bounds, or unlimited ones if its exponent may wrap."""
+    may_wrap = result.low < MIN_UNWRAPPED or result.high > MAX_UNWRAPPED
+    return NORMALISED if may_wrap else result
 
 
 def may_cause_error(opcode: int, x: Bounds) -> bool:

@@ -68,6 +68,7 @@ from .terms import (
 HIDDEN_FROM_X = (op.INT, op.FRAC)
 HIDDEN_FROM_X_AND_Y = (op.ABS, op.SIGN, op.MAX, *bounds.BITWISE, op.COPY_Y, op.FROMDM)
 ADDRESS_BOUNDS = Bounds(1, 99, is_whole=True)  # of a label that is typed as a number
+MAX_EVERYDAY_MAGNITUDE = 1e10  # a larger number is likely to be typed with an exponent
 STARTS_NEW_NUMBER = (PUSHES, REPLACES)  # the values of LIFT when no number is being typed
 CONDITIONAL_FLOWS = (Flow.TEST, Flow.LOOP)
 
@@ -102,7 +103,9 @@ class SymbolicState:
         self.guards: dict[Term, list[Term]] = {}
         self.pictures: list[Term] = []  # X at each step that holds it on display (PictureHold)
         self.flags_read: SlotMask = NO_SLOTS  # LIFT and EXPONENT, if they affected a node
-        self.may_fail = False  # a node could have shown ЕГГОГ
+        self.may_fail = False  # a node could have shown ЕГГОГ, as far as the proofs care
+        # The guards that can really cause ЕГГОГ. The proofs are warier, and keep a refresh of -0.
+        self.possible_errors: list[Term] = []
 
     @classmethod
     def from_abstract(cls, values: AbstractState, context: SymbolicContext) -> "SymbolicState":
@@ -121,7 +124,7 @@ class SymbolicState:
         """Return a new state: this one after the nodes of `path` have been executed in order.
 
         A test or a loop is taken to jump, unless it is given as a Branch that says otherwise.
-        The new state's `flags_read` and `may_fail` describe this path alone.
+        The new state's `flags_read`, `may_fail` and `possible_errors` describe this path alone.
         """
         result = SymbolicState(self.slots.copy(), self.context)
         result.guards = self.guards.copy()
@@ -178,9 +181,14 @@ class SymbolicState:
 
     # Steps that many instructions share.
 
-    def record_possible_error(self, cause: Term) -> None:
-        """Record that `cause` may end the run here with ЕГГОГ, and what would be left behind."""
+    def record_possible_error(self, cause: Term, can_happen: bool = True) -> None:
+        """Record that `cause` may end the run here with ЕГГОГ, and what would be left behind.
+
+        Without `can_happen` it is only a guard for the proofs, and not one of `possible_errors`.
+        """
         self.may_fail = True
+        if can_happen:
+            self.possible_errors.append(cause)
         if cause not in self.guards:
             self.guards[cause] = [self.slots[slot] for slot in self.context.live_on_error]
 
@@ -204,7 +212,7 @@ class SymbolicState:
         slots[EXPONENT] = NOT_IN_EXPONENT
         if not x.bounds.survives_refresh:
             slots[X] = derived("refreshed", x.bounds.after_refresh(), x)
-            self.record_possible_error(slots[X])
+            self.record_possible_error(slots[X], can_happen=x.bounds.high > bounds.MAX_MAGNITUDE)
 
     def auto_count_register(self, slot: int) -> None:
         """Replace a register's term by its value after use as a pointer or a loop counter."""
@@ -229,7 +237,12 @@ class SymbolicState:
             term = None if number is None else constant(number)
         may_continue_number = slots[LIFT] not in STARTS_NEW_NUMBER
         if term is None or may_continue_number:  # there is no term if the keys overflow
-            self.apply_opaque_entry(behaviour_signature(node), may_push=True)
+            # Digits alone overflow only as the exponent of a number that has another one already.
+            is_x_everyday = slots[X].bounds.high < MAX_EVERYDAY_MAGNITUDE
+            may_overflow = term is None or op.EE in keys or not is_x_everyday
+            self.apply_opaque_entry(
+                behaviour_signature(node), may_push=True, may_overflow=may_overflow
+            )
             return
 
         self.flags_read |= LIFT_MASK
@@ -262,7 +275,7 @@ class SymbolicState:
             self.flags_read |= LIFT_MASK | EXPONENT_MASK
             self.change_sign()
         else:
-            self.apply_opaque_entry(opcode, may_push=False)
+            self.apply_opaque_entry(opcode, may_push=False, may_overflow=True)
             return
 
         if slots[LIFT] is CONTINUES:
@@ -279,17 +292,17 @@ class SymbolicState:
         else:
             self.slots[X] = derived("flipped", x.bounds._replace(is_normalised=False), x)
 
-    def apply_opaque_entry(self, keys_tag: object, may_push: bool) -> None:
+    def apply_opaque_entry(self, keys_tag: object, may_push: bool, may_overflow: bool) -> None:
         """Apply number-entry keys whose result is unknown, recording only what it depends on.
 
-        X, X2 and both flags get new terms, and an error is possible. `keys_tag` identifies the
-        keys: an opcode or a behaviour signature. With `may_push`, Y, Z and T get new terms too,
-        since the stack may or may not move up.
+        X, X2 and both flags get new terms, and a guard is recorded, which is a possible error if
+        the keys `may_overflow`. `keys_tag` identifies them: an opcode or a behaviour signature.
+        With `may_push`, Y, Z and T get new terms too, since the stack may or may not move up.
         """
         slots = self.slots
         self.flags_read |= LIFT_MASK | EXPONENT_MASK
         cause = derived(keys_tag, ANY, slots[X], slots[X2], slots[LIFT], slots[EXPONENT])
-        self.record_possible_error(cause)
+        self.record_possible_error(cause, can_happen=may_overflow)
         if may_push:
             for slot in (T, Z, Y):  # from the top, so that the level below is still the old one
                 below, unmoved = slots[slot - 1], slots[slot]
@@ -410,8 +423,10 @@ class SymbolicState:
         other_operand = x if stack_effect is Stack.UNARY else y  # a function takes X twice
         result = slots[X] = result_of(opcode, other_operand, x)
         is_constant = result.number is not None
-        if not is_constant and (bounds.may_cause_error(opcode, x.bounds) or result.bounds == ANY):
-            self.record_possible_error(result)
+        may_refuse_x = bounds.may_cause_error(opcode, x.bounds)
+        if not is_constant and (may_refuse_x or result.bounds == ANY):
+            # A division of digits A-F may never finish, whatever the divisor.
+            self.record_possible_error(result, can_happen=may_refuse_x or opcode == op.DIVIDE)
 
         if opcode == op.FRAC and not x.bounds.is_decimal:  # a leading digit F spills into T
             slots[T] = derived("spilt", ANY, slots[T], x)
