@@ -26,8 +26,8 @@ What always holds
 - The proofs do not rely on step 6, which is a second line of defence.
 
 An "index" is a node's position in the list. A "step" is a byte of program memory, and a size is
-counted in steps. A "kept" subroutine is one that a `.keep` line protects from change. A "picture"
-is a value of X that a running program holds on the indicator for several steps, to be seen.
+counted in steps. A "kept" subroutine is one that a `.keep` line protects from change. A "flash"
+is a step that puts a number on the indicator to be seen, and a "picture" is what it shows.
 
 Reading order
 -------------

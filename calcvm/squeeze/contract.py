@@ -34,10 +34,10 @@ from .bounds import Bounds
 
 # Each of these is preserved unless --allow names it.
 ALLOWANCES = {
-    "stack": phrase("what a run leaves on the stack for the next"),
-    "errors": phrase("what a run that ends in ЕГГОГ leaves for the next"),
+    "stack": phrase("what a new run reads from the stack that the last one left"),
+    "errors": phrase("what a new run reads after ЕГГОГ"),
     "registers": phrase("named registers that are stored and never recalled"),
-    "pictures": phrase("pictures held on the indicator"),
+    "pictures": phrase("the numbers and pictures that it flashes"),
     "random": phrase("the sequence of the device's random key"),
 }
 EVERYDAY_BOUNDS = Bounds(1e-9, 1e9)  # inputs are assumed to be at least as varied as this

@@ -19,7 +19,14 @@ from ..machine.opcodes import Flow, Operand, Stack
 from .analysis import Analysis
 from .bounds import MAX_MAGNITUDE, Bounds
 from .control_flow import ProgramPoint
-from .intermediate import CountingRecall, IntermediateForm, abbreviated_text_of, number_keys, splice
+from .intermediate import (
+    CountingRecall,
+    Flash,
+    IntermediateForm,
+    abbreviated_text_of,
+    number_keys,
+    splice,
+)
 from .slots import REGISTER_SLOTS, X
 
 UPDATE_LENGTH = 4  # nodes of `RCL r 1 + STO r`
@@ -126,13 +133,14 @@ def match_update(analysis: Analysis, index: int) -> CounterUpdate | None:
 def is_private(analysis: Analysis, register: int) -> bool:
     """Return whether only the program's own direct STO and RCL can see the register.
 
-    It must also be no preset, and carry nothing from one run to the next. Its value may then move
-    to another register, and may have leading zeros.
+    It must also be no preset, never be flashed, and carry nothing from one run to the next. Its
+    value may then move to another register, and may have leading zeros.
     """
     form = analysis.form
     users = [node for node in form.nodes if node.register == register]
     return (
         all(node.instruction.operand is Operand.REGISTER for node in users)
+        and not any(isinstance(node, Flash) for node in users)
         and all(preset.register != register for preset in form.presets)
         and register not in form.contract.reserved_registers
         and register not in form.indirect_registers

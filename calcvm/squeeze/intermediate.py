@@ -35,16 +35,32 @@ class PresetRecall(Operation):
     keys: tuple[int, ...] = ()  # the keystrokes of that number
 
 
-class PictureHold(Operation):
-    """An instruction that is there only to keep X on the indicator for one more step."""
-
-
 class CountingRecall(Operation):
     """A KRCL made by squeeze only to count its register up or down. What it recalls is unused."""
 
 
 class UnconfinedAccess(Operation):
     """A KSTO or KRCL of the author's that no .array line confines: it may reach any register."""
+
+
+class Flash:
+    """A mark on a node whose frame on the indicator must be preserved. See pictures.py."""
+
+
+class FlashOperation(Flash, Operation):
+    """An ordinary instruction that is a flash."""
+
+
+class FlashNumber(Flash, Number):
+    """A typed number that is a flash."""
+
+
+class FlashJump(Flash, Jump):
+    """A jump, call or loop that is a flash."""
+
+
+class FlashAccess(Flash, UnconfinedAccess):
+    """A KRCL that may reach any register, and is a flash."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from ..machine import opcodes as op
 from .analysis import Analysis
 from .intermediate import (
     FinalStop,
+    Flash,
     IntermediateForm,
     behaviour_signature,
     ends_flow,
@@ -94,7 +95,7 @@ def replace_jump_to_exit(analysis: Analysis) -> Iterator[IntermediateForm]:
     for index, jump in find_reachable(analysis, op.GTO):
         target = analysis.nodes[analysis.target_index(jump)]
         is_final_stop = target.op == op.STOP and isinstance(target, FinalStop)
-        if target.op == op.RTN or is_final_stop:
+        if (target.op == op.RTN or is_final_stop) and not isinstance(jump, Flash):
             copy = replace(target, place=jump.place, is_moved=jump.is_moved)
             nodes = splice(analysis.nodes, index, index + 1, [copy])
             description = tr("{old} becomes {new}", old=jump, new=copy)
@@ -130,7 +131,7 @@ def eliminate_tail_call(analysis: Analysis) -> Iterator[IntermediateForm]:
         is_ordinary_return = behaviour_signature(following) == behaviour_signature(
             form.new_node(op.RTN)
         )
-        if is_ordinary_return and analysis.is_pure_jump(index + 1):
+        if is_ordinary_return and not isinstance(call, Flash) and analysis.is_pure_jump(index + 1):
             jump = form.new_node(op.GTO, call, target=call.label)
             description = tr("{old} becomes {new}", old=f"{call} {following}", new=jump)
             yield form.with_change(splice(form.nodes, index, index + 2, [jump]), call, description)

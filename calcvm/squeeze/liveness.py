@@ -86,11 +86,13 @@ class LivenessAnalysis:
         """Recompute the inherited slots and those live on an error; return whether either changed.
 
         The inherited slots are those that the next run reads before it writes them. Live on an
-        error are the registers that the user observes and, unless `--allow errors` was given, the
-        inherited slots other than X.
+        error are the slots that the user observes and, unless `--allow errors` was given, the
+        inherited slots, other than X.
         """
         inherited = self.slots_read_by_next_run()
-        live_on_error = {slot for slot in self.observed_slots if slot in REGISTER_SLOTS}
+        live_on_error = set(self.observed_slots) - {
+            X
+        }  # X is the error's cause, which is kept anyway
         if "errors" not in self.allowed:
             live_on_error |= set(inherited) - {X}
         context = self.context._replace(live_on_error=tuple(sorted(live_on_error)))

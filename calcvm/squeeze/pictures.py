@@ -1,98 +1,219 @@
-"""Finding the instructions that do nothing but hold a picture on the indicator.
+"""Finding the flashes: the steps that put a number on the indicator so that it is seen.
 
-A running program flashes X after each instruction, so a game draws by leaving X alone for a few
-steps, as in `ENTER ENTER ENTER`. Unless they are marked, such steps look useless and are dropped.
+A running program shows a frame after every instruction, so no shorter program can show all the
+same frames. Most are of working numbers, on their way to a result. A flash is any other frame:
+
+- that of a step which only holds X: a NOP, a store that changes nothing, or an ENTER with a spare
+  copy;
+- one that shows an abandoned number, which nothing uses before the next stop. To use a number is
+  to store it, test it, stop on it, or combine it with another. A function of X alone, such as SIN,
+  uses it only if its result is used. A number left in Y is used if a new run starts by using Y;
+- one of a stretch of steps that show the same number, if any of them is a flash.
+
+Flashes become nodes of the class Flash, and the proofs then compare their frames.
 """
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import groupby
+from dataclasses import fields, replace
+from functools import cache
 
-from ..asm.tree import Item, Number, Operation
+from ..asm.tree import Item, Jump, LabelAsNumber, Number, Operation
 from ..machine import opcodes as op
 from ..machine.opcodes import Flow, Operand, Stack
 from .analysis import Analysis
-from .intermediate import IntermediateForm, PictureHold, convert_node
+from .control_flow import STOPPING_FLOWS, ProgramPoint
+from .intermediate import (
+    FlashAccess,
+    FlashJump,
+    FlashNumber,
+    FlashOperation,
+    IntermediateForm,
+    KeptRoutine,
+    UnconfinedAccess,
+)
+from .slots import LIFT, NO_SLOTS, STACK_SLOTS, SlotMask, X, Y, has_slot, mask_of
+from .symbolic import SymbolicState
+from .terms import FLAG_TERMS, PUSHES
 
-HOLDING_OPCODES = (op.ENTER, op.NOP, op.K1, op.K2)  # these leave X as it is
-LOOKAHEAD = 4  # nodes within which leaving a node out must cease to make a difference
+FLASH_CLASSES: dict[type[Item], type[Item]] = {
+    Operation: FlashOperation,
+    Number: FlashNumber,
+    Jump: FlashJump,
+    UnconfinedAccess: FlashAccess,
+}
+PLAIN_CLASSES = {flash: plain for plain, flash in FLASH_CLASSES.items()}
+IN_X = mask_of([X])
+IN_Y = mask_of([Y])
+COMBINING = (Stack.BINARY, Stack.BINARY_KEEPING_Y)
+MAKING_X = (Stack.ENTRY, Stack.PUSH, Stack.UNARY, Stack.CONSTANT, *COMBINING)
 
 
 def mark_pictures(form: IntermediateForm) -> IntermediateForm:
-    """Return the form with each node that seems only to keep X on display made a PictureHold.
-
-    A game draws its pictures in that way. No rewrite drops a PictureHold.
-    """
-    analysis = Analysis(form)
+    """Return the form with each flash made a Flash node, whose frame no rewrite may change."""
     nodes = list(form.nodes)
-    for stretch in stretches_that_hold_x(analysis):
-        if is_picture(analysis, stretch):
-            for index in stretch:
-                nodes[index] = convert_node(nodes[index], PictureHold, nodes[index].op)
+    for index in FlashFinder(Analysis(form)).find_flashes():
+        nodes[index] = reclassify(nodes[index], FLASH_CLASSES)
     return replace(form, nodes=tuple(nodes))
 
 
 def unmark_pictures(form: IntermediateForm) -> IntermediateForm:
-    """Return the form with each PictureHold made an ordinary node, which a rewrite may drop."""
-    nodes = (
-        convert_node(node, Operation, node.op) if isinstance(node, PictureHold) else node
-        for node in form.nodes
-    )
-    return replace(form, nodes=tuple(nodes))
+    """Return the form with each Flash made an ordinary node, which a rewrite may drop."""
+    return replace(form, nodes=tuple(reclassify(node, PLAIN_CLASSES) for node in form.nodes))
 
 
-def stretches_that_hold_x(analysis: Analysis) -> Iterator[list[int]]:
-    """Yield the reachable indexes of each stretch of adjacent nodes that leave X unchanged."""
-    nodes = analysis.nodes
-    for is_held, indexes in groupby(range(len(nodes)), key=lambda index: holds_x(nodes, index)):
-        if is_held:
-            yield [index for index in indexes if analysis.is_reachable(index)]
+def reclassify(node: Item, new_classes: dict[type[Item], type[Item]]) -> Item:
+    """Return a copy of the node in the class that its own maps to; the node itself if none."""
+    if type(node) not in new_classes:
+        return node
+    values = {field.name: getattr(node, field.name) for field in fields(node)}
+    return new_classes[type(node)](**values)
 
 
-def holds_x(nodes: tuple[Item, ...], index: int) -> bool:
-    """Return whether the node leaves X unchanged: ENTER, a no-op, or a repeated STO or RCL."""
-    node = nodes[index]
-    if node.op in HOLDING_OPCODES:
-        return True
-    is_store_or_recall = node.instruction.operand is Operand.REGISTER
-    return is_store_or_recall and index > 0 and node.op == nodes[index - 1].op
+class FlashFinder:
+    """Follows each number of a program through the stack, to learn whether anything uses it."""
 
+    def __init__(self, analysis: Analysis) -> None:
+        """Keep the analysis of the form whose flashes are to be found."""
+        self.analysis = analysis
+        self.nodes = analysis.nodes
+        self.stack_sources = cache(self.find_stack_sources)
+        entries = [ProgramPoint(entry) for entry in analysis.graph.entries]
+        new_run_uses_y = self.frames_until_abandoned(entries, IN_Y) is None
+        self.handed_on = IN_Y if new_run_uses_y else NO_SLOTS  # from a stop to the next run
 
-def is_picture(analysis: Analysis, stretch: list[int]) -> bool:
-    """Return whether a stretch of nodes that leave X unchanged is there to show X.
+    def find_flashes(self) -> set[int]:
+        """Return the indexes of the reachable nodes that are flashes under any chain of calls."""
+        flashes = set()
+        for point in self.analysis.points:
+            flashes |= self.flashes_from(point)
+        for stretch in self.stretches_that_show_one_number():
+            if not flashes.isdisjoint(stretch):
+                flashes.update(filter(self.analysis.is_reachable, stretch))
+        return flashes
 
-    `stretch` holds their indexes. At least one of them must be needless for the calculation. A lone
-    node must also be in a loop, and not be followed by a number or a recall, as the ENTER between
-    two operands is.
-    """
-    if not any(is_redundant(analysis, index) for index in stretch):
-        return False
-    if len(stretch) > 1:
-        return True
-    (index,) = stretch
-    following = analysis.nodes[index + 1]
-    is_before_operand = isinstance(following, Number) or following.instruction.stack is Stack.PUSH
-    return is_in_loop(analysis, index) and not is_before_operand
+    def flashes_from(self, point: ProgramPoint) -> set[int]:
+        """Return the point's node if it only holds X, or the frames of a number it abandons."""
+        index = point.node_index
+        node = self.nodes[index]
+        if node.op == op.ENTER:
+            return {index} if self.leaves_spare_copy(point) else set()
+        if is_no_op(node) or self.is_idle_store(index):
+            return {index}
+        if not makes_x(node):
+            return set()
+        frames = self.frames_until_abandoned(self.points_after(point), IN_X, self.handed_on)
+        if frames is None:
+            return set()
+        return frames | {index} if shows_new_x(node) else frames
 
+    def leaves_spare_copy(self, enter: ProgramPoint) -> bool:
+        """Return whether an ENTER leaves a copy of X that nothing uses.
 
-def is_redundant(analysis: Analysis, index: int) -> bool:
-    """Return whether leaving the node out provably makes no difference a few nodes later."""
-    nodes = analysis.nodes
-    for end in range(index + 1, min(index + LOOKAHEAD, len(nodes))):
-        without_node = nodes[index + 1 : end]
-        if analysis.can_replace(index, end, without_node):
-            return True
-        if analysis.is_jump_target(end) or not nodes[end].always_falls_through:
-            break
-    return False
+        The copy that a typed number replaces at once does not count, as in `ENTER 3 +`.
+        """
+        is_before_number = isinstance(self.nodes[enter.node_index + 1], Number | LabelAsNumber)
+        copies = [IN_Y] if is_before_number else [IN_X, IN_Y]
+        onward = self.points_after(enter)
+        return any(self.frames_until_abandoned(onward, copy) is not None for copy in copies)
 
+    def frames_until_abandoned(
+        self, starts: list[ProgramPoint], holders: SlotMask, used_at_stop: SlotMask = NO_SLOTS
+    ) -> set[int] | None:
+        """Follow the number that is in the slots of `holders` at the points of `starts`.
 
-def is_in_loop(analysis: Analysis, index: int) -> bool:
-    """Return whether a jump goes back to the node or above it, before the next STOP below it."""
-    for node in analysis.nodes[index:]:
-        if node.instruction.flow is Flow.STOP:
+        Return None if any path uses it, or stops with it in a slot of `used_at_stop`. Otherwise
+        return the nodes that show it before a stop.
+        """
+        frames = set()
+        visited = set()
+        worklist = [(point, holders) for point in starts]
+        while worklist:
+            point, before = worklist.pop()
+            if before == NO_SLOTS or (point, before) in visited:
+                continue
+            visited.add((point, before))
+            index = point.node_index
+            is_handed_on = self.nodes[index].op == op.STOP and before & used_at_stop
+            if is_handed_on or before & self.slots_used_by(index):
+                return None
+            sources = self.stack_sources(index)
+            after = mask_of(slot for slot in STACK_SLOTS if sources[slot] & before)
+            if has_slot(after if shows_new_x(self.nodes[index]) else before, X):
+                frames.add(index)
+            worklist += [(onward, after) for onward in self.points_after(point)]
+        return frames
+
+    def points_after(self, point: ProgramPoint) -> list[ProgramPoint]:
+        """Return the points that a run can go on to without stopping."""
+        if self.nodes[point.node_index].instruction.flow in STOPPING_FLOWS:
+            return []
+        return [way.point for way in self.analysis.graph.successors(point) if way.point]
+
+    def slots_used_by(self, index: int) -> SlotMask:
+        """Return the levels of the stack that the node stores, tests, stops on or combines."""
+        node = self.nodes[index]
+        instruction = node.instruction
+        if isinstance(node, KeptRoutine):
+            return mask_of(STACK_SLOTS)
+        if instruction.stack in COMBINING or node.op == op.RANDOM:
+            return IN_X | IN_Y
+        is_store = instruction.stack is Stack.STORE and not self.is_idle_store(index)
+        return IN_X if is_store or instruction.flow in (Flow.TEST, Flow.STOP) else NO_SLOTS
+
+    def find_stack_sources(self, index: int) -> list[SlotMask]:
+        """Return, for each level of the stack, the slots that the node computes it from."""
+        values = list(self.analysis.values[index])
+        if values[LIFT] not in FLAG_TERMS:
+            values[LIFT] = PUSHES  # or a typed number would seem to use the one before it
+        state = SymbolicState.from_abstract(tuple(values), self.analysis.context)
+        terms = state.after(self.nodes[index]).slots
+        return [terms[slot].source_slots for slot in STACK_SLOTS]
+
+    def is_idle_store(self, index: int) -> bool:
+        """Return whether the node is a STO straight after a STO or a RCL of the same register."""
+        is_store = self.nodes[index].instruction.code == op.STO
+        if not is_store or self.analysis.is_jump_target(index):
             return False
-        is_jump = node.label and node.instruction.flow is not Flow.CALL
-        if is_jump and analysis.target_index(node) <= index:
-            return True
-    return False
+        previous = self.nodes[index - 1]
+        is_direct = previous.instruction.operand is Operand.REGISTER
+        return is_direct and previous.register == self.nodes[index].register
+
+    def stretches_that_show_one_number(self) -> Iterator[list[int]]:
+        """Yield the indexes of each stretch of adjacent nodes whose frames show the same number.
+
+        It starts with the node that brings the number, if that shows it.
+        """
+        stretch: list[int] = []
+        for index, node in enumerate(self.nodes):
+            if self.shows_x_again(index):
+                stretch.append(index)
+                continue
+            yield stretch
+            is_repeated = index + 1 < len(self.nodes) and self.is_idle_store(index + 1)
+            stretch = [index] if is_repeated or (makes_x(node) and shows_new_x(node)) else []
+        yield stretch
+
+    def shows_x_again(self, index: int) -> bool:
+        """Return whether the node is ENTER, a no-op, an idle STO or a repeated RCL."""
+        node = self.nodes[index]
+        is_recall = node.instruction.code == op.RCL
+        is_repeated_recall = is_recall and index > 0 and node.op == self.nodes[index - 1].op
+        is_hold = node.op == op.ENTER or is_no_op(node) or self.is_idle_store(index)
+        return is_hold or is_repeated_recall
+
+
+def is_no_op(node: Item) -> bool:
+    """Return whether the node is NOP, or another instruction that at most refreshes."""
+    is_instruction = isinstance(node, Operation)
+    return is_instruction and node.always_falls_through and node.instruction.stack is Stack.NONE
+
+
+def makes_x(node: Item) -> bool:
+    """Return whether the node types, recalls or calculates a number, and goes on."""
+    is_maker = isinstance(node, Number) or node.instruction.stack in MAKING_X
+    return is_maker and node.always_falls_through
+
+
+def shows_new_x(node: Item) -> bool:
+    """Return whether the node's frame shows X as the node leaves it, and not as it was before."""
+    return isinstance(node, Number | LabelAsNumber) or node.instruction.refreshes

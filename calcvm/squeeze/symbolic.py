@@ -22,8 +22,8 @@ from . import bounds
 from .bounds import ANY, Bounds
 from .intermediate import (
     CountingRecall,
+    Flash,
     KeptRoutine,
-    PictureHold,
     PresetJump,
     UnconfinedAccess,
     behaviour_signature,
@@ -88,6 +88,12 @@ class SymbolicContext(NamedTuple):
     has_device_random: bool = True  # RANDOM is the device's, and reads X, Y and the hidden number
 
 
+def does_refresh(node: Item, jumps: bool) -> bool:
+    """Return whether the instruction refreshes X2. A test or a loop does not if it jumps."""
+    instruction = node.instruction
+    return instruction.refreshes and not (jumps and instruction.flow in CONDITIONAL_FLOWS)
+
+
 class SymbolicState:
     """A term for each slot, and the effects of the code that led here.
 
@@ -99,9 +105,10 @@ class SymbolicState:
         self.slots = slots
         self.context = context
         # Each term that could stop or steer the program, in order. One that could cause ЕГГОГ
-        # maps to the terms that were then in the slots of `context.live_on_error`.
+        # maps to the terms that were then in the slots of `context.live_on_error`, and then the
+        # pictures shown so far.
         self.guards: dict[Term, list[Term]] = {}
-        self.pictures: list[Term] = []  # X at each step that holds it on display (PictureHold)
+        self.pictures: list[Term] = []  # the frame of each Flash node
         self.flags_read: SlotMask = NO_SLOTS  # LIFT and EXPONENT, if they affected a node
         self.may_fail = False  # a node could have shown ЕГГОГ, as far as the proofs care
         # The guards that can really cause ЕГГОГ. The proofs are warier, and keep a refresh of -0.
@@ -150,11 +157,23 @@ class SymbolicState:
         return self.guards == other.guards and self.pictures == other.pictures
 
     def execute(self, node: Item, jumps: bool) -> None:
-        """Apply one node to the state in place. `jumps` says which way a test or a loop goes."""
+        """Apply one node in place, and record its frame if it is a Flash.
+
+        `jumps` says which way a test or a loop goes.
+        """
+        old_x = self.slots[X]
+        self.apply_node(node, jumps)
+        if not isinstance(node, Flash):
+            return
+        if isinstance(node, Number) or does_refresh(node, jumps):
+            self.pictures.append(self.slots[X2])
+        else:  # the old X is shown raw, and STO shows it in a way of its own
+            self.pictures.append(derived(("raw", node.instruction.code == op.STO), ANY, old_x))
+
+    def apply_node(self, node: Item, jumps: bool) -> None:
+        """Change the slots as the node does, and record its guards."""
         if isinstance(node, KeptRoutine):
             self.call_kept_routine(node)  # its RTN follows below
-        elif isinstance(node, PictureHold):
-            self.pictures.append(self.slots[X])
         elif isinstance(node, (Number, LabelAsNumber)):
             self.type_number(node)
             return
@@ -174,10 +193,8 @@ class SymbolicState:
         elif instruction.stack is not Stack.NONE:
             self.apply_calculation(node.op, instruction.stack)
 
-        if instruction.refreshes:
-            is_taken_branch = jumps and instruction.flow in CONDITIONAL_FLOWS
-            if not is_taken_branch:
-                self.refresh()
+        if does_refresh(node, jumps):
+            self.refresh()
 
     # Steps that many instructions share.
 
@@ -190,7 +207,8 @@ class SymbolicState:
         if can_happen:
             self.possible_errors.append(cause)
         if cause not in self.guards:
-            self.guards[cause] = [self.slots[slot] for slot in self.context.live_on_error]
+            left_behind = [self.slots[slot] for slot in self.context.live_on_error]
+            self.guards[cause] = left_behind + self.pictures  # no flash may move past an error
 
     def record_decision(self, condition: Term) -> None:
         """Record in `guards` that `condition` steers the program, or is displayed at a stop."""

@@ -173,7 +173,8 @@ for_each_example = pytest.mark.parametrize("example", EXAMPLES, ids=lambda examp
 def lower(source):
     """Return the intermediate form of a program with small inputs, of which only X is read."""
     program = assemble(source, model="draft")
-    contract = build_contract(program, [SMALL_INPUTS], ["X"], frozenset({"stack", "errors"}))
+    allowed = frozenset({"stack", "errors", "pictures"})
+    contract = build_contract(program, [SMALL_INPUTS], ["X"], allowed)
     return lower_program(program, contract)
 
 
