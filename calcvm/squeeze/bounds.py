@@ -32,6 +32,9 @@ MAX_UNWRAPPED = 1e300
 # square, after it has turned degrees or grads into radians.
 MIN_COSINE_ARGUMENT = 1e-97
 MIN_FUNCTION_ARGUMENT = 1e-150  # for the sine and the exponentials
+LEAST_NEAR_ROOT = 1e-10  # eight digits come no closer to a zero of a logarithm, sine or cosine
+LEAST_ANGLE_UNIT = 0.001  # in radians; a grad is 0.016, and the device's small sines are rough
+MAX_SINE = 2  # the device's sine and cosine can pass 1 a little
 MAX_LOGARITHM = 2400  # past 1e99 the device takes the exponent for one of up to -900
 
 BITWISE = (op.AND, op.OR, op.XOR, op.NOT)
@@ -200,14 +203,17 @@ def of_elementary_function(opcode: int, x: Bounds) -> Bounds:
         may_wrap_upwards = x.low < MIN_MAGNITUDE
         return Bounds(1e-50, 1e50 if may_wrap_upwards else min(max(x.high, 1), 1e50))
     if opcode in (op.LN, op.LG):
-        return Bounds(MIN_MAGNITUDE, MAX_LOGARITHM)
+        return Bounds(LEAST_NEAR_ROOT, MAX_LOGARITHM)
     if x.low < (MIN_COSINE_ARGUMENT if opcode == op.COS else MIN_FUNCTION_ARGUMENT):
         return DECIMAL
     if opcode in (op.TEN_TO, op.EXP) and x.high < MAX_SAFE_POWER:
         exponent = x.high + 1
         return Bounds(10**-exponent, 10**exponent, may_be_zero=False)
-    if opcode in (op.SIN, op.COS):
-        return Bounds(MIN_MAGNITUDE, 1000)
+    if opcode == op.COS:
+        return Bounds(LEAST_NEAR_ROOT, MAX_SINE)
+    if opcode == op.SIN:  # a small sine is the angle in radians, and one below 1e-99 becomes 0
+        small_sine = max(x.low * LEAST_ANGLE_UNIT, MIN_MAGNITUDE)
+        return Bounds(min(small_sine, LEAST_NEAR_ROOT), MAX_SINE)
     return DECIMAL
 
 
