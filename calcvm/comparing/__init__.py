@@ -10,10 +10,12 @@ general-purpose `shrink`. Read it in this order:
     dialogues   what a dialogue and a turn are; it explains the whole scheme
     sampling    picking the moves of a random dialogue
     space       which dialogues are played, and in what order
+    plan        how many cases are played
     pressing    pressing the turns' keys on the machine, in batches
     judging     whether the stops of one turn show what they must
-    shrinking   from a failing case to a simpler one
     findings    counting what the judged turns show
+    shrinking   from any failing case to a simpler one
+    simplest    the search for a comparison's simplest mismatch
     comparison  the whole run
     caveats     what the run left unchecked, and its warnings
     report      the findings as text and as JSON

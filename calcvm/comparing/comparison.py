@@ -10,8 +10,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
-from typing import NamedTuple
 
 from ..asm.program import Program
 from ..asm.registers import CANONICAL_REGISTERS, canonical_register_name
@@ -27,7 +25,6 @@ from .chance import (
     DEFAULT_DRAW_SEED,
     RANDOM_PARAMETER,
     Draws,
-    first_draw_seed,
     has_random_parameter,
     uses_random_key,
 )
@@ -35,6 +32,7 @@ from .dialogues import DEFAULT_TURNS, MAX_MOVES, Dialogue, Turn
 from .findings import Findings, FindingsRecorder
 from .inputs import Case, Inputs
 from .judging import Difference, Tolerance
+from .plan import ComparisonPlan, make_plan, planned_turns
 from .pressing import (
     NO_HANG_LIMIT,
     DialogueCutoffs,
@@ -46,13 +44,11 @@ from .pressing import (
     split_into_batches,
 )
 from .references import ERROR_ANSWERS, Referee, ReferenceFunction
-from .shrinking import shrink
+from .simplest import MismatchShrinker
 from .space import DialogueSpace
 
 __all__ = ["Comparison", "Findings", "to_turn_inputs"]
 
-DEFAULT_CASES = 10_000
-FEW_DIALOGUES = 500_000  # up to this many are all played by default: they share their turns
 DEFAULT_MAX_STEPS = 100_000  # instructions up to one stop: nine hours on the device
 MAX_GUARDED_DIALOGUES = 1_000  # checking pointers against their arrays is slow
 BATCH_INSTRUCTIONS = {"plain": 100_000, "numba": 1_000_000}
@@ -63,29 +59,6 @@ PROBE_DIALOGUES = 4
 TIMED_DIALOGUES = 40
 PROBE_MAX_STEPS = 20_000
 KEYS_PER_TURN = 20  # roughly; a key costs about as much as an instruction
-
-SHRINKING_INSTRUCTIONS = 3_000_000  # the most that is spent on shrinking a mismatch
-SHRINKING_ATTEMPT_COST = 200  # what each attempt is charged, on top of its instructions
-SHRINKING_SEEDS = 1_000  # the most on which each shorter game of chance is tried
-
-
-class ComparisonPlan(NamedTuple):
-    """How many cases a comparison will play, and roughly how much work that is."""
-
-    enumerated: int  # the count of all dialogues, if they are all played; or else 0
-    sampled: int  # a game of chance has a sample even then, since its seeds are without end
-    instructions: float  # for the whole job
-    instructions_per_turn: float
-
-    @property
-    def cases(self) -> int:
-        """How many cases will be played, at most."""
-        return self.enumerated + self.sampled
-
-    @property
-    def is_exhaustive(self) -> bool:
-        """Whether every case will be played."""
-        return not self.sampled
 
 
 @dataclass
@@ -139,24 +112,18 @@ class Comparison:
         return has_random_parameter(self.reference)
 
     @cached_property
-    def programs_use_random_key(self) -> list[bool]:
-        """Whether the program can reach the random key, and then the same of a reference program.
-
-        The keys of the opening and of a move may press it too.
-        """
-        templates = [inputs for inputs in (self.opening_inputs, self.move_inputs) if inputs]
-        lines = [inputs.key_line(inputs.case_at(0)) for inputs in templates]
-        programs = [each for each in (self.program, self.reference) if isinstance(each, Program)]
-        return [uses_random_key(program, lines) for program in programs]
-
-    @property
     def is_game_of_chance(self) -> bool:
-        """Whether the cases are played on many seeds, because both sides follow the same draws."""
+        """Whether the cases are played on many seeds, because both sides follow the same draws.
+
+        Either a Python reference sees the draws, or both programs use the random key.
+        """
         if self.random_key_seed != DEFAULT_DRAW_SEED:
             return False
-        if self.has_reference_program:
-            return all(self.programs_use_random_key)
-        return self.reference_sees_draws
+        if not isinstance(self.reference, Program):
+            return self.reference_sees_draws
+        templates = [inputs for inputs in (self.opening_inputs, self.move_inputs) if inputs]
+        lines = [inputs.key_line(inputs.case_at(0)) for inputs in templates]
+        return uses_random_key(self.program, lines) and uses_random_key(self.reference, lines)
 
     def start_referee(self, opening: Case, draws: Draws | None) -> Referee:
         """Call the Python reference with an opening's inputs and any draws; return its Referee.
@@ -195,38 +162,8 @@ class Comparison:
         )
 
     def plan(self, max_cases: int | None, seed: int = 0) -> ComparisonPlan:
-        """Decide whether to play every case or a sample, and estimate the work by running a few.
-
-        If `max_cases` is None, the limit is DEFAULT_CASES, except that up to FEW_DIALOGUES
-        dialogues with moves are all played. A game of chance always has a sample, which takes at
-        least half of the limit.
-        """
-        limit = max_cases or DEFAULT_CASES
-        enumerated = (
-            self.dialogues.count_up_to(self.max_enumerated(max_cases), self.draw_seed(seed)) or 0
-        )
-        if self.dialogues.has_many_seeds:
-            sampled = max(limit - enumerated, limit // 2)
-        else:
-            sampled = 0 if enumerated else limit
-        per_turn = self.estimate_instructions_per_turn(seed)
-        # An enumerated dialogue adds about one turn, since it shares the earlier ones with others.
-        turns = enumerated + sampled * (self.dialogues.max_moves + 1)
-        return ComparisonPlan(enumerated, sampled, per_turn * turns, per_turn)
-
-    def max_enumerated(self, max_cases: int | None) -> int:
-        """Return how many dialogues there may be at most, if all of them are to be played."""
-        max_moves = self.dialogues.max_moves
-        if self.dialogues.has_many_seeds:
-            if not max_moves:
-                return 0  # the sample goes round all the inputs in any case
-            if max_cases:
-                return max_cases // 2
-        if max_cases:
-            return max_cases
-        if max_moves and self.dialogues.upper_bound(max_moves) <= FEW_DIALOGUES:
-            return FEW_DIALOGUES
-        return DEFAULT_CASES
+        """Run a few cases to size the job, and return its plan: see `make_plan`."""
+        return make_plan(self.dialogues, max_cases, seed, self.estimate_instructions_per_turn(seed))
 
     def estimate_instructions_per_turn(self, seed: int) -> float:
         """Run a few sampled cases, and return the mean instructions and keys of one turn.
@@ -261,14 +198,14 @@ class Comparison:
         """
         start_time = time.monotonic()
         engine = engine or choose_engine(plan.instructions, None)
-        turns = self.planned_turns(plan, seed)
+        turns = planned_turns(self.dialogues, plan, seed)
         batch_size = int(BATCH_INSTRUCTIONS[engine.name] / plan.instructions_per_turn) + 1
         cores = choose_core_count(jobs, engine, plan.instructions)
         findings = self.play_turns(turns, batch_size, engine, cores, on_progress)
         findings.exhaustive = plan.is_exhaustive and findings.hangs < MAX_HANGS
         if findings.mismatch:
             if not findings.exhaustive:
-                findings.mismatch = self.simplest_mismatch(findings.mismatch, plan)
+                findings.mismatch = self.shrinker(plan).simplest(findings.mismatch)
         elif findings.cases and not findings.checked:
             message = tr("the reference lets every stop show anything, so nothing is compared")
             raise CalcError(message)
@@ -276,19 +213,6 @@ class Comparison:
             self.check_array_pointers(findings, plan, seed)
         findings.seconds = time.monotonic() - start_time
         return findings
-
-    def planned_turns(self, plan: ComparisonPlan, seed: int) -> Iterator[Turn]:
-        """Return the stream of the plan's turns: those of all dialogues, and then of its sample."""
-        streams = []
-        if plan.enumerated:
-            streams.append(self.dialogues.all_turns(self.dialogues.max_moves, self.draw_seed(seed)))
-        if plan.sampled:
-            streams.append(self.dialogues.sample_turns(plan.sampled, seed))
-        return chain(*streams)
-
-    def draw_seed(self, sample_seed: int) -> int | None:
-        """Return the seed on which all dialogues are played, or None if it is no game of chance."""
-        return first_draw_seed(sample_seed) if self.dialogues.has_many_seeds else None
 
     def play_turns(
         self,
@@ -326,62 +250,12 @@ class Comparison:
                     break
         return findings
 
-    def simplest_mismatch(self, mismatch: Difference, plan: ComparisonPlan) -> Difference:
-        """Return the simplest mismatch that can be found, by shrinking and by trying short games.
-
-        A shorter game may begin quite differently from the shrunk one. So all the dialogues up to
-        its length are played too, the shortest first, for as long as they are few enough.
-        """
-        mismatch = self.shrink_mismatch(mismatch)
-        if not self.move_inputs:
-            return mismatch
-        if self.dialogues.has_many_seeds:
-            return self.shorter_on_other_seeds(mismatch, plan) or mismatch
-        for max_moves in range(len(mismatch.moves) + 1):
-            instructions = self.dialogues.upper_bound(max_moves) * plan.instructions_per_turn
-            if instructions > SHRINKING_INSTRUCTIONS:
-                break
-            shortest = self.play_turns(self.dialogues.all_turns(max_moves)).mismatch
-            if shortest:
-                return shortest
-        return mismatch
-
-    def shorter_on_other_seeds(
-        self, mismatch: Difference, plan: ComparisonPlan
-    ) -> Difference | None:
-        """Play all shorter games of chance on many seeds, and return the shortest mismatch, if any.
-
-        Each length gets an equal share of SHRINKING_INSTRUCTIONS.
-        """
-        lengths = range(len(mismatch.moves))
-        for length in lengths:
-            turns = self.dialogues.upper_bound(length) + length
-            affordable = SHRINKING_INSTRUCTIONS / len(lengths) / plan.instructions_per_turn
-            seed_count = min(int(affordable) // turns, SHRINKING_SEEDS)
-            streams = (self.dialogues.all_turns(length, seed) for seed in range(seed_count))
-            shortest = self.play_turns(chain.from_iterable(streams)).mismatch
-            if shortest:
-                return shortest
-        return None
-
-    def shrink_mismatch(self, mismatch: Difference) -> Difference:
-        """Return a mismatch with a simplified dialogue, spending at most SHRINKING_INSTRUCTIONS."""
-        instructions_left = SHRINKING_INSTRUCTIONS
-
-        def find_mismatch(dialogue: Dialogue) -> Difference | None:
-            """Play the dialogue and charge its instructions; return its mismatch, if it has one.
-
-            Once the instructions are spent, return None without playing.
-            """
-            nonlocal instructions_left
-            if instructions_left <= 0:
-                return None
-            findings = self.play_turns(self.dialogues.turns_of(dialogue))
-            instructions = findings.paths.total() * len(self.loaded_programs)
-            instructions_left -= instructions + SHRINKING_ATTEMPT_COST
-            return findings.mismatch
-
-        return shrink(mismatch.dialogue, mismatch, self.dialogues.simpler_dialogues, find_mismatch)
+    def shrinker(self, plan: ComparisonPlan) -> MismatchShrinker:
+        """Return a MismatchShrinker that plays this comparison's dialogues."""
+        program_count = len(self.loaded_programs)
+        return MismatchShrinker(
+            self.dialogues, self.play_turns, plan.instructions_per_turn, program_count
+        )
 
     def check_array_pointers(self, findings: Findings, plan: ComparisonPlan, seed: int) -> None:
         """Replay dialogues while checking that pointers stay in their arrays; update `findings`.

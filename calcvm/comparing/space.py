@@ -141,20 +141,3 @@ class DialogueSpace:
         """Return a MovePicker that plays this space's games at random. There must be moves."""
         assert self.move_inputs
         return MovePicker(self.move_inputs, self.max_moves, self.referee_after, rng)
-
-    def simpler_dialogues(self, dialogue: Dialogue) -> Iterator[Dialogue]:
-        """Yield simpler variants of the dialogue, for shrinking.
-
-        In order: cut short, with one move dropped, with a simpler opening, with one simpler move.
-        """
-        moves = dialogue.moves
-        for length in range(len(moves)):
-            yield dialogue._replace(moves=moves[:length])
-        for index in range(len(moves)):
-            yield dialogue._replace(moves=moves[:index] + moves[index + 1 :])
-        for simpler_opening in self.opening_inputs.simpler_cases(dialogue.opening):
-            yield dialogue._replace(opening=simpler_opening)
-        for index, move in enumerate(moves):
-            assert self.move_inputs
-            for simpler_move in self.move_inputs.simpler_cases(move):
-                yield dialogue._replace(moves=(*moves[:index], simpler_move, *moves[index + 1 :]))
