@@ -36,6 +36,7 @@ def options(parser: Parser) -> None:
     add_input_options(parser)
     within_help = tr("the error allowed: a number, or a percentage")
     parser.add_text("--within", "E", within_help, action="append", default=[])
+    parser.add_flag("--again", tr("follow each game by another on the same calculator"))
     add_engine_options(parser)
     parser.add_json()
 
@@ -65,6 +66,7 @@ def build_comparison(options: Namespace) -> Comparison:
         angle=options.angle,
         move_inputs=move,
         max_moves=options.turns or DEFAULT_TURNS,
+        again=options.again,
     )
 
 
@@ -84,13 +86,16 @@ def run_comparison(comparison: Comparison, options: Namespace) -> Report:
     prepare_engine(
         engine, plan.instructions, choose_core_count(options.jobs, engine, plan.instructions)
     )
-    with progress_bar(plan.cases) as bar:
+    total = plan.cases
+    if comparison.again:  # at most every case is followed by a series
+        total += max(plan.series, plan.cases)
+    with progress_bar(total) as bar:
         findings = comparison.run(
             plan,
             options.seed,
             engine,
             options.jobs,
-            on_progress=lambda cases_done: bar.update(cases_done - bar.n),
+            on_progress=lambda cases_done: bar.update(min(cases_done, total) - bar.n),
         )
     program_arguments = loading_arguments(options, options.program)
     report = comparison_report(program_arguments, comparison, findings, options.seed)

@@ -10,6 +10,7 @@ general-purpose `shrink`. Read it in this order:
     dialogues   what a dialogue and a turn are; it explains the whole scheme
     sampling    picking the moves of a random dialogue
     space       which dialogues are played, and in what order
+    series      second games on the same calculator
     plan        how many cases are played
     pressing    pressing the turns' keys on the machine, in batches
     judging     whether the stops of one turn show what they must

@@ -24,7 +24,7 @@ from .report import comparison_report
 ProgramSource = Program | str | os.PathLike[str]  # a program, its path, or a bundled program's name
 
 # These come among the inputs, so that inputs with the same names keep their order.
-OPTIONS = ("angle", "seed")
+OPTIONS = ("again", "angle", "seed")
 
 
 def compare(
@@ -48,8 +48,9 @@ def compare(
     digits. `read` names the registers of the answer, `within` is the error allowed, `cases` is the
     most cases to run, and `turns` is the most moves in a dialogue.
 
-    Two more keywords are options, unless the keys name them as inputs: `angle` sets the angle
-    switch, and `seed` chooses the sample.
+    Three more keywords are options, unless the keys name them as inputs: `again=True` follows each
+    game by another on the same calculator, `angle` sets the angle switch, and `seed` chooses the
+    sample.
     """
     __tracebackhide__ = True
     # For compatibility, `then` and `turns` are the names of inputs if they are given values.
@@ -81,6 +82,7 @@ def compare(
         angle=angle,
         move_inputs=move,
         max_moves=turns,
+        again=bool(options.get("again")),
     )
     findings = comparison.run(comparison.plan(cases, seed), seed)
     for warning in comparison_warnings(comparison, findings):

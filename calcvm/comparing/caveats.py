@@ -5,7 +5,8 @@ from ..language import tr
 from .comparison import Comparison
 from .dialogues import Dialogue
 from .findings import Findings
-from .references import describe_exception
+from .judging import Difference
+from .references import describe_exception, format_answers
 
 
 def describe_compared(comparison: Comparison, findings: Findings) -> str:
@@ -72,6 +73,18 @@ def describe_draws(findings: Findings) -> str:
     )
 
 
+def describe_second_games(comparison: Comparison, findings: Findings) -> str:
+    """Return how many games or cases were followed by another on the same calculator."""
+    count = findings.second_games
+    if count and comparison.again:
+        return tr("{count:series|series} of two runs or more on one calculator", count=count)
+    if count:
+        return tr("a sample of {count:second game|second games}; --again plays more", count=count)
+    if comparison.plays_second_games:
+        return tr("no second game was played, since no game came to its end")
+    return tr("no second run on the same calculator was tried; --again does that")
+
+
 def unchecked_endings(comparison: Comparison, findings: Findings) -> list[str]:
     """Return lines on the endings that were not compared, and on the games that were cut off."""
     max_moves = comparison.max_moves
@@ -118,9 +131,25 @@ def comparison_warnings(comparison: Comparison, findings: Findings) -> list[str]
     if findings.unchecked_error:
         keys = keys_of(comparison, findings.unchecked_error)
         lines.append(tr("ЕГГОГ shows where the reference gave None, after {keys}", keys=keys))
+    if findings.later_mismatch:
+        lines.append(later_mismatch_warning(comparison, findings.later_mismatch))
+    if comparison.again and not findings.second_games and not findings.mismatch:
+        lines.append(tr("--again had no effect: the reference must return when a game is over"))
     if only_errors := only_errors_warning(comparison, findings):
         lines.append(only_errors)
     return lines
+
+
+def later_mismatch_warning(comparison: Comparison, mismatch: Difference) -> str:
+    """Return the warning that a later game on the same calculator differs, with all its keys."""
+    keys = keys_of(comparison, mismatch.dialogue)
+    return tr(
+        "a second game goes wrong, which --again counts as a mismatch: {keys} gives {got}, not "
+        "{expected}",
+        keys=keys,
+        got=format_answers(mismatch.got),
+        expected=format_answers(mismatch.expected),
+    )
 
 
 def only_errors_warning(comparison: Comparison, findings: Findings) -> str:
@@ -144,5 +173,8 @@ def only_errors_warning(comparison: Comparison, findings: Findings) -> str:
 
 
 def keys_of(comparison: Comparison, dialogue: Dialogue) -> str:
-    """Return all the dialogue's keys as one line, in the user's language."""
-    return "  ".join(map(localize_keys, comparison.key_lines(dialogue)))
+    """Return all the dialogue's keys as one line, in the user's language, and any seed."""
+    keys = "  ".join(map(localize_keys, comparison.key_lines(dialogue)))
+    if dialogue.seed is None:
+        return keys
+    return f"{keys} ({tr('on seed {seed}', seed=str(dialogue.seed))})"

@@ -1,7 +1,8 @@
 """A whole comparison of a program with a Python function, a generator or another program.
 
-`Comparison.plan` sizes the job. `Comparison.run` plays it, shrinks a mismatch, and checks the
-program's pointers. dialogues.py explains the stream of turns on which all of this works.
+`Comparison.plan` sizes the job. `Comparison.run` plays it, shrinks a mismatch, checks the
+program's pointers, and plays second games. dialogues.py explains the stream of turns on which
+all of this works.
 """
 
 import time
@@ -10,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, islice
 
 from ..asm.program import Program
 from ..asm.registers import CANONICAL_REGISTERS, canonical_register_name
@@ -44,6 +46,7 @@ from .pressing import (
     split_into_batches,
 )
 from .references import ERROR_ANSWERS, Referee, ReferenceFunction
+from .series import MAX_SERIES, UNASKED_SERIES, SeriesSampler
 from .simplest import MismatchShrinker
 from .space import DialogueSpace
 
@@ -77,6 +80,7 @@ class Comparison:
     cutoffs: DialogueCutoffs | None = None  # how a reference program may end dialogues early
     guards_arrays: bool = True  # a pointer that leaves its `.array` is a mismatch
     random_key_seed: int | str = DEFAULT_DRAW_SEED  # any other is used for every case
+    again: bool = False  # each finished game is followed by another, which must match too
 
     def __post_init__(self) -> None:
         """Check the limit on moves, set up the dialogues, and load each program to be run."""
@@ -103,6 +107,11 @@ class Comparison:
     def has_reference_program(self) -> bool:
         """Whether the reference is another program, and not a Python function or generator."""
         return isinstance(self.reference, Program)
+
+    @property
+    def plays_second_games(self) -> bool:
+        """Whether second games are played: on request, and a few against any generator."""
+        return self.again or bool(self.move_inputs and not self.has_reference_program)
 
     @property
     def reference_sees_draws(self) -> bool:
@@ -163,7 +172,8 @@ class Comparison:
 
     def plan(self, max_cases: int | None, seed: int = 0) -> ComparisonPlan:
         """Run a few cases to size the job, and return its plan: see `make_plan`."""
-        return make_plan(self.dialogues, max_cases, seed, self.estimate_instructions_per_turn(seed))
+        per_turn = self.estimate_instructions_per_turn(seed)
+        return make_plan(self.dialogues, max_cases, seed, per_turn, self.again)
 
     def estimate_instructions_per_turn(self, seed: int) -> float:
         """Run a few sampled cases, and return the mean instructions and keys of one turn.
@@ -192,15 +202,19 @@ class Comparison:
         """Play the planned cases, and return the findings.
 
         Unless every case was played, a mismatch is shrunk to a simpler one. If there is none, the
-        program's pointers are checked against its arrays, if `guards_arrays`. Raise CalcError if
-        the reference never said what must show. `seed` chooses the sample, and `jobs` is the
-        number of cores, or None for all.
+        program's pointers are checked against its arrays, if `guards_arrays`, and then second games
+        are played, if `plays_second_games`. Raise CalcError if the reference never said what must
+        show. `seed` chooses the sample, and `jobs` is the number of cores, or None for all.
+        `on_progress` gets the count of the cases, and then of the series too, played so far.
         """
         start_time = time.monotonic()
         engine = engine or choose_engine(plan.instructions, None)
-        turns = planned_turns(self.dialogues, plan, seed)
         batch_size = int(BATCH_INSTRUCTIONS[engine.name] / plan.instructions_per_turn) + 1
         cores = choose_core_count(jobs, engine, plan.instructions)
+        sampler = SeriesSampler(self.dialogues, MAX_SERIES if self.again else UNASKED_SERIES, seed)
+        turns = planned_turns(self.dialogues, plan, seed)
+        if self.plays_second_games:
+            turns = sampler.collect_from(turns)
         findings = self.play_turns(turns, batch_size, engine, cores, on_progress)
         findings.exhaustive = plan.is_exhaustive and findings.hangs < MAX_HANGS
         if findings.mismatch:
@@ -209,10 +223,40 @@ class Comparison:
         elif findings.cases and not findings.checked:
             message = tr("the reference lets every stop show anything, so nothing is compared")
             raise CalcError(message)
-        elif self.program.arrays and self.guards_arrays:
-            self.check_array_pointers(findings, plan, seed)
+        else:
+            self.check_array_pointers(findings, self.dialogues_to_guard(plan, seed))
+
+        if self.plays_second_games and not findings.mismatch:
+            series_findings = self.play_turns(
+                chain.from_iterable(map(self.dialogues.turns_of, sampler.series(plan.series))),
+                batch_size,
+                engine,
+                cores if self.again else 1,
+                on_progress=lambda count: on_progress(plan.cases + count),
+            )
+            if self.again and not series_findings.mismatch:
+                self.check_array_pointers(series_findings, sampler.series(plan.series))
+            self.record_series(findings, series_findings, plan)
         findings.seconds = time.monotonic() - start_time
         return findings
+
+    def record_series(self, findings: Findings, series: Findings, plan: ComparisonPlan) -> None:
+        """Add what the series of games found to the findings of the first games.
+
+        A mismatch is shrunk. Without `again` it is only a warning, unless it turns out to need no
+        earlier game.
+        """
+        findings.second_games = series.cases
+        if self.again:
+            findings.add_series(series)
+        if not series.mismatch:
+            return
+        mismatch = self.shrinker(plan).shrunk(series.mismatch)
+        if self.again or not mismatch.earlier_games:
+            findings.mismatch = mismatch
+            findings.mismatches += series.mismatches
+        else:
+            findings.later_mismatch = mismatch
 
     def play_turns(
         self,
@@ -257,20 +301,26 @@ class Comparison:
             self.dialogues, self.play_turns, plan.instructions_per_turn, program_count
         )
 
-    def check_array_pointers(self, findings: Findings, plan: ComparisonPlan, seed: int) -> None:
-        """Replay dialogues while checking that pointers stay in their arrays; update `findings`.
-
-        The first stray pointer is recorded as a mismatch, and ends the check. The check is slow,
-        so a long comparison does it on a sample.
-        """
-        calc = Calculator(max_steps=self.max_steps)
-        calc.load(self.program)
-        guard_arrays(calc, self.program)
+    def dialogues_to_guard(self, plan: ComparisonPlan, seed: int) -> Iterator[Dialogue]:
+        """Yield the dialogues in which to check pointers: all if they are few, or else a sample."""
         if plan.is_exhaustive and plan.cases <= MAX_GUARDED_DIALOGUES:
             turns = self.dialogues.all_turns(self.dialogues.max_moves)
         else:
             turns = self.dialogues.sample_turns(MAX_GUARDED_DIALOGUES, seed)
-        for dialogue in (turn.dialogue for turn in turns if turn.is_last):
+        yield from (turn.dialogue for turn in turns if turn.is_last)
+
+    def check_array_pointers(self, findings: Findings, dialogues: Iterable[Dialogue]) -> None:
+        """Replay dialogues while checking that pointers stay in their arrays; update `findings`.
+
+        At most MAX_GUARDED_DIALOGUES are played. The first stray pointer is recorded as a mismatch,
+        and ends the check. Nothing is done without arrays, or without `guards_arrays`.
+        """
+        if not self.program.arrays or not self.guards_arrays:
+            return
+        calc = Calculator(max_steps=self.max_steps)
+        calc.load(self.program)
+        guard_arrays(calc, self.program)
+        for dialogue in islice(dialogues, MAX_GUARDED_DIALOGUES):
             self.restart(calc, dialogue)
             try:
                 for line in self.key_lines(dialogue):
@@ -281,9 +331,7 @@ class Comparison:
                 findings.stray = str(error)
                 expected = (tr("a register of an array"),)
                 got = (findings.stray,)
-                findings.mismatch = Difference(
-                    dialogue.opening, expected, got, dialogue.moves, seed=dialogue.seed
-                )
+                findings.mismatch = Difference.at_end_of(dialogue, expected, got)
                 findings.mismatches += 1
                 return
             findings.guarded += 1
@@ -295,10 +343,12 @@ class Comparison:
             calc.seed(dialogue.seed)
 
     def key_lines(self, dialogue: Dialogue) -> list[str]:
-        """Return the dialogue's lines of keys as text: the opening's, and then each move's."""
-        lines = [self.opening_inputs.key_line(dialogue.opening)]
-        if self.move_inputs:
-            lines += [self.move_inputs.key_line(move) for move in dialogue.moves]
+        """Return the dialogue's lines of keys as text: each game's opening, and then its moves."""
+        lines = []
+        for game in dialogue.games:
+            lines.append(self.opening_inputs.key_line(game.opening))
+            if self.move_inputs:
+                lines += [self.move_inputs.key_line(move) for move in game.moves]
         return lines
 
     def seconds_on_device(self) -> float:
@@ -331,8 +381,8 @@ def with_probe_step_limit(program: LoadedProgram) -> LoadedProgram:
 
 
 def to_turn_inputs(turns: Iterable[Turn]) -> list[TurnInputs]:
-    """Return for each turn its depth (the moves so far), its own line's inputs, and its seed."""
-    dialogues = (turn.dialogue for turn in turns)
+    """Return what the machine needs of each turn: see `TurnInputs`."""
     return [
-        (len(moves), moves[-1] if moves else opening, seed) for opening, moves, seed in dialogues
+        (depth, bool(moves), moves[-1] if moves else opening, seed)
+        for (opening, moves, seed, _), depth, *_ in turns
     ]

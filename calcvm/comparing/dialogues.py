@@ -2,7 +2,10 @@
 
 A dialogue is an opening line of keys and then moves, each with its own inputs. A comparison
 without moves is the special case in which every dialogue is an opening alone. A turn is one line
-of a dialogue, and its depth is the number of moves so far: 0 for the opening.
+of a dialogue, and its depth is the number of lines before it: 0 for the opening.
+
+A dialogue may have earlier games, which were played to their end on the same calculator
+(series.py). Its opening is then a deeper turn, and continues the last game's last turn.
 
 Generated. A dialogue goes on until it has the most moves allowed, or until a reference generator
 ends the game. If there are few dialogues, all are played (space.py). Otherwise they are drawn at
@@ -51,25 +54,44 @@ class Dialogue(NamedTuple):
     opening: Case
     moves: tuple[Case, ...] = ()
     seed: int | None = None  # of the random key; None if all dialogues have the same one
+    earlier_games: tuple["Dialogue", ...] = ()  # that were played on the same calculator
+
+    @property
+    def depth(self) -> int:
+        """How many lines of keys come before its last one, those of earlier games included."""
+        depth = len(self.moves)
+        for game in self.earlier_games:
+            depth += 1 + len(game.moves)
+        return depth
 
     @property
     def sort_key(self) -> tuple[int, list[object]]:
         """A key that puts the shortest dialogue first, and then the one with simpler numbers."""
-        numbers = [number for case in (self.opening, *self.moves) for number in case]
-        return len(self.moves), list(map(complexity, numbers))
+        lines = [line for game in self.games for line in (game.opening, *game.moves)]
+        return len(lines), [complexity(number) for line in lines for number in line]
+
+    @property
+    def games(self) -> tuple["Dialogue", ...]:
+        """The earlier games and then this one, each with only its opening and its moves."""
+        return (*self.earlier_games, Dialogue(self.opening, self.moves))
 
     def with_move(self, move: Case) -> "Dialogue":
         """Return a copy of the dialogue with `move` added at its end."""
-        return Dialogue(self.opening, (*self.moves, move), self.seed)
+        return Dialogue(self.opening, (*self.moves, move), self.seed, self.earlier_games)
+
+    def with_next_game(self, opening: Case) -> "Dialogue":
+        """Return the start of a new game that follows this one on the same calculator."""
+        return Dialogue(opening, (), self.seed, self.games)
 
 
 class Turn(NamedTuple):
     """One line of keys in a dialogue: its opening or one of its moves."""
 
     dialogue: Dialogue  # up to and including this turn
+    depth: int  # the dialogue's, which is needed too often to compute each time
     expected: Answers | None  # None if anything may show, or if the reference is a program
     is_last: bool  # the dialogue ends here
-    is_ending: bool = False  # a reference generator says that the game is over
+    is_ending: bool = False  # a reference in Python says that the game is over
 
 
 def make_turn(dialogue: Dialogue, referee: Referee | None, max_moves: int) -> Turn:
@@ -80,6 +102,6 @@ def make_turn(dialogue: Dialogue, referee: Referee | None, max_moves: int) -> Tu
     """
     is_full = len(dialogue.moves) >= max_moves
     if referee is None:
-        return Turn(dialogue, expected=None, is_last=is_full)
+        return Turn(dialogue, dialogue.depth, expected=None, is_last=is_full)
     is_over = referee.is_over
-    return Turn(dialogue, referee.expected, is_last=is_full or is_over, is_ending=is_over)
+    return Turn(dialogue, dialogue.depth, referee.expected, is_full or is_over, is_ending=is_over)

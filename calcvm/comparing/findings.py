@@ -47,6 +47,19 @@ class Findings:
     first_expected_error: Dialogue | None = None
     sequences: int = 0  # the different seeds on which the random key was reached
     latest_drawn_seed: int | None = None  # the last of those
+    second_games: int = 0  # series of two games or more that were played on one calculator
+    later_mismatch: Difference | None = None  # in one of those, if that is only a warning
+
+    def add_series(self, series: "Findings") -> None:
+        """Take in what the series of games reached and showed, but not their counts of stops."""
+        self.paths += series.paths
+        self.stray = series.stray
+        self.sequences = max(self.sequences, series.sequences)  # they use the same seeds again
+        self.earlier_error = self.earlier_error or series.earlier_error
+        self.unchecked_error = self.unchecked_error or series.unchecked_error
+        if series.largest and (self.largest is None or series.largest > self.largest):
+            self.largest = series.largest
+            self.largest_error = series.largest_error
 
 
 @dataclass
@@ -102,7 +115,7 @@ class FindingsRecorder:
         an earlier batch has counted already.
         """
         # The turns come depth first, so a turn continues a remembered one if it is deeper.
-        depth = len(turn.dialogue.moves)
+        depth = turn.depth
         continues_ended_dialogue = depth > self.end_depth
         if continues_ended_dialogue:
             return

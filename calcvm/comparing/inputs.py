@@ -18,6 +18,7 @@ from .values import (
     ExactNumber,
     count_values,
     edge_values,
+    is_among,
     random_value,
     shuffled_indexes,
     simpler_values,
@@ -64,6 +65,10 @@ class Inputs:
     def by_name(self, case: Case) -> dict[str, ExactNumber]:
         """Return the case as a dict from each input's name to its value."""
         return dict(zip(self.values, case, strict=True))
+
+    def has_case(self, case: Case) -> bool:
+        """Return whether these are as many numbers as there are inputs, each among its values."""
+        return len(case) == len(self.values) and all(map(is_among, case, self.values.values()))
 
     def key_line(self, case: Case) -> str:
         """Return the case's line of keys as text: the template with its fields filled in."""

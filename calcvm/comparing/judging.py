@@ -36,11 +36,20 @@ class Difference(NamedTuple):
     moves: tuple[Case, ...] = ()  # up to the wrong stop
     stop: int = LAST_STOP  # or the number, from 1, of the earlier stop of its turn that is wrong
     seed: int | None = None  # of the random key, as in a Dialogue
+    earlier_games: tuple[Dialogue, ...] = ()
+
+    @classmethod
+    def at_end_of(
+        cls, dialogue: Dialogue, expected: Answers, got: Answers, stop: int = LAST_STOP
+    ) -> "Difference":
+        """Return the Difference for a wrong stop in the dialogue's last turn."""
+        opening, moves, seed, earlier_games = dialogue
+        return cls(opening, expected, got, moves, stop, seed, earlier_games)
 
     @property
     def dialogue(self) -> Dialogue:
-        """The opening and the moves that lead to the wrong stop."""
-        return Dialogue(self.case, self.moves, self.seed)
+        """The games, the opening and the moves that lead to the wrong stop."""
+        return Dialogue(self.case, self.moves, self.seed, self.earlier_games)
 
 
 class Deviation(NamedTuple):
@@ -144,13 +153,11 @@ def judge_turn(
         if deviation:
             deviations.append(deviation)
         if not agrees:
-            opening, moves, seed = turn.dialogue
             # A hang is wrong even where nothing was expected, and the report needs something.
             expected_in_report = expected or turn.expected or (tr("a stop"),)
             stop_number = LAST_STOP if is_last else number
-            return Difference(
-                opening, expected_in_report, got, moves, stop_number, seed
-            ), deviations
+            difference = Difference.at_end_of(turn.dialogue, expected_in_report, got, stop_number)
+            return difference, deviations
     return None, deviations
 
 

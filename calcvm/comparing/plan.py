@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from .chance import first_draw_seed
 from .dialogues import Turn
+from .series import MAX_SERIES, MIN_SERIES, UNASKED_SERIES
 from .space import DialogueSpace
 
 DEFAULT_CASES = 10_000
@@ -17,6 +18,7 @@ class ComparisonPlan(NamedTuple):
 
     enumerated: int  # the count of all dialogues, if they are all played; or else 0
     sampled: int  # a game of chance has a sample even then, since its seeds are without end
+    series: int  # to play if few games are finished; if more are, each has one (see series.py)
     instructions: float  # for the whole job
     instructions_per_turn: float
 
@@ -32,11 +34,16 @@ class ComparisonPlan(NamedTuple):
 
 
 def make_plan(
-    space: DialogueSpace, max_cases: int | None, seed: int, instructions_per_turn: float
+    space: DialogueSpace,
+    max_cases: int | None,
+    seed: int,
+    instructions_per_turn: float,
+    again: bool,
 ) -> ComparisonPlan:
     """Return a plan to play every dialogue if they are few enough, and otherwise a sample.
 
-    A game of chance always has a sample, which gets at least half of the limit on cases.
+    A game of chance always has a sample, which gets at least half of the limit on cases. The
+    series of games are a small sample, unless `again`.
     """
     limit = max_cases or DEFAULT_CASES
     total = space.count_up_to(max_enumerated(space, max_cases), enumeration_seed(space, seed))
@@ -47,7 +54,13 @@ def make_plan(
         sampled = 0 if enumerated else limit
     # An enumerated dialogue adds about one turn, since it shares the earlier ones with others.
     turns = enumerated + sampled * (space.max_moves + 1)
-    return ComparisonPlan(enumerated, sampled, instructions_per_turn * turns, instructions_per_turn)
+    cases = enumerated + sampled
+    series = min(MIN_SERIES, limit, cases**2) if again else UNASKED_SERIES
+    if again:  # a series has about two games
+        turns += 2 * (space.max_moves + 1) * max(series, min(cases, MAX_SERIES))
+    return ComparisonPlan(
+        enumerated, sampled, series, instructions_per_turn * turns, instructions_per_turn
+    )
 
 
 def max_enumerated(space: DialogueSpace, max_cases: int | None) -> int:

@@ -32,8 +32,8 @@ from ..machine.state import State
 from .dialogues import Turn
 from .inputs import Case, CaseKeyEncoder
 
-# A turn's depth, the inputs of its own line of keys, and its dialogue's seed for the random key.
-TurnInputs = tuple[int, Case, int | None]
+# A turn's depth, whether it is a move, its own line's inputs, and the seed of the random key.
+TurnInputs = tuple[int, bool, Case, int | None]
 Stop = list[int]  # the machine's results at one stop, in the columns that batch.rows names
 TurnStops = list[Stop]  # the stops of one turn
 
@@ -69,7 +69,7 @@ def split_into_batches(turns: Iterable[Turn], size: int) -> Iterator[TurnBatch]:
     batch: list[Turn] = []
     repeated_count = 0
     for turn in turns:
-        depth = len(turn.dialogue.moves)
+        depth = turn.depth
         is_full = len(batch) - repeated_count >= size
         if is_full and batch[-1].is_last:
             yield TurnBatch(batch, repeated_count)
@@ -216,10 +216,10 @@ def lay_out_legs(
     bounds = [0]
     legs_before = [0]  # for each depth of turn, how many legs of the current dialogue precede it
     legs_of_move: dict[Case, list[bytes]] = {}  # a cache, since the same moves keep coming
-    for index, (depth, case, _) in enumerate(turns):
+    for index, (depth, is_move, case, _) in enumerate(turns):
         if index in skipped:
             legs = [b""]
-        elif depth > 0 and program.move_encoder:
+        elif is_move and program.move_encoder:
             if case not in legs_of_move:
                 legs_of_move[case] = split_into_legs(program.move_encoder.encode(case))
             legs = legs_of_move[case]
@@ -239,11 +239,11 @@ def seeds_of_legs(turns: list[TurnInputs], layout: LegLayout) -> list[int] | Non
 
     The first leg of a dialogue gets the state for its seed, and all others get KEEP_SEED.
     """
-    _, _, first_seed = turns[0]
+    *_, first_seed = turns[0]
     if first_seed is None:
         return None
     states = [KEEP_SEED] * len(layout.legs)
-    for (depth, _, seed), first_leg in zip(turns, layout.bounds, strict=False):
+    for (depth, *_, seed), first_leg in zip(turns, layout.bounds, strict=False):
         if depth == 0:
             states[first_leg] = uniform_generator_state(seed)
     return states

@@ -5,7 +5,6 @@ line, as the user gave them. The first is the program's name.
 """
 
 from collections.abc import Iterable
-from decimal import Decimal
 from typing import NamedTuple
 
 from ..asm.keys import localize_keys, parse_keys, spell_keys
@@ -17,19 +16,24 @@ from ..language import format_count, tr
 from ..machine.opcodes import RANDOM
 from ..output import command_line, format_duration
 from ..workbench.profiler import coverage_report
-from .caveats import comparison_warnings, describe_compared, describe_draws, unchecked_things
+from .caveats import (
+    comparison_warnings,
+    describe_compared,
+    describe_draws,
+    describe_second_games,
+    unchecked_things,
+)
 from .chance import DEFAULT_DRAW_SEED, count_draws, uses_random_key
 from .comparison import Comparison
+from .dialogues import Dialogue
 from .findings import Findings
 from .inputs import Case, Inputs
 from .judging import LAST_STOP, Deviation, Difference
 from .pressing import split_into_legs
-from .references import Answers, format_case
+from .references import Answers, format_answers, format_case
 from .values import ExactNumber
 
 ReportRow = tuple[str, object]  # a label, which may be empty, and its value
-
-PLAIN_EXPONENTS = range(-6, 20)  # a number of this size is written without an exponent
 
 
 class Report(NamedTuple):
@@ -132,6 +136,7 @@ def caveats_section(comparison: Comparison, findings: Findings) -> Report:
         "sequences": findings.sequences,
         "unchecked_stops": findings.unchecked_stops,
         "expected_errors": findings.expected_errors,
+        "second_games": findings.second_games,
     }
     notes: list[ReportRow] = [
         *((tr("not checked"), line) for line in unchecked_things(comparison, findings)),
@@ -142,6 +147,8 @@ def caveats_section(comparison: Comparison, findings: Findings) -> Report:
     rows: list[ReportRow] = [(tr("compared"), describe_compared(comparison, findings))]
     if comparison.is_game_of_chance:
         rows.append((tr("random key"), describe_draws(findings)))
+    if findings.second_games or not findings.mismatch:  # a wrong first game is not followed
+        rows.append((tr("again"), describe_second_games(comparison, findings)))
     return Report(figures, rows + notes)
 
 
@@ -160,14 +167,14 @@ def mismatch_section(
 ) -> Report:
     """Return the part of the report that shows a mismatch, and the commands that reproduce it.
 
-    A dialogue with moves, or one whose reference sees the draws, is replayed to show the display
-    after each line.
+    A dialogue is replayed, to show the display after each line, if it has moves or earlier games
+    or if its reference sees the draws.
     """
     lines = lines_up_to_wrong_stop(comparison, mismatch)
     seed = mismatch.seed or DEFAULT_DRAW_SEED
     commands = reproduction_commands(program_arguments, comparison.program, "  ".join(lines), seed)
     figure = {
-        "inputs": case_as_json(comparison.opening_inputs, mismatch.case),
+        **game_as_json(comparison, mismatch.dialogue),
         "expected": answers_as_json(mismatch.expected),
         "got": answers_as_json(mismatch.got),
         **commands,
@@ -178,9 +185,11 @@ def mismatch_section(
     calc.load(comparison.program)
     comparison.restart(calc, mismatch.dialogue)
     transcript = []
-    if comparison.move_inputs:
-        figure["moves"] = [case_as_json(comparison.move_inputs, move) for move in mismatch.moves]
-    if comparison.move_inputs or comparison.reference_sees_draws:
+    if mismatch.earlier_games:
+        figure["earlier_games"] = [
+            game_as_json(comparison, game) for game in mismatch.earlier_games
+        ]
+    if comparison.move_inputs or comparison.reference_sees_draws or mismatch.earlier_games:
         transcript = replay_as_rows(calc, lines)
         transcript += unequal_draws_rows(comparison, mismatch, calc)
     expected = format_answers(mismatch.expected)
@@ -192,8 +201,11 @@ def mismatch_section(
 
 
 def mismatch_title(comparison: Comparison, mismatch: Difference) -> str:
-    """Return the opening's inputs, with any seed, and the wrong stop if it is not the last."""
+    """Return the opening's inputs, with the number of a later game, a seed or an earlier stop."""
     parts = [format_case(comparison.opening_inputs.by_name(mismatch.case))]
+    if mismatch.earlier_games:
+        number = len(mismatch.earlier_games) + 1
+        parts.append(tr("in run {number} on the same calculator", number=number))
     if mismatch.seed is not None:
         parts.append(tr("on seed {seed}", seed=str(mismatch.seed)))
     if mismatch.stop != LAST_STOP:
@@ -284,22 +296,6 @@ def mismatch_rows(
     ]
 
 
-def format_answers(answers: Answers) -> str:
-    """Return the answers as text, separated by commas."""
-    return ", ".join(map(format_answer, answers))
-
-
-def format_answer(answer: ExactNumber | str) -> str:
-    """Return a text as it is, and a number without trailing zeros.
-
-    A very large or very small number is written with an exponent and at most eight digits.
-    """
-    if isinstance(answer, str):
-        return answer
-    number = Decimal(answer).normalize()
-    return format(number, "f" if number.adjusted() in PLAIN_EXPONENTS else ".8g")
-
-
 def answers_as_json(answers: Answers) -> object:
     """Return a single answer as one JSON value, and several as a list."""
     items = [answer_as_json(answer) for answer in answers]
@@ -311,6 +307,14 @@ def answer_as_json(answer: ExactNumber | str) -> int | float | str:
     if isinstance(answer, str):
         return answer
     return int(answer) if answer == int(answer) else float(answer)
+
+
+def game_as_json(comparison: Comparison, game: Dialogue) -> dict[str, object]:
+    """Return one game's opening as "inputs", and its "moves" if the comparison has moves."""
+    figure: dict[str, object] = {"inputs": case_as_json(comparison.opening_inputs, game.opening)}
+    if comparison.move_inputs:
+        figure["moves"] = [case_as_json(comparison.move_inputs, move) for move in game.moves]
+    return figure
 
 
 def case_as_json(inputs: Inputs, case: Case) -> dict[str, object]:

@@ -23,6 +23,13 @@ MAX_DEPTH_FOR_VARIETY = 16  # after so many moves, none is replaced just to chan
 # A program may wrongly remember what was typed before, and the opening may be the game's secret.
 REPEAT_OPENING_SHARE = 0.15  # of moves, which repeat the whole opening
 REPEAT_MOVE_SHARE = 0.1  # of moves, which repeat an earlier move: half of them the latest
+REPEAT_LAST_GAME_SHARE = 0.2  # of the other moves in a later game, which repeat a line of the last
+
+
+def remembered_line(game: Dialogue, rng: random.Random) -> Case:
+    """Return the inputs of one of a game's lines: its opening, its last line, or any."""
+    lines = (game.opening, *game.moves)
+    return rng.choice([lines[0], lines[-1], rng.choice(lines)])
 
 
 class TriedMove(NamedTuple):
@@ -107,16 +114,15 @@ class MovePicker:
         """Return a random move to follow the dialogue: a fresh one, or a repeat of some line."""
         roll = self.rng.random()
         if roll < REPEAT_OPENING_SHARE:
-            if self.is_move(dialogue.opening):
+            if self.move_inputs.has_case(dialogue.opening):
                 return dialogue.opening
         elif roll < REPEAT_OPENING_SHARE + REPEAT_MOVE_SHARE and dialogue.moves:
             return self.rng.choice([dialogue.moves[-1], self.rng.choice(dialogue.moves)])
+        if dialogue.earlier_games and self.rng.random() < REPEAT_LAST_GAME_SHARE:
+            line = remembered_line(dialogue.earlier_games[-1], self.rng)
+            if self.move_inputs.has_case(line):
+                return line
         return self.fresh_move(dialogue.opening)
-
-    def is_move(self, case: Case) -> bool:
-        """Return whether the case has one allowed value for each of a move's inputs."""
-        allowed_values = self.move_inputs.values.values()
-        return len(case) == len(allowed_values) and all(map(is_among, case, allowed_values))
 
     def fresh_move(self, opening: Case) -> Case:
         """Return a random move that favours edge values and the opening's numbers."""

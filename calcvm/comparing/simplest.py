@@ -39,7 +39,7 @@ class MismatchShrinker:
 
     def shrunk(self, mismatch: Difference) -> Difference:
         """Return the mismatch with its dialogue simplified, while `instructions_left` last."""
-        return shrink(mismatch.dialogue, mismatch, self.simpler_games, self.find_mismatch)
+        return shrink(mismatch.dialogue, mismatch, self.simpler_dialogues, self.find_mismatch)
 
     def find_mismatch(self, dialogue: Dialogue) -> Difference | None:
         """Play the dialogue and charge its instructions; return its mismatch, if it has one.
@@ -80,10 +80,22 @@ class MismatchShrinker:
                 return mismatch
         return None
 
+    def simpler_dialogues(self, dialogue: Dialogue) -> Iterator[Dialogue]:
+        """Yield simpler variants of a dialogue: without an earlier game, or with a simpler game."""
+        earlier = dialogue.earlier_games
+        for index in range(len(earlier)):
+            yield dialogue._replace(earlier_games=earlier[:index] + earlier[index + 1 :])
+        yield from self.simpler_games(dialogue)
+        for index, game in enumerate(earlier):
+            for simpler in self.simpler_games(game):
+                games = (*earlier[:index], simpler, *earlier[index + 1 :])
+                yield dialogue._replace(earlier_games=games)
+
     def simpler_games(self, game: Dialogue) -> Iterator[Dialogue]:
         """Yield simpler variants of one game's opening and moves.
 
         In order: cut short, with one move dropped, with a simpler opening, with one simpler move.
+        The opening may be a secret, so the moves that repeat it are also simplified along with it.
         """
         moves = game.moves
         for length in range(len(moves)):
@@ -92,6 +104,10 @@ class MismatchShrinker:
             yield game._replace(moves=moves[:index] + moves[index + 1 :])
         for opening in self.space.opening_inputs.simpler_cases(game.opening):
             yield game._replace(opening=opening)
+            move_inputs = self.space.move_inputs
+            if game.opening in moves and move_inputs and move_inputs.has_case(opening):
+                new_moves = tuple(opening if move == game.opening else move for move in moves)
+                yield game._replace(opening=opening, moves=new_moves)
         for index, move in enumerate(moves):
             assert self.space.move_inputs
             for simpler_move in self.space.move_inputs.simpler_cases(move):

@@ -57,10 +57,17 @@ class DialogueSpace:
         """
         if self.start_referee is None:
             return None
-        draws = Draws(dialogue.seed or DEFAULT_DRAW_SEED) if self.reference_sees_draws else None
+        draws = self.new_draws(dialogue)
+        if draws:  # the earlier games matter only for the draws that they have taken
+            for game in dialogue.earlier_games:
+                self.start_referee(game.opening, draws).play(*game.moves)
         referee = self.start_referee(dialogue.opening, draws)
         referee.play(*dialogue.moves)
         return referee
+
+    def new_draws(self, dialogue: Dialogue) -> Draws | None:
+        """Return the dialogue's draws from the first on, or None if the reference sees none."""
+        return Draws(dialogue.seed or DEFAULT_DRAW_SEED) if self.reference_sees_draws else None
 
     def all_turns(self, max_moves: int, draw_seed: int | None = None) -> Iterator[Turn]:
         """Yield the turns of every dialogue of up to `max_moves` moves, depth first.
@@ -89,16 +96,44 @@ class DialogueSpace:
                 yield turn
 
     def turns_of(self, dialogue: Dialogue) -> Iterator[Turn]:
-        """Yield the turns of one dialogue from its opening on, stopping early if the game ends."""
-        opening, moves, seed = dialogue
-        referee = self.referee_after(Dialogue(opening, seed=seed))
-        for depth in range(len(moves) + 1):
-            if referee and depth > 0:
-                referee.play(moves[depth - 1])
-            turn = make_turn(Dialogue(opening, moves[:depth], seed), referee, len(moves))
-            yield turn
-            if turn.is_last:
+        """Yield the turns of one dialogue, from the opening of its earliest game on.
+
+        A game's moves after its end are left out. If a generator does not end one of the earlier
+        games, the dialogue stops there.
+        """
+        draws = self.new_draws(dialogue)
+        earlier_games: tuple[Dialogue, ...] = ()
+        for number, game in enumerate(dialogue.games):
+            start = Dialogue(game.opening, (), dialogue.seed, earlier_games)
+            *turns, last_turn = self.turns_of_game(start, game.moves, draws)
+            yield from turns
+            has_next_game = number < len(dialogue.earlier_games)
+            if not has_next_game or not self.can_be_followed(last_turn):
+                yield last_turn
                 return
+            yield last_turn._replace(is_last=False)
+            earlier_games = last_turn.dialogue.games
+
+    def turns_of_game(
+        self, start: Dialogue, moves: tuple[Case, ...], draws: Draws | None
+    ) -> list[Turn]:
+        """Return the turns of one game: its opening, and these moves up to the game's end."""
+        referee = self.start_referee(start.opening, draws) if self.start_referee else None
+        turns = [make_turn(start, referee, len(moves))]
+        for move in moves:
+            if turns[-1].is_last:
+                break
+            if referee:
+                referee.play(move)
+            turns.append(make_turn(turns[-1].dialogue.with_move(move), referee, len(moves)))
+        return turns
+
+    def can_be_followed(self, last_turn: Turn) -> bool:
+        """Return whether a new game may start after a dialogue's last turn.
+
+        A Python reference must have ended the game. A reference program cannot, so any turn does.
+        """
+        return last_turn.is_ending or self.start_referee is None
 
     def sample_turns(self, limit: int, seed: int) -> Iterator[Turn]:
         """Yield the turns of up to `limit` distinct dialogues, chosen at random by `seed`.
@@ -114,7 +149,7 @@ class DialogueSpace:
         else:
             for opening in self.opening_inputs.cases(limit, seed):
                 referee = self.start_referee(opening, None) if self.start_referee else None
-                yield Turn(Dialogue(opening), referee.expected if referee else None, is_last=True)
+                yield make_turn(Dialogue(opening), referee, max_moves=0)
 
     def endless_openings(self, limit: int, seed: int) -> Iterator[Dialogue]:
         """Go round a sample of up to `limit` openings for ever, yielding each as a dialogue.

@@ -53,7 +53,7 @@ def test_an_unknown_angle_is_refused():
         calcvm.compare("circle", lambda: 1, "RS", angle="degs")
 
 
-@pytest.mark.parametrize("name", ["angle", "seed"])
+@pytest.mark.parametrize("name", ["again", "angle", "seed"])
 def test_an_option_that_the_keys_name_is_an_input(name):
     findings = calcvm.compare(
         assemble("STOP"), lambda **inputs: inputs[name], f"{{{name}}} RS", **{name: range(3)}
