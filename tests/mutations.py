@@ -1,111 +1,258 @@
-"""Does the default `calcvm verify` notice single-byte changes to logika.calc?
+"""Does the default `calcvm verify` catch every small change to logika.calc that play can show?
 
-python tests/mutations.py     (about ten minutes; needs numba)
+python tests/mutations.py [--jobs N]     (about five minutes on one core)
 
-Each step is changed in three seeded ways. A change that passes is then played on two million
-pairs and 300 seeds, and given invalid guesses after a seed, to see whether any answer is wrong.
+Each step is deleted in three ways, and 200 seeded bytes are changed. Each such mutant is verified.
+It is also given long random play by a plain loop, which shares no code with verify, and its
+displays are compared with the original's.
 """
 
+import argparse
 import contextlib
 import io
+import json
 import multiprocessing
 import random
 import tempfile
+from collections import Counter
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from calcvm import Calculator, assemble, read_program
-from calcvm.batch.engines import Engine
+from calcvm.asm.program import decode_instructions
 from calcvm.cli import main as calcvm
-from calcvm.games.protocol import GameProtocol
-from calcvm.logika.rules import GAMES
-from calcvm.proving.codemaker import verify_codemaker
-from calcvm.proving.pairs import PairsJob
-from calcvm.proving.whole_games import play_seeded_game
+from calcvm.errors import StepLimitError
+from calcvm.machine.models import ADDRESS_AT, MK61
+from calcvm.machine.opcodes import NOP
 
 LOGIKA = read_program("logika")
 CODE = LOGIKA.code
-MUTANTS_PER_STEP = 3
-INVALID_GUESSES = ("-1", "12340", "12349")
-THOROUGH_PAIRS = 2_000_000
-THOROUGH_SEEDS = range(2, 302)
+ENTRY = LOGIKA.labels["random"]
+PINNED_STEP = LOGIKA.labels["refuse"]  # an `.at` line holds it in place
+BYTE_CHANGES = 200
+
+CALCULATORS = 1_000  # that the plain loop switches on, each with its own seed
+GAMES_IN_A_ROW = 5
+MAX_GUESSES = 16
+MAX_STEPS = 20_000
+COLOURS = "12345678"
+
+# What becomes of a mutant.
+CAUGHT = "caught"
+CAUGHT_BY_VERIFY_ALONE = "caught, though the loop sees no difference"
+SAME = "passed, and the loop sees no difference"
+OTHER_SECRETS = "passed: it plays rightly, but a seed gives another secret"
+MISSED = "MISSED"
 
 
-def generate_mutants():
-    """Yield (step, code) for each copy of Logika's bytes in which that one step is changed.
+class Mutant(NamedTuple):
+    name: str
+    code: bytes
+    entry: int = ENTRY  # the step of the label `random`
 
-    A step gets one bit flipped, its byte moved up or down by one, and random bytes for the rest.
-    """
-    rng = random.Random(1989)
-    for step, old_byte in enumerate(CODE):
-        bit_flipped = old_byte ^ (1 << rng.randrange(8))
-        off_by_one = (old_byte + rng.choice([-1, 1])) % 256
-        new_bytes = {bit_flipped, off_by_one}
-        while len(new_bytes) < MUTANTS_PER_STEP:
-            random_byte = rng.randrange(256)
-            if random_byte != old_byte:
-                new_bytes.add(random_byte)
-        for new_byte in sorted(new_bytes):
-            yield step, CODE[:step] + bytes([new_byte]) + CODE[step + 1 :]
+    @property
+    def source(self):
+        before, after = self.code[: self.entry], self.code[self.entry :]
+        return f".game logika random\n.byte {before.hex(' ')}\nrandom:\n.byte {after.hex(' ')}\n"
 
 
-def source_of(code):
-    """Return source that assembles to these bytes, with the label `random` where Logika has it."""
-    entry = LOGIKA.labels["random"]
-    return f".byte {code[:entry].hex(' ')}\nrandom:\n.byte {code[entry:].hex(' ')}\n"
+def with_byte(step, byte):
+    code = CODE[:step] + bytes([byte]) + CODE[step + 1 :]
+    return Mutant(f"step {step}: {CODE[step]:02X} changed to {byte:02X}", code)
 
 
-def passes_default_verify(code):
-    """Run `calcvm verify` silently on these bytes, and return whether it finds nothing wrong."""
+def with_byte_cut(step):
+    """Return Logika with this byte cut out, and the jumps' addresses left as they were."""
+    entry = ENTRY - 1 if step < ENTRY else ENTRY
+    return Mutant(f"step {step}: cut out", CODE[:step] + CODE[step + 1 :], entry)
+
+
+def with_instruction_forgotten(step, length):
+    """Return Logika as its source would assemble without this instruction: the labels follow."""
+
+    def moved(old_step):
+        is_held = step < PINNED_STEP <= old_step
+        return old_step if old_step <= step or is_held else old_step - length
+
+    code = bytearray(CODE)
+    for jump_step, _, address in decode_instructions(CODE):
+        if address is not None:
+            code[jump_step + 1] = ADDRESS_AT[moved(MK61.cell(address))]
+    if step < PINNED_STEP:
+        code[PINNED_STEP:PINNED_STEP] = bytes(length)
+    del code[step : step + length]
+    return Mutant(f"step {step}: forgotten", bytes(code), moved(ENTRY))
+
+
+def all_mutants():
+    mutants = [
+        with_instruction_forgotten(step, length=1 if address is None else 2)
+        for step, _, address in decode_instructions(CODE)
+    ]
+    mutants += [with_byte_cut(step) for step in range(len(CODE))]
+    mutants += [with_byte(step, NOP) for step in range(len(CODE))]
+    changes = [
+        (step, byte)
+        for step in range(len(CODE))
+        for byte in range(256)
+        if byte not in (CODE[step], NOP)
+    ]
+    chosen = random.Random(1989).sample(changes, BYTE_CHANGES)
+    return mutants + [with_byte(step, byte) for step, byte in sorted(chosen)]
+
+
+def run_verify(mutant, *options):
+    """Run `calcvm verify --json` on a mutant, and return its figures."""
+    printed = io.StringIO()
     with (
         tempfile.TemporaryDirectory() as folder,
-        contextlib.redirect_stdout(io.StringIO()),
+        contextlib.redirect_stdout(printed),
         contextlib.redirect_stderr(io.StringIO()),
     ):
-        path = Path(folder, "mutant")
-        path.write_text(source_of(code))
-        return calcvm(["verify", str(path)]) == 0
+        path = Path(folder, "mutant.calc")
+        path.write_text(mutant.source)
+        calcvm(["verify", str(path), "--json", "--jobs", "1", *options])
+    return json.loads(printed.getvalue())
 
 
-def verify_thoroughly(code):
-    """Play many pairs and seeded games; return the first mismatch, or None if there is none."""
-    protocol = GameProtocol(
-        assemble(source_of(code)), GAMES["logika"], refuses_invalid_guesses=True
+def is_caught(mutant):
+    """Return whether the default verify fails the mutant."""
+    # The whole games do not depend on --pairs, so if they fail, the pairs can be spared.
+    if run_verify(mutant, "--pairs", "1")["failed_games"]:
+        return True
+    return "mismatch" in run_verify(mutant)
+
+
+def switch_on(program, seed):
+    calc = Calculator(seed=seed, max_steps=MAX_STEPS)
+    calc.load(program)
+    return calc
+
+
+def display_after(calc, keys):
+    try:
+        calc.press(keys)
+    except StepLimitError:
+        return "no stop"
+    return calc.display
+
+
+def secret_in(calc):
+    """Return the secret in Logika's registers, where a peg of colour d is 10^(d-9)."""
+    weights = [calc[f"R{register}"] for register in "97531"]
+    return "".join(str(9 + weight.adjusted()) if weight else "?" for weight in weights)
+
+
+def random_code(rng):
+    return "".join(rng.choices(COLOURS[: rng.choice([2, 4, 8, 8, 8])], k=5))
+
+
+def random_seed(rng):
+    """Return a seed of any kind that Logika's instructions allow: they ask only for one above 1."""
+    return rng.choice(
+        [rng.randint(2, 9_999), rng.randint(2, 99_999_999), round(rng.uniform(1.01, 100), 2)]
     )
-    job = PairsJob(protocol, THOROUGH_PAIRS, seed=1, engine=Engine("numba"))
-    proof = verify_codemaker(job, cores=multiprocessing.cpu_count())
-    if proof.mismatch:
-        return proof.mismatch
-    for seed in THOROUGH_SEEDS:
-        if mismatch := play_seeded_game(protocol, seed).mismatch:
-            return mismatch
-    return None
 
 
-def find_accepted_invalid_guess(code):
-    """Return a message if a game that starts from a seed takes an invalid guess without ЕГГОГ."""
-    for guess in INVALID_GUESSES:
-        calc = Calculator()
-        calc.load(assemble(source_of(code)))
-        calc.press(f"1984 GTO random RS  {guess} RS")
-        if not calc.error:
-            return f"after a seed, the guess {guess} is not refused"
-    return None
+def random_guess(rng, secret, earlier_codes):
+    """Return a guess that is random, near the secret, made before, or most likely invalid."""
+    place = rng.randrange(5)
+    code = random_code(rng)
+    odd_numbers = [
+        f"-{code}",
+        f"{code}.{rng.randint(1, 999):03}",
+        f"{code[:place]}.{code[place:]}",
+        code[:place] + rng.choice("09") + code[place + 1 :],
+        str(rng.randrange(10 ** rng.randint(1, 8))),
+        f"{rng.randint(1, 9)}e{rng.randint(-99, 99)}",
+    ]
+    near_secret = secret[:place] + rng.choice(COLOURS) + secret[place + 1 :]
+    shuffled_secret = "".join(rng.sample(secret, 5))
+    earlier_code = rng.choice(earlier_codes[-rng.choice([1, 3, 100]) :])
+    return rng.choice(
+        [code, code, near_secret, shuffled_secret, earlier_code, rng.choice(odd_numbers)]
+    )
+
+
+def random_play(seed, drawing_program):
+    """Return the lines of keys for some games in a row, each with what the original then shows.
+
+    The original is given, as a keyed secret, whatever `drawing_program` draws from a seed.
+    """
+    rng = random.Random(seed)
+    original = switch_on(LOGIKA, seed)
+    codes = [random_code(rng)]
+    exchanges = []
+    for _ in range(GAMES_IN_A_ROW):
+        secret = rng.choice([random_code(rng), random_code(rng), rng.choice(codes)])
+        opening = f"{secret} RTN RS"
+        if rng.random() < 0.5:
+            opening = f"{random_seed(rng)} GTO random RS"
+            drawer = switch_on(drawing_program, seed)
+            display_after(drawer, opening)
+            secret = secret_in(drawer)
+        if not set(secret) <= set(COLOURS) or len(secret) != 5:
+            return [*exchanges, (opening, "a valid secret")]
+        exchanges.append((opening, display_after(original, f"{secret} RTN RS")))
+        codes.append(secret)
+        guesses = []
+        for _ in range(rng.randint(0, MAX_GUESSES)):
+            guesses.append(random_guess(rng, secret, codes + guesses))
+        for guess in guesses + [secret] * rng.randint(0, 1):
+            exchanges.append((f"{guess} RS", display_after(original, f"{guess} RS")))
+            if original.error:
+                continue
+            if original["X"] < 0:
+                break
+            codes.append(f"{float(guess):.0f}")
+    return exchanges
+
+
+@cache
+def play_of_original(seed):
+    return random_play(seed, LOGIKA)
+
+
+def find_difference(mutant, calculators, with_own_secrets=False):
+    """Return the keys after which the mutant's display first differs from the original's, or ""."""
+    program = assemble(mutant.source)
+    for seed in range(calculators):
+        exchanges = random_play(seed, program) if with_own_secrets else play_of_original(seed)
+        calc = switch_on(program, seed)
+        for count, (keys, expected) in enumerate(exchanges, 1):
+            if (display := display_after(calc, keys)) != expected:
+                all_keys = "  ".join(keys for keys, _ in exchanges[:count])
+                return f"{all_keys}: [{display}], not [{expected}]"
+    return ""
+
+
+def judge(mutant, calculators=CALCULATORS):
+    """Return what becomes of a mutant, and for a missed one the keys that show its fault."""
+    differs = find_difference(mutant, calculators)
+    if is_caught(mutant):
+        return (CAUGHT if differs else CAUGHT_BY_VERIFY_ALONE), ""
+    if not differs:
+        return SAME, ""
+    fault = find_difference(mutant, calculators, with_own_secrets=True)
+    return (MISSED if fault else OTHER_SECRETS), fault
 
 
 def main():
-    """Verify every mutant, look harder at those that pass, and print how many were missed."""
-    mutants = list(generate_mutants())
-    with multiprocessing.Pool() as pool:
-        verdicts = pool.map(passes_default_verify, [code for _, code in mutants], chunksize=1)
-    survivors = [mutant for mutant, passes in zip(mutants, verdicts, strict=True) if passes]
-    missed = 0
-    for step, code in survivors:
-        mismatch = verify_thoroughly(code) or find_accepted_invalid_guess(code)
-        if mismatch is not None:
-            missed += 1
-        change = f"step {step:3}: {CODE[step]:02X} to {code[step]:02X}:"
-        print(change, mismatch or "no wrong answer")
-    print(f"{len(mutants)} tried, {len(mutants) - len(survivors)} caught, {missed} missed")
+    """Judge every mutant; print each that is not plainly caught, and then the counts."""
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--jobs", type=int)
+    mutants = all_mutants()
+    outcomes = Counter()
+    with multiprocessing.Pool(parser.parse_args().jobs) as pool:
+        for mutant, (outcome, fault) in zip(mutants, pool.imap(judge, mutants), strict=True):
+            outcomes[outcome] += 1
+            if outcome != CAUGHT:
+                print(f"{mutant.name}: {outcome} {fault}", flush=True)
+    lines = sum(len(play_of_original(seed)) for seed in range(CALCULATORS))
+    print(f"{len(mutants)} mutants; the loop presses up to {lines:,} lines of keys on each")
+    for outcome, count in outcomes.most_common():
+        print(f"{count:5} {outcome}")
 
 
 if __name__ == "__main__":

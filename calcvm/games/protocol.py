@@ -8,7 +8,7 @@ while `verify` can be told of others. docs/playing.md describes it for users.
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..asm.directives import BREAKER
@@ -76,6 +76,7 @@ def how_to_verify(program: Program) -> str:
     return tr("To find the fault: {command}", command=command)
 
 
+@lru_cache(maxsize=1024)  # a game has few answers, and they are asked for at every guess
 def evaluate_template(template: str, **variables: int) -> Decimal:
     """Return the number that a template such as "{b}.{w}" or "{b}{b+w}" spells with these values.
 
@@ -154,12 +155,19 @@ class GameProtocol:
     def seed_label(self) -> str:
         """The label at which the program draws its own secret from a seed, or "" if it cannot.
 
-        There is none with custom keys, answers or digits. Otherwise the .game line names it. For a
-        Logika whose line names none, it is the label `random`, if the program has that.
+        That is the declared one, but there is none with custom keys, answers or digits.
         """
         has_custom_digits = self.game != GAMES[self.game.name]
         if not self.is_standard or has_custom_digits:
             return ""
+        return self.declared_seed_label
+
+    @property
+    def declared_seed_label(self) -> str:
+        """The label for a seed that the .game line names, or "" if there is none.
+
+        For a Logika whose line names none, it is the label `random`, if the program has that.
+        """
         if self.program.seed_label:
             return self.program.seed_label
         if self.game.name == "logika" and "random" in self.program.labels:

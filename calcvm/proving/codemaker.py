@@ -2,9 +2,11 @@
 
 import random
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from ..batch.runner import MAX_HANGS, map_in_order
@@ -12,21 +14,17 @@ from ..errors import CalcError
 from ..games.protocol import GameProtocol
 from ..language import tr
 from ..output import print_warning
+from ..workbench.profiler import coverage_gaps
 from . import progress
-from .pairs import PairsJob, Tally, key_in_secret
+from .failing_pair import shrink_failing_pair
+from .pairs import PairsJob, Tally
+from .playing import SEEDS, Mismatch, Opening, RecordedPlay, Trace, WrongDisplayError, open_game
+from .second_games import SecondGames
 from .variety import Variety, measure_variety
-from .whole_games import (
-    SEEDS,
-    Mismatch,
-    play_seeded_game,
-    play_series,
-    random_series,
-    shrink_failing_pair,
-)
+from .whole_games import WholeGames
 
-SERIES_COUNT = 12  # of three games each
-SEEDED_GAMES = 12
 VARIETY_SEEDS = 64  # to judge how the secrets vary
+MAX_TRACED_PAIRS = 20_000  # up to here, counting the pairs' paths costs under a second
 SAVE_EVERY = 5.0  # seconds
 
 
@@ -36,11 +34,14 @@ class CodemakerProof:
 
     tally: Tally  # of the pairs
     games: int  # whole games played
-    failed_games: int  # too little variety in the secrets counts as one
+    failed_games: int  # a failed second game counts as one, and so does too little variety
+    second_games: SecondGames
     mismatch: Mismatch | None  # the simplest one found
     seconds: float  # with those of the runs that this one resumes
     variety: Variety | None  # if the program draws its own secrets
     fails_only_on_invalid: bool  # it fails, but only by not refusing invalid guesses
+    trace: Trace
+    has_untraced_pairs: bool  # the trace has gaps, and the pairs may have reached them
 
 
 class ResumableTally:
@@ -90,17 +91,28 @@ def verify_codemaker(
     progress_path: Path | None = None,
     on_progress: Callable[[int], object] = lambda pairs: None,
 ) -> CodemakerProof:
-    """Play whole games, check the variety of the secrets, play the job's pairs; return the results.
+    """Play whole games and second games, check the secrets' variety, and play the job's pairs.
 
     If `progress_path` is given, the pairs resume from that file. It is saved now and then and on
     Ctrl-C, and deleted at the end. `on_progress` gets the count of pairs after each secret.
     """
     resumable = ResumableTally(progress_path, job.protocol)
-    game_count, game_mismatches = play_whole_games(job)
-    variety, variety_mismatch = check_secret_variety(job)
-    if variety_mismatch and variety_mismatch not in game_mismatches:
-        game_mismatches.append(variety_mismatch)
-    play_pairs(job, resumable, cores, on_progress)
+    trace = Trace()
+    games = WholeGames(job.protocol, random.Random(job.seed), trace)
+    games.play_all()
+    game_mismatches = list(games.mismatches)
+    second_games = SecondGames(job.protocol, games.rng, trace)
+    if not game_mismatches:  # or they would only fail in the same way
+        second_games.play_all()
+    if second_games.mismatch:
+        game_mismatches.append(second_games.mismatch)
+    variety = check_secret_variety(job, trace, game_mismatches)
+
+    # Tracing slows the pairs, so a long run does without, and so does one with nothing to add.
+    has_gaps = bool(coverage_gaps(job.protocol.program, trace.paths))
+    is_traced = has_gaps and is_short_sample(job)
+    trace.paths += play_pairs(job, resumable, cores, on_progress, is_traced)
+    add_seeds_of_pairs(trace, job, resumable.tally)
     resumable.discard_file()
 
     tally = resumable.tally
@@ -111,28 +123,53 @@ def verify_codemaker(
     )
     return CodemakerProof(
         tally=tally,
-        games=game_count,
+        games=games.count,
+        second_games=second_games,
         failed_games=len(game_mismatches),
         mismatch=mismatch,
         seconds=resumable.seconds,
         variety=variety,
         fails_only_on_invalid=only_games_fail and all_at_invalid_guesses,
+        trace=trace,
+        has_untraced_pairs=has_gaps and not is_traced,
     )
 
 
+def is_short_sample(job: PairsJob) -> bool:
+    """Return whether the job is a sample on the plain machine, of at most MAX_TRACED_PAIRS."""
+    is_sample = job.pairs < job.protocol.game.size**2
+    return is_sample and job.pairs <= MAX_TRACED_PAIRS and job.engine.name == "plain"
+
+
+def add_seeds_of_pairs(trace: Trace, job: PairsJob, tally: Tally) -> None:
+    """Add to the trace the seeds on which the tally's pairs were played."""
+    if job.protocol.secret_from:
+        seeds = set(map(int, job.secrets[: tally.secrets]))
+        trace.random_seeds |= seeds
+        trace.secret_seeds |= seeds
+    else:
+        trace.random_seeds.add(0)
+
+
 def play_pairs(
-    job: PairsJob, resumable: ResumableTally, cores: int, on_progress: Callable[[int], object]
-) -> None:
+    job: PairsJob,
+    resumable: ResumableTally,
+    cores: int,
+    on_progress: Callable[[int], object],
+    is_traced: bool,
+) -> Counter[int]:
     """Play the job's secrets that `resumable.tally` has not counted yet, and add them to it.
 
-    Too many hangs end it early. Progress is saved now and then, and on Ctrl-C or a CalcError.
+    Return the paths that were run, or none unless it `is_traced`. Too many hangs end it early.
+    Progress is saved now and then, and on Ctrl-C or a CalcError.
     """
     secret_indexes = range(resumable.tally.secrets, len(job.secrets))
+    play_secret = partial(job.play_and_trace, is_traced=is_traced)
+    paths: Counter[int] = Counter()
     try:
-        with closing(
-            map_in_order(job.play_secret, secret_indexes, job.engine, cores)
-        ) as secret_tallies:
-            for secret_tally in secret_tallies:
+        with closing(map_in_order(play_secret, secret_indexes, job.engine, cores)) as results:
+            for secret_tally, secret_paths in results:
+                paths.update(secret_paths)
                 # One assignment, so that Ctrl-C cannot save half of a sum.
                 resumable.tally = resumable.tally + secret_tally
                 on_progress(resumable.tally.pairs)
@@ -142,6 +179,7 @@ def play_pairs(
     except (KeyboardInterrupt, CalcError):
         resumable.save()
         raise
+    return paths
 
 
 def mismatch_to_report(
@@ -160,70 +198,34 @@ def mismatch_to_report(
     return mismatch
 
 
-def play_whole_games(job: PairsJob) -> tuple[int, list[Mismatch]]:
-    """Play random series of games, and seeded games if the program can draw its own secret.
-
-    Return how many games were played, and a mismatch for each one that failed.
-    """
-    protocol = job.protocol
-    game_count = 0
-    mismatches = []
-    for scripts in random_series(protocol, job.seed, SERIES_COUNT):
-        game_count += len(scripts)
-        mismatches += play_series(protocol, scripts)
-    if protocol.seed_label:
-        for seed in random.Random(job.seed).sample(SEEDS, SEEDED_GAMES):
-            game_count += 1
-            if mismatch := play_seeded_game(protocol, seed).mismatch:
-                mismatches.append(mismatch)
-    return game_count, mismatches
-
-
 def is_at_invalid_guess(mismatch: Mismatch, protocol: GameProtocol) -> bool:
     """Return whether the mismatch is in the answer to a guess that is not a valid code."""
     has_guess = mismatch.guess[-1:].isdigit()  # before the first guess, it is "(none yet)"
     return has_guess and bool(protocol.game.fault(mismatch.guess))
 
 
-def check_secret_variety(job: PairsJob) -> tuple[Variety | None, Mismatch | None]:
-    """Measure how the program's own secrets vary over some seeds; return that and any mismatch.
+def check_secret_variety(job: PairsJob, trace: Trace, mismatches: list[Mismatch]) -> Variety | None:
+    """Measure how the program's own secrets vary; add to `mismatches` if they hardly do.
 
-    The outcomes are:
-
-    - (variety, None) if the secrets vary enough, and (variety, mismatch) if they hardly vary;
-    - (None, mismatch) if a game that was played to learn a secret failed;
-    - (None, None) if the program draws no secrets, or an invalid one, which other checks look for.
+    Return None if the program draws no secrets, or if a seed gives no valid game. That is added
+    too, unless there is a mismatch already, which is most likely the same one.
     """
     protocol = job.protocol
     draws_own_secret = protocol.seed_label or protocol.secret_from
     if not draws_own_secret:
-        return None, None
+        return None
     secrets = []
     for seed in random.Random(job.seed).sample(SEEDS, VARIETY_SEEDS):
-        if protocol.secret_from:
-            secret = read_drawn_secret(protocol, seed)
-            keys = protocol.fill_keys(protocol.secret_keys, str(seed))
-        else:  # its registers are not known, so the secret is found by guessing it
-            secret, mismatch = play_seeded_game(protocol, seed)
-            if mismatch:
-                return None, mismatch
-            keys = protocol.seed_keys(seed)
-        if protocol.game.fault(secret):
-            return None, None
-        secrets.append(secret)
+        play = RecordedPlay(protocol, seed if protocol.secret_from else 0, trace)
+        try:
+            secrets.append(open_game(play, Opening(str(seed), bool(protocol.seed_label))))
+        except WrongDisplayError as error:
+            if not mismatches:
+                mismatches.append(error.mismatch)
+            return None
     variety = measure_variety(secrets, protocol.game)
-    if not variety.hardly_varies:
-        return variety, None
-    return variety, Mismatch(  # the last seed serves as the example
-        secret=secrets[-1],
-        guess=tr("(none yet)"),
-        expected=tr("a secret that varies with the seed"),
-        actual=tr("it hardly varies"),
-        keys=keys,
-    )
-
-
-def read_drawn_secret(protocol: GameProtocol, seed: int) -> str:
-    """Key `seed` into a fresh calculator, and return the secret in the `secret_from` registers."""
-    calc, _ = key_in_secret(protocol, str(seed))
-    return protocol.secret_held(calc, str(seed))
+    if variety.hardly_varies:  # the last seed serves as the example
+        expected = tr("a secret that varies with the seed")
+        example = play.error(secrets[-1], tr("(none yet)"), expected, tr("it hardly varies"))
+        mismatches.append(example.mismatch)
+    return variety

@@ -6,6 +6,7 @@ code is its index among the game's codes, and an answer is encoded as one number
 
 import math
 import random
+from collections import Counter
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -21,7 +22,7 @@ from ..games.protocol import DigitSlot, GameProtocol, press_and_read
 from ..logika.codes import Indices, codes_of
 from ..logika.rules import score
 from ..workbench.profiler import Profiler, device_seconds
-from .whole_games import SEEDS
+from .playing import SEEDS
 
 EncodedAnswers = NDArray[np.uint8]  # to guesses at one secret
 
@@ -90,9 +91,13 @@ def divide_rounding_up(dividend: int, divisor: int) -> int:
     return (dividend + divisor - 1) // divisor
 
 
-def key_in_secret(protocol: GameProtocol, secret: str) -> tuple[Calculator, Decimal | str]:
+def key_in_secret(
+    protocol: GameProtocol, secret: str, profiler: Profiler | None = None
+) -> tuple[Calculator, Decimal | str]:
     """Key a secret or a seed into a fresh calculator; return the calculator and what it shows."""
     calc = protocol.new_calculator(secret)
+    if profiler:
+        calc.observers.append(profiler)
     display = press_and_read(calc, protocol.fill_keys(protocol.secret_keys, secret))
     return calc, display
 
@@ -214,15 +219,22 @@ class PairsJob:
         seconds = device_seconds(profiler.paths, protocol.program.code, protocol.program.model)
         return seconds / guess_count
 
-    def play_secret(self, secret_index: int) -> Tally:
+    def play_and_trace(self, secret_index: int, is_traced: bool) -> tuple[Tally, Counter[int]]:
+        """Play the job's nth secret; return its tally, and its paths if it `is_traced`."""
+        profiler = Profiler()
+        tally = self.play_secret(secret_index, profiler if is_traced else None)
+        return tally, profiler.paths
+
+    def play_secret(self, secret_index: int, profiler: Profiler | None = None) -> Tally:
         """Play the guesses of the job's nth secret in bulk, and return their tally.
 
-        If the program refuses the secret, or draws an invalid one, that is one failed pair.
+        If the program refuses the secret, or draws an invalid one, that is one failed pair. A
+        `profiler` gains the paths that were run.
         """
         protocol = self.protocol
         codes = codes_of(protocol.game)
         secret_or_seed = self.secrets[secret_index]
-        calc, display = key_in_secret(protocol, secret_or_seed)
+        calc, display = key_in_secret(protocol, secret_or_seed, profiler)
         secret = protocol.secret_held(calc, secret_or_seed)
         if not protocol.has_accepted_secret(display) or protocol.game.fault(secret):
             hangs = 1 if display == NO_STOP else 0
@@ -235,7 +247,8 @@ class PairsJob:
         self.spot_check_answers(secret, choose_spot_checks(guesses, secret_index), true_answers)
 
         keys = self.guess_key_rows.take(guesses, axis=0)
-        results = self.engine.press(calc.state, keys, protocol.max_steps, [X_REGISTER])
+        paths = profiler.paths if profiler else None
+        results = self.engine.press(calc.state, keys, protocol.max_steps, [X_REGISTER], paths)
         guesses = guesses[: len(results)]  # the engine gives up after the first hang
         wrong_guesses = guesses[self.is_wrong(results, true_answers.take(guesses))]
         # Nonzero for each pair in which the guess or the secret repeats a colour.

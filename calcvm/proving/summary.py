@@ -18,9 +18,10 @@ from ..output import format_duration
 from .codebreaker import BreakerProof
 from .codemaker import CodemakerProof
 from .pairs import PairsJob, Tally
+from .playing import Mismatch
 from .progress import fingerprint
+from .unchecked import breaker_omissions, codemaker_omissions, unchecked_section
 from .variety import Variety
-from .whole_games import Mismatch
 
 SUSPECT_MISMATCH_SHARE = 0.9  # if so many pairs fail, the options are likelier wrong than the code
 
@@ -32,6 +33,9 @@ def codemaker_report(program_arguments: list[str], job: PairsJob, proof: Codemak
         codemaker_figures(job, proof, seconds_per_guess),
         codemaker_rows(job, proof, seconds_per_guess),
     )
+    omissions = codemaker_omissions(job.protocol, proof)
+    body.extend(unchecked_section(job.protocol.program, proof.trace, omissions))
+    body.rows.extend(verdict_rows(proof))
     return with_heading_and_mismatch(program_arguments, job.protocol, body, proof.mismatch)
 
 
@@ -46,6 +50,7 @@ def codemaker_figures(
         "exhaustive": tally.pairs == job.protocol.game.size**2,
         "engine": job.engine.name,
         "games": proof.games,
+        "second_games": proof.second_games.count,
         "failed_games": proof.failed_games,
         "mean_instructions": round(tally.steps / tally.pairs, 2),
         "most_instructions": tally.most_steps,
@@ -60,7 +65,7 @@ def codemaker_figures(
 def codemaker_rows(
     job: PairsJob, proof: CodemakerProof, seconds_per_guess: float
 ) -> list[ReportRow]:
-    """Return a codemaker's rows of text: pairs, games, secrets, speed, mismatches and hints."""
+    """Return a codemaker's rows of text: pairs, games, secrets and speed."""
     tally = proof.tally
     games = str(proof.games)
     if job.protocol.refuses_invalid_guesses:
@@ -70,20 +75,14 @@ def codemaker_rows(
         mean=tally.steps / tally.pairs,
         most=tally.most_steps,
     )
-    mismatches = tr(
-        "{pairs:,} in pairs, {games} in whole games",
-        pairs=tally.mismatches,
-        games=proof.failed_games,
-    )
     return [
         *pair_rows(job, tally),
         (tr("whole games"), games),
+        *second_game_rows(proof.second_games.count),
         *variety_rows(proof.variety),
         (tr("instructions"), instructions),
         device_time_row(seconds_per_guess),
         (tr("engine"), f"{job.engine.name}, {format_duration(proof.seconds)}"),
-        (tr("mismatches"), mismatches),
-        *hint_rows(job.protocol, proof),
     ]
 
 
@@ -107,6 +106,13 @@ def pair_rows(job: PairsJob, tally: Tally) -> list[ReportRow]:
     return rows
 
 
+def second_game_rows(count: int) -> list[ReportRow]:
+    """Return an unlabelled row with the count of second games, or none if none was played."""
+    if not count:
+        return []
+    return [("", tr("and {count:,} second games, with the codes of the game before", count=count))]
+
+
 def variety_rows(variety: Variety | None) -> list[ReportRow]:
     """Return two rows on how the program's own secrets vary; none if that was not measured."""
     if variety is None:
@@ -117,23 +123,25 @@ def variety_rows(variety: Variety | None) -> list[ReportRow]:
     return [(tr("secrets"), codes), ("", places)]
 
 
-def hint_rows(protocol: GameProtocol, proof: CodemakerProof) -> list[ReportRow]:
-    """Return an unlabelled row for each hint that applies about options the user may need."""
+def verdict_rows(proof: CodemakerProof) -> list[ReportRow]:
+    """Return the row of mismatches, and one for each hint about options that the user may need."""
+    mismatches = tr(
+        "{pairs:,} in pairs, {games} in whole games",
+        pairs=proof.tally.mismatches,
+        games=proof.failed_games,
+    )
     hints = []
     if proof.fails_only_on_invalid:
         hints.append(tr("only invalid guesses fail; --no-input-check leaves them out"))
-    win_may_show_anything = protocol.expected_display(protocol.game.win, turn=1) is None
-    if win_may_show_anything:
-        hints.append(tr("a win may show anything; --win says what it must show"))
     if proof.tally.mismatches >= SUSPECT_MISMATCH_SHARE * proof.tally.pairs:
         hints.append(tr("almost all pairs fail: the keys or the template are the likely cause"))
-    return [("", hint) for hint in hints]
+    return [(tr("mismatches"), mismatches), *(("", hint) for hint in hints)]
 
 
 def breaker_report(
     program_arguments: list[str], protocol: GameProtocol, proof: BreakerProof
 ) -> Report:
-    """Return the whole report on a codebreaker: its wins, their lengths, its speed, a mismatch."""
+    """Return the whole report on a codebreaker: its wins, its speed, omissions, any mismatch."""
     wins = proof.wins_by_length
     won = wins.total()
     worst = max(wins, default=0)
@@ -147,6 +155,7 @@ def breaker_report(
         "exhaustive": True,
         "engine": "plain",
         "games": protocol.game.size,
+        "second_games": proof.second_games,
         "mean": round(mean, 4),
         "worst": worst,
         "by_length": by_length,
@@ -159,12 +168,15 @@ def breaker_report(
     )
     rows: list[ReportRow] = [
         (tr("games won"), tr("{count:,} of {total:,}", count=won, total=protocol.game.size)),
+        *second_game_rows(proof.second_games),
         (tr("guesses"), tr("{mean:.3f} on average, {worst} at worst", mean=mean, worst=worst)),
         (tr("by length"), " ".join(map(str, by_length))),
         (tr("instructions"), instructions),
         device_time_row(seconds_per_move),
     ]
     body = Report(figures, rows)
+    omissions = breaker_omissions(protocol, proof)
+    body.extend(unchecked_section(protocol.program, proof.trace, omissions))
     return with_heading_and_mismatch(program_arguments, protocol, body, proof.mismatch)
 
 
