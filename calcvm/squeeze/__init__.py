@@ -34,7 +34,8 @@ Reading order
 The data:       contract, intermediate.
 One node:       slots, bounds, terms, symbolic.
 A program:      analysis, and its parts: control_flow, values, liveness.
-The way in:     lowering, indirect, pictures.
-The rewrites:   peephole, jumps, sharing, subroutines, presets, counters; passes applies them.
+The way in:     lowering, indirect, pictures; causes says why a program is left alone.
+The rewrites:   peephole, jumps, sharing, subroutines, presets, reach, counters; passes applies
+                them.
 The way out:    source, check, job, report.
 """

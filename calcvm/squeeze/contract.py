@@ -85,8 +85,13 @@ def build_contract(
     --allow. Raise LeftAloneError if the keys rely on step numbers.
     """
     usage = KeyUsage()
-    for line in sample_key_lines(program, templates):
-        usage.record_line(line, program)
+    for line, place in sample_key_lines(program, templates):
+        try:
+            usage.record_line(line, program)
+        except LeftAloneError as error:
+            if place is None:
+                raise
+            raise LeftAloneError.at(place, str(error)) from None
 
     observed = registers_checked_by_tests(program) | usage.observed
     observed |= {
@@ -120,16 +125,17 @@ def register_number(name: str) -> int:
     return int(name[1], 16)
 
 
-def sample_key_lines(program: Program, templates: list[Inputs]) -> list[str]:
-    """Return one line of keys for each input template and for each .press line of the tests.
+def sample_key_lines(program: Program, templates: list[Inputs]) -> list[tuple[str, Place | None]]:
+    """Return a line of keys for each input template, and for each .press line with its place.
 
     A template's variables are filled with 1, and a test's with their first values.
     """
-    lines = [inputs.template.fill(dict.fromkeys(inputs.values, 1)) for inputs in templates]
+    lines: list[tuple[str, Place | None]] = [
+        (inputs.template.fill(dict.fromkeys(inputs.values, 1)), None) for inputs in templates
+    ]
     for test in program.tests:
-        lines += [
-            keys_for_first_case(line.keys, test) for line in test.lines if isinstance(line, Press)
-        ]
+        presses = [line for line in test.lines if isinstance(line, Press)]
+        lines += [(keys_for_first_case(press.keys, test), press.place) for press in presses]
     return lines
 
 

@@ -56,10 +56,11 @@ def squeeze(
     back unchanged, with a note. If the original fails the check, the verdict has a fault and
     nothing is squeezed. `on_progress` is called after each pipeline, and after the final check.
     """
-    program = as_source_program(program)
+    as_written = program
+    program = as_source_program(as_written)
     try:
         contract = build_contract(program, templates, checker.answer_registers, checker.allowed)
-        form = lower_program(program, contract)
+        form = lower_program(program, contract, as_written)
     except LeftAloneError as reason:
         return leave_alone(program, checker, reason)
 
