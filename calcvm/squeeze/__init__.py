@@ -17,6 +17,8 @@ It is an abstract interpreter with propose-and-prove rewrites.
    Several orders of passes are tried, and the shortest result wins.
 6. The result is written as source, assembled, and tested against the original on the real machine.
    If that fails, the later changes are left out.
+7. The result and the original are executed symbolically side by side, to name for the report what
+   the rewrites have given up.
 
 What always holds
 -----------------
@@ -37,5 +39,5 @@ A program:      analysis, and its parts: control_flow, values, liveness.
 The way in:     lowering, indirect, pictures; causes says why a program is left alone.
 The rewrites:   peephole, jumps, sharing, subroutines, presets, reach, counters; passes applies
                 them.
-The way out:    source, check, job, report.
+The way out:    source, check, lockstep, losses, job, report.
 """

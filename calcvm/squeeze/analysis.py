@@ -50,10 +50,7 @@ class Analysis:
         self.form = form
         self.nodes = form.nodes
         self.graph = ControlFlowGraph(form)
-        context = SymbolicContext(
-            array_registers=tuple(sorted(form.contract.array_registers)),
-            has_device_random="random" not in form.contract.allowed,
-        )
+        context = SymbolicContext.for_contract(form.contract)
 
         states = ValueAnalysis(self.graph, form.contract, context).solve()
         self.points = list(states)  # every reachable program point
@@ -67,6 +64,7 @@ class Analysis:
         self.live_after = liveness.live_after
         self.inherited_slots = liveness.inherited_slots  # those that a run reads from the last run
         self.context = liveness.context
+        self.bare_nodes = liveness.bare_nodes  # equal wherever they act alike
 
     def is_reachable(self, index: int) -> bool:
         """Return whether any run can execute the node at `index`."""

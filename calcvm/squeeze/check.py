@@ -11,7 +11,9 @@ from ..asm.keys import parse_keys
 from ..asm.program import DEVICE_SEED_NAME, Program
 from ..batch.engines import Engine
 from ..batch.rows import ERROR, OUTCOME, STEPS, STOPPED
-from ..comparing.comparison import Comparison, Findings, to_turn_inputs
+from ..comparing.chance import DEFAULT_DRAW_SEED, uses_random_key
+from ..comparing.comparison import Comparison, to_turn_inputs
+from ..comparing.findings import Findings
 from ..comparing.inputs import Inputs
 from ..comparing.pressing import DialogueCutoffs, TurnPresser
 from ..games.protocol import GameProtocol
@@ -115,6 +117,28 @@ class Checker:
         can_guess_inputs = not self.game and not program.arrays
         return self.inputs is not None or can_guess_inputs
 
+    def list_unchecked(self, program: Program) -> list[str]:
+        """Return a line for each thing that `check` leaves unchecked in this program."""
+        if self.original is None:
+            return [tr("against the original, which is too long to run")]
+        if not self.can_compare(program):
+            return [tr("against the original: give --keys and --for")]
+        lines = []
+        if not self.inputs:
+            line = tr(
+                "your own inputs: whole numbers from {low} to {high} were guessed; give --keys",
+                low=SMALL_NUMBERS[0],
+                high=SMALL_NUMBERS[-1],
+            )
+            lines.append(line)
+        elif self.move:
+            lines.append(tr("play beyond move {number} (see --turns)", number=self.turns))
+        if "errors" in self.allowed:
+            lines.append(tr("several runs in a row, because of --allow errors"))
+        if uses_random_key(program, key_lines=[]) and "random" not in self.allowed:
+            lines.append(tr("any draws but those of the device just switched on"))
+        return lines
+
     def check_game(self, protocol: GameProtocol, verdict: Verdict) -> None:
         """Verify a codebreaker or a codemaker by the game's rules, and record that in `verdict`."""
         if self.is_breaker:
@@ -154,6 +178,9 @@ class Checker:
             verdict.notes.append(note)
         if findings.cases:
             verdict.checked.append(self.describe_match(findings))
+            if findings.sequences > 1:
+                line = tr("with {count:sequence|sequences} of draws", count=findings.sequences)
+                verdict.checked.append(line)
             if "errors" not in self.allowed:
                 self.check_series_of_runs(program, verdict)
 
@@ -235,7 +262,7 @@ class Checker:
             move_inputs=move,
             max_moves=turns,
             cutoffs=DialogueCutoffs(final_addresses, ends_at_error=move is GUESSED_MOVE),
-            random_key_seed=0 if "random" in self.allowed else DEVICE_SEED_NAME,
+            random_key_seed=DEFAULT_DRAW_SEED if "random" in self.allowed else DEVICE_SEED_NAME,
             guards_arrays=move is self.move,  # only the user's own moves must respect the arrays
         )
 

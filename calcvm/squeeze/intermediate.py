@@ -131,22 +131,32 @@ class IntermediateForm:
         return replace(self, nodes=tuple(nodes), changes=(*self.changes, change))
 
     def new_node(self, opcode: int, on_line_of: Item | None = None, target: str = "") -> Item:
-        """Return a node for the opcode, to be written on the same source line as `on_line_of`.
-
-        Without `on_line_of` it has no place in the source. `target` is the label that it jumps to,
-        if it jumps. The form itself is not changed.
-        """
-        node_class = Jump if TAKES_ADDRESS[opcode] else Operation
-        text = str(name_of_opcode(opcode, registers=self.register_names))
-        if on_line_of is None:
-            return node_class((opcode,), text, NOWHERE, target)
-        return node_class((opcode,), text, on_line_of.place, target, is_moved=on_line_of.is_moved)
+        """Return `make_node`'s node, with this form's names for registers."""
+        return make_node(opcode, on_line_of, target, self.register_names)
 
     def unused_label(self, stem: str) -> str:
         """Return the first of stem1, stem2 and so on that is not yet a label or a constant."""
         used = self.source_names | labels_in(self.nodes)
         candidates = (f"{stem}{number}" for number in count(1))
         return next(label for label in candidates if label not in used)
+
+
+def make_node(
+    opcode: int,
+    on_line_of: Item | None = None,
+    target: str = "",
+    register_names: dict[str, int] | None = None,
+) -> Item:
+    """Return a node for the opcode, to be written on the same source line as `on_line_of`.
+
+    Without `on_line_of` it has no place in the source. `target` is the label that it jumps to, if
+    it jumps.
+    """
+    node_class = Jump if TAKES_ADDRESS[opcode] else Operation
+    text = str(name_of_opcode(opcode, registers=register_names or {}))
+    if on_line_of is None:
+        return node_class((opcode,), text, NOWHERE, target)
+    return node_class((opcode,), text, on_line_of.place, target, is_moved=on_line_of.is_moved)
 
 
 # Questions about one node.
@@ -206,6 +216,16 @@ def index_labels(nodes: Sequence[Item]) -> dict[str, int]:
 def has_unconfined_access(nodes: Sequence[Item]) -> bool:
     """Return whether any node is a KSTO or KRCL that may reach every register."""
     return any(isinstance(node, UnconfinedAccess) for node in nodes)
+
+
+def touched_places(before: IntermediateForm, after: IntermediateForm) -> set[Place]:
+    """Return the source places of the nodes of `before` that `after` dropped, altered or moved."""
+    surviving = {(node.place, behaviour_signature(node), node.is_moved) for node in after.nodes}
+    return {
+        node.place
+        for node in before.nodes
+        if (node.place, behaviour_signature(node), node.is_moved) not in surviving
+    }
 
 
 def text_of(nodes: Sequence[Item]) -> str:

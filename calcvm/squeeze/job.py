@@ -23,9 +23,10 @@ from .intermediate import (
     Change,
     FinalStop,
     IntermediateForm,
-    behaviour_signature,
     has_unconfined_access,
+    touched_places,
 )
+from .losses import Losses, Version, find_losses, lost_setup
 from .lowering import lower_program
 from .passes import TIDY_PASS, run_best_pipeline, run_pass
 from .pictures import unmark_pictures
@@ -41,6 +42,7 @@ class SqueezeResult:
     verdict: Verdict
     changes: tuple[Change, ...] = ()
     notes: list[str] = field(default_factory=list)
+    losses: Losses = field(default_factory=Losses)
 
 
 def squeeze(
@@ -56,8 +58,28 @@ def squeeze(
     back unchanged, with a note. If the original fails the check, the verdict has a fault and
     nothing is squeezed. `on_progress` is called after each pipeline, and after the final check.
     """
-    as_written = program
-    program = as_source_program(as_written)
+    source_program = as_source_program(program)
+    if source_program is program:
+        return squeeze_source(program, program, checker, templates, use_presets, on_progress)
+
+    # Source holds only the registers of a listing's set-up, so the check must not see the rest.
+    loaded = load_listing(program)
+    original = as_runnable(source_program) if checker.original else None
+    checker = replace(checker, original=original, angle=checker.angle or loaded.angle)
+    result = squeeze_source(source_program, program, checker, templates, use_presets, on_progress)
+    result.losses.given_up.extend(lost_setup(loaded))
+    return result
+
+
+def squeeze_source(
+    program: Program,
+    as_written: Program,
+    checker: Checker,
+    templates: list[Inputs],
+    use_presets: bool,
+    on_progress: Callable[[], object],
+) -> SqueezeResult:
+    """Do `squeeze` on plain source. `as_written` is the same, or the listing that it came from."""
     try:
         contract = build_contract(program, templates, checker.answer_registers, checker.allowed)
         form = lower_program(program, contract, as_written)
@@ -79,8 +101,23 @@ def squeeze(
             )
         )
     result = last_passing_result(stages, program, checker, original_verdict)
+    last_stage = stages[len(result.changes)]
+    losses = find_losses(
+        Version(program, form), Version(result.program, last_stage), as_written, checker
+    )
     on_progress()
-    return replace(result, notes=notes + result.notes)
+    changes = with_places_as_written(result.changes, program, as_written)
+    return replace(result, changes=changes, notes=notes + result.notes, losses=losses)
+
+
+def with_places_as_written(
+    changes: tuple[Change, ...], program: Program, as_written: Program
+) -> tuple[Change, ...]:
+    """Return the changes with their places in the user's file, if `program` is its disassembly."""
+    written_places = dict(zip(program.places, as_written.places, strict=False))
+    return tuple(
+        change._replace(place=written_places.get(change.place, change.place)) for change in changes
+    )
 
 
 def leave_alone(program: Program, checker: Checker, reason: LeftAloneError) -> SqueezeResult:
@@ -170,6 +207,19 @@ def as_source_program(program: Program) -> Program:
     is_plain_source = program.items and len(set_lines) == len(program.setup)
     if is_plain_source:
         return program
+    registers = load_listing(program).state.registers
+    place = program.places[0]
+    presets = [
+        SetupAction("set", place, register, number=number)
+        for register, number in enumerate(registers)
+        if number
+    ]
+    source = to_source(replace(program, setup=presets))
+    return read_text(source, program.name, program.model, "source", any_length=True)
+
+
+def load_listing(program: Program) -> Calculator:
+    """Return a calculator with the listing loaded; raise CalcError if it fits no model."""
     runnable = as_runnable(program)
     if runnable is None:
         raise CalcError(
@@ -178,14 +228,7 @@ def as_source_program(program: Program) -> Program:
 
     calc = Calculator(seed=0)
     calc.load(runnable)
-    place = program.places[0]
-    presets = [
-        SetupAction("set", place, register, number=number)
-        for register, number in enumerate(calc.state.registers)
-        if number
-    ]
-    source = to_source(replace(program, setup=presets))
-    return read_text(source, program.name, program.model, "source", any_length=True)
+    return calc
 
 
 def final_stop_addresses(form: IntermediateForm, program: Program) -> frozenset[int]:
@@ -216,16 +259,6 @@ def list_changes(stages: list[IntermediateForm], unreached: set[Place]) -> tuple
         is_reached = unreached.isdisjoint(touched_places(before, after))
         changes.append(after.changes[-1]._replace(is_reached=is_reached))
     return tuple(changes)
-
-
-def touched_places(before: IntermediateForm, after: IntermediateForm) -> set[Place]:
-    """Return the source places of the nodes of `before` that `after` dropped, altered or moved."""
-    surviving = {(node.place, behaviour_signature(node), node.is_moved) for node in after.nodes}
-    return {
-        node.place
-        for node in before.nodes
-        if (node.place, behaviour_signature(node), node.is_moved) not in surviving
-    }
 
 
 def notes_on_further_savings(

@@ -12,7 +12,6 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
-from ..asm.registers import CANONICAL_REGISTERS
 from ..asm.tree import NOWHERE, Item, LabelAsNumber, Number
 from . import bounds
 from .bounds import Bounds
@@ -35,6 +34,7 @@ from .slots import (
     Z,
     has_slot,
     mask_of,
+    slots_named,
 )
 from .symbolic import Branch, SymbolicContext, SymbolicState
 from .terms import AbstractState, AbstractValue
@@ -61,7 +61,7 @@ class LivenessAnalysis:
         self.graph = graph
         self.allowed = contract.allowed
         self.states = states
-        self.observed_slots = [CANONICAL_REGISTERS.index(name) for name in contract.observed]
+        self.observed_slots = slots_named(contract.observed)
         self.is_stack_decimal = all(map(has_decimal_stack, states.values()))
         # Nodes that act alike are equal here, so they share the cache of `slot_dependencies`.
         self.bare_nodes = [without_source_details(node) for node in graph.nodes]

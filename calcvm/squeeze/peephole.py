@@ -7,7 +7,7 @@ keeps those that do the same as the old code.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -17,12 +17,15 @@ from ..language import tr
 from ..machine import opcodes as op
 from ..machine.opcodes import Operand, Stack
 from .analysis import Analysis
-from .intermediate import IntermediateForm, number_keys, size_of, splice, text_of
-from .terms import FOLDABLE, evaluate, typed_number
+from .intermediate import IntermediateForm, make_node, number_keys, size_of, splice, text_of
+from .slots import SlotMask
+from .symbolic import SymbolicContext, SymbolicState
+from .terms import FOLDABLE, AbstractState, evaluate, typed_number
 
 MAX_REUSE_DISTANCE = 16  # nodes between a store and the recall that it is paired with
 MAX_REPLACED = 4  # nodes that one edit replaces, unless it pairs a store with a recall
 LOOKAHEAD = 3  # nodes after an edit, within which the old and new states must come to agree
+REMEMBERED_WINDOWS = 5_000  # enough for all the stages of a long program
 STACK_MOVES = (op.ENTER, op.SWAP, op.LASTX, op.ROLL)
 OPERATORS = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.DIVIDE)
 OTHER_REPLACEMENTS = (op.SQUARE, op.RECIPROCAL, op.CX)
@@ -33,6 +36,14 @@ class PeepholeEdit(NamedTuple):
 
     length: int
     replacement: Sequence[Item]
+
+
+class Surroundings(NamedTuple):
+    """All that the safety of an edit depends on, besides the nodes of its window."""
+
+    values: AbstractState  # before the window
+    live: tuple[SlotMask, ...]  # before each of its nodes, and at its end
+    context: SymbolicContext
 
 
 def shorten_straight_code(analysis: Analysis) -> Iterator[IntermediateForm]:
@@ -62,7 +73,28 @@ def shorten_window(analysis: Analysis, start: int) -> Iterator[IntermediateForm]
     """Yield a rewrite for each proposed edit of the code at `start` that is proved to be safe."""
     form = analysis.form
     window = straight_window(analysis, start)
-    old_states = [analysis.state_before(start)]  # before each node of the window, and at its end
+    end = start + len(window)
+    surroundings = Surroundings(
+        analysis.values[start], tuple(analysis.live_before[start : end + 1]), analysis.context
+    )
+    if not has_safe_edit(tuple(analysis.bare_nodes[start:end]), surroundings):
+        return
+    for edit in safe_edits(window, surroundings):
+        nodes = splice(form.nodes, start, start + edit.length, edit.replacement)
+        description = describe_edit(window[: edit.length], edit.replacement)
+        yield form.with_change(nodes, window[0], description)
+
+
+@lru_cache(REMEMBERED_WINDOWS)
+def has_safe_edit(window: tuple[Item, ...], surroundings: Surroundings) -> bool:
+    """Return whether any edit of the window is safe. Most come up again after each change."""
+    return any(safe_edits(list(window), surroundings))
+
+
+def safe_edits(window: list[Item], surroundings: Surroundings) -> Iterator[PeepholeEdit]:
+    """Yield each proposed edit of the window that is proved to be safe."""
+    # The states before each node of the window, and at its end.
+    old_states = [SymbolicState.from_abstract(surroundings.values, surroundings.context)]
     for node in window:
         old_states.append(old_states[-1].after(node))
 
@@ -70,19 +102,17 @@ def shorten_window(analysis: Analysis, start: int) -> Iterator[IntermediateForm]
         """Return whether the new and old states agree within LOOKAHEAD nodes after the edit."""
         state = old_states[0].after(*edit.replacement)
         offset = edit.length
+        if len(state.pictures) != len(old_states[offset].pictures):
+            return False  # no later node can make up for a flash
         last_offset = min(edit.length + LOOKAHEAD, len(window))
-        while not state.agrees_with(old_states[offset], analysis.live_before[start + offset]):
+        while not state.agrees_with(old_states[offset], surroundings.live[offset]):
             if offset == last_offset:
                 return False
             state = state.after(window[offset])
             offset += 1
         return True
 
-    for edit in propose_edits(form, window):
-        if is_safe(edit):
-            nodes = splice(form.nodes, start, start + edit.length, edit.replacement)
-            description = describe_edit(window[: edit.length], edit.replacement)
-            yield form.with_change(nodes, window[0], description)
+    return filter(is_safe, propose_edits(window))
 
 
 def straight_window(analysis: Analysis, start: int) -> list[Item]:
@@ -95,7 +125,7 @@ def straight_window(analysis: Analysis, start: int) -> list[Item]:
     return list(nodes[start:end])
 
 
-def propose_edits(form: IntermediateForm, window: list[Item]) -> Iterator[PeepholeEdit]:
+def propose_edits(window: list[Item]) -> Iterator[PeepholeEdit]:
     """Yield unproved edits that shorten the first few nodes of `window`, which is straight code.
 
     Deletions come first, then edits that keep a value on the stack for reuse, then substitutions.
@@ -103,13 +133,11 @@ def propose_edits(form: IntermediateForm, window: list[Item]) -> Iterator[Peepho
     longest_first = range(min(len(window), MAX_REPLACED), 0, -1)
     for length in longest_first:
         yield PeepholeEdit(length, [])
-    yield from propose_reuses(form, window)
-    yield from propose_substitutions(form, window, longest_first)
+    yield from propose_reuses(window)
+    yield from propose_substitutions(window, longest_first)
 
 
-def propose_substitutions(
-    form: IntermediateForm, window: list[Item], lengths: range
-) -> Iterator[PeepholeEdit]:
+def propose_substitutions(window: list[Item], lengths: range) -> Iterator[PeepholeEdit]:
     """Yield edits that replace the window's first nodes, for each length, by something shorter.
 
     The replacement is one of:
@@ -118,9 +146,9 @@ def propose_substitutions(
     - the first old node, and then a common instruction.
     """
     first = window[0]
-    moves = [form.new_node(opcode, first) for opcode in STACK_MOVES]
-    operators = [form.new_node(opcode, first) for opcode in OPERATORS]
-    common = moves + operators + [form.new_node(opcode, first) for opcode in OTHER_REPLACEMENTS]
+    moves = [make_node(opcode, first) for opcode in STACK_MOVES]
+    operators = [make_node(opcode, first) for opcode in OPERATORS]
+    common = moves + operators + [make_node(opcode, first) for opcode in OTHER_REPLACEMENTS]
     move_pairs = list(product(moves, moves + operators))
 
     for length in lengths:
@@ -137,7 +165,7 @@ def propose_substitutions(
                 yield PeepholeEdit(length, [first, node])
 
 
-def propose_reuses(form: IntermediateForm, window: list[Item]) -> Iterator[PeepholeEdit]:
+def propose_reuses(window: list[Item]) -> Iterator[PeepholeEdit]:
     """Yield edits that keep the first node's value on the stack, where a later node fetches it.
 
     The first node is dropped or kept, with or without an ENTER. The later recall or number is
@@ -147,9 +175,9 @@ def propose_reuses(form: IntermediateForm, window: list[Item]) -> Iterator[Peeph
     for offset, later in enumerate(window[1:MAX_REUSE_DISTANCE], start=1):
         if not fetches_same_value(later, first):
             continue
-        enter = form.new_node(op.ENTER, first)
+        enter = make_node(op.ENTER, first)
         heads = [[], [first], [enter], [first, enter]]
-        tails = [[], *([form.new_node(move, later)] for move in STACK_MOVES)]
+        tails = [[], *([make_node(move, later)] for move in STACK_MOVES)]
         for head, tail in product(heads, tails):
             if size_of(head + tail) < first.size + later.size:
                 yield PeepholeEdit(offset + 1, [*head, *window[1:offset], *tail])

@@ -13,6 +13,7 @@ same frames. Most are of working numbers, on their way to a result. A flash is a
 Flashes become nodes of the class Flash, and the proofs then compare their frames.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields, replace
 from functools import cache
@@ -82,29 +83,45 @@ class FlashFinder:
         self.handed_on = IN_Y if new_run_uses_y else NO_SLOTS  # from a stop to the next run
 
     def find_flashes(self) -> set[int]:
-        """Return the indexes of the reachable nodes that are flashes under any chain of calls."""
-        flashes = set()
+        """Return the indexes of the reachable nodes that are flashes."""
+        points_by_node = defaultdict(list)
         for point in self.analysis.points:
-            flashes |= self.flashes_from(point)
+            points_by_node[point.node_index].append(point)
+        flashes = set()
+        for index, points in points_by_node.items():
+            node = self.nodes[index]
+            if node.op == op.ENTER:
+                if any(map(self.leaves_spare_copy, points)):
+                    flashes.add(index)
+            elif is_no_op(node) or self.is_idle_store(index):
+                flashes.add(index)
+            elif makes_x(node):
+                flashes |= self.frames_of_abandoned_number(points)
         for stretch in self.stretches_that_show_one_number():
             if not flashes.isdisjoint(stretch):
                 flashes.update(filter(self.analysis.is_reachable, stretch))
         return flashes
 
-    def flashes_from(self, point: ProgramPoint) -> set[int]:
-        """Return the point's node if it only holds X, or the frames of a number it abandons."""
-        index = point.node_index
-        node = self.nodes[index]
-        if node.op == op.ENTER:
-            return {index} if self.leaves_spare_copy(point) else set()
-        if is_no_op(node) or self.is_idle_store(index):
-            return {index}
-        if not makes_x(node):
-            return set()
-        frames = self.frames_until_abandoned(self.points_after(point), IN_X, self.handed_on)
-        if frames is None:
-            return set()
-        return frames | {index} if shows_new_x(node) else frames
+    def frames_of_abandoned_number(self, makers: list[ProgramPoint]) -> set[int]:
+        """Return the nodes that show an abandoned number, made by one node at these points.
+
+        If a subroutine's number is used after some calls, it is a working number until the RTN.
+        """
+        shown_at = {
+            maker: self.frames_until_abandoned(self.points_after(maker), IN_X, self.handed_on)
+            for maker in makers
+        }
+        is_never_used = None not in shown_at.values()
+        frames = set()
+        for maker, points in shown_at.items():
+            for point in points or ():
+                has_returned = point.call_stack[: len(maker.call_stack)] != maker.call_stack
+                if is_never_used or has_returned:
+                    frames.add(point.node_index)
+        index = makers[0].node_index
+        if is_never_used and shows_new_x(self.nodes[index]):
+            frames.add(index)
+        return frames
 
     def leaves_spare_copy(self, enter: ProgramPoint) -> bool:
         """Return whether an ENTER leaves a copy of X that nothing uses.
@@ -118,11 +135,11 @@ class FlashFinder:
 
     def frames_until_abandoned(
         self, starts: list[ProgramPoint], holders: SlotMask, used_at_stop: SlotMask = NO_SLOTS
-    ) -> set[int] | None:
+    ) -> set[ProgramPoint] | None:
         """Follow the number that is in the slots of `holders` at the points of `starts`.
 
         Return None if any path uses it, or stops with it in a slot of `used_at_stop`. Otherwise
-        return the nodes that show it before a stop.
+        return the points whose nodes show it before a stop.
         """
         frames = set()
         visited = set()
@@ -139,7 +156,7 @@ class FlashFinder:
             sources = self.stack_sources(index)
             after = mask_of(slot for slot in STACK_SLOTS if sources[slot] & before)
             if has_slot(after if shows_new_x(self.nodes[index]) else before, X):
-                frames.add(index)
+                frames.add(point)
             worklist += [(onward, after) for onward in self.points_after(point)]
         return frames
 

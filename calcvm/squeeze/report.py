@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 
 from ..asm.program import Program
-from ..language import tr
+from ..language import phrase, tr
 from ..output import format_duration, format_report
 from ..workbench.profiler import coverage_report
 from .check import Checker
 from .intermediate import Change
 from .job import SqueezeResult, as_runnable, target_model
+from .losses import Loss
+
+MAX_TEXT_WIDTH = 86  # beside a title, this fills 100 columns
 
 ReportRow = tuple[str, object]  # a title, and the text beside it
 
@@ -21,6 +24,7 @@ class SqueezeReport:
     result: SqueezeResult
     checker: Checker
     coverage_lines: list[str]  # what the check did not reach; empty if nothing was checked
+    unchecked: list[str]  # what else it left out
     seconds: list[float]  # on the device, before and after; empty if they were not measured
 
     @property
@@ -36,13 +40,18 @@ class SqueezeReport:
     def as_json(self) -> dict[str, object]:
         """Return the report as the object that --json prints, with the new source in it."""
         verdict = self.result.verdict
+        losses = self.result.losses
         return {
             "before": len(self.original.code),
             "after": len(self.result.program.code),
             "over": self.excess_steps,
             "changes": [change_as_json(change) for change in self.result.changes],
+            "given_up": [loss_as_json(loss) for loss in losses.given_up],
+            "assumed": [loss_as_json(loss) for loss in losses.assumed],
+            "kept": losses.kept,
             "cases": verdict.cases,
             "checked": verdict.checked,
+            "unchecked": self.unchecked,
             "coverage": self.coverage_lines,
             "notes": self.notes,
             "seconds": [round(seconds, 1) for seconds in self.seconds],
@@ -62,7 +71,17 @@ class SqueezeReport:
         rows = [change_as_row(change) for change in self.result.changes]
         rows.append((tr("steps"), f"{len(self.original.code)} → {len(squeezed.code)}"))
         rows += moved_entry_rows(self.original, squeezed)
+        losses = self.result.losses
+        rows += titled_rows(
+            tr("given up"), describe_losses(losses.given_up, phrase("to keep: {remedy}"))
+        )
+        rows += titled_rows(
+            tr("assumed"), describe_losses(losses.assumed, phrase("to avoid this: {remedy}"))
+        )
+        if losses.kept:
+            rows.append((tr("kept"), losses.kept))
         rows += titled_rows(tr("checked"), checked)
+        rows += titled_rows(tr("not checked"), self.unchecked)
         rows += titled_rows(tr("coverage"), self.coverage_lines)
         if self.seconds:
             rows.append((tr("on the device"), self.describe_times()))
@@ -99,7 +118,34 @@ def build_report(original: Program, result: SqueezeResult, checker: Checker) -> 
                 checker.estimate_seconds(squeezed),
             ]
         coverage_lines = coverage_report(squeezed, result.verdict.paths)
-    return SqueezeReport(original, result, checker, coverage_lines, seconds)
+    unchecked = checker.list_unchecked(result.program) if result.changes else []
+    return SqueezeReport(original, result, checker, coverage_lines, unchecked, seconds)
+
+
+def loss_as_json(loss: Loss) -> dict[str, object]:
+    """Return a loss as an object for JSON. Its remedy is None if there is none."""
+    return {
+        "kind": loss.kind,
+        "what": loss.what,
+        "registers": list(loss.registers),
+        "remedy": loss.remedy or None,
+    }
+
+
+def describe_losses(losses: list[Loss], advice: str) -> list[str]:
+    """Return a line for each loss, with its remedy in the phrase `advice`.
+
+    A remedy that would make the line too long goes on one of its own.
+    """
+    lines = []
+    for loss in losses:
+        if not loss.remedy:
+            lines.append(loss.what)
+            continue
+        remedy = tr(advice, remedy=loss.remedy)
+        one_line = f"{loss.what}; {remedy}"
+        lines += [one_line] if len(one_line) <= MAX_TEXT_WIDTH else [loss.what, f"  {remedy}"]
+    return lines
 
 
 def change_as_json(change: Change) -> dict[str, object]:

@@ -38,3 +38,8 @@ def mask_of(slots: Iterable[int]) -> SlotMask:
 def has_slot(mask: SlotMask, slot: int) -> bool:
     """Return whether the slot's bit is set in the mask."""
     return bool(mask & (1 << slot))
+
+
+def slots_named(names: Iterable[str]) -> list[int]:
+    """Return the slots of the registers with these standard names, such as "Y" or "R2"."""
+    return [CANONICAL_REGISTERS.index(name) for name in names]

@@ -20,6 +20,7 @@ from ..machine.number import ONE
 from ..machine.opcodes import Flow, Operand, Stack
 from . import bounds
 from .bounds import ANY, Bounds
+from .contract import Contract
 from .intermediate import (
     CountingRecall,
     Flash,
@@ -86,6 +87,14 @@ class SymbolicContext(NamedTuple):
     live_on_error: tuple[int, ...] = ()  # the slots that matter if ЕГГОГ ends the run
     array_registers: tuple[int, ...] = ()
     has_device_random: bool = True  # RANDOM is the device's, and reads X, Y and the hidden number
+
+    @classmethod
+    def for_contract(cls, contract: Contract) -> "SymbolicContext":
+        """Return the context that follows from a contract, with no slot live on an error yet."""
+        return cls(
+            array_registers=tuple(sorted(contract.array_registers)),
+            has_device_random="random" not in contract.allowed,
+        )
 
 
 def does_refresh(node: Item, jumps: bool) -> bool:

@@ -53,6 +53,7 @@ def squeezed(source):
         ("GSB sum RCL 3 STOP\nsum: RCL 8 RCL 9 + RTN", " 33333333"),
         ("GSB a RCL 3 STOP\na: RCL 8 RCL 9 + GSB b RTN\nb: RTN", "033333333"),
         ("GSB a RCL 3 STOP\na: RCL 8 RCL 9 + GTO b\nb: RTN", "033333333"),
+        ("GSB sum STO 1 GSB sum GTO a\na: RCL 1 STOP\nsum: RCL 8 RCL 9 + RTN", "033333333"),
         ("RCL 8 ABS ABS RCL 3 STOP", "011111111"),
         ("RCL 8 RCL 9 SWAP SWAP RCL 3 STOP", "011111111"),
         ("RCL 8 STO 8 STO 8 RCL 3 STOP", "701111111"),
@@ -77,6 +78,7 @@ def test_a_flashed_number_shows_for_as_many_frames(source, frame):
         "STO 1 RCL 1 SIN STO 2 RCL 2 JZ a RCL 1 CHS\na: STOP",
         "RCL 1 ENTER RANDOM STO 1 STOP",
         "STO 1 + STO 2 RCL 1 RCL 2 STOP",
+        "GSB a STO 2 GSB a RCL 2 STOP\na: RCL 1 RTN",
         "GSB a 2 * STOP\na: RCL 1 RTN",
     ],
 )

@@ -1,0 +1,186 @@
+"""The report names what a program has given up and nothing else, and its advice works."""
+
+import json
+from pathlib import Path
+
+import pytest
+from helpers import DATA
+
+from calcvm import Calculator, assemble
+from calcvm.comparing.inputs import Inputs
+from calcvm.formats.reader import read_text
+from calcvm.squeeze.check import Checker
+from calcvm.squeeze.job import squeeze
+from calcvm.squeeze.report import build_report
+
+RESULT_IN_Y = "STO 1\nl: RCL 1 2 * STO 1 RCL 1 3 + RCL 1 STOP GTO l"
+ONE_DIGIT = Inputs("{n} RTN RS", {"n": range(1, 10)})
+NEEDLESS_JUMP = "top: SWAP GTO on\non: STO 1 STOP RCL 1 GTO top"
+
+
+def report_on(text, read="X", templates=(), allowed=(), use_presets=True, layout="source"):
+    """Squeeze without the final comparison, and return the report as JSON."""
+    program = read_text(text, "a", None, layout)
+    checker = Checker(None, None, None, 0, read.split(","), None, 1000, None)
+    checker.allowed = frozenset(allowed)
+    result = squeeze(program, checker, list(templates), use_presets)
+    return build_report(program, result, checker).as_json()
+
+
+def losses_of(report):
+    return {loss["kind"]: loss for loss in report["given_up"] + report["assumed"]}
+
+
+def after_keys(source, keys):
+    calc = Calculator()
+    calc.load(assemble(source))
+    calc.press(keys)
+    return calc
+
+
+@pytest.mark.parametrize(
+    ("source", "kind", "register"),
+    [
+        (RESULT_IN_Y, "registers", "Y"),
+        ("STO 1 x^2 STO 2 RCL 1 2 * STOP", "registers", "R2"),
+        ("STO 1 RCL 1 SIN RCL 1 COS + STOP", "registers", "R1"),
+        ("ABS 7 SWAP + STOP", "registers", "X1"),
+        ("ENTER ENTER STO 1 RCL 1 RCL 1 * STOP", "registers", "T"),
+        ("ABS 1234 * STOP", "presets", "R0"),
+        (".reg n = 8\nCX STO n\na: STOP RCL n 1 + STO n RCL n GTO a", "counters", "R8"),
+        (".reg n = 4\nCX STO n\na: STOP RCL n 1 + STO n RCL n GTO a", "counters", "R4"),
+        (".set R7 = fn\nGTO a\na: KGSB 7 STOP\nfn: SIN RTN", "registers", "R7"),
+        ("STO 2 RCL 2 RCL 2 * CHS SQRT 1 STO 2 2 3 4 STOP", "registers", "R2"),
+    ],
+)
+def test_a_register_that_differs_is_named_and_the_advice_keeps_it(source, kind, register):
+    keys = "3 RTN RS RS" if kind == "counters" else "3 RTN RS"
+
+    def register_after(program_source):
+        return after_keys(program_source, keys).as_dict()["state"].get(register)
+
+    report = report_on(source, templates=[ONE_DIGIT])
+    loss = losses_of(report)[kind]
+    assert register_after(report["source"]) != register_after(source)
+    assert register in loss["registers"]
+
+    *flags, _, read = loss["remedy"].split()
+    advised = report_on(source, read, [ONE_DIGIT], use_presets="--no-presets" not in flags)
+    assert register_after(advised["source"]) == register_after(source)
+    assert all(register not in loss["registers"] for loss in advised["given_up"])
+
+
+def test_a_register_that_is_read_is_kept_at_an_error_too():
+    source = "STO 1 RCL 1 SQRT STO 2 RCL 2 RCL 1 STOP"
+    assert after_keys(report_on(source, "X,Y")["source"], "-4 RTN RS")["Y"] == -4
+
+
+def test_a_change_that_alters_no_stop_gives_up_only_frames():
+    assert list(losses_of(report_on(NEEDLESS_JUMP, use_presets=False))) == ["indicator"]
+
+
+def test_a_result_in_y_that_survives_is_not_named():
+    report = report_on("STO 1 RCL 1 x^2 STO 2 RCL 2 RCL 1 STOP", templates=[ONE_DIGIT])
+    assert report["after"] < report["before"]
+    assert all("Y" not in loss["registers"] for loss in report["given_up"])
+
+
+def test_an_unchanged_program_gives_up_nothing():
+    assert losses_of(report_on("SQRT STOP")) == {}
+
+
+@pytest.mark.parametrize(
+    ("kind", "source", "advised"),
+    [
+        ("resume_after_stop", "ENTER * STOP", "a: ENTER * STOP GTO a"),
+        (
+            "resume_after_stop",
+            "GSB fn GSB fn STOP\nfn: ENTER * RTN",
+            "GSB fn STOP GTO 00\nfn: SIN RTN",
+        ),
+        ("resume_after_error", "ENTER * ERROR", "a: ENTER * ERROR NOP GTO a"),
+        ("resume_after_failure", "STO 1 RCL 1 1/x STOP", "a: STO 1 RCL 1 ERROR NOP GTO a"),
+    ],
+)
+def test_what_the_run_key_does_next_is_named_unless_it_is_kept(kind, source, advised):
+    assert kind in losses_of(report_on(source, templates=[ONE_DIGIT]))
+    assert kind not in losses_of(report_on(advised, templates=[ONE_DIGIT]))
+
+
+def test_a_nop_keeps_a_working_number():
+    assert "line 1" in losses_of(report_on("RCL 1 3 + RCL 2 STOP"))["indicator"]["what"]
+    assert "3 + NOP" in report_on("RCL 1 3 + NOP RCL 2 STOP")["source"]
+
+
+@pytest.mark.parametrize(
+    ("name", "allowance"),
+    [("flash", "pictures"), ("fibstack", "stack"), ("stirred-dice", "random")],
+)
+def test_an_allowance_that_was_used_is_named(name, allowance):
+    source = (DATA / f"squeeze/harm/{name}.calc").read_text()
+    report = report_on(source, allowed=[allowance])
+    assert losses_of(report)[allowance]["remedy"] == f"leave out --allow {allowance}"
+
+
+def test_flashes_are_said_to_be_kept_only_if_they_are():
+    source = "STO 1 RCL 1 x^2 STO 2\nRCL 8 ENTER RCL 2 STOP"
+    assert "flashes (line 2)" in report_on(source)["kept"]
+    assert "flashes" not in report_on(source, allowed=["pictures"])["kept"]
+
+
+def test_an_allowance_that_was_not_needed_is_not_named():
+    allowed = ["stack", "errors", "registers", "pictures", "random"]
+    report = report_on(NEEDLESS_JUMP, allowed=allowed, use_presets=False)
+    assert list(losses_of(report)) == ["indicator"]
+
+
+@pytest.mark.parametrize(
+    ("source", "is_assumed"), [("x^2 STO 1 RCL 1 1/x STOP", True), (NEEDLESS_JUMP, False)]
+)
+def test_the_size_of_the_inputs_is_named_only_if_it_matters(source, is_assumed):
+    assert ("sizes" in losses_of(report_on(source, templates=[ONE_DIGIT]))) is is_assumed
+
+
+@pytest.mark.parametrize(
+    ("source", "number"),
+    [
+        ("x^2 COS STO 1 RCL 1 SIGN STOP", "1e-95"),
+        ("ENTER * COS ENTER SIGN STOP", "2e-60"),
+        ("FRAC x^2 SQRT 1e96 * STO 1 RCL 1 SIGN STOP", "1e-95"),
+        ("x^2 LN 1e96 * 9 * STO 1 RCL 1 SIGN STOP", "1e60"),
+    ],
+)
+def test_an_error_past_the_range_of_numbers_is_kept(source, number):
+    assert after_keys(source, f"{number} RTN RS").error
+    assert after_keys(report_on(source)["source"], f"{number} RTN RS").error
+
+
+def test_a_listing_is_described_by_its_own_lines():
+    report = report_on("Счёт\n\n00. П1\n01. ИП1\n02. Fx²\n03. С/П", layout=None)
+    assert "line 6" in losses_of(report)["resume_after_stop"]["what"]
+    assert report["changes"][0]["line"] == 3
+    assert "addresses" in losses_of(report)
+
+
+def test_a_set_up_that_source_cannot_hold_is_named(cli):
+    Path("a.m61").write_text("hin 0000 41611C1050\npoke Y 5\n")
+    status, out, _ = cli("squeeze", "a.m61", "--cases", 3, "--json")
+    assert status == 0
+    assert losses_of(json.loads(out))["angle"]["remedy"] == "run it with --angle deg"
+    assert losses_of(json.loads(out))["setup_stack"]["registers"] == ["Y"]
+
+
+def test_the_text_names_y_and_the_guessed_inputs(cli):
+    Path("a.calc").write_text(RESULT_IN_Y)
+    report = cli("squeeze", "a.calc", "--cases", 3).err
+    assert "given up      Y, Z, T, X1 at a stop; to keep: --read X,Y,Z,T,X1" in report
+    assert "not checked   your own inputs" in report
+
+
+@pytest.mark.parametrize(
+    ("options", "text"),
+    [([], "any draws but those of the device"), (["--allow", "random"], "sequences of draws")],
+)
+def test_the_report_says_which_draws_were_played(cli, options, text):
+    Path("a.calc").write_text("RANDOM GTO a\na: 6 * INT STOP")
+    assert text in cli("squeeze", "a.calc", "--keys", "RTN RS", "--cases", 9, *options).err
