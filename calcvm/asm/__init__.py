@@ -6,7 +6,7 @@ The entry points are `assembler.assemble`, `disassembler.disassemble`, `keys.par
 1. Text to a tree: grammar.lark, tree (the classes that the grammar builds), spelling (every name
    of every key), keywords (the lexer for code), parser and builder.
 2. The tree to a Program: program, assembler, symbols, then directives and testlines.
-3. The checks on a Program: names, fit, and the package traps.
+3. The checks on a Program: names, remarks, fit, and the package traps.
 4. Lines of keys: semicolons, keys and template.
 5. Bytes back to a tree: disassembler.
 

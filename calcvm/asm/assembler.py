@@ -17,14 +17,10 @@ from . import tree
 from .directives import apply_directives, declared_model
 from .fit import check_instructions, check_length
 from .keys import full_opcode, keys_for_constant
-from .names import (
-    check_name_clashes,
-    report_unknown_code,
-    warn_of_code_in_remarks,
-    warn_of_spelling,
-)
+from .names import check_name_clashes, report_unknown_code, warn_of_spelling
 from .parser import DIRECTIVE_EXAMPLES, parse_source, split_into_lines
 from .program import Program, model_named
+from .remarks import warn_of_code_in_remarks
 from .spelling import hex_byte, letter_address, parse_address_byte
 from .symbols import SymbolTable
 from .testlines import read_tests
@@ -70,9 +66,9 @@ def build_program(
 
     apply_directives(program, problems)
     check_name_clashes(program, problems)
-    warn_of_code_in_remarks(program, problems)
     check_instructions(program, problems)
     program.tests = read_tests(program, problems)
+    warn_of_code_in_remarks(program, problems)
     every_step_has_address = len(program.code) <= POSITIONS
     if every_step_has_address and not problems.errors:
         warn_of_traps(program, problems)

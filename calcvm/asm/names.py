@@ -6,9 +6,8 @@ from ..errors import Place, Problems, did_you_mean, quoted
 from ..language import tr
 from ..machine.opcodes import STO, TABLE, Flow, Operand, register_digit
 from .program import Program, decode_instructions
-from .semicolons import could_be_cells
 from .spelling import KNOWN_NAMES, needs_register, spelling_warning, split_off_last_word
-from .tree import ConstantLine, Operation, Span, Statement
+from .tree import ConstantLine, Operation, Statement
 
 
 def report_unknown_code(text: str, place: Place, names: list[str], problems: Problems) -> None:
@@ -102,27 +101,3 @@ def report_name_clash(word: str, place: Place, problems: Problems, *, is_error: 
         problems.error(place, message, tr("choose another name"))
     else:
         problems.warn(place, message, tr("it is read as the instruction"))
-
-
-def warn_of_code_in_remarks(program: Program, problems: Problems) -> None:
-    """Warn where a `;` straight after code cuts off what looks like more code, as in `П1; П2`.
-
-    In source a `;` always starts a remark, but there it may be meant as a separator.
-    """
-    for statement in program.statements:
-        remark = statement.remark
-        if remark is None or not statement.items or not is_semicolon_after_word(remark):
-            continue
-        text = remark.text.removeprefix(";").strip()
-        if not text.isdigit() and could_be_cells(text):
-            message = tr("; starts a comment, so {text} is skipped", text=quoted(text))
-            problems.warn(remark.place, message, tr("if it is code, remove the ;"))
-
-
-def is_semicolon_after_word(remark: Span) -> bool:
-    """Return whether a remark that follows code starts with a `;` that has no space before it."""
-    if not remark.text.startswith(";"):
-        return False
-    semicolon_index = remark.column - 1  # columns count from 1
-    character_before = remark.line.source[semicolon_index - 1]
-    return not character_before.isspace()

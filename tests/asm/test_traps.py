@@ -21,7 +21,7 @@ def nested_calls(depth):
         ("address", "JZ 01 STOP"),
         ("number", "JZ 03 125 STOP"),
         ("unreachable", "top: GTO top  SIN STOP"),
-        ("end", "1 +"),
+        ("end", "SIN"),
         ("random", "die: RANDOM 6 * 1 + INT STOP GTO die"),
         ("random", "GSB die STOP\ndie: RANDOM 6 * INT RTN"),
         ("x2", "5 x^2 . STOP"),

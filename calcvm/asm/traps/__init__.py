@@ -3,14 +3,15 @@
 Each `find_...` function yields one kind of trap. Each kind has a name, and a remark such as
 `; allow x2` on the line says that the trap is meant. docs/language.md lists them all.
 
-The searches are in numbers, jumps, pointers and draws. They share trap and step_graph.
+The searches are in slips, numbers, jumps, pointers and draws. They rest on step_graph, on routes,
+which adds the indirect jumps to that graph, and on typed_number, which follows the user's input.
 """
 
 from ...errors import Problems
 from ...language import tr
 from ..program import Program
 from ..tree import RegisterLine
-from .draws import find_unstirred_random
+from .draws import find_repeating_draws
 from .jumps import (
     find_deep_calls,
     find_misaimed_jumps,
@@ -18,8 +19,15 @@ from .jumps import (
     find_unreachable_code,
     reachable_steps,
 )
-from .numbers import find_long_numbers, find_merged_numbers, find_x2_restores
+from .numbers import (
+    find_long_numbers,
+    find_merged_numbers,
+    find_merges_with_input,
+    find_x2_restores,
+)
 from .pointers import find_far_preset_targets, find_forgotten_counting, find_unusable_pointers
+from .routes import RouteGraph
+from .slips import find_code_in_tests, find_instructions_as_targets
 from .step_graph import StepGraph
 from .trap import Trap
 
@@ -48,18 +56,25 @@ def find_all_traps(program: Program) -> list[Trap]:
     """Return every trap (likely mistake) in step order, even those that `; allow` silences."""
     graph = StepGraph(program)
     reachable = reachable_steps(program, graph)
+    routes = RouteGraph(program)
+    wrong_targets = list(find_instructions_as_targets(program))
+    # Where such a jump happens to land is not worth a second warning.
+    stray_jumps = {trap.step - 1 for trap in wrong_targets}
+    bad_landings = [*find_misaimed_jumps(graph), *find_runs_off_end(graph, reachable)]
     traps = [
+        *wrong_targets,
+        *find_code_in_tests(program),
         *find_long_numbers(program),
         *find_merged_numbers(program),
-        *find_misaimed_jumps(graph),
+        *find_merges_with_input(program, routes),
+        *(trap for trap in bad_landings if trap.step not in stray_jumps),
         *find_x2_restores(graph),
-        *find_runs_off_end(graph, reachable),
         *find_unreachable_code(graph, reachable),
         *find_far_preset_targets(program, graph),
         *find_unusable_pointers(program, graph),
         *find_forgotten_counting(program, graph),
         *find_deep_calls(graph),
-        *find_unstirred_random(program, graph),
+        *find_repeating_draws(program, routes),
     ]
     return sorted(traps, key=lambda trap: trap.step)
 

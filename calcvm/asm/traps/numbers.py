@@ -10,8 +10,10 @@ from ...machine.opcodes import TABLE
 from ..numbers import MANTISSA_DIGITS
 from ..program import Program
 from ..tree import Item, LabelAsNumber, Number, with_steps
+from .routes import RouteGraph
 from .step_graph import StepGraph
 from .trap import Trap
+from .typed_number import uses_typed_number
 
 
 def find_long_numbers(program: Program) -> Iterator[Trap]:
@@ -69,6 +71,40 @@ def are_digits_in_separate_cells(first: Item, second: Item) -> bool:
     text_after_first = second.place.source[first.place.column :]
     are_spaced = are_on_one_line and text_after_first.startswith(" ")
     return are_single_characters and not are_spaced
+
+
+def find_merges_with_input(program: Program, routes: RouteGraph) -> Iterator[Trap]:
+    """Yield a trap for each number that would run on from one that the user has just typed.
+
+    Neither С/П nor В/О ends the typing of a number, so a digit that is the first step to run is
+    added to it. There is no trap unless the program goes on to use the user's number.
+
+    Nor is there on a line that merges two numbers of its own: `2 3 +` was not meant to take one.
+    """
+    merging_lines = {program.places[trap.step].line for trap in find_merged_numbers(program)}
+    for step in steps_after_input(routes):
+        first_digit = step + 1 if routes.opcodes.get(step) == op.POINT else step
+        starts_number = routes.opcodes.get(first_digit) in op.DIGIT_CODES
+        if not starts_number or program.places[step].line in merging_lines:
+            continue
+        if uses_typed_number(routes, step):
+            message = tr("the calculator will merge this with a number typed just before RS")
+            yield Trap("merge", step, message, tr("put ENTER before it"))
+
+
+def steps_after_input(routes: RouteGraph) -> Iterator[int]:
+    """Yield the steps that may be the first to run after the user types: entries, and after STOP.
+
+    A STOP is left out if the code after it can be reached without it. It is then most likely the
+    end of one branch, which happens to stand above another branch or a subroutine.
+    """
+    yield from routes.entry_points
+    reachable = routes.reachable_from(routes.entry_points)
+    for step, opcode in routes.opcodes.items():
+        if opcode != op.STOP or step not in reachable:
+            continue
+        if step + 1 not in routes.reachable_from(routes.entry_points, avoiding=step):
+            yield step + 1
 
 
 def find_x2_restores(graph: StepGraph) -> Iterator[Trap]:

@@ -57,16 +57,19 @@ class StepGraph:
             return []
         return [next_step]
 
-    def reachable_from(self, starts: Iterable[int], *, enter_calls: bool = True) -> set[int]:
+    def reachable_from(
+        self, starts: Iterable[int], *, enter_calls: bool = True, avoiding: int | None = None
+    ) -> set[int]:
         """Return every step of the code that can be reached from `starts`, with those included.
 
-        If `enter_calls` is false, each call is stepped over and its subroutine is not visited.
+        If `enter_calls` is false, each call is stepped over and its subroutine is not visited. No
+        path goes through the step `avoiding`.
         """
         reached = set()
         to_visit = list(starts)
         while to_visit:
             step = to_visit.pop()
-            if step in reached or step >= len(self.code):
+            if step in reached or step == avoiding or step >= len(self.code):
                 continue
             reached.add(step)
             successors = self.successors(step)

@@ -1,0 +1,172 @@
+"""The warning that a program will draw the same few numbers for ever on the device."""
+
+from collections import Counter
+
+import pytest
+from dice_programs import (
+    FEW,
+    MANY,
+    SHAPES,
+    DiceProgram,
+    dice_program,
+    generate,
+    is_warned,
+    long_play,
+    outcome,
+    variety,
+)
+from helpers import DATA, ROOT
+
+from calcvm import assemble
+
+PIG = (DATA / "checks/pig.calc").read_text()
+FACE = "6 * INT 1 + STO 1"
+SHORT_PLAY = 240  # draws: enough to tell a few numbers from many
+
+# A source, the keys that start it, and those that the player goes on with.
+REPEATING = {
+    "pig": (PIG, "RTN RS", ["1 RS"]),
+    "a coin by SIGN": ("top: RANDOM 0.5 - SIGN STOP GTO top", "RS", ["RS"]),
+    "a preset": (f".set R2 = 0.1234567\ntop: RCL 2 ENTER RANDOM {FACE} STOP GTO top", "RS", ["RS"]),
+    "a seed that never changes": (
+        f"STO 9\ntop: RCL 9 ENTER RANDOM {FACE} STOP GTO top",
+        "1984 RS",
+        ["RS"],
+    ),
+    "the last face": (f"top: RCL 1 ENTER RANDOM {FACE} STOP GTO top", "RS", ["RS"]),
+    "a counter only in X": (f"top: RCL 4 1 + STO 4 CX RCL 4 RANDOM {FACE} GTO top", "RS", []),
+    "a loop's own counter": (
+        f"10 STO 0\ntop: RCL 0 ENTER RANDOM {FACE} L0 top STOP",
+        "RS",
+        ["RTN RS"],
+    ),
+    "a stirring that is reset for each throw": (
+        f"CX STO 4 STO 9 KRCL 4 RCL 4 RCL 9 + ENTER RANDOM STO 9 {FACE} STOP",
+        "RS",
+        ["RTN RS"],
+    ),
+    "a new secret after each win": (
+        "new: RANDOM 3 * INT STO 1\nask: CX STOP RCL 1 - JNZ ask GTO new",
+        "RS",
+        ["0 RS", "1 RS", "2 RS"],
+    ),
+    "a long wait between throws": (
+        f"top: RANDOM {FACE} 120 STO 0\nwait: L0 wait GTO top",
+        "RS",
+        [],
+    ),
+    "a move of many digits": (
+        f"top: STOP ENTER 1234 - JNZ top RANDOM {FACE} GTO top",
+        "RS",
+        ["1234 RS"],
+    ),
+    "a return with no call": (f"NOP RANDOM {FACE} STOP RTN", "RS", ["RS"]),
+    "an ending above the subroutine": (f"GSB die STOP\ndie: RANDOM {FACE} RTN", "RS", ["RTN RS"]),
+    "a program too long for the device": (
+        f".model draft\nGTO top {'NOP ' * 110}\ntop: RANDOM {FACE} STOP GTO top",
+        "RS",
+        ["RS"],
+    ),
+}
+VARIED = {
+    "nothing overwrites the hidden number": ("top: CX ENTER RANDOM STOP GTO top", "RS", ["RS"]),
+    "rounding by addition": ("top: RANDOM 6 * 1e7 + 1e7 - STOP GTO top", "RS", ["RS"]),
+    "a seed for each game": (
+        f"STO 9 RCL 9 ENTER RANDOM {FACE} STOP",
+        "1984 RS",
+        [f"{seed} RTN RS" for seed in range(1000, 9999, 37)],
+    ),
+    "a seed straight from the keyboard": (
+        f"ENTER RANDOM {FACE} STOP",
+        "1984 RS",
+        [f"{seed} RTN RS" for seed in range(1000, 9999, 37)],
+    ),
+    "stirring far from the draw": (
+        f"top: GSB stir {'NOP ' * 9} RANDOM STO 9 {FACE} STOP GTO top\n"
+        "stir: KRCL 4 RCL 4 RCL 9 + ENTER RTN",
+        "RS",
+        ["RS"],
+    ),
+    "a set-up at another entry": (
+        f"CX STO 4 STO 9 STOP GTO 00\nroll: KRCL 4 RCL 4 RCL 9 + ENTER RANDOM STO 9 {FACE} STOP",
+        "RS",
+        ["GTO roll RS"],
+    ),
+}
+
+
+def least_variety(source, opening, moves):
+    return min(map(variety, long_play(DiceProgram("", source, opening, moves), SHORT_PLAY)))
+
+
+def cured(source):
+    """Return the source with each RANDOM replaced by the code in the warning's hint."""
+    hint = next(warning.hint for warning in assemble(source).warnings if "stir" in warning.hint)
+    cure = hint.partition(": ")[2].partition(",")[0]
+    names = "" if ".reg seed" in source else ".reg count = D\n.reg seed = E\n"
+    return names + source.replace("RANDOM", cure)
+
+
+@pytest.mark.parametrize("name", REPEATING)
+def test_a_program_that_repeats_on_the_device_is_warned(name):
+    assert least_variety(*REPEATING[name]) <= FEW
+    assert is_warned(REPEATING[name][0])
+
+
+@pytest.mark.parametrize("name", VARIED)
+def test_a_program_that_varies_on_the_device_is_not_warned(name):
+    assert least_variety(*VARIED[name]) >= MANY
+    assert not is_warned(VARIED[name][0])
+
+
+@pytest.mark.parametrize("name", ["dice", "cat"])
+def test_the_bundled_games_of_chance_get_no_warning(name):
+    assert assemble((ROOT / f"programs/{name}.calc").read_text()).warnings == []
+
+
+def test_the_warning_is_at_the_draw():
+    (warning,) = assemble(PIG).warnings
+    assert "RANDOM" in PIG.splitlines()[warning.line - 1]
+
+
+def test_only_the_draw_that_repeats_is_warned():
+    stirred = "top: KRCL 4 RCL 4 RCL 9 + ENTER RANDOM STO 9 6 * 1 + INT STO 1\n"
+    (warning,) = assemble(f"{stirred}RCL 1 ENTER RANDOM {FACE} STOP GTO top").warnings
+    assert warning.line == 2
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_plain_die_is_warned_in_any_loop_and_the_hint_silences_that(shape):
+    game = dice_program(shape, f"RANDOM {FACE}", f"RANDOM {FACE}")
+    assert is_warned(game.source)
+    assert not is_warned(cured(game.source))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", SHAPES)
+def test_the_hint_makes_a_fair_die_on_the_device_in_any_loop(shape):
+    game = dice_program(shape, f"RANDOM {FACE}", f"RANDOM {FACE}")
+    for draws in long_play(game._replace(source=cured(game.source)), draws=1200):
+        faces = Counter(int(6 * draw) for draw in draws)
+        assert min(faces[face] for face in range(6)) > len(draws) / 6 * 0.7
+
+
+def test_the_hint_cures_pig_on_the_device():
+    assert least_variety(cured(PIG), "RTN RS", ["1 RS"]) >= MANY
+    assert assemble(cured(PIG)).warnings == []
+
+
+@pytest.mark.parametrize(
+    "source", ["RANDOM", "top: GTO top RANDOM", "RANDOM ERROR", "RANDOM JZ 99"]
+)
+def test_a_broken_program_with_a_draw_still_assembles(source):
+    assert assemble(source).code
+
+
+@pytest.mark.slow
+def test_the_warning_agrees_with_long_play_of_generated_programs():
+    outcomes = Counter(outcome(generate(seed)) for seed in range(60))
+    assert outcomes["false alarm"] == 0
+    assert outcomes["missed"] <= 1  # the trial's wrong passwords stir a key that right ones do not
+    assert outcomes["caught"] >= 20
+    assert outcomes["rightly quiet"] >= 20
