@@ -199,9 +199,7 @@ def of_elementary_function(opcode: int, x: Bounds) -> Bounds:
     number.
     """
     if opcode == op.SQRT:
-        # A root halves the exponent, and then wraps it into -50...49: that of 1e-190 is 1e5.
-        may_wrap_upwards = x.low < MIN_MAGNITUDE
-        return Bounds(1e-50, 1e50 if may_wrap_upwards else min(max(x.high, 1), 1e50))
+        return of_root(x)
     if opcode in (op.LN, op.LG):
         return Bounds(LEAST_NEAR_ROOT, MAX_LOGARITHM)
     if x.low < (MIN_COSINE_ARGUMENT if opcode == op.COS else MIN_FUNCTION_ARGUMENT):
@@ -215,6 +213,12 @@ def of_elementary_function(opcode: int, x: Bounds) -> Bounds:
         small_sine = max(x.low * LEAST_ANGLE_UNIT, MIN_MAGNITUDE)
         return Bounds(min(small_sine, LEAST_NEAR_ROOT), MAX_SINE)
     return DECIMAL
+
+
+def of_root(x: Bounds) -> Bounds:
+    """Return the bounds of SQRT, which halves the exponent and then wraps it into -50...49."""
+    may_wrap_upwards = x.low < MIN_MAGNITUDE  # the root of 1e-190 is 1e5
+    return Bounds(1e-50, 1e50 if may_wrap_upwards else min(max(x.high, 1), 1e50))
 
 
 def of_arithmetic(opcode: int, y: Bounds, x: Bounds) -> Bounds:

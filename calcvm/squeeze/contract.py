@@ -84,15 +84,7 @@ def build_contract(
     user may type any number and store it in any register. `allowed` holds the names given to
     --allow. Raise LeftAloneError if the keys rely on step numbers.
     """
-    usage = KeyUsage()
-    for line, place in sample_key_lines(program, templates):
-        try:
-            usage.record_line(line, program)
-        except LeftAloneError as error:
-            if place is None:
-                raise
-            raise LeftAloneError.at(place, str(error)) from None
-
+    usage = find_key_usage(program, templates)
     observed = registers_checked_by_tests(program) | usage.observed
     observed |= {
         canonical_register_name(name, program.registers, program.model) for name in answer_registers
@@ -193,6 +185,22 @@ class KeyUsage:
             self.observed |= set(STACK_REGISTERS)
         if calculates or key in (KEY_EE, KEY_RCL):
             self.only_types_inputs = False
+
+
+def find_key_usage(program: Program, templates: list[Inputs]) -> KeyUsage:
+    """Return what the keys of the inputs and the tests do.
+
+    Raise LeftAloneError, with the line of a test, if they rely on step numbers.
+    """
+    usage = KeyUsage()
+    for line, place in sample_key_lines(program, templates):
+        try:
+            usage.record_line(line, program)
+        except LeftAloneError as error:
+            if place is None:
+                raise
+            raise LeftAloneError.at(place, str(error)) from None
+    return usage
 
 
 def registers_checked_by_tests(program: Program) -> set[str]:

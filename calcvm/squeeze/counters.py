@@ -139,13 +139,17 @@ def is_private(analysis: Analysis, register: int) -> bool:
     form = analysis.form
     users = [node for node in form.nodes if node.register == register]
     return (
-        all(node.instruction.operand is Operand.REGISTER for node in users)
-        and not any(isinstance(node, Flash) for node in users)
+        all(map(is_unseen_direct_access, users))
         and all(preset.register != register for preset in form.presets)
         and register not in form.contract.reserved_registers
         and register not in form.indirect_registers
         and REGISTER_SLOTS[register] not in analysis.inherited_slots
     )
+
+
+def is_unseen_direct_access(node: Item) -> bool:
+    """Return whether the node is a direct STO or RCL, and no flash, which would show zeros."""
+    return node.instruction.operand is Operand.REGISTER and not isinstance(node, Flash)
 
 
 def find_counting_register(

@@ -217,21 +217,24 @@ class Lockstep:
         differing = mask_of(slot for slot in ALL_SLOTS if old.slots[slot] is not new.slots[slot])
         if decisions_of(old) != decisions_of(new) or old.pictures != new.pictures:
             self.found.is_proved = False
+        self.compare_failures(old, new, differing)
+        return differing
 
+    def compare_failures(self, old: SymbolicState, new: SymbolicState, differing: SlotMask) -> None:
+        """Record what differs at each failure on the way to two states, which differ so."""
         causes = list(dict.fromkeys(old.possible_errors))
         if causes or new.possible_errors:
             self.found.can_fail = True
         if causes != list(dict.fromkeys(new.possible_errors)):
             self.found.is_proved = False
             self.at_failures |= LASTING
-            return differing
+            return
         for cause in causes:
             old_left, new_left = old.guards[cause], new.guards[cause]
             self.at_failures |= mask_of(
                 slot for slot in VISIBLE_SLOTS if old_left[slot] is not new_left[slot]
             )
             self.at_failures |= differing & ~VISIBLE & LASTING  # the random key's state
-        return differing
 
 
 def decisions_of(state: SymbolicState) -> list[Term]:

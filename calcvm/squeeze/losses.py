@@ -103,7 +103,7 @@ class LossFinder:
             text = tr(what)
             if name == "pictures":
                 old, new = mark_pictures(old), mark_pictures(new)
-                text += f" ({self.describe_places(node.place for node in flashes_in(old))})"
+                text += f" ({self.describe_nodes(flashes_in(old))})"
             differences = find_differences(old, new, stricter)
             if differences.is_proved:
                 self.contract, self.differences = stricter, differences
@@ -202,14 +202,14 @@ class LossFinder:
         if is_listing:
             what = tr("starting at any step but 00")
             yield Loss("addresses", what, tr("put that GTO in --keys"))
-        stops = [node for node in self.differences.final_stops if node.op == op.STOP]
-        errors = [node for node in self.differences.final_stops if node.op != op.STOP]
+        stops = {node for node in self.differences.final_stops if node.op == op.STOP}
+        errors = self.differences.final_stops - stops
         if stops:
-            places = self.describe_places(node.place for node in stops)
+            places = self.describe_nodes(stops)
             what = tr("what С/П does after the last STOP ({places})", places=places)
             yield Loss("resume_after_stop", what, tr("put a GTO after it"))
         if errors:
-            places = self.describe_places(node.place for node in errors)
+            places = self.describe_nodes(errors)
             what = tr("what С/П does after the ЕГГОГ of ERROR ({places})", places=places)
             yield Loss("resume_after_error", what, tr("put NOP and a GTO after it"))
         if self.differences.can_fail:
@@ -227,7 +227,7 @@ class LossFinder:
         """Return the text on what is the same as in the original."""
         text = tr("all else at a stop")
         if flashes := flashes_in(self.old.form):
-            places = self.describe_places(node.place for node in flashes)
+            places = self.describe_nodes(flashes)
             text += "; " + tr("what it flashes ({places}), by analysis alone", places=places)
         return text
 
@@ -237,6 +237,10 @@ class LossFinder:
         return ", ".join(
             f"{name} ({own_names[name]})" if name in own_names else name for name in names_of(slots)
         )
+
+    def describe_nodes(self, nodes: Iterable[Item]) -> str:
+        """Return where these nodes of the original are."""
+        return self.describe_places(node.place for node in nodes)
 
     def describe_places(self, places: Iterable[Place]) -> str:
         """Return where these places of the original are: by lines, or else by steps."""

@@ -17,6 +17,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields, replace
 from functools import cache
+from itertools import product
 
 from ..asm.tree import Item, Jump, LabelAsNumber, Number, Operation
 from ..machine import opcodes as op
@@ -90,10 +91,7 @@ class FlashFinder:
         flashes = set()
         for index, points in points_by_node.items():
             node = self.nodes[index]
-            if node.op == op.ENTER:
-                if any(map(self.leaves_spare_copy, points)):
-                    flashes.add(index)
-            elif is_no_op(node) or self.is_idle_store(index):
+            if self.only_holds_x(points):
                 flashes.add(index)
             elif makes_x(node):
                 flashes |= self.frames_of_abandoned_number(points)
@@ -101,6 +99,13 @@ class FlashFinder:
             if not flashes.isdisjoint(stretch):
                 flashes.update(filter(self.analysis.is_reachable, stretch))
         return flashes
+
+    def only_holds_x(self, points: list[ProgramPoint]) -> bool:
+        """Return whether the node at these points does nothing useful but show X once more."""
+        index = points[0].node_index
+        if self.nodes[index].op == op.ENTER:
+            return any(map(self.leaves_spare_copy, points))
+        return is_no_op(self.nodes[index]) or self.is_idle_store(index)
 
     def frames_of_abandoned_number(self, makers: list[ProgramPoint]) -> set[int]:
         """Return the nodes that show an abandoned number, made by one node at these points.
@@ -143,22 +148,25 @@ class FlashFinder:
         """
         frames = set()
         visited = set()
-        worklist = [(point, holders) for point in starts]
+        worklist = list(product(starts, [holders]))
         while worklist:
             point, before = worklist.pop()
             if before == NO_SLOTS or (point, before) in visited:
                 continue
             visited.add((point, before))
             index = point.node_index
-            is_handed_on = self.nodes[index].op == op.STOP and before & used_at_stop
-            if is_handed_on or before & self.slots_used_by(index):
+            if before & self.slots_used_by(index, used_at_stop):
                 return None
-            sources = self.stack_sources(index)
-            after = mask_of(slot for slot in STACK_SLOTS if sources[slot] & before)
+            after = self.holders_after(index, before)
             if has_slot(after if shows_new_x(self.nodes[index]) else before, X):
                 frames.add(point)
-            worklist += [(onward, after) for onward in self.points_after(point)]
+            worklist += product(self.points_after(point), [after])
         return frames
+
+    def holders_after(self, index: int, holders: SlotMask) -> SlotMask:
+        """Return the levels of the stack to which the node passes on a number in `holders`."""
+        sources = self.stack_sources(index)
+        return mask_of(slot for slot in STACK_SLOTS if sources[slot] & holders)
 
     def points_after(self, point: ProgramPoint) -> list[ProgramPoint]:
         """Return the points that a run can go on to without stopping."""
@@ -166,7 +174,7 @@ class FlashFinder:
             return []
         return [way.point for way in self.analysis.graph.successors(point) if way.point]
 
-    def slots_used_by(self, index: int) -> SlotMask:
+    def slots_used_by(self, index: int, used_at_stop: SlotMask) -> SlotMask:
         """Return the levels of the stack that the node stores, tests, stops on or combines."""
         node = self.nodes[index]
         instruction = node.instruction
@@ -174,8 +182,10 @@ class FlashFinder:
             return mask_of(STACK_SLOTS)
         if instruction.stack in COMBINING or node.op == op.RANDOM:
             return IN_X | IN_Y
+        if node.op == op.STOP:
+            return IN_X | used_at_stop
         is_store = instruction.stack is Stack.STORE and not self.is_idle_store(index)
-        return IN_X if is_store or instruction.flow in (Flow.TEST, Flow.STOP) else NO_SLOTS
+        return IN_X if is_store or instruction.flow is Flow.TEST else NO_SLOTS
 
     def find_stack_sources(self, index: int) -> list[SlotMask]:
         """Return, for each level of the stack, the slots that the node computes it from."""
@@ -228,7 +238,7 @@ def is_no_op(node: Item) -> bool:
 def makes_x(node: Item) -> bool:
     """Return whether the node types, recalls or calculates a number, and goes on."""
     is_maker = isinstance(node, Number) or node.instruction.stack in MAKING_X
-    return is_maker and node.always_falls_through
+    return is_maker and node.always_falls_through and node.op != op.ENTER
 
 
 def shows_new_x(node: Item) -> bool:

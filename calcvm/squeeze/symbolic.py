@@ -449,16 +449,20 @@ class SymbolicState:
 
         other_operand = x if stack_effect is Stack.UNARY else y  # a function takes X twice
         result = slots[X] = result_of(opcode, other_operand, x)
-        is_constant = result.number is not None
-        may_refuse_x = bounds.may_cause_error(opcode, x.bounds)
-        if not is_constant and (may_refuse_x or result.bounds == ANY):
-            # A division of digits A-F may never finish, whatever the divisor.
-            self.record_possible_error(result, can_happen=may_refuse_x or opcode == op.DIVIDE)
+        if result.number is None:  # a constant has been calculated already, without an error
+            self.guard_calculation(opcode, x, result)
 
         if opcode == op.FRAC and not x.bounds.is_decimal:  # a leading digit F spills into T
             slots[T] = derived("spilt", ANY, slots[T], x)
         if stack_effect is Stack.BINARY:
             slots[Y], slots[Z] = slots[Z], slots[T]
+
+    def guard_calculation(self, opcode: int, x: Term, result: Term) -> None:
+        """Record a possible error if the calculation may refuse X, or nothing is known of it."""
+        may_refuse_x = bounds.may_cause_error(opcode, x.bounds)
+        if may_refuse_x or result.bounds == ANY:
+            # A division of digits A-F may never finish, whatever the divisor.
+            self.record_possible_error(result, can_happen=may_refuse_x or opcode == op.DIVIDE)
 
     # Control flow.
 

@@ -7,15 +7,17 @@ The user is part of the graph. After any stop or error the user may type, store,
 any entry, so each of those places has an edge back to every entry.
 """
 
+import math
 from collections import Counter
 
 from ..language import tr
+from ..machine import opcodes as op
 from . import bounds
 from .bounds import ANY, Bounds
 from .contract import Contract, LeftAloneError
 from .control_flow import STOPPING_FLOWS, ControlFlowGraph, ProgramPoint, Successor, execution_order
 from .slots import ALL_SLOTS, EXPONENT, LIFT, REGISTER_SLOTS, STACK_SLOTS, X2, X
-from .symbolic import Branch, SymbolicContext, SymbolicState
+from .symbolic import Branch, SymbolicContext, SymbolicState, does_refresh
 from .terms import AbstractState, AbstractValue
 
 MAX_POINTS = 5_000  # a program with more chains of calls than this allows is left alone
@@ -57,8 +59,8 @@ class ValueAnalysis:
         """Execute the point's node, and merge the resulting state into the successor's.
 
         If the run stops at this node, that state allows for what the user does there, and is merged
-        into every entry too. If the node may fail, the state before it is merged into every entry,
-        unless `--allow errors` was given.
+        into every entry too. If the node may fail, as a STOP can by an overflow, the state that
+        this leaves is merged into every entry, unless `--allow errors` was given.
         """
         node = self.graph.nodes[point.node_index]
         before = self.states[point]
@@ -66,11 +68,13 @@ class ValueAnalysis:
         executed = start.after(Branch(node, successor.jumps))
         after = executed.to_abstract()
 
+        if executed.may_fail and "errors" not in self.contract.allowed:
+            may_overflow = bool(executed.possible_errors) and does_refresh(node, successor.jumps)
+            failed = state_at_overflow(before, after) if may_overflow else before
+            self.merge_into_entries(after_user_input(failed, self.contract, is_x_refreshed=False))
         if node.instruction.flow in STOPPING_FLOWS:
-            after = after_user_input(after, self.contract)
+            after = after_user_input(after, self.contract, is_x_refreshed=node.op == op.STOP)
             self.merge_into_entries(after)
-        elif executed.may_fail and "errors" not in self.contract.allowed:
-            self.merge_into_entries(after_user_input(before, self.contract, is_x_refreshed=False))
 
         target = successor.point
         if target is not None:
@@ -123,6 +127,17 @@ def join_states(old: AbstractState, new: AbstractState, widen: bool = False) -> 
             values.append(joined.widen(old_value) if widen else joined)
         else:  # a flag that may have either value
             values.append(ANY)
+    return tuple(values)
+
+
+def state_at_overflow(before: AbstractState, after: AbstractState) -> AbstractState:
+    """Return a state that covers a node whose refresh overflows, which leaves a huge number in X.
+
+    `before` and `after` are the states round the node when it does not fail.
+    """
+    values = list(join_states(before, after))
+    x = values[X]
+    values[X] = x._replace(high=math.inf) if isinstance(x, Bounds) else ANY
     return tuple(values)
 
 

@@ -155,6 +155,14 @@ def test_an_error_past_the_range_of_numbers_is_kept(source, number):
     assert after_keys(report_on(source)["source"], f"{number} RTN RS").error
 
 
+@pytest.mark.parametrize("ending", ["STOP", "ERROR", "STO 4 CX RCL 4 CX STOP"])
+def test_a_number_that_overflowed_can_fail_again_in_the_next_run(ending):
+    source = f"SWAP STO 3 RCL 3 SIGN STO 2 RCL 5 x^2 {ending}"
+    keys = "1e60 STO 5 RTN RS  1 STO 5 RTN RS"
+    assert after_keys(report_on(source, "X,R2")["source"], keys)["R2"] == 0
+    assert after_keys(source, keys)["R2"] == 0
+
+
 def test_a_listing_is_described_by_its_own_lines():
     report = report_on("Счёт\n\n00. П1\n01. ИП1\n02. Fx²\n03. С/П", layout=None)
     assert "line 6" in losses_of(report)["resume_after_stop"]["what"]
