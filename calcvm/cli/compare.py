@@ -88,7 +88,7 @@ def run_comparison(comparison: Comparison, options: Namespace) -> Report:
     )
     total = plan.cases
     if comparison.again:  # at most every case is followed by a series
-        total += max(plan.series, plan.cases)
+        total += max(plan.least_series, plan.cases)
     with progress_bar(total) as bar:
         findings = comparison.run(
             plan,

@@ -23,7 +23,8 @@ from .report import comparison_report
 
 ProgramSource = Program | str | os.PathLike[str]  # a program, its path, or a bundled program's name
 
-# These come among the inputs, so that inputs with the same names keep their order.
+# Options that `compare` takes from `**values`. As named parameters, they would change the order of
+# inputs that have the same names.
 OPTIONS = ("again", "angle", "seed")
 
 
@@ -41,8 +42,8 @@ def compare(
 ) -> Findings:
     """Compare the program with the reference over many inputs, and return the findings.
 
-    Raise MismatchError, which fails a test, if they disagree. Each warning of the report, such as
-    of ЕГГОГ at a stop that is not compared, is issued as a UserWarning.
+    Raise MismatchError, which fails a test, if they disagree. Otherwise each warning of the report,
+    such as of ЕГГОГ at a stop that is not compared, is issued as a UserWarning.
 
     Each {name} in `keys`, or in the move `then`, takes the `values` of that name, rounded to eight
     digits. `read` names the registers of the answer, `within` is the error allowed, `cases` is the
@@ -85,14 +86,14 @@ def compare(
         again=bool(options.get("again")),
     )
     findings = comparison.run(comparison.plan(cases, seed), seed)
-    for warning in comparison_warnings(comparison, findings):
-        warnings.warn(warning, stacklevel=2)
     if findings.mismatch:
         program_arguments = [comparison.program.name]
         if angle:
             program_arguments += ["--angle", angle]
         report = comparison_report(program_arguments, comparison, findings, seed)
         raise MismatchError("\n".join(["", *format_report(report.rows)]))
+    for warning in comparison_warnings(comparison, findings):
+        warnings.warn(warning, stacklevel=2)
     return findings
 
 

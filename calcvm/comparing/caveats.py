@@ -6,7 +6,7 @@ from .comparison import Comparison
 from .dialogues import Dialogue
 from .findings import Findings
 from .judging import Difference
-from .references import describe_exception, format_answers
+from .references import format_answers
 
 
 def describe_compared(comparison: Comparison, findings: Findings) -> str:
@@ -14,8 +14,11 @@ def describe_compared(comparison: Comparison, findings: Findings) -> str:
     text = tr(
         "{registers} at {count:stop|stops}, and no other register",
         registers=", ".join(comparison.answer_registers),
-        count=compared_stop_count(comparison, findings),
+        count=findings.checked,
     )
+    if comparison.has_reference_program and findings.earlier_stops:
+        count = findings.earlier_stops
+        text += "; " + tr("only the display at {count:earlier stop|earlier stops}", count=count)
     if findings.expected_errors:
         text += "; " + tr("ЕГГОГ was expected at {count:,}", count=findings.expected_errors)
     return text
@@ -98,10 +101,17 @@ def unchecked_endings(comparison: Comparison, findings: Findings) -> list[str]:
         return [line]
 
     lines = []
-    if findings.unchecked_endings == findings.endings:
+    plain_endings = findings.endings - findings.error_endings
+    if not plain_endings:
+        line = tr(
+            "no ending was compared but ЕГГОГ: no game was otherwise over by move {number}",
+            number=max_moves,
+        )
+        lines.append(line)
+    elif findings.unchecked_endings == plain_endings:
         line = tr(
             "no ending was compared: the reference returned None in {count:game|games}",
-            count=findings.endings,
+            count=plain_endings,
         )
         lines.append(line)
     elif findings.unchecked_endings:
@@ -134,7 +144,11 @@ def comparison_warnings(comparison: Comparison, findings: Findings) -> list[str]
     if findings.later_mismatch:
         lines.append(later_mismatch_warning(comparison, findings.later_mismatch))
     if comparison.again and not findings.second_games and not findings.mismatch:
-        lines.append(tr("--again had no effect: the reference must return when a game is over"))
+        line = tr(
+            "--again had no effect: give more --turns, or let the reference return when a game is "
+            "over"
+        )
+        lines.append(line)
     if only_errors := only_errors_warning(comparison, findings):
         lines.append(only_errors)
     return lines
@@ -167,8 +181,7 @@ def only_errors_warning(comparison: Comparison, findings: Findings) -> str:
         return ""
     referee = comparison.dialogues.referee_after(findings.first_expected_error)
     if referee and referee.error:
-        error = describe_exception(referee.error)
-        warning += "; " + tr("{name} raised {error}", name=referee.call_text, error=error)
+        warning += "; " + referee.error_text
     return warning
 
 
@@ -177,4 +190,4 @@ def keys_of(comparison: Comparison, dialogue: Dialogue) -> str:
     keys = "  ".join(map(localize_keys, comparison.key_lines(dialogue)))
     if dialogue.seed is None:
         return keys
-    return f"{keys} ({tr('on seed {seed}', seed=str(dialogue.seed))})"
+    return f"{keys} (calcvm run --seed {dialogue.seed})"

@@ -6,18 +6,37 @@ seed fixes the whole sequence of draws, and a reference can compute it without t
 
 import inspect
 from collections.abc import Callable
+from decimal import Decimal
+from typing import NoReturn
 
 from ..asm.keys import parse_keys
 from ..asm.program import Program, decode_instructions
 from ..asm.spelling import keys_for_opcode
 from ..calculator import uniform_generator_state
 from ..digits import to_decimal
+from ..language import tr
 from ..machine.opcodes import RANDOM
 from ..machine.random_key import next_seed, uniform_random_number
 
 RANDOM_PARAMETER = "random"  # of a Python reference that wants to see the draws
 DEFAULT_DRAW_SEED = 0  # of every case, in a comparison that is not played on many seeds
 DRAW_SEEDS_PER_SAMPLE = 1_000_000  # the sample of `--seed 3` takes its seeds from 3,000,000 up
+MAX_FIRST_DRAW_SEED = 10**11  # so that every seed is short enough for `run --seed` and `.seed`
+
+
+class Draw(float):
+    """A draw as a float, whose products are computed in decimal, as on the calculator.
+
+    With a plain float, int(0.29 * 100) is 28, and a right program would be a mismatch.
+    """
+
+    def __mul__(self, factor: float) -> float:
+        """Return the decimal product, as a Draw again."""
+        if not isinstance(factor, int | float):
+            return NotImplemented
+        return Draw(Decimal(str(self)) * Decimal(str(+factor)))  # the + makes True into 1
+
+    __rmul__ = __mul__
 
 
 class Draws:
@@ -33,16 +52,23 @@ class Draws:
         self.count += 1
         number = to_decimal(uniform_random_number(self.generator_state))
         assert number is not None
-        return float(number)
+        return Draw(number)
+
+    def __getattr__(self, name: str) -> NoReturn:
+        """Raise an AttributeError that explains the slip in `random.randint(1, 6)`."""
+        raise AttributeError(tr("the parameter random is a function; call random()"))
 
 
 def first_draw_seed(sample_seed: int) -> int:
     """Return the lowest of the random key's seeds that the sample with this seed plays."""
-    return sample_seed * DRAW_SEEDS_PER_SAMPLE
+    return sample_seed * DRAW_SEEDS_PER_SAMPLE % MAX_FIRST_DRAW_SEED
 
 
 def count_draws(seed: int, final_state: int) -> int:
-    """Return how many draws take the generator from this seed to a state that it has reached."""
+    """Return how many draws take the generator from this seed to `final_state`.
+
+    That must be a state which it has reached, or the search takes very long.
+    """
     draws = Draws(seed)
     while draws.generator_state != final_state:
         draws()
@@ -50,11 +76,18 @@ def count_draws(seed: int, final_state: int) -> int:
 
 
 def has_random_parameter(function: Callable[..., object]) -> bool:
-    """Return whether the function has a parameter named `random`."""
+    """Return whether the function has a parameter named `random` that can take a function.
+
+    One whose default is a value, as in `random=False`, means something else.
+    """
     try:
-        return RANDOM_PARAMETER in inspect.signature(function).parameters
+        parameter = inspect.signature(function).parameters.get(RANDOM_PARAMETER)
     except (TypeError, ValueError):  # some built-in functions have no signature
         return False
+    if parameter is None:
+        return False
+    default = parameter.default
+    return default is parameter.empty or default is None or callable(default)
 
 
 def uses_random_key(program: Program, key_lines: list[str]) -> bool:

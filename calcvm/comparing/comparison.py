@@ -79,7 +79,9 @@ class Comparison:
     max_moves: int = DEFAULT_TURNS  # the most moves in a dialogue
     cutoffs: DialogueCutoffs | None = None  # how a reference program may end dialogues early
     guards_arrays: bool = True  # a pointer that leaves its `.array` is a mismatch
-    random_key_seed: int | str = DEFAULT_DRAW_SEED  # any other is used for every case
+    random_key_seed: int | str = (
+        DEFAULT_DRAW_SEED  # another, such as "device", rules out many seeds
+    )
     again: bool = False  # each finished game is followed by another, which must match too
 
     def __post_init__(self) -> None:
@@ -115,7 +117,7 @@ class Comparison:
 
     @property
     def reference_sees_draws(self) -> bool:
-        """Whether the reference is in Python, and has a parameter `random` that is not an input."""
+        """Whether the reference is in Python, and has a parameter `random` that no input fills."""
         if isinstance(self.reference, Program) or RANDOM_PARAMETER in self.opening_inputs.values:
             return False
         return has_random_parameter(self.reference)
@@ -228,14 +230,16 @@ class Comparison:
 
         if self.plays_second_games and not findings.mismatch:
             series_findings = self.play_turns(
-                chain.from_iterable(map(self.dialogues.turns_of, sampler.series(plan.series))),
+                chain.from_iterable(
+                    map(self.dialogues.turns_of, sampler.series(plan.least_series))
+                ),
                 batch_size,
                 engine,
                 cores if self.again else 1,
                 on_progress=lambda count: on_progress(plan.cases + count),
             )
             if self.again and not series_findings.mismatch:
-                self.check_array_pointers(series_findings, sampler.series(plan.series))
+                self.check_array_pointers(series_findings, sampler.series(plan.least_series))
             self.record_series(findings, series_findings, plan)
         findings.seconds = time.monotonic() - start_time
         return findings
@@ -246,9 +250,7 @@ class Comparison:
         A mismatch is shrunk. Without `again` it is only a warning, unless it turns out to need no
         earlier game.
         """
-        findings.second_games = series.cases
-        if self.again:
-            findings.add_series(series)
+        findings.add_series(series)
         if not series.mismatch:
             return
         mismatch = self.shrinker(plan).shrunk(series.mismatch)

@@ -33,7 +33,7 @@ process (pressing.py).
 
 Judged. Each turn's stops are compared with what the reference expects (judging.py). A dialogue is
 judged only up to its first wrong stop, and every dialogue that continues that turn counts as one
-mismatch. A turn that a batch repeats is not counted again as a move or a dialogue (comparison.py).
+mismatch. A turn that a batch repeats is not counted again as a move or a dialogue (findings.py).
 The mismatch to report is the one with the lowest `Dialogue.sort_key`, shrunk if it is from a
 sample.
 """
@@ -41,7 +41,7 @@ sample.
 from typing import NamedTuple
 
 from .inputs import Case
-from .references import Answers, Referee
+from .references import ERROR_ANSWERS, Answers, Referee
 from .values import complexity
 
 DEFAULT_TURNS = 8  # the default of --turns, which is the most moves in a dialogue
@@ -91,7 +91,12 @@ class Turn(NamedTuple):
     depth: int  # the dialogue's, which is needed too often to compute each time
     expected: Answers | None  # None if anything may show, or if the reference is a program
     is_last: bool  # the dialogue ends here
-    is_ending: bool = False  # a reference in Python says that the game is over
+    is_ending: bool = False  # a reference in Python has returned or raised
+
+    @property
+    def is_error_ending(self) -> bool:
+        """Whether the game ends here in ЕГГОГ, as it does when the reference raises ValueError."""
+        return self.is_ending and self.expected == ERROR_ANSWERS
 
 
 def make_turn(dialogue: Dialogue, referee: Referee | None, max_moves: int) -> Turn:

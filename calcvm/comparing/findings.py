@@ -21,7 +21,7 @@ class Findings:
     """What a comparison found. A case is one dialogue, which may be an opening alone."""
 
     cases: int = 0
-    mismatches: int = 0  # cases with a wrong stop
+    mismatches: int = 0  # cases with a wrong stop; or series, if only later games go wrong
     exhaustive: bool = False  # every case was played
     hangs: int = 0  # wrong turns in which the program or the reference did not stop
     excused: int = 0  # dialogues that were not judged, since the reference did not stop
@@ -32,16 +32,16 @@ class Findings:
     moves: int = 0  # a move that dialogues share counts once
     checked: int = 0  # turns for which the reference said what must show
     largest: Deviation | None = None  # the finite deviation that used most of the tolerance
-    # A line of keys had *earlier stops* before its last one, which a Python reference cannot judge.
-    has_unseen_stops: bool = False
+    has_unseen_stops: bool = False  # there are `earlier_stops`, and the reference is in Python
     guarded: int = 0  # dialogues in which pointers were checked against their arrays
     stray: str = ""  # the message about a pointer that left its array
     earlier_error: Dialogue | None = None  # the first one that showed ЕГГОГ at an earlier stop
-    earlier_stops: int = 0
+    earlier_stops: int = 0  # those that come before the last stop of their line of keys
     unchecked_stops: int = 0  # for which a generator gave None, endings among them
     unchecked_error: Dialogue | None = None  # the first one that showed ЕГГОГ at such a stop
-    endings: int = 0  # games that a generator ended
-    unchecked_endings: int = 0
+    endings: int = 0  # cases in which a Python reference returned or raised
+    unchecked_endings: int = 0  # of those, where it returned None
+    error_endings: int = 0  # of those, where it asked for ЕГГОГ
     expected_errors: int = 0  # stops at which the reference asked for ЕГГОГ
     moves_expecting_error: int = 0
     first_expected_error: Dialogue | None = None
@@ -51,13 +51,19 @@ class Findings:
     later_mismatch: Difference | None = None  # in one of those, if that is only a warning
 
     def add_series(self, series: "Findings") -> None:
-        """Take in what the series of games reached and showed, but not their counts of stops."""
+        """Take in the series' count, coverage, draws, stray pointer and sightings of ЕГГОГ.
+
+        Their largest error is taken too if they have no mismatch. Their stops are not counted.
+        """
+        self.second_games = series.cases
         self.paths += series.paths
         self.stray = series.stray
-        self.sequences = max(self.sequences, series.sequences)  # they use the same seeds again
+        self.sequences = max(self.sequences, series.sequences)  # at least; they share their seeds
         self.earlier_error = self.earlier_error or series.earlier_error
         self.unchecked_error = self.unchecked_error or series.unchecked_error
-        if series.largest and (self.largest is None or series.largest > self.largest):
+        if series.mismatch or not series.largest:
+            return
+        if self.largest is None or series.largest > self.largest:
             self.largest = series.largest
             self.largest_error = series.largest_error
 
@@ -141,7 +147,7 @@ class FindingsRecorder:
                 self.findings.mismatches += 1
 
     def count_ending_or_unchecked_stop(self, turn: Turn) -> None:
-        """Count a turn at which a generator ends the game, or gives None, or does both."""
+        """Count a turn at which a Python reference ends the game, or gives None, or does both."""
         is_unchecked = turn.expected is None
         if is_unchecked:
             self.findings.unchecked_stops += 1
@@ -149,6 +155,8 @@ class FindingsRecorder:
             self.findings.endings += 1
             if is_unchecked:
                 self.findings.unchecked_endings += 1
+            elif turn.is_error_ending:
+                self.findings.error_endings += 1
 
     def excuse_dialogue(self, depth: int, is_new: bool) -> None:
         """End the current dialogue at the turn of this depth, as neither right nor wrong.

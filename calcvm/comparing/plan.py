@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .chance import first_draw_seed
 from .dialogues import Turn
-from .series import MAX_SERIES, MIN_SERIES, UNASKED_SERIES
+from .series import ENOUGH_SERIES, MAX_SERIES, UNASKED_SERIES
 from .space import DialogueSpace
 
 DEFAULT_CASES = 10_000
@@ -18,7 +18,7 @@ class ComparisonPlan(NamedTuple):
 
     enumerated: int  # the count of all dialogues, if they are all played; or else 0
     sampled: int  # a game of chance has a sample even then, since its seeds are without end
-    series: int  # to play if few games are finished; if more are, each has one (see series.py)
+    least_series: int  # more are played if more games are finished: see series.py
     instructions: float  # for the whole job
     instructions_per_turn: float
 
@@ -42,8 +42,9 @@ def make_plan(
 ) -> ComparisonPlan:
     """Return a plan to play every dialogue if they are few enough, and otherwise a sample.
 
-    A game of chance always has a sample, which gets at least half of the limit on cases. The
-    series of games are a small sample, unless `again`.
+    A game of chance always has a sample, which gets at least half of the limit on cases.
+    Without `max_cases`, all its dialogues may come on top of that. The series of games are a small
+    sample, unless `again`.
     """
     limit = max_cases or DEFAULT_CASES
     total = space.count_up_to(max_enumerated(space, max_cases), enumeration_seed(space, seed))
@@ -55,11 +56,14 @@ def make_plan(
     # An enumerated dialogue adds about one turn, since it shares the earlier ones with others.
     turns = enumerated + sampled * (space.max_moves + 1)
     cases = enumerated + sampled
-    series = min(MIN_SERIES, limit, cases**2) if again else UNASKED_SERIES
-    if again:  # a series has about two games
-        turns += 2 * (space.max_moves + 1) * max(series, min(cases, MAX_SERIES))
+    least_series = UNASKED_SERIES
+    if again:
+        pairs_of_games = cases**2
+        least_series = min(ENOUGH_SERIES, limit, pairs_of_games)
+        turns_per_series = 2 * (space.max_moves + 1)
+        turns += turns_per_series * max(least_series, min(cases, MAX_SERIES))
     return ComparisonPlan(
-        enumerated, sampled, series, instructions_per_turn * turns, instructions_per_turn
+        enumerated, sampled, least_series, instructions_per_turn * turns, instructions_per_turn
     )
 
 

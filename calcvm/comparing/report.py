@@ -66,10 +66,17 @@ def comparison_report(
     if findings.largest and findings.largest_error:
         _, case = findings.largest_error
         report.extend(largest_error_section(findings.largest, comparison.opening_inputs, case))
-    report.rows.append((tr("mismatches"), format_count(findings.mismatches)))
+    report.rows.append((tr("mismatches"), describe_mismatch_count(findings)))
     if findings.mismatch:
         report.extend(mismatch_section(program_arguments, comparison, findings.mismatch))
     return report
+
+
+def describe_mismatch_count(findings: Findings) -> str:
+    """Return the count of mismatches, and say so if they are in series and not in cases."""
+    if findings.mismatch and findings.mismatch.earlier_games:
+        return tr("{count:,} of the series", count=findings.mismatches)
+    return format_count(findings.mismatches)
 
 
 def overview_section(name: str, comparison: Comparison, findings: Findings, seed: int) -> Report:
@@ -100,11 +107,11 @@ def describe_cases(comparison: Comparison, findings: Findings, seed: int) -> str
     if findings.exhaustive:
         return count
     if findings.hangs >= MAX_HANGS:
-        return f"{count}; {tr('stopped short: the program fails to answer')}"
+        return f"{count}; {tr('stopped short: too many runs did not stop')}"
     if comparison.dialogues.max_moves:
         return tr("{count}: a sample (seed {seed})", count=count, seed=seed)
     if comparison.opening_inputs.case_count <= findings.cases:  # as in a game of chance
-        return tr("{count:,}: every input, on many seeds", count=findings.cases)
+        return tr("{count:,}: all the inputs, with a new seed for each case", count=findings.cases)
     return tr(
         "{count}: the ends, awkward values and a sample (seed {seed})", count=count, seed=seed
     )
@@ -114,6 +121,8 @@ def describe_case_count(comparison: Comparison, findings: Findings) -> str:
     """Return a count such as "all 200", "50 of 999" or "50 dialogues of up to 8 moves"."""
     max_moves = comparison.dialogues.max_moves
     inputs = comparison.opening_inputs
+    if max_moves and findings.cases == 1:
+        return tr("one dialogue of up to {count:move|moves}", count=max_moves)
     if findings.exhaustive:
         count: str = tr("all {count:,}", count=findings.cases)
     elif max_moves or inputs.has_interval:
@@ -156,8 +165,9 @@ def largest_error_section(deviation: Deviation, inputs: Inputs, case: Case) -> R
     """Return the part of the report that gives the largest error, and the case that has it."""
     error = float(deviation.amount)
     unit = "%" if deviation.is_relative else ""
-    case_text = format_case(inputs.by_name(case))
-    text = tr("{amount}, at {case}", amount=f"{error:.3g}{unit}", case=case_text)
+    text = f"{error:.3g}{unit}"
+    if case:
+        text = tr("{amount}, at {case}", amount=text, case=format_case(inputs.by_name(case)))
     figure = {"error": error, "inputs": case_as_json(inputs, case)}
     return Report({"largest_error": figure}, [(tr("largest error"), text)])
 
@@ -191,7 +201,7 @@ def mismatch_section(
         ]
     if comparison.move_inputs or comparison.reference_sees_draws or mismatch.earlier_games:
         transcript = replay_as_rows(calc, lines)
-        transcript += unequal_draws_rows(comparison, mismatch, calc)
+    transcript += rows_on_reference(comparison, mismatch, calc)
     expected = format_answers(mismatch.expected)
     actual = format_answers(mismatch.got)
     rows = mismatch_rows(
@@ -213,25 +223,30 @@ def mismatch_title(comparison: Comparison, mismatch: Difference) -> str:
     return ", ".join(filter(None, parts))
 
 
-def unequal_draws_rows(
+def rows_on_reference(
     comparison: Comparison, mismatch: Difference, calc: Calculator
 ) -> list[ReportRow]:
-    """Return a row if the reference took more or fewer draws than `calc` did; or else no rows.
+    """Return rows on a Python reference that raised an error, or took too many or too few draws.
 
-    `calc` has just played the mismatch. Once the counts differ, the two see different numbers.
+    If it sees the draws, `calc` must have just played the mismatch. Once the counts of draws
+    differ, the two sides see different numbers.
     """
     referee = comparison.dialogues.referee_after(mismatch.dialogue)
-    if not referee or not referee.draws:
+    if not referee:
         return []
-    drawn = count_draws(mismatch.seed or DEFAULT_DRAW_SEED, calc.state.seed)
-    if drawn == referee.draws.count:
-        return []
-    text = tr(
-        "the calculator drew {count:number|numbers}, and the reference {other:,}",
-        count=drawn,
-        other=referee.draws.count,
-    )
-    return [(tr("random key"), text)]
+    rows: list[ReportRow] = []
+    if referee.error:
+        rows.append(("", referee.error_text))
+    if referee.draws:
+        drawn = count_draws(mismatch.seed or DEFAULT_DRAW_SEED, calc.state.seed)
+        if drawn != referee.draws.count:
+            text = tr(
+                "the calculator drew {count:number|numbers}, and the reference {other:,}",
+                count=drawn,
+                other=referee.draws.count,
+            )
+            rows.append((tr("random key"), text))
+    return rows
 
 
 def lines_up_to_wrong_stop(comparison: Comparison, mismatch: Difference) -> list[str]:

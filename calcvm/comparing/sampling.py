@@ -78,7 +78,8 @@ class MovePicker:
         """Try up to `choices` random moves; return the best longer dialogue and its referee.
 
         What counts most is that the game ends at `target_length` moves, and no sooner. A change in
-        the expected display breaks ties. The given `referee` is used up by the first move tried.
+        the expected display breaks ties, unless the reference has raised an error, which is the
+        easy way to end a game. The first move tried uses up the given `referee`.
         """
         length = len(dialogue.moves) + 1
         should_end = length >= target_length
@@ -96,7 +97,8 @@ class MovePicker:
             else:
                 break
             is_on_schedule = referee.is_over == should_end
-            is_varied = referee.expected != shown_before or length > MAX_DEPTH_FOR_VARIETY
+            changes_display = referee.expected != shown_before and not referee.error
+            is_varied = changes_display or length > MAX_DEPTH_FOR_VARIETY
             if is_on_schedule and is_varied:
                 return longer, referee
             tried[move] = TriedMove(longer, referee, is_on_schedule, is_varied)

@@ -1,8 +1,9 @@
 """Series: a finished game is followed by another on the same calculator, with no reset.
 
 A series finds what a program forgets to clear. Its first game is one that the comparison has
-already played and passed. It is one deep dialogue in the usual stream of turns, so it is pressed,
-judged and shrunk like any other. Without moves, a "game" is just one case.
+already played and passed, or against a reference program the start of one. A series is one deep
+dialogue in the usual stream of turns, so it is pressed, judged and shrunk like any other. Without
+moves, a "game" is just one case.
 """
 
 import random
@@ -15,44 +16,60 @@ from .space import DialogueSpace
 from .values import BloomFilter
 
 UNASKED_SERIES = 40  # are played without --again; few enough to cost next to no time
-MIN_SERIES = 1_000  # with --again, a few finished games are followed in many ways
+ENOUGH_SERIES = 1_000  # with --again, fewer finished games than this are followed in several ways
 MAX_SERIES = 100_000  # with --again, the most finished games that are kept in memory
 FURTHER_GAME_SHARE = 0.25  # of finished later games, which are followed in their turn
 REPEAT_LINE_SHARE = 0.3  # of later openings, which repeat a line of the game before
 
 
+class Reservoir:
+    """A uniform random sample, of limited size, of all the dialogues that it is offered."""
+
+    def __init__(self, capacity: int, rng: random.Random) -> None:
+        self.capacity = capacity
+        self.rng = rng
+        self.kept: list[Dialogue] = []
+        self.offered_count = 0
+
+    def offer(self, dialogue: Dialogue) -> None:
+        """Keep the dialogue if there is room, and otherwise perhaps in place of a random one."""
+        self.offered_count += 1
+        if self.offered_count <= self.capacity:
+            self.kept.append(dialogue)
+        elif self.rng.random() * self.offered_count < self.capacity:
+            self.kept[self.rng.randrange(self.capacity)] = dialogue
+
+
 class SeriesSampler:
-    """Keeps a fair sample of a comparison's finished games, and makes series from them."""
+    """Keeps a sample of a comparison's finished games, and makes series from them."""
 
     def __init__(self, space: DialogueSpace, capacity: int, seed: int) -> None:
-        """Start with no games. At most `capacity` will be kept."""
+        """Start with no games. At most `capacity` of each kind will be kept."""
         self.space = space
-        self.capacity = capacity
         self.rng = random.Random(seed)
         self.picker = space.move_picker(self.rng) if space.max_moves else None
-        self.first_games: list[Dialogue] = []
+        # Apart, since games that end at an illegal move could crowd out the few that are won.
+        self.ended_in_error = Reservoir(capacity, self.rng)
+        self.ended_otherwise = Reservoir(capacity, self.rng)
 
     def collect_from(self, turns: Iterable[Turn]) -> Iterator[Turn]:
-        """Yield the turns unchanged, and keep a reservoir sample of the games that they finish."""
-        finished_count = 0
+        """Yield the turns unchanged, and keep a sample of the games that they finish."""
         for turn in turns:
             if turn.is_last and self.space.can_be_followed(turn):
-                finished_count += 1
-                if finished_count <= self.capacity:
-                    self.first_games.append(turn.dialogue)
-                elif self.rng.random() * finished_count < self.capacity:
-                    self.first_games[self.rng.randrange(self.capacity)] = turn.dialogue
+                reservoir = self.ended_in_error if turn.is_error_ending else self.ended_otherwise
+                reservoir.offer(turn.dialogue)
             yield turn
 
-    def series(self, wanted: int) -> Iterator[Dialogue]:
-        """Yield at least one series for each game kept, and up to `wanted` if that is more.
+    def series(self, least: int) -> Iterator[Dialogue]:
+        """Yield a series for each game kept, or several for each if the games are under `least`.
 
-        No series comes twice, and their seeds never go down.
+        A series that has come before is dropped. The seeds of the series never go down.
         """
-        if not self.first_games:
+        games = self.ended_otherwise.kept + self.ended_in_error.kept
+        if not games:
             return
-        count = max(wanted, len(self.first_games))
-        games = sorted(self.first_games, key=lambda game: game.seed or 0)
+        games.sort(key=lambda game: game.seed or 0)
+        count = max(least, len(games))
         seen = BloomFilter()
         for number in range(count):
             game = games[number * len(games) // count]  # each gets an equal share, in order
@@ -68,8 +85,8 @@ class SeriesSampler:
         return series
 
     def is_finished(self, dialogue: Dialogue) -> bool:
-        """Return whether the dialogue's last game is over, or the reference cannot tell."""
-        referee = self.space.referee_after(dialogue)
+        """Return whether the dialogue's last game is over, or games have no endings."""
+        referee = self.space.referee_after(dialogue) if self.space.has_endings else None
         return referee is None or referee.is_over
 
     def with_random_game(self, finished: Dialogue) -> Dialogue:

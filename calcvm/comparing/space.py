@@ -28,6 +28,11 @@ class DialogueSpace:
     reference_sees_draws: bool = False
     has_many_seeds: bool = False  # each sampled dialogue gets its own seed for the random key
 
+    @property
+    def has_endings(self) -> bool:
+        """Whether there are moves, and a reference generator that says when a game is over."""
+        return self.start_referee is not None and self.max_moves > 0
+
     def upper_bound(self, max_moves: int) -> int:
         """Return how many dialogues of `max_moves` moves there would be if no game ended early."""
         choices_per_move = self.move_inputs.case_count if self.move_inputs else 1
@@ -39,8 +44,7 @@ class DialogueSpace:
         If a reference generator can end games early, they are counted by playing it, unless the
         openings and first moves alone make more than `limit`: that gives None at once.
         """
-        can_end_early = self.start_referee is not None and self.max_moves > 0
-        if not can_end_early:
+        if not self.has_endings:
             total = self.upper_bound(self.max_moves)
         elif self.upper_bound(max_moves=1) > limit:
             return None
@@ -131,9 +135,9 @@ class DialogueSpace:
     def can_be_followed(self, last_turn: Turn) -> bool:
         """Return whether a new game may start after a dialogue's last turn.
 
-        A Python reference must have ended the game. A reference program cannot, so any turn does.
+        It may if the reference has ended the game, or if games have no endings.
         """
-        return last_turn.is_ending or self.start_referee is None
+        return last_turn.is_ending or not self.has_endings
 
     def sample_turns(self, limit: int, seed: int) -> Iterator[Turn]:
         """Yield the turns of up to `limit` distinct dialogues, chosen at random by `seed`.

@@ -7,7 +7,7 @@ import pytest
 from helpers import DATA
 
 import calcvm
-from calcvm import assemble
+from calcvm import MismatchError, assemble
 from calcvm.comparing.comparison import Comparison
 from calcvm.comparing.inputs import Inputs
 from calcvm.comparing.references import load_function
@@ -81,6 +81,25 @@ def test_the_report_says_when_no_game_came_to_its_end(compare):
     ]
 
 
+def test_an_illegal_move_that_raises_is_not_taken_for_the_games_ending(compare):
+    python = "def f():\n m = 0\n while True: m = yield 6 / (3 - m)"
+    result = compare("ask: CHS 3 + 6 SWAP / STOP GTO ask", python, *MOVES)
+    assert result["mismatches"] == 0
+    assert result["notes"][0].startswith("not checked: no ending was compared but ЕГГОГ")
+
+
+def test_a_mismatch_quotes_what_the_reference_raised():
+    with pytest.raises(MismatchError, match=r"\(n = 1\) raised ValueError: invalid literal"):
+        calcvm.compare(assemble("STOP"), lambda n: int("n"), "{n} RS", n=[1])
+
+
+def test_a_reference_programs_earlier_stops_are_counted_apart(cli):
+    Path("p.calc").write_text("STOP STOP")
+    keys = ["--keys", "{n} RTN RS RS", "--for", "n=1..4", "--read", "Y"]
+    out = cli("compare", "p.calc", "--with", "p.calc", *keys).out
+    assert "Y at 4 stops, and no other register; only the display at 4 earlier stops" in out
+
+
 def test_a_comparison_that_checked_every_stop_has_no_notes(compare):
     result = compare(ECHO, "def f():\n return (yield 0)", *MOVES)
     assert result["unchecked_stops"] == 0
@@ -100,7 +119,7 @@ def test_a_reference_that_always_raises_is_warned_of_with_its_exception(compare)
 def test_a_generator_that_raises_at_every_move_is_warned_of(compare):
     result = compare("STOP ERROR STOP", "def f():\n m = yield 0\n yield m / 0", *MOVES)
     assert result["expected_errors"] == 3
-    assert result["notes"][0].startswith("warning: ЕГГОГ was expected after every move")
+    assert result["notes"][-1].startswith("warning: ЕГГОГ was expected after every move")
 
 
 def test_a_reference_program_that_always_fails_is_warned_of():

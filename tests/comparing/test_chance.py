@@ -1,5 +1,6 @@
 """Comparing games of chance: the reference sees the draws, and cases are played on many seeds."""
 
+import itertools
 import json
 import shlex
 from pathlib import Path
@@ -149,6 +150,39 @@ def test_each_engine_plays_the_same_seeds(cli, monkeypatch, engine):
     result = json.loads(cli(*words, "--engine", "plain", *engine).out)
     for key in ("mismatches", "sequences", "mismatch"):
         assert result[key] == expected[key]
+
+
+def test_a_product_of_a_draw_has_no_binary_rounding_error():
+    seven_digits = assemble("RANDOM 1e7 * INT STOP")
+    calcvm.compare(seven_digits, lambda random: int(random() * 10**7), "RTN RS", cases=300)
+    calcvm.compare(seven_digits, lambda random: int(1e4 * random() * 1000), "RTN RS", cases=300)
+
+
+def test_a_parameter_named_random_with_a_value_as_its_default_is_left_alone():
+    findings = calcvm.compare(assemble("STOP"), lambda random=False: int(random), "0 RS")
+    assert findings.exhaustive
+
+
+def test_using_the_parameter_as_the_module_is_explained():
+    with pytest.raises(CalcError, match=r"call random\(\)"):
+        calcvm.compare(DIE, lambda random: random.randint(1, 6), "RTN RS")
+
+
+def test_a_generator_that_does_not_repeat_itself_is_refused():
+    lengths = itertools.cycle([5, 5, 1])
+
+    def fickle():
+        for _ in range(next(lengths)):
+            yield 0
+
+    with pytest.raises(CalcError, match="does not play the same way twice"):
+        calcvm.compare(assemble("ask: CX STOP GTO ask"), fickle, "RS", then="{m} RS", m=[1, 2])
+
+
+def test_a_very_large_seed_of_the_sample_gives_a_command_that_runs(cli):
+    words = [CHECKS / "pig-seven.calc", *PIG, "--cases", 100, "--seed", 10**12 + 1_234_567]
+    mismatch = json.loads(cli("compare", *words, "--turns", 40, "--json").out)["mismatch"]
+    assert cli(*shlex.split(mismatch["reproduce"])[1:]).status == 0
 
 
 def test_a_bad_seed_is_refused():

@@ -88,6 +88,27 @@ def test_the_function_warns_of_a_second_game():
         assert calcvm.compare(program, guessing, **GUESSING).mismatches == 0
 
 
+def test_an_error_at_the_unchecked_ending_of_a_second_game_is_a_warning():
+    def unchecked_ending(secret):
+        yield from guessing(secret)
+
+    program = guessing_program(at_win="RCL 7 1 + STO 7 2 - 1/x")
+    with pytest.warns(UserWarning, match="ЕГГОГ shows where the reference gave None"):
+        calcvm.compare(program, unchecked_ending, **GUESSING)
+
+
+def test_games_that_end_at_an_illegal_move_do_not_crowd_out_a_rare_win():
+    def strict():
+        for _ in range(2):
+            if (yield 0) != 1:
+                raise ValueError
+        return 5
+
+    source = "RCL 7 STOP ENTER 1 - JNZ bad STOP ENTER 1 - JNZ bad 5 STO 7 STOP\nbad: ERROR STOP"
+    with pytest.warns(UserWarning, match="a second game goes wrong"):
+        calcvm.compare(assemble(source), strict, "RTN RS", then="{m} RS", turns=2, m=range(300))
+
+
 def test_a_game_that_was_cut_off_is_not_followed():
     resets_at_the_win = guessing_program(at_start="RCL 7 JNZ wrong 1 STO 7", at_win="CX STO 7")
     assert calcvm.compare(resets_at_the_win, guessing, **GUESSING, again=True).second_games > 500
