@@ -389,7 +389,13 @@ class SymbolicState:
             self.store_through(pointer, reachable)
 
     def apply_counting_recall(self, register: int) -> None:
-        """Add 1 to the register or subtract 1, as KRCL counts it, and push a meaningless value."""
+        """Add 1 to the register or subtract 1, as KRCL counts it, and push a meaningless value.
+
+        That value is any register's, so it can overflow. The rewrite rules that out under its own
+        contract, and the error is recorded for lockstep.py, which tries others.
+        """
+        if any(self.slots[slot].bounds.high > bounds.MAX_MAGNITUDE for slot in REGISTER_SLOTS):
+            self.possible_errors.append(derived("recalled by a counter", ANY))
         slot = REGISTER_SLOTS[register]
         opcode = op.ADD if MK61.count(register) > 0 else op.SUBTRACT
         self.slots[slot] = result_of(opcode, self.slots[slot], constant(ONE))

@@ -67,6 +67,8 @@ class Replay:
         self.named = {loss["kind"]: loss for loss in report["given_up"] + report["assumed"]}
         lines = enumerate(source.splitlines(), 1)
         self.flash_lines = {number for number, line in lines if line.endswith(FLASH_REMARK)}
+        if "stack" in self.named:  # a number left in Y for the next run is a working number
+            self.flash_lines -= self.lines_named("indicator")
         self.counts = Counter()
 
     def registers_named(self, *kinds):

@@ -15,6 +15,8 @@ from calcvm.squeeze.report import build_report
 
 RESULT_IN_Y = "STO 1\nl: RCL 1 2 * STO 1 RCL 1 3 + RCL 1 STOP GTO l"
 ONE_DIGIT = Inputs("{n} RTN RS", {"n": range(1, 10)})
+# Its KRCL would recall R1, where a square that overflowed in the last run may be stored.
+COUNTER_BESIDE_INPUT = "STO 1 CX STO 4\na: RCL 4 1 + STO 4 RCL 4 STOP RCL 1 x^2 STOP GTO a"
 NEEDLESS_JUMP = "top: SWAP GTO on\non: STO 1 STOP RCL 1 GTO top"
 
 
@@ -135,7 +137,8 @@ def test_an_allowance_that_was_not_needed_is_not_named():
 
 
 @pytest.mark.parametrize(
-    ("source", "is_assumed"), [("x^2 STO 1 RCL 1 1/x STOP", True), (NEEDLESS_JUMP, False)]
+    ("source", "is_assumed"),
+    [("x^2 STO 1 RCL 1 1/x STOP", True), (COUNTER_BESIDE_INPUT, True), (NEEDLESS_JUMP, False)],
 )
 def test_the_size_of_the_inputs_is_named_only_if_it_matters(source, is_assumed):
     assert ("sizes" in losses_of(report_on(source, templates=[ONE_DIGIT]))) is is_assumed
