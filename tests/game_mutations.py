@@ -1,6 +1,6 @@
 """Does `compare --again` catch every small change to a game that play can show?
 
-python tests/game_mutations.py [GAME ...]     (about twenty minutes on one core; needs numba)
+python tests/game_mutations.py [GAME ...]     (about half an hour on one core; needs numba)
 
 Each step of each game is deleted in two ways, and 200 seeded bytes are changed. Each such mutant is
 compared with the game's generator or, if the game has a known fault, with the game itself. It is

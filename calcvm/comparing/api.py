@@ -61,10 +61,7 @@ def compare(
     if isinstance(turns, Iterable):
         values["turns"] = turns
         turns = DEFAULT_TURNS
-    input_names = Template(f"{keys} {then or ''}").fields(values)
-    options = {
-        name: values.pop(name) for name in OPTIONS if name in values and name not in input_names
-    }
+    options = pop_options(values, keys, then)
     angle = options.get("angle")
     seed = options.get("seed", 0)
     if cases is not None:
@@ -87,14 +84,26 @@ def compare(
     )
     findings = comparison.run(comparison.plan(cases, seed), seed)
     if findings.mismatch:
-        program_arguments = [comparison.program.name]
-        if angle:
-            program_arguments += ["--angle", angle]
-        report = comparison_report(program_arguments, comparison, findings, seed)
-        raise MismatchError("\n".join(["", *format_report(report.rows)]))
+        raise MismatchError(report_text(comparison, findings, seed))
     for warning in comparison_warnings(comparison, findings):
         warnings.warn(warning, stacklevel=2)
     return findings
+
+
+def pop_options(values: dict[str, Any], keys: str, then: str | None) -> dict[str, Any]:
+    """Remove from `values` those of OPTIONS that the keys do not name as inputs; return them."""
+    input_names = Template(f"{keys} {then or ''}").fields(values)
+    names = [name for name in OPTIONS if name in values and name not in input_names]
+    return {name: values.pop(name) for name in names}
+
+
+def report_text(comparison: Comparison, findings: Findings, seed: int) -> str:
+    """Return the report as the command would print it, after a line break."""
+    program_arguments = [comparison.program.name]
+    if comparison.angle:
+        program_arguments += ["--angle", comparison.angle]
+    report = comparison_report(program_arguments, comparison, findings, seed)
+    return "\n".join(["", *format_report(report.rows)])
 
 
 def require_int(number: object, least: int) -> None:

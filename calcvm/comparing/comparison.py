@@ -219,20 +219,12 @@ class Comparison:
             turns = sampler.collect_from(turns)
         findings = self.play_turns(turns, batch_size, engine, cores, on_progress)
         findings.exhaustive = plan.is_exhaustive and findings.hangs < MAX_HANGS
-        if findings.mismatch:
-            if not findings.exhaustive:
-                findings.mismatch = self.shrinker(plan).simplest(findings.mismatch)
-        elif findings.cases and not findings.checked:
-            message = tr("the reference lets every stop show anything, so nothing is compared")
-            raise CalcError(message)
-        else:
-            self.check_array_pointers(findings, self.dialogues_to_guard(plan, seed))
+        self.conclude_first_games(findings, plan, seed)
 
         if self.plays_second_games and not findings.mismatch:
+            series = sampler.series(plan.least_series)
             series_findings = self.play_turns(
-                chain.from_iterable(
-                    map(self.dialogues.turns_of, sampler.series(plan.least_series))
-                ),
+                chain.from_iterable(map(self.dialogues.turns_of, series)),
                 batch_size,
                 engine,
                 cores if self.again else 1,
@@ -243,6 +235,20 @@ class Comparison:
             self.record_series(findings, series_findings, plan)
         findings.seconds = time.monotonic() - start_time
         return findings
+
+    def conclude_first_games(self, findings: Findings, plan: ComparisonPlan, seed: int) -> None:
+        """Shrink a mismatch that came from a sample, or if there is none, check the pointers.
+
+        Raise CalcError if the reference never said what must show.
+        """
+        if findings.mismatch:
+            if not findings.exhaustive:
+                findings.mismatch = self.shrinker(plan).simplest(findings.mismatch)
+        elif findings.cases and not findings.checked:
+            message = tr("the reference lets every stop show anything, so nothing is compared")
+            raise CalcError(message)
+        else:
+            self.check_array_pointers(findings, self.dialogues_to_guard(plan, seed))
 
     def record_series(self, findings: Findings, series: Findings, plan: ComparisonPlan) -> None:
         """Add what the series of games found to the findings of the first games.

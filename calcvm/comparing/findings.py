@@ -127,7 +127,7 @@ class FindingsRecorder:
             return
         self.end_depth = NO_DEPTH
 
-        if is_new and (turn.is_ending or turn.expected is None) and not reference_stops:
+        if is_new and not reference_stops:
             self.count_ending_or_unchecked_stop(turn)
         continues_wrong_turn = depth > self.wrong_depth
         if not continues_wrong_turn:
@@ -141,13 +141,17 @@ class FindingsRecorder:
             self.end_depth = depth
             is_last = True
         if is_last and is_new:
-            self.findings.cases += 1
-            has_wrong_turn = self.wrong_depth != NO_DEPTH
-            if has_wrong_turn:
-                self.findings.mismatches += 1
+            self.count_case()
+
+    def count_case(self) -> None:
+        """Count the dialogue that has just ended, and a mismatch if one of its turns was wrong."""
+        self.findings.cases += 1
+        has_wrong_turn = self.wrong_depth != NO_DEPTH
+        if has_wrong_turn:
+            self.findings.mismatches += 1
 
     def count_ending_or_unchecked_stop(self, turn: Turn) -> None:
-        """Count a turn at which a Python reference ends the game, or gives None, or does both."""
+        """Count the turn if a Python reference ends the game there, or gives None, or both."""
         is_unchecked = turn.expected is None
         if is_unchecked:
             self.findings.unchecked_stops += 1
