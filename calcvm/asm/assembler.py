@@ -133,25 +133,18 @@ class CodeResolver:
     def resolve_target(self, item: Item) -> str | int:
         """Return the label that the word after a jump names, or else an address byte.
 
-        A lone letter A-F that is no label or constant is the address 0A-0F, with a warning. Any
+        A lone letter A-F that is no label or constant is the address 0A-0F, which is a trap. Any
         other word is reported as an error, and a placeholder is returned.
         """
         name = item.text.casefold()
         if self.symbols.is_label(name):
             return name
-        word = quoted(item.text)
         address = letter_address(name)
         if address is None or name in self.program.constants:
-            message = tr("{word} is not a label or an address", word=word)
+            message = tr("{word} is not a label or an address", word=quoted(item.text))
             hint = did_you_mean(item.text, self.symbols.suggestions(), tr("define it as name:"))
             self.problems.error(item.place, message, hint)
             return PLACEHOLDER_BYTE
-        message = tr(
-            "{word} is no label, so it is read as the address {address:02X}",
-            word=word,
-            address=address,
-        )
-        self.problems.warn(item.place, message)
         return address
 
     def resolve_name(self, item: Item) -> Item:

@@ -4,14 +4,18 @@ import re
 
 from ..errors import Problems, quoted
 from ..language import tr
-from ..machine.opcodes import Stack
-from .keywords import ProgramLexer, split_into_words
+from ..machine import opcodes as op
+from ..machine.opcodes import TABLE, Flow, Stack
+from .keywords import CodeToken, ProgramLexer, split_into_words
 from .program import Program
 from .semicolons import REMARK, SAMPLE_LENGTH, could_be_cells
 from .spelling import parse_decimal
 from .tree import Assignment, ConstantLine, ExpectLine, Item, Name, Number, Span, Statement
 
 _OPERATORS_AND_BRACKETS = re.compile(r"(?<![0-9][eE])[-+]|[*/×÷()]")  # but not the sign in 1e-3
+_VARIABLE_X = re.compile(r"(?<![^\W\d])[xх](?![^\W\d])", re.IGNORECASE)  # in 2 * x or 1/x, not max
+INSTRUCTION_TERMINALS = ("PLAIN", "USES_REGISTER", "JUMP")
+OPERATORS = ("+", "-", "−", "*", "×", "/", "÷")
 
 
 def warn_of_code_in_remarks(program: Program, problems: Problems) -> None:
@@ -33,9 +37,14 @@ def warn_of_code_in_remarks(program: Program, problems: Problems) -> None:
             is_cut_off = bool(statement.items) and is_stray_sign(remark, text, program)
             hint = tr("if it is code, remove the {sign}", sign=sign)
         if is_cut_off:
-            skipped = quoted(text or sign)
-            message = tr("{sign} starts a comment, so {text} is skipped", sign=sign, text=skipped)
-            problems.warn(remark.place, message, hint)
+            problems.warn(remark.place, describe_cut(sign, text), hint)
+
+
+def describe_cut(sign: str, text: str) -> str:
+    """Return the warning's message for a remark that has this sign and this text after it."""
+    if not text:
+        return tr("{sign} starts a comment, and does not divide", sign=sign)
+    return tr("{sign} starts a comment, so {text} is skipped", sign=sign, text=quoted(text))
 
 
 def is_stray_sign(remark: Span, text: str, program: Program) -> bool:
@@ -53,24 +62,39 @@ def is_stray_sign(remark: Span, text: str, program: Program) -> bool:
 
 
 def is_meant_as_division(statement: Statement, text: str, program: Program) -> bool:
-    """Return whether the `text` after a `//` seems to go on with the line's code or formula.
-
-    Many a comment of one word is also an instruction, as in `STO 1 // max`. So one word, or none,
-    counts as code only after a number or a recall, which could be a divisor.
-    """
-    rest = REMARK.split(text, maxsplit=1)[0]
+    """Return whether the `text` after a `//` seems to go on with the line's code or formula."""
+    rest = REMARK.split(text, maxsplit=1)[0].strip()
     if isinstance(statement.directive, ConstantLine | Assignment | ExpectLine):
         return is_formula(rest, program)
     if not statement.items:
         return False
-    words = rest.split()
-    if len(words) > 1:
-        return is_all_code(rest, program)
     follows_divisor = pushes_value(statement.items[-1])
-    if not words:
+    if not rest:
         return follows_divisor
-    is_variable = len(words[0]) == 1 and words[0].isalpha()  # `x` also spells a multiplication
-    return follows_divisor and not is_variable and is_all_code(rest, program)
+    return is_all_code(rest, program) and reads_as_code(rest, program, follows_divisor)
+
+
+def reads_as_code(text: str, program: Program, follows_divisor: bool) -> bool:
+    """Return whether a remark that would assemble is more likely code than a description.
+
+    Many descriptions would assemble, such as `max`, `2 * x` and `pi / 2`. Several words are code if
+    they store, jump, stop or end in an operator, which no formula does. Anything else is code only
+    after a possible divisor, and only if it does not mention x or end in a value.
+    """
+    words = text.split()
+    tokens = tokenize(text, program)
+    if len(words) > 1 and (words[-1] in OPERATORS or any(map(stores_or_branches, tokens))):
+        return True
+    ends_in_value = tokens[-1].terminal in ("NUMBER", "WORD") or tokens[-1].code == (op.PI,)
+    return follows_divisor and not ends_in_value and not _VARIABLE_X.search(text)
+
+
+def stores_or_branches(token: CodeToken) -> bool:
+    """Return whether a token is an instruction that stores, jumps, calls, returns or stops."""
+    if token.terminal not in INSTRUCTION_TERMINALS:
+        return False
+    instruction = TABLE[token.code[0]]
+    return instruction.stack is Stack.STORE or instruction.flow is not Flow.NEXT
 
 
 def pushes_value(item: Item) -> bool:
@@ -81,13 +105,18 @@ def pushes_value(item: Item) -> bool:
 def is_all_code(text: str, program: Program) -> bool:
     """Return whether the text would assemble in this program, and has an instruction in it."""
     names = {*program.labels, *program.constants}
-    words = split_into_words(Span(text[:SAMPLE_LENGTH]))
-    tokens = list(ProgramLexer(names, program.registers).tokenize(words))
+    tokens = tokenize(text, program)
     is_readable = all(
         token.code or token.terminal == "REGISTER" or token.span.name in names for token in tokens
     )
-    has_instruction = any(token.terminal in ("PLAIN", "USES_REGISTER", "JUMP") for token in tokens)
+    has_instruction = any(token.terminal in INSTRUCTION_TERMINALS for token in tokens)
     return is_readable and has_instruction
+
+
+def tokenize(text: str, program: Program) -> list[CodeToken]:
+    """Return the tokens of the start of a remark's text, read as code of this program."""
+    lexer = ProgramLexer({*program.labels, *program.constants}, program.registers)
+    return list(lexer.tokenize(split_into_words(Span(text[:SAMPLE_LENGTH]))))
 
 
 def is_formula(text: str, program: Program) -> bool:

@@ -1,7 +1,7 @@
 """Generate programs that throw dice, and learn by long play whether their draws repeat.
 
 Run this file to count the misses and false alarms of the `random` warning:
-`python tests/asm/dice_programs.py 1000`.
+`python tests/asm/dice_programs.py 1000`. A second number is the seed of the first program.
 """
 
 import random
@@ -58,6 +58,7 @@ ENDINGS = [
     "6 * 1e7 + 1e7 -",
     "6 * NOP NOP NOP NOP NOP NOP NOP NOP INT",
 ]
+SEED_MOVES = [f"{seed} RS" for seed in range(1000, 9999, 37)]
 # Each shape of loop, with the keys that start it and those that the player goes on with.
 SHAPES = {
     "stop after": ("top: {throw} STOP GTO top", "RTN RS", ["RS"]),
@@ -82,6 +83,9 @@ SHAPES = {
     "seed by hand": ("top: {throw} STOP GTO top", "2718 STO seed RTN RS", ["RS"]),
     "delay": ("top: 9 STO 0\nwait: L0 wait {throw} STOP GTO top", "RTN RS", ["RS"]),
     "keyboard entry": ("CX STO 2 RTN\nroll: {throw} STOP", "GTO roll RS", ["GTO roll RS"]),
+    "fixed stake": ("top: RCL 3 STOP STO 7 {throw} RCL 7 * STO 3 GTO top", "RTN RS", ["10 RS"]),
+    "fixed factor": ("STO 3 {throw} RCL 3 * STOP", "100 RTN RS", ["100 RTN RS"]),
+    "seed at a prompt": ("top: CX STOP STO seed {throw} GTO top", "RTN RS", SEED_MOVES),
 }
 
 
@@ -151,4 +155,6 @@ def outcome(game):
 
 
 if __name__ == "__main__":
-    print(Counter(outcome(generate(seed)) for seed in range(int(sys.argv[1]))))
+    count = int(sys.argv[1])
+    first_seed = int(sys.argv[2]) if len(sys.argv) > 2 else 0
+    print(Counter(outcome(generate(first_seed + index)) for index in range(count)))

@@ -35,6 +35,11 @@ def test_a_preset_is_exact(formula, value):
     assert calc["R1"] == Decimal(value)
 
 
+def test_a_formula_uses_the_rounded_value_of_a_constant():
+    program = assemble(".const third = 1 / 3\n.const whole = third * 3\nSTOP")
+    assert Decimal(program.constants["whole"]) == Decimal("0.99999999")
+
+
 def test_a_divisor_that_is_exactly_zero_is_an_error():
     with pytest.raises(SourceError, match="divides by zero"):
         assemble(".const a = 1 / (1 / 3 * 3 - 1)\nSTOP")

@@ -51,6 +51,14 @@ def test_the_digits_do_run_together():
         ("STO 0 STOP\nagain: 2 * L0 again STOP", 2),
         ("GSB ask STOP\nask: STOP\n2 / RTN", 3),
         ("top: SIN STOP GTO top\nhalf: 2 / STOP", 2),
+        ("GSB ask + STOP\nask: STOP 2 RTN", 2),
+        ("GSB ask STOP GSB outer * STOP\nouter: GSB ask RTN\nask: STOP 2 RTN", 3),
+        (".set R7 = ask\nKGSB 7 + STOP\nask: STOP 2 RTN", 3),
+        ("2 * 3 4 + STOP", 1),
+        ("2 * RANDOM STOP", 1),
+        ("6 RANDOM * + STOP", 1),
+        ("SIN STOP GTO 00\nhalf: 2 / STOP\nunused: SIN RTN", 2),
+        ("CX GTO again\nask: STOP\nagain: 2 * GTO ask", 3),
     ],
 )
 def test_a_number_that_spoils_the_users_is_warned_and_can_be_allowed(source, line):
@@ -80,10 +88,23 @@ def test_a_number_that_spoils_the_users_is_warned_and_can_be_allowed(source, lin
         "JNEG minus SQRT STOP\nminus: 2 * STOP",
         "1 GSB keep RCL 1 GSB keep + STOP\nkeep: STO 2 RTN",
         "SIN STOP 77 STOP",
+        "2 3 + STOP",
+        "0 STO 1 RANDOM RANDOM + STOP",
+        "6 RANDOM * INT STOP",
+        "RCL 1 STOP\nunused: 2 * RTN",
+        "GSB ask STO 1 GSB sum + STOP\nask: STOP 2 RTN\nsum: RCL 2 RCL 3 RCL 4 RTN",
+        "RCL 1 JZ other\nend: STOP\nother: 2 * GTO end",
+        "GSB twice\nend: STOP\ntwice: 2 * JZ end RTN",
     ],
 )
 def test_a_number_that_spoils_nothing_in_use_is_not_warned(source):
     assert merge_lines(source) == []
+
+
+def test_a_merge_in_an_included_file_does_not_hide_one_in_the_main_file(tmp_path):
+    (tmp_path / "more.inc").write_text("CX 3 4 + STOP")
+    program = assemble('2 * STOP\n.include "more.inc"', str(tmp_path / "main.calc"))
+    assert sum("typed just before" in warning.message for warning in program.warnings) == 1
 
 
 def test_the_hint_cures_it():

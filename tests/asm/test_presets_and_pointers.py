@@ -91,3 +91,11 @@ def test_moving_code_is_refused_if_a_disassembled_address_cannot_follow(cli, sou
     status, _, err = run_with_a_step_inserted(cli, source)
     assert status == 2
     assert "not this step" in err
+
+
+@pytest.mark.parametrize(
+    ("change", "register"), [("11 +", 0), ("0.1 +", 0), ("1e1 +", 0), ("21 -", 4)]
+)
+def test_a_number_that_only_ends_in_one_does_not_make_up_for_counting(change, register):
+    (warning,) = assemble(f"RCL 1 {change} STO {register} KRCL {register} STOP").warnings
+    assert warning.hint.endswith("; allow pointer")

@@ -25,6 +25,14 @@ SHORT_PLAY = 240  # draws: enough to tell a few numbers from many
 
 # A source, the keys that start it, and those that the player goes on with.
 REPEATING = {
+    "a typed number of faces": ("ENTER RANDOM * INT 1 + STOP", "100 RS", ["100 RTN RS"]),
+    "a stored number of faces": ("STO 1 RANDOM RCL 1 * INT 1 + STOP", "6 RS", ["6 RTN RS"]),
+    "a fixed stake": (
+        "1000 STO 1\nbet: RCL 1 STOP STO 2 RANDOM 2 * INT JZ win RCL 1 RCL 2 - STO 1 GTO bet\n"
+        "win: RCL 1 RCL 2 + STO 1 GTO bet",
+        "RS",
+        ["10 RS"],
+    ),
     "pig": (PIG, "RTN RS", ["1 RS"]),
     "a coin by SIGN": ("top: RANDOM 0.5 - SIGN STOP GTO top", "RS", ["RS"]),
     "a preset": (f".set R2 = 0.1234567\ntop: RCL 2 ENTER RANDOM {FACE} STOP GTO top", "RS", ["RS"]),
@@ -68,18 +76,44 @@ REPEATING = {
         ["RS"],
     ),
 }
+SEEDS = range(1000, 9999, 37)
 VARIED = {
+    "a counter beside a stake that is unlucky only if it is 6": (
+        "top: RCL 3 STOP STO 7 RCL 4 1 + STO 4 RANDOM 6 * RCL 7 * STO 3 GTO top",
+        "RS",
+        ["10 RS"],
+    ),
+    "a seed at a prompt": (
+        "CX STOP ENTER RANDOM 100 * INT STOP",
+        "1984 GTO 02 RS",
+        [f"{seed} GTO 02 RS" for seed in SEEDS],
+    ),
+    "a seed at another entry": (
+        "RTN\nnew: ENTER RANDOM 100 * INT STOP",
+        "1984 GTO new RS",
+        [f"{seed} GTO new RS" for seed in SEEDS],
+    ),
+    "a seed for each throw": (
+        "top: STOP ENTER RANDOM 6 * INT 1 + GTO top",
+        "RS",
+        [f"{seed} RS" for seed in SEEDS],
+    ),
+    "a seed that a subroutine asks for": (
+        f"top: GSB ask RCL 9 ENTER RANDOM {FACE} GTO top\nask: STOP STO 9 RTN",
+        "RS",
+        [f"{seed} RS" for seed in SEEDS],
+    ),
     "nothing overwrites the hidden number": ("top: CX ENTER RANDOM STOP GTO top", "RS", ["RS"]),
     "rounding by addition": ("top: RANDOM 6 * 1e7 + 1e7 - STOP GTO top", "RS", ["RS"]),
     "a seed for each game": (
         f"STO 9 RCL 9 ENTER RANDOM {FACE} STOP",
         "1984 RS",
-        [f"{seed} RTN RS" for seed in range(1000, 9999, 37)],
+        [f"{seed} RTN RS" for seed in SEEDS],
     ),
     "a seed straight from the keyboard": (
         f"ENTER RANDOM {FACE} STOP",
         "1984 RS",
-        [f"{seed} RTN RS" for seed in range(1000, 9999, 37)],
+        [f"{seed} RTN RS" for seed in SEEDS],
     ),
     "stirring far from the draw": (
         f"top: GSB stir {'NOP ' * 9} RANDOM STO 9 {FACE} STOP GTO top\n"
@@ -129,6 +163,11 @@ def test_the_warning_is_at_the_draw():
     assert "RANDOM" in PIG.splitlines()[warning.line - 1]
 
 
+def test_the_warning_says_when_it_takes_a_repeated_move():
+    (warning,) = assemble("ENTER RANDOM * INT 1 + STOP").warnings
+    assert warning.message.endswith("if the user keeps typing the same one")
+
+
 def test_only_the_draw_that_repeats_is_warned():
     stirred = "top: KRCL 4 RCL 4 RCL 9 + ENTER RANDOM STO 9 6 * 1 + INT STO 1\n"
     (warning,) = assemble(f"{stirred}RCL 1 ENTER RANDOM {FACE} STOP GTO top").warnings
@@ -165,8 +204,11 @@ def test_a_broken_program_with_a_draw_still_assembles(source):
 
 @pytest.mark.slow
 def test_the_warning_agrees_with_long_play_of_generated_programs():
-    outcomes = Counter(outcome(generate(seed)) for seed in range(60))
+    results = [(outcome(game), game.shape) for game in map(generate, range(60))]
+    outcomes = Counter(result for result, _ in results)
     assert outcomes["false alarm"] == 0
-    assert outcomes["missed"] <= 1  # the trial's wrong passwords stir a key that right ones do not
+    # The trial's wrong passwords stir a key that right ones do not, and it types a seed at
+    # `STOP ENTER RANDOM`, where this player only presses RS.
+    assert [shape for result, shape in results if result == "missed"] == ["password", "stop before"]
     assert outcomes["caught"] >= 20
     assert outcomes["rightly quiet"] >= 20

@@ -25,6 +25,14 @@ def test_a_jump_to_an_instructions_name_is_warned_and_keeps_its_bytes(jump, name
     assert program.code[1] == address
 
 
+@pytest.mark.parametrize(("source", "address"), [("JZ e STOP", 0x0E), ("GTO b", 0x0B)])
+def test_a_jump_to_a_lone_letter_is_warned_once_and_keeps_its_bytes(source, address):
+    program = assemble(source)
+    (warning,) = program.warnings
+    assert warning.hint == "define the label, or add ; allow target"
+    assert program.code[1] == address
+
+
 @pytest.mark.parametrize("source", ["GTO stop", "JZ RCL 1 STOP", "JZ\nSIN STOP", "JZ + STOP"])
 def test_a_jump_whose_address_was_forgotten_is_warned(source):
     (warning,) = assemble(source).warnings
@@ -37,6 +45,8 @@ def test_a_jump_whose_address_was_forgotten_is_warned(source):
         "JZ stop SIN\nstop: STOP",
         "JZ Stop SIN\nSTOP: STOP",
         "JZ 03 SIN STOP",
+        "JZ e SIN\nE: STOP",
+        "JZ e STOP ; allow target",
         "JZ stop STOP ; allow target",
         f"JZ shared JNEG ; allow address\nshared: + {'NOP ' * 6} STOP",
     ],
@@ -67,7 +77,10 @@ NAMES = ".reg half = 2\n.const pegs = 5\ntop: STOP\n"
         ("RCL 1 pegs // JZ top", "//", "JZ top"),
         ("RCL 1 RCL half // INT", "//", "INT"),
         ("RCL 1 2 // 1 + ; the middle", "//", "1 + ; the middle"),
-        ("RCL 1 2 //", "//", "//"),
+        ("RCL 1 2 // 1 + INT", "//", "1 + INT"),
+        ("RCL 1 // 2 STO 3", "//", "2 STO 3"),
+        ("RCL 1 RCL 2 1 + // 1 +", "//", "1 +"),
+        ("RCL 1 RCL 2 SQRT // 3 x STO 4", "//", "3 x STO 4"),
         ("ИП1 2 // П2", "//", "П2"),
         (".const few = pegs // 2", "//", "2"),
         (".set R1 = 100 // (pegs - 1)", "//", "(pegs - 1)"),
@@ -82,6 +95,10 @@ def test_code_after_the_sign_of_a_comment_is_warned(line, sign, skipped):
     assert warning.message == f"{sign} starts a comment, so '{skipped}' is skipped"
 
 
+def test_a_bare_double_slash_after_a_divisor_is_warned():
+    assert warnings_of("RCL 1 2 //\nSTOP") == [(1, "// starts a comment, and does not divide")]
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -93,6 +110,20 @@ def test_code_after_the_sign_of_a_comment_is_warned(line, sign, skipped):
         "STO 1 // max",
         "STOP // stop",
         "RCL 1 + // x + y",
+        "RCL 1 2 * // 2 * x",
+        "RCL 1 RCL 2 + // x + 1",
+        "RCL 1 1/x // 1 / x",
+        "RCL 1 // 1 / x",
+        "RCL 1 // x^2",
+        "RCL 1 // 1 + x^2",
+        "RCL 1 // sin x",
+        "RCL 1 // 2 * pi",
+        "RCL 1 // pi / 2",
+        "RCL 1 // pegs - 1",
+        "RCL 1 // sqrt 2",
+        "RCL 1 SIN // 1 - cos",
+        "RCL 1 2 * // RCL 1 * 2",
+        "ИП1 2 × // 2 × х",
         "SIN //",
         "// RCL 1 STO 2",
         "RCL 1 ; STO 2",
@@ -119,6 +150,11 @@ STRAY = "this line is inside a test, but is added to the program"
         ('x^2 STOP\n.test "t"\n.press 2 RS\n; again\n5 RS', [5]),
         ('x^2 STOP\n.test "t"\n5 STO 1\nRTN RS\n.test "u"\n.press RS', [3, 4]),
         ('.test "t"\n5 RS\n.expect X = 25', [2]),
+        ('STOP\n.test "t"\n.set R1 = 3\n5 RS\n.expect X = 5', [4]),
+        ('STOP\n.test "t"\n5 RS\n.const a = 5\n.expect X = a', [3]),
+        ('STOP\n.test "t"\n\n5 RS', [4]),
+        ('STOP\n.test "t"\n.angle deg\n\n5 RS', [5]),
+        ('.test "t"\n5 RTN RS\n\nx^2 STOP', [2]),
     ],
 )
 def test_keys_in_a_test_without_press_are_warned(source, lines):
@@ -132,6 +168,9 @@ def test_keys_in_a_test_without_press_are_warned(source, lines):
         '.test "t"\n.press 5 RS\n.expect X = 25\nx^2 STOP\n.test "u"\n.press RS',
         'GSB sq STOP\n.test "t"\n.press 5 RS\nsq: x^2\nRTN\n.test "u"\n.press RS',
         'x^2 STOP\n.test "t"\n.press 5 RS\n\nSIN STOP\n.test "u"\n.press RS',
+        '.set R1 = 3\n.test "t"\n.expect R1 = 3\n\nx^2 STOP',
+        'x^2 STOP\n.test "t"\n.press 5 RS\n.reg a1 = 1\nSTO a1 STOP',
+        '.test "to do"\n\nsq: x^2 STOP',
         'x^2 STOP\n.test "t"\nSIN STOP ; allow test\n.expect X = 0',
     ],
 )

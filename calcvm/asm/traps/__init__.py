@@ -27,7 +27,7 @@ from .numbers import (
 )
 from .pointers import find_far_preset_targets, find_forgotten_counting, find_unusable_pointers
 from .routes import RouteGraph
-from .slips import find_code_in_tests, find_instructions_as_targets
+from .slips import find_code_in_tests, find_words_as_targets
 from .step_graph import StepGraph
 from .trap import Trap
 
@@ -57,7 +57,7 @@ def find_all_traps(program: Program) -> list[Trap]:
     graph = StepGraph(program)
     reachable = reachable_steps(program, graph)
     routes = RouteGraph(program)
-    wrong_targets = list(find_instructions_as_targets(program))
+    wrong_targets = list(find_words_as_targets(program))
     # Where such a jump happens to land is not worth a second warning.
     stray_jumps = {trap.step - 1 for trap in wrong_targets}
     bad_landings = [*find_misaimed_jumps(graph), *find_runs_off_end(graph, reachable)]

@@ -6,7 +6,7 @@ from itertools import pairwise
 from ...errors import quoted
 from ...language import tr
 from ...machine import opcodes as op
-from ...machine.opcodes import TABLE
+from ...machine.opcodes import TABLE, Flow
 from ..numbers import MANTISSA_DIGITS
 from ..program import Program
 from ..tree import Item, LabelAsNumber, Number, with_steps
@@ -29,23 +29,29 @@ def find_long_numbers(program: Program) -> Iterator[Trap]:
 
 
 def find_merged_numbers(program: Program) -> Iterator[Trap]:
-    """Yield a trap for each number that follows another, since the device takes them for one.
-
-    There is none if the first number ends in its minus sign. Nor is there in a program written
-    with the device's legends, for single digits in separate cells, which are meant to merge.
-    """
-    uses_legends = not all(item.text.isascii() for item in program.items)
-    for (_, first), (step, second) in pairwise(with_steps(program.items)):
-        if not leaves_number_open(first) or not isinstance(second, Number | LabelAsNumber):
-            continue
-        if uses_legends and are_digits_in_separate_cells(first, second):
-            continue  # in a Russian listing, 1 and then 0 is how ten is written
+    """Yield a trap for each number that follows another, since the device takes them for one."""
+    for step, first, second in merged_pairs(program):
         message = tr(
             "the calculator will merge {first} and {second}",
             first=quoted(first.text),
             second=quoted(second.text),
         )
-        yield Trap("merge", step, message, tr("put ENTER between them"))
+        yield Trap("merge", step + first.size, message, tr("put ENTER between them"))
+
+
+def merged_pairs(program: Program) -> Iterator[tuple[int, Item, Item]]:
+    """Yield each two numbers in a row that will merge, after the step of the first.
+
+    In a program that is written with the device's legends, single digits in separate cells are left
+    out, because they are meant to merge.
+    """
+    uses_legends = not all(item.text.isascii() for item in program.items)
+    for (step, first), (_, second) in pairwise(with_steps(program.items)):
+        if not leaves_number_open(first) or not isinstance(second, Number | LabelAsNumber):
+            continue
+        if uses_legends and are_digits_in_separate_cells(first, second):
+            continue  # in a Russian listing, 1 and then 0 is how ten is written
+        yield step, first, second
 
 
 def leaves_number_open(item: Item) -> bool:
@@ -78,33 +84,52 @@ def find_merges_with_input(program: Program, routes: RouteGraph) -> Iterator[Tra
 
     Neither С/П nor В/О ends the typing of a number, so a digit that is the first step to run is
     added to it. There is no trap unless the program goes on to use the user's number.
-
-    Nor is there on a line that merges two numbers of its own: `2 3 +` was not meant to take one.
     """
-    merging_lines = {program.places[trap.step].line for trap in find_merged_numbers(program)}
-    for step in steps_after_input(routes):
+    # In `2 3 +`, the sum reaches the user's number only because 2 and 3 merge, which is warned of.
+    already_merging = {step for step, _, _ in merged_pairs(program)}
+    for step in steps_after_input(program, routes):
         first_digit = step + 1 if routes.opcodes.get(step) == op.POINT else step
         starts_number = routes.opcodes.get(first_digit) in op.DIGIT_CODES
-        if not starts_number or program.places[step].line in merging_lines:
+        if not starts_number or step in already_merging:
             continue
-        if uses_typed_number(routes, step):
+        # Likewise, `6 RANDOM *` reaches it only because RANDOM overwrites the 6.
+        if uses_typed_number(routes, step) and uses_typed_number(routes, step, random_pushes=True):
             message = tr("the calculator will merge this with a number typed just before RS")
             yield Trap("merge", step, message, tr("put ENTER before it"))
 
 
-def steps_after_input(routes: RouteGraph) -> Iterator[int]:
-    """Yield the steps that may be the first to run after the user types: entries, and after STOP.
+def steps_after_input(program: Program, routes: RouteGraph) -> list[int]:
+    """Return the steps that may be the first to run after the user types.
 
-    A STOP is left out if the code after it can be reached without it. It is then most likely the
-    end of one branch, which happens to stand above another branch or a subroutine.
+    They are the entry points, and the step after each STOP from which the program is meant to go
+    on. The start of a subroutine that nothing calls yet is left out.
     """
-    yield from routes.entry_points
     reachable = routes.reachable_from(routes.entry_points)
-    for step, opcode in routes.opcodes.items():
-        if opcode != op.STOP or step not in reachable:
-            continue
-        if step + 1 not in routes.reachable_from(routes.entry_points, avoiding=step):
-            yield step + 1
+    stops = [stop for stop in routes.steps_with_flow(Flow.STOP) if stop in reachable]
+    steps = routes.entry_points + [stop + 1 for stop in stops if is_pause(routes, stop)]
+    return [step for step in steps if not starts_unused_subroutine(program, routes, step)]
+
+
+def starts_unused_subroutine(program: Program, routes: RouteGraph, step: int) -> bool:
+    """Return whether a labelled step after 00 leads, with no STOP, to an RTN with no caller."""
+    if step == 0 or step not in program.labels.values():
+        return False
+    stops = routes.steps_with_flow(Flow.STOP)
+    routine = routes.reachable_from([step], enter_calls=False, avoiding=stops)
+    return any(rtn in routine and not targets for rtn, targets in routes.return_targets.items())
+
+
+def is_pause(routes: RouteGraph, stop: int) -> bool:
+    """Return whether the program seems meant to go on from a reachable STOP to the next step.
+
+    It does if only the STOP leads to that step, or if the STOP heads a loop that is entered at that
+    step. Any other STOP may be an ending that happens to stand above a branch or a subroutine.
+    """
+    after = stop + 1
+    if after not in routes.reachable_from(routes.entry_points, avoiding=[stop]):
+        return True
+    heads_loop = stop not in routes.reachable_from(routes.entry_points, avoiding=[after])
+    return heads_loop and after not in routes.subroutines()
 
 
 def find_x2_restores(graph: StepGraph) -> Iterator[Trap]:

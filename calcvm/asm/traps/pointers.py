@@ -99,7 +99,9 @@ def find_forgotten_counting(program: Program, graph: StepGraph) -> Iterator[Trap
 def ends_in_compensation(opcodes: list[int], increment: int) -> bool:
     """Return whether the last two opcodes cancel a pointer's automatic `increment`.
 
-    They must be `1 +` if the increment is negative, and `1 -` otherwise.
+    They must be `1 +` if the increment is negative, and `1 -` otherwise. The 1 must be a number of
+    its own, and not the end of one such as 11 or 0.1.
     """
     opposite = op.ADD if increment < 0 else op.SUBTRACT
-    return opcodes[-2:] == [op.DIGIT_CODES[1], opposite]
+    ends_longer_number = len(opcodes) > 2 and opcodes[-3] in (*op.DIGIT_CODES, op.POINT, op.EE)
+    return opcodes[-2:] == [op.DIGIT_CODES[1], opposite] and not ends_longer_number

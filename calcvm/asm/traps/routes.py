@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from decimal import Decimal
+from functools import cached_property
 from itertools import pairwise
 
 from ...digits import to_decimal
@@ -45,8 +46,22 @@ class RouteGraph(StepGraph):
 
     def subroutines(self) -> set[int]:
         """Return the first step of each routine that is called, directly or through a register."""
-        calls = [step for step in self.opcodes if self.flow_at(step) is Flow.CALL]
+        calls = self.steps_with_flow(Flow.CALL)
         return {target for call in calls for target in self.successors(call)[:-1]}
+
+    @cached_property
+    def return_targets(self) -> dict[int, list[int]]:
+        """The steps to which each RTN may return, by its step. An uncalled one has none."""
+        targets: dict[int, list[int]] = {step: [] for step in self.steps_with_flow(Flow.RETURN)}
+        for call in self.steps_with_flow(Flow.CALL):
+            *routines, step_after_call = self.successors(call)
+            for step in self.reachable_from(routines, enter_calls=False) & targets.keys():
+                targets[step].append(step_after_call)
+        return targets
+
+    def steps_with_flow(self, flow: Flow) -> list[int]:
+        """Return the steps of the instructions that have this effect on the flow of control."""
+        return [step for step in self.opcodes if self.flow_at(step) is flow]
 
 
 def addresses_in_registers(program: Program) -> dict[int, set[int]]:

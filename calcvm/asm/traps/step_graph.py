@@ -1,6 +1,6 @@
 """The control flow of a program's bytes, as far as it can be told without running them."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from ...machine.models import DRAFT
 from ...machine.opcodes import TABLE, Flow, Operand
@@ -58,18 +58,18 @@ class StepGraph:
         return [next_step]
 
     def reachable_from(
-        self, starts: Iterable[int], *, enter_calls: bool = True, avoiding: int | None = None
+        self, starts: Iterable[int], *, enter_calls: bool = True, avoiding: Container[int] = ()
     ) -> set[int]:
         """Return every step of the code that can be reached from `starts`, with those included.
 
         If `enter_calls` is false, each call is stepped over and its subroutine is not visited. No
-        path goes through the step `avoiding`.
+        path goes through a step in `avoiding`.
         """
         reached = set()
         to_visit = list(starts)
         while to_visit:
             step = to_visit.pop()
-            if step in reached or step == avoiding or step >= len(self.code):
+            if step in reached or step in avoiding or step >= len(self.code):
                 continue
             reached.add(step)
             successors = self.successors(step)

@@ -43,33 +43,43 @@ class PathPoint(NamedTuple):
     return_steps: tuple[int, ...] = ()  # of the calls in progress, the newest last
 
 
-def uses_typed_number(graph: RouteGraph, start: int) -> bool:
+def uses_typed_number(graph: RouteGraph, start: int, *, random_pushes: bool = False) -> bool:
     """Return whether the program, run from `start`, may use a number that was typed into X.
 
-    Feeding it to the random key is no use, since that key takes whatever lies on the stack.
+    RANDOM does not count as a use, because it reads X and Y whether or not the author wants it to.
+    If `random_pushes` is set, RANDOM is taken to push its result, although it really overwrites X.
     """
-    return any(graph.code[step] != op.RANDOM for step in steps_that_read_x(graph, start))
+    readers = opcodes_that_read_input(graph, start, random_pushes)
+    return any(opcode != op.RANDOM for opcode in readers)
 
 
-def takes_seed(graph: RouteGraph) -> bool:
-    """Return whether a number typed before the start is meant for the random key, and for no more.
+def is_input_a_seed(graph: RouteGraph, start: int) -> bool:
+    """Return whether a number that is typed before `start` seems meant as a seed for RANDOM.
 
-    The program must do something with the number, but never test it, count with it or show it.
+    It must reach a RANDOM. It may be stored and calculated with, but it must never be tested,
+    shown, or used as a pointer or a loop's counter.
     """
-    readers = [graph.code[step] for step in steps_that_read_x(graph, start=0)]
-    is_handled = graph.code[0] == op.ENTER or any(opcode != op.RANDOM for opcode in readers)
+    readers = set(opcodes_that_read_input(graph, start))
+    if op.RANDOM not in readers:
+        return False
+    # Any RANDOM reads what was left on the stack. A program that expects a seed does more with
+    # it: it begins by copying it into Y, or it stores it or calculates with it.
+    is_expected = graph.code[start] == op.ENTER or readers != {op.RANDOM}
     affects_play = any(
         TABLE[opcode].flow is not Flow.NEXT or TABLE[opcode].operand is Operand.POINTER
         for opcode in readers
     )
-    return op.RANDOM in readers and is_handled and not affects_play
+    return is_expected and not affects_play
 
 
-def steps_that_read_x(graph: RouteGraph, start: int) -> Iterator[int]:
-    """Yield each step that may read the number that is in X at `start`, or a result of it.
+def opcodes_that_read_input(
+    graph: RouteGraph, start: int, random_pushes: bool = False
+) -> Iterator[int]:
+    """Yield the opcode of each instruction that may read the user's number, or a result of it.
 
-    The number is taken to be complete, so that a digit at `start` would begin a new one. A step may
-    be yielded more than once.
+    The number is in X at `start`, and is followed through the stack and the registers. It is taken
+    to be complete, so that a digit at `start` would begin a new one. An opcode may be yielded more
+    than once. If `random_pushes` is set, RANDOM is treated like PI.
     """
     to_visit = [PathPoint(start, Taint(x=True))]
     visited: set[PathPoint] = set()
@@ -79,9 +89,12 @@ def steps_that_read_x(graph: RouteGraph, start: int) -> Iterator[int]:
         if point in visited or is_number_lost or point.step >= len(graph.code):
             continue
         visited.add(point)
-        if reads_taint(graph.code[point.step], point.taint):
-            yield point.step
-        to_visit += next_points(graph, point)
+        opcode = graph.code[point.step]
+        if random_pushes and opcode == op.RANDOM:
+            opcode = op.PI
+        if reads_taint(opcode, point.taint):
+            yield opcode
+        to_visit += next_points(graph, point, opcode)
 
 
 def reads_taint(opcode: int, taint: Taint) -> bool:
@@ -103,9 +116,11 @@ def reads_taint(opcode: int, taint: Taint) -> bool:
     return taint.x and instruction.flow in (Flow.TEST, Flow.STOP)
 
 
-def next_points(graph: RouteGraph, point: PathPoint) -> list[PathPoint]:
-    """Return the points that may follow this one. A return goes back to its own call."""
-    opcode = graph.code[point.step]
+def next_points(graph: RouteGraph, point: PathPoint, opcode: int) -> list[PathPoint]:
+    """Return the points that may follow this one, at which `opcode` runs.
+
+    A return goes back to its own call, or to every caller if the walk began in the subroutine.
+    """
     flow = TABLE[opcode].flow
     taint = taint_after(opcode, point.taint, point.lifts)
     lifts = point.lifts if opcode in KEEPS_LIFT else opcode not in TURNS_LIFT_OFF
@@ -115,7 +130,7 @@ def next_points(graph: RouteGraph, point: PathPoint) -> list[PathPoint]:
         *steps, return_step = steps
         return_steps = (*return_steps, return_step)[-RETURN_STACK_DEPTH:]
     elif flow is Flow.RETURN:
-        steps = list(return_steps[-1:])
+        steps = list(return_steps[-1:]) or graph.return_targets.get(point.step, [])
         return_steps = return_steps[:-1]
     return [PathPoint(step, taint, lifts, return_steps) for step in steps]
 
