@@ -8,7 +8,8 @@ The package offers `read_program` and `read_text` (reader.py), `salvage` (salvag
 2. Numbered listings: records splits the lines, story finds the listing amid prose, columns gives
    each column its role, entries turns one step into a byte, and listing joins these stages.
 3. The other layouts: hexdump, unnumbered, mkl, script and saved.
-4. Writing: writers, which uses addresses (with pins and hidden_jumps) and keying, and then salvage.
+4. Writing: writers, which uses addresses (with pins, runs, hidden_jumps and leftovers) and keying,
+   and then salvage.
 5. about finds a program's instructions for its user, and bundled has the bundled programs.
 
 These words have one meaning throughout. The examples are from the line `04 | 57 | F x≠0 | again`.

@@ -14,24 +14,17 @@ from typing import NamedTuple
 from ..asm.disassembler import disassemble
 from ..asm.names import is_indirect_jump
 from ..asm.program import Program
-from ..asm.tree import Item, Jump, with_steps
+from ..asm.tree import Item, Jump, address_at, with_steps
 from ..digits import to_decimal
 from ..language import tr
 from ..machine.models import ADDRESS_AT
-from ..machine.opcodes import CHS, DIGIT_CODES, EE, POINT, RCL, STO, TABLE, Flow, Operand, Stack
-from .hidden_jumps import STEP_AFTER_EMPTY_RETURN, HiddenJumpFinder
+from ..machine.opcodes import CHS, DIGIT_CODES, EE, POINT, RCL, STO, TABLE, Flow, Operand
+from .hidden_jumps import HiddenJumpFinder
+from .leftovers import LeftoverTracker
 from .pins import Cause, Pin
+from .runs import STEP_AFTER_EMPTY_RETURN, Runs
 
 ADDRESS_DIGITS = 2  # a label that is used as a number is typed as two digits
-LOOKAHEAD = 3  # instructions after a store that are searched for another use of its number
-# How many levels of the stack an instruction reads, counted from X.
-LEVELS_READ = {
-    Stack.BINARY: 2,
-    Stack.BINARY_KEEPING_Y: 2,
-    Stack.SWAP: 2,
-    Stack.UNARY: 1,
-    Stack.STORE: 1,
-}
 
 
 class TypedAddress(NamedTuple):
@@ -56,17 +49,23 @@ class RegisterValue(NamedTuple):
 
     target: int | None  # the step that it names; None if unknown
     stored_at: int | None = None  # the step of the store; None for a preset
-    typed_at: int | None = None  # the step of its first digit, if a label can replace the digits
+    typed_at: int | None = None  # the step of its first digit, if a label would fit in their place
 
 
 def find_address_uses(program: Program) -> AddressUses:
     """Return which presets and typed numbers are jump addresses, and which steps must not move."""
     finder = AddressFinder(program)
     finder.pin_irregular_targets()
-    for register, jump_step in finder.first_indirect_jumps().items():
-        finder.record_targets_of(register, jump_step)
-    finder.pin_hidden_jumps()
+    runs = finder.follow_indirect_jumps()
+    finder.pin_addresses_read_from_stack(runs)
+    finder.pin_hidden_jumps(runs)
     return finder.uses
+
+
+def find_reader(program: Program, step: int) -> int | None:
+    """Return the nearest step that may read a number which is typed just before `step`, or None."""
+    runs = AddressFinder(program).follow_indirect_jumps()
+    return LeftoverTracker(runs).first_reader(address_at(step))
 
 
 class AddressFinder:
@@ -128,9 +127,25 @@ class AddressFinder:
                 reason = tr("no label can stand for this address of step {step:02}", step=target)
                 self.pin_target(target, Cause(step, reason))
 
-    def pin_hidden_jumps(self) -> None:
+    def follow_indirect_jumps(self) -> Runs:
+        """Record in `uses` the targets of every indirect jump, and return the program's runs."""
+        for register, jump_step in self.first_indirect_jumps().items():
+            self.record_targets_of(register, jump_step)
+        return Runs(self.program, self.indirect_targets)
+
+    def pin_addresses_read_from_stack(self, runs: Runs) -> None:
+        """Replace by a pin each typed address that may be read as a number after its STO."""
+        tracker = LeftoverTracker(runs)
+        for digit_step, address in list(self.uses.typed.items()):
+            reader = tracker.first_reader(address_at(address.store_step + 1))
+            if reader is not None:
+                del self.uses.typed[digit_step]
+                reason = tr("its address stays on the stack, and may be used as a number")
+                self.pin(address.target, Cause(address.jump_step, reason, reader))
+
+    def pin_hidden_jumps(self, runs: Runs) -> None:
         """Pin what the program reaches with no jump at all: see hidden_jumps.py."""
-        finder = HiddenJumpFinder(self.program, self.indirect_targets)
+        finder = HiddenJumpFinder(runs)
         # Code that seems unreached may be a subroutine, if some indirect call cannot be followed.
         for cause in finder.returns_without_call(include_unreached=not self.has_unknown_target):
             self.pin_target(STEP_AFTER_EMPTY_RETURN, cause)
@@ -225,8 +240,9 @@ class AddressFinder:
         """Return the value that the STO at `items[store_index]` stores.
 
         Its target is known only if one or two digits are typed just before, as in `12 STO 7` or
-        `5 STO 1 STO 7`, and no jump bypasses them. The result has `typed_at` only if a label can
-        replace the digits: there are two, and no other instruction uses the number.
+        `5 STO 1 STO 7`, and no jump bypasses them. The result has `typed_at` only if a label would
+        fit: there are two digits, and this STO comes right after them. Whether a later instruction
+        reads the number is left to `pin_addresses_read_from_stack`.
         """
         unknown = RegisterValue(target=None, stored_at=self.item_steps[store_index])
         digit_indexes = self.indexes_of_digits_before(store_index)
@@ -241,10 +257,8 @@ class AddressFinder:
         target = int("".join(self.items[index].text for index in digit_indexes))
         known = unknown._replace(target=target)
         is_stored_earlier_too = self.items[store_index - 1].instruction.code == STO
-        items_after_store = self.items[store_index + 1 :]
-        is_read_afterwards = reads_initial_x(items_after_store[:LOOKAHEAD])
         has_room_for_label = len(digit_indexes) == ADDRESS_DIGITS
-        if has_room_for_label and not is_stored_earlier_too and not is_read_afterwards:
+        if has_room_for_label and not is_stored_earlier_too:
             return known._replace(typed_at=self.item_steps[first_digit_index])
         return known
 
@@ -288,22 +302,3 @@ def step_named_by(machine_number: int) -> int | None:
     if decimal is None or decimal != int(decimal):
         return None
     return int(decimal) if 0 <= decimal < 10**ADDRESS_DIGITS else None
-
-
-def reads_initial_x(items: list[Item]) -> bool:
-    """Return whether these instructions, run in order, read the value that starts in X."""
-    depth = 0  # how many values lie on top of the initial X
-    previous_was_digit = False
-    for item in items:
-        effect = item.instruction.stack
-        is_digit = item.op in DIGIT_CODES
-        starts_number = is_digit and not previous_was_digit
-        if starts_number or effect is Stack.PUSH:
-            depth += 1
-        reaches_initial_x = LEVELS_READ.get(effect, 0) > depth
-        if reaches_initial_x:
-            return True
-        if effect is Stack.BINARY:
-            depth -= 1
-        previous_was_digit = is_digit
-    return False

@@ -2,164 +2,41 @@
 
 A RTN with no call goes to step 01. A return goes astray if calls have overflowed the return stack.
 A run that passes the end of the program, or the end of a range of addresses, wraps round to 00.
-
-The search follows addresses and not steps, since several addresses name one step and differ in
-what comes next. It takes every branch, and assumes that every call returns. It assumes that the
-user presses С/П at every STOP, except one that ends the program or the main program.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterator
 from itertools import pairwise
 
-from ..asm.program import Program, decode_instructions
-from ..asm.tree import address_at
-from ..language import tr
-from ..machine.models import DRAFT, NEXT_ADDRESS
-from ..machine.opcodes import NOP, STOP, TABLE, Flow, Instruction, Operand, register_digit
+from ..language import phrase, tr
+from ..machine.opcodes import Flow
 from .pins import Cause, Pin
+from .runs import Runs
 
 RETURN_STACK_SIZE = 5
-STEP_AFTER_EMPTY_RETURN = 1  # the stack starts full of 00, and RTN goes on after that address
-BLOCK_ENDS = (Flow.JUMP, Flow.RETURN, Flow.STOP)  # code for a start by hand follows one of these
+RETURN_WITHOUT_CALL = phrase("this is a RTN with no call, which goes to step 01")
 
 
 class HiddenJumpFinder:
-    """Follows one program's runs, and finds the pins that its hidden jumps need."""
+    """Finds the pins that one program's hidden jumps need."""
 
-    def __init__(self, program: Program, indirect_targets: Mapping[int, Collection[int]]) -> None:
-        """Find the subroutines, the final stops, and the addresses that a run can reach.
-
-        `indirect_targets` has, by register, the steps that a jump through it is known to go to.
-        """
-        self.code = program.code
-        self.end_step = len(program.code)
-        self.model = DRAFT if self.end_step > program.model.steps else program.model
-        self.indirect_targets = indirect_targets
-        self.starts = [address_at(step) for step, _, _ in decode_instructions(program.code)]
-
-        self.routine_starts = {address_at(program.labels[label]) for label in program.kept_labels}
-        self.routine_starts |= self.callees(self.starts)
-        self.final_stops: set[int] = set()
-        self.final_stops = self.find_stops_above_routines()
-        self.main = self.follow_main_program()
-        # A STOP that only a call leads to is a prompt, even if another subroutine follows it.
-        self.final_stops &= self.main
-        self.reached = self.follow(self.main, enter_calls=True)
-
-    # The flow of control.
-
-    def instruction_at(self, address: int) -> Instruction:
-        """Return the instruction at an address within the program."""
-        return TABLE[self.code[self.model.cell(address)]]
-
-    def is_in_program(self, address: int) -> bool:
-        """Return whether the address names one of the program's steps, and not empty memory."""
-        return self.model.cell(address) < self.end_step
-
-    def targets(self, address: int) -> list[int]:
-        """Return the addresses that the instruction is known to jump to or to call."""
-        instruction = self.instruction_at(address)
-        operand_address = NEXT_ADDRESS[address]
-        if instruction.operand is Operand.ADDRESS and self.is_in_program(operand_address):
-            return [self.code[self.model.cell(operand_address)]]
-        if instruction.operand is Operand.POINTER and instruction.flow is not Flow.NEXT:
-            register = register_digit(self.code[self.model.cell(address)])
-            return [address_at(step) for step in self.indirect_targets.get(register, ())]
-        return []
-
-    def addresses_passed(self, address: int) -> list[int]:
-        """Return the addresses that a run goes down through from this one, to its next instruction.
-
-        The first is the given address. It is the only one if the run does not go on down.
-        """
-        if not self.goes_on_down(address):
-            return [address]
-        instruction = self.instruction_at(address)
-        following = NEXT_ADDRESS[address]
-        skips_a_step = instruction.operand is Operand.ADDRESS or instruction.flow is Flow.FAIL
-        if skips_a_step:
-            return [address, following, NEXT_ADDRESS[following]]
-        return [address, following]
-
-    def goes_on_down(self, address: int) -> bool:
-        """Return whether a run can go on from this instruction to the code below it."""
-        instruction = self.instruction_at(address)
-        code_below = self.code[self.model.cell(address) + 1 :]
-        if instruction.flow is Flow.STOP:
-            return address not in self.final_stops and any(code_below)  # zeros are only padding
-        if instruction.flow is Flow.FAIL:
-            # С/П after ЕГГОГ skips a step, and only a STOP or a NOP there shows that this is meant.
-            is_meant = any(code_below[1:]) and code_below[0] in (STOP, NOP)
-            return is_meant and NEXT_ADDRESS[address] not in self.final_stops
-        lacks_address = instruction.operand is Operand.ADDRESS and not code_below
-        return lacks_address or instruction.flow not in (Flow.JUMP, Flow.RETURN, Flow.HANG)
-
-    def follow(self, starts: Iterable[int], enter_calls: bool = False) -> set[int]:
-        """Return the addresses of the instructions that can run from `starts`, up to any RTN."""
-        reached = set()
-        to_visit = list(starts)
-        while to_visit:
-            address = to_visit.pop()
-            if address in reached or not self.is_in_program(address):
-                continue
-            reached.add(address)
-            to_visit.append(self.addresses_passed(address)[-1])
-            if enter_calls or self.instruction_at(address).flow is not Flow.CALL:
-                to_visit += self.targets(address)
-        return reached
-
-    def with_flow(self, flow: Flow, addresses: Iterable[int]) -> list[int]:
-        """Return, in order, those of the addresses whose instructions have this flow."""
-        return sorted(address for address in addresses if self.instruction_at(address).flow is flow)
-
-    def callees(self, addresses: Iterable[int]) -> set[int]:
-        """Return the addresses that the calls among these instructions go to."""
-        calls = self.with_flow(Flow.CALL, addresses)
-        return {target for call in calls for target in self.targets(call)}
-
-    def find_stops_above_routines(self) -> set[int]:
-        """Return the address of each STOP from which С/П would fall into a subroutine's code."""
-        routine_code = self.follow(self.routine_starts)
-        stops = set()
-        for stop in self.with_flow(Flow.STOP, self.starts):
-            below = NEXT_ADDRESS[stop]
-            if below in self.routine_starts or (below in routine_code and stop not in routine_code):
-                stops.add(stop)
-        return stops
-
-    def follow_main_program(self) -> set[int]:
-        """Return the addresses that can run with no call in progress, from a start at step 00."""
-        main = self.follow([0])
-        if self.with_flow(Flow.RETURN, main):
-            main |= self.follow([STEP_AFTER_EMPTY_RETURN])
-        return main
-
-    # The pins.
+    def __init__(self, runs: Runs) -> None:
+        self.runs = runs
 
     def cause_at(self, address: int, reason: str) -> Cause:
         """Return a cause that blames the instruction at this address."""
-        return Cause(self.model.cell(address), reason)
+        return Cause(self.runs.model.cell(address), reason)
 
     def returns_without_call(self, include_unreached: bool) -> list[Cause]:
         """Return a cause for the first RTN that can go to step 01, or an empty list.
 
         With `include_unreached`, code that no run from step 00 reaches counts as started by hand.
         """
-        if returns := self.with_flow(Flow.RETURN, self.main):
-            reason = tr("this is a RTN with no call, which goes to step 01")
-            return [self.cause_at(returns[0], reason)]
+        if returns := self.runs.with_flow(Flow.RETURN, self.runs.main):
+            return [self.cause_at(returns[0], tr(RETURN_WITHOUT_CALL))]
         if not include_unreached:
             return []
-        reached = self.reached | self.follow(self.routine_starts, enter_calls=True)
-        reached_steps = {self.model.cell(address) for address in reached}
-        hand_starts = [
-            address
-            for previous, address in pairwise(self.starts)
-            if self.model.cell(address) not in reached_steps
-            and self.instruction_at(previous).flow in BLOCK_ENDS
-        ]
         reason = tr("no call leads here, so a run that is started above by hand returns to step 01")
-        returns = self.with_flow(Flow.RETURN, self.follow(hand_starts))
+        returns = self.runs.returns_from(self.runs.hand_starts())
         return [self.cause_at(address, reason) for address in returns[:1]]
 
     def return_stack_pins(self) -> Iterator[Pin]:
@@ -170,14 +47,16 @@ class HiddenJumpFinder:
         """
         if sixth_calls := self.calls_at_depth(RETURN_STACK_SIZE + 1, must_return=True):
             reason = tr("calls nest more than five deep, so a return goes astray")
-            yield Pin(self.end_step, self.cause_at(sixth_calls[0], reason))
+            yield Pin(self.runs.end_step, self.cause_at(sixth_calls[0], reason))
             return
-        returns = self.with_flow(Flow.RETURN, self.main)
+        returns = self.runs.with_flow(Flow.RETURN, self.runs.main)
         fifth_calls = self.calls_at_depth(RETURN_STACK_SIZE, must_return=False)
         if returns and fifth_calls:
             reason = tr("calls can fill the return stack, and then a RTN with no call goes astray")
-            cause = Cause(self.model.cell(returns[0]), reason, self.model.cell(fifth_calls[0]))
-            yield Pin(self.end_step, cause)
+            cause = Cause(
+                self.runs.model.cell(returns[0]), reason, self.runs.model.cell(fifth_calls[0])
+            )
+            yield Pin(self.runs.end_step, cause)
 
     def calls_at_depth(self, depth: int, must_return: bool) -> list[int]:
         """Return the addresses of the calls that can be made as the last of `depth` nested ones.
@@ -185,11 +64,11 @@ class HiddenJumpFinder:
         With `must_return`, a call inside a subroutine counts only if a RTN can follow its return.
         That leaves out the calls of a main program that a subroutine has jumped back to.
         """
-        calls = self.with_flow(Flow.CALL, self.main)
+        calls = self.runs.with_flow(Flow.CALL, self.runs.main)
         for _ in range(depth - 1):
-            calls = self.with_flow(Flow.CALL, self.follow(self.callees(calls)))
+            calls = self.runs.with_flow(Flow.CALL, self.runs.follow(self.runs.callees(calls)))
             if must_return:
-                calls = [call for call in calls if self.with_flow(Flow.RETURN, self.follow([call]))]
+                calls = [call for call in calls if self.runs.returns_from([call])]
         return calls
 
     def wrapping_pins(self) -> Iterator[Pin]:
@@ -198,10 +77,10 @@ class HiddenJumpFinder:
         It goes into empty memory, or wraps round to step 00. The pin is on the step after the last
         one that it passes.
         """
-        for address in sorted(self.reached):
-            steps = [self.model.cell(passed) for passed in self.addresses_passed(address)]
+        for address in sorted(self.runs.reached):
+            steps = [self.runs.model.cell(passed) for passed in self.runs.addresses_passed(address)]
             for step, next_step in pairwise(steps):
-                if step + 1 == self.end_step:
+                if step + 1 == self.runs.end_step:
                     reason = tr("the program runs off its end, so its length matters")
                 elif next_step != step + 1:
                     reason = tr(

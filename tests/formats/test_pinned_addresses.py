@@ -112,6 +112,85 @@ def test_each_cause_of_one_pin_has_a_line():
     assert re.findall(r"; step \d\d \((.*?)\)", source) == ["KJZ 7", "KGTO 8"]
 
 
+def with_typed_address(before, after):
+    """Return source that stores an address, runs `before`, jumps there, and runs `after`."""
+    return f"a STO 7 {before} KGTO 7\na: {after}"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "reader"),
+    [
+        ("STOP", "CX STOP", "STOP"),
+        ("ENTER ENTER ENTER +", "1 STOP", "+"),
+        ("RCL 1 RCL 2 + + STOP", "1 STOP", "+"),
+        ("", "STOP", "STOP"),
+        ("JZ a CX", "CX STOP", "JZ 07"),
+        ("RCL 1 ROLL", "STO 2 CX STOP", "STO 2"),
+        ("ROLL ROLL ROLL ROLL", "SIN STOP", "SIN"),
+        ("RCL 1 SWAP", "CHS STOP", "CHS"),
+        ("1 2 . 5 EE 3", "* STOP", "*"),
+        ("ENTER 1 ENTER 2 ENTER 3", "+ + - STOP", "-"),
+        ("PI SWAP SWAP", "LASTX STOP", "STOP"),
+        ("PI PI PI PI", ". STOP", "."),
+        ("RCL 1", "RANDOM STOP", "RANDOM"),
+        ("RCL 1 STOP", "MAX STOP", "MAX"),
+        ("RCL 1 STOP", "ROLL ROLL ROLL STO 1 CX STOP", "STO 1"),
+        ("GSB b", "/ STOP\nb: RCL 1 RTN", "/"),
+        ("RCL 1 JZ b CX", "STOP\nb: - STOP", "-"),
+    ],
+)
+def test_an_address_that_is_read_from_the_stack_is_held(before, after, reader):
+    source = disassembly(with_typed_address(before, after))
+    assert re.search(rf"\.at .*stays on the stack.*; see step .. \({re.escape(reader)}\)", source)
+
+
+def test_an_address_that_the_next_run_reads_is_held():
+    assert "see step 00 (+)" in disassembly("+ " + with_typed_address("RCL 1", "STOP"))
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("CX", "STOP"),
+        ("RCL 1", "SIN STOP"),
+        ("RCL 1 RCL 2 +", "STOP"),
+        ("1 2 . 5", "STOP"),
+        ("RCL 1 RCL 2 RCL 3 RCL 4", "+ + + STOP"),
+        ("SWAP SWAP CX", "STOP"),
+        ("GSB b", "STOP GTO a\nb: RCL 1 RTN"),
+        ("RCL 1", "STOP 2 * GTO a"),
+    ],
+)
+def test_an_address_that_nothing_reads_becomes_a_label(before, after):
+    assert ".at" not in disassembly(with_typed_address(before, after))
+
+
+def displays(program):
+    """Return what the program shows at the stops of two runs, with a number typed in between."""
+    calc = Calculator(seed=0)
+    calc.load(program)
+    shown = []
+    for keys in ["3 STO 1 RTN RS", "RS", "5 RTN RS", "2 RS"]:
+        calc.press(keys)
+        shown.append(calc.display)
+    return shown
+
+
+@pytest.mark.parametrize("programs", [150, pytest.param(2000, marks=pytest.mark.slow)])
+def test_a_label_in_place_of_a_typed_address_changes_no_answer(programs):
+    rng = random.Random(2)
+    keys = ["RCL 1"] * 4 + ["2", "ENTER", "CX", "PI", "SWAP", "ROLL", "LASTX", "+", "ABS", "EE"]
+    labelled = 0
+    for _ in range(programs):
+        before, after = (" ".join(rng.choices(keys, k=rng.randint(1, 4))) for _ in range(2))
+        source = disassembly(with_typed_address(before, f"{after} STOP {before} STOP"))
+        if ".at" not in source:
+            labelled += 1
+            moved = source.replace("KGTO 7", "KGTO 7 NOP")
+            assert displays(assemble(moved)) == displays(assemble(source)), source
+    assert labelled > programs // 10
+
+
 def random_code(rng):
     """Return the bytes of a short program that is thick with jumps, calls and returns."""
     lines = []
