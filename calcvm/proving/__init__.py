@@ -6,16 +6,17 @@ A codebreaker program makes the guesses. `verify_breaker` plays it against every
 
 Read the package in this order:
 
-    playing       pressing a game's keys on a plain calculator, and judging each display
-    guesses       which guesses a whole game makes
-    whole_games   series of games on a codemaker
-    second_games  each way in which a game can meet the codes of the game before
-    pairs         which pairs are played, and playing the guesses of one secret in bulk
-    failing_pair  replaying and shrinking a pair that failed
-    variety       how evenly a program draws its secrets
-    progress      the file from which an exhaustive run resumes
-    codemaker     a codemaker's whole proof
-    codebreaker   a codebreaker's whole proof
-    unchecked     what a proof did not check
-    summary       the results as text and as JSON
+    playing         pressing a game's keys on a plain calculator, and judging each display
+    guesses         which guesses a whole game makes
+    whole_games     series of games on a codemaker
+    second_games    each way in which a game can meet the codes of the game before
+    targeted_games  games built to reach every answer, near guesses and a repeated secret
+    pairs           which pairs are played, and playing the guesses of one secret in bulk
+    failing_pair    replaying and shrinking a pair that failed
+    variety         how evenly a program draws its secrets
+    progress        the file from which an exhaustive run resumes
+    codemaker       a codemaker's whole proof
+    codebreaker     a codebreaker's whole proof
+    unchecked       what a proof did not check
+    summary         the results as text and as JSON
 """

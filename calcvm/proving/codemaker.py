@@ -20,6 +20,7 @@ from .failing_pair import shrink_failing_pair
 from .pairs import PairsJob, Tally
 from .playing import SEEDS, Mismatch, Opening, RecordedPlay, Trace, WrongDisplayError, open_game
 from .second_games import SecondGames
+from .targeted_games import TargetedGames
 from .variety import Variety, measure_variety
 from .whole_games import WholeGames
 
@@ -34,8 +35,9 @@ class CodemakerProof:
 
     tally: Tally  # of the pairs
     games: int  # whole games played
-    failed_games: int  # a failed second game counts as one, and so does too little variety
+    failed_games: int  # with any failed second or targeted game; too little variety is one too
     second_games: SecondGames
+    targeted_games: TargetedGames
     mismatch: Mismatch | None  # the simplest one found
     seconds: float  # with those of the runs that this one resumes
     variety: Variety | None  # if the program draws its own secrets
@@ -91,7 +93,7 @@ def verify_codemaker(
     progress_path: Path | None = None,
     on_progress: Callable[[int], object] = lambda pairs: None,
 ) -> CodemakerProof:
-    """Play whole games and second games, check the secrets' variety, and play the job's pairs.
+    """Play whole, second and targeted games, check the secrets' variety, and play the job's pairs.
 
     If `progress_path` is given, the pairs resume from that file. It is saved now and then and on
     Ctrl-C, and deleted at the end. `on_progress` gets the count of pairs after each secret.
@@ -102,10 +104,11 @@ def verify_codemaker(
     games.play_all()
     game_mismatches = list(games.mismatches)
     second_games = SecondGames(job.protocol, games.rng, trace)
+    targeted_games = TargetedGames(job.protocol, games.rng, trace)
     if not game_mismatches:  # or they would only fail in the same way
         second_games.play_all()
-    if second_games.mismatch:
-        game_mismatches.append(second_games.mismatch)
+        targeted_games.play_all()
+    game_mismatches += filter(None, [second_games.mismatch, targeted_games.mismatch])
     variety = check_secret_variety(job, trace, game_mismatches)
 
     # Tracing slows the pairs, so a long run does without, and so does one with nothing to add.
@@ -125,6 +128,7 @@ def verify_codemaker(
         tally=tally,
         games=games.count,
         second_games=second_games,
+        targeted_games=targeted_games,
         failed_games=len(game_mismatches),
         mismatch=mismatch,
         seconds=resumable.seconds,

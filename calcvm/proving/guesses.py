@@ -9,14 +9,17 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from ..games.protocol import GameProtocol
-from ..logika.rules import Game, score
+from ..logika.codes import codes_of
+from ..logika.rules import Answer, Game, score
+
+Places = tuple[int, ...]  # one place of a code or two, counted from 0
 
 # How the short games begin, in turn. A letter is a code, the same each time that it stands, and
 # "!" is an invalid guess, also the same. "~" is the guess before with one peg changed, and "@" is
 # that guess with its pegs in another order.
 PATTERNS = ("aa", "aba", "a!a", "", "aaa", "abca", "!!a", "a~a@", "abab", "abb!")
 MAX_FREE_GUESSES = 4  # that follow the pattern
-MAX_OLD_CODES = 6  # enough for the secrets, first guesses and last guesses of two games
+MAX_OLD_CODES = 6  # that a short game tries; if the earlier games have more, it takes a sample
 MIRROR_LENGTH = 30  # the long game repeats guesses at every distance up to twice this
 MAX_DRAWS = 20  # in search of a telling guess; a game with few codes may have none
 
@@ -32,7 +35,7 @@ class GuessMaker:
     def short_game(self, pattern: str, earlier_codes: list[str]) -> list[str]:
         """Return guesses that follow one of the PATTERNS, a few of any kind, and some old codes.
 
-        `earlier_codes` are the secrets and guesses of the earlier games on this calculator.
+        `earlier_codes` are secrets and guesses of the earlier games on this calculator.
         """
         guesses = self.follow_pattern(pattern)
         for _ in range(self.rng.randint(0, MAX_FREE_GUESSES)):
@@ -42,7 +45,8 @@ class GuessMaker:
             if self.protocol.refuses_invalid_guesses:
                 choices.append(self.invalid_guess())
             guesses.append(self.rng.choice(choices))
-        guesses += self.rng.sample(earlier_codes, min(len(earlier_codes), MAX_OLD_CODES))
+        old_codes = self.without_secret(list(dict.fromkeys(earlier_codes)))  # each once
+        guesses += self.rng.sample(old_codes, min(len(old_codes), MAX_OLD_CODES))
         return self.without_secret(guesses)
 
     def follow_pattern(self, pattern: str) -> list[str]:
@@ -83,8 +87,40 @@ class GuessMaker:
                 guesses += [invalid, self.telling_guess(guesses)]
         return self.without_secret(guesses)
 
+    def game_of_near_guesses(self, places: Places) -> list[str]:
+        """Return guesses with two codes that differ only in these places, and in their displays.
+
+        Each follows the other directly, and one also at a distance of two. The first has the
+        secret's pegs in these places, so the second earns fewer blacks. Return no guesses if
+        MAX_DRAWS draws give no such codes, as when the secret has one colour in both places.
+        """
+        game = self.protocol.game
+        codes = codes_of(game)
+        candidates = codes.all[codes.all != codes.index(self.secret)]
+        for place in places:
+            colour = game.digits.index(self.secret[place])
+            candidates = candidates[codes.colours[place, candidates] == colour]
+        for _ in range(min(MAX_DRAWS, len(candidates))):
+            guess = codes.text(candidates[self.rng.randrange(len(candidates))])
+            neighbours = [
+                other
+                for other in codes_changed_at(game, guess, places)
+                if self.display_for(other) != self.display_for(guess)
+            ]
+            if neighbours:
+                near = self.rng.choice(neighbours)
+                return self.without_secret([guess, near, guess, self.telling_guess([near]), near])
+        return []
+
+    def guess_that_earns(self, answer: Answer) -> str:
+        """Return a random code that earns this answer, which must be one that the secret allows."""
+        codes = codes_of(self.protocol.game)
+        scores = codes.scores(codes.index(self.secret))
+        candidates = codes.all[scores == codes.encode_answer(answer)]
+        return codes.text(candidates[self.rng.randrange(len(candidates))])
+
     def telling_guess(self, guesses: list[str]) -> str:
-        """Return a random code that is telling after `guesses`, or any after MAX_DRAWS draws."""
+        """Return a random code that passes `is_telling`, or any code after MAX_DRAWS draws."""
         for _ in range(MAX_DRAWS):
             guess = self.protocol.game.draw(self.rng)
             if self.is_telling(guess, guesses):
@@ -92,7 +128,7 @@ class GuessMaker:
         return guess
 
     def guess_that_tells_apart(self, other_secret: str, guesses: list[str]) -> str:
-        """Return a code that is telling against both secrets, and earns different answers.
+        """Return a code whose displays for the two secrets differ, and both pass `is_telling`.
 
         If MAX_DRAWS draws give no such code, return the last one drawn.
         """
@@ -109,10 +145,10 @@ class GuessMaker:
 
         A program that skips a guess tends to show one of those two, and must not be right by luck.
         """
-        dull_displays: list[Decimal | None] = [Decimal(0)]
+        lucky_displays: list[Decimal | None] = [Decimal(0)]
         if guesses and not self.protocol.game.fault(guesses[-1]):
-            dull_displays.append(self.display_for(guesses[-1]))
-        return guess != self.secret and self.display_for(guess) not in dull_displays
+            lucky_displays.append(self.display_for(guesses[-1]))
+        return guess != self.secret and self.display_for(guess) not in lucky_displays
 
     def display_for(self, guess: str) -> Decimal | None:
         """Return what a valid guess must show as the first of a game."""
@@ -140,6 +176,19 @@ def with_one_peg_changed(code: str, digits: str) -> list[str]:
     return [
         code[:place] + digit + code[place + 1 :] for place in range(len(code)) for digit in digits
     ]
+
+
+def codes_changed_at(game: Game, code: str, places: Places) -> list[str]:
+    """Return the valid codes that have another peg in this one place, or these two pegs swapped."""
+    if len(places) == 1:
+        (place,) = places
+        variants = [code[:place] + digit + code[place + 1 :] for digit in game.digits]
+    else:
+        first, second = places
+        pegs = list(code)
+        pegs[first], pegs[second] = pegs[second], pegs[first]
+        variants = ["".join(pegs)]
+    return [variant for variant in variants if variant != code and not game.fault(variant)]
 
 
 def invalid_guesses(game: Game, code: str) -> list[str]:

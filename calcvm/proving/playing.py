@@ -53,6 +53,9 @@ class Trace(Profiler):
         super().__init__()
         self.random_seeds: set[int] = set()  # that the random key was given
         self.secret_seeds: set[int] = set()  # from which the program drew a secret
+        # Both start at 1, since a pair is one game of one guess.
+        self.most_games = 1  # in a row on one calculator
+        self.most_turns = 1  # valid guesses in one game
 
 
 class RecordedPlay:
@@ -63,6 +66,7 @@ class RecordedPlay:
         self.protocol = protocol
         self.seed = seed
         self.lines: list[str] = []
+        self.games = 0  # opened so far
         self.calc = protocol.new_calculator()
         self.calc.seed(seed)
         self.trace = trace
@@ -74,11 +78,13 @@ class RecordedPlay:
         """Take back, at the end of the block, all the keys that were pressed in it."""
         snapshot = self.calc.snapshot()
         line_count = len(self.lines)
+        games = self.games
         try:
             yield
         finally:
             self.calc.return_to(snapshot)
             del self.lines[line_count:]
+            self.games = games
 
     def press(self, line: str) -> DisplayValue:
         """Record and press a line of keys; return the number shown, or else a text or NO_STOP."""
@@ -112,6 +118,8 @@ def open_game(play: RecordedPlay, opening: Opening) -> str:
     that cannot be read is found by playing the game to its end, and taking those guesses back.
     """
     protocol = play.protocol
+    play.games += 1
+    play.trace.most_games = max(play.trace.most_games, play.games)
     if opening.at_seed_label or protocol.secret_from:
         play.trace.secret_seeds.add(int(opening.number))
     if opening.at_seed_label:
@@ -143,6 +151,7 @@ def play_guesses(play: RecordedPlay, secret: str, guesses: Iterable[str]) -> Non
             expected = ERROR_DISPLAY.strip()
         else:
             turn += 1
+            play.trace.most_turns = max(play.trace.most_turns, turn)
             expected = play.protocol.expected_display(score(secret, guess), turn)
         actual = play.press_guess(guess)
         if expected is None:

@@ -68,7 +68,8 @@ class SecondGames:
     def choose_two_games(self) -> list[tuple[Opening, str]]:
         """Return the opening and the secret of two games in a row, played to learn the secrets.
 
-        They are drawn again, up to MAX_DRAWS times, while one secret is a dull guess at the other.
+        The first game will guess the second secret, and that guess must neither win nor show 0.
+        They are drawn again until that is so, up to MAX_DRAWS times.
         """
         for _ in range(MAX_DRAWS):
             at_seed_label = bool(self.protocol.seed_label)

@@ -51,6 +51,7 @@ def codemaker_figures(
         "engine": job.engine.name,
         "games": proof.games,
         "second_games": proof.second_games.count,
+        "targeted_games": proof.targeted_games.count,
         "failed_games": proof.failed_games,
         "mean_instructions": round(tally.steps / tally.pairs, 2),
         "most_instructions": tally.most_steps,
@@ -79,6 +80,7 @@ def codemaker_rows(
         *pair_rows(job, tally),
         (tr("whole games"), games),
         *second_game_rows(proof.second_games.count),
+        *targeted_game_rows(proof.targeted_games.count),
         *variety_rows(proof.variety),
         (tr("instructions"), instructions),
         device_time_row(seconds_per_guess),
@@ -111,6 +113,14 @@ def second_game_rows(count: int) -> list[ReportRow]:
     if not count:
         return []
     return [("", tr("and {count:,} second games, with the codes of the game before", count=count))]
+
+
+def targeted_game_rows(count: int) -> list[ReportRow]:
+    """Return an unlabelled row with the count of targeted games, or none if none was played."""
+    if not count:
+        return []
+    text = tr("and {count:,} targeted games: answers, near guesses, a repeated secret", count=count)
+    return [("", text)]
 
 
 def variety_rows(variety: Variety | None) -> list[ReportRow]:

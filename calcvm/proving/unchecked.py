@@ -85,7 +85,9 @@ def codemaker_omissions(protocol: GameProtocol, proof: CodemakerProof) -> Omissi
     """Return all that the proof of a codemaker did not check."""
     return (
         pair_omissions(protocol, proof)
-        | game_omissions(protocol, proof)
+        | length_omissions(proof.trace)
+        | game_omissions(proof)
+        | move_omissions(protocol)
         | display_omissions(protocol)
         | seed_omissions(protocol, proof)
         | machine_omissions(protocol, proof.trace)
@@ -97,7 +99,9 @@ def pair_omissions(protocol: GameProtocol, proof: CodemakerProof) -> Omissions:
     omissions = {}
     if pairs_left := protocol.game.size**2 - proof.tally.pairs:
         omissions["pairs"] = tr("{count:pair|pairs} outside the sample", count=pairs_left)
-    omissions["later_guesses"] = tr("any guess after a game's first, outside the games above")
+    omissions["later_guesses"] = tr(
+        "other sequences of guesses and games: a pair is one guess on a fresh calculator"
+    )
     if protocol.program.arrays:
         omissions["pointers"] = tr("that pointers keep to their arrays, outside the games above")
     if proof.has_untraced_pairs:
@@ -105,13 +109,42 @@ def pair_omissions(protocol: GameProtocol, proof: CodemakerProof) -> Omissions:
     return omissions
 
 
-def game_omissions(protocol: GameProtocol, proof: CodemakerProof) -> Omissions:
-    """Return which kinds of game and of move were not played."""
+def length_omissions(trace: Trace) -> Omissions:
+    """Return the limits of a codemaker's play: its longest series of games, and longest game."""
+    return {
+        "later_games": tr("more than {count:game|games} on one calculator", count=trace.most_games),
+        "longer_games": tr("more than {count:guess|guesses} in one game", count=trace.most_turns),
+    }
+
+
+def game_omissions(proof: CodemakerProof) -> Omissions:
+    """Return which second games and targeted games were not played."""
+    second_games = proof.second_games
+    targeted_games = proof.targeted_games
+    were_skipped = not second_games.count and not second_games.mismatch
+    if were_skipped:
+        return {
+            "second_games": tr("second games, since whole games fail"),
+            "targeted_games": tr("targeted games, since whole games fail"),
+        }
     omissions = {}
-    if not proof.second_games.count and proof.failed_games:
-        omissions["second_games"] = tr("second games, since whole games fail")
-    elif not proof.second_games.has_repeated_secret and not proof.failed_games:
+    if second_games.mismatch:
+        omissions["second_games"] = tr("the rest of the second games, since one fails")
+    elif not second_games.has_repeated_secret:
         omissions["same_secret"] = tr("the same secret twice in a row, which it did not draw")
+    if targeted_games.mismatch:
+        omissions["targeted_games"] = tr("the rest of the targeted games, since one fails")
+    elif targeted_games.missed_targets:
+        omissions["targeted_games"] = tr(
+            "answers and near guesses for which no targeted game was found: {count}",
+            count=targeted_games.missed_targets,
+        )
+    return omissions
+
+
+def move_omissions(protocol: GameProtocol) -> Omissions:
+    """Return which kinds of move were not played."""
+    omissions = {}
     if not protocol.refuses_invalid_guesses:
         omissions["invalid_guesses"] = tr("invalid guesses")
     if protocol.secret_from:

@@ -39,7 +39,7 @@ class Series:
 
     play: RecordedPlay
     openings: list[Opening] = field(default_factory=list)
-    codes: list[str] = field(default_factory=list)  # their secrets, and first and last guesses
+    codes: list[str] = field(default_factory=list)  # each one's secret, first and last wrong guess
 
 
 @dataclass
@@ -101,4 +101,5 @@ class WholeGames:
                 guesses.append(secret)
         play_guesses(series.play, secret, guesses)
         series.openings.append(opening)
-        series.codes += [secret, *guesses[:1], *guesses[-1:]]
+        wrong_guesses = maker.without_secret(guesses)
+        series.codes += [secret, *wrong_guesses[:1], *wrong_guesses[-1:]]

@@ -12,7 +12,10 @@ from calcvm import read_program
 from calcvm.files import bundled_programs
 from calcvm.games.protocol import GameProtocol
 from calcvm.logika.rules import GAMES
+from calcvm.proving.codemaker import VARIETY_SEEDS
 from calcvm.proving.guesses import GuessMaker
+from calcvm.proving.playing import SEEDS, Opening, RecordedPlay, Trace
+from calcvm.proving.whole_games import LONG_GAME, Series, WholeGames
 
 PLAIN = (DATA / "dialogues/logika-plain.calc").read_text("utf-8").split(".test")[0]
 PLAIN_OPTIONS = ["--model", "draft", "--no-input-check"]
@@ -101,6 +104,15 @@ FAULTS = {
         f"RCL C STO B RCL secret STO C {SPOIL_IF_B}"
     ),
     "the tenth game": plain_with("RCL B 1 + STO B 10 - JNZ fine 1 STO E\nfine:"),
+    "a guess that ends like the one before": plain_with(
+        "0 STO C", "1e4 / FRAC RCL B - JNZ go RCL C JNZ ask\ngo: RCL guess STO C 1e4 / FRAC STO B"
+    ),
+    "a guess after 3.2": plain_with(
+        "0 STO blacks", "RCL total 5 - x^2 RCL blacks 3 - x^2 + JZ ask"
+    ),
+    "the third win at one secret": plain_with(
+        "RCL secret - JZ same 0 STO C\nsame: RCL C 1 + STO C", win="RCL C 3 - JZ ask"
+    ),
 }
 
 
@@ -132,6 +144,30 @@ def test_the_long_game_repeats_a_guess_at_every_distance_up_to_59():
         if guesses[earlier] == guesses[later]
     }
     assert distances >= set(range(1, 60))
+
+
+def test_a_series_keeps_the_last_wrong_guess_of_a_game_that_was_won():
+    protocol = GameProtocol(read_program("logika"), GAMES["logika"])
+    series = Series(RecordedPlay(protocol, 0, Trace()))
+    WholeGames(protocol, random.Random(0), Trace()).play_game(series, Opening("12345"), LONG_GAME)
+    secret, first, *_, last, win = (line.split()[0] for line in series.play.lines)
+    assert win == secret
+    assert series.codes == [secret, first, last]
+
+
+def test_a_short_game_tries_every_old_code_however_often_others_recur():
+    protocol = GameProtocol(read_program("logika"), GAMES["logika"])
+    old_codes = ["11111"] * 50 + ["22222", "33333"]
+    guesses = GuessMaker(protocol, "12345", random.Random(0)).short_game("", old_codes)
+    assert set(guesses) >= set(old_codes)
+
+
+def test_second_games_that_fail_at_once_are_not_said_to_be_skipped(cli, monkeypatch):
+    monkeypatch.setattr(WholeGames, "play_all", lambda games: None)  # they may meet the fault first
+    source = plain_with("RCL B JZ fine 7 STOP\nfine: 1 STO B")
+    result = verify(cli, source, *PLAIN_OPTIONS)
+    assert result["second_games"] == 0
+    assert result["unchecked"]["second_games"] == "the rest of the second games, since one fails"
 
 
 # Games from a seed.
@@ -224,12 +260,12 @@ OTHER_FAULTS = {
 }
 
 
-def verify_blacks(cli, protocol, opening="", guess=""):
+def verify_blacks(cli, protocol, opening="", guess="", before_draw=""):
     """Verify that game with more code. R5 is its secret, R6 its guess, and R0 is added to pins."""
     draw, options = PROTOCOLS[protocol]
     count = "  ".join(f"RCL {a} RCL {b} GSB same" for a, b in zip("1234", "ABCD", strict=True))
     source = f"""
-        {draw}
+        {before_draw}  {draw}
         RCL 1 RCL 2 RCL 3 RCL 4 GSB join STO 5  0 STO 0  {opening}
 ask:    STOP
         RCL A RCL B RCL C RCL D GSB join STO 6  {guess}
@@ -260,6 +296,16 @@ def test_the_same_secret_is_tried_twice_on_another_protocol(cli, protocol):
 
 def test_a_secret_that_cannot_be_made_to_repeat_is_named_as_unchecked(cli):
     assert "same_secret" in verify_blacks(cli, "drawn at random")["unchecked"]
+
+
+def test_an_invalid_secret_that_only_the_check_of_variety_meets_is_a_mismatch(cli):
+    seed = random.Random(0).sample(SEEDS, VARIETY_SEEDS)[-1]
+    spoil = f"RCL 9 {seed} - JNZ fine 7 STO 1\nfine:"
+    result = verify_blacks(cli, "drawn from a seed", spoil, before_draw="STO 9")
+    assert not {"second_games", "targeted_games"} & result["unchecked"].keys()  # all games pass
+    assert result["mismatches"] == 1
+    assert result["mismatch"]["expected"] == "a valid secret"
+    assert result["mismatch"]["keys"] == f"{seed} RTN RS"
 
 
 # Codebreakers.

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-ALWAYS = {"later_guesses", "outside_protocol"}
+ALWAYS = {"later_guesses", "later_games", "longer_games", "outside_protocol"}
 SMALL = ["--game", "mastermind", "--digits", "1-2"]  # 16 codes
 # A Mastermind that counts only blacks. It takes its secret in R1-R4, and a guess in RA-RD.
 BLACKS = """
@@ -121,7 +121,24 @@ def test_what_only_some_programs_use_is_named(cli, code, name):
 def test_second_games_that_were_not_played_are_named(cli):
     result = figures(cli, *blacks("CX STOP"))
     assert result["second_games"] == 0
-    assert "second_games" in result["unchecked"]
+    assert result["unchecked"]["second_games"] == "second games, since whole games fail"
+    assert result["unchecked"]["targeted_games"] == "targeted games, since whole games fail"
+
+
+def test_the_longest_series_and_the_longest_game_are_named(cli):
+    unchecked = figures(cli, *blacks())["unchecked"]
+    assert unchecked["later_games"] == "more than 12 games on one calculator"
+    assert unchecked["longer_games"] == "more than 121 guesses in one game"
+
+
+def test_near_guesses_that_cannot_differ_in_their_displays_are_named(cli):
+    """Any swap leaves the total of the pins as it is, and four pegs have six swaps."""
+    source = "CX STO 8  " + "  ".join(f"RCL {peg} GSB find" for peg in "ABCD") + "  RCL 8 STOP\n"
+    source += "find: STO 9  " + "  ".join(f"RCL {peg} GSB same" for peg in "1234") + "  RTN\n"
+    source += "same: RCL 9 - JNZ other  RCL 8 1 + STO 8\nother: RTN"
+    Path("total.calc").write_text(source, "utf-8")
+    options = [*BLACKS_OPTIONS, "--game", "bulls-cows", "--answer", "{b+w}", "--pairs", 1]
+    assert figures(cli, "total.calc", *options)["unchecked"]["targeted_games"].endswith(": 6")
 
 
 def test_a_breaker_has_its_own_omissions(cli):
