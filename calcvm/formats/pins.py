@@ -1,12 +1,14 @@
 """Pins: the steps of a program that must not move, each with the instruction that is the cause."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import NamedTuple
 
 from ..asm.disassembler import disassemble_first
-from ..asm.program import Program
+from ..asm.program import Program, decode_instructions
 from ..asm.tree import address_at, with_steps
 from ..language import in_russian, tr
+from ..machine.opcodes import DIGIT_CODES
 
 
 class Cause(NamedTuple):
@@ -38,8 +40,20 @@ def describe_step(program: Program, step: int) -> str:
     The instruction is quoted from the source if there is one, and otherwise disassembled.
     """
     written = {start: item for start, item in with_steps(program.items) if item.size}
-    instruction = written.get(step) or disassemble_first(
-        program.code[step:], program.labels, program.registers, legend=in_russian()
-    )
+    instruction = written.get(step) or quote_from_bytes(program, step)
     address = tr("step {address:02X}", address=address_at(step))
     return f"{address} ({instruction})"
+
+
+def quote_from_bytes(program: Program, step: int) -> str:
+    """Return what a listing has at a step: an instruction, a number's digits or a jump's address.
+
+    An address comes with the instruction that it is run as, like "53, run as GSB".
+    """
+    code = program.code[step:]
+    item = disassemble_first(code, program.labels, program.registers, legend=in_russian())
+    instruction_starts = {start for start, _, _ in decode_instructions(program.code)}
+    if step not in instruction_starts:
+        return tr("{address:02X}, run as {name}", address=code[0], name=item.text)
+    digits = takewhile(lambda opcode: opcode in DIGIT_CODES, code)
+    return "".join(map(str, digits)) or str(item)  # a digit is its own opcode

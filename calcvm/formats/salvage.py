@@ -14,7 +14,7 @@ from ..machine.models import ADDRESS_AT, DRAFT, Model
 from ..machine.opcodes import NOP
 from .entries import UNREADABLE_BYTE
 from .reader import read_despite_errors, read_text
-from .writers import directive_lines, format_source_line, to_source
+from .writers import directive_lines, format_source_line, to_editable_source
 
 MAX_QUOTED_LENGTH = 60  # characters of the damaged line that a hole's remark repeats
 
@@ -32,7 +32,7 @@ def salvage(
     program = read_despite_errors(text, name, model, layout, problems)
     check_length(program, problems)
     if not problems.errors:
-        return to_source(read_text(text, name, model, layout)), problems.warnings
+        return to_editable_source(read_text(text, name, model, layout)), problems.warnings
     if not 0 < len(program.code) <= DRAFT.steps:
         raise SourceError(problems.errors)
     holes = find_holes(program, problems.errors)

@@ -74,13 +74,16 @@ class CodeLine:
     text: str
 
 
-def to_source(program: Program) -> str:
+def to_source(program: Program, guard_final_stops: bool = False) -> str:
     """Return the program as .calc source with labels, each line remarked with its address.
 
     Every jump address becomes a label. Where none can stand for it, an `.at` line pins the target
     to its step, so that no edit can break a jump unnoticed. Its remark names the cause.
+
+    With `guard_final_stops`, it also pins what С/П relies on at a stop just above a subroutine.
+    Squeeze does without that, since it gives up such a continuation and names the loss.
     """
-    addresses = find_address_uses(program)
+    addresses = find_address_uses(program, guard_final_stops)
     labels_by_step = choose_labels(program, addresses)
     typed_labels, pins = label_typed_addresses(addresses, labels_by_step)
     pinned_steps = {pin.step for pin in pins}
@@ -101,9 +104,14 @@ def to_source(program: Program) -> str:
     return "\n".join(lines)
 
 
-def find_pins(program: Program) -> list[Pin]:
+def to_editable_source(program: Program) -> str:
+    """Return the program as source for a person to edit, with its final stops guarded."""
+    return to_source(program, guard_final_stops=True)
+
+
+def find_pins(program: Program, guard_final_stops: bool = False) -> list[Pin]:
     """Return the pins for which `to_source` writes `.at` lines."""
-    addresses = find_address_uses(program)
+    addresses = find_address_uses(program, guard_final_stops)
     _, pins = label_typed_addresses(addresses, choose_labels(program, addresses))
     return pins
 
@@ -338,7 +346,7 @@ def opcodes_for_keys(line: str) -> list[int]:
 # By the names that `calcvm asm --to` takes.
 WRITERS: dict[str, Callable[[Program], str]] = {
     "hex": to_hex,
-    "source": to_source,
+    "source": to_editable_source,
     "table": to_table,
     "keys": to_keys,
     "m61": to_m61,

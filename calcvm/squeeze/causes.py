@@ -8,6 +8,7 @@ from ..asm.program import Program
 from ..asm.spelling import parse_address_byte
 from ..asm.tree import AtLine, Item
 from ..errors import Place
+from ..formats.hidden_jumps import RETURN_WITHOUT_CALL
 from ..formats.pins import Cause, describe_step
 from ..formats.writers import find_pins
 from ..language import tr
@@ -78,10 +79,14 @@ def find_at_lines(program: Program) -> dict[int, Place]:
 
 
 def causes_of_pins(program: Program, steps: set[int]) -> list[Cause]:
-    """Return the instructions that need any of these steps to stay in place, in program order."""
-    causes = {
-        pin.cause.step: pin.cause for pin in reversed(find_pins(program)) if pin.step in steps
-    }
+    """Return the instructions that need any of these steps to stay in place, in program order.
+
+    A stop just above a subroutine is named only for a step that nothing else needs.
+    """
+    pins = [pin for pin in find_pins(program) if pin.step in steps]
+    unexplained = steps - {pin.step for pin in pins}
+    pins += [pin for pin in find_pins(program, guard_final_stops=True) if pin.step in unexplained]
+    causes = {pin.cause.step: pin.cause for pin in reversed(pins)}
     return [causes[step] for step in sorted(causes)]
 
 
@@ -108,6 +113,8 @@ def check_flow_can_be_followed(form: IntermediateForm) -> None:
 def checked_successors(graph: ControlFlowGraph, point: ProgramPoint) -> list[ProgramPoint]:
     """Return the points that can follow this one; raise ImmovableError if a run goes astray."""
     node = graph.nodes[point.node_index]
+    if node.instruction.flow is Flow.RETURN and not point.call_stack:
+        raise ImmovableError(node, tr(RETURN_WITHOUT_CALL))
     try:
         points = [successor.point for successor in graph.successors(point) if successor.point]
     except LeftAloneError as error:

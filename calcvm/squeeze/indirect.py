@@ -10,11 +10,12 @@ from itertools import pairwise
 
 from ..asm.program import Program
 from ..asm.registers import canonical_register_name
-from ..asm.tree import Assignment, Item, LabelAsNumber, Operation, Span
+from ..asm.tree import Assignment, Item, LabelAsNumber, Operation, Span, with_steps
+from ..formats.addresses import find_reader
 from ..language import phrase, tr
 from ..machine import opcodes as op
 from .analysis import Analysis
-from .causes import ImmovableError
+from .causes import ImmovableError, step_of
 from .contract import Contract, register_number
 from .intermediate import INDIRECT_STEP_LIMIT, UnconfinedAccess, is_indirect_jump
 from .slots import REGISTER_SLOTS, X, has_slot
@@ -76,9 +77,8 @@ def find_register_contents(
     for previous, node in pairwise([PADDING, *nodes, PADDING]):
         content = DATA
         if isinstance(previous, LabelAsNumber):
-            is_stored_at_once = node.instruction.code == op.STO and not node.labels
-            if not is_stored_at_once:
-                raise address_as_number_error(previous)
+            if not is_plain_store(node):
+                raise address_as_number_error(previous, program)
             content = previous.label
         if node.register is not None and not is_indirect_jump(node):
             contents.setdefault(node.register, set()).add(content)
@@ -124,8 +124,10 @@ def check_address_register(
         related = unconfined
     elif contract.model.count(register) != 0:
         reason = phrase("R{register:X} counts, so each jump changes its address")
-    elif register in contract.array_registers or f"R{register:X}" in contract.observed:
-        reason = phrase("R{register:X} holds an address, and is in an .array or is read at a stop")
+    elif register in contract.array_registers:
+        reason = phrase("R{register:X} holds an address, and is in an .array")
+    elif f"R{register:X}" in contract.observed:
+        reason = phrase("R{register:X} holds an address, and is read at a stop")
     else:
         return
     blamed = node_to_blame(nodes, register, labels)
@@ -161,7 +163,9 @@ def first_store(nodes: Sequence[Item], register: int | None) -> Item | None:
     return next((store for store in stores if store.register == register), None)
 
 
-def check_addresses_stay_private(analysis: Analysis, preset_labels: dict[int, str]) -> None:
+def check_addresses_stay_private(
+    analysis: Analysis, program: Program, preset_labels: dict[int, str]
+) -> None:
     """Raise ImmovableError if a label's address can leak into data, or data into an indirect jump.
 
     The first happens if a typed address is still live in X after its STO. The second happens if a
@@ -171,7 +175,7 @@ def check_addresses_stay_private(analysis: Analysis, preset_labels: dict[int, st
         if isinstance(node, LabelAsNumber):
             live_after_store = analysis.live_before[index + 2]  # its STO is at index + 1
             if has_slot(live_after_store, X):
-                raise address_as_number_error(node)
+                raise address_as_number_error(node, program)
         elif is_indirect_jump(node) and node.register not in preset_labels:
             assert node.register is not None
             is_live_at_start = has_slot(analysis.live_before[0], REGISTER_SLOTS[node.register])
@@ -180,9 +184,26 @@ def check_addresses_stay_private(analysis: Analysis, preset_labels: dict[int, st
                 raise ImmovableError(node, reason, first_store(analysis.nodes, node.register))
 
 
-def address_as_number_error(address: Item) -> ImmovableError:
-    """Return the error for a label's address that is typed and then used as a number."""
-    return ImmovableError(address, tr("an address is used as a number"))
+def address_as_number_error(address: Item, program: Program) -> ImmovableError:
+    """Return the error for a label's address that is typed and may then be used as a number.
+
+    It names the instruction that reads the number, if one is found. A STO right after the number
+    does not count, since that only sets a register for an indirect jump.
+    """
+    item_at = dict(with_steps(program.items))
+    next_step = step_of(address, program) + address.size
+    if is_plain_store(item_at.get(next_step, PADDING)):
+        next_step += 1
+    reader_step = find_reader(program, next_step)
+    if reader_step is None or reader_step not in item_at:
+        reason = tr("this address stays on the stack, where it may be used as a number")
+        return ImmovableError(address, reason)
+    return ImmovableError(address, tr("this address is used as a number"), item_at[reader_step])
+
+
+def is_plain_store(node: Item) -> bool:
+    """Return whether the node is a STO that only the node above it leads to."""
+    return node.instruction.code == op.STO and not node.labels
 
 
 def unknown_address_error(jump: Item, store: Item | None) -> ImmovableError:

@@ -73,7 +73,7 @@ def build_form(program: Program, contract: Contract) -> IntermediateForm:
 
     Every jump gets a label as its target, and every number becomes one node. So does each `.keep`
     subroutine, which moves to the end. A label that nothing refers to is added to the contract as
-    an entry for the user. Steps that only hold X on the indicator are marked so that they stay,
+    an entry for the user. The flashes (see pictures.py) are marked so that their frames stay,
     unless `--allow pictures` was given.
 
     Raise ImmovableError if an instruction relies on an address that must not change.
@@ -102,7 +102,7 @@ def build_form(program: Program, contract: Contract) -> IntermediateForm:
         directive_labels=directive_labels,
     )
     check_flow_can_be_followed(form)
-    check_addresses_stay_private(Analysis(form), preset_labels)
+    check_addresses_stay_private(Analysis(form), program, preset_labels)
     must_preserve_pictures = "pictures" not in contract.allowed
     return mark_pictures(form) if must_preserve_pictures else form
 

@@ -7,7 +7,7 @@ import pytest
 
 from calcvm import assemble, read_program
 from calcvm.formats.reader import read_text
-from calcvm.formats.writers import to_hex, to_source
+from calcvm.formats.writers import to_editable_source, to_hex, to_source
 from calcvm.squeeze.contract import LeftAloneError, build_contract
 from calcvm.squeeze.job import as_source_program
 from calcvm.squeeze.lowering import lower_program
@@ -15,11 +15,11 @@ from calcvm.squeeze.lowering import lower_program
 PLACE = re.compile(r"line \d+, step \w\w \(.*?\)")
 
 
-def refusal(as_written):
+def refusal(as_written, read=("X",)):
     """Return the message with which lowering refuses a program."""
     program = as_source_program(as_written)
     with pytest.raises(LeftAloneError) as caught:
-        lower_program(program, build_contract(program, [], ["X"]), as_written)
+        lower_program(program, build_contract(program, [], list(read)), as_written)
     return str(caught.value)
 
 
@@ -39,6 +39,8 @@ def listing(cells):
         ("0 5 П7 ИП7 КБП7 С/П", ["line 7, step 04 (KGTO 7)", "line 6, step 03 (RCL 7)"]),
         ("0 5 П4 Сx КБП4 С/П", ["line 7, step 04 (KGTO 4)", "line 5, step 02 (STO 4)"]),
         ("0 6 П7 ИП2 КП1 КБП7 С/П", ["line 8, step 05 (KGTO 7)", "line 7, step 04 (KSTO 1)"]),
+        ("0 7 П7 С/П КБП7 1 1 5 С/П", ["line 7, step 04 (KGTO 7)", "line 6, step 03 (STOP)"]),
+        ("1 0 П7 ИП1 ИП2 + + С/П КБП7 1 С/П", ["line 11, step 08 (KGTO 7)", "line 9, step 06 (+)"]),
         ("Fsin Kx=09 С/П", ["line 4, step 01 (KJNZ 9)"]),
         ("Fx=0 03 БП 04 С/П", ["line 3, step 00 (JNZ 03)", "line 5, step 02 (GTO 04)"]),
         ("Fsin Fx=0 B2 С/П", ["line 4, step 01 (JNZ B2)"]),
@@ -64,7 +66,7 @@ def test_a_hex_dump_is_blamed_by_its_own_lines():
         ("SIN\nSTO 7\nKGTO 7", ["line 3, step 02 (KGTO 7)", "line 2, step 01 (STO 7)"]),
         ("CX\nSTOP\nRTN", ["line 3, step 02 (RTN)"]),
         ("CX\n.at 01\nSTOP\nRTN", ["line 4, step 02 (RTN)"]),
-        ("SIN\n.at 01\na\n+ STOP\na: STOP", ["line 3, step 01 (a)"]),
+        ("SIN\n.at 01\na\n+ STOP\na: STOP", ["line 3, step 01 (a)", "line 4, step 03 (+)"]),
         ("SIN\na: GSB a", ["line 2, step 01 (GSB a)"]),
         ("STOP\nSIN", ["line 2, step 01 (SIN)"]),
         ("GTO b\na: RTN\nb: GSB a", ["line 3, step 03 (GSB a)"]),
@@ -87,6 +89,40 @@ def test_a_hex_dump_is_blamed_by_its_own_lines():
 )
 def test_source_is_blamed_by_its_lines(source, places):
     assert PLACE.findall(refusal(assemble(source))) == places
+
+
+def test_a_stored_address_is_blamed_with_the_instruction_that_uses_it():
+    message = refusal(assemble("a STO 7\nRCL 1 RCL 2 +\n* KGTO 7\na: STOP"))
+    assert PLACE.findall(message) == ["line 1, step 00 (a)", "line 3, step 06 (*)"]
+
+
+def test_an_address_in_a_listing_is_quoted_whole():
+    message = refusal(listing("0 5 П7 ИП1 КБП7 С/П"), read=["X", "Y"])
+    assert message.startswith("line 3, step 00 (05): this address stays on the stack")
+
+
+def test_source_is_told_where_a_return_with_no_call_goes():
+    assert refusal(assemble("CX STOP RTN")).endswith("which goes to step 01")
+
+
+def test_an_address_register_in_an_array_is_said_to_be_in_it():
+    source = ".array all = 7..9\n.set R7 = a\nKGTO 7\na: STOP"
+    assert refusal(assemble(source)).endswith("and is in an .array")
+
+
+def test_an_address_register_that_the_user_reads_is_said_to_be_read():
+    message = refusal(assemble(".set R7 = a\nKGTO 7\na: STOP"), read=["R7"])
+    assert message.endswith("and is read at a stop")
+
+
+def test_a_listing_with_a_stop_above_a_subroutine_is_not_left_alone(cli):
+    Path("a.txt").write_text("00 Сx\n01 ПП\n02 04\n03 С/П\n04 1\n05 +\n06 В/О", "utf-8")
+    assert "Left as it is" not in cli("squeeze", "a.txt").err
+
+
+def test_the_at_line_of_a_stop_above_a_subroutine_is_blamed_on_the_stop():
+    source = to_editable_source(listing("Сx ПП 04 С/П 1 + В/О"))
+    assert refusal(assemble(source)).startswith("line 4, step 03 (STOP): С/П here runs into")
 
 
 def test_an_at_line_that_nothing_needs_is_the_cause_itself():
