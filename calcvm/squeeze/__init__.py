@@ -29,14 +29,14 @@ What always holds
 
 An "index" is a node's position in the list. A "step" is a byte of program memory, and a size is
 counted in steps. A "kept" subroutine is one that a `.keep` line protects from change. A "flash"
-is a step that puts a number on the indicator to be seen, and a "picture" is what it shows.
+is a step that puts a number on the indicator to be seen; `--allow pictures` gives those up.
 
 Reading order
 -------------
 The data:       contract, intermediate.
 One node:       slots, bounds, terms, symbolic.
 A program:      analysis, and its parts: control_flow, values, liveness.
-The way in:     lowering, indirect, pictures; causes says why a program is left alone.
+The way in:     lowering, indirect, pictures, results; causes says why a program is left alone.
 The rewrites:   peephole, jumps, sharing, subroutines, presets, reach, counters; passes applies
                 them.
 The way out:    source, check, lockstep, losses, job, report.

@@ -29,7 +29,7 @@ from .intermediate import (
 from .losses import Losses, Version, find_losses, lost_setup
 from .lowering import lower_program
 from .passes import TIDY_PASS, run_best_pipeline, run_pass
-from .pictures import unmark_pictures
+from .pictures import unmark_flashes
 from .source import write_source
 
 
@@ -276,7 +276,7 @@ def notes_on_further_savings(
         looser = build_contract(
             program, templates, checker.answer_registers, checker.allowed | {name}
         )
-        start = unmark_pictures(form) if name == "pictures" else form
+        start = unmark_flashes(form) if name == "pictures" else form
         if saved := steps_saved_under(start, looser):
             note = tr(
                 "Kept: {what}. --allow {name} would save {count:step|steps}.",

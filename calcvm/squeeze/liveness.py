@@ -177,7 +177,7 @@ def slot_dependencies(
     values[EXPONENT] = exponent
     executed = SymbolicState.from_abstract(tuple(values), context).after(branch)
 
-    effects = [*executed.guards, *executed.pictures]
+    effects = [*executed.guards, *executed.flashes]
     for left_on_error in executed.guards.values():
         effects += left_on_error
     always_read = executed.flags_read

@@ -215,7 +215,7 @@ class Lockstep:
     def compare(self, old: SymbolicState, new: SymbolicState) -> SlotMask:
         """Return the slots in which two states differ, and record how their effects differ."""
         differing = mask_of(slot for slot in ALL_SLOTS if old.slots[slot] is not new.slots[slot])
-        if decisions_of(old) != decisions_of(new) or old.pictures != new.pictures:
+        if decisions_of(old) != decisions_of(new) or old.flashes != new.flashes:
             self.found.is_proved = False
         self.compare_failures(old, new, differing)
         return differing

@@ -32,7 +32,7 @@ from .intermediate import (
     touched_places,
 )
 from .lockstep import VISIBLE_SLOTS, find_differences
-from .pictures import mark_pictures
+from .pictures import flashed_addresses, mark_flashes
 from .slots import REGISTER_SLOTS, STACK_SLOTS, SlotMask, X, has_slot, mask_of, slots_named
 
 ALL_REGISTERS = frozenset(range(MK61.registers))
@@ -102,10 +102,11 @@ class LossFinder:
             old, new = self.renumbered, self.new.form
             text = tr(what)
             if name == "pictures":
-                old, new = mark_pictures(old), mark_pictures(new)
+                old, new = mark_flashes(old), mark_flashes(new)
                 text += f" ({self.describe_nodes(flashes_in(old))})"
             differences = find_differences(old, new, stricter)
-            if differences.is_proved:
+            shows_address = name == "pictures" and flashed_addresses(old)  # which may have moved
+            if differences.is_proved and not shows_address:
                 self.contract, self.differences = stricter, differences
             else:
                 yield Loss(name, text, tr("leave out --allow {name}", name=name))
@@ -115,7 +116,7 @@ class LossFinder:
         if name == "registers" or name not in self.contract.allowed:
             return False
         if name == "pictures":
-            return bool(flashes_in(mark_pictures(self.old.form)))
+            return bool(flashes_in(mark_flashes(self.old.form)))
         if name == "random":
             return any(node.op == op.RANDOM for node in self.old.form.nodes)
         return True

@@ -102,7 +102,7 @@ def safe_edits(window: list[Item], surroundings: Surroundings) -> Iterator[Peeph
         """Return whether the new and old states agree within LOOKAHEAD nodes after the edit."""
         state = old_states[0].after(*edit.replacement)
         offset = edit.length
-        if len(state.pictures) != len(old_states[offset].pictures):
+        if len(state.flashes) != len(old_states[offset].flashes):
             return False  # no later node can make up for a flash
         last_offset = min(edit.length + LOOKAHEAD, len(window))
         while not state.agrees_with(old_states[offset], surroundings.live[offset]):

@@ -5,9 +5,8 @@ same frames. Most are of working numbers, on their way to a result. A flash is a
 
 - that of a step which only holds X: a NOP, a store that changes nothing, or an ENTER with a spare
   copy;
-- one that shows an abandoned number, which nothing uses before the next stop. To use a number is
-  to store it, test it, stop on it, or combine it with another. A function of X alone, such as SIN,
-  uses it only if its result is used. A number left in Y is used if a new run starts by using Y;
+- one that shows an abandoned number: one that the program types, recalls or calculates, and that is
+  on its way to no result (results.py);
 - one of a stretch of steps that show the same number, if any of them is a flash.
 
 Flashes become nodes of the class Flash, and the proofs then compare their frames.
@@ -16,26 +15,26 @@ Flashes become nodes of the class Flash, and the proofs then compare their frame
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import fields, replace
-from functools import cache
 from itertools import product
 
 from ..asm.tree import Item, Jump, LabelAsNumber, Number, Operation
+from ..language import tr
 from ..machine import opcodes as op
-from ..machine.opcodes import Flow, Operand, Stack
+from ..machine.opcodes import Operand, Stack
 from .analysis import Analysis
+from .causes import ImmovableError
 from .control_flow import STOPPING_FLOWS, ProgramPoint
 from .intermediate import (
+    Flash,
     FlashAccess,
     FlashJump,
     FlashNumber,
     FlashOperation,
     IntermediateForm,
-    KeptRoutine,
     UnconfinedAccess,
 )
-from .slots import LIFT, NO_SLOTS, STACK_SLOTS, SlotMask, X, Y, has_slot, mask_of
-from .symbolic import SymbolicState
-from .terms import FLAG_TERMS, PUSHES
+from .results import IN_X, UsefulSlots
+from .slots import NO_SLOTS, STACK_SLOTS, SlotMask, X, Y, has_slot, mask_of
 
 FLASH_CLASSES: dict[type[Item], type[Item]] = {
     Operation: FlashOperation,
@@ -44,13 +43,36 @@ FLASH_CLASSES: dict[type[Item], type[Item]] = {
     UnconfinedAccess: FlashAccess,
 }
 PLAIN_CLASSES = {flash: plain for plain, flash in FLASH_CLASSES.items()}
-IN_X = mask_of([X])
-IN_Y = mask_of([Y])
 COMBINING = (Stack.BINARY, Stack.BINARY_KEEPING_Y)
 MAKING_X = (Stack.ENTRY, Stack.PUSH, Stack.UNARY, Stack.CONSTANT, *COMBINING)
 
 
 def mark_pictures(form: IntermediateForm) -> IntermediateForm:
+    """Return the form with its flashes marked; raise ImmovableError if one shows an address."""
+    marked = mark_flashes(form)
+    if addresses := flashed_addresses(marked):
+        reason = tr("this address is flashed, so it may change only with --allow pictures")
+        raise ImmovableError(addresses[0], reason)
+    return marked
+
+
+def flashed_addresses(marked: IntermediateForm) -> list[Item]:
+    """Return the typed addresses that a flash shows, or shows a number computed from.
+
+    Lowering has checked that a STO follows each, and that nothing else needs X after that.
+    """
+    typed = [index for index, node in enumerate(marked.nodes) if isinstance(node, LabelAsNumber)]
+    if not typed:
+        return []
+    live_before = Analysis(marked).live_before
+    return [
+        marked.nodes[index]
+        for index in typed
+        if isinstance(marked.nodes[index + 1], Flash) or has_slot(live_before[index + 2], X)
+    ]
+
+
+def mark_flashes(form: IntermediateForm) -> IntermediateForm:
     """Return the form with each flash made a Flash node, whose frame no rewrite may change."""
     nodes = list(form.nodes)
     for index in FlashFinder(Analysis(form)).find_flashes():
@@ -58,7 +80,7 @@ def mark_pictures(form: IntermediateForm) -> IntermediateForm:
     return replace(form, nodes=tuple(nodes))
 
 
-def unmark_pictures(form: IntermediateForm) -> IntermediateForm:
+def unmark_flashes(form: IntermediateForm) -> IntermediateForm:
     """Return the form with each Flash made an ordinary node, which a rewrite may drop."""
     return replace(form, nodes=tuple(reclassify(node, PLAIN_CLASSES) for node in form.nodes))
 
@@ -72,16 +94,15 @@ def reclassify(node: Item, new_classes: dict[type[Item], type[Item]]) -> Item:
 
 
 class FlashFinder:
-    """Follows each number of a program through the stack, to learn whether anything uses it."""
+    """Finds the steps that only hold X, and those that show a number which leads to no result."""
 
     def __init__(self, analysis: Analysis) -> None:
-        """Keep the analysis of the form whose flashes are to be found."""
+        """Find which numbers of the analysed form are useful."""
         self.analysis = analysis
         self.nodes = analysis.nodes
-        self.stack_sources = cache(self.find_stack_sources)
-        entries = [ProgramPoint(entry) for entry in analysis.graph.entries]
-        new_run_uses_y = self.frames_until_abandoned(entries, IN_Y) is None
-        self.handed_on = IN_Y if new_run_uses_y else NO_SLOTS  # from a stop to the next run
+        self.useful = UsefulSlots(analysis, is_y_handed_on=True)
+        # An ENTER is a hold even if the next run happens to find its copy in Y.
+        self.useful_copies = UsefulSlots(analysis, is_y_handed_on=False)
 
     def find_flashes(self) -> set[int]:
         """Return the indexes of the reachable nodes that are flashes."""
@@ -112,14 +133,11 @@ class FlashFinder:
 
         If a subroutine's number is used after some calls, it is a working number until the RTN.
         """
-        shown_at = {
-            maker: self.frames_until_abandoned(self.points_after(maker), IN_X, self.handed_on)
-            for maker in makers
-        }
-        is_never_used = None not in shown_at.values()
+        abandoned = [maker for maker in makers if not has_slot(self.useful.after(maker), X)]
+        is_never_used = abandoned == makers
         frames = set()
-        for maker, points in shown_at.items():
-            for point in points or ():
+        for maker in abandoned:
+            for point in self.points_that_show(maker):
                 has_returned = point.call_stack[: len(maker.call_stack)] != maker.call_stack
                 if is_never_used or has_returned:
                     frames.add(point.node_index)
@@ -134,29 +152,21 @@ class FlashFinder:
         The copy that a typed number replaces at once does not count, as in `ENTER 3 +`.
         """
         is_before_number = isinstance(self.nodes[enter.node_index + 1], Number | LabelAsNumber)
-        copies = [IN_Y] if is_before_number else [IN_X, IN_Y]
-        onward = self.points_after(enter)
-        return any(self.frames_until_abandoned(onward, copy) is not None for copy in copies)
+        copies = [Y] if is_before_number else [X, Y]
+        useful = self.useful_copies.after(enter)
+        return not all(has_slot(useful, copy) for copy in copies)
 
-    def frames_until_abandoned(
-        self, starts: list[ProgramPoint], holders: SlotMask, used_at_stop: SlotMask = NO_SLOTS
-    ) -> set[ProgramPoint] | None:
-        """Follow the number that is in the slots of `holders` at the points of `starts`.
-
-        Return None if any path uses it, or stops with it in a slot of `used_at_stop`. Otherwise
-        return the points whose nodes show it before a stop.
-        """
+    def points_that_show(self, maker: ProgramPoint) -> set[ProgramPoint]:
+        """Return the later points that show the number made here, as it moves through the stack."""
         frames = set()
         visited = set()
-        worklist = list(product(starts, [holders]))
+        worklist = list(product(self.points_after(maker), [IN_X]))
         while worklist:
             point, before = worklist.pop()
             if before == NO_SLOTS or (point, before) in visited:
                 continue
             visited.add((point, before))
             index = point.node_index
-            if before & self.slots_used_by(index, used_at_stop):
-                return None
             after = self.holders_after(index, before)
             if has_slot(after if shows_new_x(self.nodes[index]) else before, X):
                 frames.add(point)
@@ -165,7 +175,7 @@ class FlashFinder:
 
     def holders_after(self, index: int, holders: SlotMask) -> SlotMask:
         """Return the levels of the stack to which the node passes on a number in `holders`."""
-        sources = self.stack_sources(index)
+        sources = self.useful.effect_of(index).sources
         return mask_of(slot for slot in STACK_SLOTS if sources[slot] & holders)
 
     def points_after(self, point: ProgramPoint) -> list[ProgramPoint]:
@@ -174,36 +184,23 @@ class FlashFinder:
             return []
         return [way.point for way in self.analysis.graph.successors(point) if way.point]
 
-    def slots_used_by(self, index: int, used_at_stop: SlotMask) -> SlotMask:
-        """Return the levels of the stack that the node stores, tests, stops on or combines."""
-        node = self.nodes[index]
-        instruction = node.instruction
-        if isinstance(node, KeptRoutine):
-            return mask_of(STACK_SLOTS)
-        if instruction.stack in COMBINING or node.op == op.RANDOM:
-            return IN_X | IN_Y
-        if node.op == op.STOP:
-            return IN_X | used_at_stop
-        is_store = instruction.stack is Stack.STORE and not self.is_idle_store(index)
-        return IN_X if is_store or instruction.flow is Flow.TEST else NO_SLOTS
-
-    def find_stack_sources(self, index: int) -> list[SlotMask]:
-        """Return, for each level of the stack, the slots that the node computes it from."""
-        values = list(self.analysis.values[index])
-        if values[LIFT] not in FLAG_TERMS:
-            values[LIFT] = PUSHES  # or a typed number would seem to use the one before it
-        state = SymbolicState.from_abstract(tuple(values), self.analysis.context)
-        terms = state.after(self.nodes[index]).slots
-        return [terms[slot].source_slots for slot in STACK_SLOTS]
-
     def is_idle_store(self, index: int) -> bool:
-        """Return whether the node is a STO straight after a STO or a RCL of the same register."""
-        is_store = self.nodes[index].instruction.code == op.STO
-        if not is_store or self.analysis.is_jump_target(index):
+        """Return whether the node stores X where it was just stored, or recalled from.
+
+        Only other stores and no-ops may stand between the two.
+        """
+        store = self.nodes[index]
+        if not is_store(store):
             return False
-        previous = self.nodes[index - 1]
-        is_direct = previous.instruction.operand is Operand.REGISTER
-        return is_direct and previous.register == self.nodes[index].register
+        while not self.analysis.is_jump_target(index):
+            index -= 1
+            earlier = self.nodes[index]
+            is_direct = earlier.instruction.operand is Operand.REGISTER
+            if is_direct and earlier.register == store.register:
+                return True
+            if not is_store(earlier) and not is_no_op(earlier):
+                break
+        return False
 
     def stretches_that_show_one_number(self) -> Iterator[list[int]]:
         """Yield the indexes of each stretch of adjacent nodes whose frames show the same number.
@@ -216,17 +213,21 @@ class FlashFinder:
                 stretch.append(index)
                 continue
             yield stretch
-            is_repeated = index + 1 < len(self.nodes) and self.is_idle_store(index + 1)
-            stretch = [index] if is_repeated or (makes_x(node) and shows_new_x(node)) else []
+            stretch = [index] if makes_x(node) and shows_new_x(node) else []
         yield stretch
 
     def shows_x_again(self, index: int) -> bool:
-        """Return whether the node is ENTER, a no-op, an idle STO or a repeated RCL."""
+        """Return whether the node is ENTER, a no-op, a STO or a repeated RCL."""
         node = self.nodes[index]
         is_recall = node.instruction.code == op.RCL
         is_repeated_recall = is_recall and index > 0 and node.op == self.nodes[index - 1].op
-        is_hold = node.op == op.ENTER or is_no_op(node) or self.is_idle_store(index)
+        is_hold = node.op == op.ENTER or is_no_op(node) or is_store(node)
         return is_hold or is_repeated_recall
+
+
+def is_store(node: Item) -> bool:
+    """Return whether the node is a direct STO."""
+    return node.instruction.code == op.STO
 
 
 def is_no_op(node: Item) -> bool:

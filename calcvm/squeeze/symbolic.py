@@ -1,7 +1,7 @@
 """Symbolic execution: what each instruction does to a state whose numbers are unknown.
 
 A symbolic state holds a term for each slot. It also records the effects on the way to it: what
-could have stopped or steered the program, and which pictures were shown. Two pieces of code are
+could have stopped or steered the program, and what was flashed. Two pieces of code are
 interchangeable if, from the same state, they give the same effects and the same live terms.
 
 Where the device's behaviour is intricate, a term records only which values the result depends on.
@@ -115,9 +115,9 @@ class SymbolicState:
         self.context = context
         # Each term that could stop or steer the program, in order. One that could cause ЕГГОГ
         # maps to the terms that were then in the slots of `context.live_on_error`, and then the
-        # pictures shown so far.
+        # flashes shown so far.
         self.guards: dict[Term, list[Term]] = {}
-        self.pictures: list[Term] = []  # the frame of each Flash node
+        self.flashes: list[Term] = []  # the frame of each Flash node
         self.flags_read: SlotMask = NO_SLOTS  # LIFT and EXPONENT, if they affected a node
         self.may_fail = False  # a node could have shown ЕГГОГ, as far as the proofs care
         # The guards that can really cause ЕГГОГ. The proofs are warier, and keep a refresh of -0.
@@ -144,7 +144,7 @@ class SymbolicState:
         """
         result = SymbolicState(self.slots.copy(), self.context)
         result.guards = self.guards.copy()
-        result.pictures = self.pictures.copy()
+        result.flashes = self.flashes.copy()
         for element in path:
             if isinstance(element, Branch):
                 result.execute(element.node, element.jumps)
@@ -163,7 +163,7 @@ class SymbolicState:
                 return False
         if self.context.live_on_error and list(self.guards) != list(other.guards):
             return False  # which of two errors comes first decides what is left behind
-        return self.guards == other.guards and self.pictures == other.pictures
+        return self.guards == other.guards and self.flashes == other.flashes
 
     def execute(self, node: Item, jumps: bool) -> None:
         """Apply one node in place, and record its frame if it is a Flash.
@@ -175,9 +175,9 @@ class SymbolicState:
         if not isinstance(node, Flash):
             return
         if isinstance(node, Number) or does_refresh(node, jumps):
-            self.pictures.append(self.slots[X2])
+            self.flashes.append(self.slots[X2])
         else:  # the old X is shown raw, and STO shows it in a way of its own
-            self.pictures.append(derived(("raw", node.instruction.code == op.STO), ANY, old_x))
+            self.flashes.append(derived(("raw", node.instruction.code == op.STO), ANY, old_x))
 
     def apply_node(self, node: Item, jumps: bool) -> None:
         """Change the slots as the node does, and record its guards."""
@@ -217,7 +217,7 @@ class SymbolicState:
             self.possible_errors.append(cause)
         if cause not in self.guards:
             left_behind = [self.slots[slot] for slot in self.context.live_on_error]
-            self.guards[cause] = left_behind + self.pictures  # no flash may move past an error
+            self.guards[cause] = left_behind + self.flashes  # no flash may move past an error
 
     def record_decision(self, condition: Term) -> None:
         """Record in `guards` that `condition` steers the program, or is displayed at a stop."""

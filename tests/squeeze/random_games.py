@@ -7,6 +7,7 @@ OPERATORS = ["+", "+", "-", "-", "*", "*", "/", "MAX"]
 FUNCTIONS = ["INT", "FRAC", "ABS", "SIGN", "x^2", "CHS", "SQRT", "1/x", "COS", "LN", "10^x", "NOT"]
 TESTS = ["JZ", "JNZ", "JNEG", "JNONNEG"]
 HOLDS = ["ENTER", "ENTER ENTER", "NOP", "NOP NOP"]
+IDLE_STEPS = ["STO 6", "STO 6", "ABS", "SWAP SWAP"]  # R6 is never recalled
 DECLARATIONS = [".reg score = 1", ".reg pot = 2", ".reg turn = 8", ".reg seed = 9"]
 
 
@@ -85,11 +86,14 @@ class RandomGame:
     def flash(self):
         rng = self.rng
         recall = f"RCL {rng.choice([*VARIABLES, 'turn', 'A'])}"
+        onward = self.label()
         shown = [
             f"{recall} {rng.choice(HOLDS)}",
             f"{recall} {recall} {recall}",
             f"{recall} CX",
             f"{recall} {rng.choice(['777', '1e10', '-5'])} {rng.choice(HOLDS)}",
+            f"{recall} {' '.join(rng.choices(IDLE_STEPS, k=3))} CX",
+            f"{recall} ABS {rng.choice(TESTS)} {onward} STO 6 {FLASH_REMARK}\n{onward}: CX",
         ]
         if rng.random() < 0.3:
             return f"{self.expression()}\n{rng.choice(HOLDS)} {FLASH_REMARK}"

@@ -101,7 +101,7 @@ def test_cases_that_never_stop_are_set_aside(squeeze):
 
 def test_no_match_is_claimed_if_the_original_never_stops(cli):
     Path("a.calc").write_text("top: STO 1 RCL 1 RCL 1 * SIN GTO top")
-    status, _, err = cli("squeeze", "a.calc", "--max-steps", 500)
+    status, _, err = cli("squeeze", "a.calc", "--max-steps", 500, "--allow", "pictures")
     assert status == 0
     assert "matches" not in err
     assert "(by analysis alone)" in err

@@ -13,7 +13,7 @@ from calcvm.squeeze.check import Checker
 from calcvm.squeeze.job import squeeze
 from calcvm.squeeze.report import build_report
 
-RESULT_IN_Y = "STO 1\nl: RCL 1 2 * STO 1 RCL 1 3 + RCL 1 STOP GTO l"
+RESULT_IN_Y = "STO 1\nl: RCL 1 2 * STO 1 RCL 1 3 + STO 2 RCL 2 RCL 2 * STOP GTO l"
 ONE_DIGIT = Inputs("{n} RTN RS", {"n": range(1, 10)})
 # Its KRCL would recall R1, where a square that overflowed in the last run may be stored.
 COUNTER_BESIDE_INPUT = "STO 1 CX STO 4\na: RCL 4 1 + STO 4 RCL 4 STOP RCL 1 x^2 STOP GTO a"
@@ -44,7 +44,7 @@ def after_keys(source, keys):
     ("source", "kind", "register"),
     [
         (RESULT_IN_Y, "registers", "Y"),
-        ("STO 1 x^2 STO 2 RCL 1 2 * STOP", "registers", "R2"),
+        ("x^2 STO 2 2 * STOP", "registers", "R2"),
         ("STO 1 RCL 1 SIN RCL 1 COS + STOP", "registers", "R1"),
         ("ABS 7 SWAP + STOP", "registers", "X1"),
         ("ENTER ENTER STO 1 RCL 1 RCL 1 * STOP", "registers", "T"),
@@ -52,7 +52,7 @@ def after_keys(source, keys):
         (".reg n = 8\nCX STO n\na: STOP RCL n 1 + STO n RCL n GTO a", "counters", "R8"),
         (".reg n = 4\nCX STO n\na: STOP RCL n 1 + STO n RCL n GTO a", "counters", "R4"),
         (".set R7 = fn\nGTO a\na: KGSB 7 STOP\nfn: SIN RTN", "registers", "R7"),
-        ("STO 2 RCL 2 RCL 2 * CHS SQRT 1 STO 2 2 3 4 STOP", "registers", "R2"),
+        ("STO 2 RCL 2 RCL 2 * CHS SQRT 1 STO 2 + STOP", "registers", "R2"),
     ],
 )
 def test_a_register_that_differs_is_named_and_the_advice_keeps_it(source, kind, register):
@@ -82,7 +82,7 @@ def test_a_change_that_alters_no_stop_gives_up_only_frames():
 
 
 def test_a_result_in_y_that_survives_is_not_named():
-    report = report_on("STO 1 RCL 1 x^2 STO 2 RCL 2 RCL 1 STOP", templates=[ONE_DIGIT])
+    report = report_on("ENTER * STO 1 RCL 2 RCL 1 STOP", templates=[ONE_DIGIT])
     assert report["after"] < report["before"]
     assert all("Y" not in loss["registers"] for loss in report["given_up"])
 
@@ -100,7 +100,7 @@ def test_an_unchanged_program_gives_up_nothing():
             "GSB fn GSB fn STOP\nfn: ENTER * RTN",
             "GSB fn STOP GTO 00\nfn: SIN RTN",
         ),
-        ("resume_after_error", "ENTER * ERROR", "a: ENTER * ERROR NOP GTO a"),
+        ("resume_after_error", "GTO b\nb: ERROR", "a: GTO b\nb: ERROR NOP GTO a"),
         ("resume_after_failure", "STO 1 RCL 1 1/x STOP", "a: STO 1 RCL 1 ERROR NOP GTO a"),
     ],
 )
@@ -110,8 +110,8 @@ def test_what_the_run_key_does_next_is_named_unless_it_is_kept(kind, source, adv
 
 
 def test_a_nop_keeps_a_working_number():
-    assert "line 1" in losses_of(report_on("RCL 1 3 + RCL 2 STOP"))["indicator"]["what"]
-    assert "3 + NOP" in report_on("RCL 1 3 + NOP RCL 2 STOP")["source"]
+    assert "line 1" in losses_of(report_on("RCL 1 3 + STO 2 RCL 2 * STOP"))["indicator"]["what"]
+    assert "3 + NOP" in report_on("RCL 1 3 + NOP STO 2 RCL 2 * STOP")["source"]
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_a_set_up_that_source_cannot_hold_is_named(cli):
 def test_the_text_names_y_and_the_guessed_inputs(cli):
     Path("a.calc").write_text(RESULT_IN_Y)
     report = cli("squeeze", "a.calc", "--cases", 3).err
-    assert "given up      Y, Z, T, X1 at a stop; to keep: --read X,Y,Z,T,X1" in report
+    assert "given up      Y, Z, T, R2 at a stop; to keep: --read X,Y,Z,T,R2" in report
     assert "not checked   your own inputs" in report
 
 
