@@ -19,7 +19,7 @@ from ..digits import to_decimal
 from ..language import tr
 from ..machine.models import ADDRESS_AT
 from ..machine.opcodes import CHS, DIGIT_CODES, EE, POINT, RCL, STO, TABLE, Flow, Operand
-from .hidden_jumps import RETURN_GOES_ASTRAY, HiddenJumpFinder
+from .hidden_jumps import HiddenJumpFinder
 from .leftovers import LeftoverTracker
 from .pins import Cause, Pin
 from .runs import STEP_AFTER_EMPTY_RETURN, Runs
@@ -42,6 +42,7 @@ class AddressUses:
     presets: dict[int, int] = field(default_factory=dict)  # register -> target step
     typed: dict[int, TypedAddress] = field(default_factory=dict)  # by the step of the first digit
     pins: list[Pin] = field(default_factory=list)  # for addresses that no label can stand for
+    stops_above_subroutines: set[int] = field(default_factory=set)  # final ones, by step
 
 
 class RegisterValue(NamedTuple):
@@ -52,18 +53,14 @@ class RegisterValue(NamedTuple):
     typed_at: int | None = None  # the step of its first digit, if a label would fit in their place
 
 
-def find_address_uses(program: Program, guard_final_stops: bool = False) -> AddressUses:
-    """Return which presets and typed numbers are jump addresses, and which steps must not move.
-
-    With `guard_final_stops`, the user may also press С/П at a stop just above a subroutine.
-    """
+def find_address_uses(program: Program) -> AddressUses:
+    """Return which presets and typed numbers are jump addresses, and which steps must not move."""
     finder = AddressFinder(program)
     finder.pin_irregular_targets()
     runs = finder.follow_indirect_jumps()
     finder.pin_addresses_read_from_stack(runs)
     finder.pin_hidden_jumps(runs)
-    if guard_final_stops:
-        finder.pin_returns_after_final_stops(runs)
+    finder.uses.stops_above_subroutines = HiddenJumpFinder(runs).stops_above_subroutines()
     return finder.uses
 
 
@@ -156,17 +153,6 @@ class AddressFinder:
             self.pin_target(STEP_AFTER_EMPTY_RETURN, cause)
         for pin in (*finder.return_stack_pins(), *finder.wrapping_pins()):
             self.pin(pin.step, pin.cause)
-
-    def pin_returns_after_final_stops(self, runs: Runs) -> None:
-        """Pin where a subroutine returns to if С/П at a final stop runs into it with no call.
-
-        That is step 01, or any step once calls have filled the return stack.
-        """
-        finder = HiddenJumpFinder(runs)
-        for cause in finder.returns_after_final_stops():
-            self.pin_target(STEP_AFTER_EMPTY_RETURN, cause)
-            if finder.can_fill_return_stack():
-                self.pin(self.end_step, cause._replace(reason=tr(RETURN_GOES_ASTRAY)))
 
     def first_indirect_jumps(self) -> dict[int, int]:
         """Return, for each register that the program jumps through, the step of the first jump."""

@@ -15,9 +15,6 @@ from .runs import Runs
 
 RETURN_STACK_SIZE = 5
 RETURN_WITHOUT_CALL = phrase("this is a RTN with no call, which goes to step 01")
-RETURN_GOES_ASTRAY = phrase(
-    "calls can fill the return stack, and then a RTN with no call goes astray"
-)
 
 
 class HiddenJumpFinder:
@@ -43,21 +40,13 @@ class HiddenJumpFinder:
         returns = self.runs.returns_from(self.runs.hand_starts())
         return [self.cause_at(address, reason) for address in returns[:1]]
 
-    def returns_after_final_stops(self) -> list[Cause]:
-        """Return a cause for each final stop from which С/П runs on to a subroutine's RTN."""
-        reason = tr(
-            "С/П here runs into the subroutine below, whose RTN then goes to step 01; "
-            "delete the .at if nobody goes on from this stop"
-        )
-        return [
-            self.cause_at(stop, reason)
-            for stop in sorted(self.runs.final_stops)
+    def stops_above_subroutines(self) -> set[int]:
+        """Return the step of each final stop from which С/П would run on to a subroutine's RTN."""
+        return {
+            self.runs.model.cell(stop)
+            for stop in self.runs.final_stops
             if self.runs.returns_from([NEXT_ADDRESS[stop]])
-        ]
-
-    def can_fill_return_stack(self) -> bool:
-        """Return whether five calls can be in progress at once."""
-        return bool(self.calls_at_depth(RETURN_STACK_SIZE, must_return=False))
+        }
 
     def return_stack_pins(self) -> Iterator[Pin]:
         """Yield a pin of the program's end if the return stack can give an address of no call.
@@ -72,7 +61,7 @@ class HiddenJumpFinder:
         returns = self.runs.with_flow(Flow.RETURN, self.runs.main)
         fifth_calls = self.calls_at_depth(RETURN_STACK_SIZE, must_return=False)
         if returns and fifth_calls:
-            reason = tr(RETURN_GOES_ASTRAY)
+            reason = tr("calls can fill the return stack, and then a RTN with no call goes astray")
             cause = Cause(
                 self.runs.model.cell(returns[0]), reason, self.runs.model.cell(fifth_calls[0])
             )

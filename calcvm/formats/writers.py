@@ -11,7 +11,7 @@ from ..asm.registers import STACK_REGISTERS
 from ..asm.spelling import is_keyword, name_of_opcode, parse_address_byte
 from ..asm.tree import Item, with_steps
 from ..digits import format_exact, format_short, to_decimal
-from ..language import tr
+from ..language import phrase, tr
 from ..machine.keyboard import KEY_F, KEY_K, opcode_for
 from ..machine.models import ADDRESS_AT, MK61
 from ..machine.number import HEX_FLAG, normalised
@@ -64,6 +64,10 @@ def format_preset(number: int) -> str:
 
 # Source.
 
+STOP_ABOVE_SUBROUTINE = phrase(
+    "Going on from this stop returns to step 01. If that is meant, hold the step with .at 01."
+)
+
 
 @dataclass
 class CodeLine:
@@ -74,16 +78,16 @@ class CodeLine:
     text: str
 
 
-def to_source(program: Program, guard_final_stops: bool = False) -> str:
+def to_source(program: Program, mark_final_stops: bool = False) -> str:
     """Return the program as .calc source with labels, each line remarked with its address.
 
     Every jump address becomes a label. Where none can stand for it, an `.at` line pins the target
     to its step, so that no edit can break a jump unnoticed. Its remark names the cause.
 
-    With `guard_final_stops`, it also pins what С/П relies on at a stop just above a subroutine.
-    Squeeze does without that, since it gives up such a continuation and names the loss.
+    With `mark_final_stops`, a stop just above a subroutine gets a remark on what С/П would do
+    there. It gets no pin, since most programs with subroutines end so, and are never continued.
     """
-    addresses = find_address_uses(program, guard_final_stops)
+    addresses = find_address_uses(program)
     labels_by_step = choose_labels(program, addresses)
     typed_labels, pins = label_typed_addresses(addresses, labels_by_step)
     pinned_steps = {pin.step for pin in pins}
@@ -100,18 +104,20 @@ def to_source(program: Program, guard_final_stops: bool = False) -> str:
             remark += " ; allow array"
         lines += at_directive_if_pinned(line.step, pins, program)
         lines.append(format_source_line(line.labels, text, remark))
+        if mark_final_stops and line.step in addresses.stops_above_subroutines:
+            lines.append(f"; {tr(STOP_ABOVE_SUBROUTINE)}")
     lines += at_directive_if_pinned(len(program.code), pins, program)
     return "\n".join(lines)
 
 
 def to_editable_source(program: Program) -> str:
-    """Return the program as source for a person to edit, with its final stops guarded."""
-    return to_source(program, guard_final_stops=True)
+    """Return the program as source for a person to edit, with its final stops marked."""
+    return to_source(program, mark_final_stops=True)
 
 
-def find_pins(program: Program, guard_final_stops: bool = False) -> list[Pin]:
+def find_pins(program: Program) -> list[Pin]:
     """Return the pins for which `to_source` writes `.at` lines."""
-    addresses = find_address_uses(program, guard_final_stops)
+    addresses = find_address_uses(program)
     _, pins = label_typed_addresses(addresses, choose_labels(program, addresses))
     return pins
 

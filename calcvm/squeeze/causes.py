@@ -79,13 +79,8 @@ def find_at_lines(program: Program) -> dict[int, Place]:
 
 
 def causes_of_pins(program: Program, steps: set[int]) -> list[Cause]:
-    """Return the instructions that need any of these steps to stay in place, in program order.
-
-    A stop just above a subroutine is named only for a step that nothing else needs.
-    """
+    """Return the instructions that need any of these steps to stay in place, in program order."""
     pins = [pin for pin in find_pins(program) if pin.step in steps]
-    unexplained = steps - {pin.step for pin in pins}
-    pins += [pin for pin in find_pins(program, guard_final_stops=True) if pin.step in unexplained]
     causes = {pin.cause.step: pin.cause for pin in reversed(pins)}
     return [causes[step] for step in sorted(causes)]
 

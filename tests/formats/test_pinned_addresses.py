@@ -8,6 +8,7 @@ import pytest
 from calcvm import CalcError, Calculator, assemble
 from calcvm.formats.reader import read_text
 from calcvm.formats.writers import WRITERS, to_source
+from calcvm.language import using_language
 
 AT_LINE = re.compile(r"^\.at (\w\w) +; (step \w\w \(.*?\))", re.MULTILINE)
 TRACE_LENGTH = 60  # instructions; enough to overflow the return stack and to come back
@@ -113,28 +114,25 @@ def test_each_cause_of_one_pin_has_a_line():
 
 
 FINAL_STOPS = {
-    "a counter": ("RCL 1 1 + STO 1 GSB a STOP\na: 2 * RTN", {"01": "step 06 (STOP)"}),
-    "an increment": ("CX GSB a STOP\na: 1 + RTN", {"01": "step 03 (STOP)"}),
-    "a subroutine's branch": ("CX GSB b STOP\na: CX RTN\nb: JZ a RTN", {"01": "step 03 (STOP)"}),
-    "an address at step 01": (
-        "GSB a STOP\na: SIN RTN",
-        {"02": "step 02 (STOP)", "04": "step 02 (STOP)"},
-    ),
-    "five calls": (
-        f"CX GSB r1 STOP\n{nested_calls(5)}",
-        {"01": "step 03 (STOP)", "18": "step 03 (STOP)"},
-    ),
-    "a jump below the stop": ("a: CX GSB b STOP GTO a\nb: SIN RTN", {}),
-    "a subroutine that never returns": ("a: CX GSB b STOP\nb: SIN GTO a", {}),
-    "a prompt in a subroutine": ("a: GSB b GTO a\nb: STOP SIN RTN", {}),
+    "a counter": ("RCL 1 1 + STO 1 GSB a STOP\na: 2 * RTN", ["06"]),
+    "a subroutine's branch": ("CX GSB b STOP\na: CX RTN\nb: JZ a RTN", ["03"]),
+    "an address at step 01": ("GSB a STOP\na: SIN RTN", ["02"]),
+    "five calls": (f"CX GSB r1 STOP\n{nested_calls(5)}", ["03"]),
+    "a jump below the stop": ("a: CX GSB b STOP GTO a\nb: SIN RTN", []),
+    "a subroutine that never returns": ("a: CX GSB b STOP\nb: SIN GTO a", []),
+    "a prompt in a subroutine": ("a: GSB b GTO a\nb: STOP SIN RTN", []),
 }
 
 
+@pytest.mark.parametrize("language", ["en", "ru"])
 @pytest.mark.parametrize("name", FINAL_STOPS)
-def test_a_stop_above_a_subroutine_holds_where_its_return_goes(name):
+def test_a_stop_above_a_subroutine_gets_a_remark_and_no_pin(name, language):
     source, expected = FINAL_STOPS[name]
-    written = WRITERS["source"](read_text(assemble(source).code.hex(" "), layout="hex"))
-    assert dict(AT_LINE.findall(written)) == expected
+    with using_language(language):
+        written = WRITERS["source"](read_text(assemble(source).code.hex(" "), layout="hex"))
+    assert re.findall(r"STOP +; (\w\w)\n; .* \.at 01", written) == expected
+    assert AT_LINE.findall(written) == []
+    assert assemble(written).warnings == []
 
 
 def test_an_address_that_is_run_is_quoted_as_written():

@@ -120,9 +120,9 @@ def test_a_listing_with_a_stop_above_a_subroutine_is_not_left_alone(cli):
     assert "Left as it is" not in cli("squeeze", "a.txt").err
 
 
-def test_the_at_line_of_a_stop_above_a_subroutine_is_blamed_on_the_stop():
-    source = to_editable_source(listing("Сx ПП 04 С/П 1 + В/О"))
-    assert refusal(assemble(source)).startswith("line 4, step 03 (STOP): С/П here runs into")
+def test_the_source_of_a_listing_with_a_stop_above_a_subroutine_is_not_left_alone(cli):
+    Path("a.calc").write_text(to_editable_source(listing("Сx ПП 04 С/П 1 + В/О")), "utf-8")
+    assert "Left as it is" not in cli("squeeze", "a.calc").err
 
 
 def test_an_at_line_that_nothing_needs_is_the_cause_itself():

@@ -13,7 +13,7 @@ from ...formats.bundled import (
     program_title,
 )
 from ...formats.saved import program_from_saved_calculator
-from ...formats.writers import angle_key_warning, to_m61, to_source, to_table
+from ...formats.writers import angle_key_warning, to_editable_source, to_m61, to_table
 from ...language import phrase, tr
 from ...output import command_line
 from .. import saving
@@ -21,7 +21,7 @@ from ..pasting import Paste
 from ..session import Question, Session
 from ..vocabulary import command
 
-WRITERS_BY_SUFFIX = {".calc": to_source, ".m61": to_m61}  # any other suffix gets a table
+WRITERS_BY_SUFFIX = {".calc": to_editable_source, ".m61": to_m61}  # any other suffix gets a table
 
 
 def parse_path(argument: str) -> str:
