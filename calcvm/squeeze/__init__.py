@@ -39,5 +39,5 @@ A program:      analysis, and its parts: control_flow, values, liveness.
 The way in:     lowering, indirect, pictures, results; causes says why a program is left alone.
 The rewrites:   peephole, jumps, sharing, subroutines, presets, reach, counters; passes applies
                 them.
-The way out:    source, check, lockstep, losses, job, report.
+The way out:    source, check, lockstep, moved, losses, job, report.
 """

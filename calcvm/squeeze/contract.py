@@ -34,8 +34,8 @@ from .bounds import Bounds
 
 # Each of these is preserved unless --allow names it.
 ALLOWANCES = {
-    "stack": phrase("what a new run reads from the stack that the last one left"),
-    "errors": phrase("what a new run reads after ЕГГОГ"),
+    "stack": phrase("the results of a run that uses what the run before it left on the stack"),
+    "errors": phrase("the results of a new run after ЕГГОГ"),
     "registers": phrase("named registers that are stored and never recalled"),
     "pictures": phrase("the numbers and pictures that it flashes"),
     "random": phrase("the sequence of the device's random key"),

@@ -279,7 +279,7 @@ def notes_on_further_savings(
         start = unmark_flashes(form) if name == "pictures" else form
         if saved := steps_saved_under(start, looser):
             note = tr(
-                "Kept: {what}. --allow {name} would save {count:step|steps}.",
+                "--allow {name} would save {count:step|steps}, but would give up {what}.",
                 what=tr(what),
                 name=name,
                 count=saved,
@@ -290,7 +290,7 @@ def notes_on_further_savings(
         with_everyday_inputs = replace(form.contract, typed_bounds=EVERYDAY_BOUNDS)
         if saved := steps_saved_under(form, with_everyday_inputs):
             note = tr(
-                "Kept: what happens near an overflow. --keys would save {count:step|steps}.",
+                "--keys would save {count:step|steps}, by showing that the inputs cannot overflow.",
                 count=saved,
             )
             notes.append(note)

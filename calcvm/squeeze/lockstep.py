@@ -16,7 +16,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from ..asm.tree import Item
-from .bounds import Bounds
+from .bounds import MAX_MAGNITUDE, Bounds
 from .contract import Contract
 from .control_flow import STOPPING_FLOWS, ControlFlowGraph, ProgramPoint
 from .intermediate import FinalStop, IntermediateForm
@@ -54,10 +54,17 @@ class Differences:
 
     at_stops: SlotMask = NO_SLOTS  # at a STOP or an ERROR, if no calculation has failed
     after_failure: SlotMask = NO_SLOTS  # at the ЕГГОГ of a calculation, or in a later run
-    can_fail: bool = False  # a calculation may show ЕГГОГ
+    failing_nodes: set[Item] = field(default_factory=set)  # the original's, that may show ЕГГОГ
+    overflowing_nodes: set[Item] = field(default_factory=set)  # and that may leave X too large
     final_stops: set[Item] = field(default_factory=set)  # the original's, that a run can reach
     # Both were shown to decide, fail and flash alike, and to agree in all that is observed.
     is_proved: bool = True
+
+    def is_within(self, other: "Differences") -> bool:
+        """Return whether this is proved, and no slot differs here that is equal in `other`."""
+        extra_slots = self.at_stops & ~other.at_stops
+        extra_slots |= self.after_failure & ~other.after_failure & ~other.at_stops
+        return self.is_proved and not extra_slots
 
 
 class Segment(NamedTuple):
@@ -161,6 +168,7 @@ class Lockstep:
         old_start, new_start = self.start_states(pair)
         old_segment = self.old.segment_from(pair[0])
         new_segment = self.new.segment_from(pair[1])
+        self.record_failing_nodes(old_start, old_segment)
         if old_segment.decision is None or new_segment.decision is None:
             self.follow_endless_loop(old_start.after(*old_segment.nodes))
             return
@@ -181,6 +189,18 @@ class Lockstep:
             if old_way.point and new_way.point:
                 self.reach((old_way.point, new_way.point), differing)
 
+    def record_failing_nodes(self, state: SymbolicState, segment: Segment) -> None:
+        """Record the nodes of a segment of the original that may show ЕГГОГ, or overflow."""
+        nodes = list(segment.nodes)
+        if segment.decision:
+            nodes.append(self.old.nodes[segment.decision.node_index])
+        for node in nodes:
+            state = state.after(Branch(node, jumps=False))  # a test refreshes X if it goes on
+            if state.possible_errors:
+                self.found.failing_nodes.add(node)
+            if state.slots[X].bounds.high > MAX_MAGNITUDE:
+                self.found.overflowing_nodes.add(node)
+
     def follow_endless_loop(self, old_end: SymbolicState) -> None:
         """Give up on a loop with no decision, whose two versions need not keep in step.
 
@@ -188,7 +208,6 @@ class Lockstep:
         """
         self.found.is_proved = False
         if old_end.may_fail:
-            self.found.can_fail = True
             self.at_failures |= LASTING
 
     def stop(self, node: Item, differing: SlotMask) -> SlotMask:
@@ -223,8 +242,6 @@ class Lockstep:
     def compare_failures(self, old: SymbolicState, new: SymbolicState, differing: SlotMask) -> None:
         """Record what differs at each failure on the way to two states, which differ so."""
         causes = list(dict.fromkeys(old.possible_errors))
-        if causes or new.possible_errors:
-            self.found.can_fail = True
         if causes != list(dict.fromkeys(new.possible_errors)):
             self.found.is_proved = False
             self.at_failures |= LASTING
@@ -238,7 +255,11 @@ class Lockstep:
 
 
 def decisions_of(state: SymbolicState) -> list[Term]:
-    """Return the terms that steered the program. Unlike an error, they leave nothing behind."""
+    """Return the terms that steered the program.
+
+    `guards` holds possible errors too. It maps each of those to the stack and the registers at that
+    moment, and a decision to an empty list.
+    """
     return [guard for guard, left_behind in state.guards.items() if not left_behind]
 
 

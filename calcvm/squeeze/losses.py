@@ -6,37 +6,46 @@ two programs cannot be shown to agree without it.
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import groupby
+from typing import Any, NamedTuple
 
 from ..asm.program import Program
 from ..asm.registers import CANONICAL_REGISTERS, STACK_REGISTERS
-from ..asm.tree import Item, LabelAsNumber
+from ..asm.tree import Item, LabelAsNumber, Number
 from ..calculator import Calculator
 from ..errors import Place
 from ..formats.writers import uses_trigonometry
-from ..language import tr
+from ..language import phrase, tr
 from ..machine import opcodes as op
 from ..machine.models import MK61
-from ..machine.opcodes import Operand
+from ..machine.opcodes import Operand, Stack
 from . import bounds
+from .analysis import Analysis
 from .check import Checker
-from .contract import ALLOWANCES, Contract
+from .contract import ALLOWANCES
 from .counters import swap_registers
-from .indirect import find_preset_labels
 from .intermediate import (
     CountingRecall,
     Flash,
     IntermediateForm,
+    KeptRoutine,
     UnconfinedAccess,
     touched_places,
 )
 from .lockstep import VISIBLE_SLOTS, find_differences
+from .moved import StoredAddresses
 from .pictures import flashed_addresses, mark_flashes
-from .slots import REGISTER_SLOTS, STACK_SLOTS, SlotMask, X, has_slot, mask_of, slots_named
+from .slots import (
+    REGISTER_SLOTS,
+    SlotMask,
+    X,
+    has_slot,
+    mask_of,
+    slots_named,
+)
 
 ALL_REGISTERS = frozenset(range(MK61.registers))
-TYPED_WITH_ANY_DIGITS = bounds.TYPED._replace(is_decimal=False)
+CALCULATING = (Stack.UNARY, Stack.BINARY, Stack.BINARY_KEEPING_Y)
 
 
 class Loss(NamedTuple):
@@ -55,6 +64,7 @@ class Losses:
     given_up: list[Loss] = field(default_factory=list)
     assumed: list[Loss] = field(default_factory=list)
     kept: str = ""
+    keeps_flashes: bool = False  # the original has some, and --allow has not given them up
 
 
 class Version(NamedTuple):
@@ -74,27 +84,33 @@ class LossFinder:
         self.as_written = as_written
         self.checker = checker
         self.contract = old.form.contract
+        self.addresses = StoredAddresses(old.program, old.form, new.program)
+        self.is_listing = old.program is not as_written
+        self.reachable_places = {node.place for _, node in Analysis(old.form).reachable_nodes()}
         # The original with its counters where the result has them, so that the two can be compared.
         self.renumbered, self.moved_registers = renumber(old.form, new.form.register_names)
         self.differences = find_differences(self.renumbered, new.form, self.contract)
 
     def find(self) -> Losses:
         """Return what is given up and assumed. This updates `contract` and `differences`."""
-        allowances = list(self.allowances_used())
-        assumed = list(self.assumptions_used())
+        allowances = self.withdraw_needless_allowances()
+        assumed = self.withdraw_needless_assumptions()
         given_up = [
             *allowances,
             *self.lost_registers(),
+            *self.lost_entries(),
             *self.lost_continuations(),
-            self.lost_frames(),
+            *self.lost_frames(),
         ]
-        return Losses(given_up, assumed, self.describe_kept())
+        has_flashes = bool(flashes_in(self.old.form))
+        return Losses(given_up, assumed, self.describe_kept(), has_flashes)
 
-    def allowances_used(self) -> Iterator[Loss]:
-        """Yield a loss for each name in --allow that the result needs; drop the others.
+    def withdraw_needless_allowances(self) -> list[Loss]:
+        """Take out of `contract` each --allow that the result can do without; return the others.
 
-        The registers that `--allow registers` gives up are listed with the others.
+        The registers that `--allow registers` gives up are left to `lost_registers`.
         """
+        needed = []
         for name, what in ALLOWANCES.items():
             if not self.is_allowance_relevant(name):
                 continue
@@ -109,7 +125,8 @@ class LossFinder:
             if differences.is_proved and not shows_address:
                 self.contract, self.differences = stricter, differences
             else:
-                yield Loss(name, text, tr("leave out --allow {name}", name=name))
+                needed.append(Loss(name, text, tr("leave out --allow {name}", name=name)))
+        return needed
 
     def is_allowance_relevant(self, name: str) -> bool:
         """Return whether --allow has this name, and the program has what it gives up."""
@@ -121,31 +138,35 @@ class LossFinder:
             return any(node.op == op.RANDOM for node in self.old.form.nodes)
         return True
 
-    def assumptions_used(self) -> Iterator[Loss]:
-        """Yield each assumption about the user's numbers that the result needs; drop the others."""
-        given = self.contract
-        if not self.drop_assumption(replace(given, typed_bounds=bounds.TYPED)):
+    def withdraw_needless_assumptions(self) -> list[Loss]:
+        """Take out of `contract` each assumption that is not needed; return the others."""
+        needed = []
+        sizes = self.contract.typed_bounds
+        if not self.try_to_widen_contract(typed_bounds=bounds.TYPED):
             what = tr(
                 "each number typed, or on the stack at С/П, is 0 or from {low} to {high} in size",
-                low=format_magnitude(given.typed_bounds.low),
-                high=format_magnitude(given.typed_bounds.high),
+                low=format_magnitude(sizes.low),
+                high=format_magnitude(sizes.high),
             )
-            yield Loss("sizes", what, "" if self.checker.game else tr("squeeze without --keys"))
-        elif not self.drop_assumption(replace(self.contract, typed_bounds=TYPED_WITH_ANY_DIGITS)):
-            what = tr("the numbers that you give it have no digits A-F")
-            yield Loss("digits", what, tr("put such a number in a .set line"))
-        if not self.drop_assumption(replace(self.contract, stored_by_user=ALL_REGISTERS)):
+            remedy = "" if self.checker.game else tr("squeeze without --keys")
+            needed.append(Loss("sizes", what, remedy))
+        with_any_digits = self.contract.typed_bounds._replace(is_decimal=False)
+        if not self.try_to_widen_contract(typed_bounds=with_any_digits):
+            needed.append(Loss("digits", tr("the numbers that you give it have no digits A-F")))
+        if not self.try_to_widen_contract(stored_by_user=ALL_REGISTERS):
             what = tr("your keys store in no other register than in --keys and the tests")
-            yield Loss("stores", what, tr("put that STO in --keys"))
+            needed.append(Loss("stores", what, tr("put that STO in --keys")))
+        return needed
 
-    def drop_assumption(self, wider: Contract) -> bool:
-        """Adopt a contract that assumes less if no more differs under it; return whether so."""
+    def try_to_widen_contract(self, **fields: Any) -> bool:
+        """Change these fields of `contract` if no more differs with them; return whether so."""
+        wider = replace(self.contract, **fields)
         if wider == self.contract:
             return True
         differences = find_differences(self.renumbered, self.new.form, wider)
-        if not differences.is_proved or differences != self.differences:
+        if not differences.is_within(self.differences):
             return False
-        self.contract = wider
+        self.contract, self.differences = wider, differences
         return True
 
     def lost_registers(self) -> Iterator[Loss]:
@@ -157,15 +178,29 @@ class LossFinder:
         )
         counters = (counters | register_mask(self.moved_registers)) & ~presets
         not_listed = presets | counters | mask_of([X, *slots_named(self.contract.observed)])
-        at_stops = (self.differences.at_stops | self.slots_with_moved_addresses()) & ~not_listed
+        at_stops = (self.differences.at_stops | self.addresses.changed_slots()) & ~not_listed
         after_failure = self.differences.after_failure & ~not_listed & ~at_stops
+        addresses = self.addresses.slots_that_pin_code(at_stops | after_failure)
+        at_stops &= ~addresses
+        after_failure &= ~addresses
 
         if at_stops:
             what = tr("{names} at a stop", names=self.describe_slots(at_stops))
             yield self.loss_of_slots("registers", what, at_stops)
+        if addresses:
+            what = tr("the address of a step, in {names}", names=self.describe_slots(addresses))
+            loss = self.loss_of_slots("address_registers", what, addresses)
+            remedy = tr("{option}, but then nothing is squeezed", option=loss.remedy)
+            yield loss._replace(remedy=remedy)
         if after_failure:
-            what = tr("{names} at ЕГГОГ and after it", names=self.describe_slots(after_failure))
+            what = tr(
+                "{names}, but only once a run has failed with ЕГГОГ",
+                names=self.describe_slots(after_failure),
+            )
             yield self.loss_of_slots("registers_after_error", what, after_failure)
+        if not self.differences.is_proved:
+            what = tr("perhaps any other register or level of the stack: the proof did not succeed")
+            yield Loss("unproved", what, tr("name it in --read"))
         if presets:
             what = tr("{names}, taken for presets", names=", ".join(names_of(presets)))
             loss = self.loss_of_slots("presets", what, presets)
@@ -177,32 +212,27 @@ class LossFinder:
             )
             yield self.loss_of_slots("counters", what, counters)
 
-    def slots_with_moved_addresses(self) -> SlotMask:
-        """Return the slots in which the author's code puts the address of a label that has moved.
-
-        An address that is typed passes through the stack.
-        """
-        old_steps, new_steps = self.old.program.labels, self.new.program.labels
-        moved = {label for label, step in old_steps.items() if new_steps.get(label) != step}
-        preset_labels = find_preset_labels(self.old.program).items()
-        slots = register_mask(register for register, label in preset_labels if label in moved)
-        for address, store in pairwise(self.old.form.nodes):
-            if isinstance(address, LabelAsNumber) and address.label in moved:
-                slots |= register_mask([store.register]) | mask_of(STACK_SLOTS)
-        return slots
-
     def loss_of_slots(self, kind: str, what: str, slots: SlotMask) -> Loss:
         """Return a loss of these slots, with the whole --read option that keeps them."""
         names = names_of(slots)
         remedy = "--read " + ",".join([*self.checker.answer_registers, *names])
         return Loss(kind, what, remedy, names)
 
+    def lost_entries(self) -> Iterator[Loss]:
+        """Yield the code that was deleted because no run reaches it, and a listing's addresses."""
+        remedy = tr("put a label where it starts")
+        if self.is_listing:  # it has no labels to start at
+            remedy = tr("put a label there, in the output of calcvm asm --to source")
+            yield Loss("addresses", tr("starting at any step but 00"), remedy)
+        if deleted := touched_places(self.old.form, self.new.form) - self.reachable_places:
+            what = tr(
+                "the code that nothing leads to ({places}), which is deleted",
+                places=self.describe_places(deleted),
+            )
+            yield Loss("unreachable", what, remedy)
+
     def lost_continuations(self) -> Iterator[Loss]:
         """Yield each way to go on with С/П that may do something else than in the original."""
-        is_listing = self.old.program is not self.as_written  # it has no labels to start at
-        if is_listing:
-            what = tr("starting at any step but 00")
-            yield Loss("addresses", what, tr("put that GTO in --keys"))
         stops = {node for node in self.differences.final_stops if node.op == op.STOP}
         errors = self.differences.final_stops - stops
         if stops:
@@ -213,23 +243,41 @@ class LossFinder:
             places = self.describe_nodes(errors)
             what = tr("what С/П does after the ЕГГОГ of ERROR ({places})", places=places)
             yield Loss("resume_after_error", what, tr("put NOP and a GTO after it"))
-        if self.differences.can_fail:
-            what = tr("what С/П does next, if a calculation shows ЕГГОГ")
-            remedy = tr("test the number first, and stop with ERROR NOP")
-            yield Loss("resume_after_failure", what, remedy)
+        if self.differences.failing_nodes:
+            yield Loss("resume_after_failure", self.describe_failures())
 
-    def lost_frames(self) -> Loss:
-        """Return the loss of the frames of the code that has changed."""
-        places = self.describe_places(touched_places(self.old.form, self.new.form))
-        what = tr("working numbers on the indicator in a run ({places})", places=places)
-        return Loss("indicator", what, tr("put a NOP after the number"))
+    def describe_failures(self) -> str:
+        """Return the text on С/П after a failure, with the places of the steps that cause one.
+
+        An overflow shows only at a later refresh, so the calculation is named and not that step.
+        """
+        failing = self.differences.failing_nodes
+        calculations = set(filter(is_calculation, failing | self.differences.overflowing_nodes))
+        numbers = {node for node in failing if isinstance(node, Number | LabelAsNumber)}
+        what = phrase("what С/П does after ЕГГОГ, if a calculation fails ({places})")
+        if numbers and not calculations:
+            what = phrase(
+                "what С/П does after ЕГГОГ, if digits ({places}) join your number and overflow"
+            )
+        return tr(what, places=self.describe_nodes(calculations | numbers or failing))
+
+    def lost_frames(self) -> Iterator[Loss]:
+        """Yield the loss of the frames of the code that has changed, if a run can reach any."""
+        changed = touched_places(self.old.form, self.new.form)
+        changed |= {node.place for node in self.addresses.typed_and_moved()}
+        if changed := changed & self.reachable_places:
+            places = self.describe_places(changed)
+            what = tr("working numbers on the indicator in a run ({places})", places=places)
+            yield Loss("indicator", what, tr("put a NOP after the number"))
 
     def describe_kept(self) -> str:
         """Return the text on what is the same as in the original."""
         text = tr("all else at a stop")
+        if not self.differences.is_proved:
+            text = tr("the display and what --read names, at a stop")
         if flashes := flashes_in(self.old.form):
             places = self.describe_nodes(flashes)
-            text += "; " + tr("what it flashes ({places}), by analysis alone", places=places)
+            text += "; " + tr("the numbers that it flashes ({places})", places=places)
         return text
 
     def describe_slots(self, slots: SlotMask) -> str:
@@ -249,7 +297,12 @@ class LossFinder:
         steps = [step for step, place in enumerate(self.old.program.places) if place in wanted]
         written = self.as_written.places
         is_in_one_file = len({place.file for place in written}) == 1
-        if not is_in_one_file or not all(place.line for place in written):
+        has_lines = is_in_one_file and all(place.line for place in written)
+        lines_used = {place.line for place in written}
+        has_steps_side_by_side = self.is_listing and len(lines_used) < len(self.old.form.nodes)
+        if not has_lines or has_steps_side_by_side:
+            if len(steps) == 1:
+                return tr("step {number:02}", number=steps[0])
             return tr("steps {numbers}", numbers=format_ranges(steps, width=2))
         lines = {written[step].line for step in steps}
         if len(lines) == 1:
@@ -279,6 +332,11 @@ def lost_setup(loaded: Calculator) -> Iterator[Loss]:
     if filled:
         what = tr("what the set-up leaves in {names}", names=", ".join(filled))
         yield Loss("setup_stack", what, tr("type it before the first run"), filled)
+
+
+def is_calculation(node: Item) -> bool:
+    """Return whether the node calculates, or is a `.keep` subroutine, which may do anything."""
+    return node.instruction.stack in CALCULATING or isinstance(node, KeptRoutine)
 
 
 def is_confined_access(node: Item) -> bool:

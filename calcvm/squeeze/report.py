@@ -65,7 +65,7 @@ class SqueezeReport:
         """
         squeezed = self.result.program
         checked = self.result.verdict.checked
-        if not checked:
+        if not checked and self.result.changes:
             checked = [tr("nothing, so every change rests on analysis alone")]
 
         rows = [change_as_row(change) for change in self.result.changes]
@@ -119,6 +119,8 @@ def build_report(original: Program, result: SqueezeResult, checker: Checker) -> 
             ]
         coverage_lines = coverage_report(squeezed, result.verdict.paths)
     unchecked = checker.list_unchecked(result.program) if result.changes else []
+    if result.losses.keeps_flashes:
+        unchecked.append(tr("the flashed numbers: squeeze keeps them, but does not replay them"))
     return SqueezeReport(original, result, checker, coverage_lines, unchecked, seconds)
 
 

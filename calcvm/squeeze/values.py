@@ -179,7 +179,8 @@ def stack_bounds_after_input(stopped: AbstractState, typed: Bounds) -> Bounds:
     A level holds a typed number or one that the program left at any level. If the inputs are
     known, the numbers that it left are assumed to be of their size.
     """
-    are_inputs_known = typed != bounds.TYPED  # TYPED is any number that can be typed
+    # TYPED is any number that can be typed. Digits A-F say nothing of its size.
+    are_inputs_known = typed._replace(is_decimal=True) != bounds.TYPED
     result = typed
     for slot in STACK_SLOTS:
         value = stopped[slot]

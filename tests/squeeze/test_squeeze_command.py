@@ -182,7 +182,7 @@ def test_the_sample_programs_shrink_and_stay_right(cli, squeeze, options, max_to
         total_steps += report["after"]
         assert report["after"] <= DEVICE_STEPS
         assert report["cases"] >= 40
-        assert all(note.startswith("Kept") for note in report["notes"])
+        assert all(" would save " in note for note in report["notes"])
         saved = sum(change["saved"] for change in report["changes"])
         assert saved == report["before"] - report["after"]
 

@@ -117,8 +117,9 @@ class Replay:
         is_taken = register in self.registers_named("presets", "counters")
         if "stores" not in self.named and not is_taken and rng.random() < 0.4:
             keys = f"{rng.choice(numbers)} STO {register[1]} {keys}"
-        may_have_letters = not {"sizes", "digits"} & self.named.keys() and rng.random() < 0.2
+        may_have_letters = "digits" not in self.named and rng.random() < 0.2
         letters = rng.choice(NUMBERS_WITH_LETTERS) if may_have_letters else None
+        self.has_letters_in_x = bool(letters)
         self.history += [keys, letters]
         for calc in self.calcs:
             calc.press(keys)
@@ -127,6 +128,8 @@ class Replay:
 
     def is_stack_everyday(self):
         numbers = [self.calcs[0][name] for name in STACK]
+        if self.has_letters_in_x:  # those numbers have no value, but are of an everyday size
+            del numbers[0]
         return all(
             number is not None and (number == 0 or Decimal("1e-9") <= abs(number) <= 10**9)
             for number in numbers
@@ -146,7 +149,7 @@ class Replay:
             self.counts["flashes"] += len(flashed)
 
         self.has_failed |= self.has_just_failed(old.last_step)
-        named = self.registers_named("registers", "presets", "counters")
+        named = self.registers_named("registers", "address_registers", "presets", "counters")
         if self.has_failed:
             named |= self.registers_named("registers_after_error")
         old_state, new_state = (calc.as_dict()["state"] for calc in self.calcs)

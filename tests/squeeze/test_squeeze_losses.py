@@ -51,7 +51,6 @@ def after_keys(source, keys):
         ("ABS 1234 * STOP", "presets", "R0"),
         (".reg n = 8\nCX STO n\na: STOP RCL n 1 + STO n RCL n GTO a", "counters", "R8"),
         (".reg n = 4\nCX STO n\na: STOP RCL n 1 + STO n RCL n GTO a", "counters", "R4"),
-        (".set R7 = fn\nGTO a\na: KGSB 7 STOP\nfn: SIN RTN", "registers", "R7"),
         ("STO 2 RCL 2 RCL 2 * CHS SQRT 1 STO 2 + STOP", "registers", "R2"),
     ],
 )
@@ -101,12 +100,84 @@ def test_an_unchanged_program_gives_up_nothing():
             "GSB fn STOP GTO 00\nfn: SIN RTN",
         ),
         ("resume_after_error", "GTO b\nb: ERROR", "a: GTO b\nb: ERROR NOP GTO a"),
-        ("resume_after_failure", "STO 1 RCL 1 1/x STOP", "a: STO 1 RCL 1 ERROR NOP GTO a"),
     ],
 )
 def test_what_the_run_key_does_next_is_named_unless_it_is_kept(kind, source, advised):
     assert kind in losses_of(report_on(source, templates=[ONE_DIGIT]))
     assert kind not in losses_of(report_on(advised, templates=[ONE_DIGIT]))
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("STO 1 RCL 1\n1/x\nSTOP GTO 00", "if a calculation fails (line 2)"),
+        ("l: STO 1 RCL 1 JZ bad\nSQRT STOP GTO l\nbad: ERROR NOP GTO l", "fails (line 2)"),
+        ("STO 1 RCL 1\nx^2\nSTOP GTO 00", "if a calculation fails (line 2)"),
+        ("5\nSTO 1 RCL 1 STOP GTO 00", "if digits (line 1) join your number"),
+    ],
+)
+def test_the_lines_that_can_fail_are_named_without_advice(source, text):
+    loss = losses_of(report_on(source))["resume_after_failure"]
+    assert text in loss["what"]
+    assert loss["remedy"] is None
+
+
+def test_digits_at_the_start_can_really_join_a_typed_number_and_overflow():
+    assert after_keys("5 STO 1 RCL 1 STOP GTO 00", "99999999 EE 9 RTN RS").error
+
+
+def test_no_failure_is_named_if_nothing_can_fail():
+    assert "resume_after_failure" not in losses_of(report_on("CX 5 STO 1 RCL 1 STOP GTO 00"))
+
+
+def test_the_assumption_of_decimal_digits_is_named_beside_that_of_sizes():
+    source = "STO 1 3 RCL 1 * STO 2 RCL 2 3 + STOP GTO 00"
+    report = report_on(source, templates=[ONE_DIGIT])
+    old, new = (after_keys(text, "1.2345 NOT RTN RS") for text in (source, report["source"]))
+    assert old.display != new.display
+    assert "digits" in losses_of(report)
+
+
+def test_a_proof_that_fails_does_not_claim_all_else():
+    report = report_on("GTO a\na: RCL 1 1/x STO 1 GTO a")  # it never comes to a decision
+    assert "unproved" in losses_of(report)
+    assert "all else" not in report["kept"]
+
+
+@pytest.mark.parametrize(
+    ("source", "registers"),
+    [
+        (".set R7 = fn\nGTO a\na: KGSB 7 STOP\nfn: SIN RTN", ["R7"]),
+        ("CX e STO 7 RCL 1 STO 2 RCL 2 KGTO 7\ne: STOP GTO 00", ["Y", "R7"]),
+    ],
+)
+def test_the_cost_of_keeping_an_address_is_stated(source, registers):
+    loss = losses_of(report_on(source))["address_registers"]
+    assert set(registers) <= set(loss["registers"])
+    assert loss["remedy"].endswith("but then nothing is squeezed")
+    assert report_on(source, ",".join(["X", *registers]))["changes"] == []
+
+
+def test_the_other_registers_can_be_kept_beside_an_address():
+    source = "CX e STO 7 RCL 1 STO 2 RCL 2 GTO a\na: KGTO 7\ne: STOP GTO 00"
+    read = losses_of(report_on(source))["registers"]["remedy"].split()[-1]
+    assert report_on(source, read)["changes"]
+
+
+def test_deleted_code_is_named_and_a_label_keeps_it(cli):
+    listing = "00.Fx² 01.С/П 02.БП 03.00 04.Fsin 05.С/П"
+    losses = losses_of(report_on(listing, layout=None))
+    assert "steps 04-05" in losses["unreachable"]["what"]
+    assert "indicator" not in losses
+
+    Path("a.txt").write_text(listing, "utf-8")
+    source = cli("asm", "a.txt", "--to", "source").out
+    assert "SIN" in report_on(source.replace("SIN", "\nsecond: SIN"))["source"]
+
+
+def test_an_unchanged_program_is_not_said_to_rest_on_analysis(cli):
+    Path("a.calc").write_text("RCL 1 KGTO 7")
+    assert "analysis" not in cli("squeeze", "a.calc").err
 
 
 def test_a_nop_keeps_a_working_number():
