@@ -36,7 +36,7 @@ Reading order
 The data:       contract, intermediate.
 One node:       slots, bounds, terms, symbolic.
 A program:      analysis, and its parts: control_flow, values, liveness.
-The way in:     lowering, indirect, pictures, results; causes says why a program is left alone.
+The way in:     lowering, indirect, flashes, results; causes says why a program is left alone.
 The rewrites:   peephole, jumps, sharing, subroutines, presets, reach, counters; passes applies
                 them.
 The way out:    source, check, lockstep, moved, losses, job, report.

@@ -42,12 +42,14 @@ def step_of(node: Item, program: Program) -> int:
 
 
 def error_for_causes(causes: list[Cause], as_written: Program) -> LeftAloneError:
-    """Return the error that names these causes by the lines of the user's own file."""
+    """Return the error that names these causes by the user's own file, one to a line."""
     describe = partial(describe_line_and_step, as_written)
     sentences = [cause.explain(describe) for cause in causes[:MAX_CAUSES_NAMED]]
     if unnamed := len(causes[MAX_CAUSES_NAMED:]):
-        sentences.append(tr("{count:other cause|other causes}, at the .at lines", count=unnamed))
-    return LeftAloneError(f". {tr('Also')} ".join(sentences))
+        sentences.append(
+            tr("and {count:other cause|other causes}, at the .at lines", count=unnamed)
+        )
+    return LeftAloneError("\n".join(sentences))
 
 
 def describe_line_and_step(program: Program, step: int) -> str:

@@ -44,7 +44,7 @@ class UnconfinedAccess(Operation):
 
 
 class Flash:
-    """A mark on a node whose frame on the indicator must be preserved. See pictures.py."""
+    """A mark on a node whose frame on the indicator must be preserved. See flashes.py."""
 
 
 class FlashOperation(Flash, Operation):

@@ -19,6 +19,7 @@ from ..machine.opcodes import STOP
 from ..workbench.profiler import decode_paths
 from .check import Checker, Verdict
 from .contract import ALLOWANCES, EVERYDAY_BOUNDS, Contract, LeftAloneError, build_contract
+from .flashes import unmark_flashes
 from .intermediate import (
     Change,
     FinalStop,
@@ -29,7 +30,6 @@ from .intermediate import (
 from .losses import Losses, Version, find_losses, lost_setup
 from .lowering import lower_program
 from .passes import TIDY_PASS, run_best_pipeline, run_pass
-from .pictures import unmark_flashes
 from .source import write_source
 
 
@@ -126,7 +126,8 @@ def leave_alone(program: Program, checker: Checker, reason: LeftAloneError) -> S
     if not checker.inputs:  # do not guess inputs only to compare the program with itself
         checker = checker.without_comparison()
     verdict = check_if_runnable(program, checker)
-    note = tr("Left as it is. {reason}.", reason=reason)
+    heading = tr("Left as it is, because its steps must not move:")
+    note = "\n  ".join([heading, *str(reason).splitlines()])
     return SqueezeResult(source, program, verdict, notes=[note])
 
 

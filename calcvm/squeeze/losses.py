@@ -24,6 +24,7 @@ from .analysis import Analysis
 from .check import Checker
 from .contract import ALLOWANCES
 from .counters import swap_registers
+from .flashes import flashed_addresses, mark_flashes
 from .intermediate import (
     CountingRecall,
     Flash,
@@ -34,7 +35,6 @@ from .intermediate import (
 )
 from .lockstep import VISIBLE_SLOTS, find_differences
 from .moved import StoredAddresses
-from .pictures import flashed_addresses, mark_flashes
 from .slots import (
     REGISTER_SLOTS,
     SlotMask,

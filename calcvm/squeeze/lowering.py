@@ -19,6 +19,7 @@ from .causes import (
     find_at_lines,
 )
 from .contract import Contract, LeftAloneError
+from .flashes import protect_flashes
 from .indirect import check_addresses_stay_private, find_preset_labels, resolve_indirect_jumps
 from .intermediate import (
     SKIPPABLE_AFTER_ERROR,
@@ -34,7 +35,6 @@ from .intermediate import (
     labels_used_by,
     with_labels,
 )
-from .pictures import mark_pictures
 
 MAX_NUMBER_NODES = 15  # no more nodes than this are joined into one number
 KEY_CHARACTERS = "0123456789.-e"  # by opcode: the digits, the point, CHS and EE
@@ -103,8 +103,8 @@ def build_form(program: Program, contract: Contract) -> IntermediateForm:
     )
     check_flow_can_be_followed(form)
     check_addresses_stay_private(Analysis(form), program, preset_labels)
-    must_preserve_pictures = "pictures" not in contract.allowed
-    return mark_pictures(form) if must_preserve_pictures else form
+    must_keep_flashes = "pictures" not in contract.allowed
+    return protect_flashes(form) if must_keep_flashes else form
 
 
 def check_entries_have_code(entries_past_end: frozenset[str], program: Program) -> None:

@@ -153,14 +153,14 @@ def test_a_cause_in_an_included_file_is_named_with_the_file(tmp_path):
 
 def test_many_causes_are_counted():
     message = refusal(listing("Kx=07 Kx=08 Kx=09 Kx=0A Kx=0B С/П"))
-    assert message.endswith("Also 2 other causes, at the .at lines")
+    assert message.endswith("\nand 2 other causes, at the .at lines")
 
 
 def test_the_command_names_the_line_of_the_listing(cli):
     Path("game.txt").write_text("Счёт\n\n00. Сx\n01. 1\n02. +\n03. С/П\n04. В/О", "utf-8")
-    assert "Left as it is. line 7, step 04 (RTN): " in cli("squeeze", "game.txt").err
+    assert "must not move:\n  line 7, step 04 (RTN): " in cli("squeeze", "game.txt").err
 
 
 def test_a_press_line_that_relies_on_a_step_number_is_named(cli):
     Path("a.calc").write_text('NOP STOP\n.test "t"\n.press GTO 01 RS\n.expect X = 0')
-    assert "Left as it is. line 3: the keys go to step 01" in cli("squeeze", "a.calc").err
+    assert "must not move:\n  line 3: the keys go to step 01" in cli("squeeze", "a.calc").err

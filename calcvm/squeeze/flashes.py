@@ -47,7 +47,7 @@ COMBINING = (Stack.BINARY, Stack.BINARY_KEEPING_Y)
 MAKING_X = (Stack.ENTRY, Stack.PUSH, Stack.UNARY, Stack.CONSTANT, *COMBINING)
 
 
-def mark_pictures(form: IntermediateForm) -> IntermediateForm:
+def protect_flashes(form: IntermediateForm) -> IntermediateForm:
     """Return the form with its flashes marked; raise ImmovableError if one shows an address."""
     marked = mark_flashes(form)
     if addresses := flashed_addresses(marked):
