@@ -73,7 +73,7 @@ def build_form(program: Program, contract: Contract) -> IntermediateForm:
 
     Every jump gets a label as its target, and every number becomes one node. So does each `.keep`
     subroutine, which moves to the end. A label that nothing refers to is added to the contract as
-    an entry for the user. The flashes (see pictures.py) are marked so that their frames stay,
+    an entry for the user. The flashes (see flashes.py) are marked so that their frames stay,
     unless `--allow pictures` was given.
 
     Raise ImmovableError if an instruction relies on an address that must not change.
