@@ -157,7 +157,10 @@ class FlashFinder:
         return not all(has_slot(useful, copy) for copy in copies)
 
     def points_that_show(self, maker: ProgramPoint) -> set[ProgramPoint]:
-        """Return the later points that show the number made here, as it moves through the stack."""
+        """Return the later points that show the number made here, as it moves through the stack.
+
+        A step that brings it back to X counts too, so that a display which blinks stays whole.
+        """
         frames = set()
         visited = set()
         worklist = list(product(self.points_after(maker), [IN_X]))
@@ -168,7 +171,8 @@ class FlashFinder:
             visited.add((point, before))
             index = point.node_index
             after = self.holders_after(index, before)
-            if has_slot(after if shows_new_x(self.nodes[index]) else before, X):
+            shows_old_x = not shows_new_x(self.nodes[index])
+            if has_slot(after, X) or (shows_old_x and has_slot(before, X)):
                 frames.add(point)
             worklist += product(self.points_after(point), [after])
         return frames

@@ -238,3 +238,8 @@ def test_a_game_differs_only_in_what_the_report_names(seeds):
     assert counts["shrunk"] >= len(seeds) // 2
     assert counts["flashes"] > 0
     assert counts["errors"] > 0
+
+
+@pytest.mark.parametrize("seed", [549, 1196, 1983])
+def test_a_flash_that_blinks_by_swaps_stays_whole(seed):
+    assert check_game(seed)["flashes"] > 0
