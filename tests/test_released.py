@@ -127,6 +127,7 @@ def test_a_program_and_a_calculator_held_at_its_limit():
     assert calc.angle == "deg"
 
 
+@pytest.mark.slow
 def test_a_game_with_no_game_line_goes_by_its_file_and_its_label(cli):
     for name, games in (("logika", 48), ("mastermind", 36)):
         source = cli("asm", name, "--to", "source").out.replace(".game", ";")

@@ -28,6 +28,7 @@ def test_version(cli):
     assert cli("--version").out == f"calcvm {__version__}\n"
 
 
+@pytest.mark.slow
 def test_an_ignored_argument_gets_a_warning(cli, repl):
     repl("save s")
     assert "'lander' is ignored with --restore" in run_process("lander", "--restore", "s").stderr

@@ -47,6 +47,7 @@ def ignores_ctrl_c(process):
     return bool(ignored_signals & 1 << signal.SIGINT - 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("victim", "status"), [("worker", 2), ("all", 130)])
 def test_a_worker_that_is_killed_and_ctrl_c(victim, status):
     words = [*CALCVM, "verify", "--pairs", "1000000", "--engine", "plain", "--jobs", "2"]

@@ -75,6 +75,7 @@ def test_two_programs_get_the_same_seeds_and_many_of_them():
         calcvm.compare(RARELY_SEVEN, DIE, "RTN RS", cases=1_000)
 
 
+@pytest.mark.slow
 def test_few_dialogues_are_all_played_beside_the_sample():
     source = "CX STO 1\nask: STOP RCL 1 10 * + STO 1 {} RANDOM CX GTO ask"
     wrong_after_one_line = assemble(source.format("31231 - JNZ fine 1 STOP\nfine:"))
@@ -179,6 +180,7 @@ def test_a_generator_that_does_not_repeat_itself_is_refused():
         calcvm.compare(assemble("ask: CX STOP GTO ask"), fickle, "RS", then="{m} RS", m=[1, 2])
 
 
+@pytest.mark.slow
 def test_a_very_large_seed_of_the_sample_gives_a_command_that_runs(cli):
     words = [CHECKS / "pig-seven.calc", *PIG, "--cases", 100, "--seed", 10**12 + 1_234_567]
     mismatch = json.loads(cli("compare", *words, "--turns", 40, "--json").out)["mismatch"]

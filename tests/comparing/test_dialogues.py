@@ -189,6 +189,7 @@ def test_memory_does_not_grow_with_the_number_of_dialogues():
     assert peak_bytes(5) < 1.5 * peak_bytes(4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("choices", [1, 2, 5], ids="{} choices".format)
 def test_the_work_on_long_dialogues_is_in_step_with_their_moves(choices):
     def moves_sent(turns):

@@ -28,6 +28,7 @@ def test_no_mutant_is_missed(name, stride):
     assert [label for label, outcome in outcomes.items() if outcome == MISSED] == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["hot", "error-on-win"])
 def test_an_unchanged_game_is_not_caught(name):
     original = game_mutations.original(name)

@@ -129,6 +129,7 @@ def test_the_option_says_when_no_game_ends():
         calcvm.compare(assemble("ask: CX STOP GTO ask"), endless, "RTN RS", then="RS", again=True)
 
 
+@pytest.mark.slow
 def test_the_draws_go_on_into_the_second_game():
     pig = load_function(f"{CHECKS}/rules.py:pig")
     options = {"then": "{r} RS", "r": [0, 1], "turns": 12, "read": "X,Y", "cases": 100}

@@ -102,6 +102,7 @@ CELL_LAYOUTS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("layout", CELL_LAYOUTS)
 def test_damage_is_named_or_changes_only_its_own_cell(layout):
     rng = random.Random(layout)

@@ -121,6 +121,7 @@ def test_listings_and_keys_as_they_stand_in_prose(row, repl):
             assert code.hex(" ").upper() == row["bytes"], kind
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", [str, pytest.param(str.swapcase, marks=pytest.mark.slow)])
 def test_every_spelling_in_a_file_and_in_the_repl(case):
     rows = read_tsv("spellings.tsv")

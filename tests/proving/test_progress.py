@@ -11,6 +11,7 @@ from calcvm.proving.pairs import PairsJob
 SMALL_EXHAUSTIVE = ["--game", "mastermind", "--digits", "1-3", "--exhaustive", "--json"]  # 81 codes
 
 
+@pytest.mark.slow
 def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
     choose_guesses = PairsJob.choose_guesses
     secrets_started = []

@@ -48,6 +48,7 @@ def test_a_mismatch_comes_with_a_command_that_reproduces_it(cli):
     assert cli(*shlex.split(mismatch["reproduce"])[1:]).out.strip() == "4.1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new", "actual"),
     [
@@ -71,6 +72,7 @@ def test_every_failed_game_is_counted(cli):
     assert result["failed_games"] == 48
 
 
+@pytest.mark.slow
 def test_a_secret_that_hardly_varies_fails(cli):
     source = Path(read_program("logika").name).read_text("utf-8")
     assert "63 different from 64 seeds" in cli("verify", "--pairs", 20).out
@@ -81,6 +83,7 @@ def test_a_secret_that_hardly_varies_fails(cli):
     assert "--no-input" not in out
 
 
+@pytest.mark.slow
 def test_the_option_is_named_when_only_invalid_guesses_fail(cli):
     words = ["verify", DATA / "dialogues/logika-plain.calc", "--model", "draft", "--pairs", 20]
     status, out, _ = cli(*words)
@@ -134,6 +137,7 @@ def cows_with_totals():
     return ["cows.calc", "--game", "bulls-cows", "--pairs", 500]
 
 
+@pytest.mark.slow
 def test_an_answer_is_a_template_and_a_win_may_show_anything(cli):
     options = [*cows_with_totals(), "--answer", "{b}{b+w}"]
     assert cli("verify", *options).status == 0

@@ -2,12 +2,14 @@
 
 import random
 
+import pytest
 from helpers import Repl
 
 from calcvm.repl.commands import COMMANDS
 from calcvm.repl.screen.debugpane import debugger_pane_rows
 
 
+@pytest.mark.slow
 def test_random_lines_raise_nothing_and_print_no_escapes():
     rng = random.Random(4)
     repl = Repl()

@@ -69,6 +69,7 @@ def test_a_number_leaves_the_register_that_an_address_needs():
     assert preset_values(RE_AND_R0_ARE_SPARE + source) == ["123456", "fn"]
 
 
+@pytest.mark.slow
 def test_a_parameter_does_not_take_a_register_that_saves_more_otherwise():
     remainders = " ".join(f"ENTER ENTER {n} / INT {n} * -" for n in (19, 12, 7))
     source = f"SIN {remainders} {interleaved('GSB fn', 9)} STOP\nfn: SIN COS TAN RTN"
