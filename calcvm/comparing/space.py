@@ -46,13 +46,19 @@ class DialogueSpace:
         """
         if not self.has_endings:
             total = self.upper_bound(self.max_moves)
-        elif self.upper_bound(max_moves=1) > limit:
+            return total if total <= limit else None
+        if self.upper_bound(max_moves=1) > limit:
             return None
-        else:
-            turns = self.all_turns(self.max_moves, draw_seed)
-            last_turns = (turn for turn in turns if turn.is_last)
-            total = sum(1 for _ in islice(last_turns, limit + 1))
-        return total if total <= limit else None
+        assert self.move_inputs
+        choices_per_move = self.move_inputs.case_count
+        total = 0
+        # The last move need not be played: each choice of it makes one dialogue, whatever follows.
+        for turn in self.all_turns(self.max_moves - 1, draw_seed):
+            if turn.is_last:
+                total += 1 if turn.is_ending else choices_per_move
+                if total > limit:
+                    return None
+        return total
 
     def referee_after(self, dialogue: Dialogue) -> Referee | None:
         """Run the Python reference afresh through the dialogue, and return that run's Referee.
