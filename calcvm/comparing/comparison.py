@@ -50,8 +50,6 @@ from .series import MAX_SERIES, UNASKED_SERIES, SeriesSampler
 from .simplest import MismatchShrinker
 from .space import DialogueSpace
 
-__all__ = ["Comparison", "Findings", "to_turn_inputs"]
-
 DEFAULT_MAX_STEPS = 100_000  # instructions up to one stop: nine hours on the device
 MAX_GUARDED_DIALOGUES = 1_000  # checking pointers against their arrays is slow
 BATCH_INSTRUCTIONS = {"plain": 100_000, "numba": 1_000_000}

@@ -10,10 +10,10 @@ from itertools import pairwise
 from ..language import phrase, tr
 from ..machine.models import NEXT_ADDRESS
 from ..machine.opcodes import Flow
+from ..machine.state import RETURN_STACK_DEPTH
 from .pins import Cause, Pin
 from .runs import Runs
 
-RETURN_STACK_SIZE = 5
 RETURN_WITHOUT_CALL = phrase("this is a RTN with no call, which goes to step 01")
 
 
@@ -54,12 +54,12 @@ class HiddenJumpFinder:
         That happens when six nested calls all return. It also happens at a RTN with no call, once
         five calls have been in progress, since the stack refills from its oldest entry.
         """
-        if sixth_calls := self.calls_at_depth(RETURN_STACK_SIZE + 1, must_return=True):
+        if sixth_calls := self.calls_at_depth(RETURN_STACK_DEPTH + 1, must_return=True):
             reason = tr("calls nest more than five deep, so a return goes astray")
             yield Pin(self.runs.end_step, self.cause_at(sixth_calls[0], reason))
             return
         returns = self.runs.with_flow(Flow.RETURN, self.runs.main)
-        fifth_calls = self.calls_at_depth(RETURN_STACK_SIZE, must_return=False)
+        fifth_calls = self.calls_at_depth(RETURN_STACK_DEPTH, must_return=False)
         if returns and fifth_calls:
             reason = tr("calls can fill the return stack, and then a RTN with no call goes astray")
             cause = Cause(

@@ -11,6 +11,7 @@ OVERFLOW = 2
 SECOND_OVERFLOW = 3  # an exponent from 200 to 299, which shows 3ГГ0Г
 
 NO_DIGIT = -1  # a value of `State.tens`
+RETURN_STACK_DEPTH = 5  # how many addresses `State.returns` holds
 
 
 @dataclass(slots=True)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from ..language import tr
 from ..machine.opcodes import Flow
+from ..machine.state import RETURN_STACK_DEPTH
 from .contract import LeftAloneError
 from .intermediate import FinalStop, IntermediateForm, index_labels, labels_used_by
 
-MAX_CALL_DEPTH = 5  # the device's return stack holds five addresses
 STOPPING_FLOWS = (Flow.STOP, Flow.FAIL)  # these hand the calculator to the user
 
 
@@ -73,7 +73,7 @@ class ControlFlowGraph:
             after_call = ProgramPoint(node_index=call_stack[-1], call_stack=call_stack[:-1])
             return [Successor(after_call, jumps=True)]
         if flow is Flow.CALL:
-            if len(call_stack) == MAX_CALL_DEPTH:
+            if len(call_stack) == RETURN_STACK_DEPTH:
                 raise LeftAloneError(tr("calls nest more than five deep, so a return goes astray"))
             callee = ProgramPoint(self.label_index[node.label], (*call_stack, index + 1))
             return [Successor(callee, jumps=True)]

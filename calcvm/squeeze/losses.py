@@ -295,19 +295,27 @@ class LossFinder:
         """Return where these places of the original are: by lines, or else by steps."""
         wanted = set(places)
         steps = [step for step, place in enumerate(self.old.program.places) if place in wanted]
+        if not self.lines_tell_places_apart():
+            if len(steps) == 1:
+                return tr("step {number:02}", number=steps[0])
+            return tr("steps {numbers}", numbers=format_ranges(steps, width=2))
+        lines = {self.as_written.places[step].line for step in steps}
+        if len(lines) == 1:
+            return tr("line {line}", line=min(lines))
+        return tr("lines {numbers}", numbers=format_ranges(lines, width=1))
+
+    def lines_tell_places_apart(self) -> bool:
+        """Return whether line numbers are enough to say where a step of the user's file is.
+
+        They are not for a program in several files or in none, nor for a listing that has several
+        instructions on a line.
+        """
         written = self.as_written.places
         is_in_one_file = len({place.file for place in written}) == 1
         has_lines = is_in_one_file and all(place.line for place in written)
         lines_used = {place.line for place in written}
         has_steps_side_by_side = self.is_listing and len(lines_used) < len(self.old.form.nodes)
-        if not has_lines or has_steps_side_by_side:
-            if len(steps) == 1:
-                return tr("step {number:02}", number=steps[0])
-            return tr("steps {numbers}", numbers=format_ranges(steps, width=2))
-        lines = {written[step].line for step in steps}
-        if len(lines) == 1:
-            return tr("line {line}", line=min(lines))
-        return tr("lines {numbers}", numbers=format_ranges(lines, width=1))
+        return has_lines and not has_steps_side_by_side
 
 
 def find_losses(old: Version, new: Version, as_written: Program, checker: Checker) -> Losses:

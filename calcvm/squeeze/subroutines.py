@@ -15,8 +15,8 @@ from typing import NamedTuple
 from ..asm.tree import Item
 from ..language import tr
 from ..machine import opcodes as op
+from ..machine.state import RETURN_STACK_DEPTH
 from .analysis import Analysis
-from .control_flow import MAX_CALL_DEPTH
 from .intermediate import (
     IntermediateForm,
     KeptRoutine,
@@ -220,7 +220,7 @@ def replaceable_copies(analysis: Analysis, sequence: RepeatedSequence) -> list[i
             proof_start = start - 1
             replacement = [form.nodes[proof_start], *whole_call]
         overlaps_previous = proof_start < previous_end
-        if overlaps_previous or analysis.call_depth[start] == MAX_CALL_DEPTH:
+        if overlaps_previous or analysis.call_depth[start] == RETURN_STACK_DEPTH:
             continue
         if analysis.can_replace(proof_start, end, replacement):
             starts.append(start)

@@ -5,12 +5,11 @@ from collections.abc import Iterator
 from ...language import tr
 from ...machine import opcodes as op
 from ...machine.opcodes import Flow
+from ...machine.state import RETURN_STACK_DEPTH
 from ..names import indirect_jump_registers
 from ..program import Program
 from .step_graph import StepGraph
 from .trap import Trap
-
-RETURN_STACK_DEPTH = 5  # the return addresses that the device remembers
 
 
 def find_misaimed_jumps(graph: StepGraph) -> Iterator[Trap]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ...machine import opcodes as op
 from ...machine.opcodes import TABLE, Flow, Operand, Stack, register_digit
-from .jumps import RETURN_STACK_DEPTH
+from ...machine.state import RETURN_STACK_DEPTH
 from .routes import RouteGraph
 
 # The walk gives up after this many points, to keep loading quick. A real program has a few hundred.
