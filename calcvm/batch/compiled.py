@@ -35,7 +35,16 @@ from numba.extending import overload
 from numpy.typing import NDArray
 
 from ..asm.program import decode_instructions
-from ..machine import arithmetic, entry, functions, hexdigits, indirect, number, processor
+from ..machine import (
+    arithmetic,
+    entry,
+    functions,
+    hexdigits,
+    indirect,
+    number,
+    processor,
+    random_key,
+)
 from ..machine.models import ADDRESS_AT, CELLS, MODELS, NEXT_ADDRESS, POSITIONS
 from ..machine.opcodes import Flow, Operand, instruction
 from ..machine.state import FIELDS, State
@@ -95,6 +104,7 @@ NOT_INLINED: set[AnyFunction] = {
     number.from_nibbles,
     number.nibbles_of,
     processor.execute,
+    random_key.device_random_number,
 }
 
 # Each distinct action. Generated source calls the one at index n as `action_n`.

@@ -4,24 +4,23 @@ The device works from X, Y and a hidden number, which other К functions overwri
 feeds it the same numbers each time therefore gets the same "random" number each time.
 """
 
-from .number import DIGITS_MASK, FIRST_DIGIT_UNIT, HEX_FLAG, decimal_value, round_and_pack
+from .hexdigits import add_work
+from .number import (
+    DIGITS_MASK,
+    FIRST_DIGIT_UNIT,
+    FIRST_NIBBLE_SHIFT,
+    decimal_value,
+    from_nibbles,
+    nibbles_of,
+    round_and_pack,
+)
 
 TEN_MILLION = 10_000_000
-EIGHT_DIGIT_MODULUS = 100_000_000
+MIXING_DIGITS = 0x00212201  # the device adds these to every draw
 
 # The uniform generator is Lehmer's, with the constants known as MINSTD.
 SEED_MULTIPLIER = 48271
 SEED_MODULUS = 0x7FFFFFFF
-
-
-def mantissa_value(x: int) -> int:
-    """Return the number's eight digits as an integer below 10^8, ignoring sign and exponent.
-
-    Counting the digits A-F as 10-15 is our choice.
-    """
-    if x & HEX_FLAG:
-        return decimal_value(x & DIGITS_MASK) % EIGHT_DIGIT_MODULUS
-    return x & DIGITS_MASK
 
 
 def device_random_number(y: int, x: int, hidden: int) -> int:
@@ -29,14 +28,34 @@ def device_random_number(y: int, x: int, hidden: int) -> int:
 
     It mixes their digits into one sum, divides that by three, and rearranges the digits.
     """
-    y_digits = mantissa_value(y)
-    x_without_last_digit = mantissa_value(x) // 10 * 10
-    first_two_digits = (y_digits + x_without_last_digit + 7) % 100
-    total = first_two_digits * 1_000_000 + 212_201 + y_digits + mantissa_value(hidden)
-    third = total % EIGHT_DIGIT_MODULUS // 3
+    total = mix_digits(nibbles_of(y), nibbles_of(x), nibbles_of(hidden))
+    value = decimal_value(total)
+    if (total >> FIRST_NIBBLE_SHIFT) > 9:  # in the first place, A-F are worth -6 to -1
+        value -= 16 * FIRST_DIGIT_UNIT
+    third = max(value, 0) // 3
     last_six_digits = third % 1_000_000
     leading_digit = third // FIRST_DIGIT_UNIT
     return round_and_pack(0, last_six_digits * 10 + leading_digit, 0)
+
+
+def mix_digits(y_nibbles: int, x_nibbles: int, hidden_nibbles: int) -> int:
+    """Return the eight nibbles of the sum from which the random key draws.
+
+    The sums pass through the device's adder, so their order matters when a digit is A-F.
+    """
+    x_ending_in_seven = (x_nibbles & ~0xF) | 7
+    last_two_digits = add_work(y_nibbles, x_ending_in_seven, 0) & 0xFF
+    total = last_two_digits << 24  # they become the first two
+    total = add_work(total, MIXING_DIGITS, 0)
+    total = add_work(total, y_nibbles, 0)
+    total = add_work(total, hidden_nibbles, 0)
+    return total & DIGITS_MASK
+
+
+def hidden_after_xor(hidden: int, y: int) -> int:
+    """Return the hidden number after XOR: its digits move left, and Y's last digit comes in."""
+    shifted = (nibbles_of(hidden) << 4) & DIGITS_MASK
+    return from_nibbles(0, shifted | (nibbles_of(y) & 0xF), 0)
 
 
 def next_seed(seed: int) -> int:
