@@ -83,6 +83,7 @@ NOT_INLINED: set[AnyFunction] = {
     arithmetic.square_root,
     entry.enter_exponent,
     entry.format_text,
+    entry.refresh_unusual_number,
     entry.show_error,
     entry.show_overflow,
     functions.add_multiples,

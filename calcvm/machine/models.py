@@ -78,8 +78,9 @@ DRAFT = Model(
 )
 MODELS = (MK61, B3_34, DRAFT)
 
-# Compiled code cannot call a method, so it reads these tables, first by the model's number and
-# then by an address or a register digit.
+# Compiled code cannot call a method, so it reads these. A table is indexed first by the model's
+# number, and then by an address or a register digit.
+DRAFT_NUMBER = DRAFT.number
 CELLS = tuple(tuple(map(model.cell, range(256))) for model in MODELS)
 POINTER_CHANGES = tuple(tuple(map(model.count, range(16))) for model in MODELS)
 REGISTER_OF = tuple(tuple(digit % model.registers for digit in range(16)) for model in MODELS)

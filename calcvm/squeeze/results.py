@@ -14,6 +14,7 @@ from typing import NamedTuple
 from ..machine import opcodes as op
 from ..machine.opcodes import Flow
 from .analysis import Analysis
+from .bounds import Bounds
 from .control_flow import STOPPING_FLOWS, ProgramPoint, execution_order
 from .intermediate import KeptRoutine
 from .slots import (
@@ -29,7 +30,7 @@ from .slots import (
     slots_named,
 )
 from .symbolic import CONDITIONAL_FLOWS, SymbolicState
-from .terms import FLAG_TERMS, PUSHES
+from .terms import FLAG_TERMS, PUSHES, AbstractValue
 
 IN_X = mask_of([X])
 IN_Y = mask_of([Y])
@@ -153,7 +154,7 @@ class UsefulSlots:
 
     def find_effect(self, index: int) -> Effect:
         """Return what the node does to the stack and the registers."""
-        values = list(self.analysis.values[index])
+        values = [assuming_decimal(value) for value in self.analysis.values[index]]
         if values[LIFT] not in FLAG_TERMS:
             values[LIFT] = PUSHES  # or a typed number would seem to use the one before it
         start = SymbolicState.from_abstract(tuple(values), self.analysis.context)
@@ -162,6 +163,11 @@ class UsefulSlots:
             sources=[terms[slot].source_slots & IN_ANY_SLOT for slot in NUMBER_SLOTS],
             changed=mask_of(slot for slot in NUMBER_SLOTS if terms[slot] is not start.slots[slot]),
         )
+
+
+def assuming_decimal(value: AbstractValue) -> AbstractValue:
+    """Return the value as if it had no digits A-F, so that no refresh seems to copy it to T."""
+    return value._replace(is_decimal=True) if isinstance(value, Bounds) else value
 
 
 def answer_registers(analysis: Analysis) -> SlotMask:

@@ -240,6 +240,14 @@ class SymbolicState:
         if not x.bounds.survives_refresh:
             slots[X] = derived("refreshed", x.bounds.after_refresh(), x)
             self.record_possible_error(slots[X], can_happen=x.bounds.high > bounds.MAX_MAGNITUDE)
+        self.spill_leading_f(x)
+
+    def spill_leading_f(self, refreshed: Term) -> None:
+        """Allow for a refresh writing the number to T, as it does if its first digit is F."""
+        if not refreshed.bounds.is_decimal:
+            old_t = self.slots[T]
+            either = old_t.bounds.join(refreshed.bounds.after_refresh())
+            self.slots[T] = derived("spilt", either, old_t, refreshed)
 
     def auto_count_register(self, slot: int) -> None:
         """Replace a register's term by its value after use as a pointer or a loop counter."""
@@ -302,6 +310,8 @@ class SymbolicState:
             self.flags_read |= LIFT_MASK | EXPONENT_MASK
             self.change_sign()
         else:
+            if opcode == op.CHS:  # it refreshes, unless it turns out to be in an exponent
+                self.spill_leading_f(slots[X])
             self.apply_opaque_entry(opcode, may_push=False, may_overflow=True)
             return
 
@@ -458,8 +468,6 @@ class SymbolicState:
         if result.number is None:  # a constant has been calculated already, without an error
             self.guard_calculation(opcode, x, result)
 
-        if opcode == op.FRAC and not x.bounds.is_decimal:  # a leading digit F spills into T
-            slots[T] = derived("spilt", ANY, slots[T], x)
         if stack_effect is Stack.BINARY:
             slots[Y], slots[Z] = slots[Z], slots[T]
 

@@ -48,4 +48,4 @@ def test_only_the_known_cases_differ(family):
 
 
 def test_every_case_is_read():
-    assert len(list(cases())) == 7512
+    assert len(list(cases())) == 7812
