@@ -80,6 +80,7 @@ STATE_RECORD = np.dtype([(name, _FIELD_TYPES[name]) for name in _FIELD_ORDER])
 # These stay calls. All else is inlined, and shrinks to a few lines where its argument is known.
 NOT_INLINED: set[AnyFunction] = {
     arithmetic.logic,
+    arithmetic.smaller_term_wins,
     arithmetic.square_root,
     entry.enter_exponent,
     entry.format_text,
@@ -96,7 +97,6 @@ NOT_INLINED: set[AnyFunction] = {
     hexdigits.add_by_digits,
     hexdigits.add_work,
     hexdigits.divide_by_digits,
-    hexdigits.hex_fractional_part,
     hexdigits.hex_integer_part,
     hexdigits.multiply_by_digits,
     hexdigits.subtract_work,

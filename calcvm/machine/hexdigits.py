@@ -206,18 +206,13 @@ def divide_by_digits(y: int, x: int) -> int:
 
 
 def fraction_nibbles(x: int) -> int:
-    """Return the nibbles after the point of a number that has digits A-F and an exponent of 0-6."""
-    whole_digits = exponent_of(x) + 1
+    """Return the nibbles after the point of a number with A-F, whose exponent ends in 00-06."""
+    whole_digits = exponent_of(x) % 100 + 1
     return x & (DIGITS_MASK >> (4 * whole_digits))
 
 
-def hex_fractional_part(x: int) -> int:
-    """Return the normalised fraction of a number that has digits A-F and an exponent of 0-6."""
-    return normalised(from_nibbles(x & SIGN_BIT, fraction_nibbles(x), exponent_of(x)))
-
-
 def hex_integer_part(x: int) -> int:
-    """Return the normalised whole part of a number that has digits A-F and an exponent of 0-6.
+    """Return the normalised whole part of a number with digits A-F, whose exponent ends in 00-06.
 
     A positive number with a fraction just loses it, and keeps its digits A-F. Any other passes
     through the adder, which changes them: 8ABC.DEF1 gives 8ABC, but 8ABC gives 9122.

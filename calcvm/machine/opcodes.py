@@ -175,10 +175,8 @@ CX = define_entry(0x0D, "CX", do.clear_x, ms=290)
 ENTER = define_push(0x0E, "ENTER", do.enter, ms=420)
 LASTX = define_push(0x0F, "LASTX", do.recall_last_x, ms=420)
 
-ADD = define_calculation(0x10, "+", do.binary_action(arithmetic.add), Stack.BINARY)
-SUBTRACT = define_calculation(
-    0x11, "-", do.binary_action(arithmetic.add), Stack.BINARY, argument=SIGN_BIT
-)
+ADD = define_calculation(0x10, "+", do.add_or_subtract, Stack.BINARY)
+SUBTRACT = define_calculation(0x11, "-", do.add_or_subtract, Stack.BINARY, argument=SIGN_BIT)
 MULTIPLY = define_calculation(0x12, "*", do.binary_action(arithmetic.multiply), Stack.BINARY)
 DIVIDE = define_calculation(0x13, "/", do.binary_action(arithmetic.divide), Stack.BINARY)
 SWAP = define_calculation(0x14, "SWAP", do.swap, Stack.SWAP)

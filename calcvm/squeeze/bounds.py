@@ -21,17 +21,16 @@ ROUNDING_SLACK = 1.000001  # a factor that covers the rounding to eight digits
 LEAST_DIGIT_SHARE = 1e-8  # no digit of a number is worth less than this share of it
 MAX_CANCELLATION = 1e-9  # a sum that is not zero is at least this share of either term
 NEGLIGIBLE_SHARE = 1e-10  # a term that is ten digits smaller than the other cannot change a sum
-FAULTY_SUM_RATIO = 1e200  # of terms further apart than this, the device's sum is the smaller one
+FAULTY_SUM_RATIO = 1e200  # terms whose exponents are over 200 apart differ by more than this
 LEAST_FRACTION = 1e-7  # the last digit of a number such as 1.0000001
+MIN_PLAIN_FRACTION = 1e-100  # in a smaller number, INT and FRAC misplace the point
 MAX_SAFE_POWER = 98  # 10^x and e^x of a smaller magnitude neither overflow nor flush to zero
 # An exponent wraps round at ±500, so a tiny product can become huge, and a huge one tiny. Results
 # are trusted only well short of that, where a float can still hold them.
 MIN_UNWRAPPED = 1e-300
 MAX_UNWRAPPED = 1e300
-# The functions add 1 to a power of 1/X, and for a tiny X that sum is faulty. The cosine takes the
-# square, after it has turned degrees or grads into radians.
-MIN_COSINE_ARGUMENT = 1e-97
-MIN_FUNCTION_ARGUMENT = 1e-150  # for the sine and the exponentials
+MIN_EXPONENTIAL_ARGUMENT = 1e-190  # 10^x and e^x add 1 to about X, and near 1e-200 that is faulty
+MIN_ANGLE = 1e-240  # the sine and cosine square 1/X, and near 1e-250 its exponent wraps round
 LEAST_NEAR_ROOT = 1e-10  # eight digits come no closer to a zero of a logarithm, sine or cosine
 LEAST_ANGLE_UNIT = 0.001  # in radians; a grad is 0.016, and the device's small sines are rough
 MAX_SINE = 2  # the device's sine and cosine can pass 1 a little
@@ -39,9 +38,10 @@ MAX_LOGARITHM = 2400  # past 1e99 the device takes the exponent for one of up to
 
 BITWISE = (op.AND, op.OR, op.XOR, op.NOT)
 DIVISIONS = (op.DIVIDE, op.RECIPROCAL)
-ARITHMETIC = (op.ADD, op.SUBTRACT, op.MULTIPLY, op.SQUARE, *DIVISIONS)
+SUMS = (op.ADD, op.SUBTRACT)
+ARITHMETIC = (*SUMS, op.MULTIPLY, op.SQUARE, *DIVISIONS)
 SIMPLE_FUNCTIONS = (op.INT, op.FRAC, op.ABS, op.SIGN, op.RANDOM)
-NEVER_FAILING = {op.ADD, op.SUBTRACT, op.MULTIPLY, op.SQUARE, op.MAX, *SIMPLE_FUNCTIONS, *BITWISE}
+NEVER_FAILING = {op.MULTIPLY, op.SQUARE, op.MAX, *SIMPLE_FUNCTIONS, *BITWISE}
 
 
 class Bounds(NamedTuple):
@@ -59,6 +59,11 @@ class Bounds(NamedTuple):
     def resolution(self) -> float:
         """The least place value that a digit of the number can have: 1 or more if it is whole."""
         return max(self.known_resolution, self.low * LEAST_DIGIT_SHARE, 1 if self.is_whole else 0)
+
+    @property
+    def greatest_with_full_digits(self) -> float:
+        """The magnitude that the number's exponent may stand for, which leading zeros can raise."""
+        return self.high if self.is_normalised else self.high / LEAST_DIGIT_SHARE
 
     @property
     def survives_refresh(self) -> bool:
@@ -182,14 +187,27 @@ def of_simple_function(opcode: int, x: Bounds) -> Bounds:
     """Return the bounds of the result of INT, FRAC, SIGN, RANDOM or ABS, from those of X."""
     # Bounds(low, high) allows zero as well, unless `may_be_zero` says otherwise.
     if opcode == op.INT:
-        return Bounds(1, x.high, is_whole=True)
+        return of_integer_part(x)
     if opcode == op.FRAC:
-        return Bounds(min(x.low, LEAST_FRACTION), 1, is_normalised=False)  # it may be -0
+        return of_fractional_part(x)
     if opcode == op.SIGN:
         return Bounds(1, 1, may_be_zero=x.may_be_zero, is_whole=True)
     if opcode == op.RANDOM:
         return Bounds(LEAST_FRACTION, 1)
     return x  # ABS keeps the magnitude
+
+
+def of_integer_part(x: Bounds) -> Bounds:
+    """Return the bounds of INT. It keeps leading zeros from 1e7 up, and may keep a tiny number."""
+    if x.low < MIN_PLAIN_FRACTION:
+        return Bounds(x.low / 10, x.high, is_normalised=x.is_normalised)
+    return Bounds(1, x.high, is_whole=True, is_normalised=x.is_normalised)
+
+
+def of_fractional_part(x: Bounds) -> Bounds:
+    """Return the bounds of FRAC, which may be -0. Past ±99 the result may be times 1e100."""
+    is_far = x.low < MIN_PLAIN_FRACTION or x.greatest_with_full_digits > MAX_MAGNITUDE
+    return Bounds(min(x.low, LEAST_FRACTION), MAX_MAGNITUDE if is_far else 1, is_normalised=False)
 
 
 def of_elementary_function(opcode: int, x: Bounds) -> Bounds:
@@ -202,7 +220,7 @@ def of_elementary_function(opcode: int, x: Bounds) -> Bounds:
         return of_root(x)
     if opcode in (op.LN, op.LG):
         return Bounds(LEAST_NEAR_ROOT, MAX_LOGARITHM)
-    if x.low < (MIN_COSINE_ARGUMENT if opcode == op.COS else MIN_FUNCTION_ARGUMENT):
+    if x.low < (MIN_ANGLE if opcode in (op.SIN, op.COS) else MIN_EXPONENTIAL_ARGUMENT):
         return DECIMAL
     if opcode in (op.TEN_TO, op.EXP) and x.high < MAX_SAFE_POWER:
         exponent = x.high + 1
@@ -223,7 +241,7 @@ def of_root(x: Bounds) -> Bounds:
 
 def of_arithmetic(opcode: int, y: Bounds, x: Bounds) -> Bounds:
     """Return the bounds of the result of +, -, *, x^2, / or 1/x, from those of Y and X."""
-    if opcode in (op.ADD, op.SUBTRACT):
+    if opcode in SUMS:
         return of_sum(y, x)
     if opcode == op.MULTIPLY:
         return of_product(y, x)
@@ -246,11 +264,21 @@ def of_sum(y: Bounds, x: Bounds) -> Bounds:
     certain_magnitude = max((term.low for term in (x, y) if not term.may_be_zero), default=0)
     low = max(resolution, certain_magnitude * MAX_CANCELLATION)
 
-    # The device has a fault: of two terms that are extremely far apart, it returns the smaller.
-    smaller_term_may_win = x.high > FAULTY_SUM_RATIO * y.low or y.high > FAULTY_SUM_RATIO * x.low
-    if smaller_term_may_win:
+    if smaller_term_may_win(y, x):
         low = min(low, x.low, y.low)
     return Bounds(low, high, is_whole=x.is_whole and y.is_whole, known_resolution=resolution)
+
+
+def smaller_term_may_win(y: Bounds, x: Bounds) -> bool:
+    """Return whether a sum may meet the device's fault, give its smaller term and show ЕГГОГ.
+
+    That takes exponents that are over 200 apart, one of them negative.
+    """
+    for small, large in ((x, y), (y, x)):
+        has_room = large.greatest_with_full_digits > FAULTY_SUM_RATIO * small.low
+        if small.low < 1 and has_room:
+            return True
+    return False
 
 
 def of_product(y: Bounds, x: Bounds) -> Bounds:
@@ -285,11 +313,13 @@ def allow_for_wrapping(result: Bounds) -> Bounds:
     return NORMALISED if may_wrap else result
 
 
-def may_cause_error(opcode: int, x: Bounds) -> bool:
-    """Return whether a calculation may show ЕГГОГ for an X in these bounds, as dividing by 0 does.
+def may_cause_error(opcode: int, y: Bounds, x: Bounds) -> bool:
+    """Return whether a calculation may show ЕГГОГ for operands in these bounds, as 1 / 0 does.
 
     An overflow does not count, since it shows only at the next refresh.
     """
+    if opcode in SUMS:
+        return smaller_term_may_win(y, x)
     if opcode in DIVISIONS:
         return x.may_be_zero or not x.is_normalised or not x.is_decimal
     return opcode not in NEVER_FAILING

@@ -465,18 +465,25 @@ class SymbolicState:
 
         other_operand = x if stack_effect is Stack.UNARY else y  # a function takes X twice
         result = slots[X] = result_of(opcode, other_operand, x)
+        # A sum drops the stack even if it fails. A division that fails does not.
+        if opcode in bounds.SUMS:
+            self.drop_stack()
         if result.number is None:  # a constant has been calculated already, without an error
-            self.guard_calculation(opcode, x, result)
+            self.guard_calculation(opcode, other_operand, x, result)
+        if stack_effect is Stack.BINARY and opcode not in bounds.SUMS:
+            self.drop_stack()
 
-        if stack_effect is Stack.BINARY:
-            slots[Y], slots[Z] = slots[Z], slots[T]
+    def drop_stack(self) -> None:
+        """Move Z and T down to Y and Z, as + - * / do. T stays."""
+        slots = self.slots
+        slots[Y], slots[Z] = slots[Z], slots[T]
 
-    def guard_calculation(self, opcode: int, x: Term, result: Term) -> None:
-        """Record a possible error if the calculation may refuse X, or nothing is known of it."""
-        may_refuse_x = bounds.may_cause_error(opcode, x.bounds)
-        if may_refuse_x or result.bounds == ANY:
+    def guard_calculation(self, opcode: int, y: Term, x: Term, result: Term) -> None:
+        """Record a possible error if the calculation may be refused, or nothing is known of it."""
+        may_be_refused = bounds.may_cause_error(opcode, y.bounds, x.bounds)
+        if may_be_refused or result.bounds == ANY:
             # A division of digits A-F may never finish, whatever the divisor.
-            self.record_possible_error(result, can_happen=may_refuse_x or opcode == op.DIVIDE)
+            self.record_possible_error(result, can_happen=may_be_refused or opcode == op.DIVIDE)
 
     # Control flow.
 

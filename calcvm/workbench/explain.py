@@ -24,6 +24,7 @@ OPERAND_DIGIT_COUNT = 15  # the first fifteen of those keys mean 0-E, and the ne
 
 # Why each group of opcodes refuses its argument.
 _REFUSALS = {
+    (op.ADD, op.SUBTRACT): phrase("the exponents of {y} and {x} are more than 200 apart"),
     (op.DIVIDE, op.RECIPROCAL): phrase("division by {x}"),
     (op.TEN_TO, op.EXP): phrase("the power {x} is too large"),
     (op.LG, op.LN): phrase("the logarithm of {x}, which is not above 0"),

@@ -11,14 +11,13 @@ POINTER_WITH_A_LEADING_F = [
     "4 . 0 1 9 2 8 4 2 K CX K 8 EE 7 STO 6 K RCL 6",
     "4 . 9 5 9 ENTER 8 . 7 8 2 0 2 3 K CHS K 8 EE 8 STO CX K RCL CX",
 ]
-# No rule is known for these, or for the ЕГГОГ of the last.
+# No rule is known for these.
 UNEXPLAINED = [
     "K GSB 4",
     "K * EE 7",
     "RS",
     "1 EE 6 0 RS EE",
     "1 . 5 EE 6 0 ENTER RS",  # the tangent and its inverse
-    "3 EE 7 5 CHS STO 1 2 EE 8 6 ENTER RS",
 ]
 # For each family, the keys of the cases in which calcvm differs from the device.
 KNOWN_MISSES = {
@@ -48,4 +47,4 @@ def test_only_the_known_cases_differ(family):
 
 
 def test_every_case_is_read():
-    assert len(list(cases())) == 7812
+    assert len(list(cases())) == 7912

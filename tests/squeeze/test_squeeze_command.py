@@ -116,7 +116,7 @@ def test_a_change_that_no_case_reached_is_marked(squeeze):
 
 
 def test_changes_that_fail_a_test_are_left_out(cli):
-    repeated = "RCL 1 + x^2 3 / INT SIN"
+    repeated = "RCL 1 + x^2 3 / INT SIGN"
     Path("a.calc").write_text(
         f'NOP {repeated} {repeated} STOP\n.test "quick"\n.press RS\n.expect steps <= 16'
     )

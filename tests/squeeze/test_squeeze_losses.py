@@ -218,8 +218,9 @@ def test_the_size_of_the_inputs_is_named_only_if_it_matters(source, is_assumed):
 @pytest.mark.parametrize(
     ("source", "number"),
     [
-        ("x^2 COS STO 1 RCL 1 SIGN STOP", "1e-95"),
-        ("ENTER * COS ENTER SIGN STOP", "2e-60"),
+        ("x^2 FRAC 10 * STO 1 RCL 1 SIGN STOP", "1.1e50"),
+        ("x^2 INT 1/x STO 1 RCL 1 SIGN STOP", "1e-98"),
+        ("x^2 LASTX 1/x + CX STOP", "1e70"),
         ("FRAC x^2 SQRT 1e96 * STO 1 RCL 1 SIGN STOP", "1e-95"),
         ("x^2 LN 1e96 * 9 * STO 1 RCL 1 SIGN STOP", "1e60"),
     ],
