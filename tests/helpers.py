@@ -12,6 +12,8 @@ from calcvm import Calculator
 from calcvm.asm.spelling import KEY_NAMES
 from calcvm.games.start import Start, find_game_program, start_for_match
 from calcvm.language import using_language
+from calcvm.machine.number import SIGN_BIT, from_nibbles
+from calcvm.machine.opcodes import TABLE, Flow, Stack
 from calcvm.repl.commands import COMMANDS
 from calcvm.repl.session import FrontEnd, Session
 
@@ -22,6 +24,19 @@ CALCVM = [sys.executable, "-m", "calcvm"]
 
 memories = st.randoms(use_true_random=True).map(lambda rng: rng.randbytes(105))
 key_lines = st.lists(st.sampled_from(KEY_NAMES), max_size=25).map(" ".join)
+
+CALCULATING = (Stack.BINARY, Stack.UNARY, Stack.BINARY_KEEPING_Y, Stack.CONSTANT)
+CALCULATIONS = [
+    code for code, row in enumerate(TABLE) if row.stack in CALCULATING and row.flow is Flow.NEXT
+]
+
+
+def odd_number(rng):
+    """Return a packed number that may have digits A-F, leading zeros or an exponent past ±99."""
+    base = rng.choice([10, 16])
+    nibbles = int("".join(f"{rng.choice([0, rng.randrange(base)]):X}" for _ in range(8)), 16)
+    exponent = rng.choice([0, rng.randint(-2, 8), rng.randint(-299, 299)])
+    return from_nibbles(rng.choice([0, 0, SIGN_BIT]), nibbles, exponent)
 
 
 def cases(family="*"):

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, ROOT, calculator_for, cases
+from helpers import CALCULATIONS, DATA, ROOT, calculator_for, cases, odd_number
 
 from calcvm import Calculator, assemble, read_program
 from calcvm.asm.keys import parse_keys
@@ -22,6 +22,7 @@ from calcvm.batch.rows import FIRST_VALUE, press_rows
 from calcvm.machine.functions import PI
 from calcvm.machine.keyboard import KEY_RS
 from calcvm.machine.models import MODELS
+from calcvm.machine.opcodes import STOP
 from calcvm.machine.processor import run
 from calcvm.machine.state import FIELDS, State
 
@@ -96,6 +97,14 @@ def test_random_programs_end_in_the_same_state(model):
         calc.load(bytes(rng.randrange(rng.choice([0x10, 0x40, 256])) for _ in calc.state.memory))
         keys = rng.choices([*range(30), KEY_RS, KEY_RS, KEY_RS], k=50)
         assert_engines_agree(calc.state, keys, 2000)
+
+
+def test_odd_operands_end_in_the_same_state():
+    rng = random.Random(7)
+    for opcode in CALCULATIONS * 200:
+        m = State(x=odd_number(rng), y=odd_number(rng), hidden=odd_number(rng))
+        m.memory[:3] = [opcode, STOP, STOP]
+        assert_engines_agree(m, [KEY_RS], 10)
 
 
 def test_all_of_mastermind(cli):

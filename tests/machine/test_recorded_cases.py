@@ -15,12 +15,20 @@ POINTER_WITH_A_LEADING_F = [
 UNEXPLAINED = [
     "K GSB 4",
     "K * EE 7",
-    "RS",
     "1 EE 6 0 RS EE",
     "1 . 5 EE 6 0 ENTER RS",  # the tangent and its inverse
 ]
+# 10^x has no known rule if the whole part is A-F, or if the fraction comes out above 1.
+TEN_TO_THE_HEX = [
+    "1 0 7 6 0 6 2 K CX STO 1 RS",
+    "1 1 9 6 6 3 8 5 K CX STO 1 RS",
+    "1 5 1 1 9 6 6 7 K CX STO 1 RS",
+    "8 8 8 8 8 8 9 ENTER 1 9 4 6 6 2 4 5 K EE STO 1 RS",
+    "8 9 8 0 8 0 8 8 ENTER 1 2 6 7 2 0 9 4 K CHS K 8 EE 2 ENTER STO 1 RS",
+]
 # For each family, the keys of the cases in which calcvm differs from the device.
 KNOWN_MISSES = {
+    "hex-functions": TEN_TO_THE_HEX,
     "quirk-hex": LEADING_F_PUSHED_UP_THE_STACK + POINTER_WITH_A_LEADING_F,
     "quirk-unexplained": UNEXPLAINED,
 }
@@ -47,4 +55,4 @@ def test_only_the_known_cases_differ(family):
 
 
 def test_every_case_is_read():
-    assert len(list(cases())) == 7912
+    assert len(list(cases())) == 8012

@@ -4,6 +4,7 @@ import random
 from decimal import Decimal
 
 import pytest
+from helpers import CALCULATIONS
 
 from calcvm.asm.tree import Operation
 from calcvm.machine import opcodes as op
@@ -19,16 +20,11 @@ from calcvm.machine.number import (
     normalised,
     pack,
 )
-from calcvm.machine.opcodes import Flow, Stack
 from calcvm.machine.state import State
 from calcvm.squeeze import bounds
 from calcvm.squeeze.slots import ALL_SLOTS, X, Y
 from calcvm.squeeze.symbolic import SymbolicContext, SymbolicState
 
-CALCULATING = (Stack.BINARY, Stack.UNARY, Stack.BINARY_KEEPING_Y, Stack.CONSTANT)
-CALCULATIONS = [
-    code for code, row in enumerate(op.TABLE) if row.stack in CALCULATING and row.flow is Flow.NEXT
-]
 EDGE_DIGITS = [10000000, 10000001, 99999999, 15707963, 31415926, 90000000, 18000000, 31622777]
 EDGE_EXPONENTS = [0, 1, 2, 7, 8, 9, 10, 49, 50, 96, 97, 98, 99, 100, 101, 150, 151, 198, 199]
 FLOAT_ERROR = Decimal("1e-12")  # bounds are floats, and the machine's numbers are decimal
