@@ -34,6 +34,7 @@ from .errors import CalcError, Diagnostic, SourceError, StepLimitError
 from .language import tr
 from .machine import display, keyboard, processor
 from .machine.entry import refresh
+from .machine.frames import Outset, frames_after, is_about_to_jump, may_keep_digits
 from .machine.models import MK61, MODELS, Model
 from .machine.random_key import SEED_MODULUS
 from .machine.state import NO_DIGIT, State
@@ -41,6 +42,9 @@ from .machine.state import NO_DIGIT, State
 DEFAULT_MAX_STEPS = 1_000_000  # four days on the device
 SLICE_STEPS = 2_000  # instructions between two calls of the observers: a few milliseconds
 NO_FRAME = (-1, 0)  # a value of `Calculator.last_run` that matches no count of instructions
+# The last instructions before a run's limit go one by one, since a frame can keep the digits of
+# the one before. This many cover an exponent that is typed twice over, as in `EE 99 CHS EE 99 CHS`.
+FRAMED_STEPS = 9
 NO_STOP = "no stop"  # what tools report in place of the display, for a run that does not end
 # The fields of State that hold one packed number each.
 NUMBER_FIELDS = ("x", "y", "z", "t", "x1", "x2", "lead", "text", "hidden")
@@ -130,9 +134,10 @@ class Calculator:
         self.max_steps = max_steps
         self.waiting: deque[int] = deque()  # keys to be pressed once the program has stopped
         self.observers: list[Observer] = []
-        # For the indicator's frame: `state.steps` when a run last reached its limit, and the
-        # address of the last instruction that it ran.
+        # For the indicator's frames: `state.steps` when a run last reached its limit, the address
+        # of the last instruction that it ran, and how things stood before that.
         self.last_run = NO_FRAME
+        self._last_outset = Outset()
         self.angle = angle
         self.seed(seed)
 
@@ -173,12 +178,20 @@ class Calculator:
     def indicator(self) -> str:
         """The twelve places as they are lit now, without points.
 
-        While a program is held in mid-run, they show the frame that its last instruction flashed.
+        While a program is held in mid-run, they show the last frame that it flashed.
+        """
+        return self.frames[-1]
+
+    @property
+    def frames(self) -> list[str]:
+        """The one or two frames that a program held in mid-run flashed at its last instruction.
+
+        At rest, the only one is the display without its point.
         """
         steps, address = self.last_run
         if self.state.running and steps == self.state.steps:  # nothing has run since that frame
-            return display.frame_after(self.state, address)
-        return self.display.replace(".", "")
+            return frames_after(self.state, address, self._last_outset)
+        return [self.display.replace(".", "")]
 
     @property
     def error(self) -> bool:
@@ -416,18 +429,23 @@ class Calculator:
         """Run until the program stops or `state.steps` reaches `last_step`, telling no observer.
 
         If `paths` is given, it counts how often each address led to each other, as `processor.run`
-        describes. If the run reaches `last_step`, the last instruction is run separately, so that
-        `last_run` can record its address for the indicator's frame.
+        describes.
         """
         m = self.state
-        # Run all but the last instruction allowed.
         if paths is None:
-            processor.run_predecoded(m, last_step - 1)
+            processor.run_predecoded(m, last_step - FRAMED_STEPS)
         else:
-            processor.run(m, last_step - 1, paths)
-        if m.running and m.steps < last_step:
-            self.last_run = (last_step, m.pc)
-            processor.run(m, last_step, paths)
+            processor.run(m, last_step - FRAMED_STEPS, paths)
+        while m.running and m.steps < last_step:
+            self._note_outset()
+            processor.run(m, m.steps + 1, paths)
+
+    def _note_outset(self) -> None:
+        """Record what `frames` will need to know of the instruction that is about to run."""
+        m = self.state
+        frame = self.indicator if may_keep_digits(m) else ""
+        self._last_outset = Outset(m.x, is_about_to_jump(m), frame)
+        self.last_run = (m.steps + 1, m.pc)
 
     # Session files.
 

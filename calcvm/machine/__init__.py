@@ -4,8 +4,9 @@ The whole machine is one `State`. `keyboard.press` applies a key to it, `process
 program, and `display.display_text` reads its indicator. docs/machine.md describes the device.
 
 Read it in this order: number, arithmetic, models, state, entry, instructions, opcodes, processor,
-keyboard, display. The other modules hold the slower and stranger calculations: the elementary
-functions, arithmetic on the digits A-F, the use of a register as a pointer, and the random key.
+keyboard, display. The other modules hold the slower and stranger parts: the elementary functions,
+arithmetic on the digits A-F, the use of a register as a pointer, the random key, and the frames
+that the indicator flashes in a run.
 
 Whatever a key or an instruction does also runs compiled by numba (see batch/compiled.py). That
 code is therefore plain functions on integers and one flat state. It uses no strings, dicts,

@@ -14,6 +14,7 @@ from ..workbench.pace import Pacer
 from .vocabulary import Work
 
 POLL_INTERVAL = 0.01  # seconds between looks at a background task
+FIRST_FRAME, LAST_FRAME = 0, -1
 
 
 class WorkRunner:
@@ -26,6 +27,7 @@ class WorkRunner:
         self.host = host
         self.pacer = Pacer(calc, self.add_delay)
         self.pending_delay = 0.0  # seconds that the pacer has asked for since the last yield
+        self.frame_index = LAST_FRAME  # which of `calc.frames` is lit now
 
     def add_delay(self, seconds: float) -> None:
         """Add to the delay that the running work will yield next."""
@@ -48,9 +50,23 @@ class WorkRunner:
             self.pending_delay = 0.0
             if not ran_instructions:  # a key was pressed instead
                 delay += key_time
-            if ran_instructions or delay:
+            if ran_instructions and delay:
+                yield from self.flash_frames(delay)
+            elif ran_instructions or delay:
                 yield delay
             self.substitute_move_keys()
+
+    def flash_frames(self, seconds: float) -> Work:
+        """Yield the time of a paced instruction, in equal parts if it flashes two frames."""
+        if len(self.calc.frames) == 1:
+            yield seconds
+            return
+        self.frame_index = FIRST_FRAME
+        try:
+            yield seconds / 2
+        finally:  # the work may be abandoned here
+            self.frame_index = LAST_FRAME
+        yield seconds / 2
 
     def substitute_move_keys(self) -> None:
         """Replace the next waiting key with the keys of a whole move, if the game asks for that.

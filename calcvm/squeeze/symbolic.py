@@ -103,6 +103,16 @@ def does_refresh(node: Item, jumps: bool) -> bool:
     return instruction.refreshes and not (jumps and instruction.flow in CONDITIONAL_FLOWS)
 
 
+def raw_frame_style(node: Item, jumps: bool) -> object:
+    """Return a tag that two nodes share only if they draw the same raw number in the same way."""
+    row = node.instruction
+    if row.stack is Stack.STORE:
+        return "shifted by one"
+    if row.flow in (Flow.LOOP, Flow.TEST, Flow.RETURN) or row.operand is Operand.POINTER:
+        return row.code, jumps
+    return "as it is held"
+
+
 class SymbolicState:
     """A term for each slot, and the effects of the code that led here.
 
@@ -117,7 +127,7 @@ class SymbolicState:
         # maps to the terms that were then in the slots of `context.live_on_error`, and then the
         # flashes shown so far.
         self.guards: dict[Term, list[Term]] = {}
-        self.flashes: list[Term] = []  # the frame of each Flash node
+        self.flashes: list[Term] = []  # the frames of the Flash nodes
         self.flags_read: SlotMask = NO_SLOTS  # LIFT and EXPONENT, if they affected a node
         self.may_fail = False  # a node could have shown ЕГГОГ, as far as the proofs care
         # The guards that can really cause ЕГГОГ. The proofs are warier, and keep a refresh of -0.
@@ -166,18 +176,28 @@ class SymbolicState:
         return self.guards == other.guards and self.flashes == other.flashes
 
     def execute(self, node: Item, jumps: bool) -> None:
-        """Apply one node in place, and record its frame if it is a Flash.
+        """Apply one node in place, and record its frames if it is a Flash.
 
         `jumps` says which way a test or a loop goes.
         """
         old_x = self.slots[X]
         self.apply_node(node, jumps)
-        if not isinstance(node, Flash):
-            return
-        if isinstance(node, Number) or does_refresh(node, jumps):
-            self.flashes.append(self.slots[X2])
-        else:  # the old X is shown raw, and STO shows it in a way of its own
-            self.flashes.append(derived(("raw", node.instruction.code == op.STO), ANY, old_x))
+        if isinstance(node, Flash):
+            self.flashes += self.frames_of(node, jumps, old_x)
+
+    def frames_of(self, node: Item, jumps: bool, old_x: Term) -> list[Term]:
+        """Return terms for the numbers that the node has just flashed: see machine/frames.py."""
+        if isinstance(node, Number):
+            return [self.slots[X2]]
+        row = node.instruction
+        raw_number = old_x
+        if node.register is not None and row.flow is not Flow.NEXT and jumps:
+            raw_number = self.slots[REGISTER_SLOTS[node.register]]  # a counter or a pointer
+        raw_frame = derived(raw_frame_style(node, jumps), ANY, raw_number)
+        if not does_refresh(node, jumps):
+            return [raw_frame]
+        has_two_frames = row.flow in (*CONDITIONAL_FLOWS, Flow.RETURN)
+        return [raw_frame, self.slots[X2]] if has_two_frames else [self.slots[X2]]
 
     def apply_node(self, node: Item, jumps: bool) -> None:
         """Change the slots as the node does, and record its guards."""

@@ -27,7 +27,10 @@ def frames_of(program, keys=SET_UP):
     calc = Calculator()
     calc.load(program)
     calc.line_up(parse_keys(keys, program))
-    frames = [calc.indicator[:9] for _ in calc.work(stride=lambda: 1) if calc.state.running]
+    frames = []
+    for _ in calc.work(stride=lambda: 1):
+        if calc.state.running:
+            frames += [frame[:9] for frame in calc.frames]
     return frames[1:]  # the first is the display at С/П
 
 
@@ -52,12 +55,12 @@ def squeezed(source):
         ("RCL 8 RCL 9 + ENTER CX STOP", " 33333333"),
         ("RCL 8 RCL 9 + NOP STO 1 RCL 1 STOP", "033333333"),
         ("RCL 8 RCL 9 + GTO a\na: RCL 3 STOP", "033333333"),
-        ("RCL 8 RCL 9 +\nwait: L0 wait RCL 3 STOP", "033333333"),
+        ("RCL 8 RCL 9 +\nwait: L0 wait RCL 3 STOP", " 33333333"),
         ("RCL 8 GSB pause RCL 3 STOP\npause: RTN", " 11111111"),
         ("GSB sum RCL 3 STOP\nsum: RCL 8 RCL 9 + RTN", " 33333333"),
         ("GSB a RCL 3 STOP\na: RCL 8 RCL 9 + GSB b RTN\nb: RTN", "033333333"),
         ("GSB a RCL 3 STOP\na: RCL 8 RCL 9 + GTO b\nb: RTN", "033333333"),
-        ("GSB sum STO 1 GSB sum GTO a\na: RCL 1 STOP\nsum: RCL 8 RCL 9 + RTN", "033333333"),
+        ("GSB sum STO 1 CX GSB sum GTO a\na: RCL 1 STOP\nsum: RCL 8 RCL 9 + RTN", "033333333"),
         ("RCL 8 ABS ABS RCL 3 STOP", "011111111"),
         ("RCL 8 RCL 9 SWAP SWAP RCL 3 STOP", "011111111"),
         ("RCL 8 STO 8 STO 8 RCL 3 STOP", "701111111"),

@@ -49,7 +49,7 @@ def run_to_stop(calc, keys):
         calc.run(calc.state.steps + 1)
         if not calc.state.running:
             return Run(frames, step)
-        frames.append((step, calc.indicator[:9]))
+        frames += [(step, frame[:9]) for frame in calc.frames]
     return None
 
 

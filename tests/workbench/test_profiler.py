@@ -19,9 +19,9 @@ def test_real_speed_waits_as_long_as_the_device(repl, monkeypatch):
     repl("load circle", "2 RS", "speed real", "RTN RS")
     assert waits == [0.24] * 4
     repl("1 SIN\nJZ 00 STOP", "load", "RS")
-    assert waits[4:] == [0.32, 1.55, 0.4, 0.24]
+    assert waits[4:] == [0.32, 1.55, 0.2, 0.2, 0.24]  # the test flashes two frames
     repl("speed 4", "RTN RS")
-    assert waits[8:] == [0.08, 0.3875, 0.1, 0.06]
+    assert waits[9:] == [0.08, 0.3875, 0.05, 0.05, 0.06]
 
 
 def test_an_indirect_test_that_does_not_jump_is_quick_on_the_device(repl):

@@ -64,7 +64,7 @@ def indicator_text(session: Session, is_flash_frame: bool) -> str:
     if not m.running:
         is_paused = m.steps == session.debugger.paused_at
         return BLANK_INDICATOR if hides_secret and is_paused else calc.display
-    frame = meaningless_frame(m.steps) if hides_secret else calc.indicator
+    frame = meaningless_frame(m.steps) if hides_secret else calc.frames[session.runner.frame_index]
     if is_flash_frame:
         return "".join(f"{character}." for character in frame.replace(".", ""))
     return frame
