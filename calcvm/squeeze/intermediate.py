@@ -123,6 +123,16 @@ class IntermediateForm:
             return frozenset(range(self.contract.model.registers))
         return self.contract.array_registers
 
+    @property
+    def unnamed_entry_labels(self) -> frozenset[str]:
+        """The labels that would stop being entries, in the new source, if a jump named them.
+
+        Step 00 is an entry whatever its labels are, so those are left out.
+        """
+        return self.contract.entry_labels.difference(
+            labels_used_by(self.nodes), labels_in(self.nodes[:1])
+        )
+
     def with_change(
         self, nodes: Sequence[Item], changed_node: Item, description: str
     ) -> "IntermediateForm":

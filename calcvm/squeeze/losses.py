@@ -220,9 +220,9 @@ class LossFinder:
 
     def lost_entries(self) -> Iterator[Loss]:
         """Yield the code that was deleted because no run reaches it, and a listing's addresses."""
-        remedy = tr("put a label where it starts")
+        remedy = tr("start it with a label that no jump names")
         if self.is_listing:  # it has no labels to start at
-            remedy = tr("put a label there, in the output of calcvm asm --to source")
+            remedy = tr("put a new label there, in the output of calcvm asm --to source")
             yield Loss("addresses", tr("starting at any step but 00"), remedy)
         if deleted := touched_places(self.old.form, self.new.form) - self.reachable_places:
             what = tr(

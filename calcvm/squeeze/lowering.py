@@ -162,10 +162,12 @@ def check_movable(item: Item, program: Program) -> None:
 def label_numeric_targets(nodes: list[Item], program: Program) -> list[Item]:
     """Return the nodes with each jump to a numeric address turned into a jump to a label.
 
-    A target that has no label gets one, such as "at07". Raise ImmovableError if any jump goes to a
-    step at which no node starts, or by an address that wraps round memory, since a run from such an
-    address wraps round again after step 06 or 47.
+    A target gets a new label, such as "at07", if it has none or only the user's entry labels, which
+    must stay unnamed. Raise ImmovableError if any jump goes to a step at which no node starts, or
+    by an address that wraps round memory, since a run from such an address wraps round again after
+    step 06 or 47.
     """
+    entry_labels = program.labels.keys() - labels_used_by(nodes)
     index_at_step = {step: index for index, (step, _) in enumerate(with_steps(nodes))}
     result = list(nodes)
     for index, node in enumerate(nodes):
@@ -182,9 +184,16 @@ def label_numeric_targets(nodes: list[Item], program: Program) -> list[Item]:
                 reason = tr("no label can stand for this address of step {step:02}", step=step)
                 raise ImmovableError(node, reason)
             destination = index_at_step[step]
-            if not result[destination].labels:
-                result[destination] = with_labels(result[destination], label_for(step, program))
-            result[index] = replace(result[index], target=result[destination].labels[0])
+            # Step 00 is an entry whatever its labels are, so any of them will do.
+            usable_labels = [
+                label
+                for label in result[destination].labels
+                if step == 0 or label not in entry_labels
+            ]
+            if not usable_labels:
+                usable_labels = [label_for(step, program)]
+                result[destination] = with_labels(result[destination], *usable_labels)
+            result[index] = replace(result[index], target=usable_labels[0])
     return result
 
 

@@ -112,14 +112,15 @@ def match_backwards(analysis: Analysis, paths: ConvergingPaths) -> Iterator[tupl
 def jump_to_equal_ending(form: IntermediateForm, ending: SharedEnding) -> IntermediateForm:
     """Return the form with the ending replaced by a GTO to the equal code elsewhere.
 
-    That code gets a new label if it has none.
+    That code gets a new label if it has none, or only entry labels that must stay unnamed.
     """
     nodes = list(form.nodes)
-    if not nodes[ending.other_start].labels:
+    if form.unnamed_entry_labels.issuperset(nodes[ending.other_start].labels):
         nodes[ending.other_start] = with_labels(
             nodes[ending.other_start], form.unused_label("shared")
         )
-    label = nodes[ending.other_start].labels[0]
+    labels = nodes[ending.other_start].labels
+    label = next(label for label in labels if label not in form.unnamed_entry_labels)
 
     old = form.nodes[ending.start : ending.last + 1]
     jump = form.new_node(op.GTO, old[0], target=label)

@@ -10,7 +10,13 @@ from dataclasses import replace
 from ..asm.program import Program
 from ..asm.spelling import REGISTER_NAMES, fold
 from ..asm.tree import Item, Jump, LabelAsNumber, ModelLine, RegisterLine, Statement, address_at
-from .intermediate import CountingRecall, IntermediateForm, KeptRoutine, has_unconfined_access
+from .intermediate import (
+    CountingRecall,
+    IntermediateForm,
+    KeptRoutine,
+    has_unconfined_access,
+    labels_used_by,
+)
 
 INDENT = 8  # the width of the column of labels
 COUNTING_CODE_WIDTH = 35  # of the code before the remark that explains a counting KRCL
@@ -151,17 +157,23 @@ def drop_duplicate_labels(form: IntermediateForm) -> IntermediateForm:
     """Return the form with one label to a node where possible, and the jumps adjusted to match.
 
     Entries, and labels that .set or .keep lines name, always stay. On a node that has none of
-    those, the last label stays.
+    those, the last label stays. An entry that no jump names must stay unnamed, or the new source
+    would not have it as an entry. So the jumps to its node keep a label of their own.
     """
     required = form.directive_labels | form.contract.entry_labels
+    named = labels_used_by(form.nodes)
+    unnamed_entries = form.unnamed_entry_labels
     replacements: dict[str, str] = {}  # for the labels that are dropped
     nodes = []
     for node in form.nodes:
-        required_here = tuple(label for label in node.labels if label in required)
-        surviving = required_here or node.labels[-1:]
-        for label in set(node.labels) - set(surviving):
-            replacements[label] = surviving[0]
-        nodes.append(replace(node, labels=surviving))
+        entries = [label for label in node.labels if label in unnamed_entries]
+        others = [label for label in node.labels if label not in unnamed_entries]
+        surviving = [label for label in others if label in required]
+        needs_other_label = not entries or not named.isdisjoint(others)
+        if needs_other_label:
+            surviving = surviving or others[-1:]
+            replacements |= {label: surviving[0] for label in others if label not in surviving}
+        nodes.append(replace(node, labels=(*entries, *surviving)))
     return replace(form, nodes=tuple(retarget(node, replacements) for node in nodes))
 
 

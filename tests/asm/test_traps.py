@@ -72,3 +72,24 @@ def test_a_misused_register_or_a_deep_call_gets_one_warning(source, message):
 )
 def test_sound_or_allowed_registers_and_calls_get_no_warning(source):
     assert assemble(source).warnings == []
+
+
+@pytest.mark.parametrize("loop", ["add: SIN STOP GTO add", "SIN STOP GTO 04"])
+def test_an_entry_that_loops_to_itself_needs_a_label_that_no_jump_names(loop):
+    first_entry = "top: CX STOP GTO top\n"
+    (warning,) = assemble(first_entry + loop).warnings
+    assert "a label that no jump names" in warning.hint
+    assert assemble(f"{first_entry}entry:\n{loop}").warnings == []
+
+
+@pytest.mark.parametrize(
+    ("loop", "message"),
+    [
+        ("RANDOM 6 * 1 + INT STOP GTO loop", "the same few numbers"),
+        ("2 * STOP ENTER GTO loop", "typed just before RS"),
+        ("SIN JZ loop", "runs off its end"),
+    ],
+)
+def test_the_code_of_an_entry_with_two_labels_is_checked(loop, message):
+    (warning,) = assemble(f"top: CX STOP GTO top\nentry:\nloop: {loop}").warnings
+    assert message in warning.message

@@ -175,6 +175,25 @@ def test_deleted_code_is_named_and_a_label_keeps_it(cli):
     assert "SIN" in report_on(source.replace("SIN", "\nsecond: SIN"))["source"]
 
 
+@pytest.mark.parametrize("loop", ["add: SIN STOP GTO add", "SIN STOP GTO 06"])
+def test_the_advice_keeps_an_entry_that_loops_to_itself(loop):
+    first_entry = "top: CX STO 1 STO 2 STOP GTO top\n"
+    remedy = losses_of(report_on(first_entry + loop))["unreachable"]["remedy"]
+    assert "a label that no jump names" in remedy
+
+    squeezed = report_on(f"{first_entry}entry:\n{loop}")["source"]
+    assert "SIN" in squeezed
+    assert assemble(squeezed).warnings == []
+
+
+def test_a_jump_to_a_shared_ending_leaves_an_entry_unnamed():
+    ending = "SIN COS TAN STO 1 STOP GTO top"
+    squeezed = report_on(f"top: CX STOP GTO top\nentry: {ending}\nroot: SQRT {ending}")["source"]
+    assert squeezed.count("SIN") == 1
+    assert "GTO entry" not in squeezed
+    assert assemble(squeezed).warnings == []
+
+
 def test_an_unchanged_program_is_not_said_to_rest_on_analysis(cli):
     Path("a.calc").write_text("RCL 1 KGTO 7")
     assert "analysis" not in cli("squeeze", "a.calc").err

@@ -8,7 +8,7 @@ from ...machine.opcodes import Flow
 from ...machine.state import RETURN_STACK_DEPTH
 from ..names import indirect_jump_registers
 from ..program import Program
-from .step_graph import StepGraph
+from .step_graph import StepGraph, steps_of_unnamed_labels
 from .trap import Trap
 
 
@@ -32,8 +32,7 @@ def reachable_steps(program: Program, graph: StepGraph) -> set[int]:
     A label that no jump names is an entry point, for GTO from the keyboard. If the program has an
     indirect jump, which may land anywhere, every instruction is one.
     """
-    keyboard_entry_points = set(program.labels.values()) - graph.jump_targets
-    entry_points = {0} | keyboard_entry_points
+    entry_points = {0} | steps_of_unnamed_labels(program)
     if indirect_jump_registers(program):
         entry_points.update(graph.opcodes)
     return graph.reachable_from(entry_points)
@@ -64,7 +63,7 @@ def find_unreachable_code(graph: StepGraph, reachable: set[int]) -> Iterator[Tra
     for step in graph.opcodes:
         is_unreachable = step not in reachable and step not in skipped
         if is_unreachable and not is_previous_unreachable:
-            hint = tr("remove it or give it a label")
+            hint = tr("remove it or give it a label that no jump names")
             yield Trap("unreachable", step, tr("nothing leads to this code"), hint)
         is_previous_unreachable = is_unreachable
 

@@ -12,7 +12,7 @@ from ..names import is_indirect_jump
 from ..program import Program
 from ..spelling import parse_decimal
 from ..tree import POINTER_STEPS, LabelAsNumber, Number
-from .step_graph import StepGraph
+from .step_graph import StepGraph, steps_of_unnamed_labels
 
 
 class RouteGraph(StepGraph):
@@ -25,7 +25,7 @@ class RouteGraph(StepGraph):
         """Decode the program, and note the targets of its indirect jumps, and its entry points."""
         super().__init__(program)
         addresses = addresses_in_registers(program)
-        unnamed_labels = set(program.labels.values()) - self.jump_targets
+        unnamed_labels = steps_of_unnamed_labels(program)
         self.indirect_targets: dict[int, list[int]] = {}  # by the step of the jump
         for step, opcode in self.opcodes.items():
             if is_indirect_jump(opcode):

@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable
 from ...machine.models import DRAFT
 from ...machine.opcodes import TABLE, Flow, Operand
 from ..program import Program, decode_instructions
+from ..tree import LabelAsNumber
 
 
 class StepGraph:
@@ -84,3 +85,12 @@ class StepGraph:
         """Return the steps of the direct calls that the routine at `start` makes itself."""
         routine_steps = self.reachable_from([start], enter_calls=False)
         return self.calls.keys() & routine_steps
+
+
+def steps_of_unnamed_labels(program: Program) -> set[int]:
+    """Return the steps of the labels that no jump names, which are for GTO from the keyboard.
+
+    Such a label counts even if a jump leads to its step, by another label or by the step's number.
+    """
+    named = {item.label for item in program.items if not isinstance(item, LabelAsNumber)}
+    return {step for label, step in program.labels.items() if label not in named}
