@@ -17,7 +17,7 @@ from dice_programs import (
 )
 from helpers import DATA, ROOT
 
-from calcvm import assemble
+from calcvm import Calculator, assemble
 
 PIG = (DATA / "checks/pig.calc").read_text()
 FACE = "6 * INT 1 + STO 1"
@@ -188,6 +188,17 @@ def test_the_hint_makes_a_fair_die_on_the_device_in_any_loop(shape):
     for draws in long_play(game._replace(source=cured(game.source)), draws=1200):
         faces = Counter(int(6 * draw) for draw in draws)
         assert min(faces[face] for face in range(6)) > len(draws) / 6 * 0.7
+
+
+def test_the_hint_says_what_its_code_does_to_the_stack():
+    (warning,) = assemble("top: RANDOM 6 * 1 + INT STOP GTO top").warnings
+    assert "pushes X and Y up to Z and T" in warning.hint
+
+    calc = Calculator()
+    calc.load(assemble(cured("top: RANDOM STOP INT CX ENTER GTO top")))
+    calc.press("22 ENTER 11 RTN RS")
+    assert calc["Z"] == 11
+    assert calc["T"] == 22
 
 
 def test_the_hint_cures_pig_on_the_device():

@@ -94,7 +94,10 @@ def keys_of(digits: str) -> Move:
 
 def traps_at(steps: set[int], message: str) -> Iterator[Trap]:
     """Yield a `random` trap with this message, translated, for each of the steps."""
-    hint = tr("stir the key with two spare registers: {code}", code=STIRRED_DRAW)
+    hint = tr(
+        "stir the key with two spare registers (this pushes X and Y up to Z and T): {code}",
+        code=STIRRED_DRAW,
+    )
     for step in steps:
         yield Trap("random", step, tr(message), hint)
 
