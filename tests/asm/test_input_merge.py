@@ -28,6 +28,7 @@ def results(source, keys):
 def test_the_digits_do_run_together():
     assert results("2 * STOP", "7 RTN RS")[0] == 0
     assert results("2 STOP", "7 RTN RS")[0] == 72
+    assert results("ERROR NOP 2 STOP", "RTN RS 7 RS")[0] == 72
 
 
 @pytest.mark.parametrize(
@@ -59,6 +60,10 @@ def test_the_digits_do_run_together():
         ("6 RANDOM * + STOP", 1),
         ("SIN STOP GTO 00\nhalf: 2 / STOP\nunused: SIN RTN", 2),
         ("CX GTO again\nask: STOP\nagain: 2 * GTO ask", 3),
+        ("ERROR NOP\n2 * STOP", 2),
+        ("JNEG bad SQRT STOP GTO 00\nbad: ERROR NOP\n2 * STOP", 3),
+        ("JNEG bad GTO ask\nbad: ERROR\nask: STOP\n2 * STOP", 4),
+        ("CX GTO again\nbad: ERROR NOP\nagain: 2 * JNEG bad STOP", 3),
     ],
 )
 def test_a_number_that_spoils_the_users_is_warned_and_can_be_allowed(source, line):
@@ -95,6 +100,10 @@ def test_a_number_that_spoils_the_users_is_warned_and_can_be_allowed(source, lin
         "GSB ask STO 1 GSB sum + STOP\nask: STOP 2 RTN\nsum: RCL 2 RCL 3 RCL 4 RTN",
         "RCL 1 JZ other\nend: STOP\nother: 2 * GTO end",
         "GSB twice\nend: STOP\ntwice: 2 * JZ end RTN",
+        "ERROR NOP ENTER 2 * STOP",
+        "ERROR NOP 0 STO 1 STOP",
+        "JNEG minus ERROR NOP\nminus: 2 * STOP",
+        "CX GTO on\nbad: ERROR\non: SIN 2 * JNEG bad STOP",
     ],
 )
 def test_a_number_that_spoils_nothing_in_use_is_not_warned(source):

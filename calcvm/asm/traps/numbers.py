@@ -1,5 +1,6 @@
 """Find the traps in the way that a program types its numbers."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -101,13 +102,30 @@ def find_merges_with_input(program: Program, routes: RouteGraph) -> Iterator[Tra
 def steps_after_input(program: Program, routes: RouteGraph) -> list[int]:
     """Return the steps that may be the first to run after the user types.
 
-    They are the entry points, and the step after each STOP from which the program is meant to go
-    on. The start of a subroutine that nothing calls yet is left out.
+    They are the entry points, and the steps at which the program is meant to go on after a STOP or
+    an ERROR. The start of a subroutine that nothing calls yet is left out.
+    """
+    resumed_steps = [
+        step
+        for step, stops in stops_by_resumed_step(routes).items()
+        if is_pause(routes, stops, step)
+    ]
+    steps = dict.fromkeys(routes.entry_points + resumed_steps)  # without repeats
+    return [step for step in steps if not starts_unused_subroutine(program, routes, step)]
+
+
+def stops_by_resumed_step(routes: RouteGraph) -> dict[int, list[int]]:
+    """Return the reachable STOPs and ERRORs, by the step at which С/П goes on from them.
+
+    С/П skips a step after ЕГГОГ, so both halves of `ERROR STOP` lead to the same step.
     """
     reachable = routes.reachable_from(routes.entry_points)
-    stops = [stop for stop in routes.steps_with_flow(Flow.STOP) if stop in reachable]
-    steps = routes.entry_points + [stop + 1 for stop in stops if is_pause(routes, stop)]
-    return [step for step in steps if not starts_unused_subroutine(program, routes, step)]
+    stops = defaultdict(list)
+    for stop in routes.opcodes:
+        if stop in reachable and routes.flow_at(stop) in (Flow.STOP, Flow.FAIL):
+            for step in routes.successors(stop):
+                stops[step].append(stop)
+    return stops
 
 
 def starts_unused_subroutine(program: Program, routes: RouteGraph, step: int) -> bool:
@@ -119,17 +137,19 @@ def starts_unused_subroutine(program: Program, routes: RouteGraph, step: int) ->
     return any(rtn in routine and not targets for rtn, targets in routes.return_targets.items())
 
 
-def is_pause(routes: RouteGraph, stop: int) -> bool:
-    """Return whether the program seems meant to go on from a reachable STOP to the next step.
+def is_pause(routes: RouteGraph, stops: list[int], after: int) -> bool:
+    """Return whether the program seems meant to go on at step `after` from these STOPs or ERRORs.
 
-    It does if only the STOP leads to that step, or if the STOP heads a loop that is entered at that
-    step. Any other STOP may be an ending that happens to stand above a branch or a subroutine.
+    It does if only they lead to that step, or if one heads a loop that is entered at that step.
+    Any other may be an ending that happens to stand above a branch or a subroutine. So may an ERROR
+    that is not followed by a NOP or a STOP for С/П to skip.
     """
-    after = stop + 1
-    if after not in routes.reachable_from(routes.entry_points, avoiding=[stop]):
+    if after not in routes.reachable_from(routes.entry_points, avoiding=stops):
         return True
-    heads_loop = stop not in routes.reachable_from(routes.entry_points, avoiding=[after])
-    return heads_loop and after not in routes.subroutines()
+    is_made_to_resume = routes.opcodes.get(after - 1) in (op.STOP, op.NOP)
+    before_loop = routes.reachable_from(routes.entry_points, avoiding=[after])
+    heads_loop = not before_loop.issuperset(stops)
+    return is_made_to_resume and heads_loop and after not in routes.subroutines()
 
 
 def find_x2_restores(graph: StepGraph) -> Iterator[Trap]:
