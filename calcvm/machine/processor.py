@@ -2,9 +2,11 @@
 
 from functools import lru_cache
 
+from .arithmetic import fractional_part
 from .instructions import Action
 from .models import CELLS, MODELS, NEXT_ADDRESS
-from .opcodes import decode
+from .number import DIGITS_MASK
+from .opcodes import TEN_TO, decode
 from .state import State
 
 # For each model and each opcode: the action, and the argument to call it with.
@@ -27,15 +29,19 @@ def run(m: State, step_limit: int, paths: dict[int, int] | None) -> None:
 
     If `paths` is given, it counts how often each address led to each other, under the key
     256 × the instruction's address + the next address. Its counts must default to 0.
+    A 10^x of a whole number counts as leading to itself, so that its shorter time can be told.
     """
     step_at_address = CELLS[m.model]
     while m.running and m.steps < step_limit:
         address = m.pc
         m.pc = NEXT_ADDRESS[address]
         m.steps += 1
-        execute(m, m.memory[step_at_address[address]])
+        code = m.memory[step_at_address[address]]
+        execute(m, code)
         if paths is not None:
-            paths[256 * address + m.pc] += 1
+            is_whole_power = code == TEN_TO and (fractional_part(m.x1) & DIGITS_MASK) == 0
+            destination = address if is_whole_power else m.pc
+            paths[256 * address + destination] += 1
 
 
 def run_predecoded(m: State, step_limit: int) -> None:

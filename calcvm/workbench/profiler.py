@@ -2,6 +2,7 @@
 
 A path is one transfer of control, from an instruction's address to the address that ran next,
 packed as 256 × the first + the second. `paths` maps each path to how often it was taken.
+A 10^x of a whole number, which is quick, has a path to its own address.
 """
 
 from collections import Counter
@@ -11,10 +12,21 @@ from typing import NamedTuple
 from ..asm.program import Program, decode_instructions
 from ..calculator import Calculator, Observer
 from ..language import format_count, format_tenths, tr
-from ..machine.models import ADDRESS_AT, NEXT_ADDRESS, Model
-from ..machine.opcodes import FALL_THROUGH_MS, TABLE, TAKES_ADDRESS, Flow, Instruction, instruction
+from ..machine.models import ADDRESS_AT, NEXT_ADDRESS, POSITION_OF, Model
+from ..machine.opcodes import (
+    FALL_THROUGH_MS,
+    TABLE,
+    TAKES_ADDRESS,
+    TEN_TO,
+    WHOLE_POWER_MS,
+    Flow,
+    Instruction,
+    instruction,
+)
 
 ADDRESS_COUNT = 256  # the base in which a path packs its two addresses
+FIRST_MIDDLE_POSITION = 20
+FIRST_LATE_POSITION = 54
 
 
 class Passage(NamedTuple):
@@ -27,13 +39,23 @@ class Passage(NamedTuple):
 
 
 def device_milliseconds(executed: Instruction, jumped: bool) -> int:
-    """Return how long the device takes to run an instruction once.
+    """Return how long the device takes to run an instruction once, on average over its addresses.
 
-    A conditional jump has a different time when it falls through.
+    A test or a loop has a different time when it falls through.
     """
-    if executed.flow is Flow.TEST and not jumped:
-        return FALL_THROUGH_MS[executed.operand]
+    if executed.flow in (Flow.TEST, Flow.LOOP) and not jumped:
+        return FALL_THROUGH_MS[executed.flow, executed.operand]
     return executed.milliseconds
+
+
+def fetch_milliseconds(address: int) -> int:
+    """Return what to add to an instruction's mean time, since a later step is slower to fetch."""
+    position = POSITION_OF[address]
+    if position < FIRST_MIDDLE_POSITION:
+        return -40
+    if position < FIRST_LATE_POSITION:
+        return -10
+    return 20
 
 
 def decode_paths(paths: dict[int, int], memory: Sequence[int], model: Model) -> Iterator[Passage]:
@@ -49,9 +71,15 @@ def decode_paths(paths: dict[int, int], memory: Sequence[int], model: Model) -> 
         fall_through_address = NEXT_ADDRESS[address]
         if TAKES_ADDRESS[opcode]:  # its address takes a second step
             fall_through_address = NEXT_ADDRESS[fall_through_address]
-        jumped = destination != fall_through_address
-        milliseconds = times * device_milliseconds(instruction(opcode, model), jumped)
-        yield Passage(step, jumped, times, milliseconds)
+        is_whole_power = opcode == TEN_TO and destination == address
+        if is_whole_power:
+            jumped = False
+            milliseconds = WHOLE_POWER_MS
+        else:
+            jumped = destination != fall_through_address
+            milliseconds = device_milliseconds(instruction(opcode, model), jumped)
+        milliseconds += fetch_milliseconds(address)
+        yield Passage(step, jumped, times, times * milliseconds)
 
 
 def device_seconds(paths: dict[int, int], memory: Sequence[int], model: Model) -> float:
