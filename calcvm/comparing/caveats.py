@@ -54,7 +54,22 @@ def unchecked_things(comparison: Comparison, findings: Findings) -> list[str]:
             "pointers were held to their arrays in only {count:case|cases}", count=findings.guarded
         )
         lines.append(line)
+    if findings.second_games:
+        lines += unchecked_series(comparison, findings)
     return lines
+
+
+def unchecked_series(comparison: Comparison, findings: Findings) -> list[str]:
+    """Return lines on what the series of games left out."""
+    pair_count = comparison.dialogues.pair_count
+    # An interval has so many numbers that a count of its pairs would tell nothing.
+    if pair_count is None or comparison.opening_inputs.has_interval:
+        return []
+    unplayed = pair_count - findings.second_games
+    if not unplayed:
+        return []
+    line = tr("{count:,} of {total:,} ordered pairs of cases", count=unplayed, total=pair_count)
+    return [line]
 
 
 def one_sequence_note(comparison: Comparison) -> str:
@@ -80,7 +95,10 @@ def describe_second_games(comparison: Comparison, findings: Findings) -> str:
     """Return how many games or cases were followed by another on the same calculator."""
     count = findings.second_games
     if count and comparison.again:
-        return tr("{count:series|series} of two runs or more on one calculator", count=count)
+        series = tr("{count:series|series} of two runs or more on one calculator", count=count)
+        if count == comparison.dialogues.pair_count:
+            return tr("{series}: every ordered pair of cases", series=series)
+        return tr("{series}: a sample", series=series)
     if count:
         return tr("a sample of {count:second game|second games}; --again plays more", count=count)
     if comparison.plays_second_games:

@@ -4,10 +4,14 @@ A series finds what a program forgets to clear. Its first game is one that the c
 already played and passed, or against a reference program the start of one. A series is one deep
 dialogue in the usual stream of turns, so it is pressed, judged and shrunk like any other. Without
 moves, a "game" is just one case.
+
+Where the space has a `pair_count`, no two series begin with the same pair of cases. The count of
+series then tells the report how many of the pairs were played.
 """
 
 import random
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from .dialogues import Dialogue, Turn
 from .inputs import Case
@@ -61,9 +65,23 @@ class SeriesSampler:
             yield turn
 
     def series(self, least: int) -> Iterator[Dialogue]:
+        """Return a series for each pair of cases, if there are at most `least` pairs.
+
+        Otherwise return a sample. The seeds of the series never go down.
+        """
+        pair_count = self.space.pair_count
+        has_few_pairs = pair_count is not None and pair_count <= least
+        return self.series_for_every_pair() if has_few_pairs else self.sampled_series(least)
+
+    def series_for_every_pair(self) -> Iterator[Dialogue]:
+        """Yield a series that begins with each ordered pair of cases."""
+        for first, second in product(self.space.opening_inputs.every_case(), repeat=2):
+            yield self.with_further_games(Dialogue(first).with_next_game(second))
+
+    def sampled_series(self, least: int) -> Iterator[Dialogue]:
         """Yield a series for each game kept, or several for each if the games are under `least`.
 
-        A series that has come before is dropped. The seeds of the series never go down.
+        A series that has come before is dropped, and so is one whose first pair of cases has.
         """
         games = self.ended_otherwise.kept + self.ended_in_error.kept
         if not games:
@@ -73,13 +91,13 @@ class SeriesSampler:
         seen = BloomFilter()
         for number in range(count):
             game = games[number * len(games) // count]  # each gets an equal share, in order
-            series = self.random_series(game)
-            if seen.add_if_new(series):
+            pair = self.with_random_game(game)
+            series = self.with_further_games(pair)
+            if seen.add_if_new(pair if self.space.pair_count else series):
                 yield series
 
-    def random_series(self, first_game: Dialogue) -> Dialogue:
-        """Return the game followed by a random one, and now and then by more."""
-        series = self.with_random_game(first_game)
+    def with_further_games(self, series: Dialogue) -> Dialogue:
+        """Return the series as it is, or now and then with more random games after it."""
         while self.rng.random() < FURTHER_GAME_SHARE and self.is_finished(series):
             series = self.with_random_game(series)
         return series

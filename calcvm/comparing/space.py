@@ -33,6 +33,13 @@ class DialogueSpace:
         """Whether there are moves, and a reference generator that says when a game is over."""
         return self.start_referee is not None and self.max_moves > 0
 
+    @property
+    def pair_count(self) -> int | None:
+        """How many ordered pairs of cases there are; None if there are moves or many seeds."""
+        if self.max_moves or self.has_many_seeds:
+            return None
+        return self.opening_inputs.case_count**2
+
     def upper_bound(self, max_moves: int) -> int:
         """Return how many dialogues of `max_moves` moves there would be if no game ended early."""
         choices_per_move = self.move_inputs.case_count if self.move_inputs else 1

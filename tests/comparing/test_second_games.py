@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from pathlib import Path
 
 import pytest
 from helpers import DATA
@@ -157,3 +158,44 @@ def test_a_pointer_that_strays_only_in_a_second_run_is_found():
     calcvm.compare(program, lambda: 0, "RTN RS")
     with pytest.raises(MismatchError, match="reaches R8, which is in no array"):
         calcvm.compare(program, lambda: 0, "RTN RS", again=True)
+
+
+def compare_identity_again(cli, *options):
+    """Run `compare --again` on a program and a function that both give back their input."""
+    Path("same.py").write_text("def same(n): return n")
+    Path("same.calc").write_text("STOP")
+    words = ["same.calc", "--with", "same.py:same", "--keys", "{n} RTN RS", "--again"]
+    return cli("compare", *words, *options).out
+
+
+def test_few_pairs_of_cases_are_all_played(cli):
+    out = compare_identity_again(cli, "--for", "n=1..20")
+    assert "400 series of two runs or more on one calculator: every ordered pair of cases" in out
+    assert "not checked" not in out
+
+
+@pytest.mark.parametrize(("first", "second"), [(2, 19), (7, 13), (13, 7), (18, 5), (11, 12)])
+def test_a_fault_in_one_of_few_pairs_is_found(first, second):
+    source = f"STO 2 RCL 1 100 * + {first * 100 + second} - JZ bad RCL 2 STO 1 STOP\nbad: STOP"
+    with pytest.raises(MismatchError, match=f"{first} RTN RS  {second} RTN RS"):
+        calcvm.compare(assemble(source), lambda n: n, "{n} RTN RS", n=range(1, 21), again=True)
+
+
+@pytest.mark.parametrize(
+    ("options", "pairs"), [(["n=1..40"], 1_600), (["n=1..20", "--cases", 100], 400)]
+)
+def test_the_pairs_that_a_sample_leaves_out_are_counted(cli, options, pairs):
+    result = json.loads(compare_identity_again(cli, "--for", *options, "--json"))
+    unplayed = pairs - result["second_games"]
+    assert result["notes"] == [f"not checked: {unplayed:,} of {pairs:,} ordered pairs of cases"]
+
+
+@pytest.mark.parametrize("values", ["n=1..40", "n=0.0..1.0"])
+def test_a_sample_of_pairs_is_called_a_sample(cli, values):
+    out = compare_identity_again(cli, "--for", values, "--cases", 100)
+    assert "on one calculator: a sample" in out
+
+
+def test_series_of_dialogues_are_called_a_sample(cli):
+    out = cli("compare", CHECKS / "hot.calc", *HOT, "--again").out
+    assert "on one calculator: a sample" in out
