@@ -54,13 +54,15 @@ def unchecked_things(comparison: Comparison, findings: Findings) -> list[str]:
             "pointers were held to their arrays in only {count:case|cases}", count=findings.guarded
         )
         lines.append(line)
-    if findings.second_games:
+    if comparison.again and findings.second_games:
         lines += unchecked_series(comparison, findings)
     return lines
 
 
 def unchecked_series(comparison: Comparison, findings: Findings) -> list[str]:
     """Return lines on what the series of games left out."""
+    if comparison.dialogues.has_endings:
+        return [tr("a restart in the middle of a game: only finished games were followed")]
     pair_count = comparison.dialogues.pair_count
     # An interval has so many numbers that a count of its pairs would tell nothing.
     if pair_count is None or comparison.opening_inputs.has_interval:

@@ -199,3 +199,15 @@ def test_a_sample_of_pairs_is_called_a_sample(cli, values):
 def test_series_of_dialogues_are_called_a_sample(cli):
     out = cli("compare", CHECKS / "hot.calc", *HOT, "--again").out
     assert "on one calculator: a sample" in out
+
+
+def test_the_report_says_that_no_game_was_restarted_in_its_middle(cli):
+    out = cli("compare", CHECKS / "hot.calc", *HOT, "--again").out
+    assert "not checked   a restart in the middle of a game" in out
+
+
+def test_a_reference_program_has_no_note_on_restarts_since_its_games_are_abandoned(cli):
+    hot = CHECKS / "hot.calc"
+    out = cli("compare", hot, "--with", hot, *HOT[2:], "--turns", 2, "--again").out
+    assert "series of two runs" in out
+    assert "a restart" not in out
