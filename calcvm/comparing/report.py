@@ -123,9 +123,11 @@ def describe_case_count(comparison: Comparison, findings: Findings) -> str:
     inputs = comparison.opening_inputs
     if max_moves and findings.cases == 1:
         return tr("one dialogue of up to {count:move|moves}", count=max_moves)
+    # A game of chance goes round its inputs on new seeds, so their count is no total of its cases.
+    has_repeated_inputs = comparison.is_game_of_chance and findings.cases >= inputs.case_count
     if findings.exhaustive:
         count: str = tr("all {count:,}", count=findings.cases)
-    elif max_moves or inputs.has_interval:
+    elif max_moves or inputs.has_interval or has_repeated_inputs:
         count = format_count(findings.cases)
     else:
         count = tr("{count:,} of {total:,}", count=findings.cases, total=inputs.case_count)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -190,3 +191,14 @@ def test_a_very_large_seed_of_the_sample_gives_a_command_that_runs(cli):
 def test_a_bad_seed_is_refused():
     with pytest.raises(CalcError, match="-1 is not a whole number"):
         calcvm.compare(DIE, die, "RTN RS", seed=-1)
+
+
+@pytest.mark.parametrize(
+    "keys", [["RTN RS"], ["{n} RTN RS", "--for", "n=1..3"], ["RTN RS", "--with", "hangs.calc"]]
+)
+def test_a_game_of_chance_that_hangs_gives_its_count_of_cases_without_a_total(cli, keys):
+    Path("hangs.calc").write_text("RANDOM 0.9 - JNEG fine\nspin: GTO spin\nfine: CX STOP")
+    Path("zero.py").write_text("def zero(random, n=0): return 0 * random()")
+    words = ["hangs.calc", "--with", "zero.py:zero", "--max-steps", 100, "--cases", 300]
+    out = cli("compare", *words, "--keys", *keys).out
+    assert re.search(r"^cases +\d+; stopped short", out, re.MULTILINE)
