@@ -161,6 +161,9 @@ def comparison_warnings(comparison: Comparison, findings: Findings) -> list[str]
     if findings.unchecked_error:
         keys = keys_of(comparison, findings.unchecked_error)
         lines.append(tr("ЕГГОГ shows where the reference gave None, after {keys}", keys=keys))
+    if findings.only_reference_has_drawn:
+        line = tr("the reference called random(), but the program never reached the random key")
+        lines.append(line)
     if findings.later_mismatch:
         lines.append(later_mismatch_warning(comparison, findings.later_mismatch))
     if comparison.again and not findings.second_games and not findings.mismatch:

@@ -46,8 +46,10 @@ class Draws:
         self.generator_state = uniform_generator_state(seed)
         self.count = 0  # of the numbers returned so far
 
-    def __call__(self) -> float:
-        """Return the next draw, which is between 0 and 1."""
+    def __call__(self, *arguments: object, **keywords: object) -> float:
+        """Return the next draw, which is between 0 and 1. Raise TypeError if given any argument."""
+        if arguments or keywords:  # Python's own message would name this class, and not `random`
+            raise TypeError(tr("random() takes no arguments"))
         self.generator_state = next_seed(self.generator_state)
         self.count += 1
         number = to_decimal(uniform_random_number(self.generator_state))
@@ -57,6 +59,19 @@ class Draws:
     def __getattr__(self, name: str) -> NoReturn:
         """Raise an AttributeError that explains the slip in `random.randint(1, 6)`."""
         raise AttributeError(tr("the parameter random is a function; call random()"))
+
+    def __repr__(self) -> str:
+        """Return the text that a message quotes if the reference gives `random` as its answer."""
+        return f"<function {RANDOM_PARAMETER}>"
+
+
+def explain_misuse_of_random(error_text: str) -> str:
+    """Return a hint on how `random` is called if the error comes of misusing it, or else ""."""
+    got_arguments = tr("random() takes no arguments") in error_text
+    was_not_called = f"'{Draws.__name__}'" in error_text  # as in Python's error for `random * 6`
+    if got_arguments or was_not_called:
+        return tr("call random() for a number between 0 and 1; a die is int(random() * 6) + 1")
+    return ""
 
 
 def first_draw_seed(sample_seed: int) -> int:

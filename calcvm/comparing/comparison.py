@@ -390,5 +390,5 @@ def to_turn_inputs(turns: Iterable[Turn]) -> list[TurnInputs]:
     """Return what the machine needs of each turn: see `TurnInputs`."""
     return [
         (depth, bool(moves), moves[-1] if moves else opening, seed)
-        for (opening, moves, seed, _), depth, _, _, _ in turns
+        for (opening, moves, seed, _), depth, _, _, _, _ in turns
     ]

@@ -92,6 +92,7 @@ class Turn(NamedTuple):
     expected: Answers | None  # None if anything may show, or if the reference is a program
     is_last: bool  # the dialogue ends here
     is_ending: bool = False  # a reference in Python has returned or raised
+    reference_has_drawn: bool = False  # a reference in Python has called `random` by now
 
     @property
     def is_error_ending(self) -> bool:
@@ -109,4 +110,11 @@ def make_turn(dialogue: Dialogue, referee: Referee | None, max_moves: int) -> Tu
     if referee is None:
         return Turn(dialogue, dialogue.depth, expected=None, is_last=is_full)
     is_over = referee.is_over
-    return Turn(dialogue, dialogue.depth, referee.expected, is_full or is_over, is_ending=is_over)
+    return Turn(
+        dialogue,
+        dialogue.depth,
+        referee.expected,
+        is_last=is_full or is_over,
+        is_ending=is_over,
+        reference_has_drawn=referee.draws is not None and referee.draws.count > 0,
+    )

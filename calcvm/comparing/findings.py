@@ -47,8 +47,14 @@ class Findings:
     first_expected_error: Dialogue | None = None
     sequences: int = 0  # the different seeds on which the random key was reached
     latest_drawn_seed: int | None = None  # the last of those
+    reference_has_drawn: bool = False  # a reference in Python called `random` in some case
     second_games: int = 0  # series of two games or more that were played on one calculator
     later_mismatch: Difference | None = None  # in one of those, if that is only a warning
+
+    @property
+    def only_reference_has_drawn(self) -> bool:
+        """Whether a Python reference took draws, though the random key was never reached."""
+        return self.reference_has_drawn and not self.sequences
 
     def add_series(self, series: "Findings") -> None:
         """Take in the series' count, coverage, draws, stray pointer and sightings of ЕГГОГ.
@@ -59,6 +65,7 @@ class Findings:
         self.paths += series.paths
         self.stray = series.stray
         self.sequences = max(self.sequences, series.sequences)  # at least; they share their seeds
+        self.reference_has_drawn |= series.reference_has_drawn
         self.earlier_error = self.earlier_error or series.earlier_error
         self.unchecked_error = self.unchecked_error or series.unchecked_error
         if series.mismatch or not series.largest:
@@ -127,6 +134,8 @@ class FindingsRecorder:
             return
         self.end_depth = NO_DEPTH
 
+        if turn.reference_has_drawn:
+            self.findings.reference_has_drawn = True
         if is_new and not reference_stops:
             self.count_ending_or_unchecked_stop(turn)
         continues_wrong_turn = depth > self.wrong_depth

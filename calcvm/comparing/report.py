@@ -156,7 +156,7 @@ def caveats_section(comparison: Comparison, findings: Findings) -> Report:
     if notes:
         figures["notes"] = [f"{label}: {line}" for label, line in notes]
     rows: list[ReportRow] = [(tr("compared"), describe_compared(comparison, findings))]
-    if comparison.is_game_of_chance:
+    if comparison.is_game_of_chance and not findings.only_reference_has_drawn:  # that has a warning
         rows.append((tr("random key"), describe_draws(findings)))
     if findings.second_games or not findings.mismatch:  # a wrong first game is not followed
         rows.append((tr("again"), describe_second_games(comparison, findings)))

@@ -202,3 +202,49 @@ def test_a_game_of_chance_that_hangs_gives_its_count_of_cases_without_a_total(cl
     words = ["hangs.calc", "--with", "zero.py:zero", "--max-steps", 100, "--cases", 300]
     out = cli("compare", *words, "--keys", *keys).out
     assert re.search(r"^cases +\d+; stopped short", out, re.MULTILINE)
+
+
+ONLY_THE_REFERENCE_DRAWS = r"the reference called random\(\), but the program never reached"
+
+
+@pytest.mark.parametrize("source", ["3 STOP", "3 STOP RANDOM STOP"])
+def test_a_mismatch_says_that_only_the_reference_draws(source):
+    with pytest.raises(MismatchError, match=ONLY_THE_REFERENCE_DRAWS):
+        calcvm.compare(assemble(source), die, "RTN RS", cases=20)
+
+
+def test_draws_of_the_reference_alone_are_a_warning_even_if_the_answers_agree():
+    def draws_at_a_move(random):
+        yield 0
+        return 0 * random()
+
+    with pytest.warns(UserWarning, match=ONLY_THE_REFERENCE_DRAWS):
+        calcvm.compare(assemble("CX STOP CX STOP"), draws_at_a_move, "RTN RS", then="RS", cases=20)
+
+
+@pytest.mark.filterwarnings("error")
+def test_there_is_no_warning_if_neither_side_draws():
+    calcvm.compare(assemble("CX STOP"), lambda random: 0, "RTN RS", cases=20)
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["random(6)", "random(1, 6)", "random(sides=6)", "random * 6", "int(random)", "random < 1"],
+)
+def test_a_misuse_of_random_is_told_how_to_call_it(cli, call):
+    Path("die.calc").write_text("RANDOM STOP")
+    Path("die.py").write_text(f"def die(random): return {call}")
+    err = cli("compare", "die.calc", "--with", "die.py:die", "--keys", "RTN RS").err
+    assert "call random() for a number between 0 and 1" in err
+    assert "__call__" not in err
+
+
+def test_another_error_of_the_reference_gets_no_hint_on_random():
+    with pytest.raises(CalcError) as caught:
+        calcvm.compare(DIE, lambda random: len(random()), "RTN RS")
+    assert not caught.value.hint
+
+
+def test_random_as_the_answer_is_called_a_function():
+    with pytest.raises(CalcError, match="returned '<function random>'"):
+        calcvm.compare(DIE, lambda random: random, "RTN RS")
