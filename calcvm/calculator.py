@@ -432,10 +432,7 @@ class Calculator:
         describes.
         """
         m = self.state
-        if paths is None:
-            processor.run_predecoded(m, last_step - FRAMED_STEPS)
-        else:
-            processor.run(m, last_step - FRAMED_STEPS, paths)
+        processor.run_in_python(m, last_step - FRAMED_STEPS, paths)
         while m.running and m.steps < last_step:
             self._note_outset()
             processor.run(m, m.steps + 1, paths)

@@ -79,20 +79,24 @@ STATE_RECORD = np.dtype([(name, _FIELD_TYPES[name]) for name in _FIELD_ORDER])
 
 # These stay calls. All else is inlined, and shrinks to a few lines where its argument is known.
 NOT_INLINED: set[AnyFunction] = {
+    arithmetic.add_hex,
+    arithmetic.is_whole,
     arithmetic.logic,
     arithmetic.smaller_term_wins,
     arithmetic.square_root,
+    arithmetic.sum_shows_error,
     entry.enter_exponent,
     entry.format_text,
-    entry.refresh_unusual_number,
     entry.show_error,
     entry.show_overflow,
+    entry.show_second_overflow,
     functions.add_multiples,
     functions.continued_fraction,
     functions.exp,
     functions.from_sixtieths,
     functions.inverse_trigonometric,
     functions.ln,
+    functions.split_hex_at_point,
     functions.trigonometric,
     hexdigits.add_by_digits,
     hexdigits.add_work,
@@ -276,7 +280,7 @@ def _build_kernel(memory: bytes, model: int) -> AnyFunction:
     It is for the program in `memory`, or for any program if `memory` is empty.
     """
     run = generate_straight_line(memory, model) if memory else processor.run
-    function = copy_for_numba(press_rows, run=run)
+    function = copy_for_numba(press_rows, run_in_python=run)
     cache_entry = disk_cache.open_entry(memory, model)
     if cache_entry:
         try:
@@ -319,7 +323,7 @@ def kernel_signature() -> Any:
         integer,  # max_hangs
         integer[::1],  # registers
         integer[:, ::1],  # results
-        integer[::1],  # paths
+        numba.optional(integer[::1]),  # paths
     )
 
 

@@ -161,7 +161,7 @@ class Engine:
             max_hangs=request.max_hangs,
             registers=np.array(request.registers, np.int64),
             results=results,
-            paths=path_counts,
+            paths=None if paths is None else path_counts,
         )
         if paths is not None:
             taken_paths = np.flatnonzero(path_counts).tolist()

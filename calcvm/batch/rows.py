@@ -7,7 +7,7 @@ A parameter of type Any is a list or a dict in plain Python, or a numpy array.
 from typing import Any
 
 from ..machine.keyboard import press
-from ..machine.processor import run
+from ..machine.processor import run_in_python
 from ..machine.state import State
 
 END_OF_ROW = 255  # in place of a key, it pads a short row
@@ -78,7 +78,8 @@ def press_rows(
     A row hangs if it runs more than `max_steps` instructions, and the rows that would go on from it
     are skipped. The work ends early once `max_hangs` rows have hung; -1 means no limit.
 
-    `registers` lists those to record, as `read_register` numbers them. `paths` is passed to `run`.
+    `registers` lists those to record, as `read_register` numbers them. `paths` is as
+    `processor.run` describes it.
     """
     no_hang = len(machines)  # deeper than any row
     hung_depth = no_hang  # the depth of the row that has just hung, if one has
@@ -96,7 +97,7 @@ def press_rows(
             m.seed = seeds[row]
         seed_before = m.seed
 
-        # This loop must stay here: compiling for one program replaces `run` in this function only.
+        # This loop must stay here: compiling replaces `run_in_python` in this function only.
         row_keys = keys[row]
         for column in range(len(row_keys)):
             key = int(row_keys[column])
@@ -104,7 +105,7 @@ def press_rows(
                 break
             press(m, key)
             if m.running:
-                run(m, max_steps, paths)
+                run_in_python(m, max_steps, paths)
                 # Code that is compiled for one program may run past its limit before it stops.
                 if m.running or m.steps > max_steps:
                     hung_depth = depth

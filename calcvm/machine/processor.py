@@ -2,15 +2,15 @@
 
 from functools import lru_cache
 
-from .arithmetic import fractional_part
+from .arithmetic import is_whole
 from .instructions import Action
 from .models import CELLS, MODELS, NEXT_ADDRESS
-from .number import DIGITS_MASK
-from .opcodes import TEN_TO, decode
+from .opcodes import TABLE, TEN_TO, decode
 from .state import State
 
 # For each model and each opcode: the action, and the argument to call it with.
 DECODED = [[decode(code, model) for code in range(256)] for model in MODELS]
+TEN_TO_ACTION = TABLE[TEN_TO].action
 
 
 def execute(m: State, code: int) -> None:
@@ -39,9 +39,16 @@ def run(m: State, step_limit: int, paths: dict[int, int] | None) -> None:
         code = m.memory[step_at_address[address]]
         execute(m, code)
         if paths is not None:
-            is_whole_power = code == TEN_TO and (fractional_part(m.x1) & DIGITS_MASK) == 0
-            destination = address if is_whole_power else m.pc
-            paths[256 * address + destination] += 1
+            is_whole_power = code == TEN_TO and is_whole(m.x1)
+            paths[256 * address + (address if is_whole_power else m.pc)] += 1
+
+
+def run_in_python(m: State, step_limit: int, paths: dict[int, int] | None) -> None:
+    """Do what `run` does, in the quickest way for plain Python. It cannot be compiled."""
+    if paths is None:
+        run_predecoded(m, step_limit)
+    else:
+        run_predecoded_with_paths(m, step_limit, paths)
 
 
 def run_predecoded(m: State, step_limit: int) -> None:
@@ -58,6 +65,18 @@ def run_predecoded(m: State, step_limit: int) -> None:
         action, argument, m.pc = decoded[m.pc]
         action(m, argument)
     m.steps = max(m.steps, step_limit)
+
+
+def run_predecoded_with_paths(m: State, step_limit: int, paths: dict[int, int]) -> None:
+    """Do what `run` does, paths included, but decode all of memory in advance."""
+    decoded = decode_memory(bytes(m.memory), m.model)
+    while m.running and m.steps < step_limit:
+        address = m.pc
+        action, argument, m.pc = decoded[address]
+        m.steps += 1
+        action(m, argument)
+        is_whole_power = action is TEN_TO_ACTION and is_whole(m.x1)
+        paths[256 * address + (address if is_whole_power else m.pc)] += 1
 
 
 @lru_cache(maxsize=16)
