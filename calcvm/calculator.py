@@ -85,6 +85,7 @@ class Observer:
         """Hook: called after each slice of a run.
 
         `paths` counts the slice's instructions by 256 × their address + the address that ran next.
+        A 10^x of a whole number counts as leading to itself.
         """
 
 
@@ -186,7 +187,8 @@ class Calculator:
     def frames(self) -> list[str]:
         """The one or two frames that a program held in mid-run flashed at its last instruction.
 
-        At rest, the only one is the display without its point.
+        The only one is the display without its point at rest, after `halt`, and in a state that
+        `restore` or `return_to` has brought back, since frames are no part of the state.
         """
         steps, address = self.last_run
         if self.state.running and steps == self.state.steps:  # nothing has run since that frame
@@ -195,7 +197,7 @@ class Calculator:
 
     @property
     def error(self) -> bool:
-        """Whether ЕГГОГ or 3ГГ0Г is on display. Program mode hides an error."""
+        """Whether ЕГГОГ or 3ГГ0Г is on display. In program mode it is not, so this is false."""
         return bool(self.state.error and not self.state.programming)
 
     @property

@@ -15,12 +15,12 @@ from ..calculator import SLICE_STEPS, Calculator, Observer
 from ..digits import format_short
 from ..errors import CalcError
 from ..language import tr
-from ..machine.entry import TOO_LARGE
+from ..machine.entry import SECOND_OVERFLOW_START, TOO_LARGE
 from ..machine.keyboard import NO_OPCODE
 from ..machine.models import NEXT_ADDRESS
 from ..machine.opcodes import TABLE, Flow
 from ..machine.processor import next_opcode
-from ..machine.state import REFUSED_ARGUMENT
+from ..machine.state import REFUSED_ARGUMENT, SECOND_OVERFLOW
 from .breakpoints import Breakpoint
 from .explain import error_reason, indirect_access_note, next_instruction_text, opcode_run_by_key
 from .history import UndoHistory
@@ -217,10 +217,11 @@ class Debugger(Observer):
         states_newest_first = (before for before, _ in self.undo_history.replay_newest_first())
         culprit = next(states_newest_first)  # the state just before the instruction to blame
         reason = error_reason(next_opcode(culprit), culprit, m)
-        had_already_overflowed = m.error != REFUSED_ARGUMENT and culprit.x >= TOO_LARGE
+        limit = SECOND_OVERFLOW_START if m.error == SECOND_OVERFLOW else TOO_LARGE
+        had_already_overflowed = m.error != REFUSED_ARGUMENT and culprit.x >= limit
         if had_already_overflowed:
             for earlier in states_newest_first:
-                if earlier.x < TOO_LARGE:
+                if earlier.x < limit:
                     culprit = earlier
                     break
         self.error_explanation = tr(

@@ -12,7 +12,7 @@ from ..machine.indirect import cut_and_count
 from ..machine.instructions import is_jump_taken
 from ..machine.keyboard import KEY_RS, NO_OPCODE, opcode_for
 from ..machine.models import MODELS, NEXT_ADDRESS
-from ..machine.number import DIGITS_MASK, normalised
+from ..machine.number import DIGITS_MASK, SIGN_BIT, normalised
 from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow, Operand, Stack
 from ..machine.processor import next_opcode
 from ..machine.state import OVERFLOW, SECOND_OVERFLOW, State
@@ -108,12 +108,15 @@ def opcode_run_by_key(before: State, key: int) -> int:
 def error_reason(opcode: int, before: State, after: State) -> str:
     """Return why an instruction showed ЕГГОГ, in words, from the states before and after it."""
     if after.error == SECOND_OVERFLOW:
-        return tr("a number reached 1e200, and its exponent became the address")
+        return tr("a number reached 1e200, and its digits replaced the address and the returns")
     if after.error == OVERFLOW and opcode == op.POINT:
         return tr("a point where none can be")
     if after.error == OVERFLOW:
         return tr("overflow: a number reached 1e100")
     base_opcode = op.instruction(opcode, MODELS[before.model]).code
+    is_above_zero = (before.x & DIGITS_MASK) != 0 and not (before.x & SIGN_BIT)
+    if base_opcode in (op.LG, op.LN) and is_above_zero:
+        return tr("the logarithm of {x}, whose digits A-F it cannot take", x=format_short(before.x))
     for opcodes, reason in _REFUSALS.items():
         if base_opcode in opcodes:
             return tr(reason, x=format_short(before.x), y=format_short(before.y))

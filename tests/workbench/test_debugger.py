@@ -71,3 +71,13 @@ def test_an_error_comes_with_its_reason_and_line(repl, source, reason):
 
 def test_an_error_from_the_keyboard_has_its_reason(repl):
     assert repl("0 LN").endswith("ЕГГОГ: the logarithm of 0, which is not above 0")
+
+
+def test_the_second_overflow_is_blamed_on_the_step_that_passed_1e200(repl):
+    said = repl("1 EE 55\nx^2 NOP NOP\nx^2\nSTOP", "RS")
+    assert "at step 07 (<paste>:3): x^2" in said
+
+
+def test_a_refused_logarithm_of_a_positive_number_blames_its_digits(repl):
+    repl.calc["X"] = "1.00A01A9e+00"
+    assert repl("LN").endswith("whose digits A-F it cannot take")
