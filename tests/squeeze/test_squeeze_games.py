@@ -18,6 +18,7 @@ from calcvm.asm.keys import parse_keys
 from calcvm.comparing.inputs import Inputs
 from calcvm.formats.reader import read_text
 from calcvm.machine.opcodes import ERROR, STOP
+from calcvm.machine.state import SECOND_OVERFLOW
 from calcvm.squeeze.check import Checker
 from calcvm.squeeze.job import squeeze
 from calcvm.squeeze.report import build_report
@@ -139,7 +140,11 @@ class Replay:
         """Assert that the two runs flashed the same, and stopped alike."""
         old_calc, new_calc = self.calcs
         assert new is not None, self.history
-        assert new_calc.display == old_calc.display, self.history
+        old_display, new_display = old_calc.display, new_calc.display
+        if "indicator" in self.named and old_calc.state.error == SECOND_OVERFLOW:
+            # 3ГГ0Г keeps the point of the last working number.
+            old_display, new_display = old_display.replace(".", ""), new_display.replace(".", "")
+        assert new_display == old_display, self.history
         self.counts["stops"] += 1
         self.counts["errors"] += old_calc.error
 
