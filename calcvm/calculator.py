@@ -5,13 +5,14 @@ watch a calculator work, such as the debugger, are its `Observer`s.
 """
 
 import random
+import warnings
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, replace
 from decimal import Decimal
 from typing import Any
 
-from .asm.keys import parse_keys
+from .asm.keys import parse_keys, read_key_line
 from .asm.numbers import to_machine_number
 from .asm.program import (
     ANGLES,
@@ -331,9 +332,13 @@ class Calculator:
         """Press a line of keys. A program that one key starts runs to its stop before the next.
 
         An unknown word raises CalcError, and nothing is pressed. StepLimitError is raised once
-        `max_steps` instructions have run; `resume` can then go on.
+        `max_steps` instructions have run; `resume` can then go on. A doubt about the line, such
+        as a number of nine digits, is issued as a UserWarning.
         """
-        self.line_up(parse_keys(keys, self.program))
+        line = read_key_line(keys, self.program)
+        for warning in line.warnings:
+            warnings.warn(warning, stacklevel=2)
+        self.line_up(line.keys)
         self.resume(max_steps)
 
     def line_up(self, keys: Iterable[int]) -> None:
@@ -464,6 +469,12 @@ class Calculator:
         self.state = state
         self.waiting = deque(data["waiting"])
         self.named_model = model_named(data["named_model"]) if data["named_model"] else None
+
+
+def press_quietly(calc: Calculator, keys: str, max_steps: int | None = None) -> None:
+    """Do what `Calculator.press` does, but issue no warning. Tools report those once, elsewhere."""
+    calc.line_up(parse_keys(keys, calc.program))
+    calc.resume(max_steps)
 
 
 def state_to_json(m: State) -> dict[str, Any]:

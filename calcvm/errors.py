@@ -33,10 +33,10 @@ def printable_character(char: str) -> str:
     return ascii(char).strip("'")
 
 
-def quoted(word: str) -> str:
+def quoted(word: str, limit: int = MAX_QUOTED_WORD) -> str:
     """Return a user's word for a message: printable, cut short, in the language's quotes."""
-    text = printable(word[:MAX_QUOTED_WORD])
-    if len(word) > MAX_QUOTED_WORD:
+    text = printable(word[:limit])
+    if len(word) > limit:
         text += "..."
     return f"«{text}»" if in_russian() else f"'{text}'"
 

@@ -4,7 +4,7 @@ from ..errors import CalcError, Problems, did_you_mean, quoted
 from ..language import tr
 from ..logika.rules import GAMES
 from ..machine.models import MK61, Model
-from .formulas import constant_lookup, evaluate_formula
+from .formulas import constant_lookup, evaluate_formula, subtraction_warning
 from .numbers import to_machine_number
 from .program import Program, SetupAction, model_named
 from .registers import CANONICAL_REGISTERS, STACK_REGISTERS, canonical_register_name
@@ -96,6 +96,8 @@ def apply_directive(statement: Statement, program: Program, problems: Problems) 
             with problems.recording_at(directive.register.place):
                 preset = make_preset(program, directive)
                 program.setup.append(preset)
+                if warning := subtraction_warning(directive.value):
+                    problems.warn(directive.register.place, warning)
                 return f".set R{preset.target:X}"
         case KeepLine(label):
             with problems.recording_at(label.place):

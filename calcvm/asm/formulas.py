@@ -1,5 +1,6 @@
 """Evaluate the arithmetic in .const, .set and .expect. Only the result is rounded to 8 digits."""
 
+import re
 from collections.abc import Callable
 from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal, localcontext
 from typing import NamedTuple
@@ -8,13 +9,15 @@ from ..errors import CalcError, quoted, write_it_like
 from ..language import tr
 from .numbers import EIGHT_DIGITS, from_decimal
 from .spelling import fold, parse_decimal
-from .tree import Arithmetic, Expression, Span
+from .tree import Arithmetic, Expression, Span, first_word
 
 # Returns the value of a name, or None if the name is unknown.
 Lookup = Callable[[Span], Decimal | None]
 
 # In this context, sums and products keep all their digits.
 UNROUNDED = Context(prec=MAX_PREC, Emax=MAX_EMAX, Emin=MIN_EMIN)
+
+_INDICATOR_NUMBER = re.compile(r"-?[1-9]([.,][0-9]*)?-[0-9]{2}")  # 2.5-01
 
 
 class Ratio(NamedTuple):
@@ -45,6 +48,9 @@ def evaluate_exactly(expression: Expression, lookup: Lookup) -> Ratio:
     """
     if not isinstance(expression, Arithmetic):
         return Ratio(evaluate_word(expression, lookup))
+    number = as_indicator_number(expression)
+    if number is not None and not may_be_subtraction(expression):
+        return Ratio(number)
     a, b = evaluate_exactly(expression.left, lookup)  # the left operand is a/b
     c, d = evaluate_exactly(expression.right, lookup)  # and the right one is c/d
     with localcontext(UNROUNDED):
@@ -59,6 +65,39 @@ def evaluate_exactly(expression: Expression, lookup: Lookup) -> Ratio:
                 if c == 0:
                     raise CalcError(tr("this divides by zero"))
                 return Ratio(a * d, b * c)
+
+
+def as_indicator_number(expression: Expression) -> Decimal | None:
+    """Return the value of `2.5-01` read as the indicator shows a number, or None for other forms.
+
+    The exponent must have two digits, and touch its minus sign.
+    """
+    if not isinstance(expression, Arithmetic):
+        return None
+    mantissa, minus, exponent = expression
+    if not isinstance(mantissa, Span) or not isinstance(exponent, Span):
+        return None
+    touches_minus = exponent.column == minus.column + 1
+    text = fold(mantissa.text + minus.text + exponent.text)
+    if not touches_minus or not _INDICATOR_NUMBER.fullmatch(text):
+        return None
+    return parse_decimal(f"{mantissa.text}e-{exponent.text}")
+
+
+def may_be_subtraction(expression: Arithmetic) -> bool:
+    """Return whether what looks like the indicator's number is a plausible difference: `2.5-10`."""
+    return not first_word(expression.right).text.startswith("0")
+
+
+def subtraction_warning(expression: Expression) -> str:
+    """Return a warning if a value such as `2.5-10` may be meant as 2.5e-10, and otherwise ""."""
+    number = as_indicator_number(expression)
+    if number is None or not isinstance(expression, Arithmetic):
+        return ""
+    is_whole_mantissa = first_word(expression).text.lstrip("-").isdigit()  # as in 5-12
+    if is_whole_mantissa or not may_be_subtraction(expression):
+        return ""
+    return tr("this subtracts; for the indicator's number, write {number}", number=f"{number:e}")
 
 
 def evaluate_word(word: Span, lookup: Lookup) -> Decimal:

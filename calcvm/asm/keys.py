@@ -1,12 +1,20 @@
-"""Read and write lines of keys, as given at the prompt, in `--keys` and in `.press`."""
+"""Read and write lines of keys, as given at the prompt, in `--keys` and in `.press`.
+
+A line is read in four stages: clauses.py splits it and drops its remark, printed.py rewrites the
+notation of print, the grammar parses each clause into items, and each item then gives its keys.
+"""
 
 from functools import lru_cache
+from typing import NamedTuple
 
-from ..errors import CalcError, did_you_mean, quoted
-from ..language import in_russian, tr
+from ..errors import MAX_QUOTED_LINE, CalcError, did_you_mean, quoted
+from ..language import current_language, in_russian, tr
+from .clauses import split_key_line
+from .key_numbers import number_warnings
 from .parser import parse_key_clauses, split_into_lines
+from .printed import to_plain_keys
 from .program import Program
-from .semicolons import key_clauses
+from .prose import Names
 from .spelling import (
     KEY_LEGENDS,
     KEY_NAMES,
@@ -16,7 +24,7 @@ from .spelling import (
     operand_register,
     split_off_last_word,
 )
-from .tree import Address, Item, Name, Operation, address_at
+from .tree import Address, Item, Name, Operation, Span, address_at
 
 _LEGEND_BY_NAME = dict(zip(KEY_NAMES, KEY_LEGENDS, strict=True))
 _EMPTY_PROGRAM = Program()
@@ -32,40 +40,81 @@ class UnknownWordError(CalcError):
         self.word = item.text
 
 
+class WordsAmongStoresError(CalcError):
+    """After a `;` come words that would be a remark, were it not for a store that follows."""
+
+    def __init__(self, clause: str) -> None:
+        message = tr(
+            "{clause} has a word that is not a key, and is no remark before a store",
+            clause=quoted(clause, limit=MAX_QUOTED_LINE),
+        )
+        super().__init__(message, tr("put a number in place of the words, or # before a remark"))
+
+
+class KeyLine(NamedTuple):
+    """What a line of keys presses, and the warnings about whatever may not be as it was meant."""
+
+    keys: tuple[int, ...]
+    warnings: tuple[str, ...]
+
+
 def parse_keys(line: str, program: Program = _EMPTY_PROGRAM) -> list[int]:
-    """Return the numbers of the keys that a line such as `12 STO 5 RS` presses.
+    """Return the key numbers that `read_key_line` gives, for a caller that needs no warnings."""
+    return list(read_key_line(line, program).keys)
+
+
+def read_key_line(line: str, program: Program = _EMPTY_PROGRAM) -> KeyLine:
+    """Return the numbers of the keys that a line such as `12 STO 5 RS` presses, and its warnings.
 
     The line may use the program's labels, constants and register names. Raise UnknownWordError
-    for a word that stands for no keys.
+    for a word that stands for no keys, and another CalcError for words in place of a number.
     """
     labels = tuple(program.labels.items())
     registers = tuple(program.registers.items())
     constants = tuple(program.constants.items())
-    return list(_parse_keys_cached(line, labels, registers, constants))
+    return _read_key_line_cached(line, labels, registers, constants, current_language())
 
 
 @lru_cache(maxsize=1024)  # a game presses the same few lines again and again
-def _parse_keys_cached(
+def _read_key_line_cached(
     line: str,
     labels: tuple[tuple[str, int], ...],
     registers: tuple[tuple[str, int], ...],
     constants: tuple[tuple[str, str], ...],
-) -> tuple[int, ...]:
-    """Return the key numbers for a line, given a program's names as hashable pairs."""
+    language: str,
+) -> KeyLine:
+    """Read a line, given a program's names as hashable pairs and the language of the warnings."""
     program = Program(labels=dict(labels), registers=dict(registers), constants=dict(constants))
+    warnings: list[str] = []
+    items = parse_key_items(line, program, warnings)
     keys = []
-    for item in parse_key_items(line, program):
+    for item in items:
         keys += keys_for_item(item, program)
-    return tuple(keys)
+    return KeyLine(tuple(keys), (*warnings, *number_warnings(items)))
 
 
-def parse_key_items(text: str, program: Program) -> list[Item]:
-    """Parse one or more lines of keys into items, leaving the program's names unresolved."""
-    names = {*program.labels, *program.registers, *program.constants}
+def parse_key_items(text: str, program: Program, warnings: list[str]) -> list[Item]:
+    """Parse one or more lines of keys into items, leaving the program's names unresolved.
+
+    Warnings about remarks and the notation of print are appended to `warnings`.
+    """
+    names = names_of(program)
     clauses = []
     for line in split_into_lines(text, ""):
-        clauses += key_clauses(line, names)
+        split_line = split_key_line(line.text, names)
+        if split_line.words_before_store:
+            raise WordsAmongStoresError(split_line.words_before_store)
+        for clause in split_line.clauses:
+            plain = to_plain_keys(clause, names)
+            clauses.append(Span(plain.text))
+            warnings += plain.warnings
+        warnings += split_line.warnings
     return parse_key_clauses(clauses, program.labels, program.registers)
+
+
+def names_of(program: Program) -> Names:
+    """Return the names that a line of keys may take from this program."""
+    return Names({*program.labels, *program.constants}, program.registers)
 
 
 def keys_for_item(item: Item, program: Program) -> list[int]:

@@ -1,4 +1,4 @@
-"""Decide whether a `;` starts a remark or separates keys.
+"""Judge whether the text after a `;` is a remark or code, in sources, listings and lines of keys.
 
 Only the look of the text decides. Whether the rest can be parsed never does, or a misprint would
 silently turn code into a remark.
@@ -50,46 +50,6 @@ def is_prose_word(word: str) -> bool:
         starts_with_shift_key = word[0] in "fkFK"
         return word.isascii() and word.islower() and not starts_with_shift_key
     return not get_close_matches(fold(word), OPCODES, n=1, cutoff=MISPRINT_SIMILARITY)
-
-
-def split_at_semicolons(span: Span) -> list[Span]:
-    """Split a span at every `;`, keeping empty parts."""
-    parts = []
-    start = 0
-    for text in span.text.split(";"):
-        end = start + len(text)
-        parts.append(span.part(start, end))
-        start = end + len(";")
-    return parts
-
-
-def ends_in_word(span: Span) -> bool:
-    """Return whether the span has a last character that is not whitespace."""
-    return bool(span.text) and not span.text[-1].isspace()
-
-
-def key_clauses(line: Span, names: Collection[str]) -> list[Span]:
-    """Split a line of keys at the semicolons that separate keys, and drop its remark.
-
-    A remark starts at `#`, at `//`, or at a `;` that does not separate. The first `;` separates
-    only if it comes straight after a word and no sentence follows it. Each later one then
-    separates too, unless it has a space before it and a sentence after it. `names` are the
-    program's labels, constants and register names, which do not count as words of a sentence.
-    """
-    before_remark = NON_SEMICOLON_REMARK.split(line.text, maxsplit=1)[0]
-    first, *others = split_at_semicolons(line.part(0, len(before_remark)))
-    clauses = [first]
-    if not others:
-        return clauses
-    first_semicolon_separates = ends_in_word(first) and not is_sentence(others[0].text, names)
-    if not first_semicolon_separates:
-        return clauses
-    for clause in others:
-        is_semicolon_after_word = ends_in_word(clauses[-1])
-        if not is_semicolon_after_word and is_sentence(clause.text, names):
-            break
-        clauses.append(clause)
-    return clauses
 
 
 def could_be_cells(remark: str) -> bool:

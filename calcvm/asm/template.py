@@ -62,9 +62,17 @@ class Template:
         start = 0
         for field in FIELD.finditer(self.text):
             if field["name"] in names:
-                text_before = self.text[start : field.start()]
-                parts.append(bytes(parse_keys(text_before, program)))
+                parts.append(self.keys_between(start, field.start(), program))
                 parts.append(field["name"])
                 start = field.end()
-        parts.append(bytes(parse_keys(self.text[start:], program)))
+        parts.append(self.keys_between(start, len(self.text), program))
         return parts
+
+    def keys_between(self, start: int, end: int, program: Program) -> bytes:
+        """Return the keys of a piece of the line that begins at its start or after a field."""
+        piece = self.text[start:end]
+        if start == 0:
+            return bytes(parse_keys(piece, program))
+        # An aside or an arrow is read by what stands before it, so a digit stands in for the field.
+        _, *keys = parse_keys("0 " + piece, program)
+        return bytes(keys)

@@ -8,7 +8,7 @@ from ..errors import CalcError, Place, Problems, quoted, write_it_like
 from ..language import tr
 from . import tree
 from .formulas import constant_lookup, evaluate_word, operands_of
-from .keys import UnknownWordError, parse_keys
+from .keys import UnknownWordError, WordsAmongStoresError, read_key_line
 from .numbers import Interval, name_and_values
 from .parser import DIRECTIVE_EXAMPLES
 from .program import (
@@ -94,13 +94,21 @@ def keys_for_first_case(keys: str, test: Test) -> str:
 
 
 def check_keys(keys: tree.Span, test: Test, program: Program, problems: Problems) -> None:
-    """Report the first unknown word of a `.press` line, as filled in for the test's first case."""
+    """Report the error or the warnings of a `.press` line, filled in for the test's first case."""
     try:
-        parse_keys(keys_for_first_case(keys.text, test), program)
+        line = read_key_line(keys_for_first_case(keys.text, test), program)
     except UnknownWordError as error:
         # A word that was filled in is not in the text, and is reported at the start of the keys.
         offset = keys.text.index(error.word) if error.word in keys.text else 0
         problems.error(keys.part(offset).place, error.message, error.hint)
+    except WordsAmongStoresError as error:
+        # Older sources have such remarks, and must still open. Only this test will fail.
+        problems.warn(keys.place, error.message, error.hint)
+    except CalcError as error:
+        problems.error(keys.place, error.message, error.hint)
+    else:
+        for warning in line.warnings:
+            problems.warn(keys.place, warning)
 
 
 def make_setting(place: Place, line: tree.SettingLine) -> Setting:

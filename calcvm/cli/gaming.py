@@ -12,6 +12,7 @@ from ..errors import CalcError, quoted, write_it_like
 from ..games.protocol import GUESS_KEYS, SECRET_KEYS, STANDARD_ANSWER, GameProtocol
 from ..language import tr
 from ..logika.rules import GAMES, Game
+from ..output import print_warning
 from .options import Parser
 
 SEED_KEYS = "{seed} RTN RS"  # the default for --secret-keys, if the program draws its own secret
@@ -57,6 +58,8 @@ def protocol_from_options(program: Program, options: Namespace) -> GameProtocol:
         secret_from=secret_registers,
     )
     protocol.check()
+    for warning in protocol.key_warnings():
+        print_warning(warning)
     return replace(
         protocol, refuses_invalid_guesses=must_refuse_invalid_guesses(program, protocol, options)
     )

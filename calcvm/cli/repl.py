@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable
 
-from ..asm.keys import parse_keys
 from ..asm.program import model_named
 from ..games.board import Line
 from ..language import phrase, set_language, tr
@@ -169,7 +168,7 @@ def begin(session: Session, autosaver: Autosaver, options: Namespace) -> Work | 
         calc.seed(options.seed)
     if not options.debug:
         return None
-    return pause_before_last_run(session, parse_keys(options.debug, calc.program))
+    return pause_before_last_run(session, session.read_keys(options.debug))
 
 
 def prepare_fresh_session(session: Session, options: Namespace) -> None:

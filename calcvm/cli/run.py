@@ -3,10 +3,11 @@
 import time
 from argparse import Namespace
 
-from ..calculator import DEFAULT_MAX_STEPS, Calculator
+from ..asm.keys import read_key_line
+from ..calculator import DEFAULT_MAX_STEPS, Calculator, press_quietly
 from ..errors import StepLimitError
 from ..language import tr
-from ..output import print_to_stderr, say, say_json
+from ..output import print_to_stderr, print_warning, say, say_json
 from ..workbench.pace import Pacer
 from ..workbench.profiler import Profiler
 from . import FAILED
@@ -42,9 +43,11 @@ def main(options: Namespace) -> int:
         calc.observers.append(profiler)
     if options.real_speed:
         calc.observers.append(Pacer(calc, time.sleep, speed=1))
+    for warning in read_key_line(options.keys, calc.program).warnings:
+        print_warning(warning)
     status = 0
     try:
-        calc.press(options.keys, options.max_steps)
+        press_quietly(calc, options.keys, options.max_steps)
     except StepLimitError as error:
         print_to_stderr(
             ["calcvm: " + tr("{error}; it is at {where}", error=error, where=calc.where)]

@@ -12,7 +12,7 @@ from ..errors import CalcError, did_you_mean, quoted
 from ..formats.reader import read_text, read_text_and_name
 from ..games.protocol import GameProtocol
 from ..language import tr
-from ..output import print_to_stderr, progress_bar, say, say_json
+from ..output import print_to_stderr, print_warning, progress_bar, say, say_json
 from ..proving.codemaker import verify_codemaker
 from ..proving.pairs import PairsJob
 from ..squeeze.check import DEFAULT_PAIRS, Checker
@@ -64,6 +64,9 @@ def main(options: Namespace) -> int:
     print_to_stderr(program.warnings)
     checker = build_checker(program, options)
     templates = key_templates(checker)
+    for inputs in filter(None, (checker.inputs, checker.move)):
+        for warning in inputs.key_warnings(program):
+            print_warning(warning)
 
     use_presets = not options.no_presets
     phases = len(pipelines_to_try(use_presets)) + 1  # the last is the check

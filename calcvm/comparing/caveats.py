@@ -154,7 +154,9 @@ def unchecked_endings(comparison: Comparison, findings: Findings) -> list[str]:
 
 def comparison_warnings(comparison: Comparison, findings: Findings) -> list[str]:
     """Return a line for each sign of a fault that is not itself a mismatch."""
-    lines = []
+    lines = list(comparison.opening_inputs.key_warnings(comparison.program))
+    if comparison.move_inputs:
+        lines += comparison.move_inputs.key_warnings(comparison.program)
     if findings.earlier_error:
         keys = keys_of(comparison, findings.earlier_error)
         lines.append(tr("ЕГГОГ shows at an earlier stop of {keys}", keys=keys))

@@ -18,7 +18,7 @@ from ..asm.registers import CANONICAL_REGISTERS, canonical_register_name
 from ..batch.engines import Engine, choose_engine
 from ..batch.rows import STEPS
 from ..batch.runner import MAX_HANGS, choose_core_count, map_in_order
-from ..calculator import Calculator
+from ..calculator import Calculator, press_quietly
 from ..errors import CalcError, StepLimitError
 from ..language import tr
 from ..workbench.arrays import StrayPointerError, guard_arrays
@@ -330,7 +330,7 @@ class Comparison:
             self.restart(calc, dialogue)
             try:
                 for line in self.key_lines(dialogue):
-                    calc.press(line)
+                    press_quietly(calc, line)
             except StepLimitError:
                 continue
             except StrayPointerError as error:

@@ -6,7 +6,7 @@ import random
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from ..asm.keys import parse_keys
+from ..asm.keys import parse_keys, read_key_line
 from ..asm.numbers import Interval, Values, typed_text
 from ..asm.program import Program
 from ..asm.spelling import number_opcodes
@@ -73,6 +73,10 @@ class Inputs:
     def key_line(self, case: Case) -> str:
         """Return the case's line of keys as text: the template with its fields filled in."""
         return self.template.fill(self.by_name(case))
+
+    def key_warnings(self, program: Program) -> tuple[str, ...]:
+        """Return the warnings about the line of keys of the last case, which has long numbers."""
+        return read_key_line(self.key_line(self.case_at(self.case_count - 1)), program).warnings
 
     def key_encoder(self, program: Program) -> "CaseKeyEncoder":
         """Return an encoder that turns cases into key numbers, using the program's names.

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..asm.keys import localize_keys, parse_keys, spell_keys
 from ..asm.program import Program
 from ..batch.runner import MAX_HANGS
-from ..calculator import NO_STOP, Calculator
+from ..calculator import NO_STOP, Calculator, press_quietly
 from ..errors import StepLimitError
 from ..language import format_count, tr
 from ..machine.opcodes import RANDOM
@@ -270,7 +270,7 @@ def replay_as_rows(calc: Calculator, lines: list[str]) -> list[ReportRow]:
     rows: list[ReportRow] = []
     for line in lines:
         try:
-            calc.press(line)
+            press_quietly(calc, line)
         except StepLimitError:
             rows.append(("", localize_keys(line)))
             break

@@ -12,11 +12,11 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ..asm.directives import BREAKER
-from ..asm.keys import parse_keys
+from ..asm.keys import parse_keys, read_key_line
 from ..asm.program import Program
 from ..asm.spelling import parse_decimal
 from ..asm.template import Template
-from ..calculator import NO_STOP, Calculator, Observer
+from ..calculator import NO_STOP, Calculator, Observer, press_quietly
 from ..errors import CalcError, StepLimitError, quoted, write_it_like
 from ..language import tr
 from ..logika.rules import GAMES, Answer, Game
@@ -53,7 +53,7 @@ def press_and_read(calc: Calculator, keys: str) -> DisplayValue:
     error's message if a pointer strays outside the program's arrays.
     """
     try:
-        calc.press(keys)
+        press_quietly(calc, keys)
     except StepLimitError:
         return NO_STOP
     except StrayPointerError as error:
@@ -213,6 +213,13 @@ class GameProtocol:
             message = tr("the keys {keys} leave out digits of the code", keys=quoted(template))
             raise CalcError(message, tr("use {{code}}"))
         return keys
+
+    def key_warnings(self) -> list[str]:
+        """Return the warnings about the keys of a secret and of a guess, each only once."""
+        code = self.game.digits[-1] * self.game.pegs
+        lines = [self.fill_keys(keys, code) for keys in (self.secret_keys, self.guess_keys)]
+        warnings = [text for line in lines for text in read_key_line(line, self.program).warnings]
+        return list(dict.fromkeys(warnings))
 
     def check(self) -> None:
         """Raise CalcError if any template is bad, so that this is reported before any work."""

@@ -24,7 +24,7 @@ from collections.abc import Callable, Generator, Iterable
 from functools import partial
 from typing import Any, NamedTuple
 
-from ..asm.keys import UnknownWordError, localize_keys, parse_keys
+from ..asm.keys import UnknownWordError, localize_keys, parse_keys, read_key_line
 from ..asm.program import Program
 from ..calculator import DEFAULT_MAX_STEPS, Calculator, Observer
 from ..errors import CalcError, SourceError, StepLimitError, printable
@@ -407,7 +407,7 @@ class Session(Observer):
         so that the game says what is wrong with it.
         """
         try:
-            keys = parse_keys(line, self.calc.program)
+            keys = self.read_keys(line)
         except UnknownWordError as error:
             starts_with_digits = line[:MOVE_PREFIX_LENGTH].isdigit()
             is_mistyped_move = self.host.is_unfinished and starts_with_digits
@@ -418,6 +418,13 @@ class Session(Observer):
             return
         yield from self.press_keys(keys)
         self.status.show_display()
+
+    def read_keys(self, line: str) -> list[int]:
+        """Return the key numbers of a user's line, after printing any warnings about it."""
+        key_line = read_key_line(line, self.calc.program)
+        for warning in key_line.warnings:
+            self.warn(warning)
+        return list(key_line.keys)
 
     def press_keypad_key(self, key: int) -> Work:
         """Press one key of the screen's keypad.

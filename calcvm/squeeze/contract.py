@@ -145,7 +145,7 @@ class KeyUsage:
 
         Raise LeftAloneError if the line relies on step numbers, which squeezing would change.
         """
-        words = {item.text.casefold() for item in parse_key_items(line, program)}
+        words = {item.text.casefold() for item in parse_key_items(line, program, warnings=[])}
         labels = words & program.labels.keys()
         self.entry_labels |= labels
         labelled_steps = {program.labels[label] for label in labels if not label.isdigit()}

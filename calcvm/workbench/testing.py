@@ -24,7 +24,7 @@ from ..asm.program import (
 )
 from ..asm.registers import RELATIONS, register_contents, register_title
 from ..asm.template import Template
-from ..calculator import Calculator, Observer
+from ..calculator import Calculator, Observer, press_quietly
 from ..digits import format_exact, format_short, to_decimal
 from ..errors import CalcError, Diagnostic, Place, StepLimitError
 from ..language import tr
@@ -191,7 +191,7 @@ class ProgramTestRun:
         calc = self.calc
         steps_before = calc.state.steps
         try:
-            calc.press(Template(line.keys).fill(self.case), self.step_limit)
+            press_quietly(calc, Template(line.keys).fill(self.case), self.step_limit)
         except StepLimitError as error:
             return tr("{error}; it is at {where}", error=error, where=calc.where)
         except CalcError as error:  # another file's tests may name a label that this one lacks

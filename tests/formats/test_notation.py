@@ -137,7 +137,7 @@ def test_damage_is_named_or_changes_only_its_own_cell(layout):
         ("В/О, С/П", "В/О С/П"),
         ("7 STO 1, 2,5 STO 2", "7 STO 1 2.5 STO 2"),
         ("1 П1; and that is all", "1 П1"),
-        ("1 П1 ; 2 П2", "1 П1"),
+        ("1 П1 ; then 2", "1 П1"),
     ],
 )
 def test_separators_in_a_line_of_keys(line, plain):

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
-from ...errors import quoted
 from ...language import tr
 from ...machine import opcodes as op
 from ...machine.opcodes import TABLE, Flow
-from ..numbers import MANTISSA_DIGITS
+from ..key_numbers import describe_long_number, describe_merge, is_too_long, will_merge
 from ..program import Program
-from ..tree import Item, LabelAsNumber, Number, with_steps
+from ..tree import Item, with_steps
 from .routes import RouteGraph
 from .step_graph import StepGraph
 from .trap import Trap
@@ -20,24 +19,14 @@ from .typed_number import uses_typed_number
 def find_long_numbers(program: Program) -> Iterator[Trap]:
     """Yield a trap for each number that has more than eight digits before its exponent."""
     for step, item in with_steps(program.items):
-        if not isinstance(item, Number):
-            continue
-        mantissa_keys = item.code[: item.code.index(op.EE)] if op.EE in item.code else item.code
-        digits = [key for key in mantissa_keys if key in op.DIGIT_CODES]
-        if len(digits) > MANTISSA_DIGITS:
-            message = tr("the calculator ignores every digit after the eighth")
-            yield Trap("digits", step, message, tr("use an exponent: 1.5e-9"))
+        if is_too_long(item):
+            yield Trap("digits", step, *describe_long_number())
 
 
 def find_merged_numbers(program: Program) -> Iterator[Trap]:
     """Yield a trap for each number that follows another, since the device takes them for one."""
     for step, first, second in merged_pairs(program):
-        message = tr(
-            "the calculator will merge {first} and {second}",
-            first=quoted(first.text),
-            second=quoted(second.text),
-        )
-        yield Trap("merge", step + first.size, message, tr("put ENTER between them"))
+        yield Trap("merge", step + first.size, *describe_merge(first, second))
 
 
 def merged_pairs(program: Program) -> Iterator[tuple[int, Item, Item]]:
@@ -48,22 +37,11 @@ def merged_pairs(program: Program) -> Iterator[tuple[int, Item, Item]]:
     """
     uses_legends = not all(item.text.isascii() for item in program.items)
     for (step, first), (_, second) in pairwise(with_steps(program.items)):
-        if not leaves_number_open(first) or not isinstance(second, Number | LabelAsNumber):
+        if not will_merge(first, second):
             continue
         if uses_legends and are_digits_in_separate_cells(first, second):
             continue  # in a Russian listing, 1 and then 0 is how ten is written
         yield step, first, second
-
-
-def leaves_number_open(item: Item) -> bool:
-    """Return whether the item types a number to which a following digit would be added.
-
-    A final CHS closes a number, unless it is the sign of the exponent.
-    """
-    if not isinstance(item, Number | LabelAsNumber):
-        return False
-    ends_in_chs = item.code[-1:] == (op.CHS,)
-    return not ends_in_chs or op.EE in item.code
 
 
 def are_digits_in_separate_cells(first: Item, second: Item) -> bool:

@@ -1,6 +1,7 @@
 """The commands for help, memory, registers and switches."""
 
 from ...asm.directives import assigned_number, parse_speed
+from ...asm.formulas import subtraction_warning
 from ...asm.parser import parse_argument
 from ...asm.program import model_named, model_title
 from ...asm.registers import canonical_register_name, register_contents, register_title
@@ -151,6 +152,8 @@ def set_register_value(session: Session, argument: str) -> None:
     name = canonical_register_name(register.text, calc.program.registers, calc.model)
     calc.fill(name, assigned_number(calc.program, value))
     session.undo_history.record_keyboard_writes([name])
+    if warning := subtraction_warning(value):
+        session.warn(warning)
     session.say(describe_register(calc, name))
 
 
