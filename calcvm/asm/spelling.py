@@ -44,7 +44,7 @@ SQRT √ КвКор √x √‾
 x^2 x² Fx2 SQR
 1/x 1/x
 x^y x^y Fxy POW
-ROLL ↻ → ⟳ ѻ Fo FR reverse круг rot F, F.
+ROLL ↻ → ⟳ ↺ ⟲ ⥁ ⥀ ⭮ ⭯ 🗘 🔃 🔄 🔁 ѻ Fo FR reverse круг rot F, F.
 FROMDM МГ K+ °→' →o' →°' M→D М→Г
 ERROR K-
 K* K× Kx
@@ -59,7 +59,7 @@ FRAC {x} {}
 MAX max
 AND ∧ ⋀ Λ Ʌ /\
 OR ∨ ⋁ KV \/
-XOR ⊕ (+)
+XOR ⊕ ⨁ ⊻ (+)
 NOT ИНВ INV
 RANDOM СЧ RND RAN
 STO x→П П xП x-П M x→M
@@ -111,6 +111,7 @@ _FOLDED_CHARACTERS = str.maketrans(
     | {"→": "->", "←": "<-", "↔": "<->", "↑": "^"}
     | {"≠": "!=", "#": "!=", "≥": ">=", "⩾": ">="}
     | {"²": "^2", "ˣ": "^x", "ʸ": "^y", "¹": "1"}
+    | dict.fromkeys("\ufe0e\ufe0f", "")  # these only choose between a sign's text and emoji forms
 )
 _LETTER_O_FOR_ZERO = re.compile(r"(?<=[=<>])o(?!')")  # the o of x=o, but not the degree of ->o'
 

@@ -40,6 +40,24 @@ FIRMWARE_COMMANDS = (
     "set$",
     "reg",
 )
+# These are skipped too. Some are ordinary words that may start a title, like `List of moves`, so
+# they start a script only in lower case.
+NEWER_COMMANDS = (
+    "open?",
+    "measure",
+    "timer",
+    "ver",
+    "list",
+    "isa",
+    "lasm",
+    "1302",
+    "hout",
+    "dump",
+    "pub",
+    "stk",
+    "ring",
+    "rf=",
+)
 COMMAND_EXAMPLES = {
     "hin": "hin 0000 4750",
     "cmd": "cmd 3A",
@@ -52,8 +70,9 @@ _COMMAND_START = re.compile(  # `hin ...`, `R8= ...` or `:label`
     rf"\s*(({'|'.join(_COMMAND_WORDS)})\b|r\w\s*=|:\w)", re.IGNORECASE
 )
 _LOADING_COMMAND = re.compile(  # `hin 0000 ...` or `open game.m61`
-    r"\s*(hin\s+[0-9]|open\s+\S+\.m61)", re.IGNORECASE
+    r"\s*(hin\s+[0-9]|open\??\s+\S+\.m61)", re.IGNORECASE
 )
+_COMMAND_WORD = re.compile("[a-z][!-~]*")  # a Latin letter, and then any visible ASCII
 _STEP = re.compile("[0-9]{1,4}")
 _HEX_PAIRS = re.compile("([0-9a-fA-F]{2})+")  # `470D4A`
 
@@ -65,7 +84,8 @@ def is_script(lines: list[Span]) -> bool:
 
 def is_script_command(line: Span) -> bool:
     """Return whether the line starts with a script's command, a preset `R8=` or a `:label`."""
-    return bool(_COMMAND_START.match(line.text))
+    first_word = line.text.split()[0] if line.text.strip() else ""
+    return first_word in NEWER_COMMANDS or bool(_COMMAND_START.match(line.text))
 
 
 # From actions to the program.
@@ -176,16 +196,23 @@ def parse_and_report(
 ) -> SetupAction | None:
     """Return the action for one command, or report why it has none and return None.
 
-    A bad command is an error, and one that only the firmware can do gets a warning. The angle
-    switch of a CLASSIC board gives its action, but with a warning too.
+    A bad command is an error. One that only the firmware can do gets a warning, and so does an
+    unknown one, since the firmware keeps gaining commands. The angle switch of a CLASSIC board
+    gives its action, but with a warning too.
     """
+    if may_be_future_command(command):
+        message = tr("unknown script command {word} is skipped", word=quoted(command))
+        problems.warn(place, message, did_you_mean(command, COMMAND_EXAMPLES))
+        return None
     try:
         action = parse_command(command, arguments, place)
     except CalcError as error:
         problems.error(place, error.message, error.hint)
         return None
     if action is None:
-        message = tr("{word} is a command of the replica's firmware", word=quoted(command))
+        is_random_preset = register_set_by(command) is not None
+        word = f"{command} {arguments[0]}" if is_random_preset else command
+        message = tr("{word} is a command of the replica's firmware", word=quoted(word))
         problems.warn(place, message, tr("it is skipped"))
     elif action.kind == "angle" and kbd_key_name(arguments) in CLASSIC_ANGLE_KEYS:
         key = kbd_key_name(arguments)
@@ -200,6 +227,8 @@ def parse_command(command: str, arguments: list[str], place: Place) -> SetupActi
     Raise CalcError if the command is unknown or its arguments cannot be read.
     """
     register = register_set_by(command)
+    if register is not None and arguments and arguments[0].lower() == "random":
+        return None
     action = None
     if command == "run" and not arguments:
         action = SetupAction("run", place)
@@ -270,7 +299,21 @@ ARGUMENT_PARSERS = {"hin": parse_hin, "cmd": parse_cmd, "kbd": parse_kbd, "poke"
 
 def is_firmware_command(command: str) -> bool:
     """Return whether this is a command like `beep`, or a `:label`, that only the replica knows."""
-    return command in FIRMWARE_COMMANDS or command.startswith((":", "set$"))
+    return command in (*FIRMWARE_COMMANDS, *NEWER_COMMANDS) or command.startswith((":", "set$"))
+
+
+def may_be_future_command(command: str) -> bool:
+    """Return whether the word is no known command, but has the form of one.
+
+    Bytes do not count, since they may be the rest of a `hin` line that was wrapped.
+    """
+    is_known = (
+        command in ARGUMENT_PARSERS
+        or register_set_by(command) is not None
+        or is_firmware_command(command)
+    )
+    is_bytes = bool(_HEX_PAIRS.fullmatch(command))
+    return not is_known and not is_bytes and bool(_COMMAND_WORD.fullmatch(command))
 
 
 def bad_command_error(command: str) -> CalcError:

@@ -196,3 +196,17 @@ def test_a_register_named_by_its_key_is_pointed_out():
 )
 def test_an_authors_name_wins_where_it_is_plain(source, code):
     assert assemble(source).code == bytes.fromhex(code)
+
+
+@pytest.mark.parametrize(
+    ("prefix", "sign", "opcode"),
+    [
+        *(("K", sign, 0x39) for sign in "⊕⨁⊻"),
+        *(("F", sign, 0x25) for sign in "↻↺⟳⟲⥁⭮🗘🔃🔄"),
+        ("F", "🔄\ufe0f", 0x25),
+        ("", "↔\ufe0f", 0x14),
+    ],
+)
+def test_the_relatives_of_a_sign_are_that_sign(prefix, sign, opcode):
+    for text in (sign, prefix + sign, f"00\t{prefix} {sign}"):
+        assert read_text(text).code == bytes([opcode]), text
