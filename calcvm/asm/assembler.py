@@ -17,7 +17,12 @@ from . import tree
 from .directives import apply_directives, declared_model
 from .fit import check_instructions, check_length
 from .keys import full_opcode, keys_for_constant
-from .names import check_name_clashes, report_unknown_code, warn_of_spelling
+from .names import (
+    check_name_clashes,
+    report_unknown_code,
+    warn_of_key_like_labels,
+    warn_of_spelling,
+)
 from .parser import DIRECTIVE_EXAMPLES, parse_source, split_into_lines
 from .program import Program, model_named
 from .remarks import warn_of_code_in_remarks
@@ -66,6 +71,7 @@ def build_program(
 
     apply_directives(program, problems)
     check_name_clashes(program, problems)
+    warn_of_key_like_labels(program, problems)
     check_instructions(program, problems)
     program.tests = read_tests(program, problems)
     warn_of_code_in_remarks(program, problems)

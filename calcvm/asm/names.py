@@ -6,8 +6,15 @@ from ..errors import Place, Problems, did_you_mean, quoted
 from ..language import tr
 from ..machine.opcodes import STO, TABLE, Flow, Operand, register_digit
 from .program import Program, decode_instructions
-from .spelling import KNOWN_NAMES, needs_register, spelling_warning, split_off_last_word
-from .tree import ConstantLine, Operation, Statement
+from .spelling import (
+    KNOWN_NAMES,
+    base_opcode_named,
+    is_prefix,
+    needs_register,
+    spelling_warning,
+    split_off_last_word,
+)
+from .tree import Assignment, ConstantLine, KeepLine, Operation, Span, Statement
 
 
 def report_unknown_code(text: str, place: Place, names: list[str], problems: Problems) -> None:
@@ -63,10 +70,14 @@ def check_name_clashes(program: Program, problems: Problems) -> None:
     A label may share an instruction's name, as in `stop: STOP`. That is an error only where the
     word seems to be stored for an indirect jump, as in `sub STO 7`. It is a warning if the letter
     case matches, and the label is neither a jump's target nor on this very instruction.
+
+    The labels `f` and `k` clash with no instruction that has that prefix, like `F x^2`. Only one
+    that seems to store the label for an indirect jump, like `f STO 7`, gets a warning.
     """
     defined_spellings = spellings_of_definitions(program.statements)
     jump_targets = {item.target for item in program.items}
-    jump_register_stores = {(STO + register,) for register in indirect_jump_registers(program)}
+    jump_registers = indirect_jump_registers(program)
+    jump_register_stores = {(STO + register,) for register in jump_registers}
     for item, next_item in zip_longest(program.items, program.items[1:]):
         if not isinstance(item, Operation):
             continue
@@ -75,6 +86,9 @@ def check_name_clashes(program: Program, problems: Problems) -> None:
         is_spelled_as_defined = word in defined_spellings
         if name in program.constants:
             report_name_clash(word, item.place, problems, is_error=is_spelled_as_defined)
+        elif name in program.labels and is_prefix(word):
+            if is_spelled_as_defined and register_stored_after_prefix(item) in jump_registers:
+                report_name_clash(word, item.place, problems, is_error=False)
         elif name in program.labels:
             is_stored_for_jump = next_item is not None and next_item.code in jump_register_stores
             has_other_use = name in jump_targets or name in item.labels
@@ -82,6 +96,33 @@ def check_name_clashes(program: Program, problems: Problems) -> None:
                 report_name_clash(word, item.place, problems, is_error=True)
             elif is_spelled_as_defined and not has_other_use:
                 report_name_clash(word, item.place, problems, is_error=False)
+
+
+def register_stored_after_prefix(item: Operation) -> int | None:
+    """Return 7 for an instruction written as `k STO 7` or `f STO 7`, and None if it has no STO."""
+    _prefix, key, *_ = item.text.split()
+    if base_opcode_named(key) != STO:
+        return None
+    # F STO is the loop L1, which has taken the register's digit for its address.
+    return item.target if isinstance(item.target, int) else item.register
+
+
+def warn_of_key_like_labels(program: Program, problems: Problems) -> None:
+    """Warn of a label `K:` or `F:` that nothing uses, since it may mean the keys К ÷ or F ÷.
+
+    Only a capital letter counts, as on the keys.
+    """
+    used_names = {item.label for item in program.items} | {program.seed_label}
+    for statement in program.statements:
+        match statement.directive:
+            case Assignment(value=Span() as word) | KeepLine(label=word):
+                used_names.add(word.name)
+    for statement in program.statements:
+        for label in statement.labels:
+            if is_prefix(label.text) and label.text.isupper() and label.name not in used_names:
+                message = tr("{word} is read as a label", word=quoted(f"{label.text}:"))
+                hint = tr("for the keys, write {keys}", keys=f"{label.text} ÷")
+                problems.warn(label.place, message, hint)
 
 
 def spellings_of_definitions(statements: list[Statement]) -> set[str]:

@@ -12,6 +12,7 @@ import html
 import re
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -296,8 +297,8 @@ def report_syntax_error(line: Span, error: UnexpectedInput, problems: Problems) 
 def expand_include(lines: Iterable[StartedLine], problems: Problems) -> Iterator[StartedLine]:
     """Yield the lines, with an `.include` line replaced by the lines of the file that it names.
 
-    One file may be included, so that variants of a program can share their code. Raise
-    SourceError at a second `.include`, or if the file cannot be read.
+    Its labels stay, on a line of their own. One file may be included, so that variants of a program
+    can share their code. Raise SourceError at a second `.include`, or if the file cannot be read.
     """
     has_included = False
     for line in lines:
@@ -314,7 +315,19 @@ def expand_include(lines: Iterable[StartedLine], problems: Problems) -> Iterator
             # Stop here, or every name in the file would be reported as unknown.
             problems.raise_if_errors()
         has_included = True
+        if line.labels:
+            yield only_labels_of(line)
         yield from start_lines(included_lines, problems)
+
+
+def only_labels_of(line: Statement) -> Statement:
+    """Return a statement that has only the line's labels, in its text too.
+
+    squeeze copies the text, in which a directive that is already expanded must not appear again.
+    """
+    last_label = line.labels[-1]
+    after_colon = last_label.column + len(last_label.text)
+    return Statement(replace(line.place, source=line.place.source[:after_colon]), line.labels)
 
 
 def read_neighbouring_file(name: str, source_path: str) -> list[Span]:

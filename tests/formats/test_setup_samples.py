@@ -16,6 +16,8 @@ SETUP = DATA / "listings/setup"
 CHECKED_FILES = [
     "n-ary-signs.txt",
     "optional-open.m61",
+    "label-f.calc",
+    "label-on-include.calc",
 ]
 ROWS = [row for row in read_expectations(SETUP) if row["file"] in CHECKED_FILES]
 
