@@ -11,10 +11,10 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..asm.keywords import Cell, split_into_words
-from ..asm.spelling import hex_byte, is_prefix
+from ..asm.spelling import fold, hex_byte, is_prefix
 from ..asm.tree import Span
 from ..machine.opcodes import TAKES_ADDRESS
-from .records import STEP_NUMBER, Record, is_all_code, split_cells
+from .records import STEP_NUMBER, Record, is_all_code, parse_opcode, split_cells
 
 ALL_COLUMNS = slice(None)
 NO_COLUMNS = slice(0)
@@ -251,7 +251,7 @@ def score_rows(rows: list[ListedRow], expected_step_counts: dict[int, int]) -> f
 
 def opcode_matches_cell(row: ListedRow) -> bool:
     """Return whether the row's first opcode is the byte that its first cell stands for."""
-    return hex_byte(row.opcodes[0].text) == row.cells[0].address
+    return parse_opcode(row.opcodes[0].text) == row.cells[0].address
 
 
 def looks_like_keys(remark: Span) -> bool:
@@ -287,6 +287,21 @@ def score_opcodes(row: ListedRow) -> float:
     """
     if not row.opcodes:
         return 0
-    if any(hex_byte(opcode.text) is None for opcode in row.opcodes):
+    if not all(looks_like_opcode(word, row) for word in row.opcodes):
         return -BAD_OPCODES_PENALTY
     return OPCODES_BESIDE_KEYS_POINTS if row.cells else OPCODES_ALONE_POINTS
+
+
+def looks_like_opcode(word: Span, row: ListedRow) -> bool:
+    """Return whether a word of the row's opcode column is likely to be a byte.
+
+    Some bytes in the indicator's signs are likelier something else: `L0` and `-4` are cells, and
+    `--` fills an empty field. These count only if they match a cell of the row.
+    """
+    if hex_byte(word.text) is not None:
+        return True
+    byte = parse_opcode(word.text)
+    if byte is None:
+        return False
+    has_other_meaning = fold(word.text) == "--" or is_all_code(split_cells([word]))
+    return not has_other_meaning or any(cell.address == byte for cell in row.cells)

@@ -11,6 +11,7 @@ from ..asm.names import report_unknown_code
 from ..asm.spelling import (
     fold,
     hex_byte,
+    is_keyword,
     letter_address,
     name_of_opcode,
     number_opcodes,
@@ -23,6 +24,7 @@ from ..language import tr
 from ..machine.models import Model
 from ..machine.opcodes import DIGIT_CODES, EE, K1, K2, POINT, TABLE, Flow
 from .columns import ListedRow, is_jump
+from .records import parse_opcode
 
 UNREADABLE_BYTE = 0x00  # stands in for a step that cannot be read, so that no other step moves
 
@@ -100,7 +102,7 @@ def opcodes_type_number(opcodes: list[Span], number_text: str) -> bool:
     keystrokes = number_opcodes(number_text)
     if not keystrokes:
         return False
-    listed_bytes = [hex_byte(opcode.text) for opcode in opcodes]
+    listed_bytes = [parse_opcode(opcode.text) for opcode in opcodes]
     listed_keystrokes = [UNREADABLE_BYTE if byte is None else byte for byte in listed_bytes]
     return normalise_keystrokes(keystrokes) == normalise_keystrokes(listed_keystrokes)
 
@@ -130,7 +132,9 @@ def read_byte(entry: StepEntry, is_address: bool, model: Model, problems: Proble
     cell = entry.cell
     if cell is None:
         return UNREADABLE_BYTE if listed_byte is None else listed_byte
-    if listed_byte is not None and listed_byte == hex_byte(cell.span.text):
+    # A cell like `L0` is a key, unless an address is due.
+    parse_cell = parse_opcode if is_address or cell.op is None else hex_byte
+    if listed_byte is not None and listed_byte == parse_cell(cell.span.text):
         return listed_byte  # the cell just repeats the opcode
     error_count = len(problems.errors)
     if is_address:
@@ -148,15 +152,24 @@ def read_byte(entry: StepEntry, is_address: bool, model: Model, problems: Proble
 def read_opcode_column(entry: StepEntry, problems: Problems) -> int | None:
     """Return the byte in the entry's opcode column, or None if it is absent or unreadable.
 
-    An unreadable one is reported as an error.
+    An unreadable one is reported as an error. A doubtful one gets a warning, if no cell checks it.
     """
     if entry.opcode is None:
         return None
-    byte = hex_byte(entry.opcode.text)
+    byte = parse_opcode(entry.opcode.text)
     if byte is None:
         message = tr("{word} is not a byte", word=quoted(entry.opcode.text))
         problems.error(entry.word.place, message, write_it_like("4F"))
+    elif entry.cell is None and is_doubtful_opcode(entry.opcode.text):
+        word = quoted(entry.opcode.text)
+        message = tr("{word} is read as the byte {byte:02X}", word=word, byte=byte)
+        problems.warn(entry.opcode.place, message)
     return byte
+
+
+def is_doubtful_opcode(word: str) -> bool:
+    """Return whether a byte in the indicator's signs may be a key (`L0`) or a misread 1 (`4l`)."""
+    return hex_byte(word) is None and (is_keyword(word) or "l" in word)
 
 
 def read_address(cell: Cell, problems: Problems) -> int:

@@ -27,6 +27,7 @@ from .page import skip_title, warn_of_code_in_remarks
 from .rules import NO_PROGRAM, match_layout_rule
 from .saved import looks_like_saved_session, read_saved_program
 from .script import is_script_command, read_script
+from .spreadsheet import join_broken_rows
 from .unnumbered import strip_comma_after_digit, warn_of_empty_cells
 
 LAYOUTS = ("source", "listing", "hex", "m61")  # those that a user can ask for, with --from
@@ -129,7 +130,7 @@ def read_despite_errors(
     if looks_like_saved_session(text):
         program = read_saved_program(text, name)
         return replace(program, model=model or program.model)
-    lines = split_into_lines(text, name)
+    lines = join_broken_rows(split_into_lines(text, name))
     setup_lines, main_lines = split_at_main_heading(lines)
     program = read_section(Evidence(main_lines, name, model), layout, problems)
     if setup_lines:

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ..asm.keywords import Cell, group_into_cells
-from ..asm.spelling import hex_byte, parse_address_byte
+from ..asm.spelling import fold, hex_byte, parse_address_byte
 from ..asm.tree import Span
 from ..machine.models import POSITION_OF
 from .page import Page, find_spans
@@ -40,6 +40,8 @@ _REMARK_AFTER_DASH = re.compile(  # `07. ИП0 - fetch the sum`
 )
 _HORIZONTAL_RULE = re.compile(r"[-+=|_:\s─│┼═]{3,}")  # `-----+-----` or `|:--|--:|`
 _WORD_OR_SEMICOLON = re.compile(r"[^\s;]+|;")
+# The indicator shows A, B and D as `-`, `L` and `Г`. Its C and E are those letters.
+_INDICATOR_SIGNS = str.maketrans("-lг", "abd")
 
 
 class Numbering(IntEnum):
@@ -73,12 +75,12 @@ class Record(NamedTuple):
     def reads_as_code(self) -> bool:
         """Whether this is more like `21 ИП0 +` than like the sentence `21 points win`.
 
-        The first cell, and most cells, must be instructions or addresses. In a table it is also
-        enough that one of the first fields is all code, since the others may be remarks.
+        The first cell, and most cells, must be instructions, addresses or opcodes. In a table it is
+        also enough that one of the first fields is all code, since the others may be remarks.
         """
         cells = self.cells
-        starts_with_code = bool(cells) and is_code_cell(cells[0])
-        if starts_with_code and sum(map(is_code_cell, cells)) > len(cells) / 2:
+        starts_with_code = bool(cells) and is_code_or_opcode(cells[0])
+        if starts_with_code and sum(map(is_code_or_opcode, cells)) > len(cells) / 2:
             return True
         if not self.may_have_remarks:
             return False
@@ -300,3 +302,17 @@ def is_code_cell(cell: Cell) -> bool:
 def is_all_code(cells: list[Cell]) -> bool:
     """Return whether there is at least one cell, and each is an instruction or an address."""
     return bool(cells) and all(map(is_code_cell, cells))
+
+
+def is_code_or_opcode(cell: Cell) -> bool:
+    """Return whether the cell is an instruction, an address, or an opcode like `4Г`."""
+    return is_code_cell(cell) or parse_opcode(cell.span.text) is not None
+
+
+@lru_cache(maxsize=4096)
+def parse_opcode(word: str) -> int | None:
+    """Return the byte for a word of an opcode column, or None if it is no byte.
+
+    It may be in hexadecimal (`4D`, `6A`), or as the indicator shows it (`4Г`, `6-`).
+    """
+    return hex_byte(fold(word).translate(_INDICATOR_SIGNS))

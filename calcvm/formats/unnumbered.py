@@ -8,12 +8,20 @@ import re
 from itertools import pairwise
 
 from ..asm.keywords import Cell, group_into_cells
-from ..asm.spelling import hex_byte, number_opcodes
+from ..asm.spelling import number_opcodes
 from ..asm.tree import Span
 from ..errors import Problems
 from ..language import tr
 from .page import Page, find_spans
-from .records import MAX_ROW_LENGTH, SPACES, Record, Table, split_fields, without_table_rules
+from .records import (
+    MAX_ROW_LENGTH,
+    SPACES,
+    Record,
+    Table,
+    parse_opcode,
+    split_fields,
+    without_table_rules,
+)
 
 MAX_ROWS = 1_000  # far more than any program has steps
 MAX_KEY_AND_OPCODE_LENGTH = 60  # characters of a line that are searched for a key and its opcode
@@ -137,8 +145,8 @@ def is_key_and_opcode(line: Span) -> bool:
 
 
 def is_opcode_of(cell: Cell, instruction: Cell) -> bool:
-    """Return whether `cell` is, in hexadecimal, the opcode of what the other cell names."""
-    return instruction.op is not None and hex_byte(cell.span.text) == instruction.op
+    """Return whether `cell` is the opcode of what the other cell names."""
+    return instruction.op is not None and parse_opcode(cell.span.text) == instruction.op
 
 
 def separator_on_every_line(lines: list[Span]) -> str:

@@ -18,6 +18,8 @@ CHECKED_FILES = [
     "optional-open.m61",
     "label-f.calc",
     "label-on-include.calc",
+    "indicator-opcodes.txt",
+    "remark-with-line-break.csv",
 ]
 ROWS = [row for row in read_expectations(SETUP) if row["file"] in CHECKED_FILES]
 
