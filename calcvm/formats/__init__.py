@@ -4,8 +4,8 @@ The package offers `read_program` and `read_text` (reader.py), `salvage` (salvag
 (writers.py). Read it in this order:
 
 1. Choosing the layout: reader is the entry point, spreadsheet joins broken rows, page strips markup
-   and remarks, and rules picks the layout from the facts in evidence and numbering. rules.py
-   explains how the choice works.
+   and remarks, presets reads lines like `R3= 7`, and rules picks the layout from the facts in
+   evidence and numbering. rules.py explains how the choice works.
 2. Numbered listings: records splits the lines, story finds the listing amid prose, columns gives
    each column its role, entries turns one step into a byte, and listing joins these stages.
 3. The other layouts: hexdump, unnumbered, mkl, script and saved.

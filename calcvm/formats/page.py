@@ -10,13 +10,13 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from ..asm.keywords import Cell, group_into_cells, split_into_words
-from ..asm.numbers import to_machine_number
 from ..asm.program import SetupAction
 from ..asm.semicolons import NON_SEMICOLON_REMARK, REMARK, could_be_cells, is_sentence
-from ..asm.spelling import OPCODES, REGISTER_NAMES, fold, needs_register, number_opcodes
+from ..asm.spelling import OPCODES, fold, needs_register, number_opcodes
 from ..asm.tree import Span
-from ..errors import CalcError, Problems, quoted
+from ..errors import Problems, quoted
 from ..language import tr
+from .presets import parse_preset_line, read_presets
 
 # A guess looks only at the start of a text or a line, so that a huge file is refused quickly.
 MAX_SAMPLED_LINES = 2_000
@@ -35,7 +35,6 @@ MIN_TYPO_SIMILARITY = 0.85  # difflib's ratio; `SINN` is this close to `SIN`
 
 _BOLD = re.compile(r"\*\*(\S.*?)\*\*")  # `**П1**`
 _ESCAPED_BARS = re.compile(r"\\\|(\w)\\\|")  # `\|x\|`, the key |x| in a Markdown table
-_PRESET = re.compile(r"\s*[RrРр][GgГг]?(?P<register>\w)\s*=\s*(?P<number>\S+)")  # `R3= 7`, `РгА=1`
 _SET_APART_SEMICOLON = re.compile(r"^\s*;|\s;\s")  # first on its line, or between spaces
 _SIGN_AND_REMARK = re.compile(r"\s*(?P<sign>;|#|//)\s*(?P<text>\S.*)")  # `; П2 С/П`
 _WORD_OR_LONE_COMMA = re.compile(r'[^\s;,"]+|(?<!\S),(?!\S)')  # a lone comma is the point's key
@@ -109,11 +108,15 @@ def semicolon_vote(text: str) -> int:
     """Return the line's vote on whether its first `;` separates cells or starts a remark.
 
     `00;П1` and `П1; Fx²; С/П` give VOTE_FOR_SEPARATOR, and `П1 ; keep it` gives VOTE_FOR_REMARK.
-    A line that shows neither, or has no code before a `;`, gives NO_VOTE.
+    A line that shows neither, or has no code before a `;`, gives NO_VOTE. So does a line of
+    several presets, which says nothing about the code.
     """
     sample = NON_SEMICOLON_REMARK.split(text[:MAX_SAMPLED_CHARACTERS], maxsplit=1)[0]
     before, semicolon, after = sample.partition(";")
     if not semicolon or not before.strip():
+        return NO_VOTE
+    preset_line = parse_preset_line(Span(sample))
+    if preset_line and len(preset_line.presets) > 1:
         return NO_VOTE
     is_table_row = _AFTER_STEP_NUMBER.match(text) and ";" in after
     if is_table_row:
@@ -168,22 +171,16 @@ def warn_of_code_in_remarks(page: Page, problems: Problems) -> None:
 def extract_presets(page: Page, problems: Problems) -> tuple[Page, list[SetupAction]]:
     """Return the page without its preset lines, such as `R3= 7`, and an action for each preset.
 
-    A preset whose number cannot be read is dropped with a warning.
+    Whatever is skipped on such a line and may matter gets a warning.
     """
+    whole_lines = {line.line: line for line in page.lines_with_remarks}  # `;` may separate presets
     other_lines = []
     presets = []
     for line in page.lines:
-        match = _PRESET.fullmatch(line.text)
-        if not match or fold(match["register"]) not in REGISTER_NAMES:
-            other_lines.append(line)
-            continue
-        register = REGISTER_NAMES[fold(match["register"])]
-        try:
-            number = to_machine_number(match["number"].strip('"'))
-        except CalcError as error:
-            problems.warn(line.place, tr("this line is skipped: {reason}", reason=error.message))
+        if preset_line := parse_preset_line(whole_lines[line.line]):
+            presets += read_presets(preset_line, problems)
         else:
-            presets.append(SetupAction("set", line.place, register, number=number))
+            other_lines.append(line)
     return page.restricted_to(other_lines), presets
 
 

@@ -24,6 +24,7 @@ from .hexdump import read_hex_dump
 from .listing import read_listing
 from .mkl import parse_mkl
 from .page import skip_title, warn_of_code_in_remarks
+from .presets import warn_of_further_presets
 from .rules import NO_PROGRAM, match_layout_rule
 from .saved import looks_like_saved_session, read_saved_program
 from .script import is_script_command, read_script
@@ -211,6 +212,7 @@ def read_as_script(evidence: Evidence, problems: Problems) -> Program:
     """Return the text's program, read as a script for the MK61s replica after any title."""
     script = skip_title(evidence.full_page, is_script_command, problems)
     program = read_script(script.lines, problems)
+    warn_of_further_presets(script.lines_with_remarks, problems)
     set_model_and_check(program, evidence, problems)
     return program
 

@@ -8,6 +8,7 @@ from ..asm.tree import Span
 from ..errors import Problems
 from ..language import tr
 from .page import MAX_SAMPLED_CHARACTERS, find_spans
+from .presets import could_be_presets
 from .records import Record, Table, is_code_cell
 
 MAX_SKIPPED_STEPS = 10  # after an interruption, a row that skips more steps belongs to the story
@@ -97,7 +98,7 @@ def report_skipped_lines(
     """Report the table's lines that gave none of the listing's `records`, if they may matter.
 
     Such a line is an error if it is inside the listing, or is a damaged row just below it. Any
-    other gets a warning if it could be code, or what is left of one more row.
+    other gets a warning if it could be code, presets, or what is left of one more row.
     """
     index_above = listing_indexes[0] - 1
     index_below = listing_indexes[-1] + 1
@@ -111,7 +112,8 @@ def report_skipped_lines(
             problems.error(line.place, message, tr("put ; before a remark"))
             continue
         is_adjacent = index in (index_above, index_below)
-        if could_be_code(line, is_adjacent) or is_remnant_below(line, last_line):
+        may_matter = could_be_code(line, is_adjacent) or could_be_presets(line.place.source)
+        if may_matter or is_remnant_below(line, last_line):
             message = tr("this line is outside the numbered steps and is skipped")
             problems.warn(line.place, message)
 

@@ -20,6 +20,7 @@ CHECKED_FILES = [
     "label-on-include.calc",
     "indicator-opcodes.txt",
     "remark-with-line-break.csv",
+    "presets-on-a-line.txt",
 ]
 ROWS = [row for row in read_expectations(SETUP) if row["file"] in CHECKED_FILES]
 
