@@ -152,6 +152,13 @@ class Program:
         """The indexes of the registers that belong to any `.array`."""
         return {register for array in self.arrays.values() for register in array}
 
+    @property
+    def is_listing(self) -> bool:
+        """Whether it seems to come from print, and is no .calc or pasted source."""
+        suffix = Path(self.name).suffix.lower()
+        is_pasted_source = not suffix and bool(self.items)
+        return suffix != ".calc" and not self.labels and not is_pasted_source
+
     def bare(self) -> "Program":
         """Return a copy without its source and tests, which is light to send to another process."""
         return replace(self, places=[], tests=[], items=[], lines=[], statements=[])

@@ -19,6 +19,7 @@ from ..files import bundled_programs, check_size, read_file
 from ..language import phrase, tr
 from ..machine.models import MK61, Model
 from .about import extract_about
+from .description import add_description
 from .evidence import Evidence
 from .hexdump import read_hex_dump
 from .listing import read_listing
@@ -51,11 +52,15 @@ def read_program(
     """Read a program from a path, the name of a bundled program, or "-" for standard input.
 
     `model` is a name such as "b3-34". `layout` is one of LAYOUTS, and by default is detected.
-    Raise CalcError if the file cannot be read or has errors.
+    A program with no story of its own takes its `about` from the .md file of the same name. Raise
+    CalcError if the file cannot be read or has errors.
     """
     text, name = read_text_and_name(source)
     chosen_model = None if model is None else model_named(model)
-    return read_text(text, name, chosen_model, layout)
+    program = read_text(text, name, chosen_model, layout)
+    if not program.about and os.fspath(source) != "-" and not looks_like_saved_session(text):
+        add_description(program)
+    return program
 
 
 def read_text_and_name(source: str | os.PathLike[str]) -> tuple[str, str]:

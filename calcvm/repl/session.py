@@ -68,6 +68,8 @@ class Question(NamedTuple):
     actions: dict[str, Action]  # what each answer does
     take_secret: Callable[[str], None] | None = None  # gets a code that is never shown or kept
     game: Game | None = None  # whose code that is
+    take_number: Callable[[str], Work] | None = None  # gets any other line that is no command
+    on_abandon: Action | None = None  # is run if a command comes in place of the answer
 
 
 class FrontEnd(NamedTuple):
@@ -120,6 +122,11 @@ class Session(Observer):
         if self.host.wants_secret:
             return True
         return self.question is not None and self.question.take_secret is not None
+
+    @property
+    def wants_number(self) -> bool:
+        """Whether the next line is the number that `setup` has asked for."""
+        return self.question is not None and self.question.take_number is not None
 
     @property
     def has_unsaved_program(self) -> bool:
@@ -333,9 +340,9 @@ class Session(Observer):
         """Act on the line if it answers the open question, and return whether it did.
 
         `call` is the command that the line names, if any. "no" declines. If the question asks for a
-        secret, any other line that is no command is the secret; otherwise an empty line declines
-        too. The question stays open only after an invalid secret, which raises CalcError, or a
-        live command (one that may run while a program runs).
+        secret or a number, any other line that is no command is the answer. An empty line declines
+        too, except for a secret. The question stays open only after an invalid secret, which raises
+        CalcError, or a live command (one that may run while a program runs).
         """
         answer = in_english(line)
         if question.take_secret and not call and answer != "no":
@@ -351,6 +358,11 @@ class Session(Observer):
         if answer in ("no", ""):
             self.say(tr("Nothing is changed."))
             return True
+        if question.take_number and not call:
+            yield from question.take_number(line)
+            return True
+        if question.on_abandon and not is_live_command:
+            yield from run_action(question.on_abandon)
         return False
 
     def run_command(self, call: CommandCall, line: str) -> Work:
@@ -454,9 +466,9 @@ class Session(Observer):
         """Return whether a paste of several lines is a program, and not lines to handle in turn.
 
         It is, unless it starts with a command or a move or holds a challenge token; even then a
-        numbered listing is a program. While a secret is awaited, no paste is one.
+        numbered listing is a program. While a secret or a number is awaited, no paste is one.
         """
-        if self.wants_secret:
+        if self.wants_secret or self.wants_number:
             return False
         looks_like_input = (
             find_command(first_line, self.commands)
@@ -499,7 +511,7 @@ class Session(Observer):
         consumed: a line of the listing and the word `end` are, but any other must still be handled.
         """
         if not self.paste:
-            if self.host.driver or not pasting.starts_listing(line):
+            if self.host.driver or self.wants_number or not pasting.starts_listing(line):
                 return False
             self.paste = pasting.Paste(until_end=False)
             self.say(tr("Reading a listing. It ends at the word end, or at a line with no number."))
@@ -533,7 +545,7 @@ class Session(Observer):
         self.layout = layout
 
     def load(self, program: Program, source: str = "") -> None:
-        """Load a program, leave any game, and print the program's warnings and how to run it.
+        """Load a program, leave any game, and print its warnings and how to prepare and run it.
 
         `source` is what `reload` will read; it is empty for a program that came from no file. The
         program counts as saved. At a terminal, a listing at full speed gets a hint on `speed real`.
@@ -546,6 +558,8 @@ class Session(Observer):
         self.saved_code = program.code
         for warning in program.warnings:
             self.complain(warning)
+        if source and program.is_listing and program.about and not self.front.shows_board:
+            self.show_text([*program.about.splitlines(), ""])  # the full screen has it in a pane
         message = tr(
             "Loaded {name}: {count:step|steps}. {keys} runs it.",
             name=source or program.name,
@@ -553,8 +567,8 @@ class Session(Observer):
             keys=localize_keys("RTN RS"),
         )
         self.say(message)
-        is_listing = not program.items  # only source has items
-        if is_listing and self.front.is_interactive and self.pacer.speed is None:
+        self.status.show_preparation()
+        if program.is_listing and self.front.is_interactive and self.pacer.speed is None:
             self.say(tr("It runs at full speed. For a game in real time, type speed real."))
 
 

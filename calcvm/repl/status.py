@@ -1,7 +1,9 @@
-"""Printing where the calculator stands: its display, why it paused, and its next instruction."""
+"""Printing where the calculator stands: its display, its pause, and what its program needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
 
+from ..asm.registers import register_title
 from ..calculator import Calculator
 from ..digits import format_short
 from ..errors import StepLimitError
@@ -11,6 +13,11 @@ from ..language import tr
 from ..machine.state import SECOND_OVERFLOW
 from ..workbench.debugger import Debugger
 from ..workbench.explain import indirect_access_note, next_instruction_text
+from ..workbench.unset import empty_registers_read_first
+from .signals import describe_signal
+
+if TYPE_CHECKING:
+    from ..formats.setup_lines import Setup
 
 MAX_SOURCE_WIDTH = 72  # with its line number, a line of source then fits 80 columns
 
@@ -31,12 +38,33 @@ class StatusPrinter:
         """Whether a game is on and the debugger is unused, so that no code should be shown."""
         return self.host.driver is not None and not self.debugger.is_in_use
 
+    @property
+    def error_name(self) -> str:
+        """Which of the two errors is on display."""
+        return "3ГГ0Г" if self.calc.state.error == SECOND_OVERFLOW else "ЕГГОГ"
+
+    @property
+    def shows_signal(self) -> bool:
+        """Whether a listing with a description has stopped with an error, in front of a player."""
+        program = self.calc.program
+        is_published_game = program.is_listing and bool(program.about) and not self.host.driver
+        is_programs_error = self.calc.error and self.debugger.is_error_from_program
+        return is_published_game and is_programs_error and not self.debugger.is_in_use
+
     def show_display(self) -> None:
-        """Print the display in brackets, and under an ЕГГОГ its reason, if that is known.
+        """Print the display in brackets, and under an ЕГГОГ what it means, if that is known."""
+        self.say([("class:display", f"[{self.calc.display:13}]")])
+        if not self.shows_signal:
+            self.show_error_cause()
+            return
+        for line in describe_signal(self.error_name, self.calc.program.about):
+            self.say(line)
+
+    def show_error_cause(self) -> None:
+        """Print the reason for any ЕГГОГ on display, if that is known.
 
         The reason is the debugger's, but in a game where the debugger is unused it is the game's.
         """
-        self.say([("class:display", f"[{self.calc.display:13}]")])
         if not self.calc.error:
             return
         if self.host.driver and self.is_only_playing:
@@ -44,8 +72,33 @@ class StatusPrinter:
         else:
             reason = self.debugger.error_explanation
         if reason:
-            error_name = "3ГГ0Г" if self.calc.state.error == SECOND_OVERFLOW else "ЕГГОГ"
-            self.say(f"{error_name}: {reason}")
+            self.say(f"{self.error_name}: {reason}")
+
+    @property
+    def setup(self) -> "Setup | None":
+        """The set-up in the loaded program's description; None if it has none, or in a game."""
+        if self.host.driver or not self.calc.program.about:
+            return None
+        from ..formats.setup_lines import find_setup
+
+        setup = find_setup(self.calc.program.about)
+        return setup if setup.lines else None
+
+    def show_preparation(self) -> None:
+        """Print what a newly loaded program needs: registers to be filled, or its set-up."""
+        self.show_empty_registers()
+        if self.setup:
+            self.say(tr("Its description has a set-up. Type setup to press it."))
+
+    def show_empty_registers(self, ignoring: Collection[int] = ()) -> None:
+        """Name the empty registers that the program may read before it writes them, if any."""
+        program = self.calc.program
+        indexes = empty_registers_read_first(program, self.calc.state)
+        names = [register_title(f"R{i:X}", program) for i in indexes if i not in ignoring]
+        if names:
+            self.say(
+                tr("Empty, and read before they are written: {names}.", names=", ".join(names))
+            )
 
     def show_pause(self, reason: Exception) -> None:
         """Print why the program paused, and its next instruction.

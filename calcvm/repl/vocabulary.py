@@ -157,6 +157,14 @@ def in_current_language(word: str) -> str:
     return word
 
 
+def angle_position_text(unit: str) -> str:
+    """Return the sentence that says where the angle switch stands."""
+    name = in_current_language(unit)
+    if in_russian():
+        name = name.upper()  # as on the device: Р, ГРД, Г
+    return tr("The angle switch is at {unit}.", unit=name)
+
+
 def parse_count(argument: str) -> int:
     """Return the argument as a whole number from 1 up, or 1 if it is empty; or raise CalcError."""
     if not argument:

@@ -70,6 +70,7 @@ class Debugger(Observer):
         # The instruction count at the last pause. Breakpoints do not fire again at that count.
         self.paused_at = NOT_PAUSED
         self.error_explanation = ""  # of the latest ЕГГОГ
+        self.is_error_from_program = False  # and not from a key
 
         # Noted before each single instruction, for use after it.
         self.last_address = 0
@@ -112,6 +113,7 @@ class Debugger(Observer):
         opcode = opcode_run_by_key(before, key)
         if opcode != NO_OPCODE:
             self.error_explanation = error_reason(opcode, before, m)
+            self.is_error_from_program = False
 
     def before_slice(self) -> int:
         """Raise PausedError for a pending pause, an interrupt or a breakpoint.
@@ -224,6 +226,7 @@ class Debugger(Observer):
                 if earlier.x < limit:
                     culprit = earlier
                     break
+        self.is_error_from_program = True
         self.error_explanation = tr(
             "{reason}, at {where}: {text}",
             reason=reason,

@@ -3,6 +3,8 @@
 import pytest
 from helpers import DATA, calculator_for, cases
 
+from calcvm.calculator import press_quietly
+
 # Both causes come from a number whose first digit is F, which corrupts the device's registers.
 LEADING_F_PUSHED_UP_THE_STACK = ["2 . K CX K 8 EE 1 K 7 ENTER 3 CHS /"]
 POINTER_WITH_A_LEADING_F = [
@@ -37,7 +39,7 @@ KNOWN_MISSES = {
 def differences_from(case):
     """Play a case, and return (actual, recorded) for each recorded field that differs."""
     calc = calculator_for(case)
-    calc.press(case["keys"])
+    press_quietly(calc, case["keys"])
     return {
         field: (actual, case[field])
         for field, actual in calc.as_dict().items()

@@ -9,11 +9,11 @@ from ...asm.tree import Item
 from ...calculator import Calculator
 from ...digits import format_short
 from ...errors import CalcError, did_you_mean, quoted
-from ...language import in_russian, phrase, tr
+from ...language import phrase, tr
 from ...machine.models import ADDRESS_AT
 from ...workbench.explain import disassemble_memory
 from ..session import REAL_SPEED, Session
-from ..vocabulary import command, in_current_language, in_english
+from ..vocabulary import angle_position_text, command, in_english
 
 KEYS_HELP = (
     phrase("Type keys, numbers and instructions as words, in any letter case:  2 ENTER 3 +"),
@@ -120,7 +120,10 @@ def format_listing_line(session: Session, step: int, item: Item) -> str:
     "registers, regs", "регистры", "", phrase("show the stack and the registers"), is_live=True
 )
 def show_registers(session: Session, argument: str) -> None:
-    """Print X and each other register that is not zero. Raise CalcError if they hide a secret."""
+    """Print X and each other register that is not zero, and the cause of any ЕГГОГ on display.
+
+    Raise CalcError if the registers hide a secret.
+    """
     if session.host.hides_registers:
         raise CalcError(tr("the registers hold the secret; peek shows them"))
     descriptions = [
@@ -133,6 +136,7 @@ def show_registers(session: Session, argument: str) -> None:
         row = descriptions[start : start + REGISTERS_PER_ROW]
         rows.append(" ".join(f"{description:25}" for description in row).rstrip())
     session.show_unwrapped(rows)
+    session.status.show_error_cause()
 
 
 def describe_register(calc: Calculator, name: str) -> str:
@@ -186,10 +190,7 @@ def set_angle(session: Session, argument: str) -> None:
     """Move the angle switch to the named unit, if one is named, and print where it stands."""
     if argument:
         session.calc.angle = in_english(argument)
-    unit = in_current_language(session.calc.angle)
-    if in_russian():
-        unit = unit.upper()  # as on the device: Р, ГРД, Г
-    session.say(tr("The angle switch is at {unit}.", unit=unit))
+    session.say(angle_position_text(session.calc.angle))
 
 
 @command(

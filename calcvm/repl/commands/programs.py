@@ -19,7 +19,7 @@ from ...output import command_line
 from .. import saving
 from ..pasting import Paste
 from ..session import Question, Session
-from ..vocabulary import command
+from ..vocabulary import Work, command
 
 WRITERS_BY_SUFFIX = {".calc": to_editable_source, ".m61": to_m61}  # any other suffix gets a table
 
@@ -77,6 +77,20 @@ def show_instructions(session: Session, argument: str) -> None:
         session.show_text(paragraphs)
     else:
         session.show_text([tr("{name} has no instructions.", name=program_title(program))])
+
+
+@command("setup", "подготовка", "", phrase("fill the registers as its description says"))
+def set_up_program(session: Session, argument: str) -> Work:
+    """Press the set-up in the loaded program's description. Raise CalcError if there is none."""
+    from ..setting_up import SetupRun
+
+    if not session.calc.program.code:
+        raise CalcError(tr("no program is loaded"), tr("programs lists some"))
+    setup = session.status.setup
+    if setup is None:
+        message = tr("no line of the description fills a register or sets the switch")
+        raise CalcError(message, tr("about shows the description"))
+    return SetupRun(session, setup).start()
 
 
 @command(

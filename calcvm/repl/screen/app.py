@@ -122,12 +122,14 @@ class Screen(Observer):
             width=lambda: self.size.columns - 1,
             open_page=self.controls.open_pager_if_long,
         )
-        session.calc.observers.append(self)
+        observers = [self, self.controls.pictures]
+        session.calc.observers.extend(observers)
         self.worker.enqueue(work)
         try:
             yield
         finally:
-            session.calc.observers.remove(self)
+            for observer in observers:
+                session.calc.observers.remove(observer)
 
     async def run(self) -> None:
         """Run the application and the worker together, until either of them ends.

@@ -7,7 +7,7 @@ from ...games.board import Line
 from ...games.record import Round
 from ...games.words import parse_code_digits
 from ...language import tr
-from ...machine.keyboard import KEY_RS
+from ...machine.keyboard import KEY_ENTER, KEY_RS
 from ..editing import PromptHistory
 from ..session import Session
 from ..vocabulary import Work, find_command
@@ -15,6 +15,7 @@ from .draft import HOLE, Draft
 from .keypad import key_for_keystroke
 from .pager import Pager
 from .panes import PaneChoice
+from .pictures import PictureWatcher
 from .transcript import Transcript
 from .worker import Worker
 
@@ -48,6 +49,7 @@ class Controls:
         self.draft = Draft(session, history, lambda: self.is_masked)
         self.pager = Pager()
         self.panes = PaneChoice(session)
+        self.pictures = PictureWatcher(session.calc)
         self.is_keystroke_mode = False  # each keystroke presses one key of the calculator
         self.is_crossing_out = False  # the next colour that is clicked is crossed out
         self.secret_follows_queue = False  # a queued guess ends the round, and a secret comes next
@@ -185,14 +187,17 @@ class Controls:
     def press_key(self, key: int) -> None:
         """Act on a key of the keypad, and light it unless it is part of a secret.
 
-        In a game the key edits the move or the secret at the prompt, or С/П sends it. Any other
-        key stops a running program, as on the device, or else goes to the calculator, after any
-        digits that had been taken for the start of a move.
+        The key edits the move, the secret or the number that is awaited at the prompt, or С/П sends
+        it. Any other key stops a running program, as on the device, or else goes to the calculator,
+        after any digits that had been taken for the start of a move.
         """
         if self.is_masked:
             self.press_key_in_secret(key)
             return
         self.light_key(key)
+        if self.session.wants_number:
+            self.press_key_in_number(key)
+            return
         if self.keys_edit_move:
             if self.draft.apply_key(key):
                 return
@@ -211,6 +216,13 @@ class Controls:
             self.confirm()
         elif self.draft.game:
             self.draft.apply_key(key)
+
+    def press_key_in_number(self, key: int) -> None:
+        """Send the number that `setup` has asked for on С/П or В↑, or else edit it."""
+        if key not in (KEY_RS, KEY_ENTER):
+            self.draft.apply_key_to_number(key)
+        elif self.draft.text:
+            self.confirm()
 
     @property
     def keys_edit_move(self) -> bool:

@@ -12,7 +12,7 @@ from prompt_toolkit.document import Document
 
 from ...games.words import parse_code_digits
 from ...logika.rules import Answer, Game, parse_answer
-from ...machine.keyboard import KEY_CX, KEY_ENTER, KEY_POINT
+from ...machine.keyboard import KEY_CHS, KEY_CX, KEY_EE, KEY_ENTER, KEY_POINT
 from ..editing import PromptHistory, SessionCompleter
 from ..session import Session
 
@@ -177,3 +177,24 @@ class Draft:
         else:
             return False
         return True
+
+    def apply_key_to_number(self, key: int) -> None:
+        """Edit a number with a digit, the point, ВП, /−/ or Сx. Other keys do nothing."""
+        mantissa, exponent_mark, exponent = self.text.partition("e")
+        if key in DIGIT_KEYS:
+            self.set_clicked_text(self.text + str(key))
+        elif key == KEY_POINT:
+            self.set_clicked_text(self.text + ".")
+        elif key == KEY_EE:
+            self.set_clicked_text(f"{mantissa or 1}e")
+        elif key == KEY_CHS and exponent_mark:
+            self.set_clicked_text(f"{mantissa}e{negate_text(exponent)}")
+        elif key == KEY_CHS:
+            self.set_clicked_text(negate_text(mantissa))
+        elif key == KEY_CX:
+            self.clear()
+
+
+def negate_text(number: str) -> str:
+    """Return a number's text with a minus sign added or removed."""
+    return number[1:] if number.startswith("-") else f"-{number}"

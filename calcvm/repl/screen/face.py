@@ -11,6 +11,7 @@ from .draft import HOLE, Draft
 from .drawing import SPACE, Fragments, button, spaces, width_of
 from .indicator import BLANK_INDICATOR, PLACES, indicator_caption, indicator_text, seven_segments
 from .keypad import KEYS_PER_ROW, Keypad
+from .pictures import PICTURE_PLACES
 
 MANTISSA_DIGITS = 8
 BRIGHT, DIM = "class:display", "class:display.dim"
@@ -44,6 +45,7 @@ class Readout(NamedTuple):
 
     text: str
     caption: str
+    bright_places: range = range(PLACES)
 
 
 def face_rows(controls: Controls, size: FaceSize, lit_key: int | None) -> list[Fragments]:
@@ -65,18 +67,26 @@ def face_rows(controls: Controls, size: FaceSize, lit_key: int | None) -> list[F
 def indicator_rows(controls: Controls, size: FaceSize) -> list[Fragments]:
     """Return the rows of the seven-segment digits, and of the caption under them.
 
-    While a program runs, the digits are dim in every other frame.
+    While a program runs, only the digits of a picture that it holds are bright.
     """
     width = size.inner_width
-    text, caption = current_readout(controls)
-    is_dim = controls.session.calc.state.running and not controls.worker.is_flash_frame
-    style = DIM if is_dim else BRIGHT
-    glyph_rows = seven_segments(text, gap=" " if size.is_spaced else "")
-    rows: list[Fragments] = [[(style, row.center(width))] for row in glyph_rows]
+    readout = current_readout(controls)
+    glyph_rows = seven_segments(readout.text, gap=" " if size.is_spaced else "")
+    rows = [light_places(row, readout.bright_places, width) for row in glyph_rows]
     if size.is_spaced:
         border: Fragments = [(BRIGHT, " " * width)]
         rows = [border, *rows, border]
-    return [*rows, [(DIM, caption.center(width)[:width])]]
+    return [*rows, [(DIM, readout.caption.center(width)[:width])]]
+
+
+def light_places(glyph_row: str, bright_places: range, width: int) -> Fragments:
+    """Return a row of the glyphs, centred in `width`, with only these places bright."""
+    place_width = len(glyph_row) // PLACES
+    margin = " " * ((width - len(glyph_row)) // 2)
+    start = bright_places.start * place_width
+    end = bright_places.stop * place_width
+    after = glyph_row[end:].ljust(width - len(margin) - end)
+    return [(DIM, margin + glyph_row[:start]), (BRIGHT, glyph_row[start:end]), (DIM, after)]
 
 
 def current_readout(controls: Controls) -> Readout:
@@ -97,8 +107,25 @@ def current_readout(controls: Controls) -> Readout:
         move = move_readout(controls.draft)
         if move:
             return move
+    return calculator_readout(controls)
+
+
+def calculator_readout(controls: Controls) -> Readout:
+    """Return the display or the current frame. The caption keeps the last picture in view."""
+    session = controls.session
+    text = indicator_text(session, is_flash_frame=False)
+    caption = indicator_caption(session)
+    is_running = session.calc.state.running
+    may_show_pictures = not session.host.driver  # a game's frames could give its secret away
+    is_held = may_show_pictures and is_running and controls.pictures.is_held(text)
+    if may_show_pictures and controls.pictures.picture:
+        caption = f"{caption}  [{controls.pictures.picture:{MANTISSA_DIGITS}}]".strip()
+    if not is_running:
+        return Readout(text, caption)
+    if is_held:
+        return Readout(text, caption, bright_places=range(PLACES)[PICTURE_PLACES])
     text = indicator_text(session, controls.worker.is_flash_frame)
-    return Readout(text, indicator_caption(session))
+    return Readout(text, caption, bright_places=range(0))
 
 
 def move_readout(draft: Draft) -> Readout | None:

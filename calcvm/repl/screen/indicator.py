@@ -82,6 +82,8 @@ def indicator_caption(session: Session) -> str:
         return tr("running")
     if calc.state.programming:
         return tr("program mode: three last steps, next address")
+    if session.status.shows_signal:
+        return tr("a signal of the game")
     if calc.error:
         return tr("an error; Сx clears it")
     driver = session.host.driver

@@ -53,6 +53,9 @@ def current_offers(controls: Controls) -> list[Offer]:
     session = controls.session
     if controls.pager.is_open:
         return pager_offers(controls)
+    if session.wants_number:
+        done = Offer(tr("done"), controls.confirm, "Enter")
+        return [done, *line_offers(controls, [in_current_language("no")])]
     if session.question:
         return line_offers(controls, possible_answers(session.question))
     if session.host.driver:
@@ -95,7 +98,18 @@ def calculator_offers(controls: Controls) -> list[Offer]:
     else:
         offers = [*views, *line_offers(controls, [tr("play"), tr("programs")])]
     angle = Offer(tr("angle"), controls.swing_angle_switch, "F3")
-    return [*offers, menu_offer(controls), angle, scroll_offer(controls)]
+    return [*program_offers(controls), *offers, menu_offer(controls), angle, scroll_offer(controls)]
+
+
+def program_offers(controls: Controls) -> list[Offer]:
+    """Return the offers to see the cause of a game's signal, and to press the program's set-up."""
+    status = controls.session.status
+    offers = []
+    if status.shows_signal:
+        offers.append(Offer(tr("cause"), partial(controls.send_line, tr("registers"))))
+    if status.setup and not controls.session.calc.state.running:
+        offers += line_offers(controls, [tr("setup")])
+    return offers
 
 
 def game_offers(controls: Controls) -> list[Offer]:

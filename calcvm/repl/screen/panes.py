@@ -57,7 +57,9 @@ class PaneChoice:
         if self.session.debugger.is_in_use or calc.state.programming:
             return DEBUGGER
         has_source = program.items or program.labels
-        return DEBUGGER if has_source and not is_bundled(program) else INSTRUCTIONS
+        is_described_listing = program.is_listing and program.about
+        is_own_source = has_source and not is_described_listing
+        return DEBUGGER if is_own_source and not is_bundled(program) else INSTRUCTIONS
 
     @property
     def next_pane(self) -> str:
@@ -90,8 +92,10 @@ def instruction_rows(
     paragraphs = about_paragraphs(program) or [tr("It has no instructions.")]
     text_width = width - 2  # a margin on each side
     for paragraph in paragraphs:
-        for text in wrap_text(printable(paragraph), text_width):
+        for text in wrap_text(printable(paragraph[: width * height]), text_width):
             rows.append([("", f" {text}")])
+        if len(rows) > height:  # wrapping all of a long description would slow every redraw
+            break
     if len(rows) > height:
         rows = rows[: height - 1]
         rows.append([SPACE, labelled_button(tr("read all"), read_all)])

@@ -1,0 +1,111 @@
+"""Reads the description that stands beside a listing: NAME.md for NAME.txt, as plain text."""
+
+import html
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..asm.program import Program
+from ..errors import CalcError, Diagnostic, Place
+from ..files import read_file
+from ..language import tr
+from .about import join_wrapped_lines
+
+if TYPE_CHECKING:
+    from markdown_it.tree import SyntaxTreeNode
+
+SUFFIXES = (".md", ".MD")
+MAX_DESCRIPTION_LENGTH = 100_000  # characters, some fifty pages; more would be slow to lay out
+BULLET = "• "
+
+# Signs that are keys here, and that Markdown would swallow: the * of 2*3*4, and the \ of К\/.
+_KEY_LIKE_MARKUP = re.compile(r"(?<=[0-9])\*(?=[0-9])|\\(?=/)")
+_LINE_BREAK_TAG = re.compile(r"<(br|/p|/li|/tr|/div|/h[1-6])\s*/?>", re.IGNORECASE)
+_SUPERSCRIPT_TAG = re.compile("<sup>", re.IGNORECASE)
+# Only these are taken for markup, since a description may also write <число>.
+_TAG = re.compile(
+    r"</?(a|b|i|u|s|p|em|strong|sub|sup|small|big|span|div|font|center|code|kbd|tt|pre|img|hr|h[1-6]"
+    r"|ul|ol|li|table|thead|tbody|tr|td|th|details|summary|blockquote)(\s[^<>]*)?/?>|<!--[^<>]*-->",
+    re.IGNORECASE,
+)
+
+
+def add_description(program: Program) -> None:
+    """Set `program.about` from the .md file beside the program's own file, if there is one.
+
+    A description that cannot be read adds one warning to the program instead.
+    """
+    path = find_description(Path(program.name))
+    if path is None:
+        return
+    try:
+        program.about = read_description(path)
+    except CalcError as error:
+        message = tr("the description is not shown: {cause}", cause=error.message)
+        program.warnings.append(Diagnostic.at(Place(str(path), 1), message, "", "warning"))
+
+
+def find_description(listing: Path) -> Path | None:
+    """Return the path of the description beside a listing, or None if nothing has that name."""
+    if listing.suffix in SUFFIXES:
+        return None
+    paths = [listing.with_suffix(suffix) for suffix in SUFFIXES]
+    return next(filter(os.path.lexists, paths), None)
+
+
+def read_description(path: Path) -> str:
+    """Return a Markdown file as plain text. Raise CalcError if it is unreadable or too long."""
+    if not os.path.isfile(path):  # reading a named pipe would wait for ever
+        raise CalcError(tr("it is not an ordinary file"))
+    markdown = read_file(path)
+    if len(markdown) > MAX_DESCRIPTION_LENGTH:
+        raise CalcError(tr("it has more than {count:,} characters", count=MAX_DESCRIPTION_LENGTH))
+    return markdown_to_text(markdown)
+
+
+def markdown_to_text(markdown: str) -> str:
+    """Return the text without its markup, with a line for each paragraph, heading or list item."""
+    from markdown_it import MarkdownIt
+    from markdown_it.tree import SyntaxTreeNode
+
+    # HTML is left as text, for `strip_tags`.
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+    tokens = parser.parse(_KEY_LIKE_MARKUP.sub(r"\\\g<0>", markdown))
+    blocks = ["\n".join(block_lines(block)) for block in SyntaxTreeNode(tokens).children]
+    return "\n\n".join(block for block in blocks if block.strip())
+
+
+def block_lines(block: "SyntaxTreeNode") -> Iterator[str]:
+    """Yield the lines of text in a block of Markdown, such as a paragraph, a list or a table."""
+    if block.type == "inline":
+        lines = [line.strip() for line in inline_text(block).splitlines()]
+        yield from join_wrapped_lines(lines).splitlines()
+    elif block.type in ("fence", "code_block"):
+        yield from block.content.replace("\\*", "*").replace("\\\\/", "\\/").splitlines()
+    elif block.type == "tr":
+        yield "  ".join(line for cell in block.children for line in block_lines(cell))
+    else:
+        lines = [line for child in block.children for line in block_lines(child)]
+        if block.type == "list_item" and lines:
+            number = block.info  # empty in a list of bullets
+            lines[0] = (f"{number}. " if number else BULLET) + lines[0]
+        yield from lines
+
+
+def inline_text(inline: "SyntaxTreeNode") -> str:
+    """Return the text of a paragraph, with its line breaks. A picture gives its caption."""
+    assert inline.token
+    pieces = []
+    for token in inline.token.children or []:
+        is_break = token.type in ("softbreak", "hardbreak")
+        pieces.append("\n" if is_break else token.content)
+    return strip_tags("".join(pieces))
+
+
+def strip_tags(text: str) -> str:
+    """Return the text without HTML. A superscript gets a ^, so 10<sup>3</sup> stays a power."""
+    text = _LINE_BREAK_TAG.sub("\n", text)
+    text = _SUPERSCRIPT_TAG.sub("^", text)
+    return html.unescape(_TAG.sub("", text))

@@ -1,0 +1,159 @@
+"""Finds the set-up in a description: the lines that fill registers, and the angle switch.
+
+If a heading such as «Регистры» has stores under it, those lines are the set-up. Otherwise it is
+each line that reads as one, unless it fills a register again, as an example or a move does.
+"""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from ..asm.prose import Kind, split_into_parts
+from ..asm.spelling import opcode_named
+from ..machine import opcodes as op
+from .description import MAX_DESCRIPTION_LENGTH
+from .setup_clauses import Clause, read_clause, split_into_clauses
+
+MAX_HEADING_WORDS = 4
+MAX_BLOCK_LINES = 40  # more than two for each register
+
+_LIST_MARK = re.compile(r"\s*([•*–—-]|[0-9]{1,2}[.)])\s+")
+_HEADING_WORD = re.compile(
+    r"регистр|исходн|начальн|подготовк|констант|register|set-?up|initial|constant", re.IGNORECASE
+)
+# A line with none of these has no store. This saves lexing a long story.
+_STORE_SIGN = re.compile(r"[пm]\s?[0-9a-eавсде]\b|sto|[=→⇒]|->", re.IGNORECASE)
+# The switch is printed as Р-ГРД-Г, with Russian or Latin letters and any dashes.
+_SWITCH = re.compile(
+    r"\b[РP]\W{1,3}ГРД\W{1,3}Г\b|\b[РP][-–/]Г\b|переключател\w*|\b(angle )?switch\b", re.IGNORECASE
+)
+_POSITIONS = {
+    "rad": re.compile(r"\b([РP]|радиан\w*|rad|radians)\b", re.IGNORECASE),
+    "grad": re.compile(r"\b(ГРД|град(ы|ах)|grads?)\b", re.IGNORECASE),
+    "deg": re.compile(r"\b(Г|градус\w*|deg|degrees)\b", re.IGNORECASE),
+}
+
+
+class SetupLine(NamedTuple):
+    """A line of a description, as it bears on the set-up."""
+
+    text: str
+    clauses: list[Clause]  # except those about the switch
+    switch_text: str  # what it says about the switch, or ""
+
+    @property
+    def stores(self) -> bool:
+        return any(clause.stores for clause in self.clauses)
+
+    @property
+    def angles(self) -> list[str]:
+        """The positions of the switch that the line names."""
+        after_name = _SWITCH.sub(" ", self.switch_text)
+        return [unit for unit, pattern in _POSITIONS.items() if pattern.search(after_name)]
+
+
+class Setup(NamedTuple):
+    """What a description says to do before the first run."""
+
+    lines: list[SetupLine]
+    other_lines: list[str]  # those that have stores too, but are not taken for the set-up
+
+    @property
+    def angle(self) -> str | None:
+        """The position of the switch, or None if the lines name none or several."""
+        angles = {unit for line in self.lines for unit in line.angles}
+        return angles.pop() if len(angles) == 1 else None
+
+
+@lru_cache(maxsize=4)  # the screen asks at every redraw
+def find_setup(description: str) -> Setup:
+    """Return the set-up in a description. It has no lines if there is none."""
+    texts = description[:MAX_DESCRIPTION_LENGTH].splitlines()
+    lines = [read_line(text.strip()) for text in texts if text.strip()]
+    chosen = lines_under_heading(lines) or lines_that_read_as_setup(lines)
+    if not any(line.angles for line in chosen):
+        chosen += [line for line in lines if line.angles and not line.stores]
+    chosen_texts = {line.text for line in chosen}
+    others = [line.text for line in lines if line.stores and line.text not in chosen_texts]
+    return Setup(chosen, others)
+
+
+def read_line(text: str) -> SetupLine:
+    """Read a line's clauses. Those from the switch's name up to the next store are about it."""
+    mark = _LIST_MARK.match(text)
+    if not (mark or _STORE_SIGN.search(text) or _SWITCH.search(text)):
+        return SetupLine(text, [], "")
+    clauses = []
+    about_switch = []
+    follows_switch = False
+    for clause in map(read_clause, split_into_clauses(text[mark.end() :] if mark else text)):
+        is_words = not clause.stores and not clause.pieces
+        follows_switch = is_words and (follows_switch or bool(_SWITCH.search(clause.text)))
+        if follows_switch:
+            about_switch.append(clause.text)
+        else:
+            clauses.append(clause)
+    return SetupLine(text, clauses, " ".join(about_switch))
+
+
+def lines_under_heading(lines: list[SetupLine]) -> list[SetupLine]:
+    """Return the first block of lines with stores that stands under a heading like «Регистры»."""
+    for index, line in enumerate(lines):
+        heading = line.text.partition(":")[0]
+        if len(heading.split()) > MAX_HEADING_WORDS or not _HEADING_WORD.search(heading):
+            continue
+        start = index if line.stores else index + 1  # the heading may open the line itself
+        block = block_from(lines, start)
+        if any(line.stores for line in block):
+            return block
+    return []
+
+
+def block_from(lines: list[SetupLine], start: int) -> list[SetupLine]:
+    """Return the list items and set-up lines that follow one another from the index `start`."""
+    block: list[SetupLine] = []
+    for line in lines[start : start + MAX_BLOCK_LINES]:
+        is_list_item = bool(_LIST_MARK.match(line.text))
+        is_first_with_stores = line.stores and not block
+        is_next_setup = reads_as_setup(line) and not registers_of([line]) & registers_of(block)
+        if not (is_list_item or is_first_with_stores or is_next_setup or line.angles):
+            break
+        block.append(line)
+    return block
+
+
+def lines_that_read_as_setup(lines: list[SetupLine]) -> list[SetupLine]:
+    """Return the lines that read as a set-up, except those that fill a register again."""
+    chosen = []
+    filled: set[int] = set()
+    for line in filter(reads_as_setup, lines):
+        registers = registers_of([line])
+        if not registers & filled:
+            chosen.append(line)
+            filled |= registers
+    return chosen
+
+
+def reads_as_setup(line: SetupLine) -> bool:
+    """Return whether a line fills registers, and is neither a move nor a sentence of the story.
+
+    A move has С/П straight after its store, where a set-up has В/О С/П or nothing.
+    """
+    storing = [clause for clause in line.clauses if clause.stores]
+    if not storing or any(is_move(clause) for clause in storing):
+        return False
+    has_plain_clause = any(clause.pieces and not clause.blanks for clause in storing)
+    is_only_stores = len(storing) == len(line.clauses)
+    return has_plain_clause or is_only_stores
+
+
+def is_move(clause: Clause) -> bool:
+    """Return whether the first key after a clause's last store is С/П."""
+    keys = [part.span.text for part in split_into_parts(clause.rest) if part.kind is Kind.KEY]
+    return bool(keys) and opcode_named(keys[0]) == op.STOP
+
+
+def registers_of(lines: list[SetupLine]) -> set[int]:
+    """Return the indexes of the registers that the readable clauses of these lines store in."""
+    clauses = [clause for line in lines for clause in line.clauses]
+    return {register for clause in clauses for register in clause.registers(op.STO)}
