@@ -3,7 +3,7 @@
 `#` and `//` always start a remark. A `;` may do so too, by these rules:
 
 - The first one starts a remark if it has a space before it.
-- Any other starts one if the text up to the next is a remark by its look, and no store follows.
+- Otherwise a `;` starts a remark if the clause after it reads as words, and no store follows.
 - A remark that may have been meant as keys gets a warning.
 """
 
@@ -18,8 +18,9 @@ from .prose import (
     Names,
     Part,
     has_certain_key,
-    has_misprinted_register,
     has_store,
+    is_all_keys,
+    is_damaged_key,
     is_misprinted_key,
     split_into_parts,
 )
@@ -100,19 +101,16 @@ def remark_warnings(remark: str, names: Names) -> list[str]:
 
 
 def may_be_misprint(part: Part) -> bool:
-    """Return whether a part of a remark is neither a word, nor a formula, nor mere punctuation."""
+    """Return whether a part is a damaged key, or has letters but is neither word nor formula."""
     text = part.span.text
-    if part.kind is Kind.WORD:
-        return has_misprinted_register(text)
-    has_letter = any(map(str.isalpha, text))
-    return part.kind is Kind.UNKNOWN and has_letter and "=" not in text
+    is_strange = part.kind is Kind.UNKNOWN and any(map(str.isalpha, text)) and "=" not in text
+    return is_strange or is_damaged_key(part)
 
 
 def spaced_remark_warnings(remark: str, names: Names) -> list[str]:
     """Return a warning if the remark after a `;` with a space before it stores, or is all keys."""
     parts = split_into_parts(rewrite_notation(remark.replace(";", " "), names), names)
-    is_all_keys = has_certain_key(parts) and all(part.can_be_pressed for part in parts)
-    if is_all_keys or has_store(parts):
+    if is_all_keys(parts) or has_store(parts):
         return [describe_skipped(remark, tr("to press it, remove the space before the ;"))]
     return []
 

@@ -67,13 +67,11 @@ def evaluate_exactly(expression: Expression, lookup: Lookup) -> Ratio:
                 return Ratio(a * d, b * c)
 
 
-def as_indicator_number(expression: Expression) -> Decimal | None:
+def as_indicator_number(expression: Arithmetic) -> Decimal | None:
     """Return the value of `2.5-01` read as the indicator shows a number, or None for other forms.
 
     The exponent must have two digits, and touch its minus sign.
     """
-    if not isinstance(expression, Arithmetic):
-        return None
     mantissa, minus, exponent = expression
     if not isinstance(mantissa, Span) or not isinstance(exponent, Span):
         return None
@@ -85,17 +83,17 @@ def as_indicator_number(expression: Expression) -> Decimal | None:
 
 
 def may_be_subtraction(expression: Arithmetic) -> bool:
-    """Return whether what looks like the indicator's number is a plausible difference: `2.5-10`."""
+    """Return whether the right side has no leading zero, as in `2.5-10` but not in `2.5-01`."""
     return not first_word(expression.right).text.startswith("0")
 
 
 def subtraction_warning(expression: Expression) -> str:
     """Return a warning if a value such as `2.5-10` may be meant as 2.5e-10, and otherwise ""."""
-    number = as_indicator_number(expression)
-    if number is None or not isinstance(expression, Arithmetic):
+    if not isinstance(expression, Arithmetic) or not may_be_subtraction(expression):
         return ""
+    number = as_indicator_number(expression)
     is_whole_mantissa = first_word(expression).text.lstrip("-").isdigit()  # as in 5-12
-    if is_whole_mantissa or not may_be_subtraction(expression):
+    if number is None or is_whole_mantissa:
         return ""
     return tr("this subtracts; for the indicator's number, write {number}", number=f"{number:e}")
 

@@ -57,12 +57,15 @@ def number_warnings(items: list[Item]) -> list[str]:
     for item in filter(is_too_long, items):
         warnings.append(f"{quoted(item.text)}: " + "; ".join(describe_long_number()))
     for first, second in pairwise(items):
-        is_key_by_key = len(first.code) == len(second.code) == 1 and not is_lone_sum(items)
+        is_key_by_key = len(first.code) == len(second.code) == 1 and not is_whole_calculation(items)
         if will_merge(first, second) and not is_key_by_key:
             warnings.append("; ".join(describe_merge(first, second)))
     return warnings
 
 
-def is_lone_sum(items: list[Item]) -> bool:
-    """Return whether a whole line is two items and an operation on two numbers, like `2 3 +`."""
+def is_whole_calculation(items: list[Item]) -> bool:
+    """Return whether a line is just two items and + - × or ÷, like a beginner's `2 3 +`.
+
+    Nothing else on such a line gives the operation its other number.
+    """
     return len(items) == 3 and items[-1].instruction.stack is Stack.BINARY

@@ -45,7 +45,7 @@ class WordsAmongStoresError(CalcError):
 
     def __init__(self, clause: str) -> None:
         message = tr(
-            "{clause} has a word that is not a key, and is no remark before a store",
+            "{clause} has a word that is not a key; a store follows, so it is not a remark",
             clause=quoted(clause, limit=MAX_QUOTED_LINE),
         )
         super().__init__(message, tr("put a number in place of the words, or # before a remark"))

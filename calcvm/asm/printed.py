@@ -20,6 +20,7 @@ LOOK_BACK_LENGTH = 200  # the same, with room for an aside between them
 # `K(x)` the parentheses are a misprint.
 _ASIDE = re.compile(r"(?<!\^)(?<!\b[FKК])\((?!\+\))(?:[^()]|\([^()]*\))*\)", re.IGNORECASE)
 
+ARROWS = "(?:->|→|=>|⇒)"  # a piece of a pattern
 _MINUS = "-−–"
 _MANTISSA = rf"[{_MINUS}+]?[0-9]+(?:[.,][0-9]*)?"
 _WORD_START = r"(?<!\S)"
@@ -38,7 +39,7 @@ _INDICATOR_NUMBER = re.compile(
     rf"(?:\s*(?P<sign>[{_MINUS}+])|(?P<gap>\s+))(?P<exponent>[0-9]{{2}}){_WORD_END}"
 )
 # An arrow as a word of its own, or straight after a number.
-_ARROW = re.compile(r"(?:(?<!\S)|(?<=[0-9]))(?:->|→|=>|⇒)(?!['°o])")
+_ARROW = re.compile(rf"(?:(?<!\S)|(?<=[0-9])){ARROWS}(?!['°o])")
 _SHIFT_AT_END = re.compile(r"(?<!\S)\[?[FKК]\]?\s*$", re.IGNORECASE)
 
 
@@ -85,7 +86,7 @@ def is_store_next(match: re.Match[str], names: Names) -> bool:
 
 
 def is_fresh_start(parts: list[Part]) -> bool:
-    """Return whether nothing is being calculated after these parts: none, or a store is last."""
+    """Return whether the parts are empty or end in a store, so that no calculation is under way."""
     return not parts or parts[-1].kind is Kind.STORE
 
 
@@ -119,11 +120,11 @@ def aside_warnings(clause: str, names: Names = NO_NAMES) -> list[str]:
     warnings = []
     for aside in _ASIDE.finditer(clause):
         parts = split_into_parts(aside[0][1:-1], names)
-        is_all_keys = bool(parts) and all(part.can_be_pressed for part in parts)
+        has_no_words = bool(parts) and all(part.can_be_pressed for part in parts)
         may_be_number = is_store_next(aside, names) and is_fresh_start(
             parts_before(clause, aside.start(), names)
         )
-        if is_all_keys or has_certain_key(parts) or may_be_number:
+        if has_no_words or has_certain_key(parts) or may_be_number:
             message = tr("{aside} is taken for an aside, and is skipped", aside=quoted(aside[0]))
             warnings.append(message)
     return warnings
@@ -171,7 +172,7 @@ def is_indicator_number(match: re.Match[str]) -> bool:
 
 
 def means_into(arrow: re.Match[str], names: Names) -> bool:
-    """Return whether an arrow stands between a store and a number that is no calculation's end."""
+    """Return whether an arrow is that of `5 → П1`, whose number comes first or after a store."""
     if not is_store_next(arrow, names):
         return False
     before = parts_before(arrow.string, arrow.start(), names)

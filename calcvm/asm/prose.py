@@ -12,7 +12,7 @@ from .spelling import OPCODES, fold, needs_register
 from .tree import Span
 
 PUNCTUATION = ".,:;!?\"'«»“”„…"  # what a sentence may put at either end of a word
-# These spell stores too, as STO RE, M E and M A.
+# Ordinary words that the lexer would read as stores: STO RE, M E and M A.
 EVERYDAY_WORDS = ("store", "me", "ma")
 # How like a key's name a word must be, by difflib's ratio, to be taken for a misprint of it.
 SIMILARITY_FOR_LETTERS = 0.85  # `sqrtt`, but not `sine`
@@ -71,7 +71,7 @@ def split_into_parts(text: str, names: Names = NO_NAMES) -> list[Part]:
 
 
 def strip_punctuation(word: Span) -> Span:
-    """Return a word without the punctuation round it, unless that is part of a key or is all."""
+    """Return a word without the punctuation round it. A key or mere punctuation stays whole."""
     bare = word.text.strip(PUNCTUATION)
     if not bare or is_keyword_or_number(word.text):
         return word
@@ -113,6 +113,18 @@ def has_certain_key(parts: list[Part]) -> bool:
     return any(part.kind in (Kind.STORE, Kind.KEY) for part in parts)
 
 
+def is_all_keys(parts: list[Part]) -> bool:
+    """Return whether every part can be pressed, and at least one is surely a key."""
+    return has_certain_key(parts) and all(part.can_be_pressed for part in parts)
+
+
+def is_damaged_key(part: Part) -> bool:
+    """Return whether a part is surely a misprinted key, and no word."""
+    if part.kind is Kind.WORD:
+        return has_misprinted_register(part.span.text)
+    return part.kind is Kind.UNKNOWN and is_misprinted_key(part.span.text)
+
+
 def is_misprinted_key(word: str) -> bool:
     """Return whether a word that is no key is very like one: `sqrtt`, `С/Л`, or `ПЗ` for П3."""
     if "=" in word:  # `x=5` is a formula, and no misprint of x=0
@@ -125,7 +137,9 @@ def is_misprinted_key(word: str) -> bool:
 
 
 def has_misprinted_register(word: str) -> bool:
-    """Return whether a word that is no key is a legend such as хП or ИП, and one more character."""
+    """Return whether a word that is no key is a Russian legend such as хП, and one more character.
+
+    Latin names are left out, since `my` and `stow` would count. So is the word «по».
+    """
     legend = word[:-1]
-    is_word_of_language = legend.isascii() or word.casefold() == "по"  # `my`, `stow`
-    return needs_register(legend) and not is_word_of_language
+    return needs_register(legend) and not legend.isascii() and word.casefold() != "по"

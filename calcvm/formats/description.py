@@ -20,14 +20,19 @@ SUFFIXES = (".md", ".MD")
 MAX_DESCRIPTION_LENGTH = 100_000  # characters, some fifty pages; more would be slow to lay out
 BULLET = "• "
 
-# Signs that are keys here, and that Markdown would swallow: the * of 2*3*4, and the \ of К\/.
+# Markdown would swallow two signs that are keys here: the * of 2*3*4, and the \ of К\/. While it
+# is parsed, characters of private use stand in for them.
 _KEY_LIKE_MARKUP = re.compile(r"(?<=[0-9])\*(?=[0-9])|\\(?=/)")
+_STAND_INS = {"*": "\ue000", "\\": "\ue001"}
+_FROM_STAND_INS = str.maketrans({stand_in: sign for sign, stand_in in _STAND_INS.items()})
 _LINE_BREAK_TAG = re.compile(r"<(br|/p|/li|/tr|/div|/h[1-6])\s*/?>", re.IGNORECASE)
+_END_OF_CELL_TAG = re.compile("</t[dh]>", re.IGNORECASE)
 _SUPERSCRIPT_TAG = re.compile("<sup>", re.IGNORECASE)
 # Only these are taken for markup, since a description may also write <число>.
 _TAG = re.compile(
     r"</?(a|b|i|u|s|p|em|strong|sub|sup|small|big|span|div|font|center|code|kbd|tt|pre|img|hr|h[1-6]"
-    r"|ul|ol|li|table|thead|tbody|tr|td|th|details|summary|blockquote)(\s[^<>]*)?/?>|<!--[^<>]*-->",
+    r"|ul|ol|li|table|thead|tbody|tr|td|th|details|summary|blockquote)(\s+\w+=[^<>]*)?\s*/?>"
+    r"|<!--[^<>]*-->",
     re.IGNORECASE,
 )
 
@@ -72,9 +77,9 @@ def markdown_to_text(markdown: str) -> str:
 
     # HTML is left as text, for `strip_tags`.
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
-    tokens = parser.parse(_KEY_LIKE_MARKUP.sub(r"\\\g<0>", markdown))
+    tokens = parser.parse(_KEY_LIKE_MARKUP.sub(lambda sign: _STAND_INS[sign[0]], markdown))
     blocks = ["\n".join(block_lines(block)) for block in SyntaxTreeNode(tokens).children]
-    return "\n\n".join(block for block in blocks if block.strip())
+    return "\n\n".join(block for block in blocks if block.strip()).translate(_FROM_STAND_INS)
 
 
 def block_lines(block: "SyntaxTreeNode") -> Iterator[str]:
@@ -83,7 +88,7 @@ def block_lines(block: "SyntaxTreeNode") -> Iterator[str]:
         lines = [line.strip() for line in inline_text(block).splitlines()]
         yield from join_wrapped_lines(lines).splitlines()
     elif block.type in ("fence", "code_block"):
-        yield from block.content.replace("\\*", "*").replace("\\\\/", "\\/").splitlines()
+        yield from block.content.splitlines()
     elif block.type == "tr":
         yield "  ".join(line for cell in block.children for line in block_lines(cell))
     else:
@@ -107,5 +112,6 @@ def inline_text(inline: "SyntaxTreeNode") -> str:
 def strip_tags(text: str) -> str:
     """Return the text without HTML. A superscript gets a ^, so 10<sup>3</sup> stays a power."""
     text = _LINE_BREAK_TAG.sub("\n", text)
+    text = _END_OF_CELL_TAG.sub("  ", text)
     text = _SUPERSCRIPT_TAG.sub("^", text)
     return html.unescape(_TAG.sub("", text))

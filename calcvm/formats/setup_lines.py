@@ -12,7 +12,7 @@ from ..asm.prose import Kind, split_into_parts
 from ..asm.spelling import opcode_named
 from ..machine import opcodes as op
 from .description import MAX_DESCRIPTION_LENGTH
-from .setup_clauses import Clause, read_clause, split_into_clauses
+from .setup_clauses import SWITCH_NAME, Clause, read_clause, split_into_clauses
 
 MAX_HEADING_WORDS = 4
 MAX_BLOCK_LINES = 40  # more than two for each register
@@ -23,10 +23,6 @@ _HEADING_WORD = re.compile(
 )
 # A line with none of these has no store. This saves lexing a long story.
 _STORE_SIGN = re.compile(r"[пm]\s?[0-9a-eавсде]\b|sto|[=→⇒]|->", re.IGNORECASE)
-# The switch is printed as Р-ГРД-Г, with Russian or Latin letters and any dashes.
-_SWITCH = re.compile(
-    r"\b[РP]\W{1,3}ГРД\W{1,3}Г\b|\b[РP][-–/]Г\b|переключател\w*|\b(angle )?switch\b", re.IGNORECASE
-)
 _POSITIONS = {
     "rad": re.compile(r"\b([РP]|радиан\w*|rad|radians)\b", re.IGNORECASE),
     "grad": re.compile(r"\b(ГРД|град(ы|ах)|grads?)\b", re.IGNORECASE),
@@ -42,14 +38,14 @@ class SetupLine(NamedTuple):
     switch_text: str  # what it says about the switch, or ""
 
     @property
-    def stores(self) -> bool:
-        return any(clause.stores for clause in self.clauses)
+    def has_store(self) -> bool:
+        return any(clause.has_store for clause in self.clauses)
 
     @property
     def angles(self) -> list[str]:
         """The positions of the switch that the line names."""
-        after_name = _SWITCH.sub(" ", self.switch_text)
-        return [unit for unit, pattern in _POSITIONS.items() if pattern.search(after_name)]
+        without_name = SWITCH_NAME.sub(" ", self.switch_text)
+        return [unit for unit, pattern in _POSITIONS.items() if pattern.search(without_name)]
 
 
 class Setup(NamedTuple):
@@ -72,25 +68,26 @@ def find_setup(description: str) -> Setup:
     lines = [read_line(text.strip()) for text in texts if text.strip()]
     chosen = lines_under_heading(lines) or lines_that_read_as_setup(lines)
     if not any(line.angles for line in chosen):
-        chosen += [line for line in lines if line.angles and not line.stores]
+        chosen += [line for line in lines if line.angles and not line.has_store]
     chosen_texts = {line.text for line in chosen}
-    others = [line.text for line in lines if line.stores and line.text not in chosen_texts]
+    others = [line.text for line in lines if line.has_store and line.text not in chosen_texts]
     return Setup(chosen, others)
 
 
 def read_line(text: str) -> SetupLine:
-    """Read a line's clauses. Those from the switch's name up to the next store are about it."""
+    """Read a line's clauses. The words from the switch's name to a full stop are about that."""
     mark = _LIST_MARK.match(text)
-    if not (mark or _STORE_SIGN.search(text) or _SWITCH.search(text)):
+    if not (mark or _STORE_SIGN.search(text) or SWITCH_NAME.search(text)):
         return SetupLine(text, [], "")
     clauses = []
     about_switch = []
     follows_switch = False
     for clause in map(read_clause, split_into_clauses(text[mark.end() :] if mark else text)):
-        is_words = not clause.stores and not clause.pieces
-        follows_switch = is_words and (follows_switch or bool(_SWITCH.search(clause.text)))
+        is_words = not clause.has_store and not clause.pieces
+        follows_switch = is_words and (follows_switch or bool(SWITCH_NAME.search(clause.text)))
         if follows_switch:
             about_switch.append(clause.text)
+            follows_switch = not clause.text.endswith(".")
         else:
             clauses.append(clause)
     return SetupLine(text, clauses, " ".join(about_switch))
@@ -102,9 +99,9 @@ def lines_under_heading(lines: list[SetupLine]) -> list[SetupLine]:
         heading = line.text.partition(":")[0]
         if len(heading.split()) > MAX_HEADING_WORDS or not _HEADING_WORD.search(heading):
             continue
-        start = index if line.stores else index + 1  # the heading may open the line itself
+        start = index if line.has_store else index + 1  # the heading may open the line itself
         block = block_from(lines, start)
-        if any(line.stores for line in block):
+        if any(line.has_store for line in block):
             return block
     return []
 
@@ -114,7 +111,7 @@ def block_from(lines: list[SetupLine], start: int) -> list[SetupLine]:
     block: list[SetupLine] = []
     for line in lines[start : start + MAX_BLOCK_LINES]:
         is_list_item = bool(_LIST_MARK.match(line.text))
-        is_first_with_stores = line.stores and not block
+        is_first_with_stores = line.has_store and not block
         is_next_setup = reads_as_setup(line) and not registers_of([line]) & registers_of(block)
         if not (is_list_item or is_first_with_stores or is_next_setup or line.angles):
             break
@@ -139,21 +136,22 @@ def reads_as_setup(line: SetupLine) -> bool:
 
     A move has С/П straight after its store, where a set-up has В/О С/П or nothing.
     """
-    storing = [clause for clause in line.clauses if clause.stores]
-    if not storing or any(is_move(clause) for clause in storing):
+    storing = [clause for clause in line.clauses if clause.has_store]
+    if not storing or is_move(line):
         return False
     has_plain_clause = any(clause.pieces and not clause.blanks for clause in storing)
     is_only_stores = len(storing) == len(line.clauses)
     return has_plain_clause or is_only_stores
 
 
-def is_move(clause: Clause) -> bool:
-    """Return whether the first key after a clause's last store is С/П."""
-    keys = [part.span.text for part in split_into_parts(clause.rest) if part.kind is Kind.KEY]
+def is_move(line: SetupLine) -> bool:
+    """Return whether the first key that a line leaves to the player is С/П."""
+    parts = split_into_parts(" ".join(clause.rest for clause in line.clauses))
+    keys = [part.span.text for part in parts if part.kind is Kind.KEY]
     return bool(keys) and opcode_named(keys[0]) == op.STOP
 
 
 def registers_of(lines: list[SetupLine]) -> set[int]:
-    """Return the indexes of the registers that the readable clauses of these lines store in."""
+    """Return the indexes of the registers that these lines store in."""
     clauses = [clause for line in lines for clause in line.clauses]
-    return {register for clause in clauses for register in clause.registers(op.STO)}
+    return {register for clause in clauses for register in clause.stored_registers}

@@ -29,7 +29,7 @@ def run(m: State, step_limit: int, paths: dict[int, int] | None) -> None:
 
     If `paths` is given, it counts how often each address led to each other, under the key
     256 × the instruction's address + the next address. Its counts must default to 0.
-    A 10^x of a whole number counts as leading to itself, so that its shorter time can be told.
+    A 10^x of a whole number counts as leading to itself, so that callers can charge it less.
     """
     step_at_address = CELLS[m.model]
     while m.running and m.steps < step_limit:

@@ -342,7 +342,8 @@ class Session(Observer):
         `call` is the command that the line names, if any. "no" declines. If the question asks for a
         secret or a number, any other line that is no command is the answer. An empty line declines
         too, except for a secret. The question stays open only after an invalid secret, which raises
-        CalcError, or a live command (one that may run while a program runs).
+        CalcError, or a live command (one that may run while a program runs). Any other command
+        first runs the question's `on_abandon`.
         """
         answer = in_english(line)
         if question.take_secret and not call and answer != "no":

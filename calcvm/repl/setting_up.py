@@ -6,16 +6,14 @@ prompt, so none can run a command.
 
 from collections import deque
 
-from ..asm.keys import parse_keys, read_key_line
+from ..asm.keys import parse_keys
 from ..asm.printed import aside_warnings
-from ..asm.prose import has_store, split_into_parts
 from ..asm.registers import register_title
 from ..digits import format_short
 from ..errors import MAX_QUOTED_LINE, CalcError, quoted, write_it_like
-from ..formats.setup_clauses import Clause, touches_program
+from ..formats.setup_clauses import Clause, is_calculation, uses_earlier_stack
 from ..formats.setup_lines import Setup
 from ..language import phrase, tr
-from ..machine import opcodes as op
 from .session import Question, Session
 from .vocabulary import Work, angle_position_text
 
@@ -34,7 +32,7 @@ class SetupRun:
         self.may_ask = True
         self.filled: list[int] = []  # the registers that were stored in, with repeats
         self.missed: set[int] = set()  # those that a skipped clause would have filled
-        self.is_x_missing = False  # the last clause was skipped, so X is not what it would leave
+        self.is_x_missing = False  # the last keys were skipped, so X is not what they would leave
 
     def start(self) -> Work:
         """Show the set-up's lines, move the switch, and press the clauses up to the first blank."""
@@ -49,7 +47,9 @@ class SetupRun:
         """Press or skip clauses until one needs an answer. After the last one, report."""
         while self.clauses:
             clause = self.clauses[0]
-            if not clause.pieces:
+            if not clause.pieces and clause.rest:
+                self.leave_to_player()
+            elif not clause.pieces:
                 self.skip(tr("Not read: {clause}", clause=quote(clause.text)))
             elif self.depends_on_skipped(clause):
                 message = phrase("Not pressed, since it needs what was skipped: {clause}")
@@ -60,13 +60,13 @@ class SetupRun:
                 self.ask(clause)
                 return
             else:
-                self.skip_unanswered()
+                self.leave_to_player()
         self.report()
 
     def depends_on_skipped(self, clause: Clause) -> bool:
         """Return whether a clause works on a number that a skipped one should have left."""
-        recalls_missed = bool(self.missed.intersection(clause.registers(op.RCL)))
-        return recalls_missed or (self.is_x_missing and clause.uses_earlier_stack)
+        recalls_missed = bool(self.missed.intersection(clause.recalled_registers))
+        return recalls_missed or (self.is_x_missing and uses_earlier_stack(clause.sample_line))
 
     def press(self, clause: Clause) -> Work:
         """Press the first clause, with its answers, and print any warnings about it."""
@@ -75,23 +75,24 @@ class SetupRun:
         yield from self.session.press_keys(self.session.read_keys(clause.key_line(self.answers)))
         if clause.rest:
             self.session.say(tr("Not pressed: {clause}", clause=quote(clause.rest)))
-        self.filled += clause.registers(op.STO)
-        self.missed.difference_update(clause.registers(op.STO))
-        self.finish_clause(was_pressed=True)
+        self.filled += clause.stored_registers
+        self.missed.difference_update(clause.stored_registers)
+        self.is_x_missing = bool(clause.rest)
+        self.drop_clause()
 
     def skip(self, message: str) -> None:
         """Print why the first clause is not pressed, and drop it."""
         self.session.say(message)
-        self.missed.update(self.clauses[0].registers(op.STO))
-        self.finish_clause(was_pressed=False)
+        self.missed.update(self.clauses[0].stored_registers)
+        self.is_x_missing = True
+        self.drop_clause()
 
-    def skip_unanswered(self) -> None:
+    def leave_to_player(self) -> None:
         self.skip(tr("Not pressed: {clause}", clause=quote(self.clauses[0].text)))
 
-    def finish_clause(self, was_pressed: bool) -> None:
+    def drop_clause(self) -> None:
         self.clauses.popleft()
         self.answers = []
-        self.is_x_missing = not was_pressed
 
     # Asking.
 
@@ -110,7 +111,7 @@ class SetupRun:
 
     def take_answer(self, line: str) -> Work:
         """Fill the blank with the player's line, and go on. If it is no number, ask again."""
-        if is_number_or_calculation(line):
+        if gives_number(line):
             self.answers.append(line)
         else:
             message = tr("{word} is not a number", word=quoted(line))
@@ -119,7 +120,7 @@ class SetupRun:
 
     def decline(self) -> Work:
         """Skip the clause that was asked about, and go on."""
-        self.skip_unanswered()
+        self.leave_to_player()
         yield from self.go_on()
 
     def finish_without_asking(self) -> Work:
@@ -162,16 +163,12 @@ class SetupRun:
                 self.session.say(tr("Not read: {clause}", clause=quote(line.switch_text)))
 
 
-def is_number_or_calculation(line: str) -> bool:
-    """Return whether a line is keys that only give a number, like `0.5` or `1 ENTER 3 /`."""
-    try:
-        keys = list(read_key_line(line).keys)
-    except CalcError:
-        return False
+def gives_number(line: str) -> bool:
+    """Return whether a line of keys does nothing but give a number, like `0.5` or `1 ENTER 3 /`."""
     has_remark = any(sign in line for sign in (";", "#", "//"))  # it would cut off the store
-    if has_remark or has_store(split_into_parts(line)):
+    if has_remark or not is_calculation(line):
         return False
-    return bool(keys) and not touches_program(keys)
+    return bool(parse_keys(line)) and not uses_earlier_stack(line)
 
 
 def quote(text: str) -> str:

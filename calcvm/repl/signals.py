@@ -1,4 +1,4 @@
-"""Words an error that a published game shows on purpose, as many do for a hit, a loss or a win."""
+"""Describes an error that a published game shows on purpose, as for a hit, a loss or a win."""
 
 import re
 
@@ -7,12 +7,14 @@ from ..language import tr
 
 MAX_MEANINGS = 2  # clauses that are quoted
 # Descriptions spell the two with Latin or Russian letters, and with a zero or the letter O.
+# The first also matches the word "error", which some write for it.
 MENTIONS = {
     "ЕГГОГ": re.compile(r"\b[EЕ][Гr]{2}[0OО][Гr]\b", re.IGNORECASE),
     "3ГГ0Г": re.compile(r"\b[3З]\.?[Гr]{2}[0OО][Гr]\b", re.IGNORECASE),
 }
-_CLAUSE_BREAK = re.compile(r"(?<=[.!?;])\s+|\n")
-_ASIDE_ALONE = re.compile(r"\(\W*\w+\W*\)")  # `К- (ЕГГОГ) ВП` in a set-up says nothing of the game
+_CLAUSE_BREAK = re.compile(r"(?<=;)\s+|(?<=[.!?])\s+(?=[A-ZА-ЯЁ])|\n")
+# In `К- (ЕГГОГ) ВП`, a set-up only makes a picture out of the error.
+_MADE_INTO_PICTURE = re.compile(r"\)\s*(ВП|EE)\b")
 
 
 def describe_signal(name: str, description: str) -> list[str]:
@@ -20,7 +22,7 @@ def describe_signal(name: str, description: str) -> list[str]:
     meanings = [
         clause.strip(" •;")
         for clause in _CLAUSE_BREAK.split(description)
-        if MENTIONS[name].search(_ASIDE_ALONE.sub("", clause))
+        if MENTIONS[name].search(clause) and not _MADE_INTO_PICTURE.search(clause)
     ]
     if not meanings:
         return [tr("{name} may be a signal of the game. For its cause, type registers.", name=name)]

@@ -109,7 +109,7 @@ class RegisterGraph(StepGraph):
     def is_read_first(self, register: int) -> bool:
         """Return whether some path from step 00 reads the register before any step writes it.
 
-        One that is read and never written counts too, as not every indirect jump can be followed.
+        If no step writes it, any read counts, even one that no known path reaches.
         """
         steps = range(len(self.code))
         writers = {step for step in steps if register in self.writes(step)}
@@ -117,44 +117,23 @@ class RegisterGraph(StepGraph):
             return any(register in self.reads(step) for step in self.opcodes)
 
         # A path that would write it ends there, and so does one into a call that always writes it.
-        open_calls = self.calls_that_may_return(avoiding=writers)
-        reached = self.walk([0], writers, open_calls, enter_calls=True)
+        returning_calls = self.calls_that_may_return(avoiding=writers)
+        reached = self.reachable_from([0], avoiding=writers, returning_calls=returning_calls)
         return any(register in self.reads(step) for step in reached)
 
     def calls_that_may_return(self, avoiding: set[int]) -> set[int]:
         """Return the step of each call whose routine can reach an RTN by none of `avoiding`."""
         calls = {step for step in self.opcodes if self.flow_at(step) is Flow.CALL}
-        open_calls: set[int] = set()
+        returning_calls: set[int] = set()
         while True:
             found = set()
-            for call in calls - open_calls:
+            for call in calls - returning_calls:
                 *routines, _ = self.successors(call)
-                body = self.walk(routines, avoiding, open_calls, enter_calls=False)
+                body = self.reachable_from(
+                    routines, enter_calls=False, avoiding=avoiding, returning_calls=returning_calls
+                )
                 if any(self.flow_at(step) is Flow.RETURN for step in body):
                     found.add(call)
             if not found:
-                return open_calls
-            open_calls |= found
-
-    def walk(
-        self, starts: list[int], avoiding: set[int], open_calls: set[int], enter_calls: bool
-    ) -> set[int]:
-        """Return the steps that can be reached from `starts` through none of `avoiding`.
-
-        A path goes on after a call only if that is among `open_calls`.
-        """
-        reached = set()
-        to_visit = list(starts)
-        while to_visit:
-            step = to_visit.pop()
-            if step in reached or step in avoiding or step >= len(self.code):
-                continue
-            reached.add(step)
-            successors = self.successors(step)
-            if self.flow_at(step) is Flow.CALL:
-                *routines, step_after_call = successors
-                successors = routines if enter_calls else []
-                if step in open_calls:
-                    successors.append(step_after_call)
-            to_visit += successors
-        return reached
+                return returning_calls
+            returning_calls |= found

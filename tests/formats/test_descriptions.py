@@ -25,6 +25,7 @@ def listing():
         ("| R1 | fuel |\n|---|---|\n| R2 | speed |", "R1  fuel\nR2  speed"),
         ("> quoted\n\n---\n\n```\n2*3*4\n```", "quoted\n\n2*3*4"),
         ("4,5·10<sup>3</sup><br><b>П1</b> <число> &lt;0", "4,5·10^3\nП1 <число> <0"),
+        ("`2*3` if x<a and y>b <td>5</td><td>6</td>", "2*3 if x<a and y>b 5  6"),
         ("2*3*4 К\\/ K[x] <-> x<0", "2*3*4 К\\/ K[x] <-> x<0"),
     ],
 )

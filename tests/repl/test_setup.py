@@ -67,6 +67,10 @@ def test_the_page_is_set_up_by_mouse(open_screen):
         ("5 хП1\n\nХод: 3 хП2 С/П\n\nПример: 9 хП1", "R1=5"),
         ("Например, 9 хП4.\n\n## Регистры\n- 5 хП1\n\nЧтобы сдаться, 1 хП1.", "R1=5"),
         ("## Регистры\n- R1 - счёт\n\n## Игра\nПеред игрой: 5 хП1", "R1=5"),
+        ("5 П1 F x²; П2 sqrt; П3", "R1=5 R2=25 R3=5"),
+        ("Registers: R1 = 5 * 10^3; R2=5,R3=6; П4 = 100 000", "R1=5000 R2=5 R3=6 R4=100000"),
+        ("Switch to radians, then type 7 П3; БП 01", "R3=7"),
+        ("5 П1\n\n6 П2, С/П", "R1=5"),
         ("Set-up: 5 STO 1; then 6 STO 2", "R1=5 R2=6"),
     ],
 )
@@ -76,6 +80,7 @@ def test_plain_numbers_are_stored_with_no_question(description, registers):
     assert repl.question is None
     assert registers_of(repl.calc) == registers
     assert repl.calc.state.steps == 0
+    assert repl.calc.state.pc == 0
 
 
 @pytest.mark.parametrize(
@@ -88,6 +93,7 @@ def test_plain_numbers_are_stored_with_no_question(description, registers):
         ("0 или 1 хП2", "R2=3"),
         ("1-9 хП2", "R2=3"),
         ("0,ХХХХ хП2", "R2=3"),
+        ("0,XXXX П2", "R2=3"),
         ("N хП2", "R2=3"),
         ("x хП2", "R2=3"),
         ("возраст Fx² хП2", "R2=9"),
@@ -121,7 +127,16 @@ def test_what_depends_on_a_skipped_number_is_skipped_too(answer):
     assert said.count("Not pressed") == 3
 
 
-@pytest.mark.parametrize("answer", ["много", "5 С/П", "5 хП7", "5 # mine"])
+@pytest.mark.parametrize("clauses", ["5 Fsim хП3; ИП3 хП2", "7 хЛ8; В/О; хП2"])
+def test_what_depends_on_an_unreadable_clause_is_skipped(clauses):
+    repl = loaded_with(f"- 1 хП1; {clauses}")
+    assert "since it needs what was skipped" in repl("setup")
+    assert registers_of(repl.calc) == "R1=1"
+
+
+@pytest.mark.parametrize(
+    "answer", ["много", "5 С/П", "5 хП7", "5 # mine", "STO", "RTN", "5 K", "+"]
+)
 def test_an_answer_that_is_no_number_is_asked_for_again(answer):
     repl = loaded_with("число хП2")
     assert "is not a number" in repl("setup", answer)
@@ -145,7 +160,8 @@ def test_setup_works_from_any_state_of_the_keyboard(keys):
         ("5 хП1; переключатель в положение «Г».", "deg"),
         ("Set the switch to degrees.", "deg"),
         ("5 хП1\n\nПереключатель Р-ГРД-Г: Г - вверх; ГРД - вниз.", "rad"),
-        ("5 хП1\n\nР-ГРД-Г в любом положении.", "rad"),
+        ("5 хП1\n\nР-ГРД-Г в любом положении. Автор Г. Иванов", "rad"),
+        ("Р-ГРД-Г в положение Г, 5 П1", "deg"),
     ],
 )
 def test_the_switch_is_set_if_one_position_is_named(text, angle):

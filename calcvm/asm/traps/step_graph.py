@@ -59,12 +59,18 @@ class StepGraph:
         return [next_step]
 
     def reachable_from(
-        self, starts: Iterable[int], *, enter_calls: bool = True, avoiding: Container[int] = ()
+        self,
+        starts: Iterable[int],
+        *,
+        enter_calls: bool = True,
+        avoiding: Container[int] = (),
+        returning_calls: Container[int] | None = None,
     ) -> set[int]:
         """Return every step of the code that can be reached from `starts`, with those included.
 
         If `enter_calls` is false, each call is stepped over and its subroutine is not visited. No
-        path goes through a step in `avoiding`.
+        path goes through a step in `avoiding`. If `returning_calls` is given, a path goes on after
+        only those calls.
         """
         reached = set()
         to_visit = list(starts)
@@ -74,11 +80,14 @@ class StepGraph:
                 continue
             reached.add(step)
             successors = self.successors(step)
-            if not enter_calls and self.flow_at(step) is Flow.CALL:
-                return_step = successors[-1]
-                to_visit.append(return_step)
-            else:
+            if self.flow_at(step) is not Flow.CALL:
                 to_visit += successors
+                continue
+            *routines, return_step = successors
+            if enter_calls:
+                to_visit += routines
+            if returning_calls is None or step in returning_calls:
+                to_visit.append(return_step)
         return reached
 
     def calls_in_routine(self, start: int) -> set[int]:

@@ -117,6 +117,7 @@ def calculator_readout(controls: Controls) -> Readout:
     caption = indicator_caption(session)
     is_running = session.calc.state.running
     may_show_pictures = not session.host.driver  # a game's frames could give its secret away
+    controls.pictures.examine_frame()  # at full speed, only the frames that are drawn are examined
     is_held = may_show_pictures and is_running and controls.pictures.is_held(text)
     if may_show_pictures and controls.pictures.picture:
         caption = f"{caption}  [{controls.pictures.picture:{MANTISSA_DIGITS}}]".strip()

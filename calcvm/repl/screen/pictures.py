@@ -12,7 +12,9 @@ from ...machine.opcodes import TABLE, Flow, Stack
 # A picture is held if its frames, among a few in a row, weigh this much. That allows for blinking.
 WEIGHT_TO_HOLD = 3
 FRAMES_EXAMINED = 5
-SLOW_MILLISECONDS = 1000
+WAITING_WEIGHT = 2  # of NOP and its like, which have no other use
+MOVING_WEIGHT = 1  # of a recall, ENTER or a swap
+SLOW_MILLISECONDS = 1000  # one frame that stays this long can be read, so it is held
 MOVING_STACKS = (Stack.PUSH, Stack.SWAP, Stack.ROLL)  # these show a number without working on it
 PICTURE_PLACES = slice(1, 9)  # the eight digits, between the sign and the next opcode
 
@@ -43,8 +45,7 @@ class PictureWatcher(Observer):
             self.examine_frame()
 
     def is_held(self, frame: str) -> bool:
-        """Return whether this frame, which is lit now, shows a picture that is being held."""
-        self.examine_frame()
+        """Return whether a frame shows the last picture that was found to be held."""
         return bool(self.picture) and picture_in(frame) == self.picture
 
     def examine_frame(self) -> None:
@@ -67,13 +68,13 @@ def frame_weight(calc: Calculator) -> int:
     """
     _, address = calc.last_run
     instruction = TABLE[calc.state.memory[calc.model.cell(address)]]
-    may_be_quick = instruction.code == op.TEN_TO  # it is, for the usual whole number
+    may_be_quick = instruction.code == op.TEN_TO  # 10^x is quick for a whole number
     if instruction.milliseconds >= SLOW_MILLISECONDS and not may_be_quick:
         return WEIGHT_TO_HOLD
     only_waits = instruction.stack is Stack.NONE and instruction.flow is Flow.NEXT  # as NOP does
     if only_waits:
-        return 2
-    return 1 if instruction.stack in MOVING_STACKS else 0
+        return WAITING_WEIGHT
+    return MOVING_WEIGHT if instruction.stack in MOVING_STACKS else 0
 
 
 def total_weight(picture: str, calc: Calculator) -> int:
