@@ -6,8 +6,8 @@ The package offers `read_program` and `read_text` (reader.py), `salvage` (salvag
 1. Choosing the layout: reader is the entry point, spreadsheet joins broken rows, page strips markup
    and remarks, presets reads lines like `R3= 7`, and rules picks the layout from the facts in
    evidence and numbering. rules.py explains how the choice works.
-2. Numbered listings: records splits the lines, story finds the listing amid prose, columns gives
-   each column its role, entries turns one step into a byte, and listing joins these stages.
+2. Numbered listings: records splits the lines, story and zeros find the listing amid prose, columns
+   gives each column its role, entries turns one step into a byte, and listing joins these stages.
 3. The other layouts: hexdump, unnumbered, mkl, script and saved.
 4. Writing: writers, which uses addresses (with pins, runs, hidden_jumps and leftovers) and keying,
    and then salvage.

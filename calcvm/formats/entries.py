@@ -11,7 +11,6 @@ from ..asm.names import report_unknown_code
 from ..asm.spelling import (
     fold,
     hex_byte,
-    is_keyword,
     letter_address,
     name_of_opcode,
     number_opcodes,
@@ -77,11 +76,26 @@ def split_into_entries(
     if len(cells) == len(opcodes):
         pairs = zip(cells, opcodes, strict=True)
         return [StepEntry(row.number, cell, opcode) for cell, opcode in pairs]
+    if not cells:
+        warn_of_unchecked_signs(opcodes, problems)
     is_one_number = len(cells) == 1 and opcodes_type_number(opcodes, cells[0].span.text)
     if cells and not is_one_number:
         message = tr("the keys and the opcodes of this row do not pair up")
         problems.error(opcodes[0].place, message, tr("correct one of the columns"))
     return [StepEntry(row.number, opcode=opcode) for opcode in opcodes]
+
+
+def warn_of_unchecked_signs(opcodes: list[Span], problems: Problems) -> None:
+    """Warn of each opcode with the indicator's `-` or `L`, in a row that has no keys to check it.
+
+    It may as well be a key (`L0`) or a misprint (`4l` for 41).
+    """
+    for opcode in opcodes:
+        byte = parse_opcode(opcode.text)
+        if byte is not None and any(sign in fold(opcode.text) for sign in "-l"):
+            word = quoted(opcode.text)
+            message = tr("{word} is read as the byte {byte:02X}", word=word, byte=byte)
+            problems.warn(opcode.place, message)
 
 
 def join_address_digits(cells: list[Cell]) -> list[Cell]:
@@ -152,7 +166,7 @@ def read_byte(entry: StepEntry, is_address: bool, model: Model, problems: Proble
 def read_opcode_column(entry: StepEntry, problems: Problems) -> int | None:
     """Return the byte in the entry's opcode column, or None if it is absent or unreadable.
 
-    An unreadable one is reported as an error. A doubtful one gets a warning, if no cell checks it.
+    An unreadable one is reported as an error.
     """
     if entry.opcode is None:
         return None
@@ -160,16 +174,7 @@ def read_opcode_column(entry: StepEntry, problems: Problems) -> int | None:
     if byte is None:
         message = tr("{word} is not a byte", word=quoted(entry.opcode.text))
         problems.error(entry.word.place, message, write_it_like("4F"))
-    elif entry.cell is None and is_doubtful_opcode(entry.opcode.text):
-        word = quoted(entry.opcode.text)
-        message = tr("{word} is read as the byte {byte:02X}", word=word, byte=byte)
-        problems.warn(entry.opcode.place, message)
     return byte
-
-
-def is_doubtful_opcode(word: str) -> bool:
-    """Return whether a byte in the indicator's signs may be a key (`L0`) or a misread 1 (`4l`)."""
-    return hex_byte(word) is None and (is_keyword(word) or "l" in word)
 
 
 def read_address(cell: Cell, problems: Problems) -> int:

@@ -20,6 +20,7 @@ from .page import MAX_SAMPLED_CHARACTERS, Page, extract_presets, line_looks_like
 from .records import Numbering, Table, split_table
 from .script import is_script
 from .unnumbered import split_separated_cells, table_from_keys_and_opcodes, table_from_step_column
+from .zeros import find_story_zeros
 
 MAX_LINES = 2 * MAX_CODE_WORDS  # more than any program has, even with a long story
 MARKUP_SAMPLE_LINES = 20  # JSON and XML show what they are at their start
@@ -121,8 +122,22 @@ class Evidence:
 
     @cached_property
     def numbering(self) -> Numbering:
-        """How much the numbers that start the lines look like step numbers."""
-        return match_numbering_rule(self.table).numbering
+        """How much the numbers that start the lines look like step numbers.
+
+        Lines of the story like `0 С/П` would spoil the count, so the rating without them wins if
+        it is higher. That is not so if they may be source, in which such lines are usual.
+        """
+        numbering = match_numbering_rule(self.table).numbering
+        if numbering is Numbering.CERTAIN:
+            return numbering
+        zeros = find_story_zeros(self.table)
+        if not zeros.indexes:
+            return numbering
+        may_be_source = not zeros.listing_is_plain and (self.is_calc_file or self.assembles)
+        if may_be_source:
+            return numbering
+        without_zeros = match_numbering_rule(self.table.without_lines(zeros.indexes)).numbering
+        return max(numbering, without_zeros)
 
     @property
     def is_numbered(self) -> bool:

@@ -19,14 +19,11 @@ from ..asm.tree import Span
 from .page import MAX_SAMPLED_CHARACTERS, MAX_SAMPLED_LINES, find_spans
 from .records import (
     ROW_START,
-    SPACES,
-    WIDE_SPACES,
     Numbering,
     Record,
     Table,
     is_code_cell,
     split_cells,
-    split_records,
 )
 
 MIN_CELLS_WITH_MISPRINT = 4  # an unnumbered line this long is code even with one unknown cell
@@ -203,22 +200,15 @@ def match_numbering_rule(table: Table) -> NumberingRule:
 def collect_number_column(table: Table) -> NumberColumn:
     """Collect the table's lines of code that start with a number, and count those that do not.
 
-    Prose counts as neither. A line that reads as code only when it is split at wide gaps is
-    collected in that form. Only the first MAX_SAMPLED_LINES lines are examined.
+    Prose counts as neither. Only the first MAX_SAMPLED_LINES lines are examined.
     """
     rows = []
     unnumbered_line_count = 0
-    for line, records in zip(table.lines[:MAX_SAMPLED_LINES], table.records_by_line, strict=False):
-        if not records:
-            if is_line_of_cells(line):
-                unnumbered_line_count += 1
-        elif records[0].reads_as_code:
+    for index, line in enumerate(table.lines[:MAX_SAMPLED_LINES]):
+        if records := table.code_records(index):
             rows.append(records)
-        elif table.separator == SPACES and WIDE_SPACES in line.text:
-            # Wide gaps may set off a remark, as in `00  П1    keep the sum`.
-            wide_records = split_records(line, WIDE_SPACES)
-            if wide_records and wide_records[0].reads_as_code:
-                rows.append(wide_records)
+        elif not table.records_by_line[index] and is_line_of_cells(line):
+            unnumbered_line_count += 1
     return NumberColumn(rows, unnumbered_line_count, table.separator)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..asm.numbers import to_machine_number
 from ..asm.program import SetupAction
-from ..asm.semicolons import NON_SEMICOLON_REMARK, is_sentence
+from ..asm.semicolons import NON_SEMICOLON_REMARK, could_be_cells, is_sentence
 from ..asm.spelling import REGISTER_NAMES, fold
 from ..asm.tree import Span
 from ..errors import CalcError, Problems, quoted
@@ -23,7 +23,7 @@ _MENTION = re.compile(rf"(?<!\w){_ANY_TARGET}")
 _REMARK_AFTER_DASH = re.compile(r"\s*[-–—]\s+[^\W\d]{3}")  # ` - the step`, but not ` - R1`
 
 
-class Preset(NamedTuple):
+class WrittenPreset(NamedTuple):
     """One preset as it is written, such as `R3= 7`."""
 
     span: Span
@@ -34,7 +34,7 @@ class Preset(NamedTuple):
 class PresetLine(NamedTuple):
     """The presets that start a line, and the remark after them."""
 
-    presets: list[Preset]
+    presets: list[WrittenPreset]
     remark: Span  # may be empty
     remark_has_sign: bool  # `;`, `#` or `//` starts it
 
@@ -46,14 +46,14 @@ def parse_preset_line(line: Span) -> PresetLine | None:
     after several presets. So `R1=2 * R0` and `R1=5 means a win` give None. A second preset of the
     same register starts the remark.
     """
-    presets: list[Preset] = []
+    presets: list[WrittenPreset] = []
     end = 0
     separator = ""
     while match := _PRESET.match(line.text, end):
         register = REGISTER_NAMES.get(fold(match["register"]))
         if register is None or any(preset.register == register for preset in presets):
             break
-        presets.append(Preset(line.part(*match.span("preset")), register, match["number"]))
+        presets.append(WrittenPreset(line.part(*match.span("preset")), register, match["number"]))
         end, separator = match.end(), match["separator"]
     if not presets:
         return None
@@ -69,7 +69,8 @@ def parse_preset_line(line: Span) -> PresetLine | None:
 def read_presets(line: PresetLine, problems: Problems) -> list[SetupAction]:
     """Return an action for each of the line's presets, and warn of what is skipped.
 
-    That is a preset whose number cannot be read, and a remark that has no sign or has a preset.
+    That is a preset whose number cannot be read, and a remark that has no sign, has a preset in it
+    or could be code.
     """
     actions = []
     for preset in line.presets:
@@ -81,7 +82,8 @@ def read_presets(line: PresetLine, problems: Problems) -> list[SetupAction]:
         else:
             actions.append(SetupAction("set", place, preset.register, number=number))
     remark = line.remark
-    if remark.text and (not line.remark_has_sign or _MENTION.search(remark.text)):
+    may_matter = bool(_MENTION.search(remark.text)) or could_be_cells(remark.text)
+    if remark.text and (may_matter or not line.remark_has_sign):
         warn_of_remark(remark, problems)
     return actions
 

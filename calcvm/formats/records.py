@@ -1,7 +1,7 @@
 """Splits the lines of a numbered listing into records: a step number and the fields after it."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from enum import IntEnum
 from functools import lru_cache
 from itertools import zip_longest
@@ -95,6 +95,29 @@ class Table(NamedTuple):
     records_by_line: list[list[Record]]  # one list for each of `lines`; empty if it has no record
     separator: str  # what stands between the fields
 
+    def code_records(self, index: int) -> list[Record]:
+        """Return the records of the line at `index` if they read as code, and otherwise none.
+
+        A line that reads as code only when it is split at wide gaps is returned in that form,
+        since they may set off a remark, as in `00  П1    keep the sum`.
+        """
+        line, records = self.lines[index], self.records_by_line[index]
+        has_wide_gaps = self.separator == SPACES and WIDE_SPACES in line.text
+        if records and not records[0].reads_as_code and has_wide_gaps:
+            records = split_records(line, WIDE_SPACES)
+        return records if records and records[0].reads_as_code else []
+
+    def without_records_of(self, indexes: frozenset[int]) -> "Table":
+        """Return a copy in which the lines at `indexes` stay, but have no step number."""
+        rows = [[] if index in indexes else row for index, row in enumerate(self.records_by_line)]
+        return self._replace(records_by_line=rows)
+
+    def without_lines(self, indexes: frozenset[int]) -> "Table":
+        """Return a copy from which the lines at `indexes` are removed, with their records."""
+        kept = [index for index in range(len(self.lines)) if index not in indexes]
+        lines = [self.lines[index] for index in kept]
+        return self._replace(lines=lines, records_by_line=[self.records_by_line[i] for i in kept])
+
 
 def split_table(page: Page, separator: str | None = None) -> Table:
     """Split the page's lines into records at `separator`, which by default is detected.
@@ -124,12 +147,21 @@ def is_column_ruler(line: Span) -> bool:
 
 
 def detect_separator(lines: list[Span]) -> str:
-    """Return the separator that most often follows a line's step number, and by default SPACES."""
-    counts: Counter[str] = Counter()
+    """Return the separator that follows the most step numbers, and by default SPACES.
+
+    A repeated number counts once, since a story may have many lines like `0 С/П`. In a tie, longer
+    numbers win, so that `00.` wins over `0,5`.
+    """
+    numbers_before: dict[str, set[str]] = defaultdict(set)
     for line in lines:
         if row_start := ROW_START.match(line.text):
-            counts[separator_after(row_start, line.text)] += 1
-    return max(counts, key=counts.__getitem__, default=SPACES)
+            numbers_before[separator_after(row_start, line.text)].add(row_start["number"])
+
+    def count_and_width(separator: str) -> tuple[int, int]:
+        numbers = numbers_before[separator]
+        return len(numbers), max(map(len, numbers))
+
+    return max(numbers_before, key=count_and_width, default=SPACES)
 
 
 def separator_after(row_start: re.Match[str], text: str) -> str:

@@ -10,8 +10,8 @@ from ..language import tr
 from .page import MAX_SAMPLED_CHARACTERS, find_spans
 from .presets import could_be_presets
 from .records import Record, Table, is_code_cell
+from .zeros import find_story_zeros, may_follow
 
-MAX_SKIPPED_STEPS = 10  # after an interruption, a row that skips more steps belongs to the story
 MAX_REMNANT_WORDS = 2  # a step number and a cell
 MAX_DAMAGED_WORD_LENGTH = 11  # characters; a longer word is no step number run into its cell
 
@@ -26,15 +26,17 @@ def find_listing_records(table: Table, problems: Problems) -> list[Record]:
     It is an error if there is no listing, if a line inside it is no row, or if a damaged row is
     just below it. Any other skipped line gets a warning if it could be code.
     """
-    first_index = find_first_row(table)
+    story_zeros = find_story_zeros(table).indexes
+    candidates = table.without_records_of(story_zeros)
+    first_index = find_first_row(candidates)
     if first_index is None:
         if table.lines:
             problems.error(table.lines[0].place, tr("expected a step number and a cell"))
         return []
-    last_index = find_last_row(table, first_index)
+    last_index = find_last_row(candidates, first_index)
     listing_indexes = range(first_index, last_index + 1)
     records = [record for index in listing_indexes for record in table.records_by_line[index]]
-    report_skipped_lines(table, listing_indexes, records, problems)
+    report_skipped_lines(table, listing_indexes, records, story_zeros, problems)
     return records
 
 
@@ -89,11 +91,15 @@ def continues_listing(last_row: list[Record], record: Record, is_adjacent: bool)
             leftmost.step + 1,  # the steps run down several columns
         )
         return record.reads_as_code or record.step in fitting_steps
-    return record.reads_as_code and leftmost.step < record.step <= next_step + MAX_SKIPPED_STEPS
+    return record.reads_as_code and may_follow(last_row, record)
 
 
 def report_skipped_lines(
-    table: Table, listing_indexes: range, records: list[Record], problems: Problems
+    table: Table,
+    listing_indexes: range,
+    records: list[Record],
+    story_zeros: frozenset[int],
+    problems: Problems,
 ) -> None:
     """Report the table's lines that gave none of the listing's `records`, if they may matter.
 
@@ -112,8 +118,13 @@ def report_skipped_lines(
             problems.error(line.place, message, tr("put ; before a remark"))
             continue
         is_adjacent = index in (index_above, index_below)
-        may_matter = could_be_code(line, is_adjacent) or could_be_presets(line.place.source)
-        if may_matter or is_remnant_below(line, last_line):
+        could_be_step_zero = index in story_zeros and bool(table.code_records(index))
+        if (
+            could_be_step_zero
+            or could_be_code(line, is_adjacent)
+            or could_be_presets(line.place.source)
+            or is_remnant_below(line, last_line)
+        ):
             message = tr("this line is outside the numbered steps and is skipped")
             problems.warn(line.place, message)
 

@@ -71,7 +71,7 @@ def test_signs_in_other_places(text, code):
     assert read_text(text).code == bytes.fromhex(code)
 
 
-@pytest.mark.parametrize("word", ["L0", "4l"])
+@pytest.mark.parametrize("word", ["L0", "4l", "1-"])
 def test_a_doubtful_opcode_with_no_key_gets_a_warning(word):
-    program = read_text(f"00 4Г\n01 6-\n02 {word}\n03 0Г\n04 0L\n05 50")
+    program = read_text(f"00 4Г\n01 6Г\n02 {word}\n03 0Г\n04 ГГ\n05 50")
     assert f"'{word}' is read as the byte" in program.warnings[0].message

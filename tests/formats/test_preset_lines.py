@@ -43,6 +43,7 @@ def test_presets_do_not_change_how_the_code_is_read(code):
         ("R0=7, R1=3 - начальные значения", {0: 7, 1: 3}, "taken for a remark"),
         ("R0=7 R1=3 before the start", {0: 7, 1: 3}, "taken for a remark"),
         ("R0=7; the count; R1=3", {0: 7}, "R1=3' is taken for a remark"),
+        ("R0=7; П1; С/П", {0: 7}, "'П1; С/П' is taken for a remark"),
         ("R0=7 ; R0=5", {0: 7}, "'R0=5' is taken for a remark"),
         ("R0=7; RF=5; R1=3", {0: 7}, "R1=3' is taken for a remark"),
         ("R0=7; R1=many; R2=3", {0: 7, 2: 3}, "'many' is not a number"),

@@ -21,6 +21,7 @@ CHECKED_FILES = [
     "indicator-opcodes.txt",
     "remark-with-line-break.csv",
     "presets-on-a-line.txt",
+    "story-line-with-zero.txt",
 ]
 ROWS = [row for row in read_expectations(SETUP) if row["file"] in CHECKED_FILES]
 
