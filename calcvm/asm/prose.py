@@ -18,8 +18,8 @@ EVERYDAY_WORDS = ("store", "me", "ma")
 SIMILARITY_FOR_LETTERS = 0.85  # `sqrtt`, but not `sine`
 SIMILARITY_FOR_SIGNS = 0.6  # `С/Л`
 
-# Letters, perhaps after a number or with a hyphen or an apostrophe: `fuel`, `4-значное`, `it's`.
-_WORD_OF_LETTERS = re.compile(r"([0-9]+-)?[^\W\d_]+([-'’][^\W\d_]+)*")
+# Letters, perhaps after a number or with signs between them: `fuel`, `4-значное`, `it's`, `e.g`.
+_WORD_OF_LETTERS = re.compile(r"([0-9]+-)?[^\W\d_]+([-'’.][^\W\d_]+)*")
 
 
 class Kind(Enum):
@@ -127,7 +127,7 @@ def is_damaged_key(part: Part) -> bool:
 
 def is_misprinted_key(word: str) -> bool:
     """Return whether a word that is no key is very like one: `sqrtt`, `С/Л`, or `ПЗ` for П3."""
-    if "=" in word:  # `x=5` is a formula, and no misprint of x=0
+    if "=" in word or "%" in word:  # `x=5` and `10%` are no misprints of x=0 and 10x
         return False
     if has_misprinted_register(word):
         return True

@@ -60,6 +60,8 @@ def test_the_notation_of_print_gives_the_plain_keys_and_no_warning(printed, plai
         "my total",
         "x is 5",
         "x=5",
+        "10%",
+        "e.g. 5",
         "the first term; see above",
         "(first term)",
         "sin of the angle",

@@ -9,29 +9,55 @@ import pytest
 from helpers import DATA
 from test_sample_listings import LAYOUT_KEEPING_VARIANTS, read_expectations
 
-from calcvm import Calculator, read_program
+from calcvm import CalcError, Calculator, read_program
 from calcvm.files import read_file
 
 SETUP = DATA / "listings/setup"
-CHECKED_FILES = [
-    "n-ary-signs.txt",
-    "optional-open.m61",
-    "label-f.calc",
-    "label-on-include.calc",
-    "indicator-opcodes.txt",
-    "remark-with-line-break.csv",
-    "presets-on-a-line.txt",
-    "story-line-with-zero.txt",
-]
-ROWS = [row for row in read_expectations(SETUP) if row["file"] in CHECKED_FILES]
+ROWS = read_expectations(SETUP)
+PROGRAM_ROWS = [row for row in ROWS if not row["file"].endswith(".keys")]
+KEY_ROWS = [row for row in ROWS if row["file"].endswith(".keys")]
+each_variant = pytest.mark.parametrize("variant", ["as it is", *LAYOUT_KEEPING_VARIANTS])
 
 
-@pytest.mark.parametrize("variant", ["as it is", *LAYOUT_KEEPING_VARIANTS])
-@pytest.mark.parametrize("row", ROWS, ids=lambda row: row["file"])
-def test_a_sample_however_it_is_saved(row, variant):
-    name = row["file"]
+def save_variant(name, variant):
+    """Copy a sample into the current folder, as that variant would save it."""
     encode = LAYOUT_KEEPING_VARIANTS.get(variant, str.encode)
     Path(name).write_bytes(encode(read_file(SETUP / name)))
+
+
+@each_variant
+@pytest.mark.parametrize("row", KEY_ROWS, ids=lambda row: row["file"])
+def test_a_line_of_keys_however_it_is_saved(row, variant, repl):
+    save_variant(row["file"], variant)
+    text = read_file(row["file"])
+    calc = Calculator()
+    said = repl(*text.splitlines())
+    if row["outcome"] == "refuse":
+        with pytest.raises(CalcError):
+            calc.press(text)
+        assert "error" in said
+        assert calc.state == Calculator().state
+    else:
+        calc.press(text)
+    assert repl.calc.state == calc.state
+    for register, value in re.findall(r"(\w+)=(\S+)", row["registers"]):
+        assert calc[register] == Decimal(value)
+
+
+@each_variant
+def test_the_page_however_it_is_saved(variant, repl):
+    save_variant("page.txt", variant)
+    save_variant("page.md", variant)
+    said = repl("load page.txt", "setup", "0.5")
+    assert "Set: R1 = 12, R2 = 40, R6 = 0.5, RA = C.AAA8CC0e+06." in said
+    assert repl.calc.angle == "deg"
+
+
+@each_variant
+@pytest.mark.parametrize("row", PROGRAM_ROWS, ids=lambda row: row["file"])
+def test_a_sample_however_it_is_saved(row, variant):
+    name = row["file"]
+    save_variant(name, variant)
     shutil.copy(SETUP / "root.inc", "ROOT.INC" if variant == "upper" else "root.inc")
 
     program = read_program(name)

@@ -229,14 +229,14 @@ def misprint(clause, rng):
     return " ".join(words)
 
 
-def random_line(rng):
+def random_line(rng, misprint_chance=0.5):
     """Return a set-up line, and for each of its clauses the text, the register and the value."""
     stores = []
     for register in rng.sample("123456789AB", rng.randint(1, 5)):
         keys, value = random_value(rng)
         store = rng.choice(STORES).format(register)
         stores.append([f"{keys}{rng.choice(ASIDES)} {store}", f"R{register}", value])
-    if rng.random() < 0.5:
+    if rng.random() < misprint_chance:
         damaged = rng.choice(stores)
         damaged[0] = misprint(damaged[0], rng)
     return "; ".join(text for text, _, _ in stores) + rng.choice(REMARKS), stores
@@ -259,6 +259,14 @@ def test_a_random_line_of_keys_makes_every_store_or_has_a_message():
             is_named = any(text in warning for warning in key_line.warnings)
             assert calc[register] == value or (is_named and calc[register] == 0), line
     assert clean_lines > 150
+
+
+def test_a_random_line_with_numbers_and_no_misprint_gives_no_message():
+    rng = random.Random(3)
+    lines = [random_line(rng, misprint_chance=0)[0] for _ in range(300)]
+    for line in lines:
+        if not any(words in line for words in WORDS):
+            assert read_key_line(line).warnings == (), line
 
 
 def test_a_random_setup_makes_every_store_or_names_it():
