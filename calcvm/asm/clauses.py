@@ -7,6 +7,7 @@
 - A remark that may have been meant as keys gets a warning.
 """
 
+import re
 from typing import NamedTuple
 
 from ..errors import quoted
@@ -26,6 +27,8 @@ from .prose import (
 )
 from .semicolons import NON_SEMICOLON_REMARK, SAMPLE_LENGTH, is_sentence
 from .tree import Span
+
+_ASSIGNMENT = re.compile(r"\s*[RР]\w\s*=", re.IGNORECASE)  # R2=10, which is no key
 
 
 class SplitLine(NamedTuple):
@@ -95,7 +98,8 @@ def remark_warnings(remark: str, names: Names) -> list[str]:
     """Return a warning if a remark starts with a number, or has a key or a possible misprint."""
     parts = split_into_parts(remark.replace(";", " ").replace("(", " ").replace(")", " "), names)
     starts_with_number = bool(parts) and parts[0].kind is Kind.NUMBER
-    if starts_with_number or has_certain_key(parts) or any(map(may_be_misprint, parts)):
+    may_have_keys = has_certain_key(parts) or any(map(may_be_misprint, parts))
+    if starts_with_number or may_have_keys or _ASSIGNMENT.match(remark):
         return [describe_skipped(remark, tr("to mark a remark, use #"))]
     return []
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..errors import CalcError, quoted
 from ..language import tr
 from .numbers import MANTISSA_DIGITS
-from .prose import NO_NAMES, Kind, Names, Part, has_certain_key, split_into_parts
+from .prose import NO_NAMES, Kind, Names, Part, has_certain_key, has_store, split_into_parts
 
 MASK = "\N{OBJECT REPLACEMENT CHARACTER}"  # stands for each character of an aside
 NEIGHBOUR_LENGTH = 40  # characters; enough to hold the instruction beside an arrow or an aside
@@ -79,10 +79,14 @@ def parts_before(text: str, index: int, names: Names) -> list[Part]:
     return split_into_parts(before.rstrip()[-NEIGHBOUR_LENGTH:], names)
 
 
+def parts_after(match: re.Match[str], names: Names) -> list[Part]:
+    """Return the first few parts of the text after a match."""
+    return split_into_parts(match.string[match.end() :].lstrip()[:NEIGHBOUR_LENGTH], names)
+
+
 def is_store_next(match: re.Match[str], names: Names) -> bool:
     """Return whether a store comes straight after the match."""
-    following = split_into_parts(match.string[match.end() :].lstrip()[:NEIGHBOUR_LENGTH], names)
-    return bool(following) and following[0].kind is Kind.STORE
+    return has_store(parts_after(match, names)[:1])
 
 
 def is_fresh_start(parts: list[Part]) -> bool:
@@ -121,13 +125,19 @@ def aside_warnings(clause: str, names: Names = NO_NAMES) -> list[str]:
     for aside in _ASIDE.finditer(clause):
         parts = split_into_parts(aside[0][1:-1], names)
         has_no_words = bool(parts) and all(part.can_be_pressed for part in parts)
-        may_be_number = is_store_next(aside, names) and is_fresh_start(
-            parts_before(clause, aside.start(), names)
-        )
-        if has_no_words or has_certain_key(parts) or may_be_number:
+        if has_no_words or has_certain_key(parts) or may_stand_for_number(aside, names):
             message = tr("{aside} is taken for an aside, and is skipped", aside=quoted(aside[0]))
             warnings.append(message)
     return warnings
+
+
+def may_stand_for_number(aside: re.Match[str], names: Names) -> bool:
+    """Return whether an aside is between two stores, or opens a clause that goes on with a key."""
+    before = parts_before(aside.string, aside.start(), names)
+    following = parts_after(aside, names)[:1]
+    if not before:
+        return has_certain_key(following)
+    return is_fresh_start(before) and has_store(following)
 
 
 # Numbers.
@@ -161,7 +171,7 @@ def is_indicator_number(match: re.Match[str]) -> bool:
     """
     digits = re.sub("[^0-9]", "", match["mantissa"])
     has_point = "." in match["mantissa"] or "," in match["mantissa"]
-    has_leading_zero = match["exponent"].startswith("0")
+    has_leading_zero = match["exponent"].startswith("0") and match["exponent"] != "00"
     if match["sign"]:
         return has_point or has_leading_zero
     is_padded = len(match["gap"]) > 1

@@ -73,7 +73,8 @@ def split_into_parts(text: str, names: Names = NO_NAMES) -> list[Part]:
 def strip_punctuation(word: Span) -> Span:
     """Return a word without the punctuation round it. A key or mere punctuation stays whole."""
     bare = word.text.strip(PUNCTUATION)
-    if not bare or is_keyword_or_number(word.text):
+    has_ellipsis = word.text.endswith(("...", "…")) and word.text[0].isdigit()  # as in `0,...`
+    if not bare or has_ellipsis or is_keyword_or_number(word.text):
         return word
     start = word.text.index(bare)
     return word.part(start, start + len(bare))

@@ -4,21 +4,26 @@ import html
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..asm.program import Program
+from ..asm.prose import has_store, split_into_parts
 from ..errors import CalcError, Diagnostic, Place
 from ..files import read_file
 from ..language import tr
-from .about import join_wrapped_lines
 
 if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
 SUFFIXES = (".md", ".MD")
 MAX_DESCRIPTION_LENGTH = 100_000  # characters, some fifty pages; more would be slow to lay out
+MAX_HEADING_WORDS = 2
+MAX_TITLE_WORDS = 6
 BULLET = "• "
+HARD_BREAK = "\n\n"  # inside a paragraph, a line break that must be kept
+BREAKS = {"softbreak": "\n", "hardbreak": HARD_BREAK}
 
 # Markdown would swallow two signs that are keys here: the * of 2*3*4, and the \ of К\/. While it
 # is parsed, characters of private use stand in for them.
@@ -40,16 +45,26 @@ _TAG = re.compile(
 def add_description(program: Program) -> None:
     """Set `program.about` from the .md file beside the program's own file, if there is one.
 
-    A description that cannot be read adds one warning to the program instead.
+    A program with a story of its own is left alone, but a mere title only goes on top. A
+    description that cannot be read adds one warning to the program instead.
     """
     path = find_description(Path(program.name))
-    if path is None:
+    if path is None or not is_at_most_title(program.about):
         return
     try:
-        program.about = read_description(path)
+        description = read_description(path)
     except CalcError as error:
         message = tr("the description is not shown: {cause}", cause=error.message)
         program.warnings.append(Diagnostic.at(Place(str(path), 1), message, "", "warning"))
+        return
+    repeats_title = description.startswith(program.about)
+    program.about = description if repeats_title else f"{program.about}\n\n{description}".strip()
+
+
+def is_at_most_title(story: str) -> bool:
+    """Return whether a story is empty, or one short line that is no sentence."""
+    is_one_short_line = "\n" not in story and len(story.split()) <= MAX_TITLE_WORDS
+    return is_one_short_line and not story.endswith(tuple(".!?"))
 
 
 def find_description(listing: Path) -> Path | None:
@@ -85,12 +100,12 @@ def markdown_to_text(markdown: str) -> str:
 def block_lines(block: "SyntaxTreeNode") -> Iterator[str]:
     """Yield the lines of text in a block of Markdown, such as a paragraph, a list or a table."""
     if block.type == "inline":
-        lines = [line.strip() for line in inline_text(block).splitlines()]
-        yield from join_wrapped_lines(lines).splitlines()
+        for wrapped in inline_text(block).split(HARD_BREAK):
+            yield from unwrap([line.strip() for line in wrapped.splitlines() if line.strip()])
     elif block.type in ("fence", "code_block"):
         yield from block.content.splitlines()
     elif block.type == "tr":
-        yield "  ".join(line for cell in block.children for line in block_lines(cell))
+        yield " — ".join(line for cell in block.children for line in block_lines(cell))
     else:
         lines = [line for child in block.children for line in block_lines(child)]
         if block.type == "list_item" and lines:
@@ -99,19 +114,30 @@ def block_lines(block: "SyntaxTreeNode") -> Iterator[str]:
         yield from lines
 
 
+def unwrap(lines: list[str]) -> list[str]:
+    """Join a paragraph's lines, except after a sentence, a store or what may be a heading."""
+    joined = "".join(lines[:1])
+    for previous, line in pairwise(lines):
+        words = previous.split()
+        may_be_heading = len(words) <= MAX_HEADING_WORDS and words[-1].isalpha()
+        is_complete = previous.endswith(tuple(".:!?")) or has_store(split_into_parts(words[-1]))
+        keeps_break = is_complete or (may_be_heading and not line[0].islower())
+        joined += ("\n" if keeps_break else " ") + line
+    return joined.splitlines()
+
+
 def inline_text(inline: "SyntaxTreeNode") -> str:
     """Return the text of a paragraph, with its line breaks. A picture gives its caption."""
     assert inline.token
     pieces = []
     for token in inline.token.children or []:
-        is_break = token.type in ("softbreak", "hardbreak")
-        pieces.append("\n" if is_break else token.content)
+        pieces.append(BREAKS.get(token.type, token.content))
     return strip_tags("".join(pieces))
 
 
 def strip_tags(text: str) -> str:
     """Return the text without HTML. A superscript gets a ^, so 10<sup>3</sup> stays a power."""
-    text = _LINE_BREAK_TAG.sub("\n", text)
+    text = _LINE_BREAK_TAG.sub(HARD_BREAK, text)
     text = _END_OF_CELL_TAG.sub("  ", text)
     text = _SUPERSCRIPT_TAG.sub("^", text)
     return html.unescape(_TAG.sub("", text))

@@ -58,7 +58,7 @@ def read_program(
     text, name = read_text_and_name(source)
     chosen_model = None if model is None else model_named(model)
     program = read_text(text, name, chosen_model, layout)
-    if not program.about and os.fspath(source) != "-" and not looks_like_saved_session(text):
+    if os.fspath(source) != "-" and not looks_like_saved_session(text):
         add_description(program)
     return program
 

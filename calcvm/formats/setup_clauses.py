@@ -1,4 +1,4 @@
-"""Reads one line of a description's set-up into clauses of keys, with blanks for the player.
+"""Reads one clause of a description's set-up as keys, with blanks for the player.
 
 A clause is usually keys that end in a store: `12 (camels) хП1`. Its keys cut it into *gaps*, which
 hold the numbers. A gap with words in it, like `a number from 0 to 1`, is a *blank* to ask about.
@@ -6,13 +6,10 @@ hold the numbers. A gap with words in it, like `a number from 0 to 1`, is a *bla
 
 import re
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from ..asm.clauses import split_at_semicolons
-from ..asm.keys import full_opcode, parse_key_items, parse_keys
-from ..asm.printed import ARROWS, aside_in_place_of_number, mask_asides, rewrite_notation
-from ..asm.program import Program
+from ..asm.printed import mask_asides, rewrite_notation
 from ..asm.prose import (
     Kind,
     Part,
@@ -22,11 +19,8 @@ from ..asm.prose import (
     is_damaged_key,
     split_into_parts,
 )
-from ..asm.tree import Item, Number, Operation
-from ..errors import CalcError
 from ..machine import opcodes as op
-from ..machine.keyboard import KEY_EE, KEY_F, KEY_GSB, KEY_RS
-from ..machine.opcodes import TABLE, Stack, register_digit
+from .setup_keys import is_calculation, is_safe_to_press, registers_used, uses_earlier_stack
 
 MAX_CLAUSE_LENGTH = 500  # characters; anything longer is a story
 # Words that only lead up to a number, as in `then type 25 STO 3`.
@@ -36,33 +30,19 @@ LEAD_IN_WORDS = (
     *("набрать", "наберите", "набираем", "нажать", "нажмите", "занести", "занесите"),
 )
 DASHES = ("-", "–", "—", "−")
+DIGITS_IN_GROUP = 3  # of 100 000
 SIGNS_THAT_ARE_KEYS = "+×÷*↔↑√π"  # unlike - and x, these are not met in sentences
-# How many numbers an instruction takes from the stack, where that is not one.
-OPERAND_COUNTS = {Stack.NONE: 0, Stack.BINARY: 2, Stack.BINARY_KEEPING_Y: 2, Stack.SWAP: 2}
 
-_SENTENCE_BREAK = re.compile(r"(?<=\S[,.])\s+")
-_END_OF_SENTENCE = re.compile(r"[^\W\d]\.\s*$")
 _LABEL = re.compile(r".*\S:\s")  # `Fuel: ` in `Fuel: 400 STO D`
+_ITEM_MARK = re.compile(r"^\w\) ")  # `а) ` or `2) `
+_OPENING_ASIDE = re.compile(
+    r"\((?![EЕ]ГГ|[3З]ГГ)(?P<words>[^()]*)\)(?P<rest>.*)"
+)  # but not (ЕГГОГ)
+_SPACED_RANGE = re.compile(r"^([0-9.,]+) [-–—÷×] ([0-9.,]+)(?= )")  # `10 - 50`, which is no sum
 # What stands for a number without being a word.
 _INEQUALITY = re.compile(r".*[<>≤≥].*")  # 0<x<1
 _RANGE = re.compile(r".*(\.\.|…).*|[0-9]+[-–][0-9]+")  # 0..1 or 1-9
 _ANY_DIGITS = re.compile(r"[XХN?]+")  # the XXXX of 0,XXXX
-# The switch is printed as Р-ГРД-Г, with Russian or Latin letters and any dashes.
-SWITCH_NAME = re.compile(
-    r"\b[РP]\W{1,3}ГРД\W{1,3}Г\b|\b[РP][-–/]Г\b|переключател\w*|\b(angle )?switch\b", re.IGNORECASE
-)
-
-_REGISTER = r"\b(?:[RРP][GГ]?|[хx]?П)(?P<register>[0-9A-EАВСДЕ])\b"  # R5, RG5 or П5
-_NUMERIC_WORD = r"[-−]?[0-9][^\s;=]*?"
-_VALUE = rf"{_NUMERIC_WORD}(?: +(?:[·*×xх] +)?{_NUMERIC_WORD})*"  # 25, 100 000 or 5 × 10^3
-_END_OF_VALUE = r"(?=[,.]?(?:\s|$)|;|,[^0-9])"
-_REGISTER_EQUALS = re.compile(  # R5=25
-    rf"{_REGISTER}\s*=\s*(?P<number>{_VALUE}){_END_OF_VALUE}", re.IGNORECASE
-)
-_INTO_REGISTER = re.compile(
-    rf"(?P<number>[0-9])\s*{ARROWS}\s*{_REGISTER}", re.IGNORECASE
-)  # 25 → R5
-_COMMA_WITHOUT_SPACE = re.compile(rf",(?={_REGISTER}\s*=)", re.IGNORECASE)  # R5=25,R6=30
 
 
 class Blank(NamedTuple):
@@ -110,96 +90,6 @@ class Clause:
         return registers_used(self.sample_line, op.RCL)
 
 
-# What a line of keys does.
-
-
-def parse_items(line: str) -> list[Item]:
-    return parse_key_items(line, Program(), warnings=[])
-
-
-def registers_used(line: str, base_opcode: int) -> list[int]:
-    """Return the register of each instruction in a line of keys that has this base opcode."""
-    operations = [item for item in parse_items(line) if isinstance(item, Operation)]
-    opcodes = [full_opcode(item, Program()) for item in operations]
-    return [register_digit(code) for code in opcodes if TABLE[code].code == base_opcode]
-
-
-def uses_earlier_stack(line: str) -> bool:
-    """Return whether a line of keys works on a number that it has not put on the stack itself."""
-    depth = 0  # how many numbers on top of the stack are the line's own
-    for item in parse_items(line):
-        stack = item.instruction.stack
-        if isinstance(item, Number) or item.instruction.code in (op.RCL, op.KRCL, op.PI):
-            depth += 1
-        elif item.op == op.CX:
-            depth = max(depth, 1)
-        elif depth < OPERAND_COUNTS.get(stack, 1):
-            return True
-        elif stack is Stack.PUSH:
-            depth += 1
-        elif stack is Stack.BINARY:
-            depth -= 1
-    return False
-
-
-def is_safe_to_press(line: str) -> bool:
-    """Return whether a line is all keys, and can neither run nor rewrite the program."""
-    try:
-        keys = parse_keys(line)
-    except CalcError:
-        return False
-    may_enter_program_mode = bytes([KEY_F, KEY_EE]) in bytes(keys) or keys[-1:] == [KEY_F]
-    return not (may_enter_program_mode or KEY_RS in keys or KEY_GSB in keys)
-
-
-def is_calculation(line: str) -> bool:
-    """Return whether a line is only numbers and whole instructions that work on the stack."""
-    if not is_safe_to_press(line):
-        return False
-    return all(
-        isinstance(item, Number) or item.instruction.stack not in (Stack.NONE, Stack.STORE)
-        for item in parse_items(line)
-    )
-
-
-# A line into clauses.
-
-
-def split_into_clauses(line: str) -> list[str]:
-    """Split a line at semicolons, at the ends of sentences, and at a comma after a store.
-
-    A comma after the name of the switch splits it too.
-    """
-    clauses = []
-    for part in split_at_semicolons(with_stores_for_assignments(line)):
-        clause = ""
-        for fragment in split_after_punctuation(part):
-            clause += fragment
-            is_complete = SWITCH_NAME.search(fragment) or _END_OF_SENTENCE.search(fragment)
-            if is_complete or has_store(split_into_parts(mask_asides(fragment))):
-                clauses.append(clause)
-                clause = ""
-        clauses.append(clause)
-    return [clause.strip() for clause in clauses if any(map(str.isalnum, clause))]
-
-
-def with_stores_for_assignments(line: str) -> str:
-    """Return the line with `R5=25` and `25 → R5` rewritten as `25 хП5`."""
-    line = _COMMA_WITHOUT_SPACE.sub(", ", line)
-    for pattern in (_REGISTER_EQUALS, _INTO_REGISTER):
-        line = pattern.sub(r"\g<number> хП\g<register>", line)
-    return line
-
-
-def split_after_punctuation(text: str) -> list[str]:
-    """Split a text after each comma or full stop that ends a word outside an aside."""
-    ends = [gap.end() for gap in _SENTENCE_BREAK.finditer(mask_asides(text))]
-    return [text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True)]
-
-
-# A clause into pieces.
-
-
 def read_clause(text: str) -> Clause:
     """Return a clause with its keys and blanks, or with no pieces if it cannot be read safely."""
     if len(text) > MAX_CLAUSE_LENGTH:
@@ -214,6 +104,9 @@ def read_clause(text: str) -> Clause:
     tail = parts[end:]
     clause = Clause(text, pieces, stores)
     if not pieces or any(map(is_damaged_key, tail)) or not is_safe_to_press(clause.sample_line):
+        return Clause(text, stores=stores)
+    is_number_after_its_store = end == 1 and any(part.kind is Kind.NUMBER for part in tail)
+    if is_number_after_its_store:
         return Clause(text, stores=stores)
     if prepares_next_store(tail):
         return replace(clause, pieces=(*pieces, join_parts(tail)))
@@ -244,10 +137,12 @@ def plain_text_of(clause: str) -> str:
         after_label = clause[label.end() :]
         starts_with_store = has_store(split_into_parts(after_label)[:1])
         clause = clause if starts_with_store else after_label
-    if aside := aside_in_place_of_number(clause):
-        words = re.sub("[()]", " ", aside)
-        clause = clause.replace(aside, words, 1)
-    return rewrite_notation(clause)
+    clause = _ITEM_MARK.sub("", clause)
+    aside = _OPENING_ASIDE.match(clause)
+    if aside and is_safe_to_press(aside["rest"]) and uses_earlier_stack(aside["rest"]):
+        clause = f"{aside['words']} {aside['rest']}"
+    plain = rewrite_notation(clause)
+    return _SPACED_RANGE.sub(r"\1..\2", plain)
 
 
 def promote_sign(part: Part) -> Part:
@@ -265,7 +160,9 @@ def pieces_of(parts: list[Part]) -> tuple[str | Blank, ...]:
         if is_keys:
             pieces.append(join_parts(run))
             is_calculating = run[-1].kind is not Kind.STORE
-        elif is_garbled(run, is_calculating):
+        elif is_garbled(run, is_calculating) or (
+            pieces and is_range_of_stores(run, is_calculating)
+        ):
             return ()
         else:
             pieces += read_gap(run, is_calculating)
@@ -286,6 +183,11 @@ def is_garbled(gap: list[Part], is_calculating: bool) -> bool:
     return stands_among_keys and is_like_legend
 
 
+def is_range_of_stores(gap: list[Part], is_calculating: bool) -> bool:
+    """Return whether a gap is only a dash after a store, as in `3 хП1 - хП3`."""
+    return not is_calculating and len(gap) == 1 and gap[0].span.text in DASHES
+
+
 def is_number_pattern(part: Part) -> bool:
     """Return whether a part describes a number in signs, as a range does."""
     patterns = (_INEQUALITY, _RANGE, _ANY_DIGITS)
@@ -294,8 +196,7 @@ def is_number_pattern(part: Part) -> bool:
 
 def read_gap(gap: list[Part], is_calculating: bool) -> list[str | Blank]:
     """Return a gap as keys if it has no words but a lead-in, or else as a blank and any keys."""
-    is_variable = not is_calculating and len(gap) == 1 and gap[0].span.name in ("x", "х")
-    if all(part.can_be_pressed for part in gap) and not is_variable:
+    if all(part.can_be_pressed for part in gap) and not is_doubtful(gap, is_calculating):
         return [join_parts(gap)]
     if is_number_after_lead_in(gap):
         return [gap[-1].span.text]
@@ -306,13 +207,34 @@ def read_gap(gap: list[Part], is_calculating: bool) -> list[str | Blank]:
     return [Blank(join_parts(words)), *(part.span.text for part in keys)]
 
 
+def is_doubtful(gap: list[Part], is_calculating: bool) -> bool:
+    """Return whether a gap could be pressed, but more likely means something else.
+
+    A lone `x` may be a variable, the dash of `5 - хП1` may mean "into", and `1, 2, 3` is a choice.
+    """
+    if not is_calculating and len(gap) == 1 and gap[0].span.name in ("x", "х"):
+        return True
+    if not is_calculating and gap[-1].span.text in DASHES:
+        return True
+    return any(are_two_numbers(first, second) for first, second in pairwise(gap))
+
+
+def are_two_numbers(first: Part, second: Part) -> bool:
+    """Return whether two parts are numbers, and not one number in pieces: `1 0` or `100 000`."""
+    if first.kind is not Kind.NUMBER or second.kind is not Kind.NUMBER:
+        return False
+    left, right = first.span.text, second.span.text
+    has_one_space_between = second.span.column == first.span.column + len(left) + 1
+    is_next_piece = len(right) == DIGITS_IN_GROUP or len(left) == len(right) == 1
+    return not (has_one_space_between and left.isdigit() and is_next_piece)
+
+
 def is_number_after_lead_in(gap: list[Part]) -> bool:
     """Return whether a gap is a number after words that only introduce it: `then 5`, `fuel - 5`."""
     *lead_in, last = gap
     if last.kind is not Kind.NUMBER or any(part.kind is Kind.NUMBER for part in lead_in):
         return False
-    ends_in_dash = bool(lead_in) and lead_in[-1].span.text in DASHES
-    return ends_in_dash or all(part.span.name in LEAD_IN_WORDS for part in lead_in)
+    return bool(lead_in) and lead_in[-1].span.name in (*LEAD_IN_WORDS, *DASHES, "=")
 
 
 def is_key_after_blank(part: Part, is_calculating: bool) -> bool:

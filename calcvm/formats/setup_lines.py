@@ -12,9 +12,13 @@ from ..asm.prose import Kind, split_into_parts
 from ..asm.spelling import opcode_named
 from ..machine import opcodes as op
 from .description import MAX_DESCRIPTION_LENGTH
-from .setup_clauses import SWITCH_NAME, Clause, read_clause, split_into_clauses
+from .setup_clauses import Clause, read_clause
+from .setup_wording import SWITCH_NAME, split_into_clauses
 
 MAX_HEADING_WORDS = 4
+# These limits keep a huge description quick to load. Real set-ups are far below them.
+MAX_LINE_LENGTH = 2_000  # characters
+MAX_TOTAL_LENGTH = 15_000  # of the lines that may have a store or the switch
 MAX_BLOCK_LINES = 40  # more than two for each register
 
 _LIST_MARK = re.compile(r"\s*([•*–—-]|[0-9]{1,2}[.)])\s+")
@@ -22,11 +26,14 @@ _HEADING_WORD = re.compile(
     r"регистр|исходн|начальн|подготовк|констант|register|set-?up|initial|constant", re.IGNORECASE
 )
 # A line with none of these has no store. This saves lexing a long story.
-_STORE_SIGN = re.compile(r"[пm]\s?[0-9a-eавсде]\b|sto|[=→⇒]|->", re.IGNORECASE)
+_STORE_SIGN = re.compile(
+    r"\b(?:[kк]?[хx]?→?п|m|[rрp]g?)\s?[0-9a-eавсде]\b|\bsto\b|sto[0-9]|[=→⇒]|->", re.IGNORECASE
+)
+_NEGATION = re.compile(r"\b(не|not|never)\b", re.IGNORECASE)
 _POSITIONS = {
-    "rad": re.compile(r"\b([РP]|радиан\w*|rad|radians)\b", re.IGNORECASE),
-    "grad": re.compile(r"\b(ГРД|град(ы|ах)|grads?)\b", re.IGNORECASE),
-    "deg": re.compile(r"\b(Г|градус\w*|deg|degrees)\b", re.IGNORECASE),
+    "rad": re.compile(r"\b([РP]|радиан\w*|левое|левом|rad|radians)\b", re.IGNORECASE),
+    "grad": re.compile(r"\b(ГРД|град(ы|ах)|среднее|среднем|grads?)\b", re.IGNORECASE),
+    "deg": re.compile(r"\b(Г|градус\w*|правое|правом|deg|degrees)\b", re.IGNORECASE),
 }
 
 
@@ -44,6 +51,8 @@ class SetupLine(NamedTuple):
     @property
     def angles(self) -> list[str]:
         """The positions of the switch that the line names."""
+        if _NEGATION.search(self.switch_text):
+            return []
         without_name = SWITCH_NAME.sub(" ", self.switch_text)
         return [unit for unit, pattern in _POSITIONS.items() if pattern.search(without_name)]
 
@@ -65,7 +74,7 @@ class Setup(NamedTuple):
 def find_setup(description: str) -> Setup:
     """Return the set-up in a description. It has no lines if there is none."""
     texts = description[:MAX_DESCRIPTION_LENGTH].splitlines()
-    lines = [read_line(text.strip()) for text in texts if text.strip()]
+    lines = read_lines([text.strip() for text in texts if text.strip()])
     chosen = lines_under_heading(lines) or lines_that_read_as_setup(lines)
     if not any(line.angles for line in chosen):
         chosen += [line for line in lines if line.angles and not line.has_store]
@@ -74,11 +83,23 @@ def find_setup(description: str) -> Setup:
     return Setup(chosen, others)
 
 
+def read_lines(texts: list[str]) -> list[SetupLine]:
+    """Read the lines that may be part of a set-up, within the limits. The rest get no clauses."""
+    lines = []
+    total_length = 0
+    for text in texts:
+        may_matter = _STORE_SIGN.search(text) or SWITCH_NAME.search(text) or _LIST_MARK.match(text)
+        if may_matter and len(text) <= MAX_LINE_LENGTH and total_length < MAX_TOTAL_LENGTH:
+            lines.append(read_line(text))
+            total_length += len(text)
+        else:
+            lines.append(SetupLine(text, [], ""))
+    return lines
+
+
 def read_line(text: str) -> SetupLine:
     """Read a line's clauses. The words from the switch's name to a full stop are about that."""
     mark = _LIST_MARK.match(text)
-    if not (mark or _STORE_SIGN.search(text) or SWITCH_NAME.search(text)):
-        return SetupLine(text, [], "")
     clauses = []
     about_switch = []
     follows_switch = False
@@ -132,10 +153,7 @@ def lines_that_read_as_setup(lines: list[SetupLine]) -> list[SetupLine]:
 
 
 def reads_as_setup(line: SetupLine) -> bool:
-    """Return whether a line fills registers, and is neither a move nor a sentence of the story.
-
-    A move has С/П straight after its store, where a set-up has В/О С/П or nothing.
-    """
+    """Return whether a line fills registers, and is neither a move nor a sentence of the story."""
     storing = [clause for clause in line.clauses if clause.has_store]
     if not storing or is_move(line):
         return False
@@ -145,10 +163,10 @@ def reads_as_setup(line: SetupLine) -> bool:
 
 
 def is_move(line: SetupLine) -> bool:
-    """Return whether the first key that a line leaves to the player is С/П."""
+    """Return whether a line has one store and then С/П, with no В/О as a set-up would have."""
     parts = split_into_parts(" ".join(clause.rest for clause in line.clauses))
-    keys = [part.span.text for part in parts if part.kind is Kind.KEY]
-    return bool(keys) and opcode_named(keys[0]) == op.STOP
+    opcodes = [opcode_named(part.span.text) for part in parts if part.kind is Kind.KEY]
+    return op.STOP in opcodes and op.RTN not in opcodes and len(registers_of([line])) <= 1
 
 
 def registers_of(lines: list[SetupLine]) -> set[int]:

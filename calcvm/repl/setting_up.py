@@ -11,7 +11,8 @@ from ..asm.printed import aside_warnings
 from ..asm.registers import register_title
 from ..digits import format_short
 from ..errors import MAX_QUOTED_LINE, CalcError, quoted, write_it_like
-from ..formats.setup_clauses import Clause, is_calculation, uses_earlier_stack
+from ..formats.setup_clauses import Clause
+from ..formats.setup_keys import is_calculation, uses_earlier_stack
 from ..formats.setup_lines import Setup
 from ..language import phrase, tr
 from .session import Question, Session
@@ -72,10 +73,14 @@ class SetupRun:
         """Press the first clause, with its answers, and print any warnings about it."""
         for warning in aside_warnings(clause.text):
             self.session.warn(warning)
+        before = self.session.calc.snapshot().registers
         yield from self.session.press_keys(self.session.read_keys(clause.key_line(self.answers)))
+        after = self.session.calc.state.registers
+        changed = [index for index, number in enumerate(after) if number != before[index]]
         if clause.rest:
             self.session.say(tr("Not pressed: {clause}", clause=quote(clause.rest)))
         self.filled += clause.stored_registers
+        self.filled += [index for index in changed if index not in self.filled]  # as by KSTO
         self.missed.difference_update(clause.stored_registers)
         self.is_x_missing = bool(clause.rest)
         self.drop_clause()

@@ -109,6 +109,8 @@ def test_a_line_that_would_lose_a_store_is_refused_whole(line, named):
         ("12 (или 15 хП2) хП1", "'(или 15 хП2)' is taken for an aside"),
         ("2 В↑ (3) +", "'(3)' is taken for an aside"),
         ("0 хП1 (любое число) хП2", "'(любое число)' is taken for an aside"),
+        ("0 хП1; (любое число) В↑ 2 × хП2", "'(любое число)' is taken for an aside"),
+        ("5 П1; R2=10", "'R2=10' is skipped"),
         ("Fπ -> хП5", "'->' rolls the stack"),
         ("123456789 хП1", "ignores every digit after the eighth"),
         ("12 34 хП1", "will merge '12' and '34'"),

@@ -22,7 +22,7 @@ def listing():
         ("# Title\n\n**bold** and _slanted_ `code`", "Title\n\nbold and slanted code"),
         ("- one\n  - two\n\n3. three", "• one\n• two\n\n3. three"),
         ("[a link](other.md) ![a map](map.png)", "a link a map"),
-        ("| R1 | fuel |\n|---|---|\n| R2 | speed |", "R1  fuel\nR2  speed"),
+        ("| R1 | fuel |\n|---|---|\n| R2 | speed |", "R1 — fuel\nR2 — speed"),
         ("> quoted\n\n---\n\n```\n2*3*4\n```", "quoted\n\n2*3*4"),
         ("4,5·10<sup>3</sup><br><b>П1</b> <число> &lt;0", "4,5·10^3\nП1 <число> <0"),
         ("`2*3` if x<a and y>b <td>5</td><td>6</td>", "2*3 if x<a and y>b 5  6"),
@@ -43,6 +43,12 @@ def test_a_story_in_the_listing_wins():
     Path("game.txt").write_text(f"Its own story.\n\n{LISTING}", "utf-8")
     Path("game.md").write_text("The one beside it.")
     assert read_program("game.txt").about == "Its own story."
+
+
+def test_a_mere_title_in_the_listing_does_not_hide_the_description():
+    Path("game.txt").write_text(f"The ferry\n\n{LISTING}", "utf-8")
+    Path("game.md").write_text("It crosses the river from\n1 to 7.")
+    assert read_program("game.txt").about == "The ferry\n\nIt crosses the river from 1 to 7."
 
 
 SPOILERS = {
