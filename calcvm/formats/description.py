@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from markdown_it.tree import SyntaxTreeNode
 
 SUFFIXES = (".md", ".MD")
-MAX_DESCRIPTION_LENGTH = 100_000  # characters, some fifty pages; more would be slow to lay out
+MAX_DESCRIPTION_LENGTH = 50_000  # characters, some 25 pages; more would be slow to lay out
 MAX_HEADING_WORDS = 2
 MAX_TITLE_WORDS = 6
 BULLET = "• "

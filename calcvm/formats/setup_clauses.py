@@ -39,6 +39,7 @@ _OPENING_ASIDE = re.compile(
     r"\((?![EЕ]ГГ|[3З]ГГ)(?P<words>[^()]*)\)(?P<rest>.*)"
 )  # but not (ЕГГОГ)
 _SPACED_RANGE = re.compile(r"^([0-9.,]+) [-–—÷×] ([0-9.,]+)(?= )")  # `10 - 50`, which is no sum
+_K_AS_VARIABLE = re.compile(r"[KК] [хx]П")  # `K хП2`, which as keys would store indirectly
 # What stands for a number without being a word.
 _INEQUALITY = re.compile(r".*[<>≤≥].*")  # 0<x<1
 _RANGE = re.compile(r".*(\.\.|…).*|[0-9]+[-–][0-9]+")  # 0..1 or 1-9
@@ -106,7 +107,8 @@ def read_clause(text: str) -> Clause:
     if not pieces or any(map(is_damaged_key, tail)) or not is_safe_to_press(clause.sample_line):
         return Clause(text, stores=stores)
     is_number_after_its_store = end == 1 and any(part.kind is Kind.NUMBER for part in tail)
-    if is_number_after_its_store:
+    may_be_variable_k = _K_AS_VARIABLE.match(text)
+    if is_number_after_its_store or may_be_variable_k:
         return Clause(text, stores=stores)
     if prepares_next_store(tail):
         return replace(clause, pieces=(*pieces, join_parts(tail)))
