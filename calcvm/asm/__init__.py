@@ -7,7 +7,8 @@ The entry points are `assembler.assemble`, `disassembler.disassemble`, `keys.par
    of every key), keywords (the lexer for code), parser and builder.
 2. The tree to a Program: program, assembler, symbols, then directives and testlines.
 3. The checks on a Program: names, remarks, fit, and the package traps.
-4. Lines of keys: semicolons, keys and template.
+4. Lines of keys: keys, which uses clauses, printed and key_numbers; prose and semicolons, which
+   tell keys from words; and template.
 5. Bytes back to a tree: disassembler.
 
 numbers, formulas and registers read the numbers, arithmetic and register names in directives.

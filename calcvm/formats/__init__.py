@@ -11,7 +11,10 @@ The package offers `read_program` and `read_text` (reader.py), `salvage` (salvag
 3. The other layouts: hexdump, unnumbered, mkl, script and saved.
 4. Writing: writers, which uses addresses (with pins, runs, hidden_jumps and leftovers) and keying,
    and then salvage.
-5. about finds a program's instructions for its user, and bundled has the bundled programs.
+5. about finds a program's instructions for its user, description reads those in a file beside it,
+   and bundled has the bundled programs.
+6. The set-up in those instructions: setup_lines finds it, setup_wording splits a line into clauses,
+   and setup_clauses reads each as keys, with the help of setup_keys.
 
 These words have one meaning throughout. The examples are from the line `04 | 57 | F x≠0 | again`.
 

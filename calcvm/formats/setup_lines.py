@@ -111,6 +111,8 @@ def read_line(text: str) -> SetupLine:
             follows_switch = not clause.text.endswith(".")
         else:
             clauses.append(clause)
+    if about_switch and not any(clause.has_store for clause in clauses):
+        clauses = []  # the rest of such a line is story
     return SetupLine(text, clauses, " ".join(about_switch))
 
 

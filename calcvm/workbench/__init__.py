@@ -5,6 +5,7 @@ The package offers four observers of a calculator (`UndoHistory`, `Debugger`, `P
 
 - profiler, pace: how often each instruction ran, and how long the device would take;
 - arrays, explain: what an instruction reaches, writes or fails on;
+- unset: which registers a program reads before it writes them;
 - history, breakpoints, debugger: going back, and pausing;
 - testing, marking, pytest_plugin: running the `.test` blocks of a source file.
 """

@@ -131,6 +131,7 @@ def test_words_in_place_of_a_number_are_asked_about(clause, registers):
         "3 хП2 - хП3",
         "хП2 это 5",
         "R2=R3=3",
+        "K хП2",
         "F ПРГ 5 хП2",
     ],
 )

@@ -18,6 +18,7 @@ Read the modules in this order:
 The others draw, with the helpers in `drawing`:
 
     face, indicator, keypad         the calculator
+    pictures                        which frames of a run are held, and so are bright
     panes, boardpane, debugpane     the side pane
     pager, menu                     long texts, and the list of games
     transcript                      what the session has printed
