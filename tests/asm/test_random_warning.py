@@ -142,12 +142,14 @@ def cured(source):
 
 
 @pytest.mark.parametrize("name", REPEATING)
+@pytest.mark.slow
 def test_a_program_that_repeats_on_the_device_is_warned(name):
     assert least_variety(*REPEATING[name]) <= FEW
     assert is_warned(REPEATING[name][0])
 
 
 @pytest.mark.parametrize("name", VARIED)
+@pytest.mark.slow
 def test_a_program_that_varies_on_the_device_is_not_warned(name):
     assert least_variety(*VARIED[name]) >= MANY
     assert not is_warned(VARIED[name][0])
@@ -175,6 +177,7 @@ def test_only_the_draw_that_repeats_is_warned():
 
 
 @pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.slow
 def test_a_plain_die_is_warned_in_any_loop_and_the_hint_silences_that(shape):
     game = dice_program(shape, f"RANDOM {FACE}", f"RANDOM {FACE}")
     assert is_warned(game.source)

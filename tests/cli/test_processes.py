@@ -95,6 +95,7 @@ def test_a_shortcut_that_numba_no_longer_allows_is_not_taken(monkeypatch):
 
 
 @pytest.mark.parametrize("language", ["en", "ru"])
+@pytest.mark.slow
 def test_bad_input_in_a_worker_gives_the_message_of_one_core(cli, monkeypatch, language):
     monkeypatch.setattr("calcvm.batch.runner.PROCESSES_FROM", 0)
     # The few cases that size the job, in this process, leave out the bad value in the middle.

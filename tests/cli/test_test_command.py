@@ -42,6 +42,7 @@ def test_no_false_pass(cli, text):
     assert cli("test", "a.calc").status == 1
 
 
+@pytest.mark.slow
 def test_the_plugin_leaves_a_strangers_file_alone_and_can_be_turned_off():
     Path("budget.calc").write_text("total = sheet.test(3)\n.test 4")
     Path("ours.calc").write_text(FAILING)

@@ -76,6 +76,7 @@ def test_nim_matches_on_every_dialogue(compare_nim, turns):
         ("1 CHS\n", "2 CHS\n", 2, [1]),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_gives_a_shortest_game(cli, compare_nim, options, old, new, heap, moves):
     source = NIM.replace(old, new)
     mismatch = json.loads(compare_nim(source, *options, "--json").out)["mismatch"]

@@ -78,6 +78,7 @@ def test_a_program_that_resets_passes_without_a_warning(cli, again):
         "after one kind of win",
     ],
 )
+@pytest.mark.slow
 def test_what_a_program_remembers_from_an_earlier_game_is_found(fault):
     with pytest.raises(MismatchError, match="on the same calculator"):
         calcvm.compare(guessing_program(**fault), guessing, **GUESSING, again=True)

@@ -45,6 +45,7 @@ def test_the_column_is_read(row_format):
 
 @pytest.mark.parametrize("row_format", ROW_FORMATS)
 @pytest.mark.parametrize(("wrong", "byte"), [("6L", "6B"), ("L1", "B1"), ("--", "AA")])
+@pytest.mark.slow
 def test_a_disagreement_is_reported(row_format, wrong, byte):
     steps = [STEPS[0], ("ИПА", wrong), *STEPS[2:]]
     with pytest.raises(SourceError, match=f":2:.* is 6A, but the opcode column says {byte}"):

@@ -49,6 +49,7 @@ def cells_for(code, notation):
 
 
 @pytest.mark.parametrize("notation", NOTATIONS)
+@pytest.mark.slow
 def test_a_program_is_the_same_as_source_as_a_listing_and_as_keys(notation):
     rng = random.Random(notation)
     for _ in range(12):

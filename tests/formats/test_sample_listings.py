@@ -67,6 +67,7 @@ def test_samples_however_they_are_saved(name):
 
 
 @pytest.mark.parametrize("name", SAMPLE_CODE)
+@pytest.mark.slow
 def test_samples_in_the_repl(name):
     text = read_file(SAMPLES / name)
     for lines in ([f"load {SAMPLES / name}"], [text], ["paste", *text.splitlines(), "end"]):

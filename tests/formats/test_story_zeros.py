@@ -42,6 +42,7 @@ STORIES = [
 
 @pytest.mark.parametrize("listing", LISTINGS)
 @pytest.mark.parametrize("story", STORIES)
+@pytest.mark.slow
 def test_a_story_above_or_below_any_layout(listing, story):
     for parts in ((story, listing), (listing, story), (story, listing, story)):
         assert read_text("\n\n".join(parts)).code == CODE, parts

@@ -13,6 +13,7 @@ from calcvm.formats.writers import WRITERS
 @pytest.mark.parametrize("form", ["hex", "source", "table", "m61"])
 @settings(max_examples=12)
 @given(code=memories | st.binary(min_size=105, max_size=105) | st.binary(min_size=2, max_size=9))
+@pytest.mark.slow
 def test_any_bytes_come_back(form, code):
     text = WRITERS[form](read_text(code.hex(" ")))
     assert read_text(text).code == code

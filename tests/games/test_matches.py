@@ -15,6 +15,7 @@ def test_new_asks_before_it_drops_a_match(repl):
 
 
 @pytest.mark.parametrize("name", GAMES)
+@pytest.mark.slow
 def test_the_solver_is_an_opponent_in_every_game(repl, name):
     out = repl(f"match solver {name}", "nudge", "peek", "give up")
     assert "reference engine, not the calculator" in out

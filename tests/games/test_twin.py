@@ -123,6 +123,7 @@ def test_no_keys_or_commands_spoil_a_game(repl, name, options):
 
 @pytest.mark.parametrize("keys", ["В/О С/П", "5 STO 1", "reset", "F EE 1 2 F CHS"])
 @pytest.mark.parametrize("move", ["66762", "66762 RS"])
+@pytest.mark.slow
 def test_a_disturbed_game_says_so_and_is_put_back(repl, keys, move):
     repl.play(seed="1984")
     assert "disturbed" in repl("12566", keys)

@@ -28,6 +28,7 @@ def test_the_random_key_follows_its_seed():
 
 
 @pytest.mark.parametrize("start", [1, 2, 7, 13, 100, 1984, 12345, 0.5, 3.1415926, 87654321])
+@pytest.mark.slow
 def test_the_dice_are_fair_on_the_devices_generator(start):
     calc = Calculator()
     calc.load(read_program("dice"))

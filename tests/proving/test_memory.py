@@ -285,6 +285,7 @@ def test_what_is_remembered_on_another_protocol_is_caught(cli, protocol, fault):
 
 
 @pytest.mark.parametrize("protocol", PROTOCOLS)
+@pytest.mark.slow
 def test_another_protocol_passes_without_those_faults(cli, protocol):
     assert verify_blacks(cli, protocol)["mismatches"] == 0
 

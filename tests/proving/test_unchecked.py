@@ -114,6 +114,7 @@ def test_a_long_list_of_gaps_is_cut_short(cli):
 @pytest.mark.parametrize(
     ("code", "name"), [("1 SIN", "angle"), (".array unread = 5..6\n", "pointers")]
 )
+@pytest.mark.slow
 def test_what_only_some_programs_use_is_named(cli, code, name):
     assert name in figures(cli, *blacks(code))["unchecked"]
 

@@ -52,6 +52,7 @@ def displays_after(path, key_lines):
         ("stirred-dice", [], ["7 STO 0 RTN RS", *["RTN RS"] * 20]),
     ],
 )
+@pytest.mark.slow
 def test_what_the_user_sees_is_preserved(squeeze, name, options, key_lines):
     original = HARM / f"{name}.calc"
     report = squeeze(original, *options)
@@ -68,6 +69,7 @@ def test_what_the_user_sees_is_preserved(squeeze, name, options, key_lines):
         ("stirred-dice", "random", []),
     ],
 )
+@pytest.mark.slow
 def test_an_allowance_is_suggested_and_saves_steps(squeeze, name, allowance, inputs):
     arguments = [HARM / f"{name}.calc", "--cases", 20, *inputs]
     careful = squeeze(*arguments)

@@ -131,6 +131,7 @@ def test_passwords_are_flashed_as_before(cli, layout):
         LISTING_THAT_FLASHES_ITS_ADDRESS,
     ],
 )
+@pytest.mark.slow
 def test_a_flashed_address_changes_only_if_that_is_allowed(cli, text):
     Path("game.txt").write_text(text, "utf-8")
     note = cli("squeeze", "game.txt", "--cases", 3, "-o", "short.calc").out

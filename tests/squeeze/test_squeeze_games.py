@@ -246,5 +246,6 @@ def test_a_game_differs_only_in_what_the_report_names(seeds):
 
 
 @pytest.mark.parametrize("seed", [549, 1196, 1983])
+@pytest.mark.slow
 def test_a_flash_that_blinks_by_swaps_stays_whole(seed):
     assert check_game(seed)["flashes"] > 0

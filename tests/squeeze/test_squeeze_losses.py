@@ -54,6 +54,7 @@ def after_keys(source, keys):
         ("STO 2 RCL 2 RCL 2 * CHS SQRT 1 STO 2 + STOP", "registers", "R2"),
     ],
 )
+@pytest.mark.slow
 def test_a_register_that_differs_is_named_and_the_advice_keeps_it(source, kind, register):
     keys = "3 RTN RS RS" if kind == "counters" else "3 RTN RS"
 
@@ -244,6 +245,7 @@ def test_the_size_of_the_inputs_is_named_only_if_it_matters(source, is_assumed):
         ("x^2 LN 1e96 * 9 * STO 1 RCL 1 SIGN STOP", "1e60"),
     ],
 )
+@pytest.mark.slow
 def test_an_error_past_the_range_of_numbers_is_kept(source, number):
     assert after_keys(source, f"{number} RTN RS").error
     assert after_keys(report_on(source)["source"], f"{number} RTN RS").error

@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import pytest
 from helpers import DATA
 
 from calcvm.files import PROGRAMS
@@ -11,6 +12,7 @@ from calcvm.files import PROGRAMS
 MARKS = DATA / "dialogues/marks.calc"
 
 
+@pytest.mark.slow
 def test_a_path_with_no_tests_is_no_success(cli):
     Path("empty").mkdir()
     Path("plain.calc").write_text("STOP")
@@ -30,6 +32,7 @@ def test_marking_a_folder_with_the_teachers_tests(cli):
     assert "c.calc:1:5" in err
 
 
+@pytest.mark.slow
 def test_every_file_is_marked_or_named(cli):
     shutil.copytree(DATA / "dialogues/homework", "homework")
     Path("homework/notes.txt").write_text("Hand it in by Friday.")

@@ -84,6 +84,7 @@ def test_a_whole_power_of_ten_is_covered_like_any_other_step():
         pytest.param(["breaker"], 16.9, marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_a_move_takes_about_as_long_as_on_the_simulation(cli, arguments, simulated_seconds):
     report = json.loads(cli("verify", *arguments, "--json").out)
     assert report["device_seconds"] == pytest.approx(simulated_seconds, rel=0.04)

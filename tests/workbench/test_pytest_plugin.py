@@ -17,6 +17,7 @@ def run_pytest(*words):
 
 
 @pytest.mark.parametrize(("value", "status"), [("22", 0), ("23", 1)])
+@pytest.mark.slow
 def test_the_plugin_and_the_test_command_agree(cli, value, status):
     Path("sum.calc").write_text(DIGIT_SUM.replace("= 22", f"= {value}"), "utf-8")
     ours = cli("test", ".")
