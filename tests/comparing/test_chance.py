@@ -145,6 +145,7 @@ def test_the_samples_seed_chooses_other_draws():
     "engine", [["--jobs", 2], pytest.param(["--engine", "numba"], marks=pytest.mark.compiled)]
 )
 @pytest.mark.slow
+@pytest.mark.xdist_group("one compile")
 def test_each_engine_plays_the_same_seeds(cli, monkeypatch, engine):
     monkeypatch.setattr("calcvm.batch.runner.PROCESSES_FROM", 0)
     words = ["compare", CHECKS / "pig-seven.calc", *PIG, "--cases", 1_000, "--json"]

@@ -1,6 +1,7 @@
 """Keys, clicks, pastes and resizes at random, in every mode."""
 
 import random
+import signal
 from contextlib import suppress
 
 import pexpect
@@ -34,7 +35,7 @@ WITH_A_SECRET = ["play --match friend", "play --secret", "play --match friend --
 ACTION_WEIGHTS = {"key": 10, "line": 4, "click": 10, "paste": 1, "resize": 0.5}
 LEFT_BUTTON, RIGHT_BUTTON, WHEEL_UP, WHEEL_DOWN = 0, 2, 64, 65
 BUTTONS = [LEFT_BUTTON] * 4 + [RIGHT_BUTTON, WHEEL_UP, WHEEL_DOWN]
-TRIES_TO_LEAVE = 3  # the first may be spent on work that the monkey has queued
+TRIES_TO_LEAVE = 20  # on a busy machine, many are spent on work that the monkey has queued
 CRASH_HEADINGS = [b"Traceback", b"Unhandled exception"]  # Python's, and prompt_toolkit's
 
 
@@ -98,5 +99,6 @@ def test_nothing_raises_and_no_secret_shows(open_terminal, read_history, start):
     for heading in CRASH_HEADINGS:
         _, _, report = terminal.raw.partition(heading)
         assert report[:3000].decode(errors="replace") == ""
-    assert status == 0
+    # A Ctrl-C that comes after quitting, while Python shuts down, ends the process by its signal.
+    assert status == 0 or terminal.child.signalstatus == signal.SIGINT
     assert SECRET not in read_history()

@@ -81,7 +81,7 @@ def test_a_whole_power_of_ten_is_covered_like_any_other_step():
     [
         (["logika", "--pairs", "100"], 51.6),
         (["logika-fast", "--pairs", "100"], 19.5),
-        pytest.param(["breaker"], 16.9, marks=pytest.mark.slow),
+        (["breaker"], 16.9),
     ],
 )
 @pytest.mark.slow
