@@ -109,11 +109,12 @@ def test_a_released_session_goes_on_as_it_did(page):
     assert_same_results(page)
 
 
-def slow_if_tutorial(page):
-    return pytest.param(page, marks=pytest.mark.slow) if page.stem == "tutorial" else page
+def slow_if_long(page):
+    is_long = page.stem in ("tutorial", "proof", "compare")
+    return pytest.param(page, marks=pytest.mark.slow) if is_long else page
 
 
-@pytest.mark.parametrize("page", [*map(slow_if_tutorial, PAGES)], ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*map(slow_if_long, PAGES)], ids=lambda page: page.name)
 def test_a_page_is_true(page):
     text = page.read_text("utf-8")
     for line, shown, printed in exchanges(text):

@@ -117,6 +117,7 @@ def test_skipped_code_is_named(text):
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
+@pytest.mark.slow
 def test_a_bad_file_is_refused_and_leaves_the_calculator_as_it_was(cli, repl, content, message):
     Path("bad").write_bytes(content)
     status, out, err = cli("run", "bad")

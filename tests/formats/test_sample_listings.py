@@ -77,6 +77,7 @@ def test_samples_in_the_repl(name):
 
 
 @pytest.mark.parametrize("row", read_expectations(MORE), ids=lambda row: row["file"])
+@pytest.mark.slow
 def test_further_forms_however_they_are_saved(row):
     name = row["file"]
     text = read_file(MORE / name).replace("\r\n", "\n")

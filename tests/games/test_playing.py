@@ -59,6 +59,7 @@ def answer_truthfully(session, secret, as_message=False):
 
 
 @pytest.mark.parametrize("name", GAMES)
+@pytest.mark.slow
 def test_each_game_is_played_to_its_end(session, name):
     assert says(session, session.play(name, seed="1984"), "keys")
     out = follow_hints(session)

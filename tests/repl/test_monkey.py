@@ -35,6 +35,7 @@ WITH_A_SECRET = ["play --match friend", "play --secret", "play --match friend --
 ACTION_WEIGHTS = {"key": 10, "line": 4, "click": 10, "paste": 1, "resize": 0.5}
 LEFT_BUTTON, RIGHT_BUTTON, WHEEL_UP, WHEEL_DOWN = 0, 2, 64, 65
 BUTTONS = [LEFT_BUTTON] * 4 + [RIGHT_BUTTON, WHEEL_UP, WHEEL_DOWN]
+SECONDS_TO_EXIT = 3
 TRIES_TO_LEAVE = 20  # on a busy machine, many are spent on work that the monkey has queued
 CRASH_HEADINGS = [b"Traceback", b"Unhandled exception"]  # Python's, and prompt_toolkit's
 
@@ -72,11 +73,17 @@ def press_the_keys_that_leave(terminal):
     Ctrl-C ends a search, stops a program or clears the line. After Ctrl-D calcvm may ask once.
     """
     terminal.resize(24, 80)
-    for key in (CTRL_C, CTRL_C, CTRL_C, CTRL_D, CTRL_D) * TRIES_TO_LEAVE:
-        for _ in range(20):  # a running program never stops drawing
-            if not terminal.read(0.3):
-                break
-        terminal.send(key)
+    for _ in range(TRIES_TO_LEAVE):
+        read_until_quiet(terminal, SECONDS_TO_EXIT)  # or a Ctrl-C could cut the exit short
+        for key in (CTRL_C, CTRL_C, CTRL_C, CTRL_D, CTRL_D):
+            read_until_quiet(terminal, 0.3)
+            terminal.send(key)
+
+
+def read_until_quiet(terminal, seconds):
+    for _ in range(20):  # a running program never stops drawing
+        if not terminal.read(seconds):
+            break
 
 
 @pytest.mark.slow

@@ -13,6 +13,7 @@ from calcvm.repl import saving
 
 @settings(max_examples=60)
 @given(memories, key_lines, key_lines)
+@pytest.mark.slow
 def test_saving_and_restoring_changes_nothing_that_follows(code, before, after):
     first, second = Repl(), Repl()
     first.calc.max_steps = second.calc.max_steps = 150

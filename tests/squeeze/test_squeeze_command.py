@@ -143,6 +143,7 @@ def test_a_program_that_stays_too_long_fails_and_says_by_how_much(cli):
 # The source that it writes.
 
 
+@pytest.mark.slow
 def test_names_comments_and_tests_are_kept(cli):
     Path("a.calc").write_text(
         "; the title\n.reg Total = 1\n.const days = 365\n\nStart:  STO Total   ; keep it\n"

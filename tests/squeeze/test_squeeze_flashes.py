@@ -86,6 +86,7 @@ def squeezed(source):
         (".array cells = C..D\nCX 12 STO 7 RCL 8 KSTO 7 KSTO 7 CX STOP", " 11111111"),
     ],
 )
+@pytest.mark.slow
 def test_a_flashed_number_shows_for_as_many_frames(source, frame):
     assert frames_of(squeezed(source)).count(frame) >= frames_of(assemble(source)).count(frame) > 0
 
