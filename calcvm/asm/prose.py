@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from ..machine.opcodes import TABLE, Stack
 from .keywords import CodeToken, KeyLineLexer, is_keyword_or_number, join_words, split_into_words
+from .semicolons import MISPRINT_SIMILARITY
 from .spelling import OPCODES, fold, needs_register
 from .tree import Span
 
 PUNCTUATION = ".,:;!?\"'«»“”„…"  # what a sentence may put at either end of a word
 # Ordinary words that the lexer would read as stores: STO RE, M E and M A.
 EVERYDAY_WORDS = ("store", "me", "ma")
-# How like a key's name a word must be, by difflib's ratio, to be taken for a misprint of it.
-SIMILARITY_FOR_LETTERS = 0.85  # `sqrtt`, but not `sine`
-SIMILARITY_FOR_SIGNS = 0.6  # `С/Л`
+# MISPRINT_SIMILARITY for a word with signs, such as `С/Л`. It is lower, as no language has those.
+SIMILARITY_FOR_SIGNS = 0.6
 
 # Letters, perhaps after a number or with signs between them: `fuel`, `4-значное`, `it's`, `e.g`.
 _WORD_OF_LETTERS = re.compile(r"([0-9]+-)?[^\W\d_]+([-'’.][^\W\d_]+)*")
@@ -132,7 +132,7 @@ def is_misprinted_key(word: str) -> bool:
         return False
     if has_misprinted_register(word):
         return True
-    similarity = SIMILARITY_FOR_LETTERS if word.isalpha() else SIMILARITY_FOR_SIGNS
+    similarity = MISPRINT_SIMILARITY if word.isalpha() else SIMILARITY_FOR_SIGNS
     is_long_enough = len(word) > 2  # or `a1` would be a misprint of every short legend
     return is_long_enough and bool(get_close_matches(fold(word), OPCODES, n=1, cutoff=similarity))
 

@@ -105,13 +105,25 @@ def block_lines(block: "SyntaxTreeNode") -> Iterator[str]:
     elif block.type in ("fence", "code_block"):
         yield from block.content.splitlines()
     elif block.type == "tr":
-        yield " — ".join(line for cell in block.children for line in block_lines(cell))
+        yield " — ".join(inner_lines(block))
+    elif block.type == "list_item":
+        yield from list_item_lines(block)
     else:
-        lines = [line for child in block.children for line in block_lines(child)]
-        if block.type == "list_item" and lines:
-            number = block.info  # empty in a list of bullets
-            lines[0] = (f"{number}. " if number else BULLET) + lines[0]
-        yield from lines
+        yield from inner_lines(block)
+
+
+def inner_lines(block: "SyntaxTreeNode") -> list[str]:
+    """Return the lines of all the blocks that are inside this one."""
+    return [line for child in block.children for line in block_lines(child)]
+
+
+def list_item_lines(item: "SyntaxTreeNode") -> list[str]:
+    """Return the lines of a list's item, with its number or a bullet before the first."""
+    lines = inner_lines(item)
+    number = item.info  # empty in a list of bullets
+    if lines:
+        lines[0] = (f"{number}. " if number else BULLET) + lines[0]
+    return lines
 
 
 def unwrap(lines: list[str]) -> list[str]:

@@ -35,9 +35,8 @@ SIGNS_THAT_ARE_KEYS = "+×÷*↔↑√π"  # unlike - and x, these are not met i
 
 _LABEL = re.compile(r".*\S:\s")  # `Fuel: ` in `Fuel: 400 STO D`
 _ITEM_MARK = re.compile(r"^\w\) ")  # `а) ` or `2) `
-_OPENING_ASIDE = re.compile(
-    r"\((?![EЕ]ГГ|[3З]ГГ)(?P<words>[^()]*)\)(?P<rest>.*)"
-)  # but not (ЕГГОГ)
+# An aside at the start of a clause, unless it only says that ЕГГОГ or 3ГГ0Г is on display.
+_OPENING_ASIDE = re.compile(r"\((?![EЕ]ГГ|[3З]ГГ)(?P<words>[^()]*)\)(?P<rest>.*)")
 _SPACED_RANGE = re.compile(r"^([0-9.,]+) [-–—÷×] ([0-9.,]+)(?= )")  # `10 - 50`, which is no sum
 _K_AS_VARIABLE = re.compile(r"[KК] [хx]П")  # `K хП2`, which as keys would store indirectly
 # What stands for a number without being a word.
@@ -101,19 +100,27 @@ def read_clause(text: str) -> Clause:
         return read_clause_without_store(text, parts)
 
     end = max(index for index, part in enumerate(parts, 1) if part.kind is Kind.STORE)
-    pieces = pieces_of(parts[:end])
-    tail = parts[end:]
-    clause = Clause(text, pieces, stores)
-    if not pieces or any(map(is_damaged_key, tail)) or not is_safe_to_press(clause.sample_line):
+    head, tail = parts[:end], parts[end:]
+    clause = Clause(text, pieces_of(head), stores)
+    is_readable = bool(clause.pieces) and is_safe_to_press(clause.sample_line)
+    if not is_readable or spoils_clause(tail, head) or _K_AS_VARIABLE.match(text):
         return Clause(text, stores=stores)
-    is_number_after_its_store = end == 1 and any(part.kind is Kind.NUMBER for part in tail)
-    may_be_variable_k = _K_AS_VARIABLE.match(text)
-    if is_number_after_its_store or may_be_variable_k:
-        return Clause(text, stores=stores)
+    return with_tail(clause, tail)
+
+
+def spoils_clause(tail: list[Part], head: list[Part]) -> bool:
+    """Return whether the parts after the last store have a misprint, or the number to be stored."""
+    is_bare_store = len(head) == 1
+    has_number = any(part.kind is Kind.NUMBER for part in tail)
+    return any(map(is_damaged_key, tail)) or (is_bare_store and has_number)
+
+
+def with_tail(clause: Clause, tail: list[Part]) -> Clause:
+    """Return a clause with the parts after its last store: to press, to leave, or as a remark."""
     if prepares_next_store(tail):
-        return replace(clause, pieces=(*pieces, join_parts(tail)))
-    is_tail_remark = not any(part.kind in (Kind.KEY, Kind.NUMBER) for part in tail)
-    return clause if is_tail_remark else replace(clause, rest=join_parts(tail))
+        return replace(clause, pieces=(*clause.pieces, join_parts(tail)))
+    is_remark = not any(part.kind in (Kind.KEY, Kind.NUMBER) for part in tail)
+    return clause if is_remark else replace(clause, rest=join_parts(tail))
 
 
 def read_clause_without_store(text: str, parts: list[Part]) -> Clause:
@@ -125,8 +132,12 @@ def read_clause_without_store(text: str, parts: list[Part]) -> Clause:
 
 def prepares_next_store(parts: list[Part]) -> bool:
     """Return whether parts with no store are a calculation, and more than a number or a dash."""
-    has_instruction = any(part.kind is Kind.KEY or part.span.text[1:].isalpha() for part in parts)
-    return has_instruction and is_calculation(join_parts(parts))
+    return any(map(may_be_instruction, parts)) and is_calculation(join_parts(parts))
+
+
+def may_be_instruction(part: Part) -> bool:
+    """Return whether a part is surely a key, or is a name of several letters, such as `sin`."""
+    return part.kind is Kind.KEY or part.span.text[1:].isalpha()
 
 
 def plain_text_of(clause: str) -> str:
@@ -162,12 +173,12 @@ def pieces_of(parts: list[Part]) -> tuple[str | Blank, ...]:
         if is_keys:
             pieces.append(join_parts(run))
             is_calculating = run[-1].kind is not Kind.STORE
-        elif is_garbled(run, is_calculating) or (
-            pieces and is_range_of_stores(run, is_calculating)
-        ):
+            continue
+        follows_store = bool(pieces) and not is_calculating
+        is_range_of_stores = follows_store and join_parts(run) in DASHES  # `3 хП1 - хП3`
+        if is_range_of_stores or is_garbled(run, is_calculating):
             return ()
-        else:
-            pieces += read_gap(run, is_calculating)
+        pieces += read_gap(run, is_calculating)
     return tuple(pieces)
 
 
@@ -183,11 +194,6 @@ def is_garbled(gap: list[Part], is_calculating: bool) -> bool:
     stands_among_keys = is_calculating or gap[0].kind is Kind.NUMBER
     is_like_legend = len(words) == 1 and len(words[0]) > 1 and words[0][0].isupper()
     return stands_among_keys and is_like_legend
-
-
-def is_range_of_stores(gap: list[Part], is_calculating: bool) -> bool:
-    """Return whether a gap is only a dash after a store, as in `3 хП1 - хП3`."""
-    return not is_calculating and len(gap) == 1 and gap[0].span.text in DASHES
 
 
 def is_number_pattern(part: Part) -> bool:

@@ -1,7 +1,7 @@
 """Finds the set-up in a description: the lines that fill registers, and the angle switch.
 
 If a heading such as «Регистры» has stores under it, those lines are the set-up. Otherwise it is
-each line that reads as one, unless it fills a register again, as an example or a move does.
+each line that fills registers, except a move, and an example that fills a register again.
 """
 
 import re
@@ -25,7 +25,7 @@ _LIST_MARK = re.compile(r"\s*([•*–—-]|[0-9]{1,2}[.)])\s+")
 _HEADING_WORD = re.compile(
     r"регистр|исходн|начальн|подготовк|констант|register|set-?up|initial|constant", re.IGNORECASE
 )
-# A line with none of these has no store. This saves lexing a long story.
+# The usual signs of a store. Only lines with one are lexed, since a story may be long.
 _STORE_SIGN = re.compile(
     r"\b(?:[kк]?[хx]?→?п|m|[rрp]g?)\s?[0-9a-eавсде]\b|\bsto\b|sto[0-9]|[=→⇒]|->", re.IGNORECASE
 )
@@ -76,11 +76,17 @@ def find_setup(description: str) -> Setup:
     texts = description[:MAX_DESCRIPTION_LENGTH].splitlines()
     lines = read_lines([text.strip() for text in texts if text.strip()])
     chosen = lines_under_heading(lines) or lines_that_read_as_setup(lines)
-    if not any(line.angles for line in chosen):
-        chosen += [line for line in lines if line.angles and not line.has_store]
+    chosen += switch_lines_missing_from(chosen, lines)
     chosen_texts = {line.text for line in chosen}
     others = [line.text for line in lines if line.has_store and line.text not in chosen_texts]
     return Setup(chosen, others)
+
+
+def switch_lines_missing_from(chosen: list[SetupLine], lines: list[SetupLine]) -> list[SetupLine]:
+    """Return the lines that only set the switch, unless one of the `chosen` lines sets it."""
+    if any(line.angles for line in chosen):
+        return []
+    return [line for line in lines if line.angles and not line.has_store]
 
 
 def read_lines(texts: list[str]) -> list[SetupLine]:

@@ -14,7 +14,6 @@ from ..machine.state import SECOND_OVERFLOW
 from ..workbench.debugger import Debugger
 from ..workbench.explain import indirect_access_note, next_instruction_text
 from ..workbench.unset import empty_registers_read_first
-from .signals import describe_signal
 
 if TYPE_CHECKING:
     from ..formats.setup_lines import Setup
@@ -57,6 +56,8 @@ class StatusPrinter:
         if not self.shows_signal:
             self.show_error_cause()
             return
+        from .signals import describe_signal
+
         for line in describe_signal(self.error_name, self.calc.program.about):
             self.say(line)
 
