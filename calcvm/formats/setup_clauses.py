@@ -38,6 +38,7 @@ _ITEM_MARK = re.compile(r"^\w\) ")  # `а) ` or `2) `
 # An aside at the start of a clause, unless it only says that ЕГГОГ or 3ГГ0Г is on display.
 _OPENING_ASIDE = re.compile(r"\((?![EЕ]ГГ|[3З]ГГ)(?P<words>[^()]*)\)(?P<rest>.*)")
 _SPACED_RANGE = re.compile(r"^([0-9.,]+) [-–—÷×] ([0-9.,]+)(?= )")  # `10 - 50`, which is no sum
+_SPACE_IN_NUMBER = re.compile(r"(?<=[0-9]) (?=[0-9])")  # of `10 000`
 _K_AS_VARIABLE = re.compile(r"[KК] [хx]П")  # `K хП2`, which as keys would store indirectly
 # What stands for a number without being a word.
 _INEQUALITY = re.compile(r".*[<>≤≥].*")  # 0<x<1
@@ -205,7 +206,7 @@ def is_number_pattern(part: Part) -> bool:
 def read_gap(gap: list[Part], is_calculating: bool) -> list[str | Blank]:
     """Return a gap as keys if it has no words but a lead-in, or else as a blank and any keys."""
     if all(part.can_be_pressed for part in gap) and not is_doubtful(gap, is_calculating):
-        return [join_parts(gap)]
+        return [_SPACE_IN_NUMBER.sub("", join_parts(gap))]
     if is_number_after_lead_in(gap):
         return [gap[-1].span.text]
     words = list(gap)

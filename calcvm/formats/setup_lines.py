@@ -83,10 +83,14 @@ def find_setup(description: str) -> Setup:
 
 
 def switch_lines_missing_from(chosen: list[SetupLine], lines: list[SetupLine]) -> list[SetupLine]:
-    """Return the lines that only set the switch, unless one of the `chosen` lines sets it."""
+    """Return the other lines about the switch, unless one of the `chosen` lines sets it.
+
+    Beside a set-up, those that name no clear position count too, so that they can be reported.
+    """
     if any(line.angles for line in chosen):
         return []
-    return [line for line in lines if line.angles and not line.has_store]
+    others = [line for line in lines if line.switch_text and not line.has_store]
+    return [line for line in others if line not in chosen and (chosen or line.angles)]
 
 
 def read_lines(texts: list[str]) -> list[SetupLine]:

@@ -195,6 +195,17 @@ def test_the_switch_is_set_if_one_position_is_named(text, angle):
     assert repl.calc.angle == angle
 
 
+def test_a_line_that_names_no_clear_position_is_reported():
+    said = loaded_with("- 5 хП1\n\nПереключатель на «Г» (не на «Р»!).")("setup")
+    assert "Not read: 'Переключатель на «Г»" in said
+
+
+def test_a_number_in_groups_of_digits_gets_no_warning():
+    said = loaded_with("- капитал: 10 000 П1")("setup")
+    assert "R1 = 10000" in said
+    assert "warning" not in said
+
+
 def test_a_description_cannot_run_a_command():
     repl = loaded_with("## Регистры\n- 1 хП1; save x.json; quit\n- reset\n- export table хП2")
     repl("setup", "2")
