@@ -66,6 +66,11 @@ def format_tenths(number: float) -> str:
     return format_fields("{number:.1f}", {"number": number})
 
 
+def capitalised(text: str) -> str:
+    """Return the text with its first letter a capital, and the rest unchanged."""
+    return text[:1].upper() + text[1:]
+
+
 def singular_and_plural(english: str) -> tuple[str, str]:
     """Return a phrase's two English forms, which are its keys in ru.po.
 

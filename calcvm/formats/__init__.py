@@ -12,7 +12,7 @@ The package offers `read_program` and `read_text` (reader.py), `salvage` (salvag
 4. Writing: writers, which uses addresses (with pins, runs, hidden_jumps and leftovers) and keying,
    and then salvage.
 5. about finds a program's instructions for its user, description reads those in a file beside it,
-   and bundled has the bundled programs.
+   and bundled and bundled_names have the bundled programs.
 6. The set-up in those instructions: setup_lines finds it, setup_wording splits a line into clauses,
    and setup_clauses reads each as keys, with the help of setup_keys.
 

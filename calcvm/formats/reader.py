@@ -70,14 +70,29 @@ def read_text_and_name(source: str | os.PathLike[str]) -> tuple[str, str]:
     CalcError, with a suggestion, if there is neither.
     """
     path = os.fspath(source)
-    if not os.path.isfile(path) and path in bundled_programs():
-        path = str(bundled_programs()[path])
-    elif path != "-" and not os.path.lexists(path):
-        list_of_names = tr("the bundled programs are {names}", names=", ".join(bundled_programs()))
-        message = tr("{path}: no such file or bundled program", path=path or "''")
-        raise CalcError(message, did_you_mean(path, bundled_programs(), list_of_names))
+    if path != "-" and not os.path.isfile(path):
+        path = bundled_path_or_same(path)
     name = "<stdin>" if path == "-" else path
     return read_file(path), name
+
+
+def bundled_path_or_same(path: str) -> str:
+    """Return the path of the bundled program that `path` names in either language, or else `path`.
+
+    Raise CalcError, with a suggestion, if there is neither such a program nor such a path.
+    """
+    if path in bundled_programs():
+        return str(bundled_programs()[path])
+    if os.path.lexists(path):
+        return path
+    from .bundled_names import find_bundled_name, localized_program_name
+
+    if name := find_bundled_name(path):
+        return str(bundled_programs()[name])
+    names = list(map(localized_program_name, bundled_programs()))
+    list_of_names = tr("the bundled programs are {names}", names=", ".join(names))
+    message = tr("{path}: no such file or bundled program", path=path or "''")
+    raise CalcError(message, did_you_mean(path, names, list_of_names))
 
 
 def read_text(

@@ -6,7 +6,7 @@ The solver is imported inside the functions that use it, because numpy takes a m
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..language import tr
+from ..language import phrase, tr
 from ..logika.rules import Game, score
 from .board import Line, describe_pins, draw_black_legend, draw_row, draw_white_legend
 from .record import Round, Row
@@ -223,6 +223,9 @@ def warning_for_last_guess(round: Round) -> str:
     numbers = rows_contradicting(last_row.guess, earlier_rows)
     if not numbers:
         return ""
+    if len(numbers) == 1:
+        message = phrase("Coach: {guess} could not win. It contradicts row {row}.")
+        return tr(message, guess=last_row.guess, row=numbers[0])
     return tr(
         "Coach: {guess} could not win. It contradicts these rows: {rows}.",
         guess=last_row.guess,
@@ -255,7 +258,14 @@ def describe_wrong_answers(round: Round, code: str) -> list[str]:
 def review(round: Round) -> list[str]:
     """Return the lines of a table that grades each guess beside the solver's, and its footnotes."""
     reviews = [review_guess(round, number) for number in range(1, len(round.rows) + 1)]
-    titles = [tr("codes"), tr("guess") + " ", tr("answer"), tr("worst"), tr("solver"), tr("worst")]
+    titles = [
+        tr("codes"),
+        tr("guess") + " ",
+        tr("answer"),
+        tr("worst"),
+        tr("solver"),
+        tr("par"),
+    ]
     header = REVIEW_COLUMNS.format("", *titles, "").rstrip()
     lines = [format_review(guess_review, round.game) for guess_review in reviews]
     return [header, *lines, *review_footnotes(reviews)]
@@ -316,8 +326,11 @@ def grade_guess(worst_case: int, solver_worst_case: int) -> str:
 
 
 def review_footnotes(reviews: list[GuessReview]) -> list[str]:
-    """Return the notes, each once, that explain "worst", any * mark and any partial search."""
-    notes = [tr("Worst: the most codes that the guess could have left possible.")]
+    """Return the notes, each once, that explain two columns, any * mark and any partial search."""
+    notes = [
+        tr("Worst: the most codes that the guess could have left possible."),
+        tr("Par: the same for the solver's guess."),
+    ]
     for guess_review in reviews:
         if not guess_review.could_win:
             notes.append(tr("* This guess could not have been the code."))

@@ -188,6 +188,13 @@ def parse_valid_code(game: Game, text: str) -> str:
     return code
 
 
+def describe_conflict(row_numbers: list[int]) -> str:
+    """Return the sentence which says that no code fits the answers in these rows."""
+    if len(row_numbers) == 1:
+        return tr("No code gives that answer in row {row}.", row=row_numbers[0])
+    return tr("No code fits these rows together: {rows}.", rows=", ".join(map(str, row_numbers)))
+
+
 @lru_cache(maxsize=64)
 def conflicting_rows_in(game: Game, history: tuple[tuple[str, Answer], ...]) -> list[int]:
     """Return the numbers (from 1) of rows that no code fits together, or []. Results are cached."""

@@ -227,7 +227,7 @@ class Host:
         if not self.wants_secret:
             return
         if self.match:
-            name = self.narrator.player_names(self.match)[self.match.hider]
+            name = self.narrator.opening_name(self.match, self.match.hider)
             self.say(tr("{name}, type your secret code. It will not be shown.", name=name))
         else:
             self.say(tr("Type your secret code. It will not be shown."))

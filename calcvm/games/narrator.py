@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..asm.keys import localize_keys
-from ..language import tr
+from ..language import capitalised, in_russian, tr
 from .board import (
     VISIBLE_ROWS,
     Line,
@@ -14,7 +14,7 @@ from .board import (
     draw_pegs_and_pins,
     draw_white_legend,
 )
-from .driver import Driver
+from .driver import Driver, describe_conflict
 from .record import Match, Round
 
 
@@ -36,7 +36,8 @@ class Narrator:
     def player_names(self, match: Match | None) -> tuple[str, str]:
         """Return the names of the two players, with defaults such as "You" for any not given.
 
-        Without a match, the players are taken to be two friends.
+        Without a match, the players are taken to be two friends. The names are as they stand in
+        mid-sentence, where a Russian default has no capital.
         """
         if match is None or match.opponent == "friend":
             defaults = [tr("Player 1"), tr("Player 2")]
@@ -45,6 +46,11 @@ class Narrator:
         player = self.names[0] if self.names else tr("You")
         opponent = tr("Solver") if match.opponent == "solver" else tr("Calculator")
         return player, opponent
+
+    def opening_name(self, match: Match, player: int) -> str:
+        """Return the name of player 0 or 1 as it opens a sentence. A given name is unchanged."""
+        name = self.player_names(match)[player]
+        return name if name in self.names else capitalised(name)
 
     # A round.
 
@@ -96,8 +102,7 @@ class Narrator:
 
     def explain_conflict(self, row_numbers: list[int], last_row: int) -> None:
         """Print which rows no code fits, and how to correct one, with `last_row` as the example."""
-        numbers = ", ".join(map(str, row_numbers))
-        self.announce(tr("No code fits these rows together: {rows}.", rows=numbers))
+        self.announce(describe_conflict(row_numbers))
         self.say(tr("Correct one: fix {row} 2.1 sets the answer in row {row}.", row=last_row))
         self.say(tr("Or type the code itself, to see which answer is wrong."))
 
@@ -108,7 +113,7 @@ class Narrator:
         if round.phase == "lost":
             self.announce_loss(round)
         elif match and match.opponent == "friend":
-            name = self.player_names(match)[match.guesser]
+            name = self.opening_name(match, match.guesser)
             self.announce(
                 tr("{name} broke the code! Guesses: {count:|}.", name=name, count=guesses)
             )
@@ -138,6 +143,13 @@ class Narrator:
             return tr("You guess")
         return tr("{name} guesses", name=names[match.guesser])
 
+    def describe_next_turn(self, match: Match, round: Round) -> str:
+        """Return whose turn comes after a finished round, such as "Next: Ann hides a code"."""
+        turn = self.describe_turn(match, round)
+        if in_russian():  # there it starts with a verb, and not with a name
+            turn = turn[0].lower() + turn[1:]
+        return tr("Next: {turn}", turn=turn)
+
     def announce_turn(self, match: Match, round: Round) -> None:
         """Print whose turn it is, in bold."""
         self.announce(f"{self.describe_turn(match, round)}.")
@@ -155,9 +167,8 @@ class Narrator:
     def score_lines(self, match: Match) -> list[str]:
         """Return a line for each player: the name, the total of guesses, and any count of helps."""
         lines = []
-        for name, total, helps in zip(
-            self.player_names(match), match.totals, match.helps, strict=True
-        ):
+        for player, (total, helps) in enumerate(zip(match.totals, match.helps, strict=True)):
+            name = self.opening_name(match, player)
             line = tr("{name}: {count:guess|guesses}", name=name, count=total)
             if helps:
                 helped = tr("helped {count:time|times}", count=helps)

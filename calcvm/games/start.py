@@ -8,7 +8,8 @@ from ..asm.directives import BREAKER
 from ..asm.program import Program
 from ..errors import CalcError, did_you_mean, quoted
 from ..files import bundled_programs
-from ..formats.bundled import find_bundled_name, localized_program_name, read_bundled_program
+from ..formats.bundled import read_bundled_program
+from ..formats.bundled_names import find_bundled_name, localized_program_name
 from ..formats.reader import read_program
 from ..language import tr
 from .challenge import read_token

@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from ..files import append_line, cannot_read, state_folder
-from ..formats.bundled import localized_program_name
+from ..formats.bundled_names import localized_program_name
 from ..language import format_tenths, tr
 from ..logika.rules import GAMES, Answer, Game, score
 from .record import Round

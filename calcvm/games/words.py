@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from ..errors import CalcError, did_you_mean, quoted
-from ..formats.bundled import find_bundled_name, localized_program_name
+from ..formats.bundled_names import find_bundled_name, localized_program_name
 from ..language import in_russian, tr
 from ..logika.rules import GAMES, Game
 

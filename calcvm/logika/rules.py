@@ -33,6 +33,9 @@ History = list[tuple[str, Answer]]  # the guesses so far, oldest first, each wit
 
 _TWO_COUNTS = re.compile(r"([0-9])\s*[-.,\s]\s*([0-9])")  # 2.1, 2 1, 2-1
 _A_B_COUNTS = re.compile("([0-9])a([0-9])b")  # 2a1b
+# 1b2c or 1б2к. Without the cows, б would stand for белый, a white pin.
+_BULLS_AND_COWS = re.compile("([0-9])[bб],?([0-9])[cк]")
+_COWS_AND_BULLS = re.compile("([0-9])[cк],?(?:([0-9])[bб])?")
 _ROW_OF_PINS = re.compile("[01]+|-|none|nopins|ничего")  # 110, or a way to say "no pins"
 # A count and the name of a pin, with no further letter after it: "2 blacks", "1w", "2 быка".
 _BLACK_COUNT = re.compile(r"([0-9])\s*(b|blacks?|bulls?|ч|ч[её]рн\w+|бык\w*)(?![^\W\d])")
@@ -40,15 +43,21 @@ _WHITE_COUNT = re.compile(r"([0-9])\s*(w|whites?|cows?|б|бел\w+|коров\w
 
 
 def parse_answer(text: str) -> Answer | None:
-    """Parse an answer written as 2.1, 2 1, 2-1, 2A1B, 110, - or "2 black 1 white".
+    """Parse an answer written as 2.1, 2 1, 2-1, 2A1B, 2B 1C, 110, - or "2 black 1 white".
 
     Return None for any other text. The counts are not checked against a game.
     """
     text = text.casefold().strip()
     unspaced = "".join(text.split())
-    counts = _TWO_COUNTS.fullmatch(text) or _A_B_COUNTS.fullmatch(unspaced)
+    counts = (
+        _TWO_COUNTS.fullmatch(text)
+        or _A_B_COUNTS.fullmatch(unspaced)
+        or _BULLS_AND_COWS.fullmatch(unspaced)
+    )
     if counts:
         return Answer(int(counts[1]), int(counts[2]))
+    if counts := _COWS_AND_BULLS.fullmatch(unspaced):
+        return Answer(blacks=int(counts[2] or 0), whites=int(counts[1]))
     if _ROW_OF_PINS.fullmatch(unspaced):
         return Answer(unspaced.count("1"), unspaced.count("0"))
     return _parse_worded_answer(text)

@@ -11,7 +11,7 @@ from ..asm.program import ANGLES, MODEL_NAMES
 from ..asm.spelling import KEY_NAMES, KNOWN_NAMES
 from ..errors import CalcError, printable
 from ..files import bundled_programs, state_folder, writable_path
-from ..formats.bundled import localized_program_name
+from ..formats.bundled_names import localized_program_name
 from ..games.start import OPPONENTS, bundled_games
 from ..language import tr
 from .session import Session

@@ -28,6 +28,7 @@ from ..asm.keys import UnknownWordError, localize_keys, parse_keys, read_key_lin
 from ..asm.program import Program
 from ..calculator import DEFAULT_MAX_STEPS, Calculator, Observer
 from ..errors import CalcError, SourceError, StepLimitError, printable
+from ..formats.bundled import name_for_user
 from ..formats.reader import read_program, read_text
 from ..games.board import Line
 from ..games.challenge import find_token
@@ -563,7 +564,7 @@ class Session(Observer):
             self.show_text([*program.about.splitlines(), ""])  # the full screen has it in a pane
         message = tr(
             "Loaded {name}: {count:step|steps}. {keys} runs it.",
-            name=source or program.name,
+            name=name_for_user(program, source),
             count=len(program.code),
             keys=localize_keys("RTN RS"),
         )

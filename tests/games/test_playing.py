@@ -94,9 +94,9 @@ def test_a_lone_zero_is_read_as_one_white_pin(repl):
 
 def test_a_match_for_two(session):
     out = session("match friend")
-    _, second_player = session.host.narrator.player_names(session.host.match)
+    second_player = tr("Player 2")
     request = "{name}, type your secret code. It will not be shown."
-    assert says(session, out, request, name=second_player)
+    assert says(session, out, request, name=second_player.capitalize())
     assert session.host.wants_secret
     out = session("87659", "87654")
     assert "8765" not in out
@@ -123,10 +123,10 @@ def test_a_saved_game_is_finished_in_a_later_session(session):
 
 def test_the_coach_speaks_only_when_asked(session):
     session.play("logika", secret="56678")
-    warning = "Coach: {guess} could not win. It contradicts these rows: {rows}."
-    assert not says(session, session("11223", "11111"), warning, guess="11111", rows="1")
+    warning = "Coach: {guess} could not win. It contradicts row {row}."
+    assert not says(session, session("11223", "11111"), warning, guess="11111", row=1)
     assert says(session, session("left"), "Codes still possible: {count}.", count=5**5)
-    assert says(session, session("coach on", "22222"), warning, guess="22222", rows="1")
+    assert says(session, session("coach on", "22222"), warning, guess="22222", row=1)
     assert says(session, session("review"), "the review comes after the game")
     out = session("56678", "review")
     assert says(session, out, "solver")

@@ -12,6 +12,10 @@ def test_answers_as_other_solvers_write_them():
         "2 whites, 1 black",
         "1 чёрный и 2 белых",
         "1 бык 2 коровы",
+        "1б2к",
+        "1B 2C",
+        "2к, 1б",
+        "1ч2б",
     ]
     assert {parse_answer(text) for text in forms} == {(1, 2)}
 

@@ -3,6 +3,7 @@
 from ...asm.registers import canonical_register_name, register_title
 from ...calculator import SLICE_STEPS, Observer
 from ...errors import CalcError, quoted
+from ...formats.bundled import name_for_user
 from ...language import phrase, tr
 from ...workbench.breakpoints import Breakpoint
 from ...workbench.debugger import PausedError, Stepping
@@ -142,10 +143,12 @@ def add_watch(session: Session, argument: str) -> None:
 def list_watches(session: Session) -> None:
     """Print the watched registers on one line, or say that there are none."""
     titles = [register_title(name, session.calc.program) for name in session.debugger.watches]
-    if titles:
-        session.say(tr("Watching {names}.", names=", ".join(titles)))
-    else:
+    if not titles:
         session.say(tr("Watching nothing."))
+    elif len(titles) == 1:
+        session.say(tr("Watching {name}.", name=titles[0]))
+    else:
+        session.say(tr("Watching {names}.", names=", ".join(titles)))
 
 
 @command("unwatch", "не следить", phrase("[REGISTER]"), phrase("stop watching it, or any"))
@@ -261,7 +264,7 @@ def run_program_tests(session: Session, argument: str) -> Work:
         program = session.calc.program
     if not program.tests:
         raise CalcError(tr("the program has no tests"), tr('a test starts with .test "name"'))
-    title = session.source or program.name
+    title = name_for_user(program, session.source)
     cancellation = RunCancellation()
     try:
         _, report = yield from session.runner.run_in_background(

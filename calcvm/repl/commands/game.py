@@ -7,7 +7,13 @@ from ...asm.program import Program
 from ...errors import CalcError
 from ...games import coach, stats
 from ...games.challenge import find_token, token_for
-from ...games.driver import Driver, MoveError, conflicting_rows_in, parse_valid_code
+from ...games.driver import (
+    Driver,
+    MoveError,
+    conflicting_rows_in,
+    describe_conflict,
+    parse_valid_code,
+)
 from ...games.record import Round
 from ...games.start import (
     DEFAULT_GAME,
@@ -62,8 +68,7 @@ def show_advice(session: Session, round: Round, adviser: Callable[[Round], list[
     """
     conflicting_rows = conflicting_rows_in(round.game, tuple(round.history))
     if conflicting_rows:
-        rows = ", ".join(map(str, conflicting_rows))
-        raise CalcError(tr("No code fits these rows together: {rows}.", rows=rows))
+        raise CalcError(describe_conflict(conflicting_rows))
     advice = yield from session.runner.run_in_background(lambda: adviser(round))
     session.show_text(advice)
     if round is session.host.round:

@@ -5,13 +5,8 @@ from pathlib import Path
 
 from ...errors import CalcError
 from ...files import bundled_programs, read_file, write_file
-from ...formats.bundled import (
-    about_paragraphs,
-    bundled_summary,
-    find_bundled_name,
-    localized_program_name,
-    program_title,
-)
+from ...formats.bundled import about_paragraphs, bundled_summary, program_title
+from ...formats.bundled_names import find_bundled_name, localized_program_name
 from ...formats.saved import program_from_saved_calculator
 from ...formats.writers import angle_key_warning, to_editable_source, to_m61, to_table
 from ...language import phrase, tr

@@ -105,8 +105,9 @@ class BoardPane(NamedTuple):
         assert host.round
         if match.is_over:
             return tr("The match is over")
-        turn = host.narrator.describe_turn(match, host.round)
-        return tr("Next: {turn}", turn=turn) if self.round.is_over else turn
+        if self.round.is_over:
+            return host.narrator.describe_next_turn(match, host.round)
+        return host.narrator.describe_turn(match, host.round)
 
     # The board.
 

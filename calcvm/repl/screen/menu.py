@@ -7,13 +7,8 @@ from typing import NamedTuple
 from ...asm.directives import BREAKER
 from ...asm.program import Program
 from ...errors import printable
-from ...formats.bundled import (
-    bundled_summary,
-    is_bundled,
-    localized_program_name,
-    program_title,
-    read_bundled_program,
-)
+from ...formats.bundled import bundled_summary, is_bundled, program_title, read_bundled_program
+from ...formats.bundled_names import localized_program_name
 from ...games.protocol import game_of
 from ...games.start import DEFAULT_GAME, bundled_games
 from ...language import tr
