@@ -49,7 +49,9 @@ ASCII_STAND_INS |= {
     "○": "o",
     "·": ".",
     "•": "*",
+    "Е": "E",  # these three spell ЕГГОГ
     "Г": "r",
+    "О": "O",
 }
 NEEDS_NO_QUOTES_IN_CMD = re.compile(r"[\w.:\\/=-]+")  # such as C:\my.calc or --seed=5
 LABEL_WIDTH = 13  # of a report's first column
@@ -81,6 +83,12 @@ def replace_unencodable(error: UnicodeError) -> tuple[str, int]:
     """
     assert isinstance(error, UnicodeEncodeError)
     return ASCII_STAND_INS.get(error.object[error.start], "?"), error.start + 1
+
+
+def with_stand_ins(text: str) -> str:
+    """Return the text as standard output would print it: with stand-ins for what it lacks."""
+    encoding = sys.stdout.encoding or "utf-8"
+    return text.encode(encoding, sys.stdout.errors or "replace").decode(encoding)
 
 
 def can_encode_russian(stream: TextIO) -> bool:

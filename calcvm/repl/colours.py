@@ -4,6 +4,7 @@ Where a colour is set, so is its background, to suit any terminal.
 """
 
 import os
+import sys
 from functools import cache
 
 from prompt_toolkit.application import get_app_session
@@ -95,12 +96,17 @@ def has_colour() -> bool:
     return not os.environ.get("NO_COLOR")
 
 
-def spell_pins_if_no_colour(line: Line) -> Line:
-    """Return the line with its black and white pins as letters if colour is off, else unchanged.
+def has_unicode() -> bool:
+    """Return whether the terminal takes UTF-8, and so can show pins and the indicator's lines."""
+    return (sys.stdout.encoding or "utf-8").lower().startswith("utf")
 
-    With no colour, ● looks white on a dark terminal.
+
+def spell_pins_if_needed(line: Line) -> Line:
+    """Return the line with its black and white pins as letters, if they cannot be drawn.
+
+    That takes Unicode, and colour too: without colour, ● looks white on a dark terminal.
     """
-    if has_colour():
+    if has_colour() and has_unicode():
         return line
     letters = {BLACK: "Ч", WHITE: "Б"} if in_russian() else {BLACK: "B", WHITE: "W"}
     return [(style, letters.get((style, text), text)) for style, text in line]

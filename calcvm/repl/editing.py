@@ -6,6 +6,12 @@ from prompt_toolkit.clipboard import ClipboardData, InMemoryClipboard
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
+from prompt_toolkit.layout.processors import (
+    PasswordProcessor,
+    Processor,
+    Transformation,
+    TransformationInput,
+)
 
 from ..asm.program import ANGLES, MODEL_NAMES
 from ..asm.spelling import KEY_NAMES, KNOWN_NAMES
@@ -13,7 +19,9 @@ from ..errors import CalcError, printable
 from ..files import bundled_programs, state_folder, writable_path
 from ..formats.bundled_names import localized_program_name
 from ..games.start import OPPONENTS, bundled_games
+from ..games.words import parse_code_digits
 from ..language import tr
+from ..logika.rules import GAMES
 from .session import Session
 from .vocabulary import find_command, in_current_language
 
@@ -134,6 +142,28 @@ class PromptHistory(FileHistory):
                 super().store_string(string)
         except CalcError as error:
             self.session.warn_autosave_failed(error)
+
+
+class LaterCodeMasker(Processor):
+    """Masks each code in the later lines of a paste, since an earlier line may ask for a secret."""
+
+    def __init__(self, session: Session, mask: str) -> None:
+        self.session = session
+        self.masker = PasswordProcessor(mask)
+
+    def apply_transformation(self, line: TransformationInput) -> Transformation:
+        """Return one line of the prompt as it is to be drawn."""
+        if line.lineno > 0 and self.may_be_secret(line.document.lines[line.lineno]):
+            return self.masker.apply_transformation(line)
+        return Transformation(line.fragments)
+
+    def may_be_secret(self, text: str) -> bool:
+        """Return whether a line is a valid code in some game, or a challenge with its code."""
+        call = find_command(text, self.session.commands)
+        if call:
+            return call.command.english_name == "challenge" and bool(call.argument)
+        code = parse_code_digits(text)
+        return any(not game.fault(code) for game in GAMES.values())
 
 
 class KillRing(InMemoryClipboard):

@@ -10,7 +10,7 @@ A line travels like this:
 1. The front end iterates `attempt(interpret(text))`.
 2. `interpret` sets a pasted program apart, and passes every other line to `dispatch`.
 3. `dispatch` takes the line as the first of these that fits: the answer to an open question, a
-   command, a challenge token, a move in the game, a remark, keys.
+   command, a challenge token, a file's path, a move in the game, a remark, keys.
 4. A move or keys become key presses, which running.py feeds to the calculator.
 5. `attempt` prints any error or pause, lets the game report what happened, and calls
    `after_work`, which autosaves.
@@ -42,6 +42,7 @@ from ..workbench.debugger import Debugger, PausedError
 from ..workbench.history import UndoHistory
 from ..workbench.profiler import Profiler
 from . import pasting
+from .paths import is_dragged_file
 from .running import WorkRunner
 from .status import StatusPrinter
 from .vocabulary import (
@@ -285,7 +286,7 @@ class Session(Observer):
             try:
                 yield from stage
             except (PausedError, StepLimitError) as reason:
-                self.calc.halt()
+                self.debugger.halt()
                 self.status.show_pause(reason)
             except CalcError as error:
                 self.report_error(error)
@@ -316,7 +317,7 @@ class Session(Observer):
                 yield from self.runner.advance_game()
 
     def dispatch(self, line: str) -> Work:
-        """Handle one line: an answer, a command, a challenge token, a move, a remark or keys.
+        """Handle one line: an answer, a command, a token, a file, a move, a remark or keys.
 
         The first of these that fits wins. An empty line and a remark do nothing.
         """
@@ -330,10 +331,16 @@ class Session(Observer):
         elif not self.wants_secret and (token := find_token(line)):
             start = start_for_challenge(token)
             yield from self.confirm_losing_program(partial(self.start_game, start))
+        elif not self.wants_secret and self.is_file_to_open(line):
+            yield from self.dispatch(f"restore {line}")  # it opens a program too
         elif self.host.wants_secret or self.host.is_move(line):
             yield from self.make_move(line)
         elif line and not line.startswith((";", "#")):
             yield from self.press_line(line)
+
+    def is_file_to_open(self, line: str) -> bool:
+        """Return whether the line is a file's path and nothing else, and cannot be read as keys."""
+        return is_dragged_file(line) and not pasting.could_be_keys(line, self.calc.program)
 
     def answer_question(
         self, question: Question, line: str, call: CommandCall | None
@@ -459,6 +466,7 @@ class Session(Observer):
 
         `key_time` is the delay after each key, in seconds.
         """
+        self.status.warn_if_number_goes_on(keys)
         self.calc.line_up(keys)
         yield from self.runner.run_calculator(key_time=key_time)
 

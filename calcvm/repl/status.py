@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import TYPE_CHECKING
 
+from ..asm.keys import localize_keys
 from ..asm.registers import register_title
 from ..calculator import Calculator
 from ..digits import format_short
@@ -10,6 +11,7 @@ from ..errors import StepLimitError
 from ..games.board import Line
 from ..games.host import Host
 from ..language import tr
+from ..machine.keyboard import KEY_POINT
 from ..machine.state import SECOND_OVERFLOW
 from ..workbench.debugger import Debugger
 from ..workbench.explain import indirect_access_note, next_instruction_text
@@ -114,6 +116,13 @@ class StatusPrinter:
         elif str(reason):
             self.say(str(reason))
         self.show_position()
+
+    def warn_if_number_goes_on(self, keys: list[int]) -> None:
+        """Say so if these keys will add to a number that a paused program was entering."""
+        starts_with_digit = bool(keys) and keys[0] <= KEY_POINT
+        if starts_with_digit and self.debugger.is_paused_inside_number:
+            self.say(tr("The program is paused inside a number, which these digits go on with."))
+            self.say(tr("To start a new number, press {key} first.", key=localize_keys("ENTER")))
 
     def show_position(self) -> None:
         """Print the next instruction with X and Y, and under it its line of source, if it has one.

@@ -1,7 +1,8 @@
 """The front end for a terminal: the full screen where it fits, and else the plain prompt."""
 
-from prompt_toolkit import PromptSession, print_formatted_text
+from prompt_toolkit import Application, PromptSession, print_formatted_text
 from prompt_toolkit.completion import CompleteEvent, get_common_complete_suffix
+from prompt_toolkit.document import Document
 from prompt_toolkit.filters import Condition, is_searching
 from prompt_toolkit.formatted_text import FormattedText
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
@@ -10,8 +11,9 @@ from prompt_toolkit.shortcuts import CompleteStyle
 
 from ..games.board import Line
 from ..language import tr
-from .colours import spell_pins_if_no_colour, style_for_terminal
-from .editing import KillRing, PromptHistory, SessionCompleter
+from ..output import with_stand_ins
+from .colours import spell_pins_if_needed, style_for_terminal
+from .editing import KillRing, LaterCodeMasker, PromptHistory, SessionCompleter
 from .piped import prompt_text, read_next_work
 from .screen.app import MIN_SCREEN_SIZE, Screen, full_screen_fits, terminal_size
 from .screen.transcript import Transcript
@@ -22,35 +24,46 @@ from .wrapping import wrap_text
 LINES_CARRIED_OVER = 8  # of the screen's transcript, which the plain prompt repeats for context
 
 
+class ScreenFitsAgain(Exception):
+    """Ends the plain prompt, because the terminal has grown to fit the full screen."""
+
+
 def print_line(line: Line) -> None:
     """Print a styled line to the terminal, in colour if that is on."""
-    print_formatted_text(FormattedText(spell_pins_if_no_colour(line)), style=style_for_terminal())
+    pieces = [(style, with_stand_ins(text)) for style, text in spell_pins_if_needed(line)]
+    print_formatted_text(FormattedText(pieces), style=style_for_terminal())
 
 
 def run_in_terminal(session: Session, early_output: list[Line], work: Work, plain: bool) -> None:
     """Do `work`, then read and handle lines at a terminal until the session is over.
 
-    The full screen is used while the terminal is large enough, unless `plain` is set; otherwise
-    the plain prompt is. `early_output` is what the session has written so far. Ctrl-C at the plain
-    prompt drops any open question or paste.
+    The full screen is used while the terminal suits it, unless `plain` is set; otherwise the plain
+    prompt is. `early_output` is what the session has written so far. Ctrl-C at the plain prompt
+    drops any open question or paste.
     """
     history = PromptHistory(session)
     prompt = make_plain_prompt(session, history)
+    if not plain:
+        prompt.app.before_render += end_prompt_if_screen_fits
     transcript = Transcript()
     for line in early_output:
         transcript.add_line(line)
     unprinted = early_output
+    half_typed = ""  # at the plain prompt, when the full screen took over
     while not session.is_over:
         if not plain and full_screen_fits():
+            screen = Screen(session, transcript, history)
+            screen.controls.draft.buffer.document = Document(half_typed)
             # This returns, with any unfinished work, when the user quits or the terminal shrinks.
-            work = Screen(session, transcript, history).show(work)
+            work = screen.show(work)
             if session.is_over:
                 return
             unprinted = lines_after_shrinking(transcript)
-        session.front = plain_front_end()
+        session.front = plain_front_end(transcript)
         for line in unprinted:
             print_line(line)
         unprinted = []
+        half_typed = ""
         session.run_to_end(work)
         try:
             work = read_next_work(
@@ -58,6 +71,14 @@ def run_in_terminal(session: Session, early_output: list[Line], work: Work, plai
             )
         except KeyboardInterrupt:
             session.cancel_question_and_paste()
+        except ScreenFitsAgain:
+            half_typed = prompt.default_buffer.text
+
+
+def end_prompt_if_screen_fits(app: Application[str]) -> None:
+    """Make the plain prompt raise ScreenFitsAgain, if the full screen fits now."""
+    if app.is_running and not app.is_done and full_screen_fits():
+        app.exit(exception=ScreenFitsAgain)
 
 
 def make_plain_prompt(session: Session, history: PromptHistory) -> PromptSession[str]:
@@ -71,6 +92,7 @@ def make_plain_prompt(session: Session, history: PromptHistory) -> PromptSession
         complete_style=CompleteStyle.READLINE_LIKE,
         complete_while_typing=False,
         is_password=Condition(lambda: session.wants_secret),
+        input_processors=[LaterCodeMasker(session, "*")],
         clipboard=KillRing(lambda: session.wants_secret),
         enable_suspend=True,
         style=style_for_terminal(),
@@ -95,11 +117,19 @@ def complete_or_list_choices(event: KeyPressEvent) -> None:
         display_completions_like_readline(event)  # here it only inserts text
 
 
-def plain_front_end() -> FrontEnd:
-    """Return the front end of the plain prompt, which prints each line straight to the terminal."""
+def plain_front_end(transcript: Transcript) -> FrontEnd:
+    """Return the front end of the plain prompt, which prints each line straight to the terminal.
+
+    The lines also go into `transcript`, for when the full screen comes back.
+    """
+
+    def write(line: Line) -> None:
+        transcript.add_line(line)
+        print_line(line)
+
     return FrontEnd(
-        write=print_line,
-        write_error=print_line,
+        write=write,
+        write_error=write,
         is_interactive=True,
         width=lambda: terminal_size().columns - 1,
     )

@@ -18,7 +18,7 @@ from ..language import tr
 from ..machine.entry import SECOND_OVERFLOW_START, TOO_LARGE
 from ..machine.keyboard import NO_OPCODE
 from ..machine.models import NEXT_ADDRESS
-from ..machine.opcodes import TABLE, Flow
+from ..machine.opcodes import TABLE, TAKES_ADDRESS, Flow
 from ..machine.processor import next_opcode
 from ..machine.state import REFUSED_ARGUMENT, SECOND_OVERFLOW
 from .breakpoints import Breakpoint
@@ -86,6 +86,20 @@ class Debugger(Observer):
         An interrupt does not count. A user who only runs the program may not want to see inside it.
         """
         return bool(self.breakpoints or self.watches or self.tracing or self.has_paused_or_rewound)
+
+    @property
+    def is_paused(self) -> bool:
+        """Whether the program stands where it was paused. Keys may have been pressed since."""
+        m = self.calc.state
+        return self.paused_at == m.steps and not m.running
+
+    @property
+    def is_paused_inside_number(self) -> bool:
+        """Whether the program was paused among a number's digits, with no key pressed since."""
+        m = self.calc.state
+        has_run_since_last_key = m.steps != self.undo_history.state_before_key.steps
+        is_number_open = m.typed and not m.lift
+        return self.is_paused and has_run_since_last_key and bool(is_number_open)
 
     # What the calculator calls.
 
@@ -250,14 +264,18 @@ class Debugger(Observer):
         self.breakpoints.clear()
         self.watches.clear()
 
+    def halt(self) -> None:
+        """Stop the program between two instructions, and remember this as the place of a pause."""
+        self.calc.halt()
+        self.paused_at = self.calc.state.steps
+
     def pause(self, reason: str, error_type: type[PausedError] = PausedError) -> None:
         """Halt the program, drop all other requests to pause, and raise `error_type(reason)`.
 
         This sets `paused_at`, so that a breakpoint here does not fire on resuming. Unless it is an
         interrupt, it also marks the debugger as in use.
         """
-        self.calc.halt()
-        self.paused_at = self.calc.state.steps
+        self.halt()
         if error_type is PausedError:  # an interrupt does not mean that the user is debugging
             self.has_paused_or_rewound = True
         self.cancel_pause_requests()
@@ -290,11 +308,19 @@ class Debugger(Observer):
         return undone
 
     def return_stack(self) -> list[int]:
-        """Return the five addresses that RTN would go to, the next one first."""
-        packed = self.calc.state.returns  # the newest address is in the lowest byte
-        stored = [(packed >> (8 * depth)) & 0xFF for depth in range(RETURN_STACK_BYTES)]
+        """Return the addresses that RTN would go to, the next one first.
+
+        The empty places at the stack's bottom are left out, so with no call open there is none.
+        """
+        m = self.calc.state
+        stored = list(m.returns.to_bytes(RETURN_STACK_BYTES, "little"))  # the newest comes first
+        depth = len(bytes(stored).rstrip(b"\0"))
+        # A one-byte call in step 00 stores a zero, which looks like an empty place.
+        first_opcode = m.memory[0]
+        if TABLE[first_opcode].flow is Flow.CALL and not TAKES_ADDRESS[first_opcode]:
+            depth += 1
         # RTN goes to the step after the one that is stored.
-        return [NEXT_ADDRESS[address] for address in stored]
+        return [NEXT_ADDRESS[address] for address in stored[:depth]]
 
     def saved(self, with_writes: bool = True) -> dict[str, Any]:
         """Return the debugger's part of a saved session, as JSON data.

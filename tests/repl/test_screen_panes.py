@@ -65,3 +65,10 @@ def test_the_transcript_scrolls(open_screen):
     assert "Elektronika" not in screen.text
     screen.send(PAGE_UP * 30)
     screen.wait_for("Elektronika MK-61. Click")
+
+
+def test_the_caption_at_a_pause_says_what_the_indicator_shows(open_screen):
+    Path("square.calc").write_text("RCL 1 x^2 NOP STOP")
+    screen = open_screen("square.calc")
+    screen.type("3 STO 1\rbreak 02\rRS", then="paused: this is X2; X = 9")
+    screen.wait_for_display(" 3.")

@@ -4,7 +4,7 @@ import re
 import sys
 
 import pytest
-from terminal import CUT_LINE, F1, F2, UNDO, YANK
+from terminal import CUT_LINE, F1, F2, GAME, UNDO, YANK
 
 MATCH = ("play", "--match", "friend")
 
@@ -93,3 +93,13 @@ def test_a_secret_stays_off_the_screen_and_out_of_the_history(open_terminal, rea
     terminal.type("challenge 12121", then="--challenge")
     assert terminal.leave() == 0
     assert re.findall(r"^\+(.*)", read_history(), re.M) == ["11223"]
+
+
+@pytest.mark.parametrize(
+    "lines", ["match friend\n87654", "11111\n8 7 6 5 4", "help\nchallenge 87654"]
+)
+def test_a_code_on_a_later_line_of_a_paste_is_masked(open_either, lines):
+    user = open_either(*GAME)
+    user.paste(lines)
+    user.wait_until(lambda: "•••••" in user.text or "*****" in user.text)
+    assert not re.search(rb"8 ?7 ?6", user.raw)

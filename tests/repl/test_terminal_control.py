@@ -35,8 +35,19 @@ def test_it_follows_the_size_of_the_terminal(open_terminal):
     terminal.resize(15, 60)
     terminal.wait_for("The full screen is back at").wait_for_prompt()
     terminal.type("66726", then="3.2  11100").wait_for_prompt()
-    terminal.resize(24, 80)
-    terminal.type("left", then="F1 help")
+    terminal.send("le")
+    terminal.wait_for("> le").resize(24, 80)
+    terminal.wait_for("F1 help")  # with no key pressed
+    terminal.type("ft", then="Codes still possible: 4.")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("encoding", ["latin-1", "koi8-r"])
+def test_a_terminal_without_unicode_gets_the_plain_prompt_and_letters(open_terminal, encoding):
+    terminal = open_terminal(*GAME, PYTHONIOENCODING=encoding).wait_for_prompt()
+    terminal.type("12566", then="B W W").wait_for_prompt()
+    terminal.type("1234 RS", then="A code has 5 digits")
+    assert "?" not in terminal.text
 
 
 @pytest.mark.slow

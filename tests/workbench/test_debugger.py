@@ -81,3 +81,30 @@ def test_the_second_overflow_is_blamed_on_the_step_that_passed_1e200(repl):
 def test_a_refused_logarithm_of_a_positive_number_blames_its_digits(repl):
     repl.calc["X"] = "1.00A01A9e+00"
     assert repl("LN").endswith("whose digits A-F it cannot take")
+
+
+def test_digits_that_go_on_with_a_paused_programs_number_get_a_word(repl):
+    repl("CX 123 +\nSTOP", "break 03", "RS")
+    out = repl("500 STO D")
+    assert "paused inside a number" in out
+    assert "press ENTER first" in out
+
+
+@pytest.mark.parametrize("lines", [["ENTER 500"], ["CX", "5", "5"], ["step 2", "500"]])
+def test_a_new_number_at_a_pause_gets_no_word(repl, lines):
+    repl("CX 123 +\nNOP STOP", "break 03", "RS")
+    assert "inside a number" not in repl(*lines)
+
+
+@pytest.mark.parametrize(
+    ("source", "steps", "expected"),
+    [
+        ("GSB sub\nSTOP\nsub: RTN", 2, "No call is open. RTN would go to step 01"),
+        ("GSB sub\nSTOP\nsub: RTN", 1, "1. RTN goes to step 02"),
+        (".set R7 = sub\nKGSB 7\nSTOP\nsub: RTN", 1, "1. RTN goes to step 01"),
+    ],
+)
+def test_returns_lists_only_the_open_calls(repl, source, steps, expected):
+    repl(source, f"step {steps}")
+    (line,) = repl("returns").splitlines()
+    assert line.startswith(expected)

@@ -12,6 +12,8 @@ from ..session import Session
 from ..vocabulary import Work, command, in_english, parse_count, parse_on_off
 from .basics import describe_register
 
+STEP_AFTER_BARE_RETURN = 1  # where RTN goes while the return stack is empty
+
 
 @command("step", "шаг", "[N]", phrase("run one instruction, or N"))
 def step(session: Session, argument: str) -> Work:
@@ -216,9 +218,13 @@ def describe_unwritten(session: Session, value: str) -> str:
 
 @command("returns, stack", "возвраты", "", phrase("show the return stack"))
 def show_return_stack(session: Session, argument: str) -> None:
-    """Print where each of the five next RTN instructions would go."""
+    """Print where the next RTN instructions would go, or say that no call is open."""
     calc = session.calc
-    for depth, address in enumerate(session.debugger.return_stack(), 1):
+    addresses = session.debugger.return_stack()
+    if not addresses:
+        where = calc.program.where(STEP_AFTER_BARE_RETURN)
+        session.say(tr("No call is open. RTN would go to {where}.", where=where))
+    for depth, address in enumerate(addresses, 1):
         where = calc.program.where(calc.model.cell(address))
         session.say(tr("{depth}. RTN goes to {where}", depth=depth, where=where))
 

@@ -27,6 +27,7 @@ from ...games.words import game_named, parse_code_digits
 from ...language import in_russian, phrase, tr
 from ...logika.rules import GAMES, Game
 from ...output import command_line
+from ..paths import parse_path
 from ..session import Question, Session
 from ..vocabulary import Work, command, in_english, parse_count, parse_on_off
 from . import programs
@@ -231,7 +232,7 @@ def play_game(session: Session, argument: str) -> None:
 
 def read_game_program(session: Session, name: str) -> Program:
     """Return the program of a bundled game or of a file; Logika's if the name is empty."""
-    path = programs.parse_path(name or DEFAULT_GAME)
+    path = parse_path(name or DEFAULT_GAME)
     model = session.calc.named_model
     return find_game_program(path, model.name if model else None)
 

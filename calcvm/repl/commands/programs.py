@@ -13,23 +13,11 @@ from ...language import phrase, tr
 from ...output import command_line
 from .. import saving
 from ..pasting import Paste
+from ..paths import parse_path
 from ..session import Question, Session
 from ..vocabulary import Work, command
 
 WRITERS_BY_SUFFIX = {".calc": to_editable_source, ".m61": to_m61}  # any other suffix gets a table
-
-
-def parse_path(argument: str) -> str:
-    """Return a command's argument as a path, without quotes and with ~ expanded.
-
-    Raise CalcError if it is empty or "-".
-    """
-    path = argument.strip("\"'")
-    if not path or path == "-":
-        raise CalcError(tr("name a file after the command"))
-    if "\0" in path:  # expanduser may fail on it; opening the file will report it properly
-        return path
-    return os.path.expanduser(path)
 
 
 @command("programs", "программы", "", phrase("list the bundled programs"), is_live=True)

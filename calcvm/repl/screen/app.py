@@ -30,8 +30,8 @@ from prompt_toolkit.widgets import SearchToolbar
 
 from ...calculator import Observer
 from ...language import tr
-from ..colours import style_for_terminal
-from ..editing import KillRing, PromptHistory
+from ..colours import has_unicode, style_for_terminal
+from ..editing import KillRing, LaterCodeMasker, PromptHistory
 from ..session import FrontEnd, Session
 from ..vocabulary import Work
 from .bindings import key_bindings
@@ -68,8 +68,8 @@ def terminal_size() -> Size:
 
 
 def full_screen_fits() -> bool:
-    """Return whether the terminal is large enough for the full screen."""
-    return is_at_least(terminal_size(), MIN_SCREEN_SIZE)
+    """Return whether the terminal is large enough for the full screen, and can draw it."""
+    return has_unicode() and is_at_least(terminal_size(), MIN_SCREEN_SIZE)
 
 
 class Screen(Observer):
@@ -176,6 +176,7 @@ class Screen(Observer):
             self.controls.draft.buffer,
             input_processors=[
                 ConditionalProcessor(PasswordProcessor("•"), is_masked),
+                LaterCodeMasker(self.session, "•"),
                 BeforeInput(self.prompt_text, "class:prompt"),
             ],
             search_buffer_control=search_bar.control,

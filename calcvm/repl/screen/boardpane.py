@@ -12,7 +12,7 @@ from ...games.board import BLACK, NO_PIN, VISIBLE_ROWS, WHITE, Line, draw_pegs, 
 from ...games.record import Match, Round
 from ...language import in_russian, tr
 from ...logika.rules import Answer
-from ..colours import spell_pins_if_no_colour
+from ..colours import spell_pins_if_needed
 from .controls import Controls
 from .draft import HOLE
 from .drawing import (
@@ -150,7 +150,7 @@ class BoardPane(NamedTuple):
         line = [gap]
         for mark in marks:
             line += [mark, gap]
-        return spell_pins_if_no_colour(line)
+        return spell_pins_if_needed(line)
 
     def current_pegs(self) -> Fragments:
         """Return the current row's pegs: a guess that awaits its answer, or the draft's holes.
@@ -234,7 +234,7 @@ class BoardPane(NamedTuple):
         """Return buttons that add a black pin, add a white pin, and answer "no pins"."""
         add_pins = self.controls.draft.add_pins
         black_style, _ = BLACK
-        labels = spell_pins_if_no_colour([BLACK, WHITE, (black_style, tr("no pins"))])
+        labels = spell_pins_if_needed([BLACK, WHITE, (black_style, tr("no pins"))])
         actions = [
             partial(add_pins, blacks=1, whites=0),
             partial(add_pins, blacks=0, whites=1),

@@ -233,9 +233,7 @@ class Controls:
     @property
     def is_ready_to_resume(self) -> bool:
         """Whether the program is paused and the draft is empty, so that С/П means "continue"."""
-        session = self.session
-        is_paused = session.debugger.paused_at == session.calc.state.steps
-        return is_paused and not self.draft.text
+        return self.session.debugger.is_paused and not self.draft.text
 
     def take_digits_from_draft(self) -> list[int]:
         """If the draft is a move of digits only, clear it and return their keys; else return [].

@@ -70,10 +70,12 @@ class Draft:
     def pegs(self) -> str:
         """The text as digits and holes, such as "12_4", or "" if it is not a code.
 
-        The names of colours become their digits, and spaces are dropped.
+        The names of colours become their digits, and spaces are dropped. Only the first line
+        of a paste counts, since a later one may be a secret.
         """
+        first_line, _, _ = self.text.partition("\n")
         digit_groups = []
-        for text_between_holes in self.text.split(HOLE):
+        for text_between_holes in first_line.split(HOLE):
             digits = parse_code_digits(text_between_holes)
             is_unreadable = not digits and text_between_holes.strip()
             if is_unreadable:

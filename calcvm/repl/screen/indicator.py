@@ -62,8 +62,7 @@ def indicator_text(session: Session, is_flash_frame: bool) -> str:
     m = calc.state
     hides_secret = session.host.hides_registers
     if not m.running:
-        is_paused = m.steps == session.debugger.paused_at
-        return BLANK_INDICATOR if hides_secret and is_paused else calc.display
+        return BLANK_INDICATOR if hides_secret and session.debugger.is_paused else calc.display
     frame = meaningless_frame(m.steps) if hides_secret else calc.frames[session.runner.frame_index]
     if is_flash_frame:
         return "".join(f"{character}." for character in frame.replace(".", ""))
@@ -86,9 +85,18 @@ def indicator_caption(session: Session) -> str:
         return tr("a signal of the game")
     if calc.error:
         return tr("an error; Сx clears it")
+    if session.debugger.is_paused:
+        return pause_caption(session)
     driver = session.host.driver
     meaning_in_game = driver.explain_display() if driver else ""
     return meaning_in_game or exponent_caption(calc)
+
+
+def pause_caption(session: Session) -> str:
+    """Return the caption at a pause, where the indicator has X2, which may lag behind X."""
+    if session.host.hides_registers:
+        return tr("paused")
+    return tr("paused: this is X2; X = {x}", x=format_short(session.calc.state.x))
 
 
 def exponent_caption(calc: Calculator) -> str:

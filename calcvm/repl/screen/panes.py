@@ -40,8 +40,7 @@ class PaneChoice:
     def default_in_game(self) -> str:
         """Return BOARD, or DEBUGGER while the debugger is in use and has the program paused."""
         debugger = self.session.debugger
-        is_paused = debugger.paused_at == self.session.calc.state.steps
-        return DEBUGGER if is_paused and debugger.is_in_use else BOARD
+        return DEBUGGER if debugger.is_paused and debugger.is_in_use else BOARD
 
     def default_outside_game(self) -> str:
         """Return DEBUGGER for someone who is writing or debugging a program, else INSTRUCTIONS.

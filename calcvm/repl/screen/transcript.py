@@ -8,7 +8,7 @@ from prompt_toolkit.utils import get_cwidth
 
 from ...games.board import Line
 from ...language import tr
-from ..colours import spell_pins_if_no_colour
+from ..colours import spell_pins_if_needed
 
 MAX_LINES = 5_000
 ROWS_DOWN_BY_WHEEL = {MouseEventType.SCROLL_UP: -2, MouseEventType.SCROLL_DOWN: 2}
@@ -25,7 +25,7 @@ class Transcript(UIControl):
     def add_line(self, line: Line) -> None:
         """Append a line, split at any newlines in it, and scroll to the end."""
         self.lines.append([])
-        for style, text in spell_pins_if_no_colour(line):
+        for style, text in spell_pins_if_needed(line):
             before_newline, *after_newlines = text.split("\n")
             self.lines[-1].append((style, before_newline))
             for part in after_newlines:
