@@ -342,6 +342,10 @@ class InProcessScreen(User):
             self.wait_for("F1")
             self.cleanup = stack.pop_all()
 
+    @property
+    def session(self):
+        return self.full_screen.session
+
     def vt100_output(self, size):
         colour_depth = ColorDepth.from_env()
         return Vt100_Output(

@@ -65,6 +65,11 @@ class Driver(Observer):
         """Whether the round has a move that could be taken back."""
         return bool(self.round.rows)
 
+    @property
+    def is_working_on_move(self) -> bool:
+        """Whether the calculator has been given a move, and has not finished it: by default, no."""
+        return False
+
     # What the modes do differently.
 
     def begin(self) -> str:

@@ -1,16 +1,20 @@
 """The host, which runs a session's games: a single round, or a match of several with its score."""
 
 import random
+import re
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
 from ..asm.directives import BREAKER
 from ..asm.program import Program
+from ..asm.spelling import KEY_NAMES
 from ..calculator import Calculator
 from ..formats.bundled import read_bundled_program
 from ..language import tr
 from ..logika.rules import parse_answer
+from ..machine.keyboard import KEY_RS
+from ..machine.state import State
 from . import coach
 from .codebreaker import CodebreakerDriver
 from .codemaker import CodemakerDriver, RelayDriver
@@ -23,6 +27,8 @@ from .start import DEFAULT_GAME, Start
 from .words import find_unknown_colour, is_clearly_a_code, parse_code_digits
 
 MOVE_PUNCTUATION = " \t.,-"  # what may stand between the digits of a guess or an answer
+MAX_OPERAND_LENGTH = 2  # the digits of an address
+_TWO_COUNTS = re.compile("([0-9]) ENTER ([0-9])")  # the keys of blacks and whites
 
 
 class Host:
@@ -237,18 +243,41 @@ class Host:
     def is_move(self, line: str) -> bool:
         """Return whether a typed line is meant as a move, valid or not, rather than as keys.
 
-        Digits or colours alone are a move, and so is an answer when one is wanted. Nothing is a
-        move while the calculator is in programming mode or in the middle of an instruction.
+        Digits or colours alone are a move, and so is an answer when one is wanted. That holds in
+        any state of the calculator, except that one in mid-entry still gets a register or an
+        address. After the game it gets every line, so that a program can be keyed in.
         """
         driver = self.driver
-        m = self.calc.state
-        if driver is None or m.prefix or m.pending or m.programming:
+        if driver is None:
+            return False
+        is_mid_entry = is_in_mid_entry(self.calc.state)
+        if is_mid_entry and driver.round.is_over:
             return False
         if driver.wants_answer and parse_answer(line) is not None:
             return True
         if line in (".", ",", "-"):  # alone, each of these is a key
             return False
+        if is_mid_entry and len(line) <= MAX_OPERAND_LENGTH:
+            return False
         return looks_like_code(driver.guess_part(line))
+
+    def move_spelled_by(self, keys: list[int]) -> str:
+        """Return the valid move that these keys spell, as `11223 RS` and `2 ENTER 1 RS` do, or "".
+
+        Such a line is a move in any state of the calculator, though program mode, say, would
+        take its keys for something else.
+        """
+        driver = self.driver
+        if driver is None or driver.round.phase != "playing" or keys[-1:] != [KEY_RS]:
+            return ""
+        game = driver.round.game
+        names = [KEY_NAMES[key] for key in keys[:-1]]
+        if driver.wants_answer:
+            counts = _TWO_COUNTS.fullmatch(" ".join(names))
+            answer = game.answer(" ".join(counts.groups())) if counts else None
+            return "" if answer is None else str(answer)
+        code = "".join(names)
+        return "" if game.fault(code) else code
 
     def submit_move(self, line: str) -> str:
         """Take a typed move, and return the keys that the caller must press for it, or "".
@@ -410,6 +439,11 @@ class Host:
         self.coaching = data["coaching"]
         self.peeking = data["peeking"]
         self.set_round(Round.restored(data["round"]))
+
+
+def is_in_mid_entry(m: State) -> bool:
+    """Return whether a digit would now follow F or K, be an operand, or go into the program."""
+    return bool(m.prefix or m.pending or m.programming)
 
 
 def looks_like_code(text: str) -> bool:

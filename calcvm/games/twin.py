@@ -228,11 +228,15 @@ class CalculatorDriver(Driver):
         return super().take_events()
 
     @property
+    def is_working_on_move(self) -> bool:
+        return bool(self.pending_keys())
+
+    @property
     def is_busy(self) -> bool:
         """Whether a move is under way, a program is running, or an instruction is half keyed in."""
         m = self.calc.state
         is_instruction_incomplete = m.pending  # it waits for its register or address
-        return bool(self.pending_keys() or m.running or is_instruction_incomplete)
+        return self.is_working_on_move or bool(m.running or is_instruction_incomplete)
 
     # Restoring the player's calculator, and taking rows back.
 

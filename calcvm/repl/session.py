@@ -425,7 +425,7 @@ class Session(Observer):
         """Press a line of keys and print the display. An unknown word raises CalcError.
 
         In a game, an unreadable line that starts with digits is taken as a mistyped move instead,
-        so that the game says what is wrong with it.
+        so that the game says what is wrong with it. A whole move's keys are taken as that move.
         """
         try:
             keys = self.read_keys(line)
@@ -437,6 +437,11 @@ class Session(Observer):
                 raise unknown_word_error(error.word, self.commands, in_game) from None
             yield from self.make_move(line)
             return
+        if move := self.host.move_spelled_by(keys):
+            keys = parse_keys(self.host.submit_move(move), self.calc.program)
+            self.host.advance_and_report()
+            if not keys:  # the move has gone on the board without the calculator
+                return
         yield from self.press_keys(keys)
         self.status.show_display()
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from ...asm.keys import parse_keys
 from ...games.board import Line
 from ...games.record import Round
 from ...games.words import parse_code_digits
@@ -70,6 +69,12 @@ class Controls:
         return self.secret_follows_queue and self.worker.is_busy
 
     @property
+    def is_move_running(self) -> bool:
+        """Whether the calculator is working on a move, and not on a run that stray keys began."""
+        driver = self.session.host.driver
+        return driver is not None and driver.is_working_on_move
+
+    @property
     def finished_round(self) -> Round | None:
         """The match's previous round while its board stays in view, and otherwise None.
 
@@ -132,14 +137,15 @@ class Controls:
             self.submit_line(text, keep_in_history)
 
     def submit_line(self, text: str, keep_in_history: bool) -> None:
-        """Give a line to the worker. Unless the line is a move, first interrupt a running program.
+        """Give a line to the worker. First interrupt a running program, unless a move follows one.
 
         A line that is no command dismisses a finished round. A command that replaces the program
         or the game clears the prompt. If the line is a guess after which a friend will type a
         secret, whatever is typed from now on is masked.
         """
         session = self.session
-        if session.calc.state.running and not session.host.is_move(text):
+        waits_its_turn = self.is_move_running and session.host.is_move(text)
+        if session.calc.state.running and not waits_its_turn:
             self.worker.interrupt()
         call = find_command(text, session.commands)
         if call is None:
@@ -198,17 +204,31 @@ class Controls:
         if self.session.wants_number:
             self.press_key_in_number(key)
             return
-        if self.keys_edit_move:
-            if self.draft.apply_key(key):
-                return
-            if key == KEY_RS and not self.is_ready_to_resume:
-                self.confirm()
-                return
+        if self.draft.game and self.edit_or_send_move(key):
+            return
         if self.session.calc.state.running:
             self.worker.interrupt()
         else:
-            work = self.press_digits_and_key(self.take_digits_from_draft(), key)
+            work = self.press_digits_and_key(self.draft.take_digits(key), key)
             self.worker.submit(self.session.attempt(work))
+
+    def edit_or_send_move(self, key: int) -> bool:
+        """Edit the awaited move with a key, or send it on С/П. Return whether the key is used up.
+
+        The key after F or K, a register and an address go to the calculator, as on the device.
+        """
+        m = self.session.calc.state
+        draft = self.draft
+        is_operand = bool(m.prefix or m.pending)
+        if key != KEY_RS:
+            return not is_operand and draft.apply_key(key)
+        is_instruction = is_operand or m.programming
+        if is_instruction and not draft.is_complete_move:
+            return False
+        if self.is_ready_to_resume:
+            return False
+        self.confirm()
+        return True
 
     def press_key_in_secret(self, key: int) -> None:
         """Send the secret on С/П, or else edit it. The key never reaches the calculator."""
@@ -225,28 +245,9 @@ class Controls:
             self.confirm()
 
     @property
-    def keys_edit_move(self) -> bool:
-        """Whether a move is awaited, with the calculator not in mid-instruction or program mode."""
-        m = self.session.calc.state
-        return bool(self.draft.game) and not (m.prefix or m.pending or m.programming)
-
-    @property
     def is_ready_to_resume(self) -> bool:
         """Whether the program is paused and the draft is empty, so that С/П means "continue"."""
         return self.session.debugger.is_paused and not self.draft.text
-
-    def take_digits_from_draft(self) -> list[int]:
-        """If the draft is a move of digits only, clear it and return their keys; else return [].
-
-        In a game, digits gather at the prompt as a move. If a key such as + comes next, they were
-        meant for the calculator after all.
-        """
-        text = self.draft.text
-        is_digits = text.isascii() and text.isdigit()
-        if not (self.keys_edit_move and is_digits):
-            return []
-        self.draft.clear()
-        return parse_keys(text)
 
     def press_digits_and_key(self, digits: list[int], key: int) -> Work:
         """Return the work of pressing the digit keys on the calculator, and then `key`."""

@@ -2,6 +2,10 @@
 
 The prompt, the keypad and the palette all edit the same text. A move is either a code, such as
 "11223", or the answer to the calculator's guess, such as "2.1" for two blacks and one white.
+
+A digit after a stray F, K or x→П goes to the calculator, though the player may have meant it to
+start a move. The draft therefore remembers it as a *spent digit*. If more digits follow on the
+keypad, it is put in front of them, and is taken away again if the move proves whole without it.
 """
 
 import re
@@ -10,6 +14,7 @@ from collections.abc import Callable
 from prompt_toolkit.buffer import Buffer
 from prompt_toolkit.document import Document
 
+from ...asm.keys import parse_keys
 from ...games.words import parse_code_digits
 from ...logika.rules import Answer, Game, parse_answer
 from ...machine.keyboard import KEY_CHS, KEY_CX, KEY_EE, KEY_ENTER, KEY_POINT
@@ -36,6 +41,7 @@ class Draft:
         self.secret_buffer = Buffer(multiline=False)
         self.selected_hole: int | None = None  # the index for the next peg; None if unselected
         self.was_clicked = False  # the text was built with the palette or the keypad
+        self.spent_digits = ""  # the calculator has just taken these, after a prefix
 
     @property
     def buffer(self) -> Buffer:
@@ -114,12 +120,14 @@ class Draft:
         self.buffer.document = Document(text)
         self.selected_hole = None
         self.was_clicked = True
+        self.spent_digits = ""
 
     def clear(self) -> None:
         """Empty the text, and forget the selected hole and that anything was clicked."""
         self.buffer.reset()
         self.selected_hole = None
         self.was_clicked = False
+        self.spent_digits = ""
 
     def toggle_hole(self, hole: int) -> None:
         """Select the hole for the next peg, or unselect it if it is already selected."""
@@ -166,19 +174,60 @@ class Draft:
 
         A digit is added, the point or В↑ separates blacks from whites, and Сx clears the move.
         """
-        is_digit = key in DIGIT_KEYS
-        is_separator = key in (KEY_POINT, KEY_ENTER)
-        if is_digit and self.wants_answer:
-            self.set_clicked_text(self.text + str(key))
-        elif is_digit:
-            self.put_peg(str(key))
-        elif is_separator and self.wants_answer and self.text.isdigit():
-            self.set_clicked_text(self.text + ".")
+        may_take_separator = self.wants_answer and self.text_with_spent_digits.isdigit()
+        if key in DIGIT_KEYS:
+            self.add_digit(str(key))
+        elif key in (KEY_POINT, KEY_ENTER) and may_take_separator:
+            blacks = self.unspent_text or self.spent_digits
+            self.set_clicked_text(blacks + ".")
         elif key == KEY_CX and self.text:
             self.clear()
         else:
             return False
         return True
+
+    @property
+    def text_with_spent_digits(self) -> str:
+        """The text, which starts with any spent digits; or, while it is empty, those digits."""
+        return self.text or self.spent_digits
+
+    @property
+    def unspent_text(self) -> str:
+        """The text without the spent digits at its front."""
+        return self.text.removeprefix(self.spent_digits)
+
+    def add_digit(self, digit: str) -> None:
+        """Add a digit of the keypad to the move, after any spent digits if there is room."""
+        assert self.game
+        spent_digits = self.spent_digits
+        text = self.text_with_spent_digits
+        is_code_full = not self.wants_answer and len(text) >= self.game.pegs
+        if spent_digits and is_code_full:
+            self.set_clicked_text(self.unspent_text + digit)
+        elif spent_digits or self.wants_answer:
+            self.set_clicked_text(text + digit)
+            self.spent_digits = spent_digits
+        else:
+            self.put_peg(digit)
+
+    def take_digits(self, next_key: int) -> list[int]:
+        """Return the keys of the digits to press before `next_key`, which goes to the calculator.
+
+        In a game, digits gather at the prompt as a move. If a key such as + comes next, they were
+        meant for the calculator after all, and the draft is cleared. If a digit comes next, it
+        follows a prefix, and is remembered as spent.
+        """
+        if not self.game:
+            return []
+        if next_key in DIGIT_KEYS:
+            self.spent_digits += "" if self.text else str(next_key)
+            return []
+        digits = self.unspent_text
+        self.spent_digits = ""
+        if not (digits.isascii() and digits.isdigit()):
+            return []
+        self.clear()
+        return parse_keys(digits)
 
     def apply_key_to_number(self, key: int) -> None:
         """Edit a number with a digit, the point, ВП, /−/ or Сx. Other keys do nothing."""

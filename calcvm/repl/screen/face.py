@@ -103,7 +103,7 @@ def current_readout(controls: Controls) -> Readout:
         return Readout(fill_indicator(f"{win_display}."), describe_win(win_display, guesses))
     if session.wants_secret:
         return Readout(BLANK_INDICATOR, tr("a secret is not shown"))
-    if controls.keys_edit_move and not controls.is_masked and not controls.worker.is_busy:
+    if controls.draft.game and not controls.is_masked and not controls.worker.is_busy:
         move = move_readout(controls.draft)
         if move:
             return move
