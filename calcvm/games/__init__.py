@@ -12,6 +12,7 @@ Read it in this order:
 - protocol, record, driver: the keys and displays of a game program, the saved data, the base class;
 - twin, codemaker, codebreaker: the drivers of games on the calculator;
 - paper: the drivers of games without the calculator;
+- secrecy: what may be shown while the calculator holds a secret;
 - start, host, narrator: starting games, running them, and telling what happens.
 
 board, words, coach, stats and challenge can each be read alone.

@@ -23,6 +23,7 @@ from .narrator import Narrator
 from .paper import MessageDriver, SolverDriver
 from .protocol import how_to_verify
 from .record import OPPONENT, Match, Mode, Round
+from .secrecy import Secrecy
 from .start import DEFAULT_GAME, Start
 from .words import find_unknown_colour, is_clearly_a_code, parse_code_digits
 
@@ -44,7 +45,8 @@ class Host:
         self.programs: dict[str, Program] = {}  # by role: "codemaker", "breaker" or both
         self.finished_round: Round | None = None  # the last round that ended, for `review`
         self.coaching = False  # warn of a guess that cannot win
-        self.peeking = False  # show the registers although they hold the secret
+        self.secrecy = Secrecy(calc, lambda: self.round, self.count_help)
+        calc.observers.append(self.secrecy)
         # The game that the `new` command last replaced, which is not to be offered for resuming.
         self.dropped: Round | Match | None = None
 
@@ -70,14 +72,6 @@ class Host:
     def wants_secret(self) -> bool:
         """Whether the next line is a secret code, which the front end must mask and not keep."""
         return self.round is not None and self.round.phase == "hiding"
-
-    @property
-    def hides_registers(self) -> bool:
-        """Whether the registers hold a secret that is in play, and the player is not peeking."""
-        round = self.round
-        if round is None or self.peeking:
-            return False
-        return bool(round.secret) and round.phase == "playing"
 
     def is_secret_next(self, guess: str) -> bool:
         """Return whether the line after `guess` will be a secret code, in a match with a friend.
@@ -137,7 +131,7 @@ class Host:
         round = self.create_round(start)
         if self.match:
             self.narrator.announce_round(self.match, round)
-        self.peeking = False
+        self.secrecy.set_peeking(False)
         self.set_round(round)
         assert self.driver
         if self.needs_introduction():
@@ -326,14 +320,8 @@ class Host:
             crossed.add(digit)
         round.crossed = "".join(sorted(crossed))
 
-    def set_peeking(self, is_on: bool) -> None:
-        """Turn peeking at the registers on or off. In a match, seeing a secret counts as help."""
-        if is_on and self.hides_registers:
-            self.count_help()
-        self.peeking = is_on
-
     def count_help(self) -> None:
-        """Count a hint, peek or undo in the match's score, if a person is guessing in a match."""
+        """Count a hint, undo or glimpse in the score, if a person is guessing in a match."""
         round = self.round
         if self.match is None or round is None:
             return
@@ -425,7 +413,7 @@ class Host:
             "programs": {role: program.saved() for role, program in self.programs.items()},
             "names": self.narrator.names,
             "coaching": self.coaching,
-            "peeking": self.peeking,
+            "peeking": self.secrecy.is_peeking,
         }
 
     def restore(self, data: dict[str, Any]) -> None:
@@ -437,7 +425,7 @@ class Host:
         }
         self.narrator.names = list(data["names"])
         self.coaching = data["coaching"]
-        self.peeking = data["peeking"]
+        self.secrecy.is_peeking = data["peeking"]
         self.set_round(Round.restored(data["round"]))
 
 

@@ -99,8 +99,11 @@ class Session(Observer):
         self.calc = calc
         self.undo_history = UndoHistory(calc)
         self.profiler = Profiler()
-        self.debugger = Debugger(calc, self.undo_history, self.say)
         self.host = Host(calc, Narrator(self.say, lambda: self.front.shows_board))
+        self.secrecy = self.host.secrecy
+        self.debugger = Debugger(
+            calc, self.undo_history, self.say, lambda: self.secrecy.hides_contents
+        )
         self.runner = WorkRunner(calc, self.debugger, self.host)
         self.pacer = self.runner.pacer
         self.status = StatusPrinter(calc, self.debugger, self.host, self.say)
@@ -166,7 +169,19 @@ class Session(Observer):
         start.check()
         self.debugger.clear_breakpoints_and_watches()
         self.source = ""
+        self.wipe_hidden_secret()
         self.host.play(start)
+        self.status.note_suspended_debugging()
+
+    def wipe_hidden_secret(self) -> None:
+        """Clear the calculator and its history if they hide the secret of a game being left.
+
+        The game can be resumed, so whatever comes next must not show its secret.
+        """
+        if self.secrecy.hides_contents:
+            self.calc.take_state_of(Calculator(model=self.calc.model.name))
+            self.undo_history.clear()
+            self.profiler.paths.clear()
 
     def saved(self) -> dict[str, Any]:
         """Return the session's own settings, as JSON data for a saved session."""
@@ -565,6 +580,7 @@ class Session(Observer):
         `source` is what `reload` will read; it is empty for a program that came from no file. The
         program counts as saved. At a terminal, a listing at full speed gets a hint on `speed real`.
         """
+        self.wipe_hidden_secret()
         self.calc.load(program)
         if self.host.is_unfinished:
             self.say(tr("The game is put aside."))

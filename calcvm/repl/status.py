@@ -66,11 +66,12 @@ class StatusPrinter:
     def show_error_cause(self) -> None:
         """Print the reason for any ЕГГОГ on display, if that is known.
 
-        The reason is the debugger's, but in a game where the debugger is unused it is the game's.
+        The reason is the debugger's, which quotes values. In a game that hides them, or where the
+        debugger is unused, it is the game's.
         """
         if not self.calc.error:
             return
-        if self.host.driver and self.is_only_playing:
+        if self.host.driver and (self.is_only_playing or self.host.secrecy.hides_contents):
             reason = self.host.driver.why_refused()
         else:
             reason = self.debugger.error_explanation
@@ -117,6 +118,13 @@ class StatusPrinter:
             self.say(str(reason))
         self.show_position()
 
+    def note_suspended_debugging(self) -> None:
+        """Say so if some of what the user has set in the debugger waits until they peek."""
+        if self.debugger.is_partly_suspended:
+            self.say(
+                tr("The trace, watches and conditions would show the secret, and wait for peek.")
+            )
+
     def warn_if_number_goes_on(self, keys: list[int]) -> None:
         """Say so if these keys will add to a number that a paused program was entering."""
         starts_with_digit = bool(keys) and keys[0] <= KEY_POINT
@@ -128,12 +136,13 @@ class StatusPrinter:
         """Print the next instruction with X and Y, and under it its line of source, if it has one.
 
         KRCL and KSTO get a note on the register that they reach. While the registers hold a game's
-        secret, that note and the values are left out.
+        secret, that note and the values are left out, and the rest is a glimpse of the secret.
         """
+        self.host.secrecy.note_glimpse()
         calc, m = self.calc, self.calc.state
         instruction = next_instruction_text(m, calc.program)
         stack_values = ""
-        if not self.host.hides_registers:
+        if not self.host.secrecy.hides_contents:
             stack_values = f"   X = {format_short(m.x)}  Y = {format_short(m.y)}"
             if note := indirect_access_note(m, calc.program):
                 instruction += f" ({note})"

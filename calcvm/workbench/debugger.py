@@ -51,9 +51,18 @@ class Debugger(Observer):
     """Pauses a running program, prints its trace, and records why it showed ЕГГОГ."""
 
     def __init__(
-        self, calc: Calculator, undo_history: UndoHistory, say: Callable[[str], None]
+        self,
+        calc: Calculator,
+        undo_history: UndoHistory,
+        say: Callable[[str], None],
+        are_values_hidden: Callable[[], bool],
     ) -> None:
-        """Start with no breakpoints, watches or trace. `say` prints one line to the user."""
+        """Start with no breakpoints, watches or trace. `say` prints one line to the user.
+
+        While `are_values_hidden` returns True, as in a game, all that tells of values is
+        suspended: the trace, the watches, and the breakpoints that have a condition.
+        """
+        self.are_values_hidden = are_values_hidden
         self.calc = calc
         self.undo_history = undo_history
         self.say = say
@@ -86,6 +95,13 @@ class Debugger(Observer):
         An interrupt does not count. A user who only runs the program may not want to see inside it.
         """
         return bool(self.breakpoints or self.watches or self.tracing or self.has_paused_or_rewound)
+
+    @property
+    def is_partly_suspended(self) -> bool:
+        """Whether a trace, a watch or a breakpoint's condition is set, but values are hidden."""
+        has_condition = any(point.condition for point in self.breakpoints)
+        tells_values = self.tracing or bool(self.watches) or has_condition
+        return tells_values and self.are_values_hidden()
 
     @property
     def is_paused(self) -> bool:
@@ -147,9 +163,7 @@ class Debugger(Observer):
             return SLICE_STEPS
         has_run_since_pause = self.calc.state.steps != self.paused_at
         if has_run_since_pause:
-            for number, point in enumerate(self.breakpoints, 1):
-                if point.is_hit(self.calc):
-                    self.pause(tr("Breakpoint {number} ({point}).", number=number, point=point))
+            self.pause_if_at_breakpoint()
         self.note_next_instruction()
         return 1
 
@@ -175,17 +189,25 @@ class Debugger(Observer):
 
     # Around each single instruction.
 
+    def pause_if_at_breakpoint(self) -> None:
+        """Raise PausedError if the next instruction has a breakpoint that fires now."""
+        for number, point in enumerate(self.breakpoints, 1):
+            is_suspended = point.condition and self.are_values_hidden()
+            if not is_suspended and point.is_hit(self.calc):
+                self.pause(tr("Breakpoint {number} ({point}).", number=number, point=point))
+
     def note_next_instruction(self) -> None:
         """Remember the next instruction and the watched values, for `after_slice` to use."""
         m = self.calc.state
         self.last_address = m.pc
         self.last_opcode = next_opcode(m)
-        if self.tracing:
+        may_tell_values = not self.are_values_hidden()
+        if self.tracing and may_tell_values:
             self.trace_text = next_instruction_text(m, self.calc.program)
             self.trace_note = indirect_access_note(m, self.calc.program)
         else:
             self.trace_text = self.trace_note = ""
-        self.watched_before = self.watched_values() if self.watches else {}
+        self.watched_before = self.watched_values() if self.watches and may_tell_values else {}
 
     def watched_values(self) -> dict[str, str]:
         """Return the current value of each watched register, as text, by its name."""

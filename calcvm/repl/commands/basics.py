@@ -88,6 +88,8 @@ def command_help_lines(session: Session, topic_or_name: str) -> list[str]:
 )
 def list_memory(session: Session, argument: str) -> None:
     """Print a listing of memory, or only of the part from the named label to the next label."""
+    if session.debugger.is_paused:  # the listing marks where
+        session.secrecy.note_glimpse()
     program = session.calc.program
     label = argument.casefold()
     if label and label not in program.labels:
@@ -124,8 +126,7 @@ def show_registers(session: Session, argument: str) -> None:
 
     Raise CalcError if the registers hide a secret.
     """
-    if session.host.hides_registers:
-        raise CalcError(tr("the registers hold the secret; peek shows them"))
+    session.secrecy.check_contents_may_be_shown()
     descriptions = [
         describe_register(session.calc, name)
         for name, number in register_contents(session.calc.state).items()

@@ -48,6 +48,8 @@ def run_steps(session: Session, stepping: Stepping) -> Work:
 @command("continue", "продолжить", "", phrase("run on from a pause"))
 def continue_run(session: Session, argument: str) -> Work:
     """Run on from a pause, press any keys that were left waiting, and print the display."""
+    if not session.debugger.is_paused:  # it will run from anywhere, with whatever X holds
+        session.secrecy.note_glimpse()
     session.debugger.resume()
     yield from session.runner.run_calculator()
     session.status.show_display()
@@ -77,7 +79,8 @@ def rewind_game(session: Session) -> None:
     driver.rewind()
     rows_now = len(driver.round.rows)
     if rows_now < rows_before:
-        session.host.count_help()
+        if not session.secrecy.hides_contents:  # or else the new position counts, as a glimpse
+            session.host.count_help()
         session.say(tr("The board has {count:row|rows} now.", count=rows_now))
 
 
@@ -95,6 +98,9 @@ def add_breakpoint(session: Session, argument: str) -> None:
         return
     breakpoints = session.debugger.breakpoints
     point = Breakpoint.parse(argument, session.calc.program)
+    if point.condition:
+        session.secrecy.check_contents_may_be_shown()
+    session.secrecy.note_glimpse()  # even a breakpoint that is never reached tells something
     breakpoints.append(point)
     show_breakpoint(session, len(breakpoints), point)
 
@@ -136,6 +142,7 @@ def add_watch(session: Session, argument: str) -> None:
     calc = session.calc
     watches = session.debugger.watches
     if argument:
+        session.secrecy.check_contents_may_be_shown()
         name = canonical_register_name(argument, calc.program.registers, calc.model)
         if name not in watches:
             watches.append(name)
@@ -173,7 +180,10 @@ def remove_watch(session: Session, argument: str) -> None:
 def set_trace(session: Session, argument: str) -> None:
     """Turn the trace on or off, or with no argument toggle it, and print its new setting."""
     debugger = session.debugger
-    debugger.tracing = parse_on_off(argument, debugger.tracing)
+    is_on = parse_on_off(argument, debugger.tracing)
+    if is_on:
+        session.secrecy.check_contents_may_be_shown()
+    debugger.tracing = is_on
     session.say(tr("Trace is on.") if debugger.tracing else tr("Trace is off."))
 
 
@@ -183,6 +193,7 @@ def show_last_write(session: Session, argument: str) -> None:
 
     For an instruction, also print the `back` command that goes to just before it.
     """
+    session.secrecy.check_contents_may_be_shown()
     calc = session.calc
     name = canonical_register_name(argument or "X", calc.program.registers, calc.program.model)
     value = describe_register(calc, name)
@@ -207,6 +218,8 @@ def describe_unwritten(session: Session, value: str) -> str:
     """
     complete_from = session.undo_history.complete_from
     reaches_back_to_load = complete_from == 0
+    if reaches_back_to_load and session.host.driver:  # the twin ran what came before
+        return tr("{value}, unchanged since calcvm set up the game", value=value)
     if reaches_back_to_load:
         return tr("{value}, not written since the program was loaded", value=value)
     return tr(
@@ -219,6 +232,7 @@ def describe_unwritten(session: Session, value: str) -> str:
 @command("returns, stack", "возвраты", "", phrase("show the return stack"))
 def show_return_stack(session: Session, argument: str) -> None:
     """Print where the next RTN instructions would go, or say that no call is open."""
+    session.secrecy.note_glimpse()
     calc = session.calc
     addresses = session.debugger.return_stack()
     if not addresses:
@@ -242,6 +256,7 @@ def show_profile(session: Session, argument: str) -> None:
         session.profiler.paths.clear()
     elif argument:
         raise CalcError(tr("{word}: write profile, or profile clear", word=quoted(argument)))
+    session.secrecy.note_glimpse()
     session.show_unwrapped(session.profiler.report(session.calc))
 
 

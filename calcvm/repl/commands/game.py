@@ -174,9 +174,10 @@ def check_answers(session: Session, argument: str) -> None:
 )
 def set_peeking(session: Session, argument: str) -> None:
     """Reveal or hide the registers that hold the secret, or toggle that, and print which."""
-    host = session.host
-    host.set_peeking(parse_on_off(argument, host.peeking))
-    session.say(tr("The registers are shown.") if host.peeking else tr("The registers are hidden."))
+    is_on = parse_on_off(argument, session.secrecy.is_peeking)
+    session.secrecy.set_peeking(is_on)
+    session.say(tr("The registers are shown.") if is_on else tr("The registers are hidden."))
+    session.status.note_suspended_debugging()
 
 
 @command("give up, giveup, give-up", "сдаюсь", "", phrase("end the game and see the code"))

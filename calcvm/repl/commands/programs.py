@@ -113,8 +113,7 @@ def export_program(session: Session, argument: str) -> None:
     program = program_from_saved_calculator(session.calc.saved(), path.name)
     if not program.code:
         raise CalcError(tr("memory is empty, so there is nothing to export"))
-    if session.host.hides_registers:
-        raise CalcError(tr("the registers hold the secret; peek shows them"))
+    session.secrecy.check_contents_may_be_shown()
     suffix = path.suffix.lower()
     writer = WRITERS_BY_SUFFIX.get(suffix, to_table)
     text = writer(program)

@@ -170,7 +170,7 @@ def value_rows(session: Session, width: int, pane_height: int) -> list[Fragments
     If the registers would take over a third of the pane and some are named, only those are shown.
     Rows of registers that would leave the program too little room are cut off.
     """
-    if session.host.hides_registers:
+    if session.secrecy.hides_contents:
         return [[(FAINT, " " + tr("peek shows the registers"))]]
     registers = register_rows(session, width, only_named=False)
     if len(registers) > pane_height // 3 and register_names(session):

@@ -60,7 +60,7 @@ def indicator_text(session: Session, is_flash_frame: bool) -> str:
     """
     calc = session.calc
     m = calc.state
-    hides_secret = session.host.hides_registers
+    hides_secret = session.secrecy.hides_contents
     if not m.running:
         return BLANK_INDICATOR if hides_secret and session.debugger.is_paused else calc.display
     frame = meaningless_frame(m.steps) if hides_secret else calc.frames[session.runner.frame_index]
@@ -94,7 +94,7 @@ def indicator_caption(session: Session) -> str:
 
 def pause_caption(session: Session) -> str:
     """Return the caption at a pause, where the indicator has X2, which may lag behind X."""
-    if session.host.hides_registers:
+    if session.secrecy.hides_contents:
         return tr("paused")
     return tr("paused: this is X2; X = {x}", x=format_short(session.calc.state.x))
 
