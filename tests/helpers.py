@@ -78,7 +78,7 @@ class Repl(Session):
         program = find_game_program(name)
         first = start_for_match(program, opponent) if opponent else Start(program)
         with using_language(self.language):
-            self.host.play(replace(first, **start))
+            self.start_game(replace(first, **start))
         self.enter(";")
         return "\n".join(self.lines)
 

@@ -6,22 +6,23 @@ from dataclasses import replace
 from ..games.challenge import find_token
 from ..games.start import (
     DEFAULT_GAME,
+    SECRET_TO_BE_TYPED,
     Start,
     find_game_program,
     start_for_challenge,
     start_for_match,
 )
 from ..language import tr
-from ..repl.autosave import GAMES_FOLDER, Autosaver
+from ..repl.autosave import Autosaver
 from ..repl.commands import programs
 from ..repl.commands.game import parse_opponent, parse_player_names
+from ..repl.kept import GAMES_FOLDER
 from ..repl.session import Session
 from .options import Parser
 from .repl import add_session_options, reopen_if_asked, run_repl, warn_ignored_options
 
 DEFAULT_ROUNDS = 2
 NO_ROW_LIMIT = 0
-SECRET_TO_BE_TYPED = ""  # as a Start's secret: the player will type the code, masked
 # The options that set up a new game. A challenge and a reopened game have no use for them.
 GAME_OPTIONS = ["--seed", "--secret", "--match", "--rounds", "--by-message", "--model"]
 
@@ -67,7 +68,7 @@ def begin(session: Session, autosaver: Autosaver, options: Namespace) -> None:
     if was_reopened:
         programs.show_game_or_display(session)
     else:
-        host.play(start_from_options(session, options))
+        session.start_game(start_from_options(session, options))
 
 
 def start_from_options(session: Session, options: Namespace) -> Start:

@@ -12,8 +12,9 @@ from ..machine.keyboard import KEY_RS
 from ..machine.models import B3_34
 from ..output import command_line, say
 from ..repl import piped
-from ..repl.autosave import CALCULATORS_FOLDER, GAMES_FOLDER, Autosaver
+from ..repl.autosave import Autosaver
 from ..repl.commands import COMMANDS, programs
+from ..repl.kept import CALCULATORS_FOLDER, GAMES_FOLDER, resumable
 from ..repl.session import REAL_SPEED, FrontEnd, Session
 from ..repl.vocabulary import Work
 from .options import Parser, ignored_option_messages, refuse_together
@@ -133,7 +134,7 @@ def reopen_if_asked(
     session = autosaver.session
     refuse_together(options, "--resume", "--restore")
     if options.resume:
-        autosaver.resume(*folders)
+        autosaver.resume_newest(*folders)
         set_language(options.lang)  # --lang, if given, overrules the saved language
         warn_ignored_options(session, options, ignored_options, because_of="--resume")
         return True
@@ -160,6 +161,8 @@ def begin(session: Session, autosaver: Autosaver, options: Namespace) -> Work | 
         if options.resume:
             session.say(tr("The calculator is as you left it."))
         programs.show_game_or_display(session)
+        if options.resume and resumable(session):
+            session.say(tr("More is kept; programs lists it."))
     else:
         prepare_fresh_session(session, options)
     if options.angle:

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from ..asm.program import Program
-from ..files import bundled_programs
+from ..files import PROGRAMS, bundled_programs
 from ..language import in_russian
 from .bundled_names import localized_program_name, russian_texts
 from .reader import read_program
@@ -32,6 +32,12 @@ def program_title(program: Program) -> str:
     """Return a bundled program's name in the user's language, or any other's file name."""
     path = Path(program.name)
     return localized_program_name(path.stem) if is_bundled(program) else path.name
+
+
+def source_of(program: Program) -> str:
+    """Return what the program can be read from again: a bundled program's name, or a path."""
+    path = Path(program.name)
+    return path.stem if path.parent == PROGRAMS else program.name
 
 
 def name_for_user(program: Program, source: str) -> str:

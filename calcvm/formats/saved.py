@@ -17,7 +17,7 @@ from ..language import tr
 from ..machine.opcodes import TAKES_ADDRESS
 
 SESSION_FORMAT = "calcvm session"
-SESSION_VERSION = 3
+SESSION_VERSION = 4
 
 
 def checksum(data: dict[str, Any]) -> str:

@@ -1,5 +1,6 @@
 """The host, which runs a session's games: a single round, or a match of several with its score."""
 
+import os
 import random
 import re
 from collections.abc import Callable
@@ -24,10 +25,12 @@ from .paper import MessageDriver, SolverDriver
 from .protocol import how_to_verify
 from .record import OPPONENT, Match, Mode, Round
 from .secrecy import Secrecy
-from .start import DEFAULT_GAME, Start
+from .start import DEFAULT_GAME, SECRET_TO_BE_TYPED, Start
 from .words import find_unknown_colour, is_clearly_a_code, parse_code_digits
 
 MOVE_PUNCTUATION = " \t.,-"  # what may stand between the digits of a guess or an answer
+GAME_ID_LENGTH = 12  # hexadecimal digits
+NO_GAME_ID = "0" * GAME_ID_LENGTH  # before the first game
 MAX_OPERAND_LENGTH = 2  # the digits of an address
 _TWO_COUNTS = re.compile("([0-9]) ENTER ([0-9])")  # the keys of blacks and whites
 
@@ -47,8 +50,7 @@ class Host:
         self.coaching = False  # warn of a guess that cannot win
         self.secrecy = Secrecy(calc, lambda: self.round, self.count_help)
         calc.observers.append(self.secrecy)
-        # The game that the `new` command last replaced, which is not to be offered for resuming.
-        self.dropped: Round | Match | None = None
+        self.game_id = NO_GAME_ID  # the same in every saved copy of one game or match
 
     # The state of play.
 
@@ -56,6 +58,12 @@ class Host:
     def round(self) -> Round | None:
         """The current round, which may be over, or None if no game is on."""
         return self.driver.round if self.driver else None
+
+    @property
+    def round_id(self) -> str:
+        """The game's id with the number of the round in play, which is 1 outside a match."""
+        number = self.match.round_number if self.match else 1
+        return f"{self.game_id}-{number}"
 
     @property
     def program(self) -> Program:
@@ -92,6 +100,7 @@ class Host:
     def play(self, start: Start) -> None:
         """Start a new game or match in place of any other. Raise CalcError for bad options."""
         start.check()
+        self.game_id = os.urandom(GAME_ID_LENGTH // 2).hex()
         self.match = start.match
         self.finished_round = None
         role = "breaker" if start.is_breaker else "codemaker"
@@ -103,12 +112,15 @@ class Host:
     def options_for_replay(self, seed: str | None) -> Start:
         """Return the options for playing the current game or match afresh, with this seed.
 
-        The program, the limit of rows, play by message and a match's opponent carry over. A given
-        secret and the relaying of a friend's guesses do not.
+        The program, the limit of rows, the players' roles and a match's opponent carry over. The
+        secret does not: a player who gave it is asked for another, unless there is a seed.
         """
+        is_relayed = isinstance(self.driver, RelayDriver)
         start = Start(
             self.program,
+            secret=SECRET_TO_BE_TYPED if is_relayed and seed is None else None,
             seed=seed,
+            relayed=is_relayed,
             limit=self.round.limit if self.round else 0,
             by_message=isinstance(self.driver, MessageDriver),
         )
@@ -407,6 +419,7 @@ class Host:
     def saved(self) -> dict[str, Any]:
         """Return the rounds, the match, the programs and the players' settings as data for JSON."""
         return {
+            "id": self.game_id,
             "round": self.round.saved() if self.round else None,
             "finished": self.finished_round.saved() if self.finished_round else None,
             "match": asdict(self.match) if self.match else None,
@@ -418,6 +431,7 @@ class Host:
 
     def restore(self, data: dict[str, Any]) -> None:
         """Replace the host's state with data from `saved`, and give the round a new driver."""
+        self.game_id = bytes.fromhex(data["id"]).hex()  # it names files, so it must be no path
         self.finished_round = Round.restored(data["finished"])
         self.match = Match(**data["match"]) if data["match"] else None
         self.programs = {

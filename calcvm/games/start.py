@@ -18,6 +18,7 @@ from .record import Match
 from .words import parse_code_digits
 
 DEFAULT_GAME = "logika"
+SECRET_TO_BE_TYPED = ""  # as a Start's secret: the player will type the code, masked
 OPPONENTS = ("friend", "calculator", "solver")
 _SEED = re.compile(r"(?=.*[1-9])[0-9]{1,20}([.,][0-9]{1,7})?")  # 1984 or 37.45, but not zero
 
@@ -28,7 +29,7 @@ class Start:
 
     program: Program
     match: Match | None = None
-    secret: str | None = None  # None to draw one; "" for one that a player will type, masked
+    secret: str | None = None  # a code, SECRET_TO_BE_TYPED, or None to draw one
     seed: str | None = None  # from which to draw the secret
     limit: int = 0  # of rows; 0 for none
     by_message: bool = False  # a distant friend has the secret, and sends the answers
@@ -42,8 +43,8 @@ class Start:
 
     @property
     def asks_for_secret(self) -> bool:
-        """Whether a player is to type the secret when the round begins; `secret` is then ""."""
-        return self.secret == ""
+        """Whether a player is to type the secret when the round begins."""
+        return self.secret == SECRET_TO_BE_TYPED
 
     def check(self) -> None:
         """Raise CalcError if the options do not go together, or the secret or seed is invalid."""

@@ -25,10 +25,13 @@ class FinishedGame(NamedTuple):
     secret: str  # may be "" in a lost game
     guesses: int
     won: bool
+    round_id: object  # None in the lines that older releases wrote
 
 
-def record_round(round: Round) -> None:
-    """Append a finished round to the statistics file."""
+def record_round(round: Round, round_id: str) -> None:
+    """Append a finished round to the statistics file, unless a copy of it is there already."""
+    if any(result.round_id == round_id for result in read_results()):
+        return
     won = round.phase == "won"
     entry = {
         "version": VERSION,
@@ -37,6 +40,7 @@ def record_round(round: Round) -> None:
         "secret": round.rows[-1].guess if won else round.secret,
         "guesses": len(round.rows),
         "won": won,
+        "id": round_id,
     }
     append_line(state_folder() / FILE_NAME, json.dumps(entry))
 
@@ -52,12 +56,19 @@ def read_lines() -> list[str]:
         raise cannot_read(FILE_NAME, error) from None
 
 
+def read_results() -> list[FinishedGame]:
+    """Return the finished games in the statistics file, oldest first, without any damaged line."""
+    return [result for result in map(parse_line, read_lines()) if result is not None]
+
+
 def parse_line(line: str) -> FinishedGame | None:
     """Parse a line of the statistics file; return None if it is damaged or of another version."""
     try:
         entry = json.loads(line)
         version = entry["version"]
-        result = FinishedGame(GAMES[entry["game"]], entry["secret"], entry["guesses"], entry["won"])
+        result = FinishedGame(
+            GAMES[entry["game"]], entry["secret"], entry["guesses"], entry["won"], entry.get("id")
+        )
     except (ValueError, KeyError, TypeError, RecursionError):
         return None
     return result if version == VERSION and is_plausible(result) else None

@@ -3,8 +3,8 @@
 The package offers `Session`, the table `COMMANDS`, and `Autosaver`. Read it in this order:
 
 - vocabulary: what a command is;
-- session: how a line is handled, with the help of running, status, signals and pasting;
+- session: how a line is handled, with the help of running, status, signals, paths and pasting;
 - commands/: one function for each command, and setting_up for the dialogue of `setup`;
 - piped, terminal and screen/: the front ends, which share colours, editing and wrapping;
-- saving and autosave: a session on disk.
+- saving, kept and autosave: a session on disk.
 """

@@ -1,72 +1,46 @@
 """Autosaving: a game after every move until it is over, and the calculator after every change.
 
-Both are saved sessions in the state folder. Each game and each run's calculator has a file of its
-own, with a random name, so that two copies of calcvm never write the same file.
+Both go to files of their own in the state folder, which kept.py names and finds. Two copies of
+calcvm never write the same file. When a game or a calculator is put aside, its file is left as it
+is, and what comes next gets a new one.
 """
 
-import os
-import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 from ..errors import CalcError
-from ..files import TEMPORARY_PREFIX, remove_file, state_folder
+from ..files import remove_file
 from ..games import stats
-from ..games.record import Match, Round
+from ..games.host import Host
+from ..games.record import Round
 from ..language import set_language, tr
+from ..machine.state import State
 from ..output import command_line
-from . import saving
-from .session import Session
+from . import kept, saving
+from .kept import CALCULATORS_FOLDER, GAMES_FOLDER, KEYED, SCRATCH
+from .session import Keeper, Session
 
-# Subfolders of the state folder.
-GAMES_FOLDER = "games"
-CALCULATORS_FOLDER = "calculators"
-MAX_AUTOSAVES = 50  # in each of them
-STALE_AFTER = 10  # seconds: an older temporary file was left by a copy of calcvm that was killed
+# A change in either calls for an autosave: the machine, and the code that is known to be in a file.
+CalculatorData = tuple[State, bytes]
 
 
-def files_newest_first(folder: str, pattern: str) -> list[tuple[float, Path]]:
-    """Return (modification time, path) of each matching file in a state subfolder."""
-    files = []
-    for path in state_folder(folder).glob(pattern):
-        with suppress(OSError):  # another copy of calcvm may just have removed it
-            files.append((path.stat().st_mtime, path))
-    return sorted(files, reverse=True)
-
-
-def autosaves_newest_first(folder: str) -> list[Path]:
-    """Return the paths of the saved sessions in this part of the state folder."""
-    return [path for _, path in files_newest_first(folder, "*.json")]
-
-
-def make_room_for_autosave(folder: str) -> Path:
-    """Return a new, random path for an autosave in this subfolder of the state folder.
-
-    First delete stale temporary files, and the oldest autosaves if the folder is full.
-    """
-    temporary_files = files_newest_first(folder, f"{TEMPORARY_PREFIX}*")
-    stale = [path for modified, path in temporary_files if modified < time.time() - STALE_AFTER]
-    count_to_keep = MAX_AUTOSAVES - 1  # leaves room for the new one
-    surplus = autosaves_newest_first(folder)[count_to_keep:]
-    for path in stale + surplus:
-        remove_file(path)
-    return state_folder(folder) / f"{os.urandom(6).hex()}.json"
-
-
-class Autosaver:
+class Autosaver(Keeper):
     """Autosaves a session's game and calculator, and records finished games in the statistics."""
 
     def __init__(self, session: Session) -> None:
-        """Hook into the session, to be called after each line or key and after each round."""
+        """Become the session's keeper, and hook into its host, to be called after each round."""
         self.session = session
         self.game_path: Path | None = None  # None until there is a game worth saving
-        self.game: Match | Round | None = None  # the game being tracked, which that file is for
-        self.last_game_data = ""  # the repr of that game's saved data, to notice a change
+        self.last_game_data = ""  # the repr of the game's saved data, to notice a change
         self.calculator_path: Path | None = None  # None until the calculator has changed
-        self.last_calculator_state = session.calc.snapshot()
-        session.after_work = self.autosave
+        self.last_calculator_data: CalculatorData | None = self.calculator_data()
+        session.keeper = self
         session.host.on_finish = self.record_statistics
+
+    @property
+    def open_paths(self) -> list[Path]:
+        return [path for path in (self.game_path, self.calculator_path) if path]
 
     @contextmanager
     def warning_on_failure(self) -> Iterator[None]:
@@ -83,6 +57,22 @@ class Autosaver:
         with self.warning_on_failure():
             self.autosave_calculator()
 
+    def put_aside(self, quietly: bool = False) -> None:
+        """Save the game and the calculator, and leave their files to be resumed.
+
+        Unless `quietly`, tell the user that an unfinished game or a keyed program is kept.
+        """
+        session = self.session
+        self.last_game_data = ""  # so that it is written again, and is the newest
+        self.autosave()
+        if not quietly and not session.autosave_has_failed:
+            if self.game_path:
+                session.say(tr("The game is kept; resume brings it back."))
+            elif self.calculator_path and session.has_unsaved_program:
+                session.say(tr("The keyed program is kept; resume brings it back."))
+        self.game_path = self.calculator_path = None
+        self.last_game_data = ""
+
     def record_statistics(self, round: Round) -> None:
         """Add a finished round to the statistics, once, if the player made guesses in it.
 
@@ -94,110 +84,142 @@ class Autosaver:
             return
         round.counted = True
         with self.warning_on_failure():
-            stats.record_round(round)
+            stats.record_round(round, self.session.host.round_id)
+
+    # The calculator.
+
+    def calculator_data(self) -> CalculatorData:
+        return self.session.calc.snapshot(), self.session.saved_code
 
     def autosave_calculator(self) -> None:
-        """Save the session as the calculator's autosave, if the machine's state has changed.
+        """Save the session as the calculator's autosave, if the calculator has changed.
 
-        In a game nothing is saved, unless memory holds an unsaved program that the user keyed in.
-        --resume thus finds the user's own work, and not a game's program.
+        In a game nothing is saved, unless the user has keyed in a program. --resume thus finds the
+        user's own work, and not a game's program.
         """
         session = self.session
-        only_runs_a_game = session.host.driver and not session.has_unsaved_program
-        if only_runs_a_game or session.calc.state == self.last_calculator_state:
+        if session.host.driver and not session.has_keyed_program:
+            self.calculator_path = None  # a program that the game has replaced stays in its file
             return
-        self.last_calculator_state = session.calc.snapshot()
-        if self.calculator_path is None:
-            self.calculator_path = make_room_for_autosave(CALCULATORS_FOLDER)
-        saving.save(session, self.calculator_path, is_autosave=True)
+        data = self.calculator_data()
+        if data == self.last_calculator_data:
+            return
+        self.last_calculator_data = data
+        old_path = self.calculator_path
+        label = KEYED if session.has_keyed_program else SCRATCH
+        if old_path and old_path.name.startswith(label):
+            path = old_path
+        else:
+            path = kept.make_room_for_autosave(CALCULATORS_FOLDER, label)
+        saving.save(without_unfinished_game(session), path, is_autosave=True)
+        self.calculator_path = path
+        if old_path and old_path != path:
+            remove_file(old_path)
+
+    # The game.
 
     def autosave_game(self) -> None:
-        """Save the game if it has changed, or delete its file if it is over.
+        """Save the game if it has changed, or delete all its files if it is over.
 
-        A game gets a file only once it is worth keeping. If another game has begun since the last
-        call, track that one from now on.
+        A game gets a file only once it is worth keeping.
         """
         host = self.session.host
-        current_game = host.match or host.round
-        if current_game is not self.game:
-            self.switch_to_game(current_game)
         game_data = repr(host.saved())
         if not host.round or game_data == self.last_game_data:
             return
         self.last_game_data = game_data
         if not host.is_unfinished:
-            self.delete_game_file()
-            return
-        if self.game_path is None and self.is_worth_keeping(host.round):
-            self.game_path = make_room_for_autosave(GAMES_FOLDER)
-        if self.game_path:
+            self.game_path = None
+            for path in kept.labelled(GAMES_FOLDER, host.game_id):
+                remove_file(path)
+        elif self.game_path:
             saving.save(self.session, self.game_path, is_autosave=True)
+        elif is_worth_keeping(host):
+            self.save_game_to_new_file()
 
-    def switch_to_game(self, game: Match | Round | None) -> None:
-        """Start to track another game, or none, which has no file yet.
+    def save_game_to_new_file(self) -> None:
+        """Give the game a file, and delete its other copies, except any that have other moves.
 
-        The previous game's file is deleted if `new` dropped that game. Otherwise it stays, to be
-        resumed.
-        """
-        was_dropped_by_new = self.session.host.dropped is self.game
-        if self.game_path and was_dropped_by_new:
-            remove_file(self.game_path)
-        self.game = game
-        self.game_path = None
-        self.last_game_data = ""
-
-    def delete_game_file(self) -> None:
-        """Delete the game's autosave, if it has one, and forget its path."""
-        path = self.game_path
-        self.game_path = None
-        if path:
-            remove_file(path)
-
-    def is_worth_keeping(self, round: Round) -> bool:
-        """Return whether the game has a move, a finished round, or a secret that a player typed.
-
-        A game that nobody has touched must not hide the last real one from --resume.
+        A game has other copies after `save` and `restore`.
         """
         host = self.session.host
-        if host.driver and host.driver.has_moves:
-            return True
-        has_finished_round = host.match and host.match.costs  # one cost for each such round
-        if has_finished_round:
-            return True
-        is_against_friend = host.match is not None and host.match.opponent == "friend"
-        player_types_secret = round.relayed or is_against_friend
-        return player_types_secret and bool(round.secret)
+        other_copies = kept.labelled(GAMES_FOLDER, host.game_id)
+        self.game_path = kept.make_room_for_autosave(GAMES_FOLDER, host.game_id)
+        saving.save(self.session, self.game_path, is_autosave=True)
+        for path in other_copies:
+            if holds_earlier_stage(path, host):
+                remove_file(path)
 
-    def resume(self, *folders: str) -> None:
-        """Restore the newest readable autosave, and its language, trying the folders in turn.
+    # Resuming.
 
-        The restored file is then replaced with a new one that belongs to this session. An
-        unreadable file gets a warning. Raise CalcError if there is nothing to restore: its message
-        speaks of a calculator if one was looked for, and otherwise of a game.
+    def resume(self, path: Path) -> str | None:
+        """Restore an autosave, move it to a file of this session's own, and return its language.
+
+        The old file is not reused, since another copy of calcvm may still be writing it. Raise
+        CalcError if it cannot be read.
+        """
+        language = saving.restore(self.session, path)
+        self.last_calculator_data = None  # so that it is written even if it is like the last one
+        self.autosave()
+        if self.open_paths and not self.session.autosave_has_failed:
+            with self.warning_on_failure():
+                remove_file(path)
+        return language
+
+    def resume_newest(self, *folders: str) -> None:
+        """Resume the newest readable autosave, in its language, trying the folders in turn.
+
+        An unreadable file gets a warning. Raise CalcError if there is nothing to restore: its
+        message speaks of a calculator if one was looked for, and otherwise of a game.
         """
         for folder in folders:
-            for path in autosaves_newest_first(folder):
+            for file in kept.newest_first(folder):
                 try:
-                    language = saving.restore(self.session, path)
+                    set_language(self.resume(file.path))
+                    return
                 except CalcError as error:
                     self.session.warn(error)
-                    continue
-                set_language(language)
-                self.move_to_own_file(path)
-                return
         was_calculator_wanted = CALCULATORS_FOLDER in folders
         if was_calculator_wanted:
             raise CalcError(tr("no calculator has been left yet"))
         hint = tr("{command} starts one", command=command_line("play"))
         raise CalcError(tr("there is no unfinished game"), hint)
 
-    def move_to_own_file(self, old_path: Path) -> None:
-        """Autosave a resumed session to a new file, and if that worked, delete the old file.
 
-        The old file is not reused, since another copy of calcvm may still be writing it.
-        """
-        self.autosave()
-        has_own_file = self.game_path or self.calculator_path
-        if has_own_file and not self.session.autosave_has_failed:
-            with self.warning_on_failure():
-                remove_file(old_path)
+def without_unfinished_game(session: Session) -> Session:
+    """Return the session or, in an unfinished game, a new one that has only its program memory.
+
+    The game is kept by itself, and its registers may hold a secret.
+    """
+    if not session.host.is_unfinished:
+        return session
+    m = session.calc.state
+    spare = saving.spare_session()
+    spare.calc.return_to(State(memory=m.memory, model=m.model))
+    return spare
+
+
+def is_worth_keeping(host: Host) -> bool:
+    """Return whether the game has a move, a finished round, or a secret that a player typed.
+
+    A game that nobody has touched must not hide the last real one from --resume.
+    """
+    assert host.driver
+    round = host.driver.round
+    has_finished_round = host.match and host.match.costs  # one cost for each such round
+    if host.driver.has_moves or has_finished_round:
+        return True
+    is_against_friend = host.match is not None and host.match.opponent == "friend"
+    player_types_secret = round.relayed or is_against_friend
+    return player_types_secret and bool(round.secret)
+
+
+def holds_earlier_stage(path: Path, host: Host) -> bool:
+    """Return whether a copy of the host's game has no row that the host lacks in the same round."""
+    try:
+        copy = saving.read_session(path).host
+    except CalcError:
+        return False
+    if not (copy.round and host.round) or copy.round_id != host.round_id:
+        return False
+    return copy.round.history == host.round.history[: len(copy.round.rows)]

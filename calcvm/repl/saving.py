@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..asm.directives import BREAKER
+from ..asm.program import Program
 from ..digits import format_exact
 from ..errors import CalcError
 from ..files import read_file, write_file
@@ -16,6 +17,7 @@ from ..formats.saved import (
     parse_session_json,
     reporting_damage,
 )
+from ..games.host import GAME_ID_LENGTH
 from ..games.protocol import game_of
 from ..language import LANGUAGES
 from .session import FrontEnd, Session
@@ -124,26 +126,57 @@ def upgrade_from_version_2(data: dict[str, Any]) -> dict[str, Any]:
     return data
 
 
+def upgrade_from_version_3(data: dict[str, Any]) -> dict[str, Any]:
+    """Turn a saved session of version 3 into version 4, in place, and return it.
+
+    Version 3 gave a game no id, so it gets one from the data, the same at each reading. Its program
+    counted as saved if that came from a file.
+    """
+    data["game"]["id"] = checksum(data)[:GAME_ID_LENGTH]
+    code = Program.restored(data["calculator"]["program"]).code
+    data["session"]["saved_code"] = code.hex(" ") if data["session"]["source"] else ""
+    return data
+
+
 # Each brings a saved session up by one version, starting from version 1.
-MIGRATIONS = [upgrade_from_version_1, upgrade_from_version_2]
+MIGRATIONS = [upgrade_from_version_1, upgrade_from_version_2, upgrade_from_version_3]
 
 
 def restore(session: Session, path: Path) -> str | None:
     """Load a saved session of any version into `session`. Return its language, or None if unknown.
 
-    A bad file raises CalcError and changes nothing.
+    What the session held is put aside first. A bad file raises CalcError and changes nothing.
     """
+    data = read_session_data(path)
+    with reporting_damage(path):
+        apply_session_data(data, spare_session())  # any damage shows here, where it does no harm
+    is_same_game = session.host.is_unfinished and data["game"]["id"] == session.host.game_id
+    session.keeper.put_aside(quietly=is_same_game)
+    apply_session_data(data, session)
+    language: str | None = data["session"]["language"]
+    return language if language in LANGUAGES else None
+
+
+def read_session(path: Path) -> Session:
+    """Return a saved session, to be looked at. Raise CalcError if the file is bad."""
+    session = spare_session()
+    restore(session, path)
+    return session
+
+
+def spare_session() -> Session:
+    """Return a new session that has no commands and keeps nothing."""
+    return Session(commands=[], front=FrontEnd(write=print, write_error=print))
+
+
+def read_session_data(path: Path) -> dict[str, Any]:
+    """Return the data in a saved session's file, in the form of the newest version."""
     data = parse_session_json(read_file(path), path)
     with reporting_damage(path):
         versions_since_first = data["version"] - 1
         for migration in MIGRATIONS[versions_since_first:]:
             data = migration(data)
-        # Any damage shows on this scratch session, before the real one is touched.
-        scratch = Session(commands=[], front=FrontEnd(write=print, write_error=print))
-        apply_session_data(data, scratch)
-    apply_session_data(data, session)
-    language: str | None = data["session"]["language"]
-    return language if language in LANGUAGES else None
+    return data
 
 
 def apply_session_data(data: dict[str, Any], session: Session) -> None:

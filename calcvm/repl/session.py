@@ -12,8 +12,8 @@ A line travels like this:
 3. `dispatch` takes the line as the first of these that fits: the answer to an open question, a
    command, a challenge token, a file's path, a move in the game, a remark, keys.
 4. A move or keys become key presses, which running.py feeds to the calculator.
-5. `attempt` prints any error or pause, lets the game report what happened, and calls
-   `after_work`, which autosaves.
+5. `attempt` prints any error or pause, lets the game report what happened, and has
+   the session's `Keeper` autosave.
 
 All output goes through the session's `FrontEnd`.
 """
@@ -22,13 +22,14 @@ import sys
 import time
 from collections.abc import Callable, Generator, Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..asm.keys import UnknownWordError, localize_keys, parse_keys, read_key_line
 from ..asm.program import Program
 from ..calculator import DEFAULT_MAX_STEPS, Calculator, Observer
 from ..errors import CalcError, SourceError, StepLimitError, printable
-from ..formats.bundled import name_for_user
+from ..formats.bundled import name_for_user, source_of
 from ..formats.reader import read_program, read_text
 from ..games.board import Line
 from ..games.challenge import find_token
@@ -87,6 +88,25 @@ class FrontEnd(NamedTuple):
     open_page: Callable[[list[Line]], None] = lambda lines: None
 
 
+class Keeper:
+    """All that a session knows of autosaving, which autosave.py does. This one keeps nothing."""
+
+    @property
+    def open_paths(self) -> list[Path]:
+        """The files that the session's own game and calculator are being saved to."""
+        return []
+
+    def autosave(self) -> None:
+        """Hook: called after each line or key."""
+
+    def put_aside(self, quietly: bool = False) -> None:
+        """Hook: called before the game or the calculator is replaced, so that it can be kept."""
+
+    def resume(self, path: Path) -> str | None:
+        """Go on with the autosave at this path, and return its language. Subclasses define it."""
+        raise NotImplementedError
+
+
 class Session(Observer):
     """A calculator with its debugger and its game, driven by lines of text."""
 
@@ -109,7 +129,8 @@ class Session(Observer):
         self.status = StatusPrinter(calc, self.debugger, self.host, self.say)
         calc.observers.extend([self, self.undo_history, self.profiler, self.pacer, self.debugger])
 
-        self.after_work: Callable[[], None] = lambda: None  # is called after each line or key
+        self.keeper = Keeper()
+        self.state_as_loaded = calc.snapshot()  # just after the last load
         self.source = ""  # the file or bundled program that `reload` reads
         self.layout: str | None = None  # the layout to read it in; None to detect it
         self.saved_code = b""  # the last code that came from a file, or went into one
@@ -134,18 +155,24 @@ class Session(Observer):
         return self.question is not None and self.question.take_number is not None
 
     @property
-    def has_unsaved_program(self) -> bool:
-        """Whether memory holds a program that the user keyed in, and that no file has.
+    def code_in_memory(self) -> bytes:
+        """The contents of program memory, without the empty steps at its end."""
+        return bytes(self.calc.state.memory).rstrip(b"\0")
 
-        It is False in an unfinished game, whose next move puts the game's program back anyway.
+    @property
+    def has_keyed_program(self) -> bool:
+        """Whether memory holds a program that the user keyed in, and that no file of theirs has."""
+        known_codes = [b"", self.saved_code]
+        known_codes += [program.code for program in self.host.programs.values()]
+        return all(code.rstrip(b"\0") != self.code_in_memory for code in known_codes)
+
+    @property
+    def has_unsaved_program(self) -> bool:
+        """Whether memory holds a keyed program that the user is to be asked about before it goes.
+
+        In an unfinished game they are not, since there it usually comes of stray keys.
         """
-        if self.host.is_unfinished:
-            return False
-        in_memory = bytes(self.calc.state.memory).rstrip(b"\0")  # without the empty steps
-        if not in_memory:
-            return False
-        known_codes = [self.saved_code, *(program.code for program in self.host.programs.values())]
-        return all(code.rstrip(b"\0") != in_memory for code in known_codes)
+        return self.has_keyed_program and not self.host.is_unfinished
 
     def mark_memory_saved(self) -> None:
         """Record that the code in memory is in a file, so that replacing it loses nothing."""
@@ -165,10 +192,19 @@ class Session(Observer):
         self.speed_is_chosen = True
 
     def start_game(self, start: Start) -> None:
-        """Check the game's options, drop breakpoints, watches and the loaded file, and start it."""
+        """Check a game's options, put aside what is on the calculator, and start the game.
+
+        Breakpoints and watches stay if the game's program is the one that they were set in.
+        """
         start.check()
-        self.debugger.clear_breakpoints_and_watches()
-        self.source = ""
+        self.keeper.put_aside()
+        self.mark_memory_saved()  # a game on paper leaves it there, and it must not be kept twice
+        is_replay = self.host.driver is not None and start.program is self.host.program
+        source = self.source if is_replay else source_of(start.program)
+        if source != self.source:
+            self.debugger.clear_breakpoints_and_watches()
+        self.source = source
+        self.layout = None
         self.wipe_hidden_secret()
         self.host.play(start)
         self.status.note_suspended_debugging()
@@ -190,16 +226,14 @@ class Session(Observer):
             "layout": self.layout,
             "language": current_language(),
             "speed": self.pacer.speed,
+            "saved_code": self.saved_code.rstrip(b"\0").hex(" "),
         }
 
     def restore(self, data: dict[str, Any]) -> None:
-        """Take the source file, its layout and the speed from saved data, and clear the profile.
-
-        The program, which must be restored first, counts as saved if it came from a file.
-        """
+        """Take the session's own settings from saved data, and clear the profile."""
         self.source = data["source"]
         self.layout = data["layout"]
-        self.saved_code = self.calc.program.code if self.source else b""
+        self.saved_code = bytes.fromhex(data["saved_code"])
         self.pacer.speed = data["speed"]
         self.profiler.paths.clear()
 
@@ -290,7 +324,7 @@ class Session(Observer):
                 time.sleep(delay)
 
     def attempt(self, work: Work) -> Work:
-        """Do the work, then bring the game up to date, then call `after_work`.
+        """Do the work, then bring the game up to date, then autosave.
 
         A pause or a CalcError in either of the first two is printed, and not raised. A pause, or
         reaching the step limit, also halts the program. Requests to pause, such as an earlier
@@ -306,7 +340,7 @@ class Session(Observer):
             except CalcError as error:
                 self.report_error(error)
             self.debugger.cancel_pause_requests()
-        self.after_work()
+        self.keeper.autosave()
 
     # Reading lines.
 
@@ -574,16 +608,28 @@ class Session(Observer):
         self.load(program, source="" if source == "-" else source)
         self.layout = layout
 
+    def would_lose_work_by_loading(self, source: str) -> bool:
+        """Return whether loading `source` replaces a game, a keyed program, or another one in use.
+
+        A published game that is half played is a program in use.
+        """
+        if self.host.driver or self.has_keyed_program:
+            return True
+        is_in_use = bool(self.code_in_memory) and self.calc.state != self.state_as_loaded
+        is_reload = bool(source) and source == self.source
+        return is_in_use and not is_reload
+
     def load(self, program: Program, source: str = "") -> None:
         """Load a program, leave any game, and print its warnings and how to prepare and run it.
 
         `source` is what `reload` will read; it is empty for a program that came from no file. The
         program counts as saved. At a terminal, a listing at full speed gets a hint on `speed real`.
         """
+        if self.would_lose_work_by_loading(source):
+            self.keeper.put_aside()
         self.wipe_hidden_secret()
         self.calc.load(program)
-        if self.host.is_unfinished:
-            self.say(tr("The game is put aside."))
+        self.state_as_loaded = self.calc.snapshot()
         self.host.leave()
         self.source = source
         self.saved_code = program.code

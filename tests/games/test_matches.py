@@ -7,7 +7,7 @@ import pytest
 from calcvm.logika.rules import GAMES, score
 
 
-def test_new_asks_before_it_drops_a_match(repl):
+def test_new_asks_before_it_puts_a_match_aside(repl):
     repl("match calculator", "give up")
     assert "Nothing is changed" in repl("new", "no")
     assert repl.host.match.costs == [15]

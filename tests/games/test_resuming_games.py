@@ -49,7 +49,7 @@ def test_two_games_at_once_keep_their_own_files():
     third("play")  # it has no move, so it hides neither of the others
     for guesses in (["1122", "3344"], ["11223"]):
         later = Repl()
-        Autosaver(later).resume("games")
+        Autosaver(later).resume_newest("games")
         assert [row.guess for row in later.host.round.rows] == guesses
         later("give up")
 

@@ -10,6 +10,7 @@ import pytest
 from helpers import run_process
 from terminal import CTRL_D, GAME
 
+from calcvm.formats.saved import SESSION_VERSION
 from calcvm.repl.autosave import Autosaver
 
 
@@ -67,7 +68,7 @@ def test_stale_temporary_files_are_deleted(repl):
     Autosaver(repl)
     repl("play", "11111")
     (saved_game,) = temporary.parent.iterdir()
-    assert json.loads(saved_game.read_text("utf-8"))["version"] == 3
+    assert json.loads(saved_game.read_text("utf-8"))["version"] == SESSION_VERSION
 
 
 def test_a_history_that_cannot_be_written_is_said_once(open_terminal):

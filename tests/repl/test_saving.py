@@ -136,6 +136,8 @@ def test_the_saved_fields_are_those_of_this_version(repl):
     assert len(current["game"]["round"]["rows"][0]) == len(sample["game"]["round"]["rows"][0])
 
 
-def test_version_2_opens(repl):
-    assert "Ann: 15 guesses. Solver: 0 guesses." in repl(f"restore {DATA / 'session-v2.json'}")
+@pytest.mark.parametrize("version", [2, 3, 4])
+def test_later_versions_open(repl, version):
+    path = DATA / f"session-v{version}.json"
+    assert "Ann: 15 guesses. Solver: 0 guesses." in repl(f"restore {path}")
     assert "The solver broke your code. Guesses: 2." in repl("5.0")

@@ -167,6 +167,8 @@ def set_register_value(session: Session, argument: str) -> None:
 )
 def reset_calculator(session: Session, argument: str) -> None:
     """Switch the calculator off and on, which clears memory too, and print the display."""
+    if session.has_unsaved_program:
+        session.keeper.put_aside()
     session.calc.reset()
     session.status.show_display()
 

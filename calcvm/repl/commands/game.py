@@ -19,7 +19,6 @@ from ...games.start import (
     DEFAULT_GAME,
     OPPONENTS,
     Start,
-    find_game_program,
     start_for_challenge,
     start_for_match,
 )
@@ -197,22 +196,16 @@ def give_up(session: Session, argument: str) -> None:
 def restart_game(session: Session, argument: str) -> None:
     """Start the same game or match again, with the given seed if any.
 
-    The current game's autosave is deleted. Ask first if that would drop an unfinished match.
+    An unfinished game is kept. Ask first if it is a match, which another player shares.
     """
     host = session.host
     start = host.options_for_replay(argument or None)
     start.check()
-
-    def drop_and_restart() -> None:
-        """Mark the current game as dropped, so that its autosave is deleted, and start anew."""
-        host.dropped = host.match or host.round
-        session.start_game(start)
-
     if host.match and not host.match.is_over:
-        session.say(tr("The match is not over. Drop it and start again? Type yes or no."))
-        session.question = Question({"yes": drop_and_restart})
+        session.say(tr("The match is not over. Put it aside and start again? Type yes or no."))
+        session.question = Question({"yes": lambda: session.start_game(start)})
     else:
-        drop_and_restart()
+        session.start_game(start)
 
 
 @command(
@@ -228,14 +221,12 @@ def play_game(session: Session, argument: str) -> None:
     if token:
         session.start_game(start_for_challenge(token))
     else:
-        session.start_game(Start(read_game_program(session, argument)))
+        session.start_game(Start(read_named_game(session, argument)))
 
 
-def read_game_program(session: Session, name: str) -> Program:
+def read_named_game(session: Session, name: str) -> Program:
     """Return the program of a bundled game or of a file; Logika's if the name is empty."""
-    path = parse_path(name or DEFAULT_GAME)
-    model = session.calc.named_model
-    return find_game_program(path, model.name if model else None)
+    return programs.read_game_program(session, parse_path(name or DEFAULT_GAME))
 
 
 @command(
@@ -248,7 +239,7 @@ def read_game_program(session: Session, name: str) -> Program:
 def play_match(session: Session, argument: str) -> None:
     """Start a match against the named opponent, at the named game or else at Logika."""
     opponent, _, game_name = LEADING_PREPOSITION.sub("", argument).partition(" ")
-    program = read_game_program(session, game_name.strip())
+    program = read_named_game(session, game_name.strip())
     session.start_game(start_for_match(program, parse_opponent(opponent)))
 
 

@@ -1,34 +1,80 @@
 """The commands that move programs and sessions in and out of files."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
+from ...asm.program import Program
 from ...errors import CalcError
 from ...files import bundled_programs, read_file, write_file
 from ...formats.bundled import about_paragraphs, bundled_summary, program_title
 from ...formats.bundled_names import find_bundled_name, localized_program_name
 from ...formats.saved import program_from_saved_calculator
 from ...formats.writers import angle_key_warning, to_editable_source, to_m61, to_table
+from ...games.start import find_game_program
 from ...language import phrase, tr
 from ...output import command_line
-from .. import saving
+from .. import kept, saving
 from ..pasting import Paste
 from ..paths import parse_path
 from ..session import Question, Session
-from ..vocabulary import Work, command
+from ..vocabulary import Work, command, parse_count
 
 WRITERS_BY_SUFFIX = {".calc": to_editable_source, ".m61": to_m61}  # any other suffix gets a table
 
 
-@command("programs", "программы", "", phrase("list the bundled programs"), is_live=True)
+@command("programs", "программы", "", phrase("list the programs, and what is kept"), is_live=True)
 def list_programs(session: Session, argument: str) -> None:
-    """Print the name and the summary of each bundled program, and how to open one."""
+    """Print the bundled programs, and then the kept games and calculators."""
+    session.show_text([*bundled_program_lines(), *kept_lines(session)])
+
+
+def bundled_program_lines() -> list[str]:
+    """Return a line with each bundled program's name and summary, and one on how to open them."""
     width = max(len(localized_program_name(name)) for name in bundled_programs())
     lines = [
         f"{localized_program_name(name):{width}}  {bundled_summary(name)}"
         for name in bundled_programs()
     ]
-    session.show_text([*lines, tr("load NAME opens one, and play NAME starts a game.")])
+    return [*lines, tr("load NAME opens one, and play NAME starts a game.")]
+
+
+def kept_lines(session: Session) -> list[str]:
+    """Return a numbered line for each kept game or calculator, under a heading; or no lines."""
+    lines = []
+    for number, file in enumerate(kept.resumable(session), 1):
+        title, detail = kept.summarise(file.path)
+        lines.append(f"{number:2}  {title}: {detail} ({file.date})")
+    if not lines:
+        return []
+    return ["", tr("Kept, newest first; resume N goes on with one:"), *lines]
+
+
+@command(
+    "resume",
+    "вернуться",
+    "[N]",
+    phrase("go on with the newest kept game or calculator, or the Nth"),
+    discards_memory=True,
+)
+def resume_kept(session: Session, argument: str) -> None:
+    """Resume what `programs` lists under this number, by default 1, and show where it stands."""
+    number = parse_count(argument)
+    files = kept.resumable(session)
+    if not files:
+        raise CalcError(tr("no other game or calculator is kept"))
+    if number > len(files):
+        message = tr("nothing is kept under number {number}", number=number)
+        raise CalcError(message, tr("programs lists what is"))
+    resume_file(session, files[number - 1].path)
+
+
+def resume_file(session: Session, path: Path) -> None:
+    """Go on with the autosave at this path, and show where it stands."""
+    session.keeper.resume(path)
+    if not session.host.driver:
+        session.say(tr("The calculator is as you left it."))
+    show_game_or_display(session)
 
 
 @command(
@@ -84,15 +130,28 @@ def set_up_program(session: Session, argument: str) -> Work:
     discards_memory=True,
 )
 def reload_program(session: Session, argument: str) -> None:
-    """Load the last file again, and name each breakpoint whose place is gone from it."""
+    """Load the last file again, and name each breakpoint whose place is gone from it.
+
+    In a game, a new game starts with the program as it is now.
+    """
     if not session.source:
         raise CalcError(tr("no file has been loaded yet"))
-    session.load_file(session.source, session.layout)
+    if session.host.driver:
+        start = session.host.options_for_replay(seed=None)
+        session.start_game(replace(start, program=read_game_program(session, session.source)))
+    else:
+        session.load_file(session.source, session.layout)
     for number, point in enumerate(session.debugger.breakpoints, 1):
         has_lost_its_place = point.where and point.step is None
         if has_lost_its_place:
             message = phrase("Breakpoint {number} ({point}) has no place in the program now.")
             session.say(tr(message, number=number, point=point))
+
+
+def read_game_program(session: Session, source: str) -> Program:
+    """Return the program of a bundled game or of a file, for any model that the user chose."""
+    model = session.calc.named_model
+    return find_game_program(source, model.name if model else None)
 
 
 @command("paste", "вставить", "", phrase("read a listing, up to a line that says end"))
