@@ -187,6 +187,35 @@ def screen(folder, size):
     )
 
 
+def start_page(folder):
+    """Time its first opening in a run, and a whole start, in a folder of 5,000 programs."""
+    Path(folder, "crowded").mkdir()
+    for number in range(5_000):
+        Path(folder, "crowded", f"game{number}.calc").write_text("STOP")
+    Autosaver(repl := Repl())
+    repl("play", "11223", "play breaker", "0.0", "load lander", "RS")  # something to continue
+    starts, bare_starts, openings = [], [], []
+    with contextlib.chdir(Path(folder, "crowded")):
+        for _ in range(ROUNDS):
+            started = time.perf_counter()
+            terminal = Terminal().wait_for("easiest first")
+            bare_starts.append(time.perf_counter() - started)
+            terminal.close()
+            started = time.perf_counter()
+            terminal = Terminal("game0.calc").wait_for("F1")
+            starts.append(time.perf_counter() - started)
+            terminal.settle()
+            started = time.perf_counter()
+            terminal.type("programs", then="PgDn more")
+            openings.append(time.perf_counter() - started)
+            terminal.close()
+    print(
+        f"start page among 5,000 files: opens in {statistics.median(openings):.2f} s;",
+        f"calcvm starts with it in {statistics.median(bare_starts):.2f} s,",
+        f"and with a program in {statistics.median(starts):.2f} s",
+    )
+
+
 def main(folder):
     os.environ["XDG_CACHE_HOME"] = os.environ["XDG_STATE_HOME"] = folder
     work = {
@@ -216,6 +245,7 @@ def main(folder):
     )
     for size in ((24, 80), (45, 140)):
         screen(folder, size)
+    start_page(folder)
 
 
 if __name__ == "__main__":

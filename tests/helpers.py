@@ -15,7 +15,8 @@ from calcvm.language import using_language
 from calcvm.machine.number import SIGN_BIT, from_nibbles
 from calcvm.machine.opcodes import TABLE, Flow, Stack
 from calcvm.repl.commands import COMMANDS
-from calcvm.repl.session import FrontEnd, Session
+from calcvm.repl.session import Session
+from calcvm.repl.surroundings import FrontEnd
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests/data"

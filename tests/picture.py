@@ -1,7 +1,7 @@
 """Make the READMEs' pictures from the real screen:  python tests/picture.py"""
 
 import tempfile
-from contextlib import closing
+from contextlib import chdir, closing
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from helpers import ROOT
 from terminal import GAME, InProcessScreen
 
 PICTURES = {"en": ROOT / "docs/screen.svg", "ru": ROOT / "docs/screen.ru.svg"}
+START_PICTURES = {"en": ROOT / "docs/start.svg", "ru": ROOT / "docs/start.ru.svg"}
 CELL_WIDTH, CELL_HEIGHT, MARGIN = 10, 20, 10  # pixels
 BASELINE = 15  # pixels below the top of a cell
 DEFAULT_INK, DEFAULT_PAPER = "d0d0d0", "1c1c1c"
@@ -120,6 +121,17 @@ def picture_of_a_game(language):
         return svg_of(screen.cells())
 
 
+def picture_of_the_start(language):
+    """Leave a game after two guesses, and return the next start's screen as SVG."""
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        with closing(InProcessScreen(*GAME, XDG_STATE_HOME=folder)) as screen:
+            screen.type("11223\r66278", then="2.2: ").settle()
+        with closing(InProcessScreen("--lang", language, XDG_STATE_HOME=folder)) as screen:
+            return svg_of(screen.settle().cells())
+
+
 if __name__ == "__main__":
     for language, path in PICTURES.items():
         path.write_text(picture_of_a_game(language), "utf-8")
+    for language, path in START_PICTURES.items():
+        path.write_text(picture_of_the_start(language), "utf-8")

@@ -35,6 +35,7 @@ UP, DOWN, RIGHT, LEFT = "\x1b[A", "\x1b[B", "\x1b[C", "\x1b[D"
 PAGE_UP, PAGE_DOWN, ESCAPE = "\x1b[5~", "\x1b[6~", "\x1b"
 CTRL_C, CTRL_D, CTRL_O, CTRL_T, CTRL_Z = "\x03", "\x04", "\x0f", "\x14", "\x1a"
 CUT_LINE, YANK, UNDO = "\x15", "\x19", "\x1f"  # Ctrl-U, Ctrl-Y and Ctrl-_
+WHEEL_UP, WHEEL_DOWN = 64, 65  # as mouse buttons
 
 # Where things are at 80x24.
 EVERYWHERE = slice(None)
@@ -176,6 +177,15 @@ class User:
         for word in words.split():
             self.wait_until(lambda word=word: word in "".join(self.pane_rows[PALETTE_ROWS]))
             self.click(word, PALETTE_ROWS, PANE_COLUMNS)
+
+    def open(self, label):
+        """Click an entry of the start page, when that is the side pane at 80x24."""
+        self.wait_for("Games, easiest first").click(label, columns=PANE_COLUMNS)
+
+    def wheel(self, x, y, notches):
+        """Turn the wheel down over the cell (x, y), or up if `notches` is negative."""
+        button = WHEEL_DOWN if notches > 0 else WHEEL_UP
+        self.send(f"\x1b[<{button};{x + 1};{y + 1}M" * abs(notches))
 
     def choose(self, word):
         """Click a word in the bottom line."""

@@ -15,7 +15,8 @@ from ..repl import piped
 from ..repl.autosave import Autosaver
 from ..repl.commands import COMMANDS, programs
 from ..repl.kept import CALCULATORS_FOLDER, GAMES_FOLDER, resumable
-from ..repl.session import REAL_SPEED, FrontEnd, Session
+from ..repl.session import REAL_SPEED, Session
+from ..repl.surroundings import FrontEnd
 from ..repl.vocabulary import Work
 from .options import Parser, ignored_option_messages, refuse_together
 
@@ -68,11 +69,13 @@ def run_terminal_session(options: Namespace, setup: SessionSetup) -> Autosaver:
     from ..repl.screen.app import full_screen_fits
 
     early_output: list[Line] = []  # held back until a screen or a prompt is there to show it
+    is_full_screen = not options.plain and full_screen_fits()
     front = FrontEnd(
         write=early_output.append,
         write_error=early_output.append,
         is_interactive=True,
-        shows_board=not options.plain and full_screen_fits(),
+        is_full_screen=is_full_screen,
+        is_board_in_view=lambda: is_full_screen,
     )
     session = Session(COMMANDS, front)
     autosaver = Autosaver(session)
@@ -186,7 +189,7 @@ def prepare_fresh_session(session: Session, options: Namespace) -> None:
 def greet(session: Session) -> None:
     """Print the opening line: the calculator's model, and what to try first."""
     model = tr("B3-34") if session.calc.model == B3_34 else tr("MK-61")
-    if session.front.shows_board:
+    if session.front.is_full_screen:
         greeting = phrase("Elektronika {model}. Click its keys, or type help or play.")
     else:
         greeting = phrase("Elektronika {model}. Type keys, like 2 ENTER 3 +, or help, or play.")

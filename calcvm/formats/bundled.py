@@ -5,11 +5,13 @@ A `name` here is a bundled program's English name, which is also its file's name
 
 import re
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
 from ..asm.program import Program
-from ..files import PROGRAMS, bundled_programs
+from ..files import PROGRAMS, bundled_programs, read_file
 from ..language import in_russian
+from .about import join_wrapped_lines, strip_remark_sign
 from .bundled_names import localized_program_name, russian_texts
 from .reader import read_program
 
@@ -65,5 +67,13 @@ def about_paragraphs(program: Program) -> list[str]:
 
 def bundled_summary(name: str) -> str:
     """Return the first sentence of a bundled program's instructions, in the user's language."""
-    first_paragraph = about_paragraphs(read_bundled_program(name))[0]
+    about: str = russian_texts()[name]["about"] if in_russian() else opening_paragraph(name)
+    first_paragraph = about.splitlines()[0]
     return _SPACE_AFTER_SENTENCE.split(first_paragraph)[0]
+
+
+def opening_paragraph(name: str) -> str:
+    """Return the start of a bundled program's instructions, without the cost of assembling it."""
+    lines = read_file(bundled_programs()[name]).splitlines()
+    remarks = takewhile(lambda line: line.startswith(";"), lines)
+    return join_wrapped_lines(list(map(strip_remark_sign, remarks)))

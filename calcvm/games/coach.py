@@ -7,8 +7,15 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..language import phrase, tr
-from ..logika.rules import Game, score
-from .board import Line, describe_pins, draw_black_legend, draw_row, draw_white_legend
+from ..logika.rules import Answer, Game, score
+from .board import (
+    Line,
+    describe_pins,
+    draw_black_legend,
+    draw_pegs_and_pins,
+    draw_row,
+    draw_white_legend,
+)
 from .record import Round, Row
 from .words import has_empty_hole, list_colours
 
@@ -18,6 +25,10 @@ GOOD_RATIO = 1.3
 FAIR_RATIO = 2
 # Row number, possible codes, guess, answer, its worst case, solver's guess, its worst case, grade.
 REVIEW_COLUMNS = "{:>2}{:>7}{:>8}{:>7}{:>8}{:>9}{:>8}  {}"
+ABOUT_THE_INDICATOR = phrase(
+    "The indicator shows blacks.whites too. It writes 0.1 as 1. -01, which is 1 with the "
+    "point moved left. A win shows minus the number of guesses: -4. is a win in four."
+)
 
 
 class ColourFacts(NamedTuple):
@@ -45,7 +56,7 @@ class GuessReview(NamedTuple):
 # The rules.
 
 
-def explain_rules(round: Round) -> list[Line | str]:
+def explain_rules(round: Round, is_on_screen: bool) -> list[Line | str]:
     """Return paragraphs and board lines that explain the round's game, with a worked example."""
     secret, guess = example_secret_and_guess(round.game)
     answer = score(secret, guess)
@@ -56,25 +67,52 @@ def explain_rules(round: Round) -> list[Line | str]:
         guess=guess,
         pins=describe_pins(answer),
     )
+    row = Row(guess, answer.blacks, answer.whites)
+    return [
+        summarise_rules(round),
+        draw_black_legend(),
+        draw_white_legend(),
+        example,
+        draw_pegs_and_pins(1, row) if is_on_screen else draw_row(1, row),
+        *(explain_screen(round, answer) if is_on_screen else explain_printed_row(answer)),
+    ]
+
+
+def explain_printed_row(answer: Answer) -> list[str]:
+    """Return the paragraphs on how the plain prompt prints this answer, and on the display."""
     about_the_row = tr(
         "A row ends with its answer twice. {answer} is blacks.whites, and {message} is the same "
         "for a message: a 1 for each black and a 0 for each white.",
         answer=str(answer),
         message=answer.message,
     )
-    about_the_indicator = tr(
-        "The indicator shows blacks.whites too. It writes 0.1 as 1. -01, which is 1 with the "
-        "point moved left. A win shows minus the number of guesses: -4. is a win in four."
-    )
-    return [
-        summarise_rules(round),
-        draw_black_legend(),
-        draw_white_legend(),
-        example,
-        draw_row(1, Row(guess, answer.blacks, answer.whites)),
-        about_the_row,
-        about_the_indicator,
-    ]
+    return [about_the_row, tr(ABOUT_THE_INDICATOR)]
+
+
+def explain_screen(round: Round, answer: Answer) -> list[str]:
+    """Return the paragraphs on what the full screen shows in this round, and what to click."""
+    if round.player_answers:
+        paragraphs = [
+            tr(
+                "Click the pins that the guess earns, and then done. Click a row to correct its "
+                "answer. Click my code to keep your code above the board, unseen by the guesser."
+            )
+        ]
+    else:
+        paragraphs = [
+            tr(
+                "The code is hidden above the board. Click colours or type digits, and then click "
+                "done. The pins appear beside the guess."
+            )
+        ]
+    if round.mode == "message" or round.relayed:
+        in_a_message = phrase(
+            "In a message these pins are {message}: 1 for a black, 0 for a white."
+        )
+        paragraphs.append(tr(in_a_message, message=answer.message))
+    if round.mode == "codemaker":
+        paragraphs.append(tr(ABOUT_THE_INDICATOR))
+    return paragraphs
 
 
 def summarise_rules(round: Round) -> str:

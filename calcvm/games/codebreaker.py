@@ -77,7 +77,7 @@ class CodebreakerDriver(CalculatorDriver):
         keys = answer_keys(answer)
         if not self.can_play(str(answer)):
             raise self.program_error(self.try_next_move(keys).value)
-        self.prepare_for_move()
+        self.prepare_for_move(str(answer))
         return keys
 
     def move_on_stack(self) -> str:

@@ -78,11 +78,12 @@ class CodemakerDriver(CalculatorDriver):
 
         Raise MoveError if the guess is invalid, or if the program gives no answer to it.
         """
-        keys = self.keys_for_guess(self.read_code(text))
+        guess = self.read_code(text)
+        keys = self.keys_for_guess(guess)
         value = self.try_next_move(keys).value
         if self.protocol.read_answer(value) is None:
             raise self.program_error(value)
-        self.prepare_for_move()
+        self.prepare_for_move(guess)
         return keys
 
     def can_play(self, move: str) -> bool:

@@ -54,6 +54,7 @@ class Driver(Observer):
     def __init__(self, round: Round) -> None:
         self.round = round
         self.events: list[Event] = []  # queued until the host takes them
+        self.running_move = ""  # as submitted, from when its keys are given out until it ends
 
     @property
     def wants_answer(self) -> bool:
@@ -114,8 +115,8 @@ class Driver(Observer):
         """Take back the moves that the debugger has stepped back over. By default, do nothing."""
 
     def correct_answer(self, number: int, answer: Answer) -> None:
-        """Correct the answer in row `number`. By default that is not allowed: raise CalcError."""
-        raise CalcError(tr("the calculator gave these answers, so there is nothing to correct"))
+        """Correct the answer in row `number`. Modes with typed answers implement this."""
+        raise NotImplementedError
 
     # What the modes share.
 

@@ -301,10 +301,34 @@ class Host:
             self.accept_secret(round, driver.read_code(line))
             return ""
         if driver.conflicting_rows() and is_clearly_a_code(round.game, line):
-            for message in coach.describe_wrong_answers(round, parse_code_digits(line)):
-                self.say(message)
+            self.check_answers(line)
             return ""
         return driver.submit_move(line)
+
+    def check_answers(self, text: str) -> None:
+        """Print which answers are wrong for a typed code. Raise MoveError if the code is invalid.
+
+        If it is the player's own code, it stays on the board, and later answers are checked too.
+        The guesser never gets it.
+        """
+        assert self.driver
+        round = self.driver.round
+        code = self.driver.read_code(text)
+        if round.player_answers and not round.is_over:
+            round.secret = code
+        if round.rows or not round.player_answers:
+            self.show_wrong_answers(round, code)
+        else:
+            self.say(tr("Your answers will be checked against that code."))
+
+    def show_wrong_answers(self, round: Round, code: str) -> None:
+        """Print each answer that is wrong for this code and how to correct it, or that none is."""
+        for message in coach.describe_wrong_answers(round, code):
+            self.say(message)
+        is_own_code = code == round.secret and not round.is_over
+        may_click = is_own_code and self.narrator.is_board_on_screen()
+        if may_click and coach.rows_contradicting(code, round.rows):
+            self.say(tr("Or click the row, which corrects it."))
 
     def accept_secret(self, round: Round, secret: str) -> None:
         """Store the secret that a player typed and begin the round; in a match, say who guesses."""
@@ -368,12 +392,15 @@ class Host:
             self.say(tr("Those keys have disturbed the game. Your next move will put it back."))
 
     def report_board(self, round: Round) -> None:
-        """Print the board, then any answer to send to a friend, and any warning from the coach."""
+        """Print the board, then any answer to send to a friend, and any warning about the move."""
         self.narrator.show_board(round)
         if not round.rows:
             return
         if round.relayed:
             self.say(tr("Send back: {row}", row=round.rows[-1].answer.message))
+        has_own_code = round.player_answers and round.secret
+        if has_own_code and coach.rows_contradicting(round.secret, round.rows):
+            self.show_wrong_answers(round, round.secret)
         is_player_guessing = not round.player_answers and not round.is_over
         if self.coaching and is_player_guessing:
             warning = coach.warning_for_last_guess(round)

@@ -7,11 +7,9 @@ from ..language import capitalised, in_russian, tr
 from .board import (
     VISIBLE_ROWS,
     Line,
-    describe_pins,
     draw_black_legend,
     draw_last_rows,
     draw_pegs,
-    draw_pegs_and_pins,
     draw_white_legend,
 )
 from .driver import Driver, describe_conflict
@@ -73,17 +71,13 @@ class Narrator:
         self.say([("", pressed), ("class:display", f"[{display:13}]")])
 
     def show_board(self, round: Round, rows: int = VISIBLE_ROWS) -> None:
-        """Print the board's last `rows` rows, or only the newest if a screen shows the board.
+        """Print the board's last `rows` rows, unless a screen has the board in view.
 
         The limit keeps a move in a long game as fast as one in a short game.
         """
         if not self.is_board_on_screen():
             for line in draw_last_rows(round, rows):
                 self.say(line)
-        elif round.rows:
-            newest = round.rows[-1]
-            line = draw_pegs_and_pins(len(round.rows), newest)
-            self.say([*line, ("", f"  {describe_pins(newest.answer)}")])
 
     def ask_for_answer(self, driver: Driver) -> None:
         """Ask the player to correct conflicting rows, or else to answer any guess that waits.
@@ -96,14 +90,23 @@ class Narrator:
         if row_numbers := driver.conflicting_rows():
             self.explain_conflict(row_numbers, last_row=len(round.rows))
         elif round.guess and driver.question_phrase:
+            self.ask_about_guess(round, tr(driver.question_phrase))
+
+    def ask_about_guess(self, round: Round, question: str) -> None:
+        """Print the waiting guess and the question. With the board in view, ask only at first."""
+        if not self.is_board_on_screen():
             number = f"{len(round.rows) + 1:3}  "
-            question = f"  {tr(driver.question_phrase)}"
-            self.say([("", number), *draw_pegs(round.guess), ("", question)])
+            self.say([("", number), *draw_pegs(round.guess), ("", f"  {question}")])
+        elif not round.rows:
+            self.say(question)
 
     def explain_conflict(self, row_numbers: list[int], last_row: int) -> None:
         """Print which rows no code fits, and how to correct one, with `last_row` as the example."""
         self.announce(describe_conflict(row_numbers))
-        self.say(tr("Correct one: fix {row} 2.1 sets the answer in row {row}.", row=last_row))
+        if self.is_board_on_screen():
+            self.say(tr("Click a row's pins to correct them."))
+        else:
+            self.say(tr("Correct one: fix {row} 2.1 sets the answer in row {row}.", row=last_row))
         self.say(tr("Or type the code itself, to see which answer is wrong."))
 
     def announce_end_of_round(self, driver: Driver, match: Match | None) -> None:

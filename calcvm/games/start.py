@@ -12,6 +12,7 @@ from ..formats.bundled import read_bundled_program
 from ..formats.bundled_names import find_bundled_name, localized_program_name
 from ..formats.reader import read_program
 from ..language import tr
+from ..logika.rules import GAMES
 from .challenge import read_token
 from .protocol import game_of
 from .record import Match
@@ -90,9 +91,26 @@ class Start:
             raise CalcError(tr("a fair match has an even number of rounds"))
 
 
+def games_easiest_first() -> list[str]:
+    """Return the games' names by their number of codes, and then the breaker's.
+
+    Each is also the name of a bundled program.
+    """
+    return [*sorted(GAMES, key=lambda name: GAMES[name].size), BREAKER]
+
+
+def editions_of(game_name: str) -> list[str]:
+    """Return the other bundled programs that play this game, such as logika-fast for logika.
+
+    They are known by their names, since assembling them all would hold up the start page.
+    """
+    others = [name for name in bundled_programs() if name not in GAMES]
+    return [name for name in others if name.startswith(f"{game_name}-")]
+
+
 def bundled_games() -> list[str]:
     """Return the names of the bundled programs that have a .game line."""
-    return [name for name in bundled_programs() if read_bundled_program(name).game]
+    return [name for game in games_easiest_first() for name in (game, *editions_of(game))]
 
 
 def find_game_program(word: str, model: str | None = None) -> Program:

@@ -251,15 +251,17 @@ class CalculatorDriver(Driver):
         self.calc.imitate(self.catch_up_twin().calc)
         self.registers_after_refusal = []
         self.reports_next_disturbance = True
+        self.running_move = ""
         self.set_pending_move("")
 
-    def prepare_for_move(self) -> None:
+    def prepare_for_move(self, move: str) -> None:
         """Put the player's calculator in the twin's state; queue RESTORED if it did not match."""
         if not self.matches_twin:
             self.restore_from_twin()
             self.events.append(Event.RESTORED)
         # `matches_twin` ignores the stack, but a program may keep something there.
         self.calc.take_state_of(self.catch_up_twin().calc)
+        self.running_move = move
         self.registers_after_refusal = []
 
     def undo(self) -> None:
@@ -360,6 +362,7 @@ class CalculatorDriver(Driver):
         if not self.calc.state.running:
             self.record_move_or_refusal()
             self.set_pending_move("")
+            self.running_move = ""
 
     def record_move_or_refusal(self) -> None:
         """After the program has run, add the row of a move that has ended, or note a refusal.
@@ -383,6 +386,7 @@ class CalculatorDriver(Driver):
         twin = self.try_next_move(keys)
         if self.calc.state.pc == twin.calc.state.pc and self.calc.display == twin.calc.display:
             self.registers_after_refusal = []
+            self.running_move = ""
             self.record_pending_move(twin.value)
             self.set_pending_move("")
 

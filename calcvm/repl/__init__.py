@@ -2,7 +2,7 @@
 
 The package offers `Session`, the table `COMMANDS`, and `Autosaver`. Read it in this order:
 
-- vocabulary: what a command is;
+- vocabulary, question and surroundings: what a command, a question and a front end are;
 - session: how a line is handled, with the help of running, status, signals, paths and pasting;
 - commands/: one function for each command, and setting_up for the dialogue of `setup`;
 - piped, terminal and screen/: the front ends, which share colours, editing and wrapping;

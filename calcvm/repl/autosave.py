@@ -19,7 +19,8 @@ from ..machine.state import State
 from ..output import command_line
 from . import kept, saving
 from .kept import CALCULATORS_FOLDER, GAMES_FOLDER, KEYED, SCRATCH
-from .session import Keeper, Session
+from .session import Session
+from .surroundings import Keeper
 
 # A change in either calls for an autosave: the machine, and the code that is known to be in a file.
 CalculatorData = tuple[State, bytes]

@@ -73,6 +73,11 @@ STYLE = Style.from_dict(
         "pane.next": "bold #ffd75f",
         "pane.now": "bold reverse #ffd75f",
         "pane.break": "bold #ff5f5f",
+        "pane.win": "bold #000000 bg:#5fff87",
+        "heading": "bold #5fd7ff",
+        "hole": "bold #ffd75f bg:#3a3a3a",
+        "hole.shield": "#d0d0d0",
+        "edge": "nobold reverse #121212",  # a half block in the colour of a peg's background
         "status": "#d0d0d0 bg:#3a3a3a",
         "status.key": "bold #ffffff",
         "prompt": "bold",

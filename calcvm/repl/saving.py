@@ -20,7 +20,8 @@ from ..formats.saved import (
 from ..games.host import GAME_ID_LENGTH
 from ..games.protocol import game_of
 from ..language import LANGUAGES
-from .session import FrontEnd, Session
+from .session import Session
+from .surroundings import FrontEnd
 
 
 def session_data(session: Session, with_writes: bool = True) -> dict[str, Any]:

@@ -20,10 +20,9 @@ All output goes through the session's `FrontEnd`.
 
 import sys
 import time
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Generator, Iterable
 from functools import partial
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..asm.keys import UnknownWordError, localize_keys, parse_keys, read_key_line
 from ..asm.program import Program
@@ -38,14 +37,15 @@ from ..games.host import Host
 from ..games.narrator import Narrator
 from ..games.start import Start, start_for_challenge
 from ..language import current_language, tr
-from ..logika.rules import Game
 from ..workbench.debugger import Debugger, PausedError
 from ..workbench.history import UndoHistory
 from ..workbench.profiler import Profiler
 from . import pasting
 from .paths import is_dragged_file
+from .question import Question
 from .running import WorkRunner
 from .status import StatusPrinter
+from .surroundings import FrontEnd, Keeper
 from .vocabulary import (
     Action,
     Command,
@@ -56,55 +56,13 @@ from .vocabulary import (
     run_action,
     unknown_word_error,
 )
-from .wrapping import wrap_text
+from .wrapping import wrap_paragraphs
 
 MASK = "•" * 5  # is echoed in place of a secret
 MAX_ECHO_LENGTH = 200  # characters
 NO_STEP_LIMIT = sys.maxsize // 2  # halved, since the steps already run are added to it
 REAL_SPEED = 1  # speeds are multiples of the device's own
 MOVE_PREFIX_LENGTH = 3  # in a game, a line that starts with this many digits is meant as a move
-
-
-class Question(NamedTuple):
-    """A question that the next line answers. Any other line means no, and is handled as usual."""
-
-    actions: dict[str, Action]  # what each answer does
-    take_secret: Callable[[str], None] | None = None  # gets a code that is never shown or kept
-    game: Game | None = None  # whose code that is
-    take_number: Callable[[str], Work] | None = None  # gets any other line that is no command
-    on_abandon: Action | None = None  # is run if a command comes in place of the answer
-
-
-class FrontEnd(NamedTuple):
-    """All that a session knows of a screen, a prompt or a pipe."""
-
-    write: Callable[[Line], None]
-    write_error: Callable[[Line], None]
-    is_interactive: bool = False  # someone is at a terminal
-    shows_board: bool = False  # it is the full screen, which draws a game's board itself
-    key_time: float = 0.0  # seconds to wait after each key that a game presses
-    width: Callable[[], int] = lambda: 60  # in columns, for wrapping text
-    # Gets a text that has just been written, and may open it as a page to scroll.
-    open_page: Callable[[list[Line]], None] = lambda lines: None
-
-
-class Keeper:
-    """All that a session knows of autosaving, which autosave.py does. This one keeps nothing."""
-
-    @property
-    def open_paths(self) -> list[Path]:
-        """The files that the session's own game and calculator are being saved to."""
-        return []
-
-    def autosave(self) -> None:
-        """Hook: called after each line or key."""
-
-    def put_aside(self, quietly: bool = False) -> None:
-        """Hook: called before the game or the calculator is replaced, so that it can be kept."""
-
-    def resume(self, path: Path) -> str | None:
-        """Go on with the autosave at this path, and return its language. Subclasses define it."""
-        raise NotImplementedError
 
 
 class Session(Observer):
@@ -119,7 +77,7 @@ class Session(Observer):
         self.calc = calc
         self.undo_history = UndoHistory(calc)
         self.profiler = Profiler()
-        self.host = Host(calc, Narrator(self.say, lambda: self.front.shows_board))
+        self.host = Host(calc, Narrator(self.say, lambda: self.front.is_board_in_view()))
         self.secrecy = self.host.secrecy
         self.debugger = Debugger(
             calc, self.undo_history, self.say, lambda: self.secrecy.hides_contents
@@ -136,6 +94,7 @@ class Session(Observer):
         self.saved_code = b""  # the last code that came from a file, or went into one
         self.paste: pasting.Paste | None = None  # a listing that is still coming in
         self.question: Question | None = None
+        self.last_step_line = ""  # such as `step` or `back 2`, if that was the last thing done
         self.speed_is_chosen = False  # by the user, who then overrules a program's .speed
         self.autosave_has_failed = False
         self.is_over = False  # the user has quit
@@ -147,12 +106,17 @@ class Session(Observer):
         """Whether the next line is a secret code, which must not be shown or kept."""
         if self.host.wants_secret:
             return True
-        return self.question is not None and self.question.take_secret is not None
+        return self.question is not None and self.question.is_secret
 
     @property
     def wants_number(self) -> bool:
         """Whether the next line is the number that `setup` has asked for."""
         return self.question is not None and self.question.take_number is not None
+
+    @property
+    def may_repeat_step(self) -> bool:
+        """Whether an empty line repeats the last step, as it does at a terminal during a pause."""
+        return self.front.is_interactive and self.debugger.is_paused
 
     @property
     def code_in_memory(self) -> bytes:
@@ -258,15 +222,10 @@ class Session(Observer):
 
         A plain string is wrapped to the front end's width. A styled line is left as it is.
         """
-        lines: list[Line] = []
-        for paragraph in paragraphs:
-            if isinstance(paragraph, str):
-                lines += unstyled(wrap_text(printable(paragraph), self.front.width()))
-            else:
-                lines.append([(style, printable(text)) for style, text in paragraph])
-        for line in lines:
+        wrapped = partial(wrap_paragraphs, list(paragraphs))
+        for line in wrapped(self.front.width()):
             self.say(line)
-        self.front.open_page(lines)
+        self.front.open_page(wrapped)
 
     def show_unwrapped(self, rows: Iterable[str]) -> None:
         """Print plain lines without wrapping them. A screen may also open them as a page."""
@@ -307,7 +266,7 @@ class Session(Observer):
             self.say(str(error))
         elif isinstance(error, SourceError):
             self.complain(error)
-            self.front.open_page(unstyled(str(error).split("\n")))
+            self.front.open_page(lambda width: unstyled(str(error).split("\n")))
         else:
             self.complain(f"{tr('error')}: {error}")
 
@@ -368,9 +327,14 @@ class Session(Observer):
     def dispatch(self, line: str) -> Work:
         """Handle one line: an answer, a command, a token, a file, a move, a remark or keys.
 
-        The first of these that fits wins. An empty line and a remark do nothing.
+        The first of these that fits wins. A remark does nothing, and nor does an empty line, unless
+        it repeats a step.
         """
+        if not line and self.may_repeat_step:
+            line = self.last_step_line
         call = find_command(line, self.commands)
+        if call is None or not call.command.is_live:
+            self.last_step_line = line if call and call.command.is_repeatable else ""
         if self.question:
             was_answer = yield from self.answer_question(self.question, line, call)
             if was_answer:
@@ -397,14 +361,15 @@ class Session(Observer):
         """Act on the line if it answers the open question, and return whether it did.
 
         `call` is the command that the line names, if any. "no" declines. If the question asks for a
-        secret or a number, any other line that is no command is the answer. An empty line declines
-        too, except for a secret. The question stays open only after an invalid secret, which raises
+        move or a number, any other line that is no command is the answer. An empty line declines
+        too, except for a secret. The question stays open only after an invalid move, which raises
         CalcError, or a live command (one that may run while a program runs). Any other command
         first runs the question's `on_abandon`.
         """
         answer = in_english(line)
-        if question.take_secret and not call and answer != "no":
-            question.take_secret(line)  # if this raises, the next line is masked too
+        declines = answer == "no" or (answer == "" and not question.is_secret)
+        if question.take_move and not call and not declines:
+            question.take_move(line)  # if this raises, the question stays open
             self.question = None
             return True
         is_live_command = call is not None and call.command.is_live
@@ -632,10 +597,11 @@ class Session(Observer):
         self.state_as_loaded = self.calc.snapshot()
         self.host.leave()
         self.source = source
+        self.layout = None
         self.saved_code = program.code
         for warning in program.warnings:
             self.complain(warning)
-        if source and program.is_listing and program.about and not self.front.shows_board:
+        if source and program.is_listing and program.about and not self.front.is_full_screen:
             self.show_text([*program.about.splitlines(), ""])  # the full screen has it in a pane
         message = tr(
             "Loaded {name}: {count:step|steps}. {keys} runs it.",

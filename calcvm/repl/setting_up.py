@@ -15,7 +15,8 @@ from ..formats.setup_clauses import Clause
 from ..formats.setup_keys import is_calculation, uses_earlier_stack
 from ..formats.setup_lines import Setup
 from ..language import phrase, tr
-from .session import Question, Session
+from .question import Question
+from .session import Session
 from .vocabulary import Work, angle_position_text
 
 LEAVE_PROGRAM_MODE = "F CHS"  # it also ends a half-typed number or instruction

@@ -17,7 +17,8 @@ from .editing import KillRing, LaterCodeMasker, PromptHistory, SessionCompleter
 from .piped import prompt_text, read_next_work
 from .screen.app import MIN_SCREEN_SIZE, Screen, full_screen_fits, terminal_size
 from .screen.transcript import Transcript
-from .session import FrontEnd, Session
+from .session import Session
+from .surroundings import FrontEnd
 from .vocabulary import Work
 from .wrapping import wrap_text
 

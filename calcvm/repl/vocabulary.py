@@ -57,6 +57,7 @@ class Command(NamedTuple):
     action: Handler
     is_live: bool  # it may run while a program runs
     discards_memory: bool  # what is in memory is gone afterwards
+    is_repeatable: bool  # at a pause, an empty line does it again
     topic: str = ""  # under which `help` lists it
 
     @property
@@ -89,6 +90,7 @@ def command(
     help: str,
     is_live: bool = False,
     discards_memory: bool = False,
+    is_repeatable: bool = False,
 ) -> Callable[[Handler], Command]:
     """Return a decorator that replaces a function with the Command that runs it.
 
@@ -102,6 +104,7 @@ def command(
         action=action,
         is_live=is_live,
         discards_memory=discards_memory,
+        is_repeatable=is_repeatable,
     )
 
 

@@ -9,6 +9,7 @@ from helpers import Repl
 
 from calcvm.language import tr, using_language
 from calcvm.logika.rules import GAMES, score
+from calcvm.repl.screen.codeview import CodeView
 from calcvm.repl.screen.debugpane import debugger_pane_rows
 
 PLAYER_WINS = "You broke the code! Guesses: {count:|}."
@@ -34,7 +35,8 @@ def says(session, out, phrase, **values):
 
 def debug_pane_text(repl):
     return "\n".join(
-        "".join(piece[1] for piece in line) for line in debugger_pane_rows(repl, 70, 26)
+        "".join(piece[1] for piece in line)
+        for line in debugger_pane_rows(CodeView(repl, repl), 70, 26)
     )
 
 

@@ -34,7 +34,8 @@ def test_a_keyed_program_survives_a_kill_and_runs_from_its_export(open_terminal,
 def test_it_asks_before_a_keyed_program_goes(open_terminal):
     terminal = open_terminal().wait_for("F1")
     key_a_program_in(terminal)
-    terminal.choose("play")
+    terminal.choose("programs")
+    terminal.wait_for("easiest first").click("logika")
     terminal.wait_for("is in no file").choose("no")
     terminal.wait_for("Nothing is changed").wait_for("03 50")
     terminal.wait_until(lambda: "yes" not in terminal.rows[-1]).send(CTRL_D)
@@ -77,3 +78,10 @@ def test_a_history_that_cannot_be_written_is_said_once(open_terminal):
     terminal.type("1", then="[ 1. ")
     terminal.type("2", then="[ 12. ")
     assert terminal.text.count("warning") == 1
+
+
+def test_an_exported_program_is_left_without_a_question_after_resuming(open_screen):
+    run_process(text="F EE PI RS F CHS\nexport pi.calc")
+    screen = open_screen("--resume")
+    screen.send(CTRL_D)
+    screen.wait_until(lambda: screen.session.is_over)

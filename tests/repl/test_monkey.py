@@ -27,7 +27,18 @@ SECRET = "87586"
 KEYS = [*"1122334.-_ юkfs\t\r\r\r\x7f\x03\x15\x19\x17\x1f\x12\x14\x0f\x1b", UP, DOWN]
 KEYS += [F1, F2, F3, F4, LEFT, RIGHT, PAGE_UP, PAGE_DOWN]
 LINES = ["11223", "1.1", "0.0", "undo", "rules", "nudge", "board", "about", "list", "yes", "RS"]
-LINES += ["F EE", "F CHS", "red blue", "speed 50", "challenge", "left", "programs", "\x1b[2J"]
+LINES += [
+    "F EE",
+    "F CHS",
+    "red blue",
+    "speed 50",
+    "challenge",
+    "left",
+    "code",
+    "fix 1",
+    "programs",
+    "\x1b[2J",
+]
 SIZES = [(24, 80), (24, 80), (22, 80), (30, 120), (45, 140), (15, 60), (5, 20)]
 STARTS = ["", "cat", "--model b3-34 --lang ru", "play breaker", "play bulls-cows --by-message"]
 STARTS += ["play logika6 --match solver --lang ru", "play logika-fast --rows 3", "play --plain"]

@@ -6,6 +6,7 @@ import pytest
 from helpers import Repl
 
 from calcvm.repl.commands import COMMANDS
+from calcvm.repl.screen.codeview import CodeView
 from calcvm.repl.screen.debugpane import debugger_pane_rows
 
 
@@ -49,5 +50,7 @@ def test_random_lines_raise_nothing_and_print_no_escapes():
         line = rng.choice([command, rng.choice(others)])
         assert "\x1b" not in repl(line), line
         assert all(
-            piece[1].isprintable() for row in debugger_pane_rows(repl, 70, 16) for piece in row
+            piece[1].isprintable()
+            for row in debugger_pane_rows(CodeView(repl, repl), 70, 16)
+            for piece in row
         ), line

@@ -1,4 +1,4 @@
-"""Games on the full screen: the board, its palette and the menu of games."""
+"""Games on the full screen: the board, its palette and its ending."""
 
 import re
 
@@ -15,7 +15,7 @@ def test_a_game_is_won_by_clicks_alone(open_screen):
     screen.press("1 2 5")
     screen.wait_for("1  1  2  5  _  _")
     screen.press("6 6 С/П")
-    screen.wait_for("●○○··")
+    screen.wait_for("● ○ ○ · ·")
     screen.pick("6 6 7 1 8 erase erase 6 2 done")
     screen.wait_for("You broke the code! Guesses: 2.")
 
@@ -26,7 +26,7 @@ def test_a_game_of_ten_rows_is_won_by_typing(open_screen, has_colour):
     screen = open_screen(*GAME, **({} if has_colour else {"NO_COLOR": "1"}))
     screen.send("".join(f"1256{last}\r" for last in "123456781") + "66762\r")
     screen.wait_for("Guesses: 10").settle()
-    board = [row.split() for row in screen.pane_rows[2:12]]
+    board = [row.split() for row in screen.pane_rows[3:13]]
     assert [int(row[0]) for row in board] == list(range(1, 11))
     for legend in ("ШГ→", "x→П", "Сx", "sin⁻¹", "ИНВ"):
         assert legend in screen.text
@@ -34,7 +34,7 @@ def test_a_game_of_ten_rows_is_won_by_typing(open_screen, has_colour):
     cells = [cell for row in screen.cells() for cell in row]
     backgrounds = {cell.bg for cell in cells}
     pin_looks = {(cell.data, cell.fg, cell.bg) for cell in cells if cell.data in "●○"}
-    sixth_answer = board[5][-1]
+    sixth_answer = "".join(board[5][-5:])
     if has_colour:
         assert sixth_answer == "●○○··"
         assert backgrounds != {"default"}
@@ -51,7 +51,7 @@ def test_a_matchs_winning_row_stays_on_the_board(open_screen):
     screen.type("87654", then="Player 1 guesses")
     screen.pick("8 7 6 5 4 done")
     screen.wait_for("Next: Player 1 hides a code").settle()
-    assert "8  7  6  5  4  ●●●●●" in screen.pane_text
+    assert "8  7  6  5  4   ● ● ● ● ●" in screen.pane_text
 
 
 @pytest.mark.slow
@@ -61,7 +61,7 @@ def test_a_game_lights_the_keys_of_a_guess_and_hides_the_debugger(open_screen):
     assert "KJNEG" not in screen.text
     screen.send("88888\r")
     screen.wait_until(lambda: screen.is_reversed(*key))
-    screen.wait_for("no pins").send(F4)
+    screen.wait_for("no black, no white").send(F4)
     screen.wait_for("KJNEG ten")
 
 
@@ -98,7 +98,7 @@ def test_each_peg_by_another_means(open_screen):
 @pytest.mark.slow
 def test_a_hole_is_chosen_a_row_is_reused_and_a_colour_is_crossed_out(open_screen):
     screen = open_screen(*GAME)
-    screen.type("66162", then="4 black")
+    screen.type("66162", then="four black")
     screen.pick("× 1 repeat")
     screen.wait_for("×1×")
     screen.wait_until(lambda: "> 66162" in screen.rows[-2])
@@ -122,13 +122,13 @@ def test_a_player_sees_no_opcode(open_screen):
 @pytest.mark.slow
 def test_the_strong_breaker_and_the_devices_pace_are_chosen_by_mouse(open_screen):
     screen = open_screen()
-    screen.choose("games…")
-    screen.wait_for("Two people").click("vs breaker-strong")
+    screen.choose("programs")
+    screen.wait_for("two people").click("a stronger one")
     screen.wait_for("You guess").choose("give up")
     screen.pick("go ● done")
     screen.wait_for("12222: the calculator's guess").pick("● ○ done")
-    screen.wait_for("33312: the calculator's guess").choose("games…")
-    screen.wait_for("Two people").click("real")
+    screen.wait_for("33312: the calculator's guess").choose("programs")
+    screen.wait_for("two people").click("real")
     screen.click("logika-fast")
     screen.wait_for("Logika-fast").wait_for("speed real")
 
@@ -139,4 +139,90 @@ def test_words_for_pins_and_colours(open_screen):
     screen.type("red red green purple black", then="'purple' is not a colour here")
     screen.type("give up", then="Blacks and whites?")
     screen.type("hint", then="You are not guessing now")
-    screen.type("1 black 2 white", then="1 black, 2 white")
+    screen.type("1 black 2 white", then="● ○ ○ · ·")
+
+
+def click_row(screen, number, column):
+    """Click in the board's row with this number."""
+    screen.settle().click_at(column, y=1 + number)
+
+
+PEGS, PINS = 54, 72  # a column of each
+
+
+def test_a_row_is_printed_only_while_the_board_is_out_of_view(open_screen):
+    screen = open_screen(*GAME)
+    screen.type("12566", then="one black, two white").settle()
+    assert screen.text.count("1  2  5  6  6") == 1
+    screen.send(F4)
+    screen.type("66726", then="3.2  11100")
+
+
+def test_rules_explain_what_the_screen_shows(open_screen):
+    screen = open_screen(*GAME)
+    screen.type("rules", then="Click colours")
+    assert "1.2" not in screen.text
+    assert "100" not in screen.text
+
+
+def test_the_row_in_play_stays_while_the_next_is_begun(open_screen):
+    screen = open_screen(*GAME, "--real-speed")
+    screen.pick("1 2 5 6 6 done")
+    screen.wait_for("running").pick("7")
+    screen.wait_for_pane("2  7  _  _")
+    assert "1  1  2  5  6  6" in screen.pane_text
+
+
+def test_a_win_shows_the_secret_above_the_board_and_the_players_best(open_screen):
+    screen = open_screen(*GAME)
+    assert screen.pane_rows[1].split() == list("?????")
+    screen.type("11111\r66762", then="Won in 2: your first win!")
+    assert screen.pane_rows[1].split() == list("66762")
+    screen.type("new 1984\r11111\r22222\r66762", then="Won in 3; your best is 2")
+    screen.type("new 1984\r66762", then="Won in 1! Your best was 2")
+
+
+@pytest.mark.parametrize("game", ["logika", "logika6", "bulls-cows"])
+@pytest.mark.parametrize("size", [(24, 80), (45, 140)], ids=str)
+def test_the_board_fills_its_pane(open_screen, game, size):
+    screen = open_screen("play", game, size=size)
+    pane_left = 50 if size == (24, 80) else 69
+    pegs = screen.session.host.round.game.pegs
+    x, y = screen.find("_", columns=slice(pane_left, None))
+    row = screen.rows[y]
+    assert len(re.findall("· ", row + " ")) == pegs  # no two pins touch
+    assert row.rindex("·") - x > 0.55 * (size[1] - pane_left)
+
+
+def test_a_large_board_has_the_palette_under_the_open_row(open_screen):
+    screen = open_screen(*GAME, size=(45, 140))
+    screen.type("11111\r22222", then="one black").settle()
+    pane = slice(69, None)
+    _, open_row = screen.find("_", columns=pane)
+    screen.click("7", rows=slice(open_row + 3, open_row + 4), columns=pane)
+    screen.wait_for("> 7")
+
+
+def test_the_players_code_is_set_by_mouse_and_a_wrong_answer_takes_one_click(open_screen):
+    screen = open_screen("play", "breaker")
+    state_before = screen.session.calc.snapshot()
+    screen.click("my code")
+    screen.wait_for("What is the code?").pick("8 8 8 1 8 done")
+    screen.wait_for("will be checked")
+    assert screen.pane_rows[1].split() == list("88818")
+    assert screen.session.calc.state == state_before  # the program has not seen it
+    screen.pick("● ● done")
+    screen.wait_for("Row 1: 11111 earns 1.0, not 2.0").wait_for_pane(" 1!")
+    click_row(screen, 1, PEGS)
+    screen.settle()
+    assert screen.session.host.round.history == [("11111", (1, 0))]
+
+
+@pytest.mark.parametrize("words", [["breaker"], ["--by-message"]])
+def test_a_click_on_an_answer_asks_for_it_again(open_screen, words):
+    screen = open_screen("play", *words)
+    screen.send("2.0\r" if words == ["breaker"] else "11111=2.0\r")
+    click_row(screen, 1, PINS)
+    screen.wait_for("the right answer in row 1").settle().pick("● done")
+    screen.settle()
+    assert screen.session.host.round.history == [("11111", (1, 0))]

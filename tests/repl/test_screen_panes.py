@@ -49,7 +49,7 @@ def test_long_text_opens_at_its_top_in_the_windows_width(open_screen, columns):
     screen.wait_for("Esc close")
     assert screen.rows[0].startswith("The code is 5 pegs")
     assert len(screen.rows[0].rstrip()) > columns - 15
-    for text in ("1. -01", "-4.", "a 1 for each"):
+    for text in ("1. -01", "-4.", "Click colours"):
         assert text in " ".join(screen.text.split())
     screen.send(F1)
     screen.wait_for("PgDn more").send(PAGE_DOWN)

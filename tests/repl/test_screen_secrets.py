@@ -88,7 +88,7 @@ def test_a_secret_stays_off_the_screen_and_out_of_the_history(open_terminal, rea
     terminal.send("8765")
     terminal.wait_for("> ••••")
     terminal.type("4", then="> •••••")
-    terminal.type("11223", then="no pins")
+    terminal.type("11223", then="no black, no white")
     assert "8765" not in terminal.text.replace(" ", "")
     terminal.type("challenge 12121", then="--challenge")
     assert terminal.leave() == 0

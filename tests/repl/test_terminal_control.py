@@ -29,7 +29,7 @@ ALTERNATE_SCREEN, BRACKETED_PASTE, VISIBLE_CURSOR = b"1049", b"2004", b"25"
 @pytest.mark.slow
 def test_it_follows_the_size_of_the_terminal(open_terminal):
     terminal = open_terminal(*GAME).wait_for("F1")
-    terminal.type("12566", then="2 white")
+    terminal.type("12566", then="two white")
     terminal.resize(45, 140)
     terminal.wait_until(lambda: "F1" in terminal.rows[44])
     terminal.resize(15, 60)
@@ -144,7 +144,7 @@ def test_pegs_differ_on_sixteen_colours(open_terminal):
 @pytest.mark.slow
 def test_no_color_gives_letters_for_pins_and_no_backgrounds(open_terminal):
     terminal = open_terminal(*GAME, NO_COLOR="1").wait_for("F1")
-    terminal.type("12566", then="2 white").wait_for_pane("BWW··")
+    terminal.type("12566", then="two white").wait_for_pane("B W W · ·")
     backgrounds = {cell.bg for row in terminal.cells() for cell in row}
     assert backgrounds == {"default"}
 

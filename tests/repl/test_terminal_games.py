@@ -1,5 +1,6 @@
 """Matches, challenges and one's own games, played to the end with calcvm as a process."""
 
+import json
 import os
 import re
 import signal
@@ -9,19 +10,19 @@ from pathlib import Path
 
 import pytest
 from helpers import DATA
+from terminal import PANE_COLUMNS
 
 
 @pytest.mark.slow
 def test_a_whole_match_by_mouse_alone(open_terminal):
     terminal = open_terminal().wait_for("F1")
-    terminal.choose("games…")
-    terminal.wait_for("Two people").click("friend")
+    terminal.open("friend")
     terminal.wait_for_pane("Player 2 hides a code").pick("8 7 6 5 4 done")
     terminal.wait_for_pane("Player 1 guesses").pick("1 1 1 1 1 done")
     terminal.wait_for("no black, no white").choose("nudge")
     terminal.wait_for("The code has no 1.").choose("undo")
     terminal.wait_for("taken back").pick("8 7 6 5 4 done")
-    terminal.wait_for("Next: Player 1 hides a code").wait_for_pane("8  7  6  5  4  ●●●●●")
+    terminal.wait_for("Next: Player 1 hides a code").wait_for_pane("8  7  6  5  4   ● ● ● ● ●")
     terminal.pick("go")
     terminal.wait_for("a secret is not shown").press("1 2 1 2 1 С/П")
     terminal.wait_for_pane("Player 2 guesses").choose("give up")
@@ -65,3 +66,32 @@ def test_ones_own_game_is_played_killed_and_resumed_without_its_file(open_termin
         guess = re.findall(r"Try (\d+)", screen.text)[-1]
         screen.type(guess, then="  ".join(guess)).settle()
     assert "You broke the code" in screen.text
+
+
+def secret_of_the_kept_game():
+    (path,) = Path("state/calcvm/games").glob("*.json")
+    return json.loads(path.read_text("utf-8"))["game"]["round"]["secret"]
+
+
+@pytest.mark.slow
+def test_the_whole_way_from_a_bare_start_by_mouse_alone(open_terminal):
+    terminal = open_terminal().wait_for("F1")
+    terminal.open("logika")
+    terminal.wait_for("0: the code is hidden").pick("1 2 3 4 5 done")
+    terminal.wait_for("undo").wait_for_pane("2  _  _").pick("8 7 6 5 4 done")
+    terminal.wait_until(lambda: "black," in terminal.text and "3  _  _" in terminal.pane_text)
+    terminal.choose("quit")
+    assert terminal.wait_for_exit() == 0
+
+    secret = secret_of_the_kept_game()
+    terminal = open_terminal().wait_for("2 guesses")
+    terminal.open("1 logika")
+    terminal.wait_for_pane("8  7  6  5  4").pick(" ".join([*secret, "done"]))
+    terminal.wait_for("Won in 3").choose("programs")
+    terminal.wait_for("Cat and mouse").click("cat")
+    terminal.wait_for("Loaded cat").choose("debugger")
+    terminal.wait_for_pane("▸00").click("03", columns=PANE_COLUMNS)
+    terminal.wait_for("Breakpoint 1: 03").press("7 В/О С/П")
+    terminal.wait_for_pane("*▸03").choose("back")
+    terminal.wait_for_pane("▸02").choose("quit")
+    assert terminal.wait_for_exit() == 0

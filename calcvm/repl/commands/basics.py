@@ -50,7 +50,7 @@ def help_overview(session: Session) -> list[str]:
     else:
         how_to_type_keys = tr(KEYS_HELP[0])
         lines = [how_to_type_keys, *command_help_lines(session, "basics")]
-    if session.front.shows_board:
+    if session.front.is_full_screen:
         lines += map(tr, SHORTCUTS_HELP)
     lines.append(tr("More: help keys, help basics, help debug, help game."))
     return lines

@@ -15,13 +15,19 @@ from .basics import describe_register
 STEP_AFTER_BARE_RETURN = 1  # where RTN goes while the return stack is empty
 
 
-@command("step", "шаг", "[N]", phrase("run one instruction, or N"))
+@command("step", "шаг", "[N]", phrase("run one instruction, or N"), is_repeatable=True)
 def step(session: Session, argument: str) -> Work:
     """Run one instruction, or N, and pause."""
     return run_steps(session, Stepping(steps_left=parse_count(argument)))
 
 
-@command("next, over, step over", "далее", "[N]", phrase("the same, with a call as one step"))
+@command(
+    "next, over, step over",
+    "далее",
+    "[N]",
+    phrase("the same, with a call as one step"),
+    is_repeatable=True,
+)
 def step_over(session: Session, argument: str) -> Work:
     """Run one instruction, or N, and pause. A whole subroutine call counts as one."""
     return run_steps(session, Stepping(steps_left=parse_count(argument), over_calls=True))
@@ -55,7 +61,7 @@ def continue_run(session: Session, argument: str) -> Work:
     session.status.show_display()
 
 
-@command("back", "назад", "[N]", phrase("undo one instruction, or N"))
+@command("back", "назад", "[N]", phrase("undo one instruction, or N"), is_repeatable=True)
 def step_back(session: Session, argument: str) -> None:
     """Undo one instruction, or N, with any game rows that they made, and print the position."""
     count = parse_count(argument)
@@ -122,7 +128,7 @@ def show_breakpoint(session: Session, number: int, point: Breakpoint) -> None:
     session.say(line)
 
 
-@command("delete", "удалить", "[N]", phrase("remove breakpoint N, or all of them"))
+@command("delete", "удалить", "[N]", phrase("remove breakpoint N, or all of them"), is_live=True)
 def delete_breakpoint(session: Session, argument: str) -> None:
     """Remove breakpoint number N, or all of them if no number is given, and list those left."""
     breakpoints = session.debugger.breakpoints

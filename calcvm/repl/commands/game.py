@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from ...asm.program import Program
 from ...errors import CalcError
@@ -27,7 +28,8 @@ from ...language import in_russian, phrase, tr
 from ...logika.rules import GAMES, Game
 from ...output import command_line
 from ..paths import parse_path
-from ..session import Question, Session
+from ..question import Question
+from ..session import Session
 from ..vocabulary import Work, command, in_english, parse_count, parse_on_off
 from . import programs
 
@@ -81,12 +83,13 @@ def show_rules(session: Session, argument: str) -> None:
 
     Outside a game, print the loaded program's instructions, or with no program Logika's rules.
     """
+    is_on_screen = session.front.is_full_screen
     if session.host.round:
-        session.show_text(coach.explain_rules(session.host.round))
+        session.show_text(coach.explain_rules(session.host.round, is_on_screen))
     elif session.calc.program.code:
         programs.show_instructions.action(session, argument)
     else:
-        session.show_text(coach.explain_rules(Round(DEFAULT_GAME)))
+        session.show_text(coach.explain_rules(Round(DEFAULT_GAME), is_on_screen))
 
 
 @command("nudge", "намёк, намек", "", phrase("one fact that follows from the rows"))
@@ -144,28 +147,46 @@ def undo_move(session: Session, argument: str) -> None:
     session.host.narrator.ask_for_answer(driver)
 
 
-@command("fix", "исправить", phrase("ROW ANSWER"), phrase("correct an answer that you typed"))
+@command("fix", "исправить", phrase("ROW [ANSWER]"), phrase("correct an answer that you typed"))
 def fix_answer(session: Session, argument: str) -> None:
-    """Replace the answer that the player gave in one row, as in `fix 1 2.1`."""
+    """Replace the answer that the player gave in one row, as in `fix 1 2.1`; or ask for it."""
     driver = require_round_in_play(session)
-    row_number, _, answer = argument.partition(" ")
-    is_played_row = row_number and parse_count(row_number) <= len(driver.round.rows)
+    require_typed_answers(driver)
+    row_word, _, answer = argument.partition(" ")
+    is_played_row = row_word and parse_count(row_word) <= len(driver.round.rows)
     if not is_played_row:
         raise CalcError(tr("name a row that you answered, and its answer: fix 1 2.1"))
-    driver.correct_answer(int(row_number), driver.read_answer(answer))
+    number = int(row_word)
+
+    def correct(text: str) -> None:
+        driver.correct_answer(number, driver.read_answer(text))
+
+    if answer:
+        correct(answer)
+    else:
+        session.say(tr("What is the right answer in row {row}?", row=number))
+        session.question = Question({}, correct, driver.round.game, row_number=number)
 
 
-@command("code", "код", phrase("CODE"), phrase("check your answers against the code"))
+@command("code", "код", phrase("[CODE]"), phrase("check your answers against the code"))
 def check_answers(session: Session, argument: str) -> None:
-    """Print which of the answers that a player typed are wrong for the code in `argument`.
+    """Print which of the answers that a player typed are wrong for a code; or ask for the code.
 
     Raise CalcError if the answers came from the calculator.
     """
     driver = require_game(session)
+    require_typed_answers(driver)
+    if argument:
+        session.host.check_answers(argument)
+    else:
+        session.say(tr("What is the code? The guesser will not see it."))
+        session.question = Question({}, session.host.check_answers, driver.round.game)
+
+
+def require_typed_answers(driver: Driver) -> None:
+    """Raise CalcError if the round's answers come from the calculator."""
     if driver.trusts_answers:
         raise CalcError(tr("the calculator gave these answers, so there is nothing to correct"))
-    for line in coach.describe_wrong_answers(driver.round, driver.read_code(argument)):
-        session.say(line)
 
 
 @command(
@@ -287,7 +308,7 @@ def make_challenge(session: Session, argument: str) -> None:
         return
     session.say(tr("Type your secret code. It will not be shown."))
     session.question = Question(
-        actions={}, take_secret=lambda text: show_challenge(session, game, text), game=game
+        actions={}, take_move=partial(show_challenge, session, game), game=game, is_secret=True
     )
 
 

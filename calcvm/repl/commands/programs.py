@@ -17,7 +17,8 @@ from ...output import command_line
 from .. import kept, saving
 from ..pasting import Paste
 from ..paths import parse_path
-from ..session import Question, Session
+from ..question import Question
+from ..session import Session
 from ..vocabulary import Work, command, parse_count
 
 WRITERS_BY_SUFFIX = {".calc": to_editable_source, ".m61": to_m61}  # any other suffix gets a table
@@ -25,8 +26,11 @@ WRITERS_BY_SUFFIX = {".calc": to_editable_source, ".m61": to_m61}  # any other s
 
 @command("programs", "программы", "", phrase("list the programs, and what is kept"), is_live=True)
 def list_programs(session: Session, argument: str) -> None:
-    """Print the bundled programs, and then the kept games and calculators."""
-    session.show_text([*bundled_program_lines(), *kept_lines(session)])
+    """Open the screen's start page, or print the bundled programs and then what is kept."""
+    if session.front.open_start_page:
+        session.front.open_start_page()
+    else:
+        session.show_text([*bundled_program_lines(), *kept_lines(session)])
 
 
 def bundled_program_lines() -> list[str]:

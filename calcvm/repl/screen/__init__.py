@@ -15,12 +15,15 @@ Read the modules in this order:
     bindings    the computer's keys
     worker      the queue of work
 
-The others draw, with the helpers in `drawing`:
+The others draw, with the helpers in `drawing` and `rows`:
 
     face, indicator, keypad         the calculator
     pictures                        which frames of a run are held, and so are bright
-    panes, boardpane, debugpane     the side pane
-    pager, menu                     long texts, and the list of games
+    panes                           which side pane is shown; a program's instructions
+    startpage, startentries         the start page
+    boardpane                       the board, with boardheading, boardscale and palette
+    debugpane, codeview             the debugger
+    pager                           a long text, or the start page, over the whole screen
     transcript                      what the session has printed
     offers                          the bottom line
 """

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from functools import partial
 
 from prompt_toolkit import Application
+from prompt_toolkit.application import get_app_session
 from prompt_toolkit.data_structures import Size
 from prompt_toolkit.filters import Condition
 from prompt_toolkit.layout import (
@@ -32,16 +33,20 @@ from ...calculator import Observer
 from ...language import tr
 from ..colours import has_unicode, style_for_terminal
 from ..editing import KillRing, LaterCodeMasker, PromptHistory
-from ..session import FrontEnd, Session
+from ..session import Session
+from ..surroundings import FrontEnd
 from ..vocabulary import Work
 from .bindings import key_bindings
 from .boardpane import BoardPane
+from .codeview import CodeView
 from .controls import Controls
 from .debugpane import debugger_pane_rows
 from .drawing import Fragments, join_rows
 from .face import LARGE_FACE, SMALL_FACE, FaceSize, face_rows
 from .offers import bottom_line
-from .panes import BOARD, DEBUGGER, INSTRUCTIONS, instruction_rows
+from .panes import BOARD, DEBUGGER, INSTRUCTIONS, START, instruction_rows
+from .rows import RowsControl
+from .startpage import StartPage
 from .transcript import Transcript
 from .worker import Worker
 
@@ -81,6 +86,8 @@ class Screen(Observer):
         self.transcript = transcript
         self.worker = Worker(session, self.redraw)
         self.controls = Controls(session, transcript, history, self.worker, self.light_key)
+        self.start_page = StartPage(self.controls)
+        self.code_view = CodeView(session, self.controls.send_line)
         self.lit_key: int | None = None  # the keypad's key that is highlighted, if any
         self.unlight_timer: asyncio.TimerHandle | None = None
         search_bar = SearchToolbar()
@@ -117,9 +124,11 @@ class Screen(Observer):
             write=self.transcript.add_line,
             write_error=self.transcript.add_line,
             is_interactive=True,
-            shows_board=True,
+            is_full_screen=True,
             key_time=GAME_KEY_SECONDS,
-            width=lambda: self.size.columns - 1,
+            is_board_in_view=lambda: self.controls.panes.current == BOARD,
+            width=lambda: self.transcript_width - 1,
+            open_start_page=self.start_page.open,
             open_page=self.controls.open_pager_if_long,
         )
         observers = [self, self.controls.pictures]
@@ -199,20 +208,29 @@ class Screen(Observer):
         root = FloatContainer(HSplit(rows), [completions])
         return Layout(root, focused_element=self.prompt_control)
 
-    def build_main_area(self) -> HSplit:
-        """Return a container with the face and the side pane above the transcript."""
-        face = FormattedTextControl(
+    def build_main_area(self) -> DynamicContainer:
+        """Return a container with the face, the side pane and the transcript.
+
+        The transcript is under both, or only under the face if the pane is tall.
+        """
+        face_control = FormattedTextControl(
             lambda: join_rows(face_rows(self.controls, self.face_size, self.lit_key))
         )
-        pane = FormattedTextControl(lambda: join_rows(self.pane_rows()))
-        face_and_pane = VSplit(
-            [
-                Window(face, width=lambda: self.face_size.width, style="class:case"),
-                Window(pane, style="class:pane"),
-            ],
+        face = Window(
+            face_control,
+            width=lambda: self.face_size.width,
             height=lambda: self.face_size.height,
+            style="class:case",
         )
-        return HSplit([face_and_pane, Window(self.transcript)])
+        pane = Window(RowsControl(self.pane_rows, self.scroll_pane), style="class:pane")
+        transcript = Window(self.transcript)
+        with_low_pane = HSplit(
+            [VSplit([face, pane], height=lambda: self.face_size.height), transcript]
+        )
+        with_tall_pane = VSplit(
+            [HSplit([face, transcript], width=lambda: self.face_size.width), pane]
+        )
+        return DynamicContainer(lambda: with_tall_pane if self.is_pane_tall else with_low_pane)
 
     # Drawing.
 
@@ -229,28 +247,46 @@ class Screen(Observer):
     @property
     def size(self) -> Size:
         """The terminal's current size."""
-        return self.app.output.get_size()
+        return get_app_session().output.get_size()
 
     @property
     def face_size(self) -> FaceSize:
         """The large face if the terminal has room for it, and otherwise the small one."""
         return LARGE_FACE if is_at_least(self.size, MIN_SIZE_FOR_LARGE_FACE) else SMALL_FACE
 
-    def pane_rows(self) -> list[Fragments]:
-        """Return the rows of the current side pane: board, instructions, debugger or nothing."""
+    @property
+    def is_pane_tall(self) -> bool:
+        """Whether the pane reaches down to the prompt, as the start page and a large board do."""
+        pane = self.controls.panes.current
+        return pane == START or (pane == BOARD and self.face_size is LARGE_FACE)
+
+    @property
+    def transcript_width(self) -> int:
+        return self.face_size.width if self.is_pane_tall else self.size.columns
+
+    def pane_rows(self, width: int, height: int) -> list[Fragments]:
+        """Return the rows of the current side pane, which may be none."""
         controls = self.controls
-        width = self.size.columns - self.face_size.width
-        height = self.face_size.height
         pane = controls.panes.current
+        if pane == START:
+            return self.start_page.pane_rows(width, height)
+        self.start_page.refresh()  # much may change before it is next in view
         round = controls.finished_round or self.session.host.round
         if pane == BOARD and round:
-            return BoardPane(controls, round).rows(width, height)
+            return BoardPane(controls, round, width, height).lines()
         if pane == INSTRUCTIONS:
             read_all = partial(controls.send_line, tr("about"))
             return instruction_rows(self.session, width, height, read_all)
         if pane == DEBUGGER:
-            return debugger_pane_rows(self.session, width, height)
+            return debugger_pane_rows(self.code_view, width, height)
         return []
+
+    def scroll_pane(self, rows: int) -> None:
+        """Scroll the start page or the debugger's program down, or up if `rows` is negative."""
+        if self.controls.panes.current == START:
+            self.start_page.scroll_pane(rows)
+        elif self.controls.panes.current == DEBUGGER:
+            self.code_view.scroll_down(rows)
 
     def prompt_text(self) -> str:
         """Return the prompt: "> ", ". " within a pasted listing, or a hint in keystroke mode."""

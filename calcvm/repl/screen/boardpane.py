@@ -1,271 +1,252 @@
 """The side pane in a game: the board, the move as it is made, and a palette to click.
 
-A row of the board is a guess, as pegs in holes, and its answer, as black and white pins.
+At the top is the *code row*, which hides the secret until the end, or holds the player's own code.
+Each row under it is a guess, as pegs in holes, and its answer, as black and white pins. The draft
+is drawn in the *open row*: usually the next one, but the code row while a code is being set, or a
+played row while its answer is being corrected.
 """
 
 from functools import partial
-from typing import NamedTuple
 
-from ...errors import printable
-from ...formats.bundled import program_title
-from ...games.board import BLACK, NO_PIN, VISIBLE_ROWS, WHITE, Line, draw_pegs, draw_pins
-from ...games.record import Match, Round
-from ...language import in_russian, tr
+from ...games.board import NO_PIN, draw_pins
+from ...games.coach import rows_contradicting
+from ...games.record import Round
+from ...games.secrecy import secret_for_board
+from ...language import tr
 from ...logika.rules import Answer
 from ..colours import spell_pins_if_needed
+from .boardheading import heading_rows, result_row
+from .boardscale import NUMBER_WIDTH, TALL_PANE, largest_scale
 from .controls import Controls
 from .draft import HOLE
 from .drawing import (
-    DARK_KEY,
     FAINT,
     LIGHT_KEY,
-    LIT_KEY,
     NEXT,
     SPACE,
-    TITLE,
+    Action,
     Fragment,
     Fragments,
     button,
     labelled_button,
     pad_to_height,
+    spaces,
 )
+from .palette import Palette
 
-# Widths, in columns.
-PEG_WIDTH = 3
-SPACED_PIN_WIDTH = 2
-ROW_MARGINS = 8  # for a row's number, and the spaces around its pins
-PALETTE_MARGINS = 4  # for the space before the palette, and the × button after it
+CODE_ROW = 0  # the other rows are numbered from 1
+OPEN_HOLE = "class:hole"
+SHIELD = "class:hole.shield"  # over a peg of the secret
 
 
-class BoardPane(NamedTuple):
+class BoardPane:
     """Draws one round's board for one frame."""
 
-    controls: Controls
-    round: Round
+    def __init__(self, controls: Controls, round: Round, width: int, height: int) -> None:
+        self.controls = controls
+        self.draft = controls.draft
+        self.host = controls.session.host
+        self.round = round
+        self.width = width
+        self.height = height
+        self.scale = largest_scale(round.game.pegs, width, height)
+        self.margin = spaces((width - self.scale.width(round.game.pegs)) // 2)
+        driver = None if round.is_over else self.host.driver
+        self.conflicting_rows = driver.conflicting_rows() if driver else []
+        # The move that the calculator is still working on, or "".
+        self.running_move = driver.running_move if driver and controls.worker.is_busy else ""
 
-    def rows(self, width: int, height: int) -> list[Fragments]:
-        """Return the whole pane: the heading, the board, and the palette or the round's ending."""
-        heading = self.heading_rows(width)
-        if self.round.is_over:
-            footer = self.ending_rows()
-        else:
-            footer = [self.palette(width), self.move_buttons()]
-        board_height = height - len(heading) - len(footer)
-        spaced_row_width = (PEG_WIDTH + SPACED_PIN_WIDTH) * self.round.game.pegs + ROW_MARGINS
-        pin_gap = " " if spaced_row_width <= width else ""
-        board = [self.board_row(number, pin_gap) for number in self.visible_numbers(board_height)]
-        return [*heading, *pad_to_height(board, board_height), *footer]
+    def lines(self) -> list[Fragments]:
+        """Return the whole pane: the heading, the code row, the rows that fit, and the buttons.
 
-    def visible_numbers(self, height: int) -> range:
-        """Return the numbers, from 1, of the board's rows to draw: at most `height` of them.
-
-        They start at the top, unless the board must scroll to show the row of the current move, or
-        in a finished round that of the last guess.
+        The buttons stay at the foot, where the mouse finds them again. Only in a tall pane, whose
+        foot would be far away, does the palette follow the open row.
         """
         round = self.round
-        last_played = len(round.rows)
-        next_to_play = last_played + 1
-        has_row_limit = round.limit != 0
-        board_length = round.limit if has_row_limit else max(VISIBLE_ROWS, next_to_play)
-        visible_count = min(board_length, height)
-        must_be_visible = last_played if round.is_over else next_to_play
-        scrolled_off = max(must_be_visible - visible_count, 0)
-        first_visible = scrolled_off + 1
-        return range(first_visible, first_visible + visible_count)
-
-    # The heading.
-
-    def heading_rows(self, width: int) -> list[Fragments]:
-        """Return the title, then the score and the turn in a match, or else the column heads."""
-        host = self.controls.session.host
-        rows = [self.title_row(width)]
-        if host.match:
-            for score in host.narrator.score_lines(host.match):
-                rows.append([("", f" {printable(score)}")])
-            rows.append([(NEXT, f" {printable(self.turn_text(host.match))}")])
+        top = [*heading_rows(self.host, round, self.width), *self.thicken(self.code_row())]
+        if round.is_over:
+            top.append(result_row(self.host, round, self.width))
+            buttons = self.scale.thicken(self.ending_buttons())
+            row_in_focus = len(round.rows)
         else:
-            guess_head = tr("guess").ljust(PEG_WIDTH * self.round.game.pegs)
-            rows.append([(FAINT, f"    {guess_head} {tr('pins')}")])
-        return rows
+            buttons = Palette(self.controls, round, self.scale, self.width).lines()
+            row_in_focus = self.open_row
+        line_count = self.height - len(top) - len(buttons)
+        numbers = self.visible_numbers(line_count, row_in_focus)
+        board = [line for number in numbers for line in self.thicken(self.board_row(number))]
+        if round.is_over or self.height < TALL_PANE:
+            return top + pad_to_height(board, line_count) + buttons
+        lines_above = self.scale.lines * sum(number <= row_in_focus for number in numbers)
+        return top + board[:lines_above] + buttons + board[lines_above:]
 
-    def title_row(self, width: int) -> Fragments:
-        """Return the game's capitalised name and, if it fits, its size, such as "5 of 1-8"."""
-        name = printable(program_title(self.controls.session.host.program))
-        title = f" {name[0].upper()}{name[1:]}"
-        if in_russian():
-            title = title.replace("-", " ")
-        size = "  " + tr("{pegs:|} of {first}-{last}", **self.round.game.facts)
-        if len(title) + len(size) > width:
-            return [(TITLE, title)]
-        return [(TITLE, title), (FAINT, size)]
+    def thicken(self, row: Fragments) -> list[Fragments]:
+        return self.scale.thicken([self.margin, *row])
 
-    def turn_text(self, match: Match) -> str:
-        """Return whose turn it is (or is next, after this round), or that the match is over."""
-        host = self.controls.session.host
-        assert host.round
-        if match.is_over:
-            return tr("The match is over")
-        if self.round.is_over:
-            return host.narrator.describe_next_turn(match, host.round)
-        return host.narrator.describe_turn(match, host.round)
+    def visible_numbers(self, line_count: int, must_be_visible: int) -> range:
+        """Return the numbers of the rows to draw: from the first, unless the board must scroll."""
+        count = line_count // self.scale.lines
+        if self.round.limit:
+            count = min(count, max(self.round.limit, must_be_visible))
+        last = max(count, must_be_visible)
+        return range(last - count + 1, last + 1)
 
-    # The board.
+    @property
+    def next_row(self) -> int:
+        """The number of the first row that has not been played."""
+        return len(self.round.rows) + 1
 
-    def board_row(self, number: int, pin_gap: str) -> Fragments:
-        """Return the row with this number, from 1: played, being made, or still empty."""
+    @property
+    def open_row(self) -> int:
+        """The number of the row that the draft fills."""
+        question = self.controls.session.question
+        if question and question.take_move:
+            return question.row_number  # which is CODE_ROW for a code
+        if self.round.phase == "hiding":
+            return CODE_ROW
+        is_last_row_running = self.round.is_at_limit(self.next_row)
+        return self.next_row + 1 if self.running_move and not is_last_row_running else self.next_row
+
+    # The code row.
+
+    def code_row(self) -> Fragments:
+        """Return the code that is being set, or the secret if it may be shown, or else its shield.
+
+        A player who answers can click the row to set their own code there.
+        """
         round = self.round
-        if number <= len(round.rows):
-            return self.played_row(number, pin_gap)
-        is_next_to_play = number == len(round.rows) + 1
-        if is_next_to_play and not round.is_over:
-            return self.current_row(number, pin_gap)
-        empty_holes = (FAINT, " · " * round.game.pegs)
-        return [(FAINT, f"{number:3} "), empty_holes, SPACE, *self.answer_pins(None, pin_gap)]
+        row = [spaces(NUMBER_WIDTH)]
+        if not round.is_over and self.open_row == CODE_ROW:
+            return row + self.draft_pegs()
+        may_set_code = round.player_answers and not round.is_over
+        set_code = self.controls.ask_for_own_code if may_set_code else None
+        if secret := secret_for_board(round):
+            return row + self.pegs(secret, set_code)
+        for _ in range(round.game.pegs):
+            row += self.tile(SHIELD, "?", set_code)
+        if set_code:
+            row += [SPACE, labelled_button(tr("my code"), set_code)]
+        return row
 
-    def played_row(self, number: int, pin_gap: str) -> Fragments:
-        """Return a past guess with its number and pins. A click on a peg reuses the guess."""
+    # The rows of guesses.
+
+    def board_row(self, number: int) -> Fragments:
+        """Return the row with this number: played, being worked on, open, or still empty."""
+        round = self.round
+        if number < self.next_row:
+            return self.played_row(number)
+        if number == self.next_row and self.running_move:
+            return self.running_row()
+        if number == self.open_row and not round.is_over:
+            return self.row_being_made(number)
+        holes = [part for _ in range(round.game.pegs) for part in self.tile(FAINT, "·")]
+        is_awaiting_answer = number == self.next_row and self.waiting_guess
+        pegs = self.pegs(self.waiting_guess) if is_awaiting_answer else holes
+        return [(FAINT, f"{number:2} "), *pegs, SPACE, *self.pins(None)]
+
+    def played_row(self, number: int) -> Fragments:
+        """Return a past guess and its pins, marked with ! if the player's answer looks wrong.
+
+        A click on an answer that the player gave corrects it. A click on their guess reuses it.
+        """
         row = self.round.rows[number - 1]
-        reuse = partial(self.reuse_guess, row.guess)
-        guess = [button(style, text, reuse) for style, text in draw_pegs(row.guess)]
-        return [(FAINT, f"{number:3} "), *guess, SPACE, *self.answer_pins(row.answer, pin_gap)]
+        driver = self.host.driver
+        may_correct = driver is not None and not driver.trusts_answers and not self.round.is_over
+        correct = partial(self.controls.correct_row, number) if may_correct else None
+        reuse = partial(self.draft.reuse_guess, row.guess)
+        on_pegs = correct if self.round.player_answers or self.round.is_over else reuse
+        is_open = number == self.open_row and not self.round.is_over
+        label: Fragment = (NEXT if is_open else FAINT, f"{number:2} ")
+        if number in self.doubtful_rows:
+            label = ("class:pane.break", f"{number:2}!")
+        answer = self.drafted_answer if is_open else row.answer
+        return [label, *self.pegs(row.guess, on_pegs), SPACE, *self.pins(answer, correct)]
 
-    def current_row(self, number: int, pin_gap: str) -> Fragments:
-        """Return the row of the move being made, with "…" after a code that is too long."""
-        draft = self.controls.draft
-        game = self.round.game
-        answer = game.answer(draft.text) if draft.wants_answer else None
-        is_too_long = not draft.wants_answer and len(draft.pegs) > game.pegs
-        return [
-            (NEXT, f"{number:3} "),
-            *self.current_pegs(),
-            ("class:error", "…") if is_too_long else SPACE,
-            *self.answer_pins(answer, pin_gap),
-        ]
+    @property
+    def doubtful_rows(self) -> list[int]:
+        """The rows that are wrong for the player's own code, or else that no code fits together."""
+        round = self.round
+        if round.player_answers and round.secret:
+            return rows_contradicting(round.secret, round.rows)
+        return self.conflicting_rows
 
-    def answer_pins(self, answer: Answer | None, pin_gap: str) -> Line:
-        """Return an answer's pins, or empty places for None, with `pin_gap` around each."""
+    def running_row(self) -> Fragments:
+        """Return the row of the move that the calculator is working on."""
+        round = self.round
+        guess = round.guess if round.player_answers else self.running_move
+        answer = round.game.answer(self.running_move) if round.player_answers else None
+        return [(FAINT, f"{self.next_row:2} "), *self.pegs(guess), SPACE, *self.pins(answer)]
+
+    def row_being_made(self, number: int) -> Fragments:
+        """Return the open row: a guess that awaits its answer, or else the draft's holes.
+
+        A code that is too long is followed by "…".
+        """
+        draft = self.draft
+        has_drafted_code = bool(draft.pegs) and not draft.wants_answer
+        if self.waiting_guess and number == self.next_row and not has_drafted_code:
+            pegs = self.pegs(self.waiting_guess)
+        else:
+            pegs = self.draft_pegs()
+        is_too_long = has_drafted_code and len(draft.pegs) > self.round.game.pegs
+        gap = ("class:error", "…") if is_too_long else SPACE
+        return [(NEXT, f"{number:2} "), *pegs, gap, *self.pins(self.drafted_answer)]
+
+    @property
+    def waiting_guess(self) -> str:
+        """The guess that has no answer yet, or "". There is none while the answers conflict."""
+        is_in_play = self.round.phase == "playing" and not self.conflicting_rows
+        return self.round.guess if is_in_play else ""
+
+    @property
+    def drafted_answer(self) -> Answer | None:
+        return self.round.game.answer(self.draft.text) if self.draft.wants_answer else None
+
+    # The parts of a row.
+
+    def tile(self, style: str, symbol: str, on_click: Action | None = None) -> Fragments:
+        """Return a peg or a hole, and the gap after it."""
+        text = symbol.center(self.scale.peg_width)
+        return [clickable((style, text), on_click), spaces(self.scale.peg_gap)]
+
+    def pegs(self, code: str, on_click: Action | None = None) -> Fragments:
+        return [part for digit in code for part in self.tile(f"class:peg.{digit}", digit, on_click)]
+
+    def draft_pegs(self) -> Fragments:
+        """Return the holes of the code being entered. A click selects one; a secret shows dots."""
+        draft = self.draft
+        holes = self.round.game.pegs
+        drafted = "" if draft.wants_answer else draft.pegs
+        row: Fragments = []
+        for index, digit in enumerate(drafted.ljust(holes, HOLE)[:holes]):
+            symbol = "•" if self.controls.is_masked and digit != HOLE else digit
+            style = f"class:peg.{symbol}" if symbol.isdigit() else OPEN_HOLE
+            if index == draft.selected_hole:
+                symbol = f"[{symbol}]"[: self.scale.peg_width]
+            select = None if draft.wants_answer else partial(draft.toggle_hole, index)
+            row += self.tile(style, symbol, select)
+        return row
+
+    def pins(self, answer: Answer | None, on_click: Action | None = None) -> Fragments:
+        """Return an answer's pins, or empty places for None, with a gap on each side of each."""
         holes = self.round.game.pegs
         marks = draw_pins(answer, holes) if answer else [NO_PIN] * holes
-        gap = ("class:pin", pin_gap)
+        gap = ("class:pin", " " * self.scale.pin_gap)
         line = [gap]
         for mark in marks:
             line += [mark, gap]
-        return spell_pins_if_needed(line)
+        return [clickable(piece, on_click) for piece in spell_pins_if_needed(line)]
 
-    def current_pegs(self) -> Fragments:
-        """Return the current row's pegs: a guess that awaits its answer, or the draft's holes.
-
-        The draft is the code that the player is entering. All the holes are empty while the
-        player's answers contradict each other.
-        """
-        round = self.round
-        draft = self.controls.draft
-        driver = self.controls.session.host.driver
-        holes = round.game.pegs
-        if driver and driver.conflicting_rows():
-            return [(NEXT, " _ " * holes)]
-        drafted = "" if draft.wants_answer else draft.pegs
-        has_unanswered_guess = round.phase == "playing" and round.guess
-        if has_unanswered_guess and not drafted:
-            return [*draw_pegs(round.guess)]
-        digits = drafted.ljust(holes, HOLE)[:holes]
-        return [self.hole_button(index, digit) for index, digit in enumerate(digits)]
-
-    def hole_button(self, index: int, digit: str) -> Fragment:
-        """Return one hole of the draft, which a click selects. A secret's peg shows as a dot."""
-        draft = self.controls.draft
-        is_secret_peg = self.controls.is_masked and digit != HOLE
-        symbol = "•" if is_secret_peg else digit
-        style = f"class:peg.{symbol}" if symbol.isdigit() else NEXT
-        text = f"[{symbol}]" if index == draft.selected_hole else f" {symbol} "
-        return button(style, text, partial(draft.toggle_hole, index))
-
-    def reuse_guess(self, guess: str) -> None:
-        """Copy an earlier guess into the draft, if a code is awaited in this round."""
-        draft = self.controls.draft
-        if draft.game and not draft.wants_answer and not self.round.is_over:
-            draft.set_clicked_text(guess)
-
-    # Under the board.
-
-    def palette(self, width: int) -> Fragments:
-        """Return the row of buttons that build a move: pins for an answer, or else colours."""
-        if self.controls.draft.wants_answer:
-            return self.pin_palette()
-        return self.colour_palette(width)
-
-    def colour_palette(self, width: int) -> Fragments:
-        """Return a button for each colour, then the × button unless a secret is being entered.
-
-        The × button toggles the mode in which a click crosses a colour out. A narrow pane has no
-        gaps between the buttons, and a still narrower one has narrower buttons too.
-        """
+    def ending_buttons(self) -> Fragments:
+        """Return the buttons that review the round, and that go on to the next or to a new game."""
         controls = self.controls
-        digits = self.round.game.digits
-        columns_per_colour = (width - PALETTE_MARGINS) // len(digits)
-        is_narrow = columns_per_colour < PEG_WIDTH
-        gap = " " if columns_per_colour > PEG_WIDTH else ""
-        row = [SPACE]
-        for digit in digits:
-            row += [self.colour_button(digit, is_narrow), ("", gap)]
-        if not controls.is_masked:
-            style = LIT_KEY if controls.is_crossing_out else DARK_KEY
-            row.append(labelled_button("×", controls.toggle_crossing_mode, style))
-        return row
-
-    def colour_button(self, digit: str, is_narrow: bool) -> Fragment:
-        """Return a button that picks a colour, or on a right click crosses it out or restores it.
-
-        A crossed-out colour is marked with ×, except while a secret is being entered.
-        """
-        controls = self.controls
-        is_crossed_out = digit in self.round.crossed and not controls.is_masked
-        style = FAINT if is_crossed_out else f"class:peg.{digit}"
-        edge = "×" if is_crossed_out else " "
-        text = f"{digit}{edge}" if is_narrow else f"{edge}{digit}{edge}"
-        return button(
-            style,
-            text,
-            on_click=partial(controls.pick_colour, digit),
-            on_right_click=partial(controls.toggle_cross, digit),
-        )
-
-    def pin_palette(self) -> Fragments:
-        """Return buttons that add a black pin, add a white pin, and answer "no pins"."""
-        add_pins = self.controls.draft.add_pins
-        black_style, _ = BLACK
-        labels = spell_pins_if_needed([BLACK, WHITE, (black_style, tr("no pins"))])
-        actions = [
-            partial(add_pins, blacks=1, whites=0),
-            partial(add_pins, blacks=0, whites=1),
-            partial(add_pins, blacks=0, whites=0),
-        ]
-        row = [SPACE]
-        for (style, text), action in zip(labels, actions, strict=True):
-            row += [button(style, f"  {text}  ", action), SPACE]
-        return row
-
-    def move_buttons(self) -> Fragments:
-        """Return the buttons erase and done, with repeat between them if a guess can be reused."""
-        controls = self.controls
-        row = [SPACE, labelled_button(tr("erase"), controls.draft.erase), SPACE]
-        if self.round.rows and not controls.draft.wants_answer:
-            repeat_last = partial(self.reuse_guess, self.round.rows[-1].guess)
-            row += [labelled_button(tr("repeat"), repeat_last), SPACE]
-        return [*row, labelled_button(tr("done"), controls.confirm, LIGHT_KEY)]
-
-    def ending_rows(self) -> list[Fragments]:
-        """Return a finished round's two rows: its secret if known, and buttons to go on or review.
-
-        Going on leads to the match's next round, or else to a new game.
-        """
-        controls = self.controls
-        secret_row: Fragments = []
-        if self.round.secret:
-            secret_row = [(FAINT, "  = "), *draw_pegs(self.round.secret)]
         if controls.finished_round:
             go_on = labelled_button(tr("go on"), controls.dismiss_finished_round, LIGHT_KEY)
         else:
             go_on = labelled_button(tr("new"), partial(controls.send_line, tr("new")), LIGHT_KEY)
         review = labelled_button(tr("review"), partial(controls.send_line, tr("review")))
-        return [secret_row, [SPACE, go_on, SPACE, review]]
+        return [SPACE, go_on, SPACE, review]
+
+
+def clickable(piece: tuple[str, str], on_click: Action | None) -> Fragment:
+    """Return a piece of styled text as a button, or unchanged if there is no action for it."""
+    return button(*piece, on_click) if on_click else piece

@@ -1,16 +1,19 @@
 """What a user can do on the screen, by key or by mouse, and the state that this leaves."""
 
 from collections.abc import Callable
+from functools import cache
 
-from ...games.board import Line
 from ...games.record import Round
 from ...games.words import parse_code_digits
 from ...language import tr
+from ...logika.rules import score
 from ...machine.keyboard import KEY_ENTER, KEY_RS
 from ..editing import PromptHistory
 from ..session import Session
+from ..surroundings import WrappedText
 from ..vocabulary import Work, find_command
 from .draft import HOLE, Draft
+from .drawing import Fragments
 from .keypad import key_for_keystroke
 from .pager import Pager
 from .panes import PaneChoice
@@ -176,10 +179,25 @@ class Controls:
             self.draft.clear()
             self.session.cancel_question_and_paste()
 
-    def open_pager_if_long(self, lines: list[Line]) -> None:
-        """Show the lines in the pager if they are more than the transcript can show at once."""
-        if len(lines) > self.transcript.height:
-            self.pager.open(lambda: [[*line] for line in lines])
+    def replace_calculator(self, action: Callable[[], None]) -> None:
+        """Have `action` start, load or resume something, as a command that does so would."""
+        session = self.session
+        self.pager.close()
+        self.draft.clear()
+        session.cancel_question_and_paste()
+        if session.calc.state.running:
+            self.worker.interrupt()
+        self.worker.submit(session.attempt(session.confirm_losing_program(action)))
+
+    def open_pager_if_long(self, text: WrappedText) -> None:
+        """Show a text in the pager if it is longer than the transcript can show at once."""
+
+        @cache
+        def rows_for_width(width: int) -> list[Fragments]:
+            return [[*line] for line in text(width - 1)]
+
+        if len(text(self.session.front.width())) > self.transcript.height:
+            self.pager.open(rows_for_width)
 
     def scroll_page(self, direction: int) -> None:
         """Scroll the open pager, or else the transcript, UP or DOWN by a page less one row."""
@@ -270,7 +288,7 @@ class Controls:
         """Switch between typing at the prompt and pressing a calculator key with each keystroke."""
         self.is_keystroke_mode = not self.is_keystroke_mode
 
-    # The palette.
+    # The board and its palette.
 
     def pick_colour(self, digit: str) -> None:
         """Put a clicked colour into the move; in crossing-out mode, cross it out or restore it."""
@@ -289,6 +307,21 @@ class Controls:
         self.is_crossing_out = not self.is_crossing_out
         if self.is_crossing_out:
             self.session.say(tr("Click a colour to cross it out, or to bring it back."))
+
+    def ask_for_own_code(self) -> None:
+        """Open the code row, for the player to set the code that they answer for."""
+        self.draft.clear()
+        self.send_line(tr("code"))
+
+    def correct_row(self, number: int) -> None:
+        """Open a row for a new answer; or correct it at once, if the player's code shows how."""
+        round = self.session.host.round
+        assert round
+        row = round.rows[number - 1]
+        right_answer = score(round.secret, row.guess) if round.secret else row.answer
+        answer_text = "" if right_answer == row.answer else str(right_answer)
+        self.draft.clear()
+        self.send_line(f"{tr('fix')} {number} {answer_text}".rstrip())
 
     # The angle switch and the speed.
 

@@ -69,8 +69,18 @@ class Draft:
     @property
     def wants_answer(self) -> bool:
         """Whether the move awaited is an answer in pins, and not a guess or a secret."""
+        question = self.session.question
+        if question and question.take_move:
+            return question.row_number != 0
         driver = self.session.host.driver
         return bool(driver and driver.wants_answer and not self.is_masked())
+
+    @property
+    def is_guess(self) -> bool:
+        """Whether the move awaited is a guess, and not an answer or the player's own code."""
+        question = self.session.question
+        is_asked_for = question is not None and question.take_move is not None
+        return not (self.wants_answer or self.is_masked() or is_asked_for)
 
     @property
     def pegs(self) -> str:
@@ -129,6 +139,11 @@ class Draft:
         self.was_clicked = False
         self.spent_digits = ""
 
+    def reuse_guess(self, guess: str) -> None:
+        """Replace the text with an earlier guess, if a guess is awaited."""
+        if self.game and self.is_guess:
+            self.set_clicked_text(guess)
+
     def toggle_hole(self, hole: int) -> None:
         """Select the hole for the next peg, or unselect it if it is already selected."""
         self.selected_hole = None if hole == self.selected_hole else hole
@@ -160,7 +175,8 @@ class Draft:
 
         Adding none of either kind sets the answer to "no pins".
         """
-        assert self.game
+        if not self.game:  # a question that takes yes or no is open
+            return
         answer_so_far = parse_answer(self.text)
         means_no_pins = blacks == 0 and whites == 0
         if answer_so_far and not means_no_pins:

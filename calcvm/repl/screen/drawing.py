@@ -55,6 +55,11 @@ def width_of(row: Sequence[Fragment]) -> int:
     return sum(get_cwidth(text) for _, text, *_ in row)
 
 
+def cut_to_width(text: str, width: int) -> str:
+    """Return the text, cut short with "…" if it has more than `width` characters."""
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
 def pad_to_height(rows: list[Fragments], height: int) -> list[Fragments]:
     """Return the rows, followed by as many empty ones as are needed to make `height`."""
     return rows + [[] for _ in range(height - len(rows))]

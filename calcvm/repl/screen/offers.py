@@ -4,12 +4,11 @@ from functools import partial
 from typing import NamedTuple
 
 from ...language import tr
-from ..session import Question
+from ..question import Question
 from ..vocabulary import in_current_language
 from .controls import DOWN, UP, Controls
 from .drawing import Action, Fragments, button
-from .menu import menu_rows
-from .panes import BOARD
+from .panes import BOARD, DEBUGGER
 
 
 class Offer(NamedTuple):
@@ -53,7 +52,7 @@ def current_offers(controls: Controls) -> list[Offer]:
     session = controls.session
     if controls.pager.is_open:
         return pager_offers(controls)
-    if session.wants_number:
+    if session.wants_number or (session.question and session.question.take_move):
         done = Offer(tr("done"), controls.confirm, "Enter")
         return [done, *line_offers(controls, [in_current_language("no")])]
     if session.question:
@@ -91,14 +90,33 @@ def possible_answers(question: Question) -> list[str]:
 
 
 def calculator_offers(controls: Controls) -> list[Offer]:
-    """Return the offers outside a game. While a program runs, stop replaces play and programs."""
-    views = [keystroke_mode_offer(controls), pane_offer(controls)]
-    if controls.session.calc.state.running:
-        offers = [stop_offer(controls), *views]
-    else:
-        offers = [*views, *line_offers(controls, [tr("play"), tr("programs")])]
+    """Return the offers outside a game. The way out of keystroke mode comes first."""
+    keys = keystroke_mode_offer(controls)
+    offers = [
+        *run_offers(controls),
+        *program_offers(controls),
+        start_page_offer(controls),
+        pane_offer(controls),
+    ]
+    offers = [keys, *offers] if controls.is_keystroke_mode else [*offers, keys]
     angle = Offer(tr("angle"), controls.swing_angle_switch, "F3")
-    return [*program_offers(controls), *offers, menu_offer(controls), angle, scroll_offer(controls)]
+    return [*offers, angle, scroll_offer(controls)]
+
+
+def run_offers(controls: Controls) -> list[Offer]:
+    """Return stop while a program runs, and the debugger's commands at a pause or in its pane."""
+    session = controls.session
+    m = session.calc.state
+    if m.running:
+        return [stop_offer(controls)]
+    has_program_in_view = controls.panes.current == DEBUGGER and any(m.memory)
+    if m.programming or not (session.debugger.is_paused or has_program_in_view):
+        return []
+    return stepping_offers(controls)
+
+
+def stepping_offers(controls: Controls) -> list[Offer]:
+    return line_offers(controls, [tr("step"), tr("next"), tr("back"), tr("continue")])
 
 
 def program_offers(controls: Controls) -> list[Offer]:
@@ -113,7 +131,7 @@ def program_offers(controls: Controls) -> list[Offer]:
 
 
 def game_offers(controls: Controls) -> list[Offer]:
-    """Return the offers in a game: its commands and the menu, then F4, F2, stop and scroll.
+    """Return the offers in a game: its commands and programs, then F4, F2, stop and scroll.
 
     The way out of keystroke mode, and the way back to the board, come first when they apply.
     """
@@ -129,8 +147,12 @@ def game_offers(controls: Controls) -> list[Offer]:
         other_keys.append(keystroke_mode_offer(controls))
     if controls.session.calc.state.running:
         other_keys.append(stop_offer(controls))
-    commands = line_offers(controls, game_commands(controls))
-    return [*ways_back, *commands, menu_offer(controls), *other_keys, scroll_offer(controls)]
+    debugger = controls.session.debugger
+    if debugger.is_paused and debugger.is_in_use:
+        commands = stepping_offers(controls)
+    else:
+        commands = line_offers(controls, game_commands(controls))
+    return [*ways_back, *commands, start_page_offer(controls), *other_keys, scroll_offer(controls)]
 
 
 def game_commands(controls: Controls) -> list[str]:
@@ -162,9 +184,8 @@ def pane_offer(controls: Controls) -> Offer:
     return Offer(tr(controls.panes.next_pane), controls.panes.show_next, "F4")
 
 
-def menu_offer(controls: Controls) -> Offer:
-    """Return the offer to open the menu of games in the pager."""
-    return Offer(tr("games…"), lambda: controls.pager.open(partial(menu_rows, controls)))
+def start_page_offer(controls: Controls) -> Offer:
+    return Offer(tr("programs"), partial(controls.send_line, tr("programs")))
 
 
 def stop_offer(controls: Controls) -> Offer:

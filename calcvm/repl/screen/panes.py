@@ -1,14 +1,16 @@
 """Which side pane is shown, and the pane that has a program's instructions."""
 
+from ...asm.registers import register_contents
 from ...errors import printable
 from ...formats.bundled import about_paragraphs, is_bundled, program_title
 from ...games.record import Round
 from ...language import phrase, tr
 from ..session import Session
 from ..wrapping import wrap_text
-from .drawing import FAINT, SPACE, TITLE, Action, Fragments, labelled_button
+from .drawing import SPACE, TITLE, Action, Fragments, labelled_button
 
 # Each pane is known by the word that offers it in the bottom line.
+START = phrase("start")
 BOARD = phrase("board")
 INSTRUCTIONS = phrase("about")
 DEBUGGER = phrase("debugger")
@@ -31,6 +33,8 @@ class PaneChoice:
     def current(self) -> str:
         """The pane to show: the user's choice if one holds, and otherwise the default."""
         round = self.session.host.round
+        if not round and self.choice_outside_game in (START, INSTRUCTIONS):
+            return self.first_pane  # a program may have come or gone since
         if not round:
             return self.choice_outside_game or self.default_outside_game()
         if round is self.round_of_choice:
@@ -43,16 +47,16 @@ class PaneChoice:
         return DEBUGGER if debugger.is_paused and debugger.is_in_use else BOARD
 
     def default_outside_game(self) -> str:
-        """Return DEBUGGER for someone who is writing or debugging a program, else INSTRUCTIONS.
+        """Return START for an untouched calculator, DEBUGGER for a programmer, else INSTRUCTIONS.
 
-        DEBUGGER suits a calculator with no program loaded, a debugger in use, program mode, and the
+        DEBUGGER suits a calculator in use with no program, a debugger in use, program mode, and the
         user's own source. A listing or a bundled program opens with its instructions, because the
         registers might give away a game's secrets.
         """
         calc = self.session.calc
         program = calc.program
         if not program.code:
-            return DEBUGGER
+            return START if self.is_calculator_blank else DEBUGGER
         if self.session.debugger.is_in_use or calc.state.programming:
             return DEBUGGER
         has_source = program.items or program.labels
@@ -61,10 +65,22 @@ class PaneChoice:
         return DEBUGGER if is_own_source and not is_bundled(program) else INSTRUCTIONS
 
     @property
+    def is_calculator_blank(self) -> bool:
+        """Whether memory, the stack and the registers are empty, and program mode is off."""
+        m = self.session.calc.state
+        return not (any(m.memory) or any(register_contents(m).values()) or m.programming)
+
+    @property
+    def first_pane(self) -> str:
+        """The pane that starts the cycle: the board, the instructions or, with neither, START."""
+        if self.session.host.round:
+            return BOARD
+        return INSTRUCTIONS if self.session.calc.program.code else START
+
+    @property
     def next_pane(self) -> str:
-        """The pane after the current one in the cycle: board or instructions, debugger, none."""
-        first = BOARD if self.session.host.round else INSTRUCTIONS
-        cycle = [first, DEBUGGER, NO_PANE]
+        """The pane after the current one in the cycle: the first pane, the debugger, none."""
+        cycle = [self.first_pane, DEBUGGER, NO_PANE]
         return cycle[(cycle.index(self.current) + 1) % len(cycle)]
 
     def show_next(self) -> None:
@@ -85,8 +101,6 @@ def instruction_rows(
     If they do not fit, the last row is a button that calls `read_all`.
     """
     program = session.calc.program
-    if not program.code:
-        return [[(FAINT, " " + tr("Memory is empty."))]]
     rows: list[Fragments] = [[(TITLE, f" {printable(program_title(program))}")]]
     paragraphs = about_paragraphs(program) or [tr("It has no instructions.")]
     text_width = width - 2  # a margin on each side

@@ -3,15 +3,15 @@
 from collections import deque
 
 from prompt_toolkit.layout import UIContent, UIControl
-from prompt_toolkit.mouse_events import MouseEvent, MouseEventType
+from prompt_toolkit.mouse_events import MouseEvent
 from prompt_toolkit.utils import get_cwidth
 
 from ...games.board import Line
 from ...language import tr
 from ..colours import spell_pins_if_needed
+from .rows import ROWS_DOWN_BY_WHEEL
 
 MAX_LINES = 5_000
-ROWS_DOWN_BY_WHEEL = {MouseEventType.SCROLL_UP: -2, MouseEventType.SCROLL_DOWN: 2}
 
 
 class Transcript(UIControl):
