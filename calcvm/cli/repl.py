@@ -95,10 +95,10 @@ def run_piped_session(options: Namespace, setup: SessionSetup, is_interactive: b
 
 
 def print_how_to_resume(autosaver: Autosaver) -> None:
-    """Print the command that resumes an autosaved game, or else an unsaved program, if any."""
+    """Print the command that resumes an autosaved game, or else a keyed program, if any."""
     if autosaver.game_path:
         say(tr("The game is kept. To go on: {command}", command=command_line("play", "--resume")))
-    elif autosaver.calculator_path and autosaver.session.has_unsaved_program:
+    elif autosaver.calculator_path and autosaver.session.has_keyed_program:
         say(tr("The calculator is kept. To go on: {command}", command=command_line("--resume")))
 
 

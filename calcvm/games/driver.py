@@ -54,7 +54,7 @@ class Driver(Observer):
     def __init__(self, round: Round) -> None:
         self.round = round
         self.events: list[Event] = []  # queued until the host takes them
-        self.running_move = ""  # as submitted, from when its keys are given out until it ends
+        self.submitted_move = ""  # for the board to draw, from before its keys until its end
 
     @property
     def wants_answer(self) -> bool:
@@ -69,6 +69,11 @@ class Driver(Observer):
     @property
     def is_working_on_move(self) -> bool:
         """Whether the calculator has been given a move, and has not finished it: by default, no."""
+        return False
+
+    @property
+    def is_disturbed(self) -> bool:
+        """Whether keys have changed what the game's program would do next: by default, no."""
         return False
 
     # What the modes do differently.

@@ -48,7 +48,7 @@ class Host:
         self.programs: dict[str, Program] = {}  # by role: "codemaker", "breaker" or both
         self.finished_round: Round | None = None  # the last round that ended, for `review`
         self.coaching = False  # warn of a guess that cannot win
-        self.secrecy = Secrecy(calc, lambda: self.round, self.count_help)
+        self.secrecy = Secrecy(calc, lambda: self.driver, self.count_help)
         calc.observers.append(self.secrecy)
         self.game_id = NO_GAME_ID  # the same in every saved copy of one game or match
 
@@ -249,9 +249,10 @@ class Host:
     def is_move(self, line: str) -> bool:
         """Return whether a typed line is meant as a move, valid or not, rather than as keys.
 
-        Digits or colours alone are a move, and so is an answer when one is wanted. That holds in
-        any state of the calculator, except that one in mid-entry still gets a register or an
-        address. After the game it gets every line, so that a program can be keyed in.
+        An answer is a move when one is wanted, and so are digits or colours alone. While the
+        calculator is in mid-entry, one or two digits that are no answer are keys instead, such as a
+        register or an address. After the game all lines are then keys, so that a program can be
+        keyed in.
         """
         driver = self.driver
         if driver is None:
@@ -334,6 +335,7 @@ class Host:
         """Store the secret that a player typed and begin the round; in a match, say who guesses."""
         round.secret = secret
         round.phase = "playing"
+        self.secrecy.set_peeking(False)  # a peek before there was a secret has not been counted
         self.begin_round()
         if self.match:
             self.narrator.announce_turn(self.match, round)

@@ -200,6 +200,10 @@ class CalculatorDriver(Driver):
         accepted = [normalise_all(twin.registers), normalise_all(self.registers_after_refusal)]
         return normalise_all(m.registers) in accepted
 
+    @property
+    def is_disturbed(self) -> bool:
+        return not self.matches_twin
+
     def explain_display(self) -> str:
         """Return a caption that says what the display means in the game, such as a win.
 
@@ -251,7 +255,7 @@ class CalculatorDriver(Driver):
         self.calc.imitate(self.catch_up_twin().calc)
         self.registers_after_refusal = []
         self.reports_next_disturbance = True
-        self.running_move = ""
+        self.submitted_move = ""
         self.set_pending_move("")
 
     def prepare_for_move(self, move: str) -> None:
@@ -261,7 +265,7 @@ class CalculatorDriver(Driver):
             self.events.append(Event.RESTORED)
         # `matches_twin` ignores the stack, but a program may keep something there.
         self.calc.take_state_of(self.catch_up_twin().calc)
-        self.running_move = move
+        self.submitted_move = move
         self.registers_after_refusal = []
 
     def undo(self) -> None:
@@ -362,7 +366,7 @@ class CalculatorDriver(Driver):
         if not self.calc.state.running:
             self.record_move_or_refusal()
             self.set_pending_move("")
-            self.running_move = ""
+            self.submitted_move = ""
 
     def record_move_or_refusal(self) -> None:
         """After the program has run, add the row of a move that has ended, or note a refusal.
@@ -386,7 +390,7 @@ class CalculatorDriver(Driver):
         twin = self.try_next_move(keys)
         if self.calc.state.pc == twin.calc.state.pc and self.calc.display == twin.calc.display:
             self.registers_after_refusal = []
-            self.running_move = ""
+            self.submitted_move = ""
             self.record_pending_move(twin.value)
             self.set_pending_move("")
 

@@ -34,10 +34,12 @@ class Autosaver(Keeper):
         self.session = session
         self.game_path: Path | None = None  # None until there is a game worth saving
         self.last_game_data = ""  # the repr of the game's saved data, to notice a change
+        self.has_round_ended = False  # since the last autosave
         self.calculator_path: Path | None = None  # None until the calculator has changed
+        self.is_merely_opened = False  # that file has a loaded program, and nothing of the user's
         self.last_calculator_data: CalculatorData | None = self.calculator_data()
         session.keeper = self
-        session.host.on_finish = self.record_statistics
+        session.host.on_finish = self.note_end_of_round
 
     @property
     def open_paths(self) -> list[Path]:
@@ -61,7 +63,8 @@ class Autosaver(Keeper):
     def put_aside(self, quietly: bool = False) -> None:
         """Save the game and the calculator, and leave their files to be resumed.
 
-        Unless `quietly`, tell the user that an unfinished game or a keyed program is kept.
+        A game that nobody has touched has no file, and is dropped. Unless `quietly`, tell the user
+        that an unfinished game or a keyed program is kept.
         """
         session = self.session
         self.last_game_data = ""  # so that it is written again, and is the newest
@@ -69,10 +72,17 @@ class Autosaver(Keeper):
         if not quietly and not session.autosave_has_failed:
             if self.game_path:
                 session.say(tr("The game is kept; resume brings it back."))
-            elif self.calculator_path and session.has_unsaved_program:
+            elif self.calculator_path and session.has_keyed_program:
                 session.say(tr("The keyed program is kept; resume brings it back."))
+        if self.calculator_path and self.is_merely_opened:
+            with self.warning_on_failure():
+                remove_file(self.calculator_path)  # or browsing would bury what is worth resuming
         self.game_path = self.calculator_path = None
         self.last_game_data = ""
+
+    def note_end_of_round(self, round: Round) -> None:
+        self.has_round_ended = True
+        self.record_statistics(round)
 
     def record_statistics(self, round: Round) -> None:
         """Add a finished round to the statistics, once, if the player made guesses in it.
@@ -111,32 +121,39 @@ class Autosaver(Keeper):
         if old_path and old_path.name.startswith(label):
             path = old_path
         else:
-            path = kept.make_room_for_autosave(CALCULATORS_FOLDER, label)
-        saving.save(without_unfinished_game(session), path, is_autosave=True)
+            path = kept.prune_and_choose_path(CALCULATORS_FOLDER, label)
+        saving.save(calculator_to_keep(session), path, is_autosave=True)
         self.calculator_path = path
+        is_fresh_from_file = bool(session.source) and session.calc.state == session.state_as_loaded
+        self.is_merely_opened = is_fresh_from_file and (self.is_merely_opened or not old_path)
         if old_path and old_path != path:
             remove_file(old_path)
 
     # The game.
 
     def autosave_game(self) -> None:
-        """Save the game if it has changed, or delete all its files if it is over.
+        """Save the game if it has changed, or delete all its files if it has just ended.
 
-        A game gets a file only once it is worth keeping.
+        A game gets a file only once it is worth keeping. Restoring a finished one deletes nothing.
         """
         host = self.session.host
+        has_round_ended, self.has_round_ended = self.has_round_ended, False
         game_data = repr(host.saved())
         if not host.round or game_data == self.last_game_data:
             return
         self.last_game_data = game_data
         if not host.is_unfinished:
-            self.game_path = None
-            for path in kept.labelled(GAMES_FOLDER, host.game_id):
-                remove_file(path)
+            if has_round_ended:
+                self.delete_game_files()
         elif self.game_path:
             saving.save(self.session, self.game_path, is_autosave=True)
         elif is_worth_keeping(host):
             self.save_game_to_new_file()
+
+    def delete_game_files(self) -> None:
+        self.game_path = None
+        for path in kept.labelled(GAMES_FOLDER, self.session.host.game_id):
+            remove_file(path)
 
     def save_game_to_new_file(self) -> None:
         """Give the game a file, and delete its other copies, except any that have other moves.
@@ -145,10 +162,10 @@ class Autosaver(Keeper):
         """
         host = self.session.host
         other_copies = kept.labelled(GAMES_FOLDER, host.game_id)
-        self.game_path = kept.make_room_for_autosave(GAMES_FOLDER, host.game_id)
+        self.game_path = kept.prune_and_choose_path(GAMES_FOLDER, host.game_id)
         saving.save(self.session, self.game_path, is_autosave=True)
         for path in other_copies:
-            if holds_earlier_stage(path, host):
+            if is_superseded(path, host):
                 remove_file(path)
 
     # Resuming.
@@ -160,6 +177,8 @@ class Autosaver(Keeper):
         CalcError if it cannot be read.
         """
         language = saving.restore(self.session, path)
+        if self.session.host.is_unfinished:
+            self.session.mark_memory_saved()  # what was keyed over the game has its own file
         self.last_calculator_data = None  # so that it is written even if it is like the last one
         self.autosave()
         if self.open_paths and not self.session.autosave_has_failed:
@@ -187,7 +206,7 @@ class Autosaver(Keeper):
         raise CalcError(tr("there is no unfinished game"), hint)
 
 
-def without_unfinished_game(session: Session) -> Session:
+def calculator_to_keep(session: Session) -> Session:
     """Return the session or, in an unfinished game, a new one that has only its program memory.
 
     The game is kept by itself, and its registers may hold a secret.
@@ -201,22 +220,22 @@ def without_unfinished_game(session: Session) -> Session:
 
 
 def is_worth_keeping(host: Host) -> bool:
-    """Return whether the game has a move, a finished round, or a secret that a player typed.
+    """Return whether the game has a move, a finished round, or a code that a player typed.
 
     A game that nobody has touched must not hide the last real one from --resume.
     """
     assert host.driver
     round = host.driver.round
     has_finished_round = host.match and host.match.costs  # one cost for each such round
-    if host.driver.has_moves or has_finished_round:
+    if host.driver.has_moves or host.driver.is_working_on_move or has_finished_round:
         return True
     is_against_friend = host.match is not None and host.match.opponent == "friend"
-    player_types_secret = round.relayed or is_against_friend
+    player_types_secret = round.relayed or is_against_friend or round.player_answers
     return player_types_secret and bool(round.secret)
 
 
-def holds_earlier_stage(path: Path, host: Host) -> bool:
-    """Return whether a copy of the host's game has no row that the host lacks in the same round."""
+def is_superseded(path: Path, host: Host) -> bool:
+    """Return whether a saved copy is in the host's round, and its rows begin the host's rows."""
     try:
         copy = saving.read_session(path).host
     except CalcError:

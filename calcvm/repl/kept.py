@@ -65,7 +65,7 @@ def resumable(session: Session) -> list[KeptFile]:
     return sorted(others, reverse=True)
 
 
-def make_room_for_autosave(folder: str, label: str) -> Path:
+def prune_and_choose_path(folder: str, label: str) -> Path:
     """Return a new, random path with this label, in a subfolder of the state folder.
 
     First delete stale temporary files, and the oldest autosaves that are over a limit.
@@ -121,7 +121,7 @@ def summarise_calculator(session: Session) -> Summary:
     """Return what is in memory, with a keyed program's length, or else the number in X."""
     calc = session.calc
     step_count = len(session.code_in_memory)
-    if session.has_unsaved_program:
+    if session.has_keyed_program:
         return Summary(tr("keyed program"), tr("{count:step|steps}", count=step_count))
     has_loaded_program = step_count > 0 and bool(calc.program.code)
     title = program_title(calc.program) if has_loaded_program else tr("calculator")

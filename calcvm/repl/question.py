@@ -8,7 +8,7 @@ from .vocabulary import Action, Work
 
 
 class Question(NamedTuple):
-    """What each answer does. Any line that is no answer means no, and is handled as usual."""
+    """What each answer does. A line that nothing here takes means no, and is handled as usual."""
 
     actions: dict[str, Action]  # by the answer's word
     # Gets a code or an answer in pins, and raises CalcError if it is invalid.

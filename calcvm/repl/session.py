@@ -37,6 +37,7 @@ from ..games.host import Host
 from ..games.narrator import Narrator
 from ..games.start import Start, start_for_challenge
 from ..language import current_language, tr
+from ..machine.keyboard import KEY_RS
 from ..workbench.debugger import Debugger, PausedError
 from ..workbench.history import UndoHistory
 from ..workbench.profiler import Profiler
@@ -91,7 +92,7 @@ class Session(Observer):
         self.state_as_loaded = calc.snapshot()  # just after the last load
         self.source = ""  # the file or bundled program that `reload` reads
         self.layout: str | None = None  # the layout to read it in; None to detect it
-        self.saved_code = b""  # the last code that came from a file, or went into one
+        self.saved_code = b""  # the last code that was loaded, written out or put aside
         self.paste: pasting.Paste | None = None  # a listing that is still coming in
         self.question: Question | None = None
         self.last_step_line = ""  # such as `step` or `back 2`, if that was the last thing done
@@ -131,7 +132,7 @@ class Session(Observer):
         return all(code.rstrip(b"\0") != self.code_in_memory for code in known_codes)
 
     @property
-    def has_unsaved_program(self) -> bool:
+    def asks_before_replacing(self) -> bool:
         """Whether memory holds a keyed program that the user is to be asked about before it goes.
 
         In an unfinished game they are not, since there it usually comes of stray keys.
@@ -139,7 +140,7 @@ class Session(Observer):
         return self.has_keyed_program and not self.host.is_unfinished
 
     def mark_memory_saved(self) -> None:
-        """Record that the code in memory is in a file, so that replacing it loses nothing."""
+        """Record that the code in memory is safe elsewhere, so that replacing it loses nothing."""
         self.saved_code = bytes(self.calc.state.memory)
 
     def cancel_question_and_paste(self) -> None:
@@ -162,7 +163,8 @@ class Session(Observer):
         """
         start.check()
         self.keeper.put_aside()
-        self.mark_memory_saved()  # a game on paper leaves it there, and it must not be kept twice
+        # A game by message leaves memory as it is, and a keyed program must not be kept twice.
+        self.mark_memory_saved()
         is_replay = self.host.driver is not None and start.program is self.host.program
         source = self.source if is_replay else source_of(start.program)
         if source != self.source:
@@ -343,7 +345,7 @@ class Session(Observer):
             yield from self.run_command(call, line)
         elif not self.wants_secret and (token := find_token(line)):
             start = start_for_challenge(token)
-            yield from self.confirm_losing_program(partial(self.start_game, start))
+            yield from self.confirm_putting_aside(partial(self.start_game, start))
         elif not self.wants_secret and self.is_file_to_open(line):
             yield from self.dispatch(f"restore {line}")  # it opens a program too
         elif self.host.wants_secret or self.host.is_move(line):
@@ -389,7 +391,7 @@ class Session(Observer):
         return False
 
     def run_command(self, call: CommandCall, line: str) -> Work:
-        """Run the command that `line` names, but ask first if it would lose an unsaved program.
+        """Run the command that `line` names, but ask first if it replaces a keyed program.
 
         Raise CalcError if it is given an argument and takes none.
         """
@@ -398,7 +400,7 @@ class Session(Observer):
             raise CalcError(tr("{name} takes nothing after it", name=command.name))
         action = partial(command.action, self, argument)
         if command.discards_memory:
-            yield from self.confirm_losing_program(action, also_yes=in_english(line))
+            yield from self.confirm_putting_aside(action, also_yes=in_english(line))
         else:
             yield from run_action(action)
 
@@ -409,15 +411,18 @@ class Session(Observer):
         except CalcError as error:
             self.complain(f"{tr('error')}: {error}")
 
-    def confirm_losing_program(self, action: Action, also_yes: str = "yes") -> Work:
-        """Run an action that replaces memory, or ask first if an unsaved program would be lost.
+    def confirm_putting_aside(self, action: Action, also_yes: str = "yes") -> Work:
+        """Run an action that replaces memory, or ask first if that holds a keyed program.
 
         The answer `also_yes` confirms too, so that the user can repeat the same line. The question
         is asked only at a terminal, since piped input has no answer ready.
         """
-        if self.front.is_interactive and self.has_unsaved_program:
+        if self.front.is_interactive and self.asks_before_replacing:
             self.say(tr("The program that you keyed in is in no file; export FILE writes it."))
-            self.say(tr("Go on without that? Type yes or no."))
+            if self.keeper.open_paths and not self.autosave_has_failed:
+                self.say(tr("calcvm will keep a copy for resume. Go on? Type yes or no."))
+            else:
+                self.say(tr("Go on without that? Type yes or no."))
             self.question = Question({"yes": action, also_yes: action})
         else:
             yield from run_action(action)
@@ -439,7 +444,7 @@ class Session(Observer):
         """Press a line of keys and print the display. An unknown word raises CalcError.
 
         In a game, an unreadable line that starts with digits is taken as a mistyped move instead,
-        so that the game says what is wrong with it. A whole move's keys are taken as that move.
+        so that the game says what is wrong with it. Keys that open with a whole move make it.
         """
         try:
             keys = self.read_keys(line)
@@ -451,8 +456,10 @@ class Session(Observer):
                 raise unknown_word_error(error.word, self.commands, in_game) from None
             yield from self.make_move(line)
             return
-        if move := self.host.move_spelled_by(keys):
-            keys = parse_keys(self.host.submit_move(move), self.calc.program)
+        first_run_end = keys.index(KEY_RS) + 1 if KEY_RS in keys else 0
+        if move := self.host.move_spelled_by(keys[:first_run_end]):
+            move_keys = parse_keys(self.host.submit_move(move), self.calc.program)
+            keys = move_keys + keys[first_run_end:]
             self.host.advance_and_report()
             if not keys:  # the move has gone on the board without the calculator
                 return
@@ -510,7 +517,7 @@ class Session(Observer):
         """Load a pasted program, or first ask the user a question.
 
         If the text could be keys too, and memory is in use, ask which it is. Otherwise ask only if
-        an unsaved program would be lost.
+        it would replace a keyed program.
         """
 
         def load_paste() -> None:
@@ -530,13 +537,13 @@ class Session(Observer):
                 }
             )
         else:
-            yield from self.confirm_losing_program(load_paste)
+            yield from self.confirm_putting_aside(load_paste)
 
     def collect_listing_line(self, line: str) -> bool:
         """Start, continue or end a listing that comes a line at a time, as through a pipe.
 
         A line that looks like step 00 starts one, except in a game. When the listing ends it is
-        loaded, after a question if an unsaved program would be lost. Return whether the line was
+        loaded, after a question if it replaces a keyed program. Return whether the line was
         consumed: a line of the listing and the word `end` are, but any other must still be handled.
         """
         if not self.paste:
@@ -550,7 +557,7 @@ class Session(Observer):
         text = "\n".join(self.paste.lines)
         self.paste = None
         program = self.read_pasted(text)
-        self.run_to_end(self.confirm_losing_program(partial(self.load, program)))
+        self.run_to_end(self.confirm_putting_aside(partial(self.load, program)))
         return pasting.is_end_word(line)
 
     # Loading programs.
@@ -573,16 +580,18 @@ class Session(Observer):
         self.load(program, source="" if source == "-" else source)
         self.layout = layout
 
-    def would_lose_work_by_loading(self, source: str) -> bool:
-        """Return whether loading `source` replaces a game, a keyed program, or another one in use.
+    def has_work_to_put_aside(self, next_source: str = "") -> bool:
+        """Return whether there is a game, or a program that is in no file or is in use.
 
-        A published game that is half played is a program in use.
+        A published game that is half played is in use, but not if `next_source` only reloads it.
         """
         if self.host.driver or self.has_keyed_program:
             return True
-        is_in_use = bool(self.code_in_memory) and self.calc.state != self.state_as_loaded
-        is_reload = bool(source) and source == self.source
-        return is_in_use and not is_reload
+        if not self.code_in_memory:
+            return False
+        is_pasted = not self.source
+        is_in_use = self.calc.state != self.state_as_loaded
+        return is_pasted or (is_in_use and next_source != self.source)
 
     def load(self, program: Program, source: str = "") -> None:
         """Load a program, leave any game, and print its warnings and how to prepare and run it.
@@ -590,7 +599,7 @@ class Session(Observer):
         `source` is what `reload` will read; it is empty for a program that came from no file. The
         program counts as saved. At a terminal, a listing at full speed gets a hint on `speed real`.
         """
-        if self.would_lose_work_by_loading(source):
+        if self.has_work_to_put_aside(source):
             self.keeper.put_aside()
         self.wipe_hidden_secret()
         self.calc.load(program)

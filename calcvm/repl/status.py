@@ -136,9 +136,9 @@ class StatusPrinter:
         """Print the next instruction with X and Y, and under it its line of source, if it has one.
 
         KRCL and KSTO get a note on the register that they reach. While the registers hold a game's
-        secret, that note and the values are left out, and the rest is a glimpse of the secret.
+        secret, that note and the values are left out, and the rest counts as help in a match.
         """
-        self.host.secrecy.note_glimpse()
+        self.host.secrecy.count_glimpse()
         calc, m = self.calc, self.calc.state
         instruction = next_instruction_text(m, calc.program)
         stack_values = ""

@@ -82,7 +82,19 @@ def test_the_contents_wait_for_peek(line):
 
 
 @pytest.mark.parametrize(
-    "lines", [["step"], ["back"], ["break colour"], ["profile"], ["RCL 1"], ["SWAP"]]
+    "lines",
+    [
+        ["step"],
+        ["back"],
+        ["break colour"],
+        ["profile"],
+        ["RCL 1"],
+        ["SWAP"],
+        ["+"],
+        ["2 + +"],
+        ["11111", "*"],
+        ["GTO 40 CX RS"],
+    ],
 )
 def test_a_glimpse_counts_as_help_once(lines):
     repl = start_match("87654")
@@ -92,8 +104,12 @@ def test_a_glimpse_counts_as_help_once(lines):
 
 def test_moves_and_sums_are_no_help():
     repl = start_match("87654")
-    repl("2 ENTER 3 +", "11111 RS", "list", "22222")
+    repl("2 ENTER 3 + 4 * 1 SWAP -", "11111 RS", "1234 RS", "list", "22222")
     assert repl.host.match.helps == [0, 0]
+
+
+def test_a_peek_before_the_secret_is_typed_does_not_last(repl):
+    assert "peek shows them" in repl("match friend", "peek", "87654", "registers")
 
 
 def test_what_was_set_while_peeking_is_suspended_with_a_word(repl):

@@ -158,7 +158,7 @@ def test_an_exported_program_is_still_saved_after_resuming():
     repl = new_run()
     repl("resume")
     assert repl.code_in_memory
-    assert not repl.has_unsaved_program
+    assert not repl.asks_before_replacing
 
 
 def test_new_keeps_the_roles_of_a_game_for_a_distant_friend(pipe):
@@ -182,3 +182,35 @@ def test_reload_in_a_game_plays_the_file_as_it_is_now(repl):
     before = repl.code_in_memory
     assert "Break the hidden code" in repl("reload")
     assert repl.code_in_memory != before
+
+
+def test_keyed_steps_that_back_undoes_are_kept():
+    repl = new_run()
+    repl("F EE 1 2 + F CHS", "RTN GSB", "F EE 5 6 7 8 F CHS", "back")
+    assert kept_list(repl) == ["1  keyed program: 5 steps"]
+
+
+def test_restoring_a_finished_copy_keeps_the_unfinished_one():
+    repl = new_run()
+    repl.play(secret="12345")
+    repl("11111", "save a.json", "give up", "save b.json", "restore a.json", "restore b.json")
+    assert kept_list(repl) == ["1  logika: 1 guess"]
+
+
+@pytest.mark.parametrize("line", ["load dice", "reset"])
+def test_a_pasted_program_is_kept(line):
+    repl = new_run()
+    repl("00 PI\n01 STOP", line, "resume")
+    assert "3.1415926" in repl("RS")
+
+
+def test_a_game_that_is_paused_in_its_first_move_is_kept():
+    repl = new_run()
+    repl("play", "break colour", "11111", "load dice")
+    assert kept_list(repl) == ["1  logika: 0 guesses"]
+
+
+def test_a_program_keyed_over_a_game_is_kept_once():
+    repl = new_run()
+    repl("play", "11111", KEY_IN_PI, "load dice", "resume", "load dice", "resume", "load dice")
+    assert len(kept_list(repl)) == 2

@@ -87,6 +87,12 @@ def test_a_move_is_made_at_a_pause_in_another(repl):
     assert repl.host.round.history == [("12354", (3, 2))]
 
 
+def test_a_line_of_two_moves_makes_both_after_a_prefix(repl):
+    repl.play(secret="12345")
+    repl("F", "11111 RS 22222 RS")
+    assert [row.guess for row in repl.host.round.rows] == ["11111", "22222"]
+
+
 def test_a_register_or_an_address_on_its_own_line_is_still_keys(repl):
     repl.play(secret="12345")
     repl("CX 7 STO", "1", "GTO", "75")

@@ -89,7 +89,7 @@ def command_help_lines(session: Session, topic_or_name: str) -> list[str]:
 def list_memory(session: Session, argument: str) -> None:
     """Print a listing of memory, or only of the part from the named label to the next label."""
     if session.debugger.is_paused:  # the listing marks where
-        session.secrecy.note_glimpse()
+        session.secrecy.count_glimpse()
     program = session.calc.program
     label = argument.casefold()
     if label and label not in program.labels:
@@ -167,7 +167,8 @@ def set_register_value(session: Session, argument: str) -> None:
 )
 def reset_calculator(session: Session, argument: str) -> None:
     """Switch the calculator off and on, which clears memory too, and print the display."""
-    if session.has_unsaved_program:
+    restores_itself = session.host.is_unfinished  # at the game's next move
+    if session.has_work_to_put_aside() and not restores_itself:
         session.keeper.put_aside()
     session.calc.reset()
     session.status.show_display()

@@ -5,6 +5,7 @@ from ...calculator import SLICE_STEPS, Observer
 from ...errors import CalcError, quoted
 from ...formats.bundled import name_for_user
 from ...language import phrase, tr
+from ...machine.state import State
 from ...workbench.breakpoints import Breakpoint
 from ...workbench.debugger import PausedError, Stepping
 from ...workbench.testing import run_tests
@@ -55,7 +56,7 @@ def run_steps(session: Session, stepping: Stepping) -> Work:
 def continue_run(session: Session, argument: str) -> Work:
     """Run on from a pause, press any keys that were left waiting, and print the display."""
     if not session.debugger.is_paused:  # it will run from anywhere, with whatever X holds
-        session.secrecy.note_glimpse()
+        session.secrecy.count_glimpse()
     session.debugger.resume()
     yield from session.runner.run_calculator()
     session.status.show_display()
@@ -65,12 +66,24 @@ def continue_run(session: Session, argument: str) -> Work:
 def step_back(session: Session, argument: str) -> None:
     """Undo one instruction, or N, with any game rows that they made, and print the position."""
     count = parse_count(argument)
+    had_keyed_program = session.has_keyed_program
+    state_before = session.calc.snapshot()
     undone = session.debugger.step_back(count)
+    if had_keyed_program and session.calc.state.memory != state_before.memory:
+        keep_earlier_calculator(session, state_before)
     if undone < count:
         session.say(tr("The history ends here, {count} back.", count=undone))
     if undone:
         rewind_game(session)
     session.status.show_position()
+
+
+def keep_earlier_calculator(session: Session, earlier: State) -> None:
+    """Put the calculator aside as it was in this state, whose keyed steps have just been undone."""
+    now = session.calc.snapshot()
+    session.calc.return_to(earlier)
+    session.keeper.put_aside()
+    session.calc.return_to(now)
 
 
 def rewind_game(session: Session) -> None:
@@ -85,7 +98,8 @@ def rewind_game(session: Session) -> None:
     driver.rewind()
     rows_now = len(driver.round.rows)
     if rows_now < rows_before:
-        if not session.secrecy.hides_contents:  # or else the new position counts, as a glimpse
+        # While the secret is hidden, showing the position counts the help, and once is enough.
+        if not session.secrecy.hides_contents:
             session.host.count_help()
         session.say(tr("The board has {count:row|rows} now.", count=rows_now))
 
@@ -106,7 +120,7 @@ def add_breakpoint(session: Session, argument: str) -> None:
     point = Breakpoint.parse(argument, session.calc.program)
     if point.condition:
         session.secrecy.check_contents_may_be_shown()
-    session.secrecy.note_glimpse()  # even a breakpoint that is never reached tells something
+    session.secrecy.count_glimpse()  # even a breakpoint that is never reached tells something
     breakpoints.append(point)
     show_breakpoint(session, len(breakpoints), point)
 
@@ -238,7 +252,7 @@ def describe_unwritten(session: Session, value: str) -> str:
 @command("returns, stack", "возвраты", "", phrase("show the return stack"))
 def show_return_stack(session: Session, argument: str) -> None:
     """Print where the next RTN instructions would go, or say that no call is open."""
-    session.secrecy.note_glimpse()
+    session.secrecy.count_glimpse()
     calc = session.calc
     addresses = session.debugger.return_stack()
     if not addresses:
@@ -262,7 +276,7 @@ def show_profile(session: Session, argument: str) -> None:
         session.profiler.paths.clear()
     elif argument:
         raise CalcError(tr("{word}: write profile, or profile clear", word=quoted(argument)))
-    session.secrecy.note_glimpse()
+    session.secrecy.count_glimpse()
     session.show_unwrapped(session.profiler.report(session.calc))
 
 

@@ -69,7 +69,7 @@ def resume_kept(session: Session, argument: str) -> None:
         raise CalcError(tr("no other game or calculator is kept"))
     if number > len(files):
         message = tr("nothing is kept under number {number}", number=number)
-        raise CalcError(message, tr("programs lists what is"))
+        raise CalcError(message, tr("programs lists what is kept"))
     resume_file(session, files[number - 1].path)
 
 

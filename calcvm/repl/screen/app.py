@@ -170,8 +170,8 @@ class Screen(Observer):
         self.close()
 
     def request_quit(self) -> None:
-        """Quit at once, unless an unsaved program would be lost: then have `quit` ask the user."""
-        if self.session.has_unsaved_program:
+        """Quit at once, unless a keyed program is in no file: then have `quit` ask the user."""
+        if self.session.asks_before_replacing:
             self.controls.send_line(tr("quit"))
         else:
             self.quit()

@@ -54,7 +54,7 @@ class BoardPane:
         driver = None if round.is_over else self.host.driver
         self.conflicting_rows = driver.conflicting_rows() if driver else []
         # The move that the calculator is still working on, or "".
-        self.running_move = driver.running_move if driver and controls.worker.is_busy else ""
+        self.submitted_move = driver.submitted_move if driver and controls.worker.is_busy else ""
 
     def lines(self) -> list[Fragments]:
         """Return the whole pane: the heading, the code row, the rows that fit, and the buttons.
@@ -104,7 +104,9 @@ class BoardPane:
         if self.round.phase == "hiding":
             return CODE_ROW
         is_last_row_running = self.round.is_at_limit(self.next_row)
-        return self.next_row + 1 if self.running_move and not is_last_row_running else self.next_row
+        return (
+            self.next_row + 1 if self.submitted_move and not is_last_row_running else self.next_row
+        )
 
     # The code row.
 
@@ -134,7 +136,7 @@ class BoardPane:
         round = self.round
         if number < self.next_row:
             return self.played_row(number)
-        if number == self.next_row and self.running_move:
+        if number == self.next_row and self.submitted_move:
             return self.running_row()
         if number == self.open_row and not round.is_over:
             return self.row_being_made(number)
@@ -172,8 +174,8 @@ class BoardPane:
     def running_row(self) -> Fragments:
         """Return the row of the move that the calculator is working on."""
         round = self.round
-        guess = round.guess if round.player_answers else self.running_move
-        answer = round.game.answer(self.running_move) if round.player_answers else None
+        guess = round.guess if round.player_answers else self.submitted_move
+        answer = round.game.answer(self.submitted_move) if round.player_answers else None
         return [(FAINT, f"{self.next_row:2} "), *self.pegs(guess), SPACE, *self.pins(answer)]
 
     def row_being_made(self, number: int) -> Fragments:

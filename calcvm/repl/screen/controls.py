@@ -187,7 +187,7 @@ class Controls:
         session.cancel_question_and_paste()
         if session.calc.state.running:
             self.worker.interrupt()
-        self.worker.submit(session.attempt(session.confirm_losing_program(action)))
+        self.worker.submit(session.attempt(session.confirm_putting_aside(action)))
 
     def open_pager_if_long(self, text: WrappedText) -> None:
         """Show a text in the pager if it is longer than the transcript can show at once."""

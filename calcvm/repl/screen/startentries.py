@@ -28,7 +28,7 @@ from ..vocabulary import in_current_language
 from .controls import Controls
 from .drawing import Action
 
-# The files of the current folder that are offered. The surest programs come first.
+# The files of the current folder that are offered. The likeliest suffixes come first.
 PROGRAM_SUFFIXES = (".calc", ".m61", ".mkl", ".txt", ".csv", ".tsv", ".hex", ".lst")
 STRONG_BREAKER = "breaker-strong"
 
@@ -40,7 +40,7 @@ class PageEntry(NamedTuple):
     action: Action
     description: str = ""
     brief: str = ""  # in place of the description, in a narrow pane
-    editions: tuple["PageEntry", ...] = ()  # near-duplicates, which stand behind it
+    editions: tuple["PageEntry", ...] = ()  # near-duplicates, which are shown after it
 
 
 class StartEntries:
@@ -51,14 +51,14 @@ class StartEntries:
         self.session = controls.session
         self.row_limit = 0  # for the games that are started from here; 0 for none
 
-    def on_click(self, action: Callable[..., None], *arguments: object) -> Action:
+    def replacing(self, action: Callable[..., None], *arguments: object) -> Action:
         """Return what a click does: have `action` replace what is on the calculator."""
         return partial(self.controls.replace_calculator, partial(action, *arguments))
 
     def kept_entry(self, number: int, file: kept.KeptFile) -> PageEntry:
         """Return the entry that resumes an autosave, under the number that `resume` takes."""
         title, detail = kept.summarise(file.path)
-        resume = self.on_click(resume_file, self.session, file.path)
+        resume = self.replacing(resume_file, self.session, file.path)
         return PageEntry(f"{number} {title}", resume, f"{detail} ({file.date})", brief=detail)
 
     # Games.
@@ -79,7 +79,7 @@ class StartEntries:
 
     def bundled_entry(self, name: str, action: Callable[[str], None]) -> PageEntry:
         return PageEntry(
-            localized_program_name(name), self.on_click(action, name), bundled_summary(name)
+            localized_program_name(name), self.replacing(action, name), bundled_summary(name)
         )
 
     def play_bundled(self, name: str) -> None:
@@ -99,33 +99,33 @@ class StartEntries:
     def games_for_two(self) -> list[PageEntry]:
         """Return the entries for matches, and for the ways to play with a distant friend."""
         stronger = PageEntry(
-            tr("a stronger one"), self.on_click(self.match_breaker, STRONG_BREAKER)
+            tr("a stronger one"), self.replacing(self.match_breaker, STRONG_BREAKER)
         )
         return [
             PageEntry(
                 in_current_language("friend"),
-                self.on_click(self.match, "friend"),
+                self.replacing(self.match, "friend"),
                 tr("A match for two people, at this keyboard."),
             ),
             PageEntry(
                 in_current_language("calculator"),
-                self.on_click(self.match_breaker, BREAKER),
+                self.replacing(self.match_breaker, BREAKER),
                 tr("A match at Logika."),
                 editions=(stronger,),
             ),
             PageEntry(
                 in_current_language("solver"),
-                self.on_click(self.match, "solver"),
+                self.replacing(self.match, "solver"),
                 tr("A match against the best guesser."),
             ),
             PageEntry(
                 tr("by message"),
-                self.on_click(lambda: self.start(Start(self.codemaker, by_message=True))),
+                self.replacing(lambda: self.start(Start(self.codemaker, by_message=True))),
                 tr("Break a distant friend's code."),
             ),
             PageEntry(
                 tr("answer messages"),
-                self.on_click(self.relay),
+                self.replacing(self.relay),
                 tr("A distant friend breaks your code."),
             ),
             PageEntry(
@@ -158,7 +158,7 @@ class StartEntries:
     def folder(self) -> list[PageEntry]:
         """Return an entry for each file in the current folder that is named like a program."""
         return [
-            PageEntry(name, self.on_click(self.open_file, name)) for name in program_file_names()
+            PageEntry(name, self.replacing(self.open_file, name)) for name in program_file_names()
         ]
 
     def open_file(self, path: str) -> None:

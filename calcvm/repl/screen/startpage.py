@@ -15,6 +15,7 @@ from ...games.start import DEFAULT_GAME
 from ...language import tr
 from .. import kept
 from ..session import REAL_SPEED
+from ..wrapping import wrap_text
 from .controls import Controls
 from .drawing import (
     DARK_KEY,
@@ -25,6 +26,7 @@ from .drawing import (
     button,
     cut_to_width,
     labelled_button,
+    spaces,
     width_of,
 )
 from .rows import clamp_top_row
@@ -34,7 +36,7 @@ Choice = TypeVar("Choice")
 
 HEADING = "class:heading"
 WIDE_PAGE = 60  # columns; a narrower page has no room for descriptions
-MAX_LABEL_COLUMN = 18  # a longer label pushes its own description to the right
+LABEL_COLUMN_WIDTH = 19  # a longer label pushes its own description to the right
 BUTTON_MARGINS = 4  # on each side, a space inside the button and one outside
 KEPT_AT_FIRST = 3  # more would push the games out of view
 ROW_LIMITS = (0, 12, 10, 8)  # the choices; 0 is no limit
@@ -165,29 +167,35 @@ def entry_button(entry: PageEntry, width: int) -> Fragments:
 
 
 def listed_rows(entries: list[PageEntry], width: int) -> list[Fragments]:
-    """Return a row for each entry: its button, what it is, and behind that its other editions."""
+    """Return the rows of each entry: its button, what it is, and behind that its other editions."""
     lay_out = described_entry if width >= WIDE_PAGE else brief_entry
-    return [row for entry in entries for row in pack(lay_out(entry, width), width)]
+    return [row for entry in entries for row in lay_out(entry, width)]
 
 
 def described_entry(entry: PageEntry, width: int) -> list[Fragments]:
-    """Return an entry's button with its description, and then each of its editions after "or"."""
+    """Return an entry's button, and beside it its wrapped description and its editions."""
     label = entry_button(entry, width)
-    padding = " " * (MAX_LABEL_COLUMN - width_of(label))
-    columns_left = width - width_of([SPACE, *label])
-    description = cut_to_width(f"{padding} {printable(entry.description)}", columns_left)
-    editions = [[(FAINT, f"{tr('or')} "), *entry_button(each, width)] for each in entry.editions]
-    return [[*label, button("", description, entry.action)], *editions]
+    indent = max(LABEL_COLUMN_WIDTH, width_of([SPACE, *label]))
+    label_cell = [SPACE, *label, button("", " " * (indent - 1 - width_of(label)), entry.action)]
+    text_width = max(width - indent - 1, 1)
+    groups = [
+        [button("", line, entry.action)]
+        for line in wrap_text(printable(entry.description), text_width)
+    ]
+    groups += [[(FAINT, f"{tr('or')} "), *entry_button(each, width)] for each in entry.editions]
+    first_row, *later_rows = pack(groups, width - indent)
+    return [label_cell + first_row, *([spaces(indent), *row] for row in later_rows)]
 
 
 def brief_entry(entry: PageEntry, width: int) -> list[Fragments]:
     """Return an entry's button and then its editions, or else a few words if there is room."""
     label = entry_button(entry, width)
     if entry.editions:
-        return [label, *(entry_button(each, width) for each in entry.editions)]
+        return pack([label, *(entry_button(each, width) for each in entry.editions)], width)
+    row = [SPACE, *label]
     brief = button(FAINT, f" {printable(entry.brief)}", entry.action)
-    has_room = width_of([SPACE, *label, brief]) <= width
-    return [[*label, brief] if has_room else label]
+    has_room = width_of([*row, brief]) <= width
+    return [[*row, brief] if has_room else row]
 
 
 def packed_rows(entries: list[PageEntry], width: int) -> list[Fragments]:
