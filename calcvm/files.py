@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from platformdirs import PlatformDirs
 from platformdirs.unix import Unix
@@ -15,7 +16,11 @@ from .decoding import decode, decode_narrow
 from .errors import CalcError
 from .language import in_russian, phrase, tr
 
-MAX_BYTES = 1_000_000
+MEGABYTE = 1_000_000
+MAX_BYTES = MEGABYTE  # of any input but a saved session
+MAX_SESSION_BYTES = 32 * MEGABYTE  # it may hold three programs, and JSON may lengthen their text
+SESSION_FORMAT = "calcvm session"  # these words stand in the first SESSION_HEAD_BYTES of one
+SESSION_HEAD_BYTES = 40
 TEMPORARY_PREFIX = ".calcvm-"  # starts the name of the temporary file that `write_file` uses
 _PACKAGE = Path(__file__).parent
 # Inside the package when installed, beside it in a checkout.
@@ -65,22 +70,30 @@ def cannot_write(path: object, error: Exception) -> CalcError:
 def read_file(path: str | Path) -> str:
     """Return the text of a file, or of standard input for "-", detecting its encoding.
 
-    Any failure is a CalcError, and so is a file longer than MAX_BYTES.
+    Any failure is a CalcError, and so is a file that is over its limit of size.
     """
     name = "<stdin>" if path == "-" else str(path)
-    read_limit = MAX_BYTES + 1  # the extra byte shows that the file is too large
     try:
         if path == "-":
-            data = sys.stdin.buffer.read(read_limit) if sys.stdin else b""
+            data = read_up_to_limit(sys.stdin.buffer, name) if sys.stdin else b""
         elif os.path.isdir(path):
             raise CalcError(tr("{path} is a folder, not a file", path=path))
         else:
             with open(path, "rb") as file:
-                data = file.read(read_limit)
+                data = read_up_to_limit(file, name)
     except (OSError, ValueError) as error:
         raise cannot_read(name, error) from None
-    check_size(data, name)
     return decode(data, name)
+
+
+def read_up_to_limit(file: BinaryIO, name: str) -> bytes:
+    """Return the file's bytes, or raise CalcError as they pass the limit for their kind of file."""
+    data = file.read(MAX_BYTES + 1)  # the extra byte shows that the file is too large
+    is_session = SESSION_FORMAT.encode() in data[:SESSION_HEAD_BYTES]
+    if len(data) > MAX_BYTES and is_session:
+        data += file.read(MAX_SESSION_BYTES - MAX_BYTES)
+    check_size(data, name, MAX_SESSION_BYTES if is_session else MAX_BYTES)
+    return data
 
 
 def read_input_line() -> str:
@@ -90,10 +103,23 @@ def read_input_line() -> str:
     return decode_narrow(sys.stdin.buffer.readline(MAX_BYTES))
 
 
-def check_size(content: str | bytes, name: str) -> None:
-    """Raise CalcError if `content` is longer than MAX_BYTES."""
-    if len(content) > MAX_BYTES:
-        raise CalcError(tr("{name} is too large: the limit is 1 MB", name=name))
+def check_size(content: str | bytes, name: str, limit: int = MAX_BYTES) -> None:
+    """Raise CalcError if `content` is longer than the limit."""
+    if len(content) > limit:
+        raise too_large(name, limit)
+
+
+def too_large(name: str, limit: int = MAX_BYTES) -> CalcError:
+    """Return the error that refuses an input which has passed its limit, in bytes."""
+    return CalcError(
+        tr("{name} is too large: the limit is {size} MB", name=name, size=limit // MEGABYTE)
+    )
+
+
+def check_session_size(text: str) -> None:
+    """Raise CalcError if a saved session with this text would be too large to open again."""
+    data = text.replace("\n", "\r\n").encode(errors="backslashreplace")  # at worst, as on Windows
+    check_size(data, tr("the session"), MAX_SESSION_BYTES)
 
 
 @contextmanager

@@ -74,6 +74,9 @@ def build_program(
     warn_of_key_like_labels(program, problems)
     check_instructions(program, problems)
     program.tests = read_tests(program, problems)
+    program.test_lines = [
+        each.text_after_labels for each in statements if isinstance(each.directive, tree.PartOfTest)
+    ]
     warn_of_code_in_remarks(program, problems)
     every_step_has_address = len(program.code) <= POSITIONS
     if every_step_has_address and not problems.errors:
@@ -192,9 +195,10 @@ class CodeResolver:
                 )
 
     def check_at_line(self, word: Span) -> None:
-        """Report an error unless `word`, the argument of `.at`, is the address of the next step."""
+        """Pin the next step if `word`, the argument of `.at`, is its address; else report it."""
         address = parse_address_byte(word.text)
         if address is not None and POSITION_OF[address] == self.next_step:
+            self.program.pinned_steps.add(self.next_step)
             return
         message = tr(
             "{word} is not this step, which is {step:02}",

@@ -42,12 +42,12 @@ def declared_model(statements: list[Statement], problems: Problems) -> Model:
 
 
 def apply_directives(program: Program, problems: Problems) -> None:
-    """Apply the `.game`, `.speed`, `.set` and `.keep` lines and `; allow array` to the program.
+    """Apply the `.game`, `.speed`, `.set` and `.keep` lines and `; allow` remarks to the program.
 
     Errors go to `problems`, and a setting that is made twice is one. The labels must already have
     their steps.
     """
-    program.free_steps = steps_allowed_outside_arrays(program)
+    record_allow_remarks(program)
     first_line_of: dict[str, int] = {}
     for statement in program.statements:
         setting = apply_directive(statement, program, problems)
@@ -61,18 +61,18 @@ def apply_directives(program: Program, problems: Problems) -> None:
             first_line_of[setting] = statement.place.line
 
 
-def steps_allowed_outside_arrays(program: Program) -> set[int]:
-    """Return the steps whose source line says `; allow array`."""
+def record_allow_remarks(program: Program) -> None:
+    """Fill in `allow_remarks` and `free_steps`, from the lines of code that say `; allow`."""
     allowing_lines = {
-        (statement.place.file, statement.place.line)
+        (statement.place.file, statement.place.line): statement
         for statement in program.statements
-        if statement.allows("array")
+        if statement.allow_remark
     }
-    return {
-        step
-        for step, place in enumerate(program.places)
-        if (place.file, place.line) in allowing_lines
-    }
+    for step, place in enumerate(program.places):
+        if statement := allowing_lines.get((place.file, place.line)):
+            program.allow_remarks[step] = statement.allow_remark
+            if statement.allows("array"):
+                program.free_steps.add(step)
 
 
 def apply_directive(statement: Statement, program: Program, problems: Problems) -> str | None:

@@ -1,7 +1,7 @@
 """The Program class: a program's bytes, and what its text said about them, such as its tests."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
@@ -141,6 +141,9 @@ class Program:
     arrays: dict[str, range] = field(default_factory=dict)  # name to the indexes of its registers
     kept_labels: list[str] = field(default_factory=list)  # `.keep`: routines to leave replaceable
     free_steps: set[int] = field(default_factory=set)  # the steps marked `; allow array`
+    pinned_steps: set[int] = field(default_factory=set)  # those that an `.at` line holds in place
+    allow_remarks: dict[int, str] = field(default_factory=dict)  # by step, such as "allow merge"
+    test_lines: list[str] = field(default_factory=list)  # the source of `tests`
 
     @property
     def presets(self) -> dict[int, int]:
@@ -185,55 +188,75 @@ class Program:
         return f"{text} ({', '.join(notes)})" if notes else text
 
     def saved(self) -> dict[str, Any]:
-        """Return the fields that a saved session needs, as data for JSON. `restored` reads it.
-
-        Paths lose their folders, and long source lines are cut. The tests and the syntax tree are
-        left out: they come back only when the REPL's `reload` reads the file again.
-        """
-        setup = [
-            (action.kind, action.target, action.data.hex(), format_exact(action.number))
-            for action in self.setup
-        ]
-        places = []
-        for place in self.places:
-            source = place.source[:MAX_SAVED_LINE_LENGTH]
-            places.append((os.path.basename(place.file), place.line, place.column, source))
-        return {
-            "name": Path(self.name).name,
-            "code": self.code.hex(" "),
-            "model": self.model.name,
-            "labels": self.labels,
-            "registers": self.registers,
-            "constants": self.constants,
-            "game": self.game,
-            "seed_label": self.seed_label,
-            "about": self.about,
-            "setup": setup,
-            "places": places,
-        }
+        """Return the SAVED_FIELDS as data for JSON. `restored` reads it."""
+        return {name: codec.encode(getattr(self, name)) for name, codec in SAVED_FIELDS.items()}
 
     @classmethod
     def restored(cls, data: dict[str, Any]) -> "Program":
-        """Return the Program for data that `saved` made.
+        """Return the Program for data that `saved` made. Older data lacks some of the fields."""
+        codecs = {name: codec for name, codec in SAVED_FIELDS.items() if name in data}
+        return cls(**{name: codec.decode(data[name]) for name, codec in codecs.items()})
 
-        Sessions of versions 1 and 2 lack the later fields, which then get their defaults.
-        """
-        return cls(
-            code=bytes.fromhex(data["code"]),
-            name=data["name"],
-            places=[Place(*place) for place in data["places"]],
-            labels=data["labels"],
-            registers=data["registers"],
-            model=model_named(data.get("model", MK61.name)),
-            constants=data.get("constants", {}),
-            game=data.get("game", ""),
-            seed_label=data.get("seed_label", ""),
-            about=data.get("about", ""),
-            setup=[
-                SetupAction(kind, NOWHERE, target, bytes.fromhex(hex_data), parse_exact(digits))
-                for kind, target, hex_data, digits in data.get("setup", [])
-            ],
+
+class FieldCodec(NamedTuple):
+    """How one field of a Program becomes JSON data, and comes back. By default it is unchanged."""
+
+    encode: Callable[[Any], Any] = lambda value: value
+    decode: Callable[[Any], Any] = lambda data: data
+
+
+def encode_places(places: list[Place]) -> list[tuple[str, int, int, str]]:
+    """Return the places as tuples, without their folders, and with long source lines cut."""
+    return [
+        (
+            os.path.basename(place.file),
+            place.line,
+            place.column,
+            place.source[:MAX_SAVED_LINE_LENGTH],
         )
+        for place in places
+    ]
+
+
+def encode_setup(setup: list[SetupAction]) -> list[tuple[str, int, str, str]]:
+    return [
+        (action.kind, action.target, action.data.hex(), format_exact(action.number))
+        for action in setup
+    ]
+
+
+def decode_setup(rows: list[Any]) -> list[SetupAction]:
+    return [
+        SetupAction(kind, NOWHERE, target, bytes.fromhex(hex_data), parse_exact(digits))
+        for kind, target, hex_data, digits in rows
+    ]
+
+
+# All that a program declares. Its other fields are warnings, and the parsed forms of its text.
+SAVED_FIELDS = {
+    "name": FieldCodec(encode=os.path.basename),
+    "code": FieldCodec(lambda code: code.hex(" "), bytes.fromhex),
+    "model": FieldCodec(lambda model: model.name, model_named),
+    "labels": FieldCodec(),
+    "registers": FieldCodec(),
+    "constants": FieldCodec(),
+    "game": FieldCodec(),
+    "seed_label": FieldCodec(),
+    "checks_guesses": FieldCodec(),
+    "about": FieldCodec(),
+    "speed": FieldCodec(),
+    "setup": FieldCodec(encode_setup, decode_setup),
+    "arrays": FieldCodec(
+        lambda arrays: {name: (array.start, array.stop) for name, array in arrays.items()},
+        lambda bounds: {name: range(start, stop) for name, (start, stop) in bounds.items()},
+    ),
+    "kept_labels": FieldCodec(),
+    "free_steps": FieldCodec(sorted, set),
+    "pinned_steps": FieldCodec(sorted, set),
+    "allow_remarks": FieldCodec(lambda remarks: list(remarks.items()), dict),
+    "test_lines": FieldCodec(),
+    "places": FieldCodec(encode_places, lambda rows: [Place(*row) for row in rows]),
+}
 
 
 class DecodedInstruction(NamedTuple):

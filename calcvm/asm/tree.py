@@ -303,6 +303,20 @@ class Statement(NamedTuple):
     directive: Directive | None = None
     remark: Span | None = None  # with the sign that starts it
 
+    @property
+    def allow_remark(self) -> str:
+        """The line's remark from the word `allow` on, or "" if it lacks that word."""
+        found = re.search(r"\ballow\b.*", self.remark.text) if self.remark else None
+        return found[0] if found else ""
+
+    @property
+    def text_after_labels(self) -> str:
+        """The source line without its labels, or the spaces around it."""
+        if not self.labels:
+            return self.place.source.strip()
+        last_label = self.labels[-1]
+        return self.place.source[last_label.column + len(last_label.text) :].strip()
+
     def allows(self, trap: str) -> bool:
         """Return whether the line's remark silences the named warning, as `; allow x2` does."""
         if self.remark is None:

@@ -6,7 +6,7 @@ from ..asm.program import Program, model_named
 from ..errors import CalcError
 from ..formats.reader import read_text_and_name
 from ..formats.salvage import salvage
-from ..formats.writers import WRITERS, angle_key_warning, uses_trigonometry
+from ..formats.writers import WRITERS, script_warnings, uses_trigonometry
 from ..language import in_russian, tr
 from ..output import check_legends_can_be_shown, print_to_stderr, print_warning
 from . import FAILED
@@ -38,18 +38,20 @@ def main(options: Namespace) -> int:
 def write_converted_program(options: Namespace) -> None:
     """Read the program, and write it in the --to format (hex by default) to the file or stdout.
 
-    Warn first if the format loses some of the set-up, or if an m61 script's angle keys depend on
-    the replica's board. Raise CalcError if stdout cannot show the Russian legends of the format.
+    Warn first if the format loses some of the set-up, or if an m61 script may not work on the
+    replica. Raise CalcError if stdout cannot show the Russian legends of the format.
     """
     program = read_program_argument(options)
     output_format = options.to or "hex"
     warn_of_lost_setup(program, output_format)
-    if output_format == "m61" and (note := angle_key_warning(program)):
-        print_warning(note)
     uses_legends = output_format == "table" or (output_format == "keys" and in_russian())
     if uses_legends and not options.output:
         check_legends_can_be_shown()
-    write_output(WRITERS[output_format](program), options)
+    text = WRITERS[output_format](program)
+    if output_format == "m61":
+        for warning in script_warnings(program, text):
+            print_warning(warning)
+    write_output(text, options)
 
 
 def write_salvaged_source(options: Namespace) -> int:

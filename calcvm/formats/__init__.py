@@ -9,8 +9,8 @@ The package offers `read_program` and `read_text` (reader.py), `salvage` (salvag
 2. Numbered listings: records splits the lines, story and zeros find the listing amid prose, columns
    gives each column its role, entries turns one step into a byte, and listing joins these stages.
 3. The other layouts: hexdump, unnumbered, mkl, script and saved.
-4. Writing: writers, which uses addresses (with pins, runs, hidden_jumps and leftovers) and keying,
-   and then salvage.
+4. Writing: writers, which uses addresses (with pins, runs, hidden_jumps and leftovers), keying and
+   comments, and then salvage.
 5. about finds a program's instructions for its user, description reads those in a file beside it,
    and bundled and bundled_names have the bundled programs.
 6. The set-up in those instructions: setup_lines finds it, setup_wording splits a line into clauses,

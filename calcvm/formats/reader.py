@@ -147,10 +147,10 @@ def read_despite_errors(
     """
     if layout is not None and layout not in LAYOUTS:
         raise CalcError(tr("the layouts are {names}", names=", ".join(LAYOUTS)))
-    check_size(text, name)
     if looks_like_saved_session(text):
         program = read_saved_program(text, name)
         return replace(program, model=model or program.model)
+    check_size(text, name)
     lines = join_broken_rows(split_into_lines(text, name))
     setup_lines, main_lines = split_at_main_heading(lines)
     program = read_section(Evidence(main_lines, name, model), layout, problems)
@@ -182,6 +182,7 @@ def prepend_setup_program(program: Program, setup_program: Program) -> None:
         actions.append(SetupAction("run", place))
     program.setup = actions + program.setup
     program.tests = setup_program.tests + program.tests
+    program.test_lines = setup_program.test_lines + program.test_lines
 
 
 def read_section(evidence: Evidence, requested_layout: str | None, problems: Problems) -> Program:

@@ -5,18 +5,20 @@ repl/saving.py writes sessions, and restores the rest of them.
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from ..asm.program import Program, SetupAction, angle_index, decode_instructions, model_named
+from ..asm.parser import parse_source, split_into_lines
+from ..asm.program import Program, SetupAction, Test, angle_index, decode_instructions, model_named
+from ..asm.testlines import read_tests
 from ..digits import parse_exact
-from ..errors import CalcError, Place
+from ..errors import CalcError, Place, Problems
+from ..files import SESSION_FORMAT
 from ..language import tr
 from ..machine.opcodes import TAKES_ADDRESS
 
-SESSION_FORMAT = "calcvm session"
 SESSION_VERSION = 4
 
 
@@ -70,7 +72,18 @@ def read_saved_program(text: str, name: str) -> Program:
     session = parse_session_json(text, name)
     with reporting_damage(name):
         calculator = session.get("calculator", session)  # early files keep its fields at the top
-        return replace(program_from_saved_calculator(calculator, name), name=name)
+        program = replace(program_from_saved_calculator(calculator, name), name=name)
+        return replace(program, tests=tests_of_restored(program))
+
+
+def tests_of_restored(program: Program) -> list[Test]:
+    """Return the tests of a program from a saved session, which has only their source."""
+    problems = Problems()
+    lines = split_into_lines("\n".join(program.test_lines), program.name)
+    statements = parse_source(lines, problems, program.registers)
+    tests = read_tests(replace(program, statements=statements), problems)
+    problems.raise_if_errors()
+    return tests
 
 
 def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Program:
@@ -90,7 +103,7 @@ def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Prog
     return replace(
         program,
         places=program.places or [place] * len(program.code),
-        setup=setup_from_saved_machine(machine, place),
+        setup=setup_from_saved_machine(machine, place, program.presets),
         model=model_named(machine.get("model", "mk61")),
     )
 
@@ -108,16 +121,19 @@ def without_unused_steps(memory: bytes) -> bytes:
     return memory[: len(code) + 1] if lacks_last_address else code
 
 
-def setup_from_saved_machine(machine: dict[str, Any], place: Place) -> list[SetupAction]:
+def setup_from_saved_machine(
+    machine: dict[str, Any], place: Place, declared: Container[int]
+) -> list[SetupAction]:
     """Return the actions that restore a saved machine's angle unit and registers.
 
-    Radians and a register that is zero need no action, since a calculator starts with them.
+    Radians and a register that is zero need no action, since a calculator starts with them. A
+    zero is kept only in the `declared` registers, which the program presets.
     """
     register_values = [parse_exact(text) for text in machine["registers"]]
     setup = []
     if machine["angle"] != angle_index("rad"):
         setup.append(SetupAction("angle", place, machine["angle"]))
     for register, number in enumerate(register_values):
-        if number:
+        if number or register in declared:
             setup.append(SetupAction("set", place, register, number=number))
     return setup

@@ -37,7 +37,6 @@ FIRMWARE_COMMANDS = (
     "load",
     "asm",
     "ins",
-    "set$",
     "reg",
 )
 # These are skipped too. Some are ordinary words that may start a title, like `List of moves`, so
@@ -65,14 +64,15 @@ COMMAND_EXAMPLES = {
     "R8=": "R8= 2.5",
 }
 
-_COMMAND_WORDS = ["hin", "cmd", "poke", "reinit", *(name.strip("$") for name in FIRMWARE_COMMANDS)]
+_COMMAND_WORDS = ["hin", "cmd", "poke", "reinit", "set", *FIRMWARE_COMMANDS]
 _COMMAND_START = re.compile(  # `hin ...`, `R8= ...` or `:label`
     rf"\s*(({'|'.join(_COMMAND_WORDS)})\b|r\w\s*=|:\w)", re.IGNORECASE
 )
 _LOADING_COMMAND = re.compile(  # `hin 0000 ...` or `open game.m61`
-    r"\s*(hin\s+[0-9]|open\??\s+\S+\.m61)", re.IGNORECASE
+    r"\s*(hin\s+[0-9]|set\$\s*[0-9]|open\??\s+\S+\.m61)", re.IGNORECASE
 )
 _COMMAND_WORD = re.compile("[a-z][!-~]*")  # a Latin letter, and then any visible ASCII
+_SET_CODE = re.compile(r"^\s*set\$", re.IGNORECASE)  # another name for `hin`, which needs no space
 _STEP = re.compile("[0-9]{1,4}")
 _HEX_PAIRS = re.compile("([0-9a-fA-F]{2})+")  # `470D4A`
 
@@ -185,6 +185,7 @@ def parse_actions(lines: list[Span], problems: Problems) -> list[SetupAction]:
 
 def split_command(text: str) -> tuple[str, list[str]]:
     """Return a line's command in lower case, and its arguments: `R8 =2` gives ("r8=", ["2"])."""
+    text = _SET_CODE.sub("hin ", text)
     command, *arguments = text.replace("=", "= ").split()
     if arguments and arguments[0] == "=":
         command += arguments.pop(0)
@@ -299,7 +300,7 @@ ARGUMENT_PARSERS = {"hin": parse_hin, "cmd": parse_cmd, "kbd": parse_kbd, "poke"
 
 def is_firmware_command(command: str) -> bool:
     """Return whether this is a command like `beep`, or a `:label`, that only the replica knows."""
-    return command in (*FIRMWARE_COMMANDS, *NEWER_COMMANDS) or command.startswith((":", "set$"))
+    return command in (*FIRMWARE_COMMANDS, *NEWER_COMMANDS) or command.startswith(":")
 
 
 def may_be_future_command(command: str) -> bool:

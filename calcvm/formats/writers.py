@@ -1,5 +1,6 @@
 """Writes a Program as text. Every format but `keys` reads back to the same bytes."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,12 +18,14 @@ from ..machine.models import ADDRESS_AT, MK61
 from ..machine.number import HEX_FLAG, normalised
 from ..machine.opcodes import ACOS, ASIN, ATAN, COS, DIGIT_CODES, SIN, STO, TAN
 from .addresses import AddressUses, find_address_uses, pin_typed
+from .comments import opening_comment
 from .keying import CLEAR_STACK, keys_for_number, to_keys
 from .pins import Pin, describe_step
 from .script import ANGLE_KEYS
 
 BYTES_PER_HEX_LINE = 10
 BYTES_PER_HIN_LINE = 24
+MAX_SCRIPT_BYTES = 1536  # the replica takes no longer file
 NO_PREFIX = 0  # in place of KEY_F or KEY_K
 TRIGONOMETRIC_OPCODES = {SIN, COS, TAN, ASIN, ACOS, ATAN}
 
@@ -90,7 +93,7 @@ def to_source(program: Program, mark_final_stops: bool = False) -> str:
     addresses = find_address_uses(program)
     labels_by_step = choose_labels(program, addresses)
     typed_labels, pins = label_typed_addresses(addresses, labels_by_step)
-    pinned_steps = {pin.step for pin in pins}
+    pinned_steps = {pin.step for pin in pins} | program.pinned_steps
     preset_labels = {register: labels_by_step[step] for register, step in addresses.presets.items()}
     steps_by_label = {label: step for step, label in labels_by_step.items()}
     items = disassemble(program.code, steps_by_label, program.registers)
@@ -99,20 +102,29 @@ def to_source(program: Program, mark_final_stops: bool = False) -> str:
     for line in join_digits(items, line_starts={*pinned_steps, *typed_labels}):
         text = typed_labels.get(line.step, line.text)
         remark = f"{ADDRESS_AT[line.step]:02X}"
-        may_leave_arrays = line.step in program.free_steps
-        if may_leave_arrays:
-            remark += " ; allow array"
+        if line.step in program.allow_remarks:
+            remark += f" ; {program.allow_remarks[line.step]}"
         lines += at_directive_if_pinned(line.step, pins, program)
+        lines += further_label_lines(line.step, line.labels, program)
         lines.append(format_source_line(line.labels, text, remark))
         if mark_final_stops and line.step in addresses.stops_above_subroutines:
             lines.append(f"; {tr(STOP_ABOVE_SUBROUTINE)}")
     lines += at_directive_if_pinned(len(program.code), pins, program)
+    lines += further_label_lines(len(program.code), (), program)
     return "\n".join(lines)
 
 
 def to_editable_source(program: Program) -> str:
-    """Return the program as source for a person to edit, with its final stops marked."""
-    return to_source(program, mark_final_stops=True)
+    """Return the program as source for a person to edit: its description, its code, its tests.
+
+    The final stops in the code are marked.
+    """
+    parts = [
+        opening_comment(program.about),
+        [to_source(program, mark_final_stops=True)],
+        program.test_lines,
+    ]
+    return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
 
 def find_pins(program: Program) -> list[Pin]:
@@ -123,7 +135,7 @@ def find_pins(program: Program) -> list[Pin]:
 
 
 def directive_lines(program: Program, preset_labels: dict[int, str] | None = None) -> list[str]:
-    """Return the program's `.model`, `.game`, `.speed`, `.reg`, `.array`, `.keep` and `.set` lines.
+    """Return the directives that go above the program's code, from `.model` to `.set`.
 
     `preset_labels` maps a register to a label, which its `.set` then has in place of the number.
     """
@@ -134,9 +146,15 @@ def directive_lines(program: Program, preset_labels: dict[int, str] | None = Non
         remark = "" if program.checks_guesses else " ; allow invalid"
         lines.append(f".game {program.game} {program.seed_label}".rstrip() + remark)
     if program.speed:
-        lines.append(f".speed {program.speed:g}")
+        lines.append(f".speed {program.speed:.15g}")
+    for name, value in program.constants.items():
+        if name not in program.arrays:  # an array's name is a constant already
+            lines.append(f".const {name} = {value}")
+    named_registers = set()
     for name, register in program.registers.items():
-        lines.append(f".reg {name} = {register:X}")
+        remark = " ; allow shared" if register in named_registers else ""
+        lines.append(f".reg {name} = {register:X}{remark}")
+        named_registers.add(register)
     for name, registers in program.arrays.items():
         lines.append(f".array {name} = {registers[0]:X}..{registers[-1]:X}")
     for label in program.kept_labels:
@@ -174,16 +192,33 @@ def reusable_labels(program: Program) -> dict[int, str]:
     Such a label could capture an address or an instruction. A label that a directive or a tool
     refers to is always kept, and wins over any other label of its step.
     """
-    labels = {
-        step: name
-        for name, step in program.labels.items()
-        if parse_address_byte(name) is None and not is_keyword(name)
-    }
+    labels = {step: name for name, step in program.labels.items() if is_safe_label(name)}
     # `verify` looks for `random` by that name.
     required_names = {program.seed_label, "random", *program.kept_labels}
     for name in required_names & program.labels.keys():
         labels[program.labels[name]] = name
     return labels
+
+
+def further_label_lines(step: int, written: tuple[str, ...], program: Program) -> list[str]:
+    """Return a line for each of the program's labels at this step, besides those `written`.
+
+    One that reads as an address or a key is left out, unless a directive or a test needs it.
+    """
+    needed = {program.seed_label, *program.kept_labels}
+    needed.update(re.findall(r"\w+", " ".join(program.test_lines).casefold()))
+    return [
+        f"{name}:"
+        for name, label_step in program.labels.items()
+        if label_step == step
+        and name not in written
+        and (is_safe_label(name) or (name in needed and not name.isdigit()))
+    ]
+
+
+def is_safe_label(name: str) -> bool:
+    """Return whether a label reads as neither an address nor a key, which it could capture."""
+    return parse_address_byte(name) is None and not is_keyword(name)
 
 
 def invent_label(step: int, program: Program) -> str:
@@ -237,8 +272,10 @@ def at_directive_if_pinned(step: int, pins: list[Pin], program: Program) -> list
     """
     causes = dict.fromkeys(pin.cause for pin in pins if pin.step == step)  # without repeats
     has_address = step < len(ADDRESS_AT)
-    if not causes or not has_address:
+    if not has_address:
         return []
+    if not causes:
+        return [f".at {ADDRESS_AT[step]:02X}"] if step in program.pinned_steps else []
     describe = partial(describe_step, replace(program, items=[], labels={}))  # by addresses alone
     first, *others = (cause.explain(describe) for cause in causes)
     directive = f".at {ADDRESS_AT[step]:02X}"
@@ -270,7 +307,8 @@ def to_m61(program: Program) -> str:
     for action in setup:
         lines += script_commands(action, program)
     length = len(program.code)
-    zeros_after_code = bytes(program.model.steps - length)
+    replica_steps = max(program.model.steps, MK61.steps)  # it is an MK-61 for a B3-34's program too
+    zeros_after_code = bytes(replica_steps - length)
     lines += hin_commands(first_step=length, data=zeros_after_code)
     lines += hin_commands(first_step=0, data=program.code)
     lines.append("run")
@@ -287,14 +325,29 @@ def uses_trigonometry(program: Program) -> bool:
     return bool(opcodes & TRIGONOMETRIC_OPCODES)
 
 
-def angle_key_warning(program: Program) -> str:
-    """Return the warning that the MK61s replica's boards have different keys for the angle unit.
+def script_warnings(program: Program, script: str) -> list[str]:
+    """Return what may keep the program's script from working on the replica.
 
-    Return "" for a program without trigonometry, whose script does not set the unit.
+    Its boards have different keys for the angle unit, and the script may be too long.
     """
-    if not uses_trigonometry(program):
-        return ""
-    return tr("kbd E, 4 and 9 set the angle on MINI boards; on a CLASSIC, write 20, 1E and 1F")
+    warnings = []
+    if uses_trigonometry(program):
+        warnings.append(
+            tr("kbd E, 4 and 9 set the angle on MINI boards; on a CLASSIC, write 20, 1E and 1F")
+        )
+    size = len(script) + 1  # with its last line's end
+    if size > MAX_SCRIPT_BYTES:
+        message = phrase(
+            "the script has {size:,} bytes, and the replica takes {most:,}; "
+            "move the first lines of its set-up to a script of their own, and run that first"
+        )
+        warnings.append(tr(message, size=size, most=MAX_SCRIPT_BYTES))
+    return warnings
+
+
+def has_declarations(program: Program) -> bool:
+    """Return whether the program declares anything that only source can hold."""
+    return bool(directive_lines(replace(program, setup=[])) or program.test_lines)
 
 
 def hin_commands(first_step: int, data: bytes) -> list[str]:

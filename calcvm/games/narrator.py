@@ -88,7 +88,8 @@ class Narrator:
         if round.phase != "playing":
             return
         if row_numbers := driver.conflicting_rows():
-            self.explain_conflict(row_numbers, last_row=len(round.rows))
+            if not round.secret:  # with the player's own code, the wrong row has been named already
+                self.explain_conflict(row_numbers, last_row=len(round.rows))
         elif round.guess and driver.question_phrase:
             self.ask_about_guess(round, tr(driver.question_phrase))
 

@@ -207,9 +207,9 @@ class CalculatorDriver(Driver):
     def explain_display(self) -> str:
         """Return a caption that says what the display means in the game, such as a win.
 
-        Return "" if the display differs from the twin's, or if the secret has yet to be typed.
+        Return "" if the display is not the twin's, before the secret is typed, and after a loss.
         """
-        if self.round.phase == "hiding":
+        if self.round.phase in ("hiding", "lost"):
             return ""
         if self.calc.display != self.catch_up_twin().calc.display:
             return ""

@@ -8,10 +8,9 @@ from ..asm.directives import BREAKER
 from ..asm.program import Program
 from ..digits import format_exact
 from ..errors import CalcError
-from ..files import read_file, write_file
+from ..files import SESSION_FORMAT, check_session_size, read_file, write_file
 from ..formats.bundled import read_bundled_program
 from ..formats.saved import (
-    SESSION_FORMAT,
     SESSION_VERSION,
     checksum,
     parse_session_json,
@@ -49,6 +48,7 @@ def save(session: Session, path: Path, is_autosave: bool = False) -> None:
     data = session_data(session, with_writes=not is_autosave)
     data["checksum"] = checksum(data)
     text = json.dumps(data, indent=None if is_autosave else 1, ensure_ascii=False)
+    check_session_size(text + "\n")
     may_replace = None if is_autosave else is_session_file
     write_file(path, text + "\n", may_replace)
 

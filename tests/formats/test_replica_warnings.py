@@ -25,7 +25,6 @@ def test_a_script_moves_the_switch_only_if_it_must_and_says_for_which_board(cli)
         "load 3",
         "asm 1",
         "ins 3 54",
-        "set$00 01",
         "reg",
         "open? help.md",
         "measure",

@@ -226,3 +226,36 @@ def test_a_click_on_an_answer_asks_for_it_again(open_screen, words):
     screen.wait_for("the right answer in row 1").settle().pick("● done")
     screen.settle()
     assert screen.session.host.round.history == [("11111", (1, 0))]
+
+
+def test_a_click_on_give_up_asks_first(open_screen):
+    screen = open_screen(*GAME)
+    screen.type("12566", then="two white").choose("give up")
+    screen.choose("no")
+    screen.wait_for("Nothing is changed").choose("give up")
+    screen.choose("yes")
+    screen.wait_for_pane("The code was not broken")
+
+
+def test_a_stray_key_leaves_the_picked_colours(open_screen):
+    screen = open_screen(*GAME)
+    screen.pick("1 2 5")
+    screen.press("+")
+    screen.pick("6 6 done")
+    screen.wait_for("one black, two white")
+
+
+def test_an_answer_to_a_guess_that_has_not_appeared_is_refused(open_screen):
+    screen = open_screen("play", "breaker", "--real-speed")
+    screen.type("1.0", then="running").pick("● done")
+    screen.wait_for("Wait for the calculator's next guess")
+    screen.type("speed full", then="12222: the calculator's guess").settle()
+    assert len(screen.session.host.round.rows) == 1
+
+
+def test_advice_waits_for_a_paced_move_and_done_resumes_a_stopped_one(open_screen):
+    screen = open_screen(*GAME, "--real-speed")
+    screen.type("12566", then="running").send(CTRL_C)
+    screen.wait_for("The calculator is stopped").pick("done")
+    screen.wait_for("running").choose("nudge")
+    screen.wait_for("after this move").type("speed full", then="follows from the rows")

@@ -44,7 +44,8 @@ def test_a_bare_start_shows_the_sections_in_order_and_the_games_easiest_first(op
 def test_the_page_gives_way_to_the_stack_and_comes_back(open_screen):
     screen = open_screen()
     screen.press("7")
-    screen.wait_for_pane("X  7").send(F4 + F4)
+    screen.wait_for_display(" 7.").wait_for_pane("easiest first").press("В↑")
+    screen.wait_for_pane("Y  7").send(F4 + F4)
     screen.wait_for_pane("Games, easiest first")
 
 

@@ -1,9 +1,12 @@
 """The debugger's commands."""
 
+from dataclasses import replace
+
 from ...asm.registers import canonical_register_name, register_title
 from ...calculator import SLICE_STEPS, Observer
 from ...errors import CalcError, quoted
 from ...formats.bundled import name_for_user
+from ...formats.saved import tests_of_restored
 from ...language import phrase, tr
 from ...machine.state import State
 from ...workbench.breakpoints import Breakpoint
@@ -303,6 +306,7 @@ def run_program_tests(session: Session, argument: str) -> Work:
         program = session.read_source(session.source, session.layout)
     else:
         program = session.calc.program
+        program = replace(program, tests=program.tests or tests_of_restored(program))
     if not program.tests:
         raise CalcError(tr("the program has no tests"), tr('a test starts with .test "name"'))
     title = name_for_user(program, session.source)

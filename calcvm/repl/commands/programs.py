@@ -10,7 +10,13 @@ from ...files import bundled_programs, read_file, write_file
 from ...formats.bundled import about_paragraphs, bundled_summary, program_title
 from ...formats.bundled_names import find_bundled_name, localized_program_name
 from ...formats.saved import program_from_saved_calculator
-from ...formats.writers import angle_key_warning, to_editable_source, to_m61, to_table
+from ...formats.writers import (
+    has_declarations,
+    script_warnings,
+    to_editable_source,
+    to_m61,
+    to_table,
+)
 from ...games.start import find_game_program
 from ...language import phrase, tr
 from ...output import command_line
@@ -182,11 +188,14 @@ def export_program(session: Session, argument: str) -> None:
     text = writer(program)
 
     def write_export() -> None:
-        """Write the file, mark memory as saved, and say so, after any warning about a .m61 file."""
+        """Write the file, mark memory as saved, and say so, after any warnings."""
         write_file(path, text + "\n")
         session.mark_memory_saved()
-        if suffix == ".m61" and (note := angle_key_warning(program)):
-            session.warn(note)
+        warnings = script_warnings(program, text) if suffix == ".m61" else []
+        if suffix != ".calc" and has_declarations(program):
+            warnings.append(tr("only a .calc file keeps the program's directives and tests"))
+        for warning in warnings:
+            session.warn(warning)
         step_count = len(program.code)
         session.say(tr("Written to {path}: {count:step|steps}.", path=path, count=step_count))
 

@@ -9,6 +9,7 @@ from ...language import tr
 from ...logika.rules import score
 from ...machine.keyboard import KEY_ENTER, KEY_RS
 from ..editing import PromptHistory
+from ..question import Question
 from ..session import Session
 from ..surroundings import WrappedText
 from ..vocabulary import Work, find_command
@@ -24,6 +25,7 @@ from .worker import Worker
 ANGLE_LEGENDS = {"rad": "Р", "grad": "ГРД", "deg": "Г"}  # the switch's positions, from the left
 # The speeds that a click goes through, as multiples of the device's. None is full speed.
 SPEED_CYCLE = (None, 1.0, 10.0)
+ADVICE_COMMANDS = ("nudge", "hint", "left", "board", "coach")  # none is a reason to stop a move
 LEFT, RIGHT = -1, 1  # directions of the angle switch
 UP, DOWN = -1, 1  # directions of scrolling
 
@@ -78,6 +80,25 @@ class Controls:
         return driver is not None and driver.is_working_on_move
 
     @property
+    def is_move_stopped(self) -> bool:
+        """Whether a player, who is not debugging, has interrupted the calculator in a move."""
+        session = self.session
+        return (
+            self.is_move_running and session.debugger.is_paused and session.status.is_only_playing
+        )
+
+    @property
+    def is_in_paced_move(self) -> bool:
+        """Whether a move is running at the device's pace, and so will take long."""
+        return self.is_move_running and self.worker.is_busy and self.session.pacer.speed is not None
+
+    @property
+    def is_answer_premature(self) -> bool:
+        """Whether the draft is an answer, while the calculator is still thinking of its guess."""
+        is_answer = self.draft.wants_answer and self.session.host.is_move(self.draft.text)
+        return is_answer and self.is_in_paced_move
+
+    @property
     def finished_round(self) -> Round | None:
         """The match's previous round while its board stays in view, and otherwise None.
 
@@ -106,7 +127,8 @@ class Controls:
         """Send the draft line to the session. This is Enter, `done`, and С/П in a move.
 
         An empty line instead closes the pager or dismisses a match's finished round, if either is
-        in view. An invalid code that was built by clicks is sent, so that the game says what is
+        in view, or resumes a move that was stopped. An answer to a guess that has yet to appear is
+        refused. An invalid code that was built by clicks is sent, so that the game says what is
         wrong, but stays at the prompt. Any other line is cleared, and goes into the history unless
         it is a secret.
         """
@@ -116,6 +138,11 @@ class Controls:
             self.pager.close()
         elif not text and self.finished_round:
             self.dismiss_finished_round()
+        elif not text and self.is_move_stopped:
+            self.send_line(tr("continue"))
+        elif self.is_answer_premature:
+            draft.clear()
+            self.session.say(tr("Wait for the calculator's next guess."))
         elif draft.is_invalid_clicked_code and draft.pegs:
             self.send_line(draft.pegs.replace(HOLE, ""))
         else:
@@ -140,17 +167,20 @@ class Controls:
             self.submit_line(text, keep_in_history)
 
     def submit_line(self, text: str, keep_in_history: bool) -> None:
-        """Give a line to the worker. First interrupt a running program, unless a move follows one.
+        """Give a line to the worker. Only a move or advice waits for a running move to end.
 
         A line that is no command dismisses a finished round. A command that replaces the program
         or the game clears the prompt. If the line is a guess after which a friend will type a
         secret, whatever is typed from now on is masked.
         """
         session = self.session
-        waits_its_turn = self.is_move_running and session.host.is_move(text)
-        if session.calc.state.running and not waits_its_turn:
-            self.worker.interrupt()
         call = find_command(text, session.commands)
+        is_advice = call is not None and call.command.english_name in ADVICE_COMMANDS
+        waits_its_turn = self.is_move_running and (is_advice or session.host.is_move(text))
+        if waits_its_turn and self.is_in_paced_move:
+            session.say(tr("That will come after this move."))
+        elif session.calc.state.running and not waits_its_turn:
+            self.worker.interrupt()
         if call is None:
             self.dismiss_finished_round()
         elif call.command.discards_memory:
@@ -296,6 +326,7 @@ class Controls:
             self.toggle_cross(digit)
         elif self.draft.game:
             self.draft.put_peg(digit)
+            self.draft.has_picked_colour = True
 
     def toggle_cross(self, digit: str) -> None:
         """Cross a colour out or bring it back, and leave crossing-out mode."""
@@ -307,6 +338,17 @@ class Controls:
         self.is_crossing_out = not self.is_crossing_out
         if self.is_crossing_out:
             self.session.say(tr("Click a colour to cross it out, or to bring it back."))
+
+    def ask_to_give_up(self) -> None:
+        """Give up, but ask first in a game that has moves, since a click may have gone astray."""
+        session = self.session
+        assert session.host.driver
+        if not session.host.driver.has_moves:
+            self.send_line(tr("give up"))
+            return
+        self.draft.clear()
+        session.say(tr("Give up this game? Type yes or no."))
+        session.question = Question({"yes": lambda: session.dispatch("give up")})
 
     def ask_for_own_code(self) -> None:
         """Open the code row, for the player to set the code that they answer for."""

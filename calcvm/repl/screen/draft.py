@@ -41,6 +41,7 @@ class Draft:
         self.secret_buffer = Buffer(multiline=False)
         self.selected_hole: int | None = None  # the index for the next peg; None if unselected
         self.was_clicked = False  # the text was built with the palette or the keypad
+        self.has_picked_colour = False  # from the palette, so the text is surely a move
         self.spent_digits = ""  # the calculator has just taken these, after a prefix
 
     @property
@@ -137,6 +138,7 @@ class Draft:
         self.buffer.reset()
         self.selected_hole = None
         self.was_clicked = False
+        self.has_picked_colour = False
         self.spent_digits = ""
 
     def reuse_guess(self, guess: str) -> None:
@@ -230,8 +232,8 @@ class Draft:
         """Return the keys of the digits to press before `next_key`, which goes to the calculator.
 
         In a game, digits gather at the prompt as a move. If a key such as + comes next, they were
-        meant for the calculator after all, and the draft is cleared. If a digit comes next, it
-        follows a prefix, and is remembered as spent.
+        meant for the calculator after all, and the draft is cleared, unless it has picked colours.
+        If a digit comes next, it follows a prefix, and is remembered as spent.
         """
         if not self.game:
             return []
@@ -240,7 +242,7 @@ class Draft:
             return []
         digits = self.unspent_text
         self.spent_digits = ""
-        if not (digits.isascii() and digits.isdigit()):
+        if self.has_picked_colour or not (digits.isascii() and digits.isdigit()):
             return []
         self.clear()
         return parse_keys(digits)

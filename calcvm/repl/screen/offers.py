@@ -151,8 +151,14 @@ def game_offers(controls: Controls) -> list[Offer]:
     if debugger.is_paused and debugger.is_in_use:
         commands = stepping_offers(controls)
     else:
-        commands = line_offers(controls, game_commands(controls))
+        commands = [game_offer(controls, line) for line in game_commands(controls)]
     return [*ways_back, *commands, start_page_offer(controls), *other_keys, scroll_offer(controls)]
+
+
+def game_offer(controls: Controls, line: str) -> Offer:
+    if line == tr("give up"):
+        return Offer(line, controls.ask_to_give_up)
+    return Offer(line, partial(controls.send_line, line))
 
 
 def game_commands(controls: Controls) -> list[str]:
@@ -165,7 +171,7 @@ def game_commands(controls: Controls) -> list[str]:
         return [tr("new"), tr("review"), tr("stats"), tr("rules")]
     if driver.round.phase == "hiding":
         return [tr("rules"), tr("new")]
-    commands = [tr("rules")]
+    commands = [tr("continue")] if controls.is_move_stopped else [tr("rules")]
     if not driver.round.player_answers:
         commands += [tr("nudge"), tr("hint")]
     if driver.has_moves:

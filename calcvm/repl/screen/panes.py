@@ -66,9 +66,10 @@ class PaneChoice:
 
     @property
     def is_calculator_blank(self) -> bool:
-        """Whether memory, the stack and the registers are empty, and program mode is off."""
+        """Whether the calculator holds no more than a number in X, as a stray click may leave."""
         m = self.session.calc.state
-        return not (any(m.memory) or any(register_contents(m).values()) or m.programming)
+        has_numbers = any(number for name, number in register_contents(m).items() if name != "X")
+        return not (any(m.memory) or has_numbers or m.programming)
 
     @property
     def first_pane(self) -> str:

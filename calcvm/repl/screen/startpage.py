@@ -38,6 +38,7 @@ HEADING = "class:heading"
 WIDE_PAGE = 60  # columns; a narrower page has no room for descriptions
 LABEL_COLUMN_WIDTH = 19  # a longer label pushes its own description to the right
 BUTTON_MARGINS = 4  # on each side, a space inside the button and one outside
+MIN_BRIEF_WIDTH = 8  # columns; fewer would not hold one word
 KEPT_AT_FIRST = 3  # more would push the games out of view
 ROW_LIMITS = (0, 12, 10, 8)  # the choices; 0 is no limit
 
@@ -193,9 +194,11 @@ def brief_entry(entry: PageEntry, width: int) -> list[Fragments]:
     if entry.editions:
         return pack([label, *(entry_button(each, width) for each in entry.editions)], width)
     row = [SPACE, *label]
-    brief = button(FAINT, f" {printable(entry.brief)}", entry.action)
-    has_room = width_of([*row, brief]) <= width
-    return [[*row, brief] if has_room else row]
+    columns_left = width - width_of(row)
+    if columns_left >= MIN_BRIEF_WIDTH:
+        brief = cut_to_width(f" {printable(entry.brief)}", columns_left)
+        row.append(button(FAINT, brief, entry.action))
+    return [row]
 
 
 def packed_rows(entries: list[PageEntry], width: int) -> list[Fragments]:
