@@ -31,8 +31,8 @@ from .asm.registers import (
 )
 from .asm.spelling import keys_for_opcode
 from .digits import format_exact, parse_exact, to_decimal
-from .errors import CalcError, Diagnostic, SourceError, StepLimitError
-from .language import tr
+from .errors import CalcError, Diagnostic, SourceError, StepLimitError, check_type
+from .language import phrase, tr
 from .machine import display, keyboard, processor
 from .machine.entry import refresh
 from .machine.frames import Outset, frames_after, is_about_to_jump, may_keep_digits
@@ -335,6 +335,7 @@ class Calculator:
         `max_steps` instructions have run; `resume` can then go on. A doubt about the line, such
         as a number of nine digits, is issued as a UserWarning.
         """
+        check_type(keys, str, phrase("a line of keys as a string"))
         line = read_key_line(keys, self.program)
         for warning in line.warnings:
             warnings.warn(warning, stacklevel=2)

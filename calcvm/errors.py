@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from difflib import get_close_matches
+from types import UnionType
 
-from .language import in_russian, tr
+from .language import in_russian, one_line, tr
 
 MAX_QUOTED_WORD = 40  # characters; a longer "word" is junk, and slow to match
 MAX_QUOTED_LINE = 100  # characters of a source line shown under a diagnostic
@@ -35,7 +35,7 @@ def printable_character(char: str) -> str:
 
 def quoted(word: str, limit: int = MAX_QUOTED_WORD) -> str:
     """Return a user's word for a message: printable, cut short, in the language's quotes."""
-    text = printable(word[:limit])
+    text = printable(one_line(word[:limit]))
     if len(word) > limit:
         text += "..."
     return f"«{text}»" if in_russian() else f"'{text}'"
@@ -43,6 +43,8 @@ def quoted(word: str, limit: int = MAX_QUOTED_WORD) -> str:
 
 def closest_match(word: str, choices: Iterable[str]) -> str | None:
     """Return the choice spelt most like `word`, ignoring case, or None if none is close."""
+    from difflib import get_close_matches  # only a mistake needs it
+
     by_folded_name = {choice.casefold(): choice for choice in choices}
     matches = get_close_matches(word[:MAX_QUOTED_WORD].casefold(), by_folded_name, n=1)
     return by_folded_name[matches[0]] if matches else None
@@ -69,7 +71,7 @@ class Place:
     source: str = ""  # the text of the whole line
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}"
+        return f"{one_line(self.file)}:{self.line}"
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ class Diagnostic(Place):
         """
         severities = {"error": tr("error"), "warning": tr("warning"), "failed": tr("failed")}
         severity = severities[self.severity]
-        lines = [f"{self.file}:{self.line}:{self.column}: {severity}: {self.message}"]
+        lines = [f"{one_line(self.file)}:{self.line}:{self.column}: {severity}: {self.message}"]
         if self.source.strip():
             start = max(0, self.column - MAX_BEFORE_CARET)
             excerpt = self.source[start : start + MAX_QUOTED_LINE]
@@ -119,6 +121,17 @@ class CalcError(Exception):
 
 class BadValueError(CalcError, ValueError):
     """Bad input to the reference engine, whose callers may also catch ValueError."""
+
+
+class BadTypeError(CalcError, TypeError):
+    """An argument of the wrong type, given to the public interface."""
+
+
+def check_type(argument: object, expected: type | UnionType, description: str) -> None:
+    """Raise BadTypeError, saying what was wanted, unless the argument is of the expected type."""
+    if not isinstance(argument, expected):
+        kind = type(argument).__name__
+        raise BadTypeError(tr("{wanted} is needed, not {kind}", wanted=tr(description), kind=kind))
 
 
 class SourceError(CalcError):

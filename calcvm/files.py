@@ -1,4 +1,4 @@
-"""Reads and writes users' files safely, and finds the folders where calcvm keeps its own."""
+"""Reads and writes users' files safely, and within limits of size."""
 
 import errno
 import os
@@ -7,10 +7,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
-
-from platformdirs import PlatformDirs
-from platformdirs.unix import Unix
+from typing import IO, Any, BinaryIO
 
 from .decoding import decode, decode_narrow
 from .errors import CalcError
@@ -97,10 +94,29 @@ def read_up_to_limit(file: BinaryIO, name: str) -> bytes:
 
 
 def read_input_line() -> str:
-    """Read and decode one line of standard input, with its line end. Return "" at the end."""
-    if not hasattr(sys.stdin, "buffer"):  # a host program has replaced it with a text stream
-        return sys.stdin.readline(MAX_BYTES)
-    return decode_narrow(sys.stdin.buffer.readline(MAX_BYTES))
+    """Read and decode one line of standard input, with its line end. Return "" at the end.
+
+    Raise CalcError as the line passes MAX_BYTES. The caller must then call `skip_input_line`.
+    """
+    line = raw_input_stream().readline(MAX_BYTES + 1)
+    if len(line) > MAX_BYTES and not has_line_end(line):
+        raise too_large(tr("the line"))
+    return line if isinstance(line, str) else decode_narrow(line)
+
+
+def skip_input_line() -> None:
+    """Read standard input up to the end of the current line, and keep none of it."""
+    while (piece := raw_input_stream().readline(MAX_BYTES)) and not has_line_end(piece):
+        pass
+
+
+def raw_input_stream() -> IO[Any]:
+    """Return standard input as bytes, or as text if a host program has replaced it with that."""
+    return getattr(sys.stdin, "buffer", sys.stdin)
+
+
+def has_line_end(line: str | bytes) -> bool:
+    return line[-1:] in ("\n", b"\n")
 
 
 def check_size(content: str | bytes, name: str, limit: int = MAX_BYTES) -> None:
@@ -199,30 +215,3 @@ def remove_file(path: Path, is_ours: Callable[[Path], bool] | None = None) -> No
     """Delete a file if it exists. Raise CalcError if it is read-only or `is_ours` rejects it."""
     with writable_path(path, is_ours) as real_path:
         real_path.unlink(missing_ok=True)
-
-
-def state_folder(*parts: str) -> Path:
-    """Create and return the folder for the history, games and progress, or a subfolder of it.
-
-    It follows the Unix convention on every system.
-    """
-    return make_folder(Unix("calcvm").user_state_path.joinpath(*parts))
-
-
-def cache_folder() -> Path:
-    """Create and return the folder for compiled code.
-
-    It is under XDG_CACHE_HOME if that is set, on any system, and else in the system's usual cache.
-    """
-    convention = Unix if os.environ.get("XDG_CACHE_HOME") else PlatformDirs
-    folders = convention("calcvm", appauthor=False, opinion=False)
-    return make_folder(folders.user_cache_path / "compiled")
-
-
-def make_folder(folder: Path) -> Path:
-    """Create `folder` and its parents if they are missing, and return it."""
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except (OSError, ValueError) as error:
-        raise cannot_write(folder, error) from None
-    return folder

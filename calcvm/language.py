@@ -15,6 +15,7 @@ from typing import Any
 LANGUAGES = ("en", "ru")
 # A number with its noun, such as {count:guess|guesses}.
 COUNTED_FIELD = re.compile(r"\{(?P<name>\w+):(?P<singular>[^{}|]*)\|(?P<plural>[^{}|]*)\}")
+NAME_FIELDS = {"name", "path", "file", "command"}  # the user chose what fills these
 LOCALE_VARIABLES = ("LC_ALL", "LC_MESSAGES", "LANG")  # the first that is set wins
 RUSSIAN_LOCALE_PREFIXES = ("ru_", "ru.", "russian")  # the last is how Windows names it
 _language = "en"
@@ -51,9 +52,19 @@ class RussianFormatter(string.Formatter):
 
 
 def format_fields(template: str, values: dict[str, Any]) -> str:
-    """Fill in a template as str.format does, with numbers in the current language's style."""
+    """Fill in a template as str.format does, with numbers in the current language's style.
+
+    A name or a path stays on one line.
+    """
+    for field in NAME_FIELDS & values.keys():
+        values = values | {field: one_line(str(values[field]))}
     formatter = RussianFormatter() if in_russian() else string.Formatter()
     return formatter.vformat(template, (), values)
+
+
+def one_line(text: str) -> str:
+    """Return a user's text with its line breaks escaped, so that it cannot forge a line."""
+    return text.replace("\n", "\\n")
 
 
 def format_count(count: int) -> str:

@@ -179,7 +179,12 @@ def command_line(*words: str) -> str:
     command = [*launch_command(), *words]
     if os.name == "nt":
         return " ".join(map(quote_for_cmd, command))
-    return shlex.join(command)
+    return " ".join(map(quote_for_unix_shell, command))
+
+
+def quote_for_unix_shell(word: str) -> str:
+    """Quote `word` if it needs that, and write any line break as $'\\n', to keep to one line."""
+    return "$'\\n'".join(map(shlex.quote, word.split("\n")))
 
 
 def quote_for_cmd(word: str) -> str:
@@ -210,8 +215,13 @@ def launch_command() -> list[str]:
 
 
 def format_report(rows: Iterable[tuple[str, object]]) -> list[str]:
-    """Format (label, text) pairs as the lines of a report in two columns."""
-    return [f"{label:{LABEL_WIDTH}} {text}".rstrip() for label, text in rows]
+    """Format (label, text) pairs as the lines of a report in two columns.
+
+    The later lines of a text stay in its column, so that none can pass for a row of its own.
+    """
+    next_line = "\n" + " " * (LABEL_WIDTH + 1)
+    lines = [f"{label:{LABEL_WIDTH}} {text}".rstrip() for label, text in rows]
+    return [line.replace("\n", next_line) for line in lines]
 
 
 def format_duration(seconds: float) -> str:

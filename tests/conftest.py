@@ -1,3 +1,4 @@
+import os
 import signal
 from collections import namedtuple
 
@@ -31,6 +32,8 @@ def shared_cache(tmp_path_factory):
 def isolated_environment(tmp_path, monkeypatch, shared_cache):
     """Run each test in English, in an empty folder, away from the user's own files."""
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    if os.name == "nt":  # there the usual state folder is read too
+        monkeypatch.setenv("USERPROFILE", str(tmp_path / "home"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(shared_cache))
     monkeypatch.setenv("LC_ALL", "C.UTF-8")
     monkeypatch.delenv("NO_COLOR", raising=False)

@@ -13,7 +13,7 @@ MODULES = {
     for path in ROOT.glob("calcvm/**/*.py")
 }
 TREES = {name: ast.parse(path.read_bytes()) for name, path in MODULES.items()}
-PLUMBING = {"errors", "language", "files", "decoding", "output", "threads"}
+PLUMBING = {"errors", "language", "files", "folders", "decoding", "output", "threads"}
 # What each package may import, besides the plumbing.
 ALLOWED = {
     "logika": "",

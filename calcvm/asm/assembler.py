@@ -9,9 +9,9 @@ After an error a placeholder is used and the work goes on, so that one run repor
 
 from dataclasses import replace
 
-from ..errors import Problems, did_you_mean, quoted
+from ..errors import Problems, check_type, did_you_mean, quoted
 from ..files import check_size
-from ..language import tr
+from ..language import phrase, tr
 from ..machine.models import POSITION_OF, POSITIONS, Model
 from . import tree
 from .directives import apply_directives, declared_model
@@ -41,6 +41,7 @@ def assemble(source: str, name: str = "<source>", model: str | None = None) -> P
     `name` is the file's path, for messages and for `.include`. `model` wins over the source's own
     `.model` line. Any warnings are in the result's `warnings`.
     """
+    check_type(source, str, phrase("source as a string"))
     check_size(source, name)
     chosen_model = None if model is None else model_named(model)
     problems = Problems()

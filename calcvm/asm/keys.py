@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..errors import MAX_QUOTED_LINE, CalcError, did_you_mean, quoted
+from ..files import check_size
 from ..language import current_language, in_russian, tr
 from .clauses import split_key_line
 from .key_numbers import number_warnings
@@ -84,6 +85,7 @@ def _read_key_line_cached(
     language: str,
 ) -> KeyLine:
     """Read a line, given a program's names as hashable pairs and the language of the warnings."""
+    check_size(line, tr("the line"))
     program = Program(labels=dict(labels), registers=dict(registers), constants=dict(constants))
     warnings: list[str] = []
     items = parse_key_items(line, program, warnings)

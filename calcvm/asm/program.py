@@ -9,7 +9,7 @@ from typing import Any, Literal, NamedTuple
 
 from ..digits import format_exact, parse_exact
 from ..errors import CalcError, Diagnostic, Place, did_you_mean, quoted
-from ..language import in_russian, tr
+from ..language import in_russian, one_line, tr
 from ..machine.models import MK61, MODELS, Model
 from ..machine.opcodes import TAKES_ADDRESS
 from .tree import NOWHERE, Expression, Item, Statement, address_at
@@ -183,7 +183,7 @@ class Program:
             notes.append(f"{label}+{offset}" if offset else label)
         if step < len(self.places):
             place = self.places[step]
-            notes.append(f"{Path(place.file).name}:{place.line}")
+            notes.append(f"{one_line(Path(place.file).name)}:{place.line}")
         text = tr("step {address:02X}", address=address_at(step))
         return f"{text} ({', '.join(notes)})" if notes else text
 

@@ -18,7 +18,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ..errors import CalcError
-from ..files import cache_folder, write_file
+from ..files import write_file
+from ..folders import cache_folder
 
 MAX_ENTRIES = 12  # of about a megabyte each
 ENTRY_NAME_LENGTH = 32  # hexadecimal digits
@@ -44,7 +45,7 @@ def toolchain_fingerprint() -> bytes:
 def entry_path(memory: bytes, model: int) -> Path:
     """Return the cache's folder for the code of this memory and model. It may not exist yet."""
     digest = hashlib.sha256(b"\0".join([toolchain_fingerprint(), bytes([model]), memory]))
-    return cache_folder() / digest.hexdigest()[:ENTRY_NAME_LENGTH]
+    return cache_folder("compiled") / digest.hexdigest()[:ENTRY_NAME_LENGTH]
 
 
 def contents_hash(entry: Path) -> str:

@@ -13,7 +13,8 @@ from pathlib import Path
 from .. import __version__
 from ..asm.parser import DIRECTIVE_EXAMPLES
 from ..asm.spelling import ALL_SPELLINGS
-from ..files import make_folder, write_file
+from ..files import write_file
+from ..folders import make_folder
 from ..language import tr
 from ..machine.opcodes import TABLE, TAKES_REGISTER, Flow
 from ..output import say

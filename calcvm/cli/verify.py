@@ -9,7 +9,7 @@ from ..batch.engines import choose_engine
 from ..batch.runner import choose_core_count, usable_cores
 from ..comparing.report import Report
 from ..errors import CalcError
-from ..files import state_folder
+from ..folders import find_state_file
 from ..games.protocol import GameProtocol
 from ..language import tr
 from ..output import print_to_stderr, print_warning, progress_bar
@@ -139,4 +139,4 @@ def prepare_progress_file(protocol: GameProtocol, options: Namespace) -> Path | 
 def default_progress_path(protocol: GameProtocol) -> Path:
     """Return the path verify-PROGRAM-GAME.json in the state folder, creating that folder."""
     program_name = Path(protocol.program.name).stem.strip("<>")  # as in <stdin>
-    return state_folder() / f"verify-{program_name[:MAX_NAME_LENGTH]}-{protocol.game.name}.json"
+    return find_state_file(f"verify-{program_name[:MAX_NAME_LENGTH]}-{protocol.game.name}.json")

@@ -12,7 +12,7 @@ from ..asm.program import Program
 from ..batch.runner import MAX_HANGS
 from ..calculator import NO_STOP, Calculator, press_quietly
 from ..errors import StepLimitError
-from ..language import format_count, tr
+from ..language import format_count, one_line, tr
 from ..machine.opcodes import RANDOM
 from ..output import command_line, format_duration
 from ..workbench.profiler import coverage_report
@@ -91,7 +91,7 @@ def overview_section(name: str, comparison: Comparison, findings: Findings, seed
     }
     length = tr("{count:step|steps}", count=len(comparison.program.code))
     rows: list[ReportRow] = [
-        (tr("program"), f"{name}, {length}"),
+        (tr("program"), f"{one_line(name)}, {length}"),
         (tr("cases"), describe_cases(comparison, findings, seed)),
     ]
     for index, line in enumerate(coverage_lines):

@@ -14,7 +14,7 @@ from ..asm.fit import check_instructions, check_length
 from ..asm.parser import parse_source, split_into_lines
 from ..asm.program import Program, SetupAction, model_named
 from ..asm.tree import Item, Span, lay_out
-from ..errors import CalcError, Diagnostic, Problems, SourceError, did_you_mean
+from ..errors import CalcError, Diagnostic, Problems, SourceError, check_type, did_you_mean
 from ..files import bundled_programs, check_size, read_file
 from ..language import phrase, tr
 from ..machine.models import MK61, Model
@@ -55,6 +55,7 @@ def read_program(
     A program with no story of its own takes its `about` from the .md file of the same name. Raise
     CalcError if the file cannot be read or has errors.
     """
+    check_type(source, str | os.PathLike, phrase("a path or the name of a program"))
     text, name = read_text_and_name(source)
     chosen_model = None if model is None else model_named(model)
     program = read_text(text, name, chosen_model, layout)

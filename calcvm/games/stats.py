@@ -5,7 +5,8 @@ from functools import cache
 from statistics import fmean
 from typing import NamedTuple
 
-from ..files import append_line, cannot_read, state_folder
+from ..files import append_line, cannot_read
+from ..folders import state_folder, state_folders_to_read
 from ..formats.bundled_names import localized_program_name
 from ..language import format_tenths, tr
 from ..logika.rules import GAMES, Answer, Game, score
@@ -46,14 +47,15 @@ def record_round(round: Round, round_id: str) -> None:
 
 
 def read_lines() -> list[str]:
-    """Return the statistics file's lines, or [] if it is absent. Raise if it is unreadable."""
+    """Return the lines of the statistics file in each state folder. Raise if one is unreadable."""
+    lines = []
     try:
-        path = state_folder() / FILE_NAME
-        if not path.is_file():
-            return []
-        return path.read_text("utf-8", "replace").splitlines()
+        for folder in state_folders_to_read():
+            if (folder / FILE_NAME).is_file():
+                lines += (folder / FILE_NAME).read_text("utf-8", "replace").splitlines()
     except OSError as error:
         raise cannot_read(FILE_NAME, error) from None
+    return lines
 
 
 def read_results() -> list[FinishedGame]:

@@ -13,7 +13,7 @@ from ..comparing.report import (
     reproduction_commands,
 )
 from ..games.protocol import GameProtocol
-from ..language import tr
+from ..language import one_line, tr
 from ..output import format_duration
 from .codebreaker import BreakerProof
 from .codemaker import CodemakerProof
@@ -205,7 +205,7 @@ def with_heading_and_mismatch(
         digits=game.digits,
     )
     figures = body.figures | {"game": game.name, "sha256": sha256}
-    rows = [(tr("program"), title), ("sha256", sha256), *body.rows]
+    rows = [(tr("program"), one_line(title)), ("sha256", sha256), *body.rows]
     if mismatch:
         commands = reproduction_commands(program_arguments, program, mismatch.keys, mismatch.seed)
         figures["mismatch"] = mismatch._asdict() | commands

@@ -6,6 +6,8 @@ from prompt_toolkit.clipboard import ClipboardData, InMemoryClipboard
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import FileHistory
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout.processors import (
     PasswordProcessor,
     Processor,
@@ -16,7 +18,8 @@ from prompt_toolkit.layout.processors import (
 from ..asm.program import ANGLES, MODEL_NAMES
 from ..asm.spelling import KEY_NAMES, KNOWN_NAMES
 from ..errors import CalcError, printable
-from ..files import bundled_programs, state_folder, writable_path
+from ..files import MAX_BYTES, bundled_programs, too_large, writable_path
+from ..folders import find_state_file
 from ..formats.bundled_names import localized_program_name
 from ..games.start import OPPONENTS, bundled_games
 from ..games.words import parse_code_digits
@@ -115,7 +118,7 @@ class PromptHistory(FileHistory):
     def load_history_strings(self) -> Iterable[str]:
         """Return the lines of the history file, or none if it is missing or cannot be read."""
         try:
-            path = state_folder() / "history"
+            path = find_state_file("history")
             self.filename = path
             return list(super().load_history_strings()) if path.is_file() else []
         except (CalcError, OSError):
@@ -137,7 +140,7 @@ class PromptHistory(FileHistory):
     def store_string(self, string: str) -> None:
         """Append a line to the history file. If that fails, the session warns, once."""
         try:
-            with writable_path(state_folder() / "history") as path:
+            with writable_path(find_state_file("history")) as path:
                 self.filename = path
                 super().store_string(string)
         except CalcError as error:
@@ -164,6 +167,19 @@ class LaterCodeMasker(Processor):
             return call.command.english_name == "challenge" and bool(call.argument)
         code = parse_code_digits(text)
         return any(not game.fault(code) for game in GAMES.values())
+
+
+def bind_limited_paste(bindings: KeyBindings, session: Session) -> None:
+    """Make a paste that would pass the limit of size be refused, before it is drawn or kept."""
+
+    def insert_paste(event: KeyPressEvent) -> None:
+        text = event.data.replace("\r\n", "\n").replace("\r", "\n")
+        if len(event.current_buffer.text) + len(text) > MAX_BYTES:
+            session.refuse_input(too_large(tr("<paste>")))
+        else:
+            event.current_buffer.insert_text(text)
+
+    bindings.add(Keys.BracketedPaste)(insert_paste)
 
 
 class KillRing(InMemoryClipboard):

@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from ..digits import format_short
 from ..errors import CalcError
-from ..files import TEMPORARY_PREFIX, remove_file, state_folder
+from ..files import TEMPORARY_PREFIX, remove_file
+from ..folders import state_folder, state_folders_to_read
 from ..formats.bundled import program_title
 from ..games.host import Host
 from ..language import tr
@@ -44,9 +45,10 @@ class KeptFile(NamedTuple):
 def newest_first(folder: str, pattern: str = "*.json") -> list[KeptFile]:
     """Return the matching files in a subfolder of the state folder."""
     files = []
-    for path in state_folder(folder).glob(pattern):
-        with suppress(OSError):  # another copy of calcvm may just have removed it
-            files.append(KeptFile(path.stat().st_mtime, path))
+    for parent in state_folders_to_read(folder):
+        for path in parent.glob(pattern):
+            with suppress(OSError):  # another copy of calcvm may just have removed it
+                files.append(KeptFile(path.stat().st_mtime, path))
     return sorted(files, reverse=True)
 
 
@@ -76,9 +78,11 @@ def prune_and_choose_path(folder: str, label: str) -> Path:
     surplus += [file.path for file in newest_first(folder)[MAX_AUTOSAVES - 1 :]]
     if label == SCRATCH:
         surplus += labelled(folder, SCRATCH)[MAX_SCRATCH_CALCULATORS - 1 :]
+    own_folder = state_folder(folder)
     for path in surplus:
-        remove_file(path)
-    return state_folder(folder) / f"{label}-{os.urandom(6).hex()}.json"
+        if path.parent.samefile(own_folder):  # another release's folder is only read
+            remove_file(path)
+    return own_folder / f"{label}-{os.urandom(6).hex()}.json"
 
 
 # What an autosave holds.

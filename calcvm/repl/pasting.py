@@ -7,8 +7,10 @@ from ..asm.keys import parse_keys
 from ..asm.parser import split_into_lines
 from ..asm.program import Program
 from ..errors import CalcError
+from ..files import MAX_BYTES, too_large
 from ..formats.evidence import Evidence
 from ..formats.records import Numbering
+from ..language import tr
 
 # The first line of a listing: step 00 with something in it, like "00. П1", "000: 41" or "00 П1",
 # but not the number "00.5". Or the "hin" line that starts a .m61 script.
@@ -26,6 +28,18 @@ class Paste:
 
     until_end: bool  # after `paste`, only the word `end` ends it
     lines: list[str] = field(default_factory=list)
+    size: int = 0  # of those lines, in characters
+    is_refused: bool = False  # it has proved too large, and its other lines are only skipped
+
+    def add_line(self, line: str) -> None:
+        """Keep a line, unless the listing is refused. Raise CalcError as it becomes too large."""
+        if self.is_refused:
+            return
+        self.size += len(line) + len("\n")
+        if self.size > MAX_BYTES:
+            self.is_refused = True
+            raise too_large(tr("<paste>"))
+        self.lines.append(line)
 
     def continues_with(self, line: str) -> bool:
         """Return whether the line is part of this listing.

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from ..files import read_input_line
+from ..errors import CalcError
+from ..files import read_input_line, skip_input_line
 from ..games.board import Line
 from ..output import print_to_stderr, write
 from .session import Session
@@ -55,18 +56,25 @@ def read_line(session: Session) -> str:
     if session.front.is_interactive:
         return getpass.getpass("> ") if is_secret else input(prompt_text(session))
     must_hide_typing = is_secret and sys.stdin.isatty()  # only the output is redirected
-    line = getpass.getpass("") if must_hide_typing else read_stdin_line()
+    line = getpass.getpass("") if must_hide_typing else read_stdin_line(session)
     if not session.paste:
         session.echo(line)
     return line
 
 
-def read_stdin_line() -> str:
-    """Return the next line of stdin, without its ending. Raise EOFError if none can be read."""
+def read_stdin_line(session: Session) -> str:
+    """Return the next line of stdin, without its ending. Raise EOFError if none can be read.
+
+    A line that is too long is reported and skipped, and so is any listing that it is part of.
+    """
     try:
         line = read_input_line()
     except OSError:
         raise EOFError from None
+    except CalcError as error:
+        session.refuse_input(error)
+        skip_input_line()
+        return ";"  # a remark, which answers no question and is no move
     if not line:
         raise EOFError
     return line.rstrip("\r\n")

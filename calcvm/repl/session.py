@@ -28,6 +28,7 @@ from ..asm.keys import UnknownWordError, localize_keys, parse_keys, read_key_lin
 from ..asm.program import Program
 from ..calculator import DEFAULT_MAX_STEPS, Calculator, Observer
 from ..errors import CalcError, SourceError, StepLimitError, printable
+from ..files import check_size
 from ..formats.bundled import name_for_user, source_of
 from ..formats.reader import read_program, read_text
 from ..games.board import Line
@@ -272,6 +273,12 @@ class Session(Observer):
         else:
             self.complain(f"{tr('error')}: {error}")
 
+    def refuse_input(self, error: CalcError) -> None:
+        """Report input that a front end has dropped, and give up any listing that it was in."""
+        self.report_error(error)
+        if self.paste:
+            self.paste.is_refused = True
+
     # Doing work.
 
     def enter(self, text: str) -> None:
@@ -310,6 +317,7 @@ class Session(Observer):
 
         A line may be collected as part of a listing. After any other, the game catches up.
         """
+        check_size(text, tr("<paste>"))
         lines = text.strip("\r\n").splitlines() or [""]
         is_collecting_listing = self.paste is not None
         has_several_lines = len(lines) > 1
@@ -552,12 +560,12 @@ class Session(Observer):
             self.paste = pasting.Paste(until_end=False)
             self.say(tr("Reading a listing. It ends at the word end, or at a line with no number."))
         if self.paste.continues_with(line):
-            self.paste.lines.append(line)
+            self.paste.add_line(line)
             return True
-        text = "\n".join(self.paste.lines)
-        self.paste = None
-        program = self.read_pasted(text)
-        self.run_to_end(self.confirm_putting_aside(partial(self.load, program)))
+        paste, self.paste = self.paste, None
+        if not paste.is_refused:
+            program = self.read_pasted("\n".join(paste.lines))
+            self.run_to_end(self.confirm_putting_aside(partial(self.load, program)))
         return pasting.is_end_word(line)
 
     # Loading programs.

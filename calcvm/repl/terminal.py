@@ -13,7 +13,7 @@ from ..games.board import Line
 from ..language import tr
 from ..output import with_stand_ins
 from .colours import spell_pins_if_needed, style_for_terminal
-from .editing import KillRing, LaterCodeMasker, PromptHistory, SessionCompleter
+from .editing import KillRing, LaterCodeMasker, PromptHistory, SessionCompleter, bind_limited_paste
 from .piped import prompt_text, read_next_work
 from .screen.app import MIN_SCREEN_SIZE, Screen, full_screen_fits, terminal_size
 from .screen.transcript import Transcript
@@ -86,6 +86,7 @@ def make_plain_prompt(session: Session, history: PromptHistory) -> PromptSession
     """Return a line editor with history and completion, which masks a secret as it is typed."""
     bindings = KeyBindings()
     bindings.add("tab", filter=~is_searching)(complete_or_list_choices)
+    bind_limited_paste(bindings, session)
     return PromptSession(
         key_bindings=bindings,
         history=history,
@@ -139,7 +140,7 @@ def plain_front_end(transcript: Transcript) -> FrontEnd:
 def lines_after_shrinking(transcript: Transcript) -> list[Line]:
     """Return the transcript's last lines, and a note of the size that the full screen needs."""
     note = tr(
-        "The full screen is back at {size}.",
+        "The full screen needs a window of {size}.",
         size=f"{MIN_SCREEN_SIZE.columns}×{MIN_SCREEN_SIZE.rows}",
     )
     return [*transcript.last_lines(LINES_CARRIED_OVER), [("", note)]]

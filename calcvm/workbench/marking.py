@@ -10,7 +10,7 @@ from ..errors import CalcError, SourceError
 from ..files import cannot_read, read_file
 from ..formats.page import Page, line_looks_like_code
 from ..formats.reader import read_program
-from ..language import tr
+from ..language import one_line, tr
 from ..output import print_error, print_to_stderr
 from .testing import run_tests
 
@@ -122,12 +122,16 @@ def report_unreadable(error: OSError) -> Mark:
 
 def table_of_marks(marks: list[Mark], skipped: list[str]) -> list[str]:
     """Return a blank line and a table: each program's counts or error, then the skipped paths."""
-    first_column = [tr("program"), *(mark.path for mark in marks), *skipped]
+    first_column = [
+        tr("program"),
+        *(one_line(mark.path) for mark in marks),
+        *map(one_line, skipped),
+    ]
     width = max(map(len, first_column))
     lines = ["", f"{tr('program'):{width}}  {tr('passed'):>8}  {tr('failed'):>8}"]
     for mark in marks:
         result = f"{mark.passed:8}  {mark.failed:8}" if mark.error is None else mark.error
-        lines.append(f"{mark.path:{width}}  {result}")
+        lines.append(f"{one_line(mark.path):{width}}  {result}")
     for path in skipped:
-        lines.append(f"{path:{width}}  {tr('skipped: no program')}")
+        lines.append(f"{one_line(path):{width}}  {tr('skipped: no program')}")
     return lines

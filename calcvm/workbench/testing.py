@@ -27,7 +27,7 @@ from ..asm.template import Template
 from ..calculator import Calculator, Observer, press_quietly
 from ..digits import format_exact, format_short, to_decimal
 from ..errors import CalcError, Diagnostic, Place, StepLimitError
-from ..language import tr
+from ..language import one_line, tr
 from ..machine.opcodes import RANDOM
 from .arrays import guard_arrays
 from .profiler import Profiler, coverage_report
@@ -72,7 +72,7 @@ def run_tests(
         elif warning := check_with_device_random(program, test, list(observers)):
             details += str(warning).split("\n")
     details += coverage_report(program, profiler.paths)
-    heading = f"{title}: {score_line(len(tests), failed)}"
+    heading = f"{one_line(title)}: {score_line(len(tests), failed)}"
     return failed, [heading, *(f"  {line}" for line in details)]
 
 

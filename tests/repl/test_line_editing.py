@@ -44,3 +44,10 @@ def test_tab_lists_the_choices_and_keeps_the_line(open_terminal):
     terminal.send("angle \t")
     terminal.wait_for("grad").wait_for("deg")
     terminal.type("d\t", then="The angle switch is at deg.")
+
+
+@pytest.mark.slow
+def test_a_paste_that_is_too_large_is_refused_before_it_is_drawn(open_terminal):
+    terminal = open_terminal().wait_for("F1")
+    terminal.paste("1 " * 600_000)
+    terminal.wait_for("too large").type("7 x^2", then="[ 49. ")

@@ -259,3 +259,27 @@ def test_advice_waits_for_a_paced_move_and_done_resumes_a_stopped_one(open_scree
     screen.wait_for("The calculator is stopped").pick("done")
     screen.wait_for("running").choose("nudge")
     screen.wait_for("after this move").type("speed full", then="follows from the rows")
+
+
+def test_a_cancelled_code_does_not_become_an_answer(open_screen):
+    screen = open_screen("play", "breaker")
+    screen.click("my code")
+    screen.wait_for("What is the code?").pick("1 1")
+    screen.choose("no")
+    screen.wait_for("Nothing is changed").pick("done")
+    screen.wait_for("Click the pins")
+    assert screen.session.host.round.rows == []
+
+
+def test_a_resumed_match_shows_the_round_in_play(open_screen):
+    screen = open_screen("play", "--match", "calculator")
+    screen.type("give up\r1.0\rload circle\rresume", then="12222: the calculator's guess")
+    screen.wait_for_pane("1  2  2  2  2")
+
+
+@pytest.mark.slow
+def test_the_early_rows_of_a_long_game_can_be_seen(open_screen):
+    screen = open_screen(*GAME)
+    screen.send("12566\r" + "11111\r" * 15)
+    screen.wait_for_pane("17  _").settle().wheel(60, 5, notches=-9)
+    screen.wait_for_pane("1  1  2  5  6  6").type("board", then="1.2  100")

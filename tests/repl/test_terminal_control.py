@@ -33,7 +33,7 @@ def test_it_follows_the_size_of_the_terminal(open_terminal):
     terminal.resize(45, 140)
     terminal.wait_until(lambda: "F1" in terminal.rows[44])
     terminal.resize(15, 60)
-    terminal.wait_for("The full screen is back at").wait_for_prompt()
+    terminal.wait_for("The full screen needs").wait_for_prompt()
     terminal.type("66726", then="3.2  11100").wait_for_prompt()
     terminal.send("le")
     terminal.wait_for("> le").resize(24, 80)
@@ -60,7 +60,7 @@ def test_keys_that_wait_survive_a_shrinking_terminal(open_terminal):
     terminal.send(f"\r{F2}123+")
     terminal.resize(20, 70)
     terminal.child.kill(signal.SIGCONT)
-    terminal.wait_for("The full screen is back").wait_for("0.1  0").wait_for_prompt()
+    terminal.wait_for("The full screen needs").wait_for("0.1  0").wait_for_prompt()
     assert terminal.leave() == 0
 
 

@@ -7,6 +7,7 @@ from functools import partial
 from ...asm.program import Program
 from ...errors import CalcError
 from ...games import coach, stats
+from ...games.board import VISIBLE_ROWS, draw_last_rows
 from ...games.challenge import find_token, token_for
 from ...games.driver import (
     Driver,
@@ -129,8 +130,10 @@ def show_review(session: Session, argument: str) -> Work:
 @command("board", "доска", "", phrase("show the board again"))
 def show_board(session: Session, argument: str) -> None:
     """Print the whole board again, with the score and whose turn it is."""
-    require_game(session)
+    round = require_game(session).round
     session.host.show_recap()
+    if session.front.is_board_in_view() and len(round.rows) > VISIBLE_ROWS:  # it cannot show all
+        session.show_text(draw_last_rows(round, len(round.rows)))
 
 
 @command("undo", "отмена", "", phrase("take back the last move"))
@@ -307,6 +310,8 @@ def make_challenge(session: Session, argument: str) -> None:
         show_challenge(session, game, code_text)
         return
     session.say(tr("Type your secret code. It will not be shown."))
+    if session.front.is_full_screen and not session.host.driver:  # there is no palette
+        session.say(tr("Or click its digits on the calculator, and then С/П."))
     session.question = Question(
         actions={}, take_move=partial(show_challenge, session, game), game=game, is_secret=True
     )

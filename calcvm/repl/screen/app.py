@@ -282,11 +282,13 @@ class Screen(Observer):
         return []
 
     def scroll_pane(self, rows: int) -> None:
-        """Scroll the start page or the debugger's program down, or up if `rows` is negative."""
+        """Scroll the start page, the program or the board down, or up if `rows` is negative."""
         if self.controls.panes.current == START:
             self.start_page.scroll_pane(rows)
         elif self.controls.panes.current == DEBUGGER:
             self.code_view.scroll_down(rows)
+        elif self.controls.panes.current == BOARD:
+            self.controls.board_rows_back -= rows
 
     def prompt_text(self) -> str:
         """Return the prompt: "> ", ". " within a pasted listing, or a hint in keystroke mode."""

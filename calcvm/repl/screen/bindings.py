@@ -14,6 +14,7 @@ from prompt_toolkit.key_binding.key_bindings import Binding
 from prompt_toolkit.keys import Keys
 
 from ...language import tr
+from ..editing import bind_limited_paste
 from .controls import DOWN, LEFT, RIGHT, UP, Controls
 from .drawing import Action
 from .keypad import KEY_BY_KEYSTROKE
@@ -27,6 +28,7 @@ def key_bindings(controls: Controls, request_quit: Action) -> KeyBindings:
     bind_keystroke_mode(bindings, controls)
     bind_pager_keys(bindings, controls)
     bind_mouse(bindings)
+    bind_limited_paste(bindings, controls.session)
     return bindings
 
 

@@ -83,11 +83,17 @@ class BoardPane:
         return self.scale.thicken([self.margin, *row])
 
     def visible_numbers(self, line_count: int, must_be_visible: int) -> range:
-        """Return the numbers of the rows to draw: from the first, unless the board must scroll."""
+        """Return the numbers of the rows to draw: from the first, unless the board must scroll.
+
+        The wheel may have scrolled it back, which is limited here.
+        """
         count = line_count // self.scale.lines
         if self.round.limit:
             count = min(count, max(self.round.limit, must_be_visible))
-        last = max(count, must_be_visible)
+        scrolled_off = max(must_be_visible - count, 0)
+        controls = self.controls
+        controls.board_rows_back = min(max(controls.board_rows_back, 0), scrolled_off)
+        last = count + scrolled_off - controls.board_rows_back
         return range(last - count + 1, last + 1)
 
     @property
@@ -189,6 +195,13 @@ class BoardPane:
             pegs = self.pegs(self.waiting_guess)
         else:
             pegs = self.draft_pegs()
+        if self.controls.is_move_stopped and not has_drafted_code:  # empty pins would look like 0.0
+            return [
+                (NEXT, f"{number:2} "),
+                *pegs,
+                SPACE,
+                labelled_button(tr("go on"), self.controls.confirm),
+            ]
         is_too_long = has_drafted_code and len(draft.pegs) > self.round.game.pegs
         gap = ("class:error", "…") if is_too_long else SPACE
         return [(NEXT, f"{number:2} "), *pegs, gap, *self.pins(self.drafted_answer)]

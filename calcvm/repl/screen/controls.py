@@ -8,6 +8,7 @@ from ...games.words import parse_code_digits
 from ...language import tr
 from ...logika.rules import score
 from ...machine.keyboard import KEY_ENTER, KEY_RS
+from ..colours import spell_pins_if_needed
 from ..editing import PromptHistory
 from ..question import Question
 from ..session import Session
@@ -19,7 +20,7 @@ from .keypad import key_for_keystroke
 from .pager import Pager
 from .panes import PaneChoice
 from .pictures import PictureWatcher
-from .transcript import Transcript
+from .transcript import Transcript, wrap_line
 from .worker import Worker
 
 ANGLE_LEGENDS = {"rad": "Р", "grad": "ГРД", "deg": "Г"}  # the switch's positions, from the left
@@ -59,6 +60,7 @@ class Controls:
         self.secret_follows_queue = False  # a queued guess ends the round, and a secret comes next
         # The last finished round whose board is not to be shown any more.
         self.dismissed_round = session.host.finished_round
+        self.board_rows_back = 0  # how far the wheel has scrolled the board from its open row
         self.switch_direction = RIGHT  # the way that the angle switch last moved
         self.draft.ordinary_buffer.on_text_changed += self.show_board_for_move
         self.draft.secret_buffer.on_text_changed += self.show_board_for_move
@@ -105,7 +107,8 @@ class Controls:
         The next round has already begun, but the old board is shown until it is dismissed.
         """
         host = self.session.host
-        if not host.match:
+        has_next_round_begun = host.driver is not None and host.driver.has_moves  # as when resumed
+        if not host.match or has_next_round_begun:
             return None
         if host.finished_round is host.round or host.finished_round is self.dismissed_round:
             return None
@@ -116,7 +119,8 @@ class Controls:
         self.dismissed_round = self.session.host.finished_round
 
     def show_board_for_move(self, changed_buffer: object) -> None:
-        """If the draft holds pegs of a move, close the pager and dismiss any finished round."""
+        """Scroll the board back; for pegs, also close the pager and dismiss a finished round."""
+        self.board_rows_back = 0
         if self.draft.game and self.draft.pegs:
             self.pager.close()
             self.dismiss_finished_round()
@@ -126,20 +130,14 @@ class Controls:
     def confirm(self) -> None:
         """Send the draft line to the session. This is Enter, `done`, and С/П in a move.
 
-        An empty line instead closes the pager or dismisses a match's finished round, if either is
-        in view, or resumes a move that was stopped. An answer to a guess that has yet to appear is
-        refused. An invalid code that was built by clicks is sent, so that the game says what is
-        wrong, but stays at the prompt. Any other line is cleared, and goes into the history unless
-        it is a secret.
+        An answer to a guess that has yet to appear is refused. An invalid code that was built by
+        clicks is sent, so that the game says what is wrong, but stays at the prompt. Any other line
+        is cleared, and goes into the history unless it is a secret.
         """
         draft = self.draft
         text = draft.text
-        if not text and self.pager.is_open:
-            self.pager.close()
-        elif not text and self.finished_round:
-            self.dismiss_finished_round()
-        elif not text and self.is_move_stopped:
-            self.send_line(tr("continue"))
+        if not text:
+            self.confirm_empty_line()
         elif self.is_answer_premature:
             draft.clear()
             self.session.say(tr("Wait for the calculator's next guess."))
@@ -149,6 +147,22 @@ class Controls:
             keep_in_history = not self.is_masked
             draft.clear()
             self.send_line(text, keep_in_history)
+
+    def confirm_empty_line(self) -> None:
+        """Close the pager, dismiss a finished round, resume a stopped move, or send the line."""
+        session = self.session
+        has_other_meaning = session.question or session.debugger.is_paused
+        if self.pager.is_open:
+            self.pager.close()
+        elif self.finished_round:
+            self.dismiss_finished_round()
+        elif self.is_move_stopped:
+            self.send_line(tr("continue"))
+        elif self.draft.game and self.draft.wants_answer and not has_other_meaning:
+            session.say(tr("Click the pins that the guess earns, or no pins."))
+        else:
+            self.draft.clear()
+            self.send_line("")
 
     def send_line(self, text: str, keep_in_history: bool = False) -> None:
         """Close the pager, and have the session act on a line as if it had been typed.
@@ -200,6 +214,11 @@ class Controls:
         self.session.echo(text)
         yield from self.session.attempt(self.session.interpret(text))
 
+    def answer_question(self, word: str) -> None:
+        """Send a clicked answer, such as "no", in place of whatever was drafted as one."""
+        self.draft.clear()
+        self.send_line(word)
+
     def cancel(self) -> None:
         """Interrupt the work in progress; if there is none, drop pager, draft and any question."""
         if self.worker.is_busy:
@@ -224,7 +243,11 @@ class Controls:
 
         @cache
         def rows_for_width(width: int) -> list[Fragments]:
-            return [[*line] for line in text(width - 1)]
+            return [
+                [*row]
+                for line in text(width - 1)
+                for row in wrap_line(spell_pins_if_needed(line), width)
+            ]
 
         if len(text(self.session.front.width())) > self.transcript.height:
             self.pager.open(rows_for_width)

@@ -54,9 +54,9 @@ def current_offers(controls: Controls) -> list[Offer]:
         return pager_offers(controls)
     if session.wants_number or (session.question and session.question.take_move):
         done = Offer(tr("done"), controls.confirm, "Enter")
-        return [done, *line_offers(controls, [in_current_language("no")])]
+        return [done, *answer_offers(controls, [in_current_language("no")])]
     if session.question:
-        return line_offers(controls, possible_answers(session.question))
+        return answer_offers(controls, possible_answers(session.question))
     if session.host.driver:
         return game_offers(controls)
     return calculator_offers(controls)
@@ -65,6 +65,10 @@ def current_offers(controls: Controls) -> list[Offer]:
 def line_offers(controls: Controls, lines: list[str]) -> list[Offer]:
     """Return an offer for each line, labelled with that line, that sends it to the session."""
     return [Offer(line, partial(controls.send_line, line)) for line in lines]
+
+
+def answer_offers(controls: Controls, words: list[str]) -> list[Offer]:
+    return [Offer(word, partial(controls.answer_question, word)) for word in words]
 
 
 def pager_offers(controls: Controls) -> list[Offer]:

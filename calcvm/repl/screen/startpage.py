@@ -185,7 +185,9 @@ def described_entry(entry: PageEntry, width: int) -> list[Fragments]:
     ]
     groups += [[(FAINT, f"{tr('or')} "), *entry_button(each, width)] for each in entry.editions]
     first_row, *later_rows = pack(groups, width - indent)
-    return [label_cell + first_row, *([spaces(indent), *row] for row in later_rows)]
+    row = label_cell + first_row
+    row.append(button("", " " * (width - width_of(row)), entry.action))
+    return [row, *([spaces(indent), *row] for row in later_rows)]
 
 
 def brief_entry(entry: PageEntry, width: int) -> list[Fragments]:
@@ -197,7 +199,7 @@ def brief_entry(entry: PageEntry, width: int) -> list[Fragments]:
     columns_left = width - width_of(row)
     if columns_left >= MIN_BRIEF_WIDTH:
         brief = cut_to_width(f" {printable(entry.brief)}", columns_left)
-        row.append(button(FAINT, brief, entry.action))
+        row.append(button(FAINT, brief.ljust(columns_left), entry.action))
     return [row]
 
 
