@@ -34,6 +34,7 @@ CAUSES = {
     errno.ENAMETOOLONG: phrase("the name is not allowed"),
     errno.EINVAL: phrase("the name is not allowed"),
 }
+_read_observers: list[Callable[[str], object]] = []
 
 
 def bundled_programs() -> dict[str, Path]:
@@ -64,12 +65,24 @@ def cannot_write(path: object, error: Exception) -> CalcError:
     return CalcError(tr("cannot write {path}: {cause}", path=path, cause=cause_of(error)))
 
 
+@contextmanager
+def observing_reads(observer: Callable[[str], object]) -> Iterator[None]:
+    """Give `observer` the path of each file that `read_file` is about to read in the block."""
+    _read_observers.append(observer)
+    try:
+        yield
+    finally:
+        _read_observers.remove(observer)
+
+
 def read_file(path: str | Path) -> str:
     """Return the text of a file, or of standard input for "-", detecting its encoding.
 
     Any failure is a CalcError, and so is a file that is over its limit of size.
     """
     name = "<stdin>" if path == "-" else str(path)
+    for observer in _read_observers:
+        observer(name)
     try:
         if path == "-":
             data = read_up_to_limit(sys.stdin.buffer, name) if sys.stdin else b""
@@ -134,8 +147,7 @@ def too_large(name: str, limit: int = MAX_BYTES) -> CalcError:
 
 def check_session_size(text: str) -> None:
     """Raise CalcError if a saved session with this text would be too large to open again."""
-    data = text.replace("\n", "\r\n").encode(errors="backslashreplace")  # at worst, as on Windows
-    check_size(data, tr("the session"), MAX_SESSION_BYTES)
+    check_size(encode_text(text), tr("the session"), MAX_SESSION_BYTES)
 
 
 @contextmanager
@@ -175,8 +187,10 @@ def check_replaceable(path: Path, real_path: Path, is_ours: Callable[[Path], boo
         raise CalcError(message, tr("choose another name"))
 
 
-def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = None) -> None:
-    """Write `text` in UTF-8, atomically: either the old file stays or the new one is whole.
+def write_file(
+    path: Path, content: str | bytes, is_ours: Callable[[Path], bool] | None = None
+) -> None:
+    """Write bytes, or a text in UTF-8, atomically: the old file stays or the new one is whole.
 
     An old file's permissions are kept. If the predicate `is_ours` is given, a file that is not
     empty is replaced only if that returns True for it. A refusal or a failure is a CalcError.
@@ -185,8 +199,8 @@ def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = N
         # Not tempfile: on Windows it retries almost for ever in a folder that it may not write.
         temporary = real_path.with_name(TEMPORARY_PREFIX + os.urandom(6).hex())
         try:
-            with open(temporary, "x", encoding="utf-8", errors="backslashreplace") as file:
-                file.write(text)
+            with open(temporary, "xb") as file:
+                file.write(content if isinstance(content, bytes) else encode_text(content))
                 file.flush()
                 os.fsync(file.fileno())
             if real_path.exists():
@@ -195,6 +209,11 @@ def write_file(path: Path, text: str, is_ours: Callable[[Path], bool] | None = N
         finally:
             with suppress(OSError):
                 temporary.unlink()
+
+
+def encode_text(text: str) -> bytes:
+    """Return the bytes of a text file: UTF-8, with this system's line ends."""
+    return text.replace("\n", os.linesep).encode(errors="backslashreplace")
 
 
 def append_line(path: Path, line: str) -> None:

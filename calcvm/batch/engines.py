@@ -171,7 +171,9 @@ class Engine:
 
 def how_to_get_numba() -> str:
     """Return the translated hint that says how to install numba."""
-    return tr('pip install ".[fast]" in a checkout of calcvm adds it')
+    return tr(
+        "add it beside calcvm: pip install numba, pipx inject calcvm numba, or uv's --with numba"
+    )
 
 
 def why_numba_is_unusable() -> str:

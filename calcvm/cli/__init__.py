@@ -2,7 +2,8 @@
 
 dispatch.py picks the command and imports its module, and only that one. Each such module has two
 functions: `options` declares its arguments, and `main` runs it and returns the exit status.
-options.py, cases.py and gaming.py hold the options that several commands share.
+options.py, cases.py and gaming.py hold the options that several commands share. colouring.py
+serves `syntax`, and watching.py serves `test`.
 """
 
 import sys

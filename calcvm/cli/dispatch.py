@@ -2,6 +2,7 @@
 
 import argparse
 from importlib import import_module
+from itertools import pairwise
 from types import ModuleType
 
 from .. import __version__
@@ -50,13 +51,18 @@ def language_in(words: list[str]) -> str:
 
     argparse cannot find it for us, because its own help and errors need the language.
     """
-    command_line = " ".join(words).replace("=", " ")  # --lang=ru becomes --lang ru
-    for language in LANGUAGES:
-        if f" --lang {language} " in f" {command_line} ":
-            return language
+    parts = [part for word in words for part in word.split("=", 1)]  # --lang=ru is --lang ru
+    for option, value in reversed(list(pairwise(parts))):  # the last one counts
+        if is_language_option(option) and value in LANGUAGES:
+            return value
     if words and words[0] in RUSSIAN_ALIASES:
         return "ru"
     return locale_language()
+
+
+def is_language_option(word: str) -> bool:
+    """Return whether the word is --lang, or a beginning of it, which argparse takes too."""
+    return word.startswith("--l") and "--lang".startswith(word)
 
 
 def parse(words: list[str]) -> tuple[ModuleType, argparse.Namespace]:
@@ -70,12 +76,14 @@ def parse(words: list[str]) -> tuple[ModuleType, argparse.Namespace]:
         parser = Parser(prog=f"calcvm {name}", description=tr(COMMANDS[name]))
     else:
         parser = top_level_parser()
+    if arguments == ["--version"] and not name:
+        parser.parse_words(arguments)  # it prints and exits, before the calculator is imported
     command = import_module(f".{name or 'repl'}", __package__)
     command.options(parser)
     parser.add_argument(
         "--lang", choices=LANGUAGES, help=tr("the language (default: the locale's)")
     )
-    return command, parser.parse_intermixed_args(arguments)
+    return command, parser.parse_words(arguments)
 
 
 def split_command(words: list[str]) -> tuple[str | None, list[str]]:
@@ -90,12 +98,13 @@ def split_command(words: list[str]) -> tuple[str | None, list[str]]:
 
 def command_position(words: list[str]) -> int:
     """Return the index at which the command's name may stand: first, or after a leading --lang."""
-    first = words[0] if words else ""
-    if first == "--lang":
-        return 2  # --lang ru COMMAND
-    if first in [f"--lang={language}" for language in LANGUAGES]:
-        return 1  # --lang=ru COMMAND
-    return 0
+    position = 0
+    while position < len(words):
+        option, equals_sign, _ = words[position].partition("=")
+        if not is_language_option(option):
+            break
+        position += 1 if equals_sign else 2  # --lang=ru, or --lang ru
+    return position
 
 
 def top_level_parser() -> Parser:

@@ -62,6 +62,7 @@ class Parser(argparse.ArgumentParser):
         """Make a parser that uses no colour, and that warns of an option given with two values."""
         super().__init__(**options)
         self.color = False  # Python 3.14 colours the usage, and we would print that escaped
+        self.suggest_on_error = False  # Python 3.15's suggestions have no Russian
         self.first_values: dict[str, object] = {}  # of each option, to notice a repeat
         self.register("action", None, StoreAndWarnOfRepeats)  # None stands for the default action
 
@@ -70,6 +71,15 @@ class Parser(argparse.ArgumentParser):
         if options.get("metavar") in PLACEHOLDERS:
             options["metavar"] = tr(options["metavar"])
         return super().add_argument(*names, **options)
+
+    def parse_words(self, words: list[str]) -> argparse.Namespace:
+        """Parse a command's words, with the options and the other arguments in any order."""
+        for word in words:
+            option, _, value = word.partition("=")
+            # Python 3.11 drops this value, and later ones keep it. No option has a use for it.
+            if option.startswith("-") and value == "--":
+                self.error(tr("{name} cannot be --", name=option))
+        return self.parse_intermixed_args(words)
 
     def error(self, message: str) -> NoReturn:
         """Print the usage and the message to standard error, and exit with BAD_INPUT."""

@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from dataclasses import asdict
+from functools import cache, partial
 
 from ..errors import CalcError
 from ..formats.reader import read_program
@@ -13,8 +14,7 @@ from ..workbench.marking import Mark
 from ..workbench.testing import score_line
 from . import BAD_INPUT, FAILED
 from .options import Parser, is_same_file
-
-WATCH_TIMEOUT = 300  # milliseconds, after which the watcher yields even if nothing has changed
+from .watching import FileStamp, is_own_output, run_on_every_change, stamp_of
 
 
 def options(parser: Parser) -> None:
@@ -29,53 +29,27 @@ def options(parser: Parser) -> None:
 def main(options: Namespace) -> int:
     """Run the tests once, or with --watch after every change, and return the exit status."""
     if options.watch:
-        run_on_every_change(options)
-        return 0
+        run_on_every_change(partial(run_while_watching, options), partial(list_inputs, options))
     return run_all(options)
 
 
-def run_on_every_change(options: Namespace) -> None:
-    """Run the tests, and again whenever a program in their folders changes, until Ctrl-C.
-
-    A CalcError in one run is printed, and the watching goes on.
-    """
-    from watchfiles import watch
-
-    changes = watch(
-        *folders_to_watch(options),
-        watch_filter=lambda _change, path: may_affect_tests(path),
-        rust_timeout=WATCH_TIMEOUT,
-        yield_on_timeout=True,
-    )
-    # The first time-out starts the first run, so that no change during that run is missed.
-    for count, changed_files in enumerate(changes):
-        is_first_run = count == 0
-        if changed_files or is_first_run:
-            try:
-                run_all(options)
-            except CalcError as error:
-                print_error(error)
-            print_to_stderr([tr("Watching for changes; Ctrl-C ends it."), ""])
+def run_while_watching(options: Namespace) -> None:
+    """Run the tests once, and print any CalcError, so that the watching goes on."""
+    try:
+        run_all(options)
+    except CalcError as error:
+        print_error(error)
+    print_to_stderr([tr("Watching for changes; Ctrl-C ends it."), ""])
 
 
-def folders_to_watch(options: Namespace) -> list[str]:
-    """Return each folder on the command line, and the folder of each file there, if it exists.
-
-    The --tests file counts too. If none of the folders exists, return ["."].
-    """
-    paths = list(options.paths)
-    if options.tests:
-        paths.append(options.tests)
-    folders = {os.path.abspath(path if os.path.isdir(path) else f"{path}/..") for path in paths}
-    existing = [folder for folder in folders if os.path.isdir(folder)]
-    return existing or ["."]
-
-
-def may_affect_tests(path: str) -> bool:
-    """Return whether a changed file is source or holds code, and so may be part of a program."""
-    if marking.has_source_suffix(path):
-        return True
-    return os.path.isfile(path) and marking.holds_code(path)
+def list_inputs(options: Namespace) -> list[str]:
+    """Return the paths on the command line, the programs in its folders, and what is unreadable."""
+    inputs = [*options.paths, options.tests] if options.tests else [*options.paths]
+    read_errors: list[OSError] = []
+    for path in options.paths:
+        files = marking.walk_files(path, read_errors)
+        inputs += [file for file in files if should_mark(file, options.tests)]
+    return inputs + [str(error.filename) for error in read_errors]
 
 
 def run_all(options: Namespace) -> int:
@@ -134,13 +108,24 @@ def should_mark(file: str, tests_file: str | None) -> bool:
     """Return whether a file that was found in a folder is a program to test.
 
     Only source has tests of its own. With a `tests_file`, any listing can be tested too, but that
-    file itself is not.
+    file itself is not, and nor is the one that the report goes to.
     """
     if not tests_file:
         return marking.has_source_suffix(file)
-    if is_same_file(file, tests_file):
+    if is_same_file(file, tests_file) or is_own_output(file):
         return False
-    return marking.has_source_suffix(file) or marking.holds_code(file)
+    if marking.has_source_suffix(file):
+        return True
+    return holds_code_when_stamped(os.path.abspath(file), stamp_of(file))
+
+
+@cache
+def holds_code_when_stamped(file: str, stamp: FileStamp | None) -> bool:
+    """Return whether the file holds code. It is read again only if its stamp has changed.
+
+    --watch asks before each run, so a file that is no program does not count as read by the run.
+    """
+    return marking.holds_code(file)
 
 
 def print_summary(marks: list[Mark], skipped: list[str]) -> None:

@@ -28,11 +28,22 @@ def calculator() -> "Calculator":
     return Calculator(seed=0)
 
 
-def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+def collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     """Return a collector for a .calc file that holds calcvm tests, and None for any other file."""
     if file_path.suffix.lower() == ".calc" and holds_calcvm_tests(file_path):
         return CalcFile.from_parent(parent, path=file_path)
     return None
+
+
+def report_that_pytest_is_old() -> str:
+    return "calcvm: the tests in .calc files are NOT collected; that needs pytest 7 or later"
+
+
+# An older pytest would refuse the hook's arguments, and so fail every run in the environment.
+if hasattr(pytest, "version_tuple"):  # it came with pytest 7
+    pytest_collect_file = collect_file
+else:
+    pytest_report_header = report_that_pytest_is_old
 
 
 def holds_calcvm_tests(path: Path) -> bool:

@@ -66,3 +66,25 @@ def test_commands_are_quoted_for_cmd_on_windows(monkeypatch):
         patch.setattr("os.name", "nt")
         line = output.command_line("run", r"C:\my.calc", "--keys", "2 x^2 RS")
     assert line == r'calcvm run C:\my.calc --keys "2 x^2 RS"'
+
+
+@pytest.mark.parametrize("option", ["--keys=--", "--model=--", "--max-steps=--"])
+def test_two_dashes_as_a_value_are_refused_on_any_python(cli, option):
+    assert "cannot be --" in cli("run", "circle", option).err
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["run", "lost", "--lang", "en", "--lang", "ru"],
+        ["run", "lost", "--lan", "ru"],
+        ["--la=ru", "run", "lost"],
+        ["--lang", "en", "--lang=ru", "run", "lost"],
+    ],
+)
+def test_the_language_is_read_as_argparse_reads_it(cli, words):
+    assert "lost: нет ни такого файла" in cli(*words).err
+
+
+def test_a_near_miss_of_a_choice_is_refused_in_russian_alone(cli):
+    assert "maybe" not in cli("asm", "circle", "--to", "sourc", "--lang", "ru").err

@@ -6,6 +6,7 @@ import plistlib
 import re
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -67,3 +68,40 @@ def test_vim_colours_a_file_once_the_syntax_is_installed(cli, monkeypatch, tmp_p
     groups = [name.removeprefix("calc") or "-" for name in Path("groups").read_text().splitlines()]
     expected = "Identifier Function Function Function Number Statement Statement - Comment Comment"
     assert groups == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("editor", "name"),
+    [
+        ("textmate", "package.json"),
+        ("textmate", "syntaxes/calc.tmLanguage.json"),
+        ("vim", "ftdetect/calc.vim"),
+        ("sublime", "calc.tmLanguage"),
+        ("vscode", "calcvm.vsix"),
+    ],
+)
+def test_a_file_of_the_users_is_not_replaced_and_nothing_is_written(cli, editor, name):
+    own_file = Path("project", name)
+    own_file.parent.mkdir(parents=True)
+    own_file.write_text('{"name": "calcvm"}')
+    assert "holds something else" in cli("syntax", editor, "--into", "project").err
+    assert own_file.read_text() == '{"name": "calcvm"}'
+    assert [path for path in Path("project").rglob("*") if path.is_file()] == [own_file]
+
+
+@pytest.mark.parametrize("editor", ["textmate", "vim", "sublime", "vscode"])
+def test_an_earlier_releases_files_are_replaced(cli, monkeypatch, editor):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("calcvm.cli.colouring.__version__", "0.2.0")
+        earlier.setattr("calcvm.cli.colouring.DIRECTIVE_EXAMPLES", [".reg"])
+        cli("syntax", editor, "--into", "editor")
+    assert cli("syntax", editor, "--into", "editor").status == 0
+
+
+def test_vs_codes_package_holds_the_extension(cli):
+    cli("syntax", "vscode", "--into", ".")
+    with zipfile.ZipFile("calcvm.vsix") as package:
+        manifest = json.loads(package.read("extension/package.json"))
+        grammar_path = manifest["contributes"]["grammars"][0]["path"].removeprefix("./")
+        assert json.loads(package.read(f"extension/{grammar_path}"))["scopeName"] == "source.calc"
+    assert "--into" in cli("syntax", "vscode").err
