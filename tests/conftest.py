@@ -7,10 +7,12 @@ from helpers import Repl
 from hypothesis import settings
 
 from calcvm.batch.engines import how_to_get_numba, why_numba_is_unusable
-from calcvm.cli import main
+from calcvm.cli import main, tune_process
 
 # Started in the background, we would ignore Ctrl-C, and so would every process that we test.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+tune_process()  # as the command line does, and for the same gain
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")

@@ -4,6 +4,7 @@ A line is read in four stages: clauses.py splits it and drops its remark, printe
 notation of print, the grammar parses each clause into items, and each item then gives its keys.
 """
 
+import re
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -29,6 +30,8 @@ from .tree import Address, Item, Name, Operation, Span, address_at
 
 _LEGEND_BY_NAME = dict(zip(KEY_NAMES, KEY_LEGENDS, strict=True))
 _EMPTY_PROGRAM = Program()
+# The usual line of a game or a script, such as `11223 RS`. A digit's key has that digit's number.
+_NUMBER_THEN_PLAIN_KEYS = re.compile("(?P<number>[0-9]{1,8}) (?P<keys>(RS|RTN|GTO)( [A-Z0-9]+)*)")
 
 
 class UnknownWordError(CalcError):
@@ -70,6 +73,10 @@ def read_key_line(line: str, program: Program = _EMPTY_PROGRAM) -> KeyLine:
     The line may use the program's labels, constants and register names. Raise UnknownWordError
     for a word that stands for no keys, and another CalcError for words in place of a number.
     """
+    plain = _NUMBER_THEN_PLAIN_KEYS.fullmatch(line)
+    if plain and plain["number"] not in program.labels:
+        rest = read_key_line(plain["keys"], program)  # which is cached, whatever the number
+        return KeyLine((*map(int, plain["number"]), *rest.keys), rest.warnings)
     labels = tuple(program.labels.items())
     registers = tuple(program.registers.items())
     constants = tuple(program.constants.items())

@@ -10,6 +10,7 @@ use. Each line is therefore parsed in two phases, though it is lexed and parsed 
 
 import html
 import re
+import sys
 import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
@@ -23,6 +24,7 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from ..errors import CalcError, Place, Problems, quoted, write_it_like
 from ..files import read_file
+from ..folders import cache_folder
 from ..language import tr
 from . import tree
 from .builder import TreeBuilder
@@ -116,9 +118,23 @@ def leading_directive(text: str) -> str:
 
 @cache
 def load_grammar() -> Lark:
-    """Return the LALR parser for grammar.lark, which is built on the first call."""
+    """Return the LALR parser for grammar.lark, from the cache folder if it has been built before.
+
+    lark builds it anew if the cache is damaged, or if the grammar or lark has changed. It does not
+    notice a change in `promote_directive_word`, so change the grammar's text along with that.
+    """
     text = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(text, start=START_RULES, parser="lalr", edit_terminals=promote_directive_word)
+    try:
+        cache_path = str(cache_folder() / f"grammar-{sys.implementation.cache_tag}.pickle")
+    except CalcError:
+        cache_path = ""  # lark then keeps no cache
+    return Lark(
+        text,
+        start=START_RULES,
+        parser="lalr",
+        edit_terminals=promote_directive_word,
+        cache=cache_path,
+    )
 
 
 def promote_directive_word(terminal: TerminalDef) -> None:

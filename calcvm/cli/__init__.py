@@ -6,6 +6,9 @@ options.py, cases.py and gaming.py hold the options that several commands share.
 serves `syntax`, and watching.py serves `test`.
 """
 
+import atexit
+import gc
+import os
 import sys
 
 # Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.
@@ -14,9 +17,22 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
+# New objects between two collections. Python's own figure collects dozens of times during imports.
+GC_THRESHOLD = 100_000
+
+
+def tune_process() -> None:
+    """Spare the processor: collect garbage seldom and not at exit, and start no idle threads."""
+    # numpy starts a spinning thread on each core, for linear algebra that calcvm does not use.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(GC_THRESHOLD)
+    atexit.register(gc.freeze)
+
 
 def main(words: list[str] | None = None) -> int:
     """Run calcvm on these arguments, or on the process's own, and return the exit status."""
+    if words is None:  # the process is ours
+        tune_process()
     try:
         from .dispatch import dispatch  # here, so that Ctrl-C during the imports is caught too
 

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 from ..asm.program import ANGLES, DEVICE_SEED_NAME, Program
 from ..errors import CalcError, printable, quoted
 from ..files import write_file
-from ..formats.reader import LAYOUTS, read_program
+from ..formats import LAYOUTS
 from ..language import catalogue, current_language, phrase, tr
 from ..output import print_to_stderr, print_warning, say, write
 from . import BAD_INPUT
@@ -170,6 +170,8 @@ def at_least(least: int) -> Callable[[str], int]:
 
 def read_program_argument(options: argparse.Namespace, source: str | None = None) -> Program:
     """Read the PROGRAM argument, or `source` if it is given, and print its warnings."""
+    from ..formats.reader import read_program  # --version does without the parser
+
     program = read_program(source or options.program, options.model, options.layout)
     print_to_stderr(program.warnings)
     return program

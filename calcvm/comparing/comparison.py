@@ -42,6 +42,7 @@ from .pressing import (
     TurnBatch,
     TurnInputs,
     TurnPresser,
+    TurnStops,
     has_hang,
     split_into_batches,
 )
@@ -81,6 +82,7 @@ class Comparison:
         DEFAULT_DRAW_SEED  # another, such as "device", rules out many seeds
     )
     again: bool = False  # each finished game is followed by another, which must match too
+    known_stops: dict[TurnInputs, TurnStops] | None = None  # see TurnPresser
 
     def __post_init__(self) -> None:
         """Check the limit on moves, set up the dialogues, and load each program to be run."""
@@ -286,7 +288,13 @@ class Comparison:
                 pending_batches.append(batch)
                 yield to_turn_inputs(batch.turns)
 
-        press_batch = TurnPresser(self.loaded_programs, engine, self.cutoffs)
+        press_batch = TurnPresser(
+            self.loaded_programs,
+            engine,
+            self.cutoffs,
+            is_own_reference=self.program is self.reference,
+            known_stops=self.known_stops,
+        )
         with closing(map_in_order(press_batch, submit_batches(), engine, cores)) as pressed_batches:
             for pressed in pressed_batches:
                 findings.paths.update(pressed.paths)

@@ -38,6 +38,7 @@ Stop = list[int]  # the machine's results at one stop, in the columns that batch
 TurnStops = list[Stop]  # the stops of one turn
 
 NO_HANG_LIMIT = -1
+MAX_KNOWN_TURNS = 50_000  # whose stops are kept for a later comparison: about 20 MB
 
 # The keys up to and including a С/П, or else all that are left: `5 RS 7 RS 1` has three legs.
 # After F or К, the С/П key means something else.
@@ -155,6 +156,9 @@ class TurnPresser:
     programs: list[LoadedProgram]  # the program, and then the reference if that is a program
     engine: Engine
     cutoffs: DialogueCutoffs | None = None
+    is_own_reference: bool = False  # as when squeeze checks the original
+    # The reference's stops, shared by comparisons that have the same inputs and no moves.
+    known_stops: dict[TurnInputs, TurnStops] | None = None
 
     def __call__(self, turns: list[TurnInputs]) -> PressedTurns:
         """Press the turns on each program; return each one's stops, and the first one's profile.
@@ -162,11 +166,37 @@ class TurnPresser:
         The reference goes first, since the cutoffs may spare the program some of the turns.
         """
         program, *references = self.programs
-        reference_stops = [self.press_turns(reference, turns) for reference in references]
+        if self.is_own_reference and (pressed := self.press_once_for_both(turns)):
+            return pressed
+        reference_stops = [self.press_reference(turns)] if references else []
         skipped = self.cutoffs.turns_to_skip(turns, reference_stops[0]) if self.cutoffs else set()
         paths: Counter[int] = Counter()
         program_stops = self.press_turns(program, turns, skipped, paths)
         return PressedTurns([program_stops, *reference_stops], paths)
+
+    def press_reference(
+        self, turns: list[TurnInputs], paths: Counter[int] | None = None
+    ) -> list[TurnStops]:
+        """Return the reference program's stops: from `known_stops`, unless a profile is wanted."""
+        known = self.known_stops
+        if known and paths is None and all(turn in known for turn in turns):
+            return [known[turn] for turn in turns]
+        stops = self.press_turns(self.programs[-1], turns, paths=paths)
+        if known is not None and len(known) < MAX_KNOWN_TURNS:
+            known.update(zip(turns, stops, strict=False))
+        return stops
+
+    def press_once_for_both(self, turns: list[TurnInputs]) -> PressedTurns | None:
+        """Press the turns on the reference, and take its stops for the program's too.
+
+        Return None if the program would differ: it has a higher limit of steps, and skips the turns
+        that the cutoffs spare it.
+        """
+        paths: Counter[int] = Counter()
+        stops = self.press_reference(turns, paths)
+        if any(map(has_hang, stops)) or (self.cutoffs and self.cutoffs.turns_to_skip(turns, stops)):
+            return None
+        return PressedTurns([stops, stops], paths)
 
     def press_turns(
         self,

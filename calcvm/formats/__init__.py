@@ -4,8 +4,8 @@ The package offers `read_program` and `read_text` (reader.py), `salvage` (salvag
 (writers.py). Read it in this order:
 
 1. Choosing the layout: reader is the entry point, spreadsheet joins broken rows, page strips markup
-   and remarks, presets reads lines like `R3= 7`, and rules picks the layout from the facts in
-   evidence and numbering. rules.py explains how the choice works.
+   and remarks, presets reads lines like `R3= 7`, rules picks the layout from the facts in surface,
+   evidence and numbering, and layouts calls its reader. rules.py explains how the choice works.
 2. Numbered listings: records splits the lines, story and zeros find the listing amid prose, columns
    gives each column its role, entries turns one step into a byte, and listing joins these stages.
 3. The other layouts: hexdump, unnumbered, mkl, script and saved.
@@ -26,3 +26,5 @@ These words have one meaning throughout. The examples are from the line `04 | 57
     remark  A comment, whether it follows a sign such as `;` or has a column: `again`.
     story   The prose above and below a numbered listing.
 """
+
+LAYOUTS = ("source", "listing", "hex", "m61")  # those that a user can ask for, with --from

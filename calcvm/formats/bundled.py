@@ -27,7 +27,7 @@ def read_bundled_program(name: str) -> Program:
 def is_bundled(program: Program) -> bool:
     """Return whether the program has both the file name and the bytes of a bundled program."""
     name = Path(program.name).stem
-    return name in russian_texts() and read_bundled_program(name).code == program.code
+    return name in bundled_programs() and read_bundled_program(name).code == program.code
 
 
 def program_title(program: Program) -> str:

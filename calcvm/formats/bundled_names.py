@@ -3,7 +3,6 @@
 A `name` here is a bundled program's English name, which is also its file's name without the suffix.
 """
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,8 @@ from ..language import in_russian
 @cache
 def russian_texts() -> dict[str, dict[str, Any]]:
     """Return programs.ru.toml, which maps each English name to Russian `names` and `about`."""
+    import tomllib  # English seldom needs it
+
     path = Path(__file__).parents[1] / "programs.ru.toml"
     return tomllib.loads(path.read_text("utf-8"))
 
@@ -25,9 +26,10 @@ def find_bundled_name(word: str) -> str | None:
     Letter case does not matter, and a space may stand for a hyphen.
     """
     wanted = "-".join(word.casefold().split())
+    if wanted in bundled_programs():
+        return wanted
     for name in bundled_programs():
-        russian_names = russian_texts()[name]["names"]
-        if wanted == name or wanted in russian_names:
+        if wanted in russian_texts()[name]["names"]:
             return name
     return None
 

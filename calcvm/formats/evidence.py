@@ -8,40 +8,31 @@ import re
 from functools import cached_property
 
 from ..asm.assembler import build_program
-from ..asm.parser import DIRECTIVE_EXAMPLES, MAX_CODE_WORDS, leading_directive, parse_source
+from ..asm.parser import parse_source
 from ..asm.program import Program, SetupAction
 from ..asm.tree import Span
 from ..errors import Problems, SourceError
 from ..machine.models import Model
 from .hexdump import is_hex_dump
-from .mkl import MKL_DIRECTIVES
 from .numbering import match_numbering_rule
-from .page import MAX_SAMPLED_CHARACTERS, Page, extract_presets, line_looks_like_code, skip_title
+from .page import Page, extract_presets, line_looks_like_code, skip_title
 from .records import Numbering, Table, split_table
 from .script import is_script
+from .surface import MAX_SAMPLED_CHARACTERS, Surface
 from .unnumbered import split_separated_cells, table_from_keys_and_opcodes, table_from_step_column
 from .zeros import find_story_zeros
 
-MAX_LINES = 2 * MAX_CODE_WORDS  # more than any program has, even with a long story
-MARKUP_SAMPLE_LINES = 20  # JSON and XML show what they are at their start
 DATA_SAMPLE_LINES = 50  # lines that are examined to recognise a table of numbers
 MIN_DATA_ROWS = 3  # fewer lines of numbers may be numbers to type
 MAX_SHARE_LONG_NUMBERS = 1 / 4  # with more, rows of numbers are data and no listing
 
-_MARKUP_START = re.compile(
-    r"<[?!a-zA-Z]"  # `<?xml`, `<!DOCTYPE` or `<html`
-    r'|\{\s*"'  # `{"steps"`
-    r'|\[\s*[{\["]*\s*("|-?[0-9.]+\s*,)'  # `[{"step"`, `["a"` or `[1,`
-)
-_STARTS_WITH_NUMBER = re.compile(r'[\s|"]*[-0-9]')  # `07 ИП0`, `| 07` or `"07"`
-_GAP = re.compile(r"[\s,;|]+")
 _TABLE_WORD = re.compile(r'[^\s;|,"]+')
 _DECIMAL = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?%?", re.IGNORECASE)  # `-1.5e3`, `12%`
 _THREE_DIGIT_STEP = re.compile("10[0-4]|0..")  # `104` or `007`
 _LEADING_ZERO = re.compile(r"\b0\w")  # `07` or `0D`
 
 
-class Evidence:
+class Evidence(Surface):
     """Lazily computed facts about one text.
 
     There are three views of the text, each with more removed: `full_page`, then `page` without
@@ -50,7 +41,7 @@ class Evidence:
 
     def __init__(self, lines: list[Span], name: str, model: Model | None) -> None:
         """Keep a text's raw lines, its file's name and the model that was asked for, if any."""
-        self.lines = lines
+        super().__init__(lines)
         self.name = name
         self.model = model
         self.is_calc_file = name.lower().endswith(".calc")
@@ -59,41 +50,6 @@ class Evidence:
         self.presets: list[SetupAction] = []
         self.preset_problems = Problems()
         self.title_problems = Problems()
-
-    # Facts about the raw lines.
-
-    @cached_property
-    def directives(self) -> set[str]:
-        """The directives that start lines, such as `.reg`; "" may stand for a line with none."""
-        return {leading_directive(line.text) for line in self.lines if "." in line.text}
-
-    @property
-    def has_mkl_directives(self) -> bool:
-        """Whether a line starts with a directive of the MK-152/161 assembler, such as `.ORG`."""
-        return bool(self.directives & MKL_DIRECTIVES)
-
-    @property
-    def has_calc_directives(self) -> bool:
-        """Whether a line starts with a directive of calcvm's own language, such as `.reg`."""
-        return bool(self.directives & DIRECTIVE_EXAMPLES.keys())
-
-    @property
-    def is_markup(self) -> bool:
-        """Whether the text starts like JSON, XML or HTML. The keys `[F]`, `{x}`, `<->` do not."""
-        start = "".join(line.text for line in self.lines[:MARKUP_SAMPLE_LINES])
-        return bool(_MARKUP_START.match(start[:MAX_SAMPLED_CHARACTERS].lstrip()))
-
-    @property
-    def is_far_too_long(self) -> bool:
-        """Whether the text has more lines, or more words on numbered lines, than any program.
-
-        Words on other lines are not counted, since they may be a long story.
-        """
-        if len(self.lines) > MAX_LINES:
-            return True
-        numbered_lines = (line for line in self.lines if _STARTS_WITH_NUMBER.match(line.text))
-        word_count = sum(len(_GAP.split(line.text)) for line in numbered_lines)
-        return word_count > MAX_CODE_WORDS
 
     # The three views.
 

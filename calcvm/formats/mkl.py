@@ -8,7 +8,6 @@ from ..errors import Problems
 from ..language import tr
 from .page import find_spans
 
-MKL_DIRECTIVES = {".charset", ".org", ".db", ".end"}
 # This remark turns off the assembler's warnings about things that are usual in such source.
 _ALLOW_USUAL_TRAPS = Span("# allow merge unreachable end")
 

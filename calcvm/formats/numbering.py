@@ -16,7 +16,7 @@ from typing import NamedTuple
 from ..asm.semicolons import is_sentence
 from ..asm.spelling import hex_byte
 from ..asm.tree import Span
-from .page import MAX_SAMPLED_CHARACTERS, MAX_SAMPLED_LINES, find_spans
+from .page import find_spans
 from .records import (
     ROW_START,
     Numbering,
@@ -25,6 +25,7 @@ from .records import (
     is_code_cell,
     split_cells,
 )
+from .surface import MAX_SAMPLED_CHARACTERS, MAX_SAMPLED_LINES
 
 MIN_CELLS_WITH_MISPRINT = 4  # an unnumbered line this long is code even with one unknown cell
 MAX_SHARE_NOT_BYTES = 1 / 8  # of the cells of a hex dump, since a few bytes may be misprinted

@@ -17,10 +17,8 @@ from ..asm.tree import Span
 from ..errors import Problems, quoted
 from ..language import tr
 from .presets import parse_preset_line, read_presets
+from .surface import MAX_SAMPLED_CHARACTERS, MAX_SAMPLED_LINES
 
-# A guess looks only at the start of a text or a line, so that a huge file is refused quickly.
-MAX_SAMPLED_LINES = 2_000
-MAX_SAMPLED_CHARACTERS = 400
 MAX_TITLE_LINES = 200
 MAX_TITLE_CHARACTERS = 1_000
 MAX_BOLD_COLUMN = 200

@@ -10,7 +10,7 @@ import re
 from dataclasses import replace
 
 from ..asm.tree import Span
-from .page import MAX_SAMPLED_LINES
+from .surface import MAX_SAMPLED_LINES
 
 DELIMITERS = (",", ";", "\t")
 MAX_LINES_IN_ROW = 100  # so that an unclosed quote does not cost a search of the whole text

@@ -7,9 +7,10 @@ from ..asm.semicolons import is_sentence
 from ..asm.tree import Span
 from ..errors import Problems
 from ..language import tr
-from .page import MAX_SAMPLED_CHARACTERS, find_spans
+from .page import find_spans
 from .presets import could_be_presets
 from .records import Record, Table, is_code_cell
+from .surface import MAX_SAMPLED_CHARACTERS
 from .zeros import find_story_zeros, may_follow
 
 MAX_REMNANT_WORDS = 2  # a step number and a cell

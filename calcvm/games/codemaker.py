@@ -1,8 +1,10 @@
 """The drivers of rounds in which the calculator hides a code and scores the player's guesses."""
 
+from itertools import product
+
 from ..digits import format_short
 from ..language import phrase, tr
-from ..logika.rules import History, score
+from ..logika.rules import Game, score
 from .board import describe_answer
 from .driver import Event
 from .protocol import GUESS_KEYS, SECRET_KEYS, DisplayValue, press_and_read
@@ -39,25 +41,26 @@ class CodemakerDriver(CalculatorDriver):
     def discover_secret(self) -> str:
         """Return the secret that the program drew, found by guessing on a spare calculator.
 
-        The secret cannot be read, since any registers may hold it. Each guess is the lowest code
-        that fits the answers so far. Raise ProgramError if an answer is unreadable or none wins.
+        The secret cannot be read, since any registers may hold it. So each digit is tried in each
+        place, and stays if it earns another black. Raise ProgramError if an answer is unreadable
+        or none wins.
         """
         game = self.round.game
-        twin = self.catch_up_twin()
-        calc = self.spare_calculator(copy_of=twin.calc)
-        value = twin.value
-        history: History = []
-        for code in game.codes():
-            is_possible = all(score(code, guess) == answer for guess, answer in history)
-            if not is_possible:
-                continue
+        calc = self.spare_calculator(copy_of=self.catch_up_twin().calc)
+        before_any_guess = calc.snapshot()
+        best_code = game.digits[: game.pegs]
+        most_blacks = -1
+        for place, digit in product(range(game.pegs), game.digits):
+            code = with_digit_at(best_code, place, digit, game)
+            calc.return_to(before_any_guess)
             value = press_and_read(calc, self.keys_for_guess(code))
             answer = self.protocol.read_answer(value)
             if answer == game.win:
                 return code
             if answer is None:
                 break
-            history.append((code, answer))
+            if answer.blacks > most_blacks:
+                best_code, most_blacks = code, answer.blacks
         raise self.program_error(value)
 
     def keys_for_guess(self, guess: str) -> str:
@@ -156,6 +159,15 @@ class CodemakerDriver(CalculatorDriver):
         """Remove the rows that the debugger has stepped back over, unless no secret is set yet."""
         if self.round.phase != "hiding":
             super().rewind()
+
+
+def with_digit_at(code: str, place: int, digit: str, game: Game) -> str:
+    """Return the code with this digit in this place. If no digit may repeat, that may be a swap."""
+    digits = list(code)
+    if not game.repeats and digit in digits:
+        digits[digits.index(digit)] = digits[place]
+    digits[place] = digit
+    return "".join(digits)
 
 
 class RelayDriver(CodemakerDriver):

@@ -70,13 +70,18 @@ def run_predecoded(m: State, step_limit: int) -> None:
 def run_predecoded_with_paths(m: State, step_limit: int, paths: dict[int, int]) -> None:
     """Do what `run` does, paths included, but decode all of memory in advance."""
     decoded = decode_memory(bytes(m.memory), m.model)
-    while m.running and m.steps < step_limit:
+    for steps in range(m.steps, step_limit):
+        if not m.running:
+            m.steps = steps
+            return
         address = m.pc
         action, argument, m.pc = decoded[address]
-        m.steps += 1
         action(m, argument)
-        is_whole_power = action is TEN_TO_ACTION and is_whole(m.x1)
-        paths[256 * address + (address if is_whole_power else m.pc)] += 1
+        if action is TEN_TO_ACTION and is_whole(m.x1):
+            paths[256 * address + address] += 1
+        else:
+            paths[256 * address + m.pc] += 1
+    m.steps = max(m.steps, step_limit)
 
 
 @lru_cache(maxsize=16)

@@ -14,7 +14,6 @@ from ..errors import CalcError
 from ..games.protocol import GameProtocol
 from ..language import tr
 from ..output import print_warning
-from ..workbench.profiler import coverage_gaps
 from . import progress
 from .failing_pair import shrink_failing_pair
 from .pairs import PairsJob, Tally
@@ -112,7 +111,7 @@ def verify_codemaker(
     variety = check_secret_variety(job, trace, game_mismatches)
 
     # Tracing slows the pairs, so a long run does without, and so does one with nothing to add.
-    has_gaps = bool(coverage_gaps(job.protocol.program, trace.paths))
+    has_gaps = trace.has_gaps(job.protocol.program)
     is_traced = has_gaps and is_short_sample(job)
     trace.paths += play_pairs(job, resumable, cores, on_progress, is_traced)
     add_seeds_of_pairs(trace, job, resumable.tally)

@@ -9,13 +9,16 @@ from contextlib import contextmanager
 from decimal import Decimal
 from typing import NamedTuple
 
+import numpy as np
+
+from ..asm.program import Program
 from ..calculator import NO_STOP
 from ..games.protocol import DisplayValue, GameProtocol, format_display_value, press_and_read
 from ..language import tr
 from ..logika.codes import codes_of
 from ..logika.rules import Answer, score
 from ..machine.display import ERROR_DISPLAY
-from ..workbench.profiler import Profiler
+from ..workbench.profiler import Profiler, coverage_gaps
 
 SEEDS = range(2, 10_000)  # from which a program is asked to draw its secret
 
@@ -56,6 +59,12 @@ class Trace(Profiler):
         # Both start at 1, since a pair is one game of one guess.
         self.most_games = 1  # in a row on one calculator
         self.most_turns = 1  # valid guesses in one game
+        self.is_complete = False  # every step and branch has been reached
+
+    def has_gaps(self, program: Program) -> bool:
+        """Return whether some step or branch of the program has yet to be reached."""
+        self.is_complete = self.is_complete or not coverage_gaps(program, self.paths)
+        return not self.is_complete
 
 
 class RecordedPlay:
@@ -70,7 +79,8 @@ class RecordedPlay:
         self.calc = protocol.new_calculator()
         self.calc.seed(seed)
         self.trace = trace
-        self.calc.observers.append(trace)
+        if trace.has_gaps(protocol.program):  # tracing slows the play, so stop when it is complete
+            self.calc.observers.append(trace)
         trace.random_seeds.add(seed)
 
     @contextmanager
@@ -179,7 +189,8 @@ def guess_until_win(play: RecordedPlay, secret_name: str, rng: random.Random) ->
         guess = codes.text(guess_index)
         display = play.press_guess(guess)
         encoded_answers = codes.scores(guess_index)[candidates]  # one for each candidate
-        possible_answers = list(map(codes.decode_answer, set(encoded_answers.tolist())))
+        distinct_answers = np.flatnonzero(np.bincount(encoded_answers)).tolist()
+        possible_answers = list(map(codes.decode_answer, distinct_answers))
         answer = identify_answer(protocol, display, possible_answers, turn)
         if answer is None:
             expected = list_displays(protocol, possible_answers, turn)

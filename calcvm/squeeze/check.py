@@ -15,7 +15,7 @@ from ..comparing.chance import DEFAULT_DRAW_SEED, uses_random_key
 from ..comparing.comparison import Comparison, to_turn_inputs
 from ..comparing.findings import Findings
 from ..comparing.inputs import Inputs
-from ..comparing.pressing import DialogueCutoffs, TurnPresser
+from ..comparing.pressing import DialogueCutoffs, TurnInputs, TurnPresser, TurnStops
 from ..games.protocol import GameProtocol
 from ..language import tr
 from ..machine.keyboard import KEY_GTO, KEY_RS, KEY_RTN
@@ -81,6 +81,8 @@ class Checker:
     pairs: int = DEFAULT_PAIRS
     allowed: frozenset[str] = frozenset()  # what need not be preserved: see contract.ALLOWANCES
     final_addresses: frozenset[int] = frozenset()  # where the original rests after a final stop
+    # The original's stops in single runs, so that each later check need not play them again.
+    original_stops: dict[TurnInputs, TurnStops] = field(default_factory=dict, init=False)
 
     def without_comparison(self) -> "Checker":
         """Return a copy that runs the tests and verifies a game, but compares with no original."""
@@ -231,6 +233,8 @@ class Checker:
         The paths that were run are added to `verdict`, and so is a mismatch if it is the first.
         """
         comparison = self.build_comparison(program, move, turns, self.instruction_limit)
+        if move is None:
+            comparison.known_stops = self.original_stops
         findings = comparison.run(comparison.plan(max_cases), engine=Engine())
         verdict.paths += findings.paths
         if findings.mismatch and not verdict.fault:

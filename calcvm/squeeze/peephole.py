@@ -98,9 +98,19 @@ def safe_edits(window: list[Item], surroundings: Surroundings) -> Iterator[Peeph
     for node in window:
         old_states.append(old_states[-1].after(node))
 
+    # Most replacements are proposed again for each length. They are known by their nodes' ids, and
+    # are kept here so that no id is used again.
+    new_states: dict[tuple[int, ...], tuple[Sequence[Item], SymbolicState]] = {}
+
+    def state_after(replacement: Sequence[Item]) -> SymbolicState:
+        key = tuple(map(id, replacement))
+        if key not in new_states:
+            new_states[key] = (replacement, old_states[0].after(*replacement))
+        return new_states[key][1]
+
     def is_safe(edit: PeepholeEdit) -> bool:
         """Return whether the new and old states agree within LOOKAHEAD nodes after the edit."""
-        state = old_states[0].after(*edit.replacement)
+        state = state_after(edit.replacement)
         offset = edit.length
         if len(state.flashes) != len(old_states[offset].flashes):
             return False  # no later node can make up for a flash

@@ -4,6 +4,8 @@ from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from calcvm import CalcError, Calculator, assemble, compare
 from calcvm.asm.keys import parse_keys, read_key_line
@@ -175,3 +177,24 @@ def test_a_preset_that_may_be_a_difference_subtracts_with_a_warning(repl):
     assert "write 2.5e-10" in repl("set R1 = 2.5-10")
     assert repl.calc["R1"] == Decimal("-7.5")
     assert "write 2.5e-10" in str(assemble(".set R1 = 2.5-10\nSTOP").warnings[0])
+
+
+@given(
+    st.text("0123456789", min_size=1, max_size=9),
+    st.sampled_from(["RS", "RTN", "GTO"]),
+    st.lists(
+        st.sampled_from(["RS", "RTN", "75", "7", "STO", "A", "F", "12", "123456789"]), max_size=4
+    ),
+)
+@settings(max_examples=200)
+def test_the_short_cut_for_a_number_and_keys_reads_as_the_parser_does(number, key, words):
+    def read(line):
+        try:
+            return read_key_line(line)
+        except CalcError as error:
+            return str(error)
+
+    rest = " ".join([key, *words])
+    assert read(f"{number} {rest}") == read(
+        f" {number} {rest}"
+    )  # the space rules out the short cut

@@ -106,3 +106,30 @@ def test_bad_input_in_a_worker_gives_the_message_of_one_core(cli, monkeypatch, l
     assert on_one_core.status == 2
     assert "1e123" in on_one_core.err
     assert cli(*words, "--jobs", 2) == on_one_core
+
+
+def modules_loaded_by(*words):
+    """Run calcvm in a new process, and return the names of the modules that it imported."""
+    command = [sys.executable, "-X", "importtime", "-m", "calcvm", *words]
+    report = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    return {line.rpartition("|")[2].strip() for line in report.splitlines()}
+
+
+@pytest.mark.slow
+def test_the_version_needs_no_parser_and_declared_source_needs_no_layout():
+    assert "lark" not in modules_loaded_by("--version")
+    loaded = modules_loaded_by("run", "circle")
+    assert "lark" in loaded
+    assert "calcvm.formats.evidence" not in loaded
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[: len(data) // 2], lambda data: b"\xff" * 99])
+@pytest.mark.slow
+def test_a_damaged_cache_of_the_grammar_is_made_anew(monkeypatch, tmp_path, damage):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    run_process("run", "circle")
+    (cache,) = tmp_path.glob("calcvm/grammar-*")
+    cache.write_bytes(damage(cache.read_bytes()))
+    result = run_process("run", "circle", "--keys", "2 RS")
+    assert result.stdout.strip() == "12.56637"
+    assert result.stderr == ""

@@ -1,12 +1,13 @@
 """Any program with a .game line is played on the board, and the bundled ones are no different."""
 
+import random
 from pathlib import Path
 
 import pytest
 from helpers import Repl
 
 from calcvm.files import bundled_programs
-from calcvm.logika.rules import score
+from calcvm.logika.rules import GAMES, score
 
 
 def write_edited_copy(name, old, new):
@@ -114,3 +115,12 @@ def test_a_game_may_draw_at_random_whatever_the_player_has_keyed(repl):
     repl("play wild.calc", "2.5 FRAC ENTER 3 +", "0.0")
     assert len(repl.host.round.rows) == 1
     assert repl.calc["X"] == int(repl.host.round.guess)
+
+
+@pytest.mark.parametrize("name", ["logika", "bulls-cows"])
+def test_any_secret_is_discovered_by_guessing(repl, name):
+    rng = random.Random(name)
+    for _ in range(12):
+        secret = GAMES[name].draw(rng)
+        repl.play(name, secret=secret)
+        assert repl.host.driver.discover_secret() == secret

@@ -224,4 +224,4 @@ def test_without_numba_a_long_job_says_how_long(cli, monkeypatch):
     monkeypatch.setattr("calcvm.batch.engines.find_spec", lambda name: None)
     monkeypatch.setattr("calcvm.cli.verify.verify_codemaker", stop)
     run = cli("verify", "--exhaustive", "--jobs", 2)
-    assert re.search(r"takes about [\d.]+ hours.*\[fast\]", run.err)
+    assert re.search(r"takes about [\d.]+ hours.*pipx inject", run.err)

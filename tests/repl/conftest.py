@@ -1,3 +1,4 @@
+import os
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -17,6 +18,8 @@ def open_screen():
 @pytest.fixture
 def open_terminal():
     """A function that starts calcvm in a pseudo-terminal. The process ends with the test."""
+    if os.name == "nt":
+        pytest.skip("needs a pseudo-terminal")
     with ExitStack() as stack:
         yield lambda *words, **options: stack.enter_context(closing(Terminal(*words, **options)))
 
