@@ -1,11 +1,14 @@
 """Paths, strategies and stand-ins that the tests share."""
 
 import json
+import os
+import shlex
 import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 from hypothesis import strategies as st
 
 from calcvm import Calculator
@@ -22,6 +25,7 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests/data"
 SAMPLES = DATA / "listings/samples"
 CALCVM = [sys.executable, "-m", "calcvm"]
+needs_unix = pytest.mark.skipif(os.name == "nt", reason="needs Unix's links, signals or file names")
 
 memories = st.randoms(use_true_random=True).map(lambda rng: rng.randbytes(105))
 key_lines = st.lists(st.sampled_from(KEY_NAMES), max_size=25).map(" ".join)
@@ -57,6 +61,13 @@ def run_process(*words, text="", **options):
     """Run calcvm as a process, with `text` on its standard input."""
     words = [*CALCVM, *map(str, words)]
     return subprocess.run(words, input=text, capture_output=True, encoding="utf-8", **options)
+
+
+def arguments_of(command):
+    """Return the words after `calcvm` in a command that calcvm has printed for this system."""
+    if os.name == "nt":
+        command = command.replace("\\", "/")
+    return shlex.split(command)[1:]
 
 
 class Repl(Session):

@@ -101,7 +101,7 @@ def warn_if_slow_without_numba(instructions: float, cores: int) -> None:
     if instructions >= COMPILE_FROM:
         seconds = instructions / PLAIN_STEPS_PER_SECOND / cores
         estimate = tr("In plain Python this takes about {time}.", time=format_duration(seconds))
-        print_to_stderr([f"{estimate} {tr('numba is 100 times as fast')}: {how_to_get_numba()}."])
+        print_to_stderr([f"{estimate} {tr('numba is 100 times as fast')}; {how_to_get_numba()}."])
 
 
 def print_figures_or_rows(report: Report, as_json: bool) -> None:

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from helpers import needs_unix
 
 SMALL_PROOF = ["verify", "--game", "mastermind", "--digits", "1-2", "--exhaustive"]
 
@@ -20,6 +21,7 @@ def test_progress_never_touches_another_file(cli, more):
     ["fifo", "locked", "loop", "x" * 256, "lost/file", ".", "a\0b"],
     ids=lambda name: name[:9].replace("\0", ""),
 )
+@needs_unix
 def test_what_cannot_be_written_is_named_and_left(cli, repl, name):
     os.mkfifo("fifo")
     os.symlink("loop", "loop")
@@ -37,6 +39,7 @@ def test_what_cannot_be_written_is_named_and_left(cli, repl, name):
     assert {path: path.lstat()[:7] for path in Path().iterdir()} == before
 
 
+@needs_unix
 def test_save_replaces_only_a_session_and_keeps_its_link_and_mode(repl):
     Path("notes").write_text('the format is "calcvm session"')
     assert "holds something else" in repl("save notes")

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from helpers import CALCVM, run_process
+from helpers import CALCVM, needs_unix, run_process
 
 
 @pytest.mark.parametrize("words", [["run", "circle"], ["--help"]])
@@ -21,6 +21,7 @@ def test_small_commands_import_little(words):
     assert "numpy" not in imported
 
 
+@needs_unix
 def test_ctrl_c_during_start_up():
     script = (
         "import os, signal, sys\n"

@@ -7,11 +7,12 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import CALCVM
+from helpers import CALCVM, needs_unix
 
 FAILING = 'STOP\n.test "t"\n.press RS\n.expect X = 1\n'
 
 
+@needs_unix
 def test_a_failing_test_is_found_wherever_it_is(cli, monkeypatch):
     for folder in ("work/good", "elsewhere", "work/closed"):
         Path(folder).mkdir(parents=True)
@@ -52,6 +53,7 @@ def test_the_plugin_leaves_a_strangers_file_alone_and_can_be_turned_off():
         assert summary in subprocess.run(command, capture_output=True, text=True).stdout
 
 
+@needs_unix
 def test_watch_runs_the_tests_again():
     Path("a.calc").write_text(FAILING)
     process = subprocess.Popen(

@@ -6,11 +6,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from helpers import needs_unix
 
 from calcvm.cli import main
 
 PROGRAM = '.include "names.inc"\nRCL n STOP\n.test "t"\n.press RS\n.expect X = 0\n'
-needs_unix = pytest.mark.skipif(os.name == "nt", reason="needs links and any bytes in a name")
 
 
 @pytest.fixture(autouse=True)

@@ -3,11 +3,10 @@
 import itertools
 import json
 import re
-import shlex
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, arguments_of
 
 import calcvm
 from calcvm import CalcError, Calculator, MismatchError, assemble
@@ -47,7 +46,7 @@ def test_a_loaded_die_is_shrunk_to_one_throw_and_reproduced_with_its_seed(cli):
     assert status == 1
     assert mismatch["moves"] == [{"r": 1}]
     assert f"--seed {mismatch['seed']} " in mismatch["debug"]
-    shown = cli(*shlex.split(mismatch["reproduce"])[1:]).out
+    shown = cli(*arguments_of(mismatch["reproduce"])).out
     assert float(shown) == mismatch["got"][0]
 
 
@@ -186,7 +185,7 @@ def test_a_generator_that_does_not_repeat_itself_is_refused():
 def test_a_very_large_seed_of_the_sample_gives_a_command_that_runs(cli):
     words = [CHECKS / "pig-seven.calc", *PIG, "--cases", 100, "--seed", 10**12 + 1_234_567]
     mismatch = json.loads(cli("compare", *words, "--turns", 40, "--json").out)["mismatch"]
-    assert cli(*shlex.split(mismatch["reproduce"])[1:]).status == 0
+    assert cli(*arguments_of(mismatch["reproduce"])).status == 0
 
 
 def test_a_bad_seed_is_refused():

@@ -1,11 +1,10 @@
 """`calcvm compare` on fixed lines of keys: matches, mismatches, tolerances and bad input."""
 
 import json
-import shlex
 from pathlib import Path
 
 import pytest
-from helpers import FOLDER, inputs_for, reference_for
+from helpers import FOLDER, arguments_of, inputs_for, reference_for
 
 
 @pytest.fixture
@@ -45,7 +44,7 @@ def test_one_wrong_number_is_caught_and_reproduced(cli, reference):
     assert mismatch["inputs"] == {"year": 1954}
     assert mismatch["expected"] == 18.04
     assert mismatch["got"] == 25.04
-    assert cli(*shlex.split(mismatch["reproduce"])[1:]).out.strip() == "25.04"
+    assert cli(*arguments_of(mismatch["reproduce"])).out.strip() == "25.04"
 
 
 @pytest.mark.parametrize(

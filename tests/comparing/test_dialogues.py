@@ -4,13 +4,12 @@ import itertools
 import json
 import math
 import random
-import shlex
 import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, arguments_of
 
 import calcvm
 from calcvm import CalcError, Calculator, MismatchError, StepLimitError, assemble
@@ -82,7 +81,7 @@ def test_a_fault_gives_a_shortest_game(cli, compare_nim, options, old, new, heap
     mismatch = json.loads(compare_nim(source, *options, "--json").out)["mismatch"]
     assert mismatch["inputs"] == {"n": heap}
     assert mismatch["moves"] == [{"take": n} for n in moves]
-    assert float(cli(*shlex.split(mismatch["reproduce"])[1:]).out) == mismatch["got"]
+    assert float(cli(*arguments_of(mismatch["reproduce"])).out) == mismatch["got"]
     assert f"{moves[0]} RS                   [" in compare_nim(source, *options).out
 
 

@@ -18,6 +18,7 @@ LOOP_INSTRUCTIONS = 50_000
         pytest.param("noughts", 19, marks=pytest.mark.slow),
     ],
 )
+@pytest.mark.slow
 def test_no_mutant_is_missed(name, stride):
     mutants = list(game_mutations.mutants_of(name).items())[::stride]
     outcomes = {

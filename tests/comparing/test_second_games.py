@@ -1,11 +1,10 @@
 """A second game on the same calculator, which finds what a program forgets to reset."""
 
 import json
-import shlex
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, arguments_of
 
 import calcvm
 from calcvm import MismatchError, assemble
@@ -52,7 +51,7 @@ def test_a_forgotten_reset_is_a_mismatch_with_the_option(cli):
     assert status == 1
     assert mismatch["earlier_games"] == [{"inputs": {"secret": 111}, "moves": [{"guess": 111}]}]
     assert mismatch["expected"] == -1
-    assert float(cli(*shlex.split(mismatch["reproduce"])[1:]).out) == -2
+    assert float(cli(*arguments_of(mismatch["reproduce"])).out) == -2
 
 
 @pytest.mark.parametrize("again", [[], ["--again"]])

@@ -2,11 +2,10 @@
 
 import json
 import random
-import shlex
 from pathlib import Path
 
 import pytest
-from helpers import DATA
+from helpers import DATA, arguments_of
 
 from calcvm import read_program
 from calcvm.files import bundled_programs
@@ -42,7 +41,7 @@ def assert_caught(cli, source, *options):
     result = verify(cli, source, *options)
     assert result["failed_games"] > 0
     mismatch = result["mismatch"]
-    replay = json.loads(cli(*shlex.split(mismatch["reproduce"])[1:], "--json").out)
+    replay = json.loads(cli(*arguments_of(mismatch["reproduce"]), "--json").out)
     assert float(replay["state"].get("X", 0)) == float(mismatch["actual"])
     return mismatch
 

@@ -40,6 +40,7 @@ def test_an_interrupted_run_resumes_for_the_same_bytes_only(cli, monkeypatch):
 
 
 @pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.slow
 def test_progress_of_each_version_resumes(cli, version):
     Path("kept.json").write_bytes((DATA / f"progress-v{version}.json").read_bytes())
     status, out, err = cli("verify", *SMALL_EXHAUSTIVE, "--progress", "kept.json")

@@ -2,14 +2,13 @@
 
 import json
 import re
-import shlex
 import sys
 import textwrap
 from pathlib import Path
 
 import pexpect
 import pytest
-from helpers import DATA, ROOT
+from helpers import DATA, ROOT, arguments_of
 
 from calcvm import read_program
 from calcvm.files import bundled_programs
@@ -45,7 +44,7 @@ def test_a_mismatch_comes_with_a_command_that_reproduces_it(cli):
     assert mismatch["guess"] == "11111"
     assert mismatch["expected"] == "4"
     assert mismatch["actual"] == "4.1"
-    assert cli(*shlex.split(mismatch["reproduce"])[1:]).out.strip() == "4.1"
+    assert cli(*arguments_of(mismatch["reproduce"])).out.strip() == "4.1"
 
 
 @pytest.mark.slow
@@ -170,7 +169,7 @@ def test_a_drawn_secret_is_read_from_the_named_registers(cli, registers, status)
 
 def test_a_mismatch_with_a_drawn_secret_is_reproduced(cli):
     mismatch = json.loads(verify_a_drawn_secret(cli, "R7,R9,R5,R3").out)["mismatch"]
-    assert cli(*shlex.split(mismatch["reproduce"])[1:]).out.strip() == mismatch["actual"] + "."
+    assert cli(*arguments_of(mismatch["reproduce"])).out.strip() == mismatch["actual"] + "."
 
 
 @pytest.mark.parametrize(

@@ -210,6 +210,7 @@ def test_a_game_that_is_paused_in_its_first_move_is_kept():
     assert kept_list(repl) == ["1  logika: 0 guesses"]
 
 
+@pytest.mark.slow
 def test_a_program_keyed_over_a_game_is_kept_once():
     repl = new_run()
     repl("play", "11111", KEY_IN_PI, "load dice", "resume", "load dice", "resume", "load dice")

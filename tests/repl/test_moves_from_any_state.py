@@ -107,6 +107,7 @@ def test_a_program_can_be_keyed_in_after_the_game(repl):
 
 
 @pytest.mark.parametrize("strays", ["F ВП", "F", "К", "x→П", "x→П 1", "БП", "БП 7 5"])
+@pytest.mark.slow
 def test_a_guess_on_the_keypad_counts_after_stray_clicks(open_screen, strays):
     screen = open_screen(*GAME)
     screen.press(f"{strays} 1 2 5 6 6 С/П")
@@ -115,6 +116,7 @@ def test_a_guess_on_the_keypad_counts_after_stray_clicks(open_screen, strays):
 
 
 @pytest.mark.parametrize("strays", ["F ВП", "F", "x→П 1"])
+@pytest.mark.slow
 def test_an_answer_on_the_keypad_counts_after_stray_clicks(open_screen, strays):
     screen = open_screen("play", "breaker")
     screen.press(f"{strays} 2 В↑ 0 С/П")

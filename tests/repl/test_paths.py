@@ -1,5 +1,6 @@
 """Paths at the prompt, as terminals write them when a file is dragged in."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -18,6 +19,8 @@ WAYS_TO_WRITE = {
 @pytest.mark.parametrize("command", ["load ", ""])
 @pytest.mark.parametrize("way", WAYS_TO_WRITE)
 def test_a_path_with_spaces_loads(repl, tmp_path, command, way):
+    if os.name == "nt" and way in ("escaped", "single quotes"):
+        pytest.skip("no terminal of Windows writes a path so")
     path = tmp_path / "my red games" / "Ann's игра.txt"
     path.parent.mkdir()
     path.write_text("00. Fx²  01. С/П", "utf-8")

@@ -173,6 +173,7 @@ def test_the_row_in_play_stays_while_the_next_is_begun(open_screen):
     assert "1  1  2  5  6  6" in screen.pane_text
 
 
+@pytest.mark.slow
 def test_a_win_shows_the_secret_above_the_board_and_the_players_best(open_screen):
     screen = open_screen(*GAME)
     assert screen.pane_rows[1].split() == list("?????")
@@ -184,6 +185,7 @@ def test_a_win_shows_the_secret_above_the_board_and_the_players_best(open_screen
 
 @pytest.mark.parametrize("game", ["logika", "logika6", "bulls-cows"])
 @pytest.mark.parametrize("size", [(24, 80), (45, 140)], ids=str)
+@pytest.mark.slow
 def test_the_board_fills_its_pane(open_screen, game, size):
     screen = open_screen("play", game, size=size)
     pane_left = 50 if size == (24, 80) else 69
@@ -194,6 +196,7 @@ def test_the_board_fills_its_pane(open_screen, game, size):
     assert row.rindex("·") - x > 0.55 * (size[1] - pane_left)
 
 
+@pytest.mark.slow
 def test_a_large_board_has_the_palette_under_the_open_row(open_screen):
     screen = open_screen(*GAME, size=(45, 140))
     screen.type("11111\r22222", then="one black").settle()
@@ -203,6 +206,7 @@ def test_a_large_board_has_the_palette_under_the_open_row(open_screen):
     screen.wait_for("> 7")
 
 
+@pytest.mark.slow
 def test_the_players_code_is_set_by_mouse_and_a_wrong_answer_takes_one_click(open_screen):
     screen = open_screen("play", "breaker")
     state_before = screen.session.calc.snapshot()
@@ -219,6 +223,7 @@ def test_the_players_code_is_set_by_mouse_and_a_wrong_answer_takes_one_click(ope
 
 
 @pytest.mark.parametrize("words", [["breaker"], ["--by-message"]])
+@pytest.mark.slow
 def test_a_click_on_an_answer_asks_for_it_again(open_screen, words):
     screen = open_screen("play", *words)
     screen.send("2.0\r" if words == ["breaker"] else "11111=2.0\r")

@@ -24,6 +24,7 @@ def test_a_click_on_an_instruction_sets_a_breakpoint_and_another_removes_it(
     screen.wait_for("There are no breakpoints")
 
 
+@pytest.mark.slow
 def test_the_wheel_scrolls_to_a_line_and_a_pause_brings_the_next_step_back(
     open_screen, long_program
 ):

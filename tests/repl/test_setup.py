@@ -305,6 +305,7 @@ def test_a_random_line_with_numbers_and_no_misprint_gives_no_message():
             assert read_key_line(line).warnings == (), line
 
 
+@pytest.mark.slow
 def test_a_random_setup_makes_every_store_or_names_it():
     rng = random.Random(2)
     made = 0

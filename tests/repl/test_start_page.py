@@ -62,6 +62,7 @@ def test_the_page_gives_way_to_the_stack_and_comes_back(open_screen):
         ("lander", "A small lunar lander"),
     ],
 )
+@pytest.mark.slow
 def test_an_entry_starts_with_one_click(open_screen, label, expected):
     screen = open_screen()
     screen.open(label)
@@ -98,6 +99,7 @@ def test_a_files_name_stays_text(open_screen):
     assert b"\x1b[41m" not in screen.raw
 
 
+@pytest.mark.slow
 def test_a_long_page_scrolls_by_wheel_and_by_button(open_screen):
     for number in range(60):
         Path(f"game{number:02}.calc").write_text("STOP")

@@ -64,16 +64,16 @@ def test_keys_that_wait_survive_a_shrinking_terminal(open_terminal):
     assert terminal.leave() == 0
 
 
-@pytest.mark.parametrize("ending", ["quit\r", CTRL_D, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("ending", ["quit\r", CTRL_D, "SIGTERM", "SIGHUP"])
 @pytest.mark.slow
 def test_the_terminal_is_left_as_it_was_found(open_terminal, ending):
     Path("count.calc").write_text(COUNTER)
     terminal = open_terminal("count.calc").wait_for("F1")
     terminal.type("RS", then="running")
-    if isinstance(ending, str):
-        terminal.send(ending)
+    if ending.startswith("SIG"):  # by name, since Windows lacks one of them
+        terminal.child.kill(signal.Signals[ending])
     else:
-        terminal.child.kill(ending)
+        terminal.send(ending)
     terminal.wait_until(lambda: b"\x1b[?1049l" in terminal.raw)
     terminal.wait_until(terminal.child.getecho)
     assert terminal.wait_for_exit() == 0
