@@ -6,13 +6,14 @@ python tests/benchmark.py [--plain]     (--plain skips the parts that need numba
 import contextlib
 import os
 import re
+import resource
 import statistics
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from helpers import DATA, Repl
+from helpers import DATA, FOLDER, Repl, inputs_for, run_process
 from py65.devices.mpu6502 import MPU
 from terminal import Terminal
 
@@ -33,6 +34,7 @@ LOGIKA = GAMES["logika"]
 PROTOCOL = GameProtocol(read_program("logika"), LOGIKA)
 LOOP = "loop: RCL 1  1 +  STO 1  L0 loop  STOP"  # five instructions a trip
 ROUNDS = 7
+COMMAND_ROUNDS = 3
 
 
 def py65():
@@ -152,6 +154,24 @@ def compiled_work():
     }
 
 
+def command_seconds():
+    """The processor time of some whole commands, each the best of a few runs."""
+    commands = {
+        "run circle": (["run", "circle"], ""),
+        "play, one guess": (["play", "--seed", "1984"], "11223"),
+        "squeeze weekday.calc": (["squeeze", FOLDER / "weekday.calc", *inputs_for("weekday")], ""),
+        "verify, plain, one core": (["verify", "--engine", "plain", "--jobs", "1"], ""),
+    }
+    for name, (words, text) in commands.items():
+        times = []
+        for _ in range(COMMAND_ROUNDS):
+            before = resource.getrusage(resource.RUSAGE_CHILDREN)
+            run_process(*words, text=text, check=True)
+            after = resource.getrusage(resource.RUSAGE_CHILDREN)
+            times.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+        yield name, min(times)
+
+
 def cpu_seconds(pid):
     ticks = Path(f"/proc/{pid}/stat").read_text().split()[13:15]
     return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
@@ -217,6 +237,7 @@ def start_page(folder):
 
 
 def main(folder):
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each command would compile calcvm
     os.environ["XDG_CACHE_HOME"] = os.environ["XDG_STATE_HOME"] = folder
     work = {
         "py65, instructions": py65,
@@ -239,6 +260,8 @@ def main(folder):
         print(f"{name:34}{rate:14,.0f}{rate / rates['py65, instructions']:10.3g}")
     cost = refusing_a_megabyte() * rates["py65, instructions"]
     print(f"refusing a megabyte that is no program: {cost:,.0f} py65 instructions")
+    for name, seconds in command_seconds():
+        print(f"{name}: {seconds:.2f} s of processor time")
     first, last = cost_of_a_move()
     print(
         f"a move: {1000 * first:.1f} ms at the first guess, {last / first:.2f} of that at the 100th"
