@@ -8,6 +8,7 @@ import random
 import warnings
 from collections import defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 from decimal import Decimal
 from typing import Any
@@ -537,10 +538,10 @@ def step_limit_error(max_steps: int) -> StepLimitError:
 
 def require_bytes(code: bytes) -> bytes:
     """Return the argument of `load` as bytes, or raise CalcError if it cannot be converted."""
-    try:
-        return bytes(code)
-    except (TypeError, ValueError):
-        raise CalcError(tr("load takes a Program, or bytes")) from None
+    if not isinstance(code, int):  # which `bytes` would take for a count of zeros
+        with suppress(TypeError, ValueError):
+            return bytes(code)
+    raise CalcError(tr("load takes a Program, or bytes"))
 
 
 def require_fit(program: Program, model: Model) -> None:

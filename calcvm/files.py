@@ -4,6 +4,7 @@ import errno
 import os
 import stat
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -99,7 +100,8 @@ def read_file(path: str | Path) -> str:
 def read_up_to_limit(file: BinaryIO, name: str) -> bytes:
     """Return the file's bytes, or raise CalcError as they pass the limit for their kind of file."""
     data = file.read(MAX_BYTES + 1)  # the extra byte shows that the file is too large
-    is_session = SESSION_FORMAT.encode() in data[:SESSION_HEAD_BYTES]
+    head = data[:SESSION_HEAD_BYTES].removeprefix(BOM_UTF8)
+    is_session = head.startswith(b"{") and SESSION_FORMAT.encode() in head
     if len(data) > MAX_BYTES and is_session:
         data += file.read(MAX_SESSION_BYTES - MAX_BYTES)
     check_size(data, name, MAX_SESSION_BYTES if is_session else MAX_BYTES)

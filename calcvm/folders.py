@@ -17,6 +17,7 @@ STATE_VARIABLE = "XDG_STATE_HOME"
 CACHE_VARIABLE = "XDG_CACHE_HOME"
 USUAL_STATE_HOME = "~/.local/state"  # on every system
 OWNER_ONLY = 0o700
+WRITABLE_BY_OTHERS = 0o022
 
 
 def state_folder(*parts: str) -> Path:
@@ -27,8 +28,8 @@ def state_folder(*parts: str) -> Path:
 def state_folders_to_read(*parts: str) -> list[Path]:
     """Return today's state folder or its subfolder, and then those that earlier releases used.
 
-    They differ only if the variable is set, and is no absolute Unix path. One release then used
-    the usual folder, and those before it took a leading ~ for a folder's name.
+    Today's is created if need be. If XDG_STATE_HOME does not start with /, older releases either
+    ignored it or did not expand its ~, so both of those places are searched too.
     """
     folders = [state_folder(*parts)]
     setting = os.environ.get(STATE_VARIABLE, "")
@@ -51,7 +52,12 @@ def cache_folder(*parts: str) -> Path:
 
     Only its owner may write there, since it holds code that calcvm will run.
     """
-    folder = make_folder(own_folder(CACHE_VARIABLE, usual_cache_home()), OWNER_ONLY)
+    folder = make_folder(own_folder(CACHE_VARIABLE, usual_cache_home()))
+    try:
+        if folder.stat().st_mode & WRITABLE_BY_OTHERS:
+            folder.chmod(OWNER_ONLY)
+    except OSError as error:
+        raise cannot_write(folder, error) from None
     return make_folder(folder.joinpath(*parts))
 
 
@@ -74,10 +80,10 @@ def under_home(path: str, variable: str) -> Path:
         raise CalcError(tr("there is no home folder"), tr("set {name}", name=variable)) from None
 
 
-def make_folder(folder: Path, mode: int = 0o777) -> Path:
+def make_folder(folder: Path) -> Path:
     """Create `folder` and its parents if they are missing, and return it."""
     try:
-        folder.mkdir(mode, parents=True, exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
     except (OSError, ValueError) as error:
         raise cannot_write(folder, error) from None
     return folder

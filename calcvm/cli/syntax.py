@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+import zlib
 from argparse import Namespace
 from functools import partial
 from pathlib import Path
@@ -95,6 +96,6 @@ def is_our_package(path: Path) -> bool:
     try:
         with zipfile.ZipFile(path) as package:
             manifest = package.read("extension/package.json").decode()
-    except (zipfile.BadZipFile, KeyError, ValueError):
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, KeyError, ValueError):
         return False
     return fixed_words(manifest) == fixed_words(textmate_files()["package.json"])

@@ -123,7 +123,7 @@ def should_mark(file: str, tests_file: str | None) -> bool:
 def holds_code_when_stamped(file: str, stamp: FileStamp | None) -> bool:
     """Return whether the file holds code. It is read again only if its stamp has changed.
 
-    --watch asks before each run, so a file that is no program does not count as read by the run.
+    The cache keeps a run from reading other files again, which would make --watch watch them.
     """
     return marking.holds_code(file)
 

@@ -189,8 +189,8 @@ class TurnPresser:
     def press_once_for_both(self, turns: list[TurnInputs]) -> PressedTurns | None:
         """Press the turns on the reference, and take its stops for the program's too.
 
-        Return None if the program would differ: it has a higher limit of steps, and skips the turns
-        that the cutoffs spare it.
+        Return None if a run hung or a turn would be skipped, since the program must then be run
+        separately.
         """
         paths: Counter[int] = Counter()
         stops = self.press_reference(turns, paths)

@@ -42,9 +42,7 @@ def read_in_layout(evidence: Evidence, requested_layout: str | None, problems: P
         return build_program(
             parse_mkl(evidence.lines, problems), evidence.name, evidence.model, problems
         )
-    # Declared source is assembled as it stands, with no search for a title, markup or presets.
-    is_declared_source = layout == "source" and (requested_layout or evidence.has_calc_directives)
-    if is_declared_source:
+    if requested_layout == "source":  # as it stands, with no search for a title, markup or presets
         statements = parse_source(evidence.lines, problems)
         return build_program(statements, evidence.name, evidence.model, problems)
     if layout == "m61":

@@ -55,6 +55,7 @@ RULES = [
     LayoutRule("another assembler's directives",
                lambda text: text.has_mkl_directives,
                "mkl", ".ORG 0\nM 10\n.END"),
+    # reader.py applies this rule in advance, as `Surface.is_declared_source`. Change both together.
     LayoutRule("our directives",
                lambda text: text.has_calc_directives,
                "source", ".reg n = 1\nSTO n"),

@@ -79,7 +79,7 @@ def read_saved_program(text: str, name: str) -> Program:
 def tests_of_restored(program: Program) -> list[Test]:
     """Return the tests of a program from a saved session, which has only their source."""
     problems = Problems()
-    lines = split_into_lines("\n".join(program.test_lines), program.name)
+    lines = split_into_lines("\n".join(program.test_lines), tr("<saved tests>"))
     statements = parse_source(lines, problems, program.registers)
     tests = read_tests(replace(program, statements=statements), problems)
     problems.raise_if_errors()

@@ -12,6 +12,7 @@ from ..asm.registers import STACK_REGISTERS
 from ..asm.spelling import is_keyword, name_of_opcode, parse_address_byte
 from ..asm.tree import Item, with_steps
 from ..digits import format_exact, format_short, to_decimal
+from ..files import encode_text
 from ..language import phrase, tr
 from ..machine.keyboard import KEY_F, KEY_K, opcode_for
 from ..machine.models import ADDRESS_AT, MK61
@@ -99,7 +100,8 @@ def to_source(program: Program, mark_final_stops: bool = False) -> str:
     items = disassemble(program.code, steps_by_label, program.registers)
 
     lines = directive_lines(program, preset_labels)
-    for line in join_digits(items, line_starts={*pinned_steps, *typed_labels}):
+    labelled_steps = {program.labels[name] for name in labels_to_keep(program)}
+    for line in lay_out_lines(items, {*pinned_steps, *typed_labels}, labelled_steps):
         text = typed_labels.get(line.step, line.text)
         remark = f"{ADDRESS_AT[line.step]:02X}"
         if line.step in program.allow_remarks:
@@ -128,7 +130,7 @@ def to_editable_source(program: Program) -> str:
 
 
 def find_pins(program: Program) -> list[Pin]:
-    """Return the pins for which `to_source` writes `.at` lines."""
+    """Return the pins that the program's addresses need."""
     addresses = find_address_uses(program)
     _, pins = label_typed_addresses(addresses, choose_labels(program, addresses))
     return pins
@@ -201,19 +203,17 @@ def reusable_labels(program: Program) -> dict[int, str]:
 
 
 def further_label_lines(step: int, written: tuple[str, ...], program: Program) -> list[str]:
-    """Return a line for each of the program's labels at this step, besides those `written`.
+    """Return a line for each of the program's labels at this step, besides those `written`."""
+    names = [name for name, at in program.labels.items() if at == step and name not in written]
+    return [f"{name}:" for name in names if name in labels_to_keep(program)]
 
-    One that reads as an address or a key is left out, unless a directive or a test needs it.
-    """
+
+def labels_to_keep(program: Program) -> set[str]:
+    """Return the program's labels, except any unsafe one that no directive or test needs."""
+    words_of_tests = re.findall(r"\w+", " ".join(program.test_lines).casefold())
     needed = {program.seed_label, *program.kept_labels}
-    needed.update(re.findall(r"\w+", " ".join(program.test_lines).casefold()))
-    return [
-        f"{name}:"
-        for name, label_step in program.labels.items()
-        if label_step == step
-        and name not in written
-        and (is_safe_label(name) or (name in needed and not name.isdigit()))
-    ]
+    needed.update(word for word in words_of_tests if not word.isdigit())
+    return {name for name in program.labels if is_safe_label(name) or name in needed}
 
 
 def is_safe_label(name: str) -> bool:
@@ -224,7 +224,9 @@ def is_safe_label(name: str) -> bool:
 def invent_label(step: int, program: Program) -> str:
     """Return `start` for step 00, or a label like `at07`; with `_` added if the name is taken."""
     label = "start" if step == 0 else f"at{step:02}"
-    return f"{label}_" if label in program.labels else label
+    while label in program.labels or label in program.constants:
+        label += "_"
+    return label
 
 
 def label_typed_addresses(
@@ -249,16 +251,22 @@ def label_typed_addresses(
     return typed_labels, pins
 
 
-def join_digits(items: list[Item], line_starts: set[int]) -> list[CodeLine]:
+def lay_out_lines(
+    items: list[Item], line_starts: set[int], labelled_steps: set[int]
+) -> list[CodeLine]:
     """Return a line for each item, except that consecutive digits share one, as a number.
 
-    A digit that has a label, or whose step is in `line_starts`, starts a new line.
+    A digit that has a label, or whose step is in `line_starts`, starts a new line. So does a jump's
+    address if it is one of the `labelled_steps`.
     """
     lines: list[CodeLine] = []
     for step, item in with_steps(items):
         follows_digits = bool(lines) and lines[-1].text.isdigit()
-        needs_own_line = bool(item.labels) or step in line_starts
-        if item.op in DIGIT_CODES and follows_digits and not needs_own_line:
+        needs_own_line = bool(item.labels) or step in line_starts or step in labelled_steps
+        if item.target is not None and step + 1 in labelled_steps:
+            address = str(item).removeprefix(item.text).strip()
+            lines += [CodeLine(step, item.labels, item.text), CodeLine(step + 1, (), address)]
+        elif item.op in DIGIT_CODES and follows_digits and not needs_own_line:
             lines[-1].text += item.text
         else:
             lines.append(CodeLine(step, item.labels, str(item)))
@@ -335,7 +343,7 @@ def script_warnings(program: Program, script: str) -> list[str]:
         warnings.append(
             tr("kbd E, 4 and 9 set the angle on MINI boards; on a CLASSIC, write 20, 1E and 1F")
         )
-    size = len(script) + 1  # with its last line's end
+    size = len(encode_text(script + "\n"))
     if size > MAX_SCRIPT_BYTES:
         message = phrase(
             "the script has {size:,} bytes, and the replica takes {most:,}; "

@@ -251,8 +251,8 @@ class Host:
 
         An answer is a move when one is wanted, and so are digits or colours alone. While the
         calculator is in mid-entry, one or two digits that are no answer are keys instead, such as a
-        register or an address. After the game all lines are then keys, so that a program can be
-        keyed in.
+        register or an address. In mid-entry after the game has ended, every line is keys, so that
+        a program can be keyed in.
         """
         driver = self.driver
         if driver is None:

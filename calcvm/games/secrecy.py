@@ -16,8 +16,9 @@ from ..calculator import Calculator, Observer
 from ..errors import CalcError
 from ..language import tr
 from ..machine import opcodes as op
-from ..machine.keyboard import KEY_RS, NO_OPCODE, opcode_for
+from ..machine.keyboard import NO_OPCODE, opcode_for
 from ..machine.opcodes import TABLE, Stack
+from ..workbench.explain import OPERAND_KEYS
 from .driver import Driver
 from .record import Round
 
@@ -70,7 +71,7 @@ class Secrecy(Observer):
     def before_key(self, key: int) -> None:
         """Count a glimpse if the key may bring up a number that the player has not seen."""
         m = self.calc.state
-        is_operand = m.pending and key < KEY_RS
+        is_operand = m.pending and key in OPERAND_KEYS
         opcode = NO_OPCODE if m.programming or is_operand else opcode_for(m.prefix, key)
         if opcode == NO_OPCODE or not self.hides_contents:
             return

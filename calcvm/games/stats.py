@@ -59,7 +59,7 @@ def read_lines() -> list[str]:
 
 
 def read_results() -> list[FinishedGame]:
-    """Return the finished games in the statistics file, oldest first, without any damaged line."""
+    """Return the finished games of every state folder, without any damaged line."""
     return [result for result in map(parse_line, read_lines()) if result is not None]
 
 

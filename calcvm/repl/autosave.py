@@ -63,8 +63,8 @@ class Autosaver(Keeper):
     def put_aside(self, quietly: bool = False) -> None:
         """Save the game and the calculator, and leave their files to be resumed.
 
-        A game that nobody has touched has no file, and is dropped. Unless `quietly`, tell the user
-        that an unfinished game or a keyed program is kept.
+        A game or a loaded program that nobody has touched is dropped. Unless `quietly`, tell the
+        user that an unfinished game or a keyed program is kept.
         """
         session = self.session
         self.last_game_data = ""  # so that it is written again, and is the newest
@@ -76,7 +76,7 @@ class Autosaver(Keeper):
                 session.say(tr("The keyed program is kept; resume brings it back."))
         if self.calculator_path and self.is_merely_opened:
             with self.warning_on_failure():
-                remove_file(self.calculator_path)  # or browsing would bury what is worth resuming
+                remove_file(self.calculator_path)  # it would only crowd the list of what is kept
         self.game_path = self.calculator_path = None
         self.last_game_data = ""
 

@@ -80,7 +80,7 @@ def prune_and_choose_path(folder: str, label: str) -> Path:
         surplus += labelled(folder, SCRATCH)[MAX_SCRATCH_CALCULATORS - 1 :]
     own_folder = state_folder(folder)
     for path in surplus:
-        if path.parent.samefile(own_folder):  # another release's folder is only read
+        if path.parent.samefile(own_folder):  # another release's folder is never pruned
             remove_file(path)
     return own_folder / f"{label}-{os.urandom(6).hex()}.json"
 

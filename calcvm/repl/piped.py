@@ -63,21 +63,35 @@ def read_line(session: Session) -> str:
 
 
 def read_stdin_line(session: Session) -> str:
-    """Return the next line of stdin, without its ending. Raise EOFError if none can be read.
+    """Return the next line of stdin that the session must handle. Raise EOFError at the end.
 
-    A line that is too long is reported and skipped, and so is any listing that it is part of.
+    The lines of a listing go straight into it, which is many times as quick as handling each. Input
+    that is too large is reported and skipped.
     """
-    try:
-        line = read_input_line()
-    except OSError:
-        raise EOFError from None
-    except CalcError as error:
-        session.refuse_input(error)
-        skip_input_line()
-        return ";"  # a remark, which answers no question and is no move
-    if not line:
-        raise EOFError
-    return line.rstrip("\r\n")
+    while True:
+        line = read_line_within_limit(session)
+        if not (session.paste and session.paste.continues_with(line)):
+            return line
+        try:
+            session.paste.add_line(line)
+        except CalcError as error:
+            session.refuse_input(error)
+
+
+def read_line_within_limit(session: Session) -> str:
+    """Return the next line that is not too long, without its ending. Raise EOFError at the end."""
+    while True:
+        try:
+            line = read_input_line()
+        except OSError:
+            raise EOFError from None
+        except CalcError as error:
+            session.refuse_input(error)
+            skip_input_line()
+            continue
+        if not line:
+            raise EOFError
+        return line.rstrip("\r\n")
 
 
 def read_next_work(session: Session, read: Callable[[], str]) -> Work:

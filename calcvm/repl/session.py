@@ -127,7 +127,7 @@ class Session(Observer):
 
     @property
     def has_keyed_program(self) -> bool:
-        """Whether memory holds a program that the user keyed in, and that no file of theirs has."""
+        """Whether memory holds a program that the user keyed in, and is not yet safe elsewhere."""
         known_codes = [b"", self.saved_code]
         known_codes += [program.code for program in self.host.programs.values()]
         return all(code.rstrip(b"\0") != self.code_in_memory for code in known_codes)
@@ -353,7 +353,7 @@ class Session(Observer):
             yield from self.run_command(call, line)
         elif not self.wants_secret and (token := find_token(line)):
             start = start_for_challenge(token)
-            yield from self.confirm_putting_aside(partial(self.start_game, start))
+            yield from self.run_or_ask_first(partial(self.start_game, start))
         elif not self.wants_secret and self.is_file_to_open(line):
             yield from self.dispatch(f"restore {line}")  # it opens a program too
         elif self.host.wants_secret or self.host.is_move(line):
@@ -408,7 +408,7 @@ class Session(Observer):
             raise CalcError(tr("{name} takes nothing after it", name=command.name))
         action = partial(command.action, self, argument)
         if command.discards_memory:
-            yield from self.confirm_putting_aside(action, also_yes=in_english(line))
+            yield from self.run_or_ask_first(action, also_yes=in_english(line))
         else:
             yield from run_action(action)
 
@@ -419,7 +419,7 @@ class Session(Observer):
         except CalcError as error:
             self.complain(f"{tr('error')}: {error}")
 
-    def confirm_putting_aside(self, action: Action, also_yes: str = "yes") -> Work:
+    def run_or_ask_first(self, action: Action, also_yes: str = "yes") -> Work:
         """Run an action that replaces memory, or ask first if that holds a keyed program.
 
         The answer `also_yes` confirms too, so that the user can repeat the same line. The question
@@ -452,7 +452,8 @@ class Session(Observer):
         """Press a line of keys and print the display. An unknown word raises CalcError.
 
         In a game, an unreadable line that starts with digits is taken as a mistyped move instead,
-        so that the game says what is wrong with it. Keys that open with a whole move make it.
+        so that the game says what is wrong with it. If the keys up to the first С/П spell a move,
+        it is played as one.
         """
         try:
             keys = self.read_keys(line)
@@ -545,7 +546,7 @@ class Session(Observer):
                 }
             )
         else:
-            yield from self.confirm_putting_aside(load_paste)
+            yield from self.run_or_ask_first(load_paste)
 
     def collect_listing_line(self, line: str) -> bool:
         """Start, continue or end a listing that comes a line at a time, as through a pipe.
@@ -565,7 +566,7 @@ class Session(Observer):
         paste, self.paste = self.paste, None
         if not paste.is_refused:
             program = self.read_pasted("\n".join(paste.lines))
-            self.run_to_end(self.confirm_putting_aside(partial(self.load, program)))
+            self.run_to_end(self.run_or_ask_first(partial(self.load, program)))
         return pasting.is_end_word(line)
 
     # Loading programs.
@@ -591,7 +592,7 @@ class Session(Observer):
     def has_work_to_put_aside(self, next_source: str = "") -> bool:
         """Return whether there is a game, or a program that is in no file or is in use.
 
-        A published game that is half played is in use, but not if `next_source` only reloads it.
+        In use means changed since it was loaded. That does not count if `next_source` reloads it.
         """
         if self.host.driver or self.has_keyed_program:
             return True

@@ -38,7 +38,10 @@ def walk_files(path: str, errors: list[OSError]) -> Iterator[str]:
         return
     visited = set()
     for folder, subfolders, file_names in os.walk(path, onerror=errors.append, followlinks=True):
-        real_folder = os.path.realpath(folder)
+        try:
+            real_folder = os.path.realpath(folder)
+        except OSError:  # the current folder has been removed
+            return
         if real_folder in visited:
             subfolders.clear()
             continue

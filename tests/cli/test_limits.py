@@ -103,3 +103,15 @@ def test_a_references_error_forges_no_line(cli):
         "compare", "circle", "--with", "ref.py:f", "--keys", "{n} RS", "--for", "n=1..2"
     )
     assert r"x\nFORGED" in out + err
+
+
+def test_a_number_is_no_program_to_load():
+    with pytest.raises(CalcError, match="load takes"):
+        Calculator().load(5)
+
+
+def test_a_line_that_is_too_long_answers_no_question(cli, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO(f"challenge\n{'1' * 2 * MAX_BYTES}\n12345\n"))
+    out = cli().out
+    assert "A code has" not in out
+    assert "--challenge" in out

@@ -96,3 +96,10 @@ def test_odd_neighbours_cause_no_run_and_no_traceback(count_runs, monkeypatch):
     emacs_lock = Path("work/.#a.calc")
     changes = [lambda: emacs_lock.symlink_to("ann@host.1"), write("work/\udce8\udce3.txt", "x")]
     assert count_runs("work", *changes) == 1
+
+
+@needs_unix
+def test_the_current_folder_may_be_removed(cli, monkeypatch, tmp_path):
+    monkeypatch.chdir("work")
+    shutil.rmtree(tmp_path / "work")
+    assert "no tests in ." in cli("test", ".").err

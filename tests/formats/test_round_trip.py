@@ -146,3 +146,21 @@ def test_a_session_that_could_not_be_opened_is_not_saved(repl, monkeypatch):
     monkeypatch.setattr("calcvm.files.MAX_SESSION_BYTES", 5_000)
     assert "too large" in repl("load logika", "save work.json")
     assert not Path("work.json").exists()
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        ".const start = 3\n.const start_ = 4\nPI STOP",
+        ".array at03 = 7..9\nPI JZ stop\nstop: STOP",
+        '.keep in\nGTO in\n.byte 53\nin: PI STOP\n.test "t"\n.press GTO in RS\n.expect X > 3',
+        'CX 1\na1: 2 STOP\n.test "t"\n.press GTO a1 RS\n.expect X = 2',
+    ],
+)
+@pytest.mark.parametrize("way", [by_export, by_source])
+def test_awkward_names_and_labels_come_back(cli, way, source):
+    Path("mine.calc").write_text(source)
+    original = read_program("mine.calc")
+    copy = read_program(way("mine.calc", cli))
+    assert copy.code == original.code
+    assert copy.test_lines == original.test_lines

@@ -119,7 +119,7 @@ class Controls:
         self.dismissed_round = self.session.host.finished_round
 
     def show_board_for_move(self, changed_buffer: object) -> None:
-        """Scroll the board back; for pegs, also close the pager and dismiss a finished round."""
+        """Scroll to the open row; for pegs, also close the pager and dismiss a finished round."""
         self.board_rows_back = 0
         if self.draft.game and self.draft.pegs:
             self.pager.close()
@@ -236,7 +236,7 @@ class Controls:
         session.cancel_question_and_paste()
         if session.calc.state.running:
             self.worker.interrupt()
-        self.worker.submit(session.attempt(session.confirm_putting_aside(action)))
+        self.worker.submit(session.attempt(session.run_or_ask_first(action)))
 
     def open_pager_if_long(self, text: WrappedText) -> None:
         """Show a text in the pager if it is longer than the transcript can show at once."""
