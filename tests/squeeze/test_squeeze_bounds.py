@@ -109,7 +109,6 @@ def check_calculation(rng, opcode, max_exponent):
         pytest.param(10_000, 199, marks=pytest.mark.proof),
     ],
 )
-@pytest.mark.slow
 def test_a_result_or_a_failure_is_within_the_bounds(opcode, count, max_exponent):
     rng = random.Random(opcode)
     for _ in range(count):

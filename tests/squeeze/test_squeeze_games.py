@@ -237,7 +237,6 @@ LONG_RUN = [
     [range(10, 14), pytest.param(range(14, 70), marks=pytest.mark.slow), *LONG_RUN],
     ids=str,
 )
-@pytest.mark.slow
 def test_a_game_differs_only_in_what_the_report_names(seeds):
     counts = sum(map(check_game, seeds), Counter())
     print(dict(counts))
