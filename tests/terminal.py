@@ -55,6 +55,7 @@ STEERED = """\
 top: RCL 1 1 + STO 1 RCL 2 COS JZ done GTO top
 done: 77 STOP
 .set R2 = 100"""
+READS_FOR_A_FRAME = 10  # a running program never stops drawing
 HANG_SECONDS = 200  # under pytest's own timeout, so that a hang is reported with the screen
 
 
@@ -190,7 +191,11 @@ class User:
     def choose(self, word):
         """Click a word in the bottom line."""
         self.wait_until(lambda: word in self.rows[-1])
+        self.finish_frame()
         self.click(word, BOTTOM_ROWS)
+
+    def finish_frame(self):
+        """Take in the rest of a frame that has arrived only in part. In process, none does."""
 
 
 class Terminal(User):
@@ -231,6 +236,11 @@ class Terminal(User):
     def wait_for_prompt(self):
         """Wait for an empty prompt. Between two plain prompts the terminal edits keys itself."""
         return self.wait_until(lambda: self.is_at_prompt)
+
+    def finish_frame(self):
+        for _ in range(READS_FOR_A_FRAME):
+            if not self.read():
+                break
 
     def settle(self):
         """Read until the output pauses. A busy machine pauses too, so this proves nothing."""

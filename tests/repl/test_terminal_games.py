@@ -27,7 +27,8 @@ def test_a_whole_match_by_mouse_alone(open_terminal):
     terminal.wait_for("a secret is not shown").press("1 2 1 2 1 С/П")
     terminal.wait_for_pane("Player 2 guesses").choose("give up")
     terminal.wait_for("Winner: Player 1").pick("new")
-    terminal.wait_for("Round 1 of 2").choose("quit")
+    terminal.wait_for("Round 1 of 2").wait_until(lambda: "stats" not in terminal.rows[-1])
+    terminal.choose("quit")
     assert terminal.wait_for_exit() == 0
 
 
@@ -87,7 +88,9 @@ def test_the_whole_way_from_a_bare_start_by_mouse_alone(open_terminal):
     terminal = open_terminal().wait_for("2 guesses")
     terminal.open("1 logika")
     terminal.wait_for_pane("8  7  6  5  4").pick(" ".join([*secret, "done"]))
-    terminal.wait_for("Won in 3").choose("programs")
+    # The bottom line is drawn last, and its words move when the game ends.
+    terminal.wait_for("Won in 3").wait_until(lambda: "stats" in terminal.rows[-1])
+    terminal.choose("programs")
     terminal.wait_for("Cat and mouse").click("cat")
     terminal.wait_for("Loaded cat").choose("debugger")
     terminal.wait_for_pane("▸00").click("03", columns=PANE_COLUMNS)
