@@ -161,6 +161,7 @@ class User:
         self.send(f"\x1b[200~{text}\x1b[201~")
 
     def click(self, text, rows=EVERYWHERE, columns=EVERYWHERE):
+        self.finish_frame()
         self.click_at(*self.find(text, rows, columns))
 
     def click_at(self, x, y, button=0):
@@ -191,7 +192,6 @@ class User:
     def choose(self, word):
         """Click a word in the bottom line."""
         self.wait_until(lambda: word in self.rows[-1])
-        self.finish_frame()
         self.click(word, BOTTOM_ROWS)
 
     def finish_frame(self):

@@ -35,7 +35,7 @@ def test_it_asks_before_a_keyed_program_goes(open_terminal):
     terminal = open_terminal().wait_for("F1")
     key_a_program_in(terminal)
     terminal.choose("programs")
-    terminal.wait_for("easiest first").click("logika")
+    terminal.wait_for("Esc close").click("logika")
     terminal.wait_for("is in no file").choose("no")
     terminal.wait_for("Nothing is changed").wait_for("03 50")
     terminal.wait_until(lambda: "yes" not in terminal.rows[-1]).send(CTRL_D)

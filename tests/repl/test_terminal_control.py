@@ -12,7 +12,6 @@ from terminal import (
     CTRL_D,
     CTRL_Z,
     CUT_LINE,
-    F2,
     F3,
     GAME,
     PANE_COLUMNS,
@@ -51,16 +50,13 @@ def test_a_terminal_without_unicode_gets_the_plain_prompt_and_letters(open_termi
 
 
 @pytest.mark.slow
-def test_keys_that_wait_survive_a_shrinking_terminal(open_terminal):
+def test_a_move_under_way_survives_a_shrinking_terminal(open_terminal):
     terminal = open_terminal(*GAME).wait_for("F1")
-    terminal.send("11223")
-    terminal.wait_for("> 11223")
-    # calcvm is stopped meanwhile, so that it cannot finish the move before the terminal shrinks.
-    terminal.child.kill(signal.SIGSTOP)
-    terminal.send(f"\r{F2}123+")
+    terminal.send("speed 20\r11223\r")  # the move then takes over two seconds
+    terminal.wait_until(lambda: "2  _  _" in terminal.pane_text)
     terminal.resize(20, 70)
-    terminal.child.kill(signal.SIGCONT)
-    terminal.wait_for("The full screen needs").wait_for("0.1  0").wait_for_prompt()
+    terminal.wait_for("The full screen needs").wait_for_prompt()
+    terminal.type("board", then="0.1  0").wait_for_prompt()
     assert terminal.leave() == 0
 
 
