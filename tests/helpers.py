@@ -18,6 +18,7 @@ from calcvm.language import using_language
 from calcvm.machine.number import SIGN_BIT, from_nibbles
 from calcvm.machine.opcodes import TABLE, Flow, Stack
 from calcvm.repl.commands import COMMANDS
+from calcvm.repl.lines import handle_input
 from calcvm.repl.session import Session
 from calcvm.repl.surroundings import FrontEnd
 
@@ -79,7 +80,7 @@ class Repl(Session):
 
     def enter(self, text):
         with using_language(self.language):
-            super().enter(text)
+            self.run_to_end(handle_input(self, text))
 
     def keep(self, line):
         self.lines.append("".join(text for _, text in line).rstrip())

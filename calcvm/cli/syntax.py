@@ -23,7 +23,7 @@ VSIX_NAME = "calcvm.vsix"
 _VARYING_PARTS = re.compile(
     r'"(version|match)": .*'  # in JSON
     r"|<key>match</key>\s*<string>.*"  # in a property list
-    r"|(?<=syntax match )(calc\w+) .*"  # in Vim's script
+    r"|(?<=syntax match )calc\w+ .*"  # in Vim's script
 )
 
 

@@ -152,6 +152,14 @@ def directive_lines(program: Program, preset_labels: dict[int, str] | None = Non
     for name, value in program.constants.items():
         if name not in program.arrays:  # an array's name is a constant already
             lines.append(f".const {name} = {value}")
+    lines += register_name_lines(program)
+    lines += [f".keep {label}" for label in program.kept_labels]
+    return lines + preset_lines(program, preset_labels or {})
+
+
+def register_name_lines(program: Program) -> list[str]:
+    """Return the `.reg` and `.array` lines. A register's second name is marked as meant."""
+    lines = []
     named_registers = set()
     for name, register in program.registers.items():
         remark = " ; allow shared" if register in named_registers else ""
@@ -159,9 +167,12 @@ def directive_lines(program: Program, preset_labels: dict[int, str] | None = Non
         named_registers.add(register)
     for name, registers in program.arrays.items():
         lines.append(f".array {name} = {registers[0]:X}..{registers[-1]:X}")
-    for label in program.kept_labels:
-        lines.append(f".keep {label}")
-    preset_labels = preset_labels or {}
+    return lines
+
+
+def preset_lines(program: Program, preset_labels: dict[int, str]) -> list[str]:
+    """Return a `.set` line for each preset, with its register's label if it has one."""
+    lines = []
     for register, number in program.presets.items():
         text = preset_labels.get(register, format_preset(number))
         lines.append(f".set R{register:X} = {text}")

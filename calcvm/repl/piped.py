@@ -10,6 +10,7 @@ from ..errors import CalcError
 from ..files import read_input_line, skip_input_line
 from ..games.board import Line
 from ..output import print_to_stderr, write
+from .lines import handle_input
 from .session import Session
 from .vocabulary import Work
 
@@ -39,11 +40,6 @@ def interruptible(session: Session) -> Iterator[None]:
         signal.signal(signal.SIGINT, previous_handler)
 
 
-def prompt_text(session: Session) -> str:
-    """Return the prompt: ". " while a listing is being pasted, and otherwise "> "."""
-    return ". " if session.paste else "> "
-
-
 def read_line(session: Session) -> str:
     """Return the next line of input, hidden as it is typed if it is a secret; or raise EOFError.
 
@@ -54,7 +50,7 @@ def read_line(session: Session) -> str:
         raise EOFError
     is_secret = session.wants_secret
     if session.front.is_interactive:
-        return getpass.getpass("> ") if is_secret else input(prompt_text(session))
+        return getpass.getpass("> ") if is_secret else input(session.prompt_text)
     must_hide_typing = is_secret and sys.stdin.isatty()  # only the output is redirected
     line = getpass.getpass("") if must_hide_typing else read_stdin_line(session)
     if not session.paste:
@@ -104,7 +100,7 @@ def read_next_work(session: Session, read: Callable[[], str]) -> Work:
         text = "" if session.is_over else read()
     except EOFError:
         text = "end\nquit" if session.paste else "quit"
-    return session.attempt(session.interpret(text))
+    return handle_input(session, text)
 
 
 def run_piped(session: Session, first_work: Work) -> None:

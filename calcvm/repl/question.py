@@ -18,3 +18,7 @@ class Question(NamedTuple):
     row_number: int = 0  # of the row whose pins are asked for; 0 if a code is
     take_number: Callable[[str], Work] | None = None  # gets any other line that is no command
     on_abandon: Action | None = None  # is run if a command comes in place of the answer
+
+    def is_declined_by(self, word: str) -> bool:
+        """Return whether this English word means no. An empty line does, except for a secret."""
+        return word == "no" or (word == "" and not self.is_secret)

@@ -1,49 +1,35 @@
-"""The session: it takes a line and prints text, alike for a screen, a prompt, a pipe and a test.
+"""The session: a calculator with its debugger and its game, alike for every front end.
 
 Anything that takes time is `Work`: a generator that does a small piece of its job each time it is
 advanced, and yields the seconds to wait before the next piece, often 0. Nothing happens until it
 is iterated. A pipe or a plain prompt iterates it to the end and sleeps through the waits. The full
 screen advances it from its event loop, and so stays responsive.
 
-A line travels like this:
-
-1. The front end iterates `attempt(interpret(text))`.
-2. `interpret` sets a pasted program apart, and passes every other line to `dispatch`.
-3. `dispatch` takes the line as the first of these that fits: the answer to an open question, a
-   command, a challenge token, a file's path, a move in the game, a remark, keys.
-4. A move or keys become key presses, which running.py feeds to the calculator.
-5. `attempt` prints any error or pause, lets the game report what happened, and has
-   the session's `Keeper` autosave.
-
-All output goes through the session's `FrontEnd`.
+lines.py decides what a line of input means. All output goes through the session's `FrontEnd`.
 """
 
 import sys
 import time
-from collections.abc import Generator, Iterable
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
-from ..asm.keys import UnknownWordError, localize_keys, parse_keys, read_key_line
+from ..asm.keys import localize_keys, read_key_line
 from ..asm.program import Program
 from ..calculator import DEFAULT_MAX_STEPS, Calculator, Observer
 from ..errors import CalcError, SourceError, StepLimitError, printable
-from ..files import check_size
 from ..formats.bundled import name_for_user, source_of
 from ..formats.reader import read_program, read_text
 from ..games.board import Line
-from ..games.challenge import find_token
 from ..games.driver import MoveError
 from ..games.host import Host
 from ..games.narrator import Narrator
-from ..games.start import Start, start_for_challenge
+from ..games.start import Start
 from ..language import current_language, tr
-from ..machine.keyboard import KEY_RS
 from ..workbench.debugger import Debugger, PausedError
 from ..workbench.history import UndoHistory
 from ..workbench.profiler import Profiler
 from . import pasting
-from .paths import is_dragged_file
 from .question import Question
 from .running import WorkRunner
 from .status import StatusPrinter
@@ -51,12 +37,9 @@ from .surroundings import FrontEnd, Keeper
 from .vocabulary import (
     Action,
     Command,
-    CommandCall,
     Work,
     find_command,
-    in_english,
     run_action,
-    unknown_word_error,
 )
 from .wrapping import wrap_paragraphs
 
@@ -64,7 +47,6 @@ MASK = "•" * 5  # is echoed in place of a secret
 MAX_ECHO_LENGTH = 200  # characters
 NO_STEP_LIMIT = sys.maxsize // 2  # halved, since the steps already run are added to it
 REAL_SPEED = 1  # speeds are multiples of the device's own
-MOVE_PREFIX_LENGTH = 3  # in a game, a line that starts with this many digits is meant as a move
 
 
 class Session(Observer):
@@ -139,6 +121,11 @@ class Session(Observer):
         In an unfinished game they are not, since there it usually comes of stray keys.
         """
         return self.has_keyed_program and not self.host.is_unfinished
+
+    @property
+    def prompt_text(self) -> str:
+        """The prompt: ". " while a listing is being pasted, and otherwise "> "."""
+        return ". " if self.paste else "> "
 
     def mark_memory_saved(self) -> None:
         """Record that the code in memory is safe elsewhere, so that replacing it loses nothing."""
@@ -281,10 +268,6 @@ class Session(Observer):
 
     # Doing work.
 
-    def enter(self, text: str) -> None:
-        """Handle one line, or a paste of several, and return when all its work is done."""
-        self.run_to_end(self.attempt(self.interpret(text)))
-
     def run_to_end(self, work: Work) -> None:
         """Run the work to its end, and sleep for each delay that it yields."""
         for delay in work:
@@ -310,108 +293,6 @@ class Session(Observer):
             self.debugger.cancel_pause_requests()
         self.keeper.autosave()
 
-    # Reading lines.
-
-    def interpret(self, text: str) -> Work:
-        """Load the text if it is a pasted program, and otherwise handle its lines one by one.
-
-        A line may be collected as part of a listing. After any other, the game catches up.
-        """
-        check_size(text, tr("<paste>"))
-        lines = text.strip("\r\n").splitlines() or [""]
-        is_collecting_listing = self.paste is not None
-        has_several_lines = len(lines) > 1
-        if (
-            has_several_lines
-            and not is_collecting_listing
-            and self.is_pasted_program(text, lines[0])
-        ):
-            yield from self.load_or_ask_about_paste(text)
-            return
-        for line in lines:
-            was_consumed = self.collect_listing_line(line)
-            if not was_consumed:
-                yield from self.dispatch(line.strip())
-                yield from self.runner.advance_game()
-
-    def dispatch(self, line: str) -> Work:
-        """Handle one line: an answer, a command, a token, a file, a move, a remark or keys.
-
-        The first of these that fits wins. A remark does nothing, and nor does an empty line, unless
-        it repeats a step.
-        """
-        if not line and self.may_repeat_step:
-            line = self.last_step_line
-        call = find_command(line, self.commands)
-        if call is None or not call.command.is_live:
-            self.last_step_line = line if call and call.command.is_repeatable else ""
-        if self.question:
-            was_answer = yield from self.answer_question(self.question, line, call)
-            if was_answer:
-                return
-        if call:
-            yield from self.run_command(call, line)
-        elif not self.wants_secret and (token := find_token(line)):
-            start = start_for_challenge(token)
-            yield from self.run_or_ask_first(partial(self.start_game, start))
-        elif not self.wants_secret and self.is_file_to_open(line):
-            yield from self.dispatch(f"restore {line}")  # it opens a program too
-        elif self.host.wants_secret or self.host.is_move(line):
-            yield from self.make_move(line)
-        elif line and not line.startswith((";", "#")):
-            yield from self.press_line(line)
-
-    def is_file_to_open(self, line: str) -> bool:
-        """Return whether the line is a file's path and nothing else, and cannot be read as keys."""
-        return is_dragged_file(line) and not pasting.could_be_keys(line, self.calc.program)
-
-    def answer_question(
-        self, question: Question, line: str, call: CommandCall | None
-    ) -> Generator[float, None, bool]:
-        """Act on the line if it answers the open question, and return whether it did.
-
-        `call` is the command that the line names, if any. "no" declines. If the question asks for a
-        move or a number, any other line that is no command is the answer. An empty line declines
-        too, except for a secret. The question stays open only after an invalid move, which raises
-        CalcError, or a live command (one that may run while a program runs). Any other command
-        first runs the question's `on_abandon`.
-        """
-        answer = in_english(line)
-        declines = answer == "no" or (answer == "" and not question.is_secret)
-        if question.take_move and not call and not declines:
-            question.take_move(line)  # if this raises, the question stays open
-            self.question = None
-            return True
-        is_live_command = call is not None and call.command.is_live
-        if not is_live_command:
-            self.question = None
-        if answer in question.actions:
-            yield from run_action(question.actions[answer])
-            return True
-        if answer in ("no", ""):
-            self.say(tr("Nothing is changed."))
-            return True
-        if question.take_number and not call:
-            yield from question.take_number(line)
-            return True
-        if question.on_abandon and not is_live_command:
-            yield from run_action(question.on_abandon)
-        return False
-
-    def run_command(self, call: CommandCall, line: str) -> Work:
-        """Run the command that `line` names, but ask first if it replaces a keyed program.
-
-        Raise CalcError if it is given an argument and takes none.
-        """
-        command, argument = call
-        if argument and not command.arguments:
-            raise CalcError(tr("{name} takes nothing after it", name=command.name))
-        action = partial(command.action, self, argument)
-        if command.discards_memory:
-            yield from self.run_or_ask_first(action, also_yes=in_english(line))
-        else:
-            yield from run_action(action)
-
     def run_live_command(self, command: Command, argument: str) -> None:
         """Run at once a command that may run amid other work, and print its error if any."""
         try:
@@ -435,45 +316,7 @@ class Session(Observer):
         else:
             yield from run_action(action)
 
-    # Moves and keys.
-
-    def make_move(self, line: str) -> Work:
-        """Give the line to the game as a move. Raise MoveError if it is refused.
-
-        If the move needs keys, let the game report first, then press the keys and print them.
-        """
-        keys = self.host.submit_move(line)
-        if keys:
-            self.host.advance_and_report()
-            yield from self.press_keys(parse_keys(keys, self.calc.program), self.front.key_time)
-            self.host.narrator.show_keys(keys, self.calc.display)
-
-    def press_line(self, line: str) -> Work:
-        """Press a line of keys and print the display. An unknown word raises CalcError.
-
-        In a game, an unreadable line that starts with digits is taken as a mistyped move instead,
-        so that the game says what is wrong with it. If the keys up to the first С/П spell a move,
-        it is played as one.
-        """
-        try:
-            keys = self.read_keys(line)
-        except UnknownWordError as error:
-            starts_with_digits = line[:MOVE_PREFIX_LENGTH].isdigit()
-            is_mistyped_move = self.host.is_unfinished and starts_with_digits
-            if not is_mistyped_move:
-                in_game = self.host.driver is not None
-                raise unknown_word_error(error.word, self.commands, in_game) from None
-            yield from self.make_move(line)
-            return
-        first_run_end = keys.index(KEY_RS) + 1 if KEY_RS in keys else 0
-        if move := self.host.move_spelled_by(keys[:first_run_end]):
-            move_keys = parse_keys(self.host.submit_move(move), self.calc.program)
-            keys = move_keys + keys[first_run_end:]
-            self.host.advance_and_report()
-            if not keys:  # the move has gone on the board without the calculator
-                return
-        yield from self.press_keys(keys)
-        self.status.show_display()
+    # Keys.
 
     def read_keys(self, line: str) -> list[int]:
         """Return the key numbers of a user's line, after printing any warnings about it."""
@@ -504,70 +347,6 @@ class Session(Observer):
         self.status.warn_if_number_goes_on(keys)
         self.calc.line_up(keys)
         yield from self.runner.run_calculator(key_time=key_time)
-
-    # Pasted programs.
-
-    def is_pasted_program(self, text: str, first_line: str) -> bool:
-        """Return whether a paste of several lines is a program, and not lines to handle in turn.
-
-        It is, unless it starts with a command or a move or holds a challenge token; even then a
-        numbered listing is a program. While a secret or a number is awaited, no paste is one.
-        """
-        if self.wants_secret or self.wants_number:
-            return False
-        looks_like_input = (
-            find_command(first_line, self.commands)
-            or self.host.is_move(first_line)
-            or find_token(text)
-        )
-        return not looks_like_input or pasting.is_listing(text)
-
-    def load_or_ask_about_paste(self, text: str) -> Work:
-        """Load a pasted program, or first ask the user a question.
-
-        If the text could be keys too, and memory is in use, ask which it is. Otherwise ask only if
-        it would replace a keyed program.
-        """
-
-        def load_paste() -> None:
-            """Read the pasted text as a program, and load it."""
-            self.load(self.read_pasted(text))
-
-        is_memory_in_use = any(self.calc.state.memory)
-        if is_memory_in_use and pasting.could_be_keys(text, self.calc.program):
-            self.say(tr("Press these lines as keys, or load them in place of the program?"))
-            self.say(tr("Type keys, load or no."))
-            self.question = Question(
-                {
-                    "keys": partial(self.press_line, text),
-                    "load": load_paste,
-                    "открыть": load_paste,
-                    "загрузить": load_paste,
-                }
-            )
-        else:
-            yield from self.run_or_ask_first(load_paste)
-
-    def collect_listing_line(self, line: str) -> bool:
-        """Start, continue or end a listing that comes a line at a time, as through a pipe.
-
-        A line that looks like step 00 starts one, except in a game. When the listing ends it is
-        loaded, after a question if it replaces a keyed program. Return whether the line was
-        consumed: a line of the listing and the word `end` are, but any other must still be handled.
-        """
-        if not self.paste:
-            if self.host.driver or self.wants_number or not pasting.starts_listing(line):
-                return False
-            self.paste = pasting.Paste(until_end=False)
-            self.say(tr("Reading a listing. It ends at the word end, or at a line with no number."))
-        if self.paste.continues_with(line):
-            self.paste.add_line(line)
-            return True
-        paste, self.paste = self.paste, None
-        if not paste.is_refused:
-            program = self.read_pasted("\n".join(paste.lines))
-            self.run_to_end(self.run_or_ask_first(partial(self.load, program)))
-        return pasting.is_end_word(line)
 
     # Loading programs.
 

@@ -14,7 +14,7 @@ from ..language import tr
 from ..output import with_stand_ins
 from .colours import spell_pins_if_needed, style_for_terminal
 from .editing import KillRing, LaterCodeMasker, PromptHistory, SessionCompleter, bind_limited_paste
-from .piped import prompt_text, read_next_work
+from .piped import read_next_work
 from .screen.app import MIN_SCREEN_SIZE, Screen, full_screen_fits, terminal_size
 from .screen.transcript import Transcript
 from .session import Session
@@ -68,7 +68,7 @@ def run_in_terminal(session: Session, early_output: list[Line], work: Work, plai
         session.run_to_end(work)
         try:
             work = read_next_work(
-                session, lambda: prompt.prompt(prompt_text(session), handle_sigint=False)
+                session, lambda: prompt.prompt(session.prompt_text, handle_sigint=False)
             )
         except KeyboardInterrupt:
             session.cancel_question_and_paste()

@@ -291,10 +291,10 @@ class Screen(Observer):
             self.controls.board_rows_back -= rows
 
     def prompt_text(self) -> str:
-        """Return the prompt: "> ", ". " within a pasted listing, or a hint in keystroke mode."""
+        """Return the session's prompt, or a hint in keystroke mode."""
         if self.controls.is_keystroke_mode and not self.controls.draft.text:
             return tr("Each keystroke is a key: see the letters beside them.") + " "
-        return ". " if self.session.paste else "> "
+        return self.session.prompt_text
 
     def redraw(self) -> None:
         """Ask for the screen to be drawn again soon."""

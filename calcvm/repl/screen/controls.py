@@ -10,6 +10,7 @@ from ...logika.rules import score
 from ...machine.keyboard import KEY_ENTER, KEY_RS
 from ..colours import spell_pins_if_needed
 from ..editing import PromptHistory
+from ..lines import dispatch, handle_input
 from ..question import Question
 from ..session import Session
 from ..surroundings import WrappedText
@@ -212,7 +213,7 @@ class Controls:
         if keep_in_history and text:
             self.history.append_string(text)
         self.session.echo(text)
-        yield from self.session.attempt(self.session.interpret(text))
+        yield from handle_input(self.session, text)
 
     def answer_question(self, word: str) -> None:
         """Send a clicked answer, such as "no", in place of whatever was drafted as one."""
@@ -371,7 +372,7 @@ class Controls:
             return
         self.draft.clear()
         session.say(tr("Give up this game? Type yes or no."))
-        session.question = Question({"yes": lambda: session.dispatch("give up")})
+        session.question = Question({"yes": lambda: dispatch(session, "give up")})
 
     def ask_for_own_code(self) -> None:
         """Open the code row, for the player to set the code that they answer for."""
