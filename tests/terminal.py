@@ -229,9 +229,13 @@ class Terminal(User):
         return self
 
     @property
+    def cursor_row(self):
+        return self.rows[self.screen.cursor.y].rstrip()
+
+    @property
     def is_at_prompt(self):
         """Whether the cursor stands after an empty prompt."""
-        return self.rows[self.screen.cursor.y].rstrip() == ">"
+        return self.cursor_row == ">"
 
     def wait_for_prompt(self):
         """Wait for an empty prompt. Between two plain prompts the terminal edits keys itself."""
@@ -345,7 +349,8 @@ class InProcessScreen(User):
             enter(mock.patch.dict(os.environ, environment_with(variables), clear=True))
             self.input = enter(create_pipe_input())
             self.output = io.StringIO()
-            enter(create_app_session(self.input, self.vt100_output(Size(*size))))
+            self.size = Size(*size)
+            enter(create_app_session(self.input, self.vt100_output()))
             self.loop = SimulatedTimeLoop()
             stack.callback(self.loop.close)
             # Each look at the clock moves it, or the worker would never break off an endless run.
@@ -366,10 +371,10 @@ class InProcessScreen(User):
     def session(self):
         return self.full_screen.session
 
-    def vt100_output(self, size):
+    def vt100_output(self):
         colour_depth = ColorDepth.from_env()
         return Vt100_Output(
-            self.output, lambda: size, os.environ["TERM"], colour_depth, enable_cpr=False
+            self.output, lambda: self.size, os.environ["TERM"], colour_depth, enable_cpr=False
         )
 
     def send(self, text):
@@ -411,6 +416,14 @@ class InProcessScreen(User):
     def wait_for_prompt(self):
         """Wait until the last line has been dealt with, as `Terminal.wait_for_prompt` does."""
         return self.settle()
+
+    def shrink(self):
+        """Make the terminal too small, and return the work that the screen leaves as it closes."""
+        self.size = Size(rows=20, columns=70)
+        self.full_screen.redraw()
+        while asyncio.all_tasks(self.loop):
+            self.turn()
+        return self.full_screen.worker.remaining_work()
 
     def stop(self):
         """End the application and its tasks."""

@@ -1,5 +1,7 @@
 """The front end for a terminal: the full screen where it fits, and else the plain prompt."""
 
+from functools import partial
+
 from prompt_toolkit import Application, PromptSession, print_formatted_text
 from prompt_toolkit.completion import CompleteEvent, get_common_complete_suffix
 from prompt_toolkit.document import Document
@@ -50,7 +52,7 @@ def run_in_terminal(session: Session, early_output: list[Line], work: Work, plai
     for line in early_output:
         transcript.add_line(line)
     unprinted = early_output
-    half_typed = ""  # at the plain prompt, when the full screen took over
+    half_typed = ""  # goes with the user from the plain prompt to the full screen, and back
     while not session.is_over:
         if not plain and full_screen_fits():
             screen = Screen(session, transcript, history)
@@ -60,16 +62,17 @@ def run_in_terminal(session: Session, early_output: list[Line], work: Work, plai
             if session.is_over:
                 return
             unprinted = lines_after_shrinking(transcript)
+            # Half a secret stays behind, since the prompt may no longer be masked by then.
+            half_typed = screen.controls.draft.ordinary_buffer.text
         session.front = plain_front_end(transcript)
         for line in unprinted:
             print_line(line)
         unprinted = []
-        half_typed = ""
         session.run_to_end(work)
+        read = partial(prompt.prompt, session.prompt_text, default=half_typed, handle_sigint=False)
+        half_typed = ""
         try:
-            work = read_next_work(
-                session, lambda: prompt.prompt(session.prompt_text, handle_sigint=False)
-            )
+            work = read_next_work(session, read)
         except KeyboardInterrupt:
             session.cancel_question_and_paste()
         except ScreenFitsAgain:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from terminal import COUNTER, CTRL_C, CUT_LINE, F3, STEERED, SWITCH_ROWS
+from terminal import COUNTER, CTRL_C, CUT_LINE, F2, F3, GAME, STEERED, SWITCH_ROWS
 
 from calcvm.repl.screen.indicator import seven_segments
 
@@ -71,3 +71,15 @@ def test_at_the_devices_pace_every_frame_is_seen(open_screen):
 
 def without_points(glyph_rows):
     return tuple(row.replace(".", " ").strip() for row in glyph_rows)
+
+
+def test_keys_that_wait_behind_a_move_survive_a_shrinking_terminal(open_screen):
+    screen = open_screen(*GAME).settle()
+    session = screen.session
+    screen.send(f"11223\r{F2}123+")
+    screen.wait_until(lambda: len(screen.full_screen.worker.queue) > 1)
+    work = screen.shrink()
+    assert session.host.round.rows == []
+    session.run_to_end(work)
+    assert [str(row.answer) for row in session.host.round.rows] == ["0.1"]
+    assert session.calc.display.strip() == "123.1"  # the answer plus 123

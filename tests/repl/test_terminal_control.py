@@ -41,6 +41,26 @@ def test_it_follows_the_size_of_the_terminal(open_terminal):
 
 
 @pytest.mark.slow
+def test_half_a_line_survives_a_shrinking_terminal(open_terminal):
+    terminal = open_terminal(*GAME).wait_for("F1")
+    terminal.send("125")
+    terminal.wait_for("> 125").resize(20, 70)
+    terminal.wait_for("The full screen needs")
+    terminal.wait_until(lambda: terminal.cursor_row == "> 125")
+    terminal.type("66", then="1.2  100").wait_for_prompt()
+
+
+@pytest.mark.slow
+def test_half_a_secret_is_not_shown_when_the_terminal_shrinks(open_terminal):
+    terminal = open_terminal("play", "--match", "friend").wait_for("F1")
+    terminal.send("876")
+    terminal.wait_for("> •••").resize(20, 70)
+    terminal.wait_for("The full screen needs").wait_for_prompt()
+    terminal.type("87654", then="••••• RTN RS")
+    assert b"876" not in terminal.raw
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("encoding", ["latin-1", "koi8-r"])
 def test_a_terminal_without_unicode_gets_the_plain_prompt_and_letters(open_terminal, encoding):
     terminal = open_terminal(*GAME, PYTHONIOENCODING=encoding).wait_for_prompt()
