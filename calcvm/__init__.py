@@ -1,7 +1,7 @@
 """A tiny emulator of the Elektronika MK-61, with tools for programming it.
 
 The public interface is the names below, `logika.rules` and `logika.solver.solve`. Given a bad
-value, they raise only CalcError and its subclasses.
+value of the right type, they raise only CalcError and its subclasses.
 """
 
 from importlib import import_module

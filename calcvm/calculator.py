@@ -1,7 +1,7 @@
 """The machine as a Python object that takes words and gives text.
 
-Outside machine/ and batch/, this is the only code that writes the machine's state. Tools that
-watch a calculator work, such as the debugger, are its `Observer`s.
+Outside machine/, batch/ and the trial play of asm/traps/draws.py, this is the only code that writes
+the machine's state. Tools that watch a calculator work, such as the debugger, are its `Observer`s.
 """
 
 import random
@@ -25,9 +25,9 @@ from .asm.program import (
     model_title,
 )
 from .asm.registers import (
-    CANONICAL_REGISTERS,
     STACK_REGISTERS,
     canonical_register_name,
+    memory_register_index,
     register_contents,
 )
 from .asm.spelling import keys_for_opcode
@@ -106,7 +106,7 @@ class Calculator:
     The others are for front ends and tools that must keep control. `line_up` queues their keys.
 
     - `work` is the loop behind those two, as a generator, so that a screen can stay alive.
-    - `advance` is one turn for a caller with a loop of its own: a queued key, and then a run.
+    - `advance` presses a queued key and then runs. It is there for users' own loops.
     - `key` presses one key by its number, and runs nothing.
     - `run` runs the program up to a count of instructions, and presses nothing.
     - `run_slice` is the inner step of `run`, and tells no observer.
@@ -521,8 +521,7 @@ def set_register(m: State, name: str, number: int) -> None:
     if name in STACK_REGISTERS:
         setattr(m, name.lower(), number)
     else:
-        index = CANONICAL_REGISTERS.index(name) - len(STACK_REGISTERS)  # the stack comes first
-        m.registers[index] = number
+        m.registers[memory_register_index(name)] = number
     if name == "X":
         m.lift = 1
         refresh(m)

@@ -156,21 +156,20 @@ class MismatchError(CalcError, AssertionError):
 class Problems:
     """Collects a file's errors and warnings, so that one run reports them all."""
 
-    def __init__(self, limit: int = MAX_DIAGNOSTICS) -> None:
-        self.limit = limit  # of errors, and separately of warnings
+    def __init__(self) -> None:
         self.errors: list[Diagnostic] = []
         self.warnings: list[Diagnostic] = []
 
     def error(self, place: Place, message: str, hint: str = "") -> None:
         """Record an error. At the limit, add "too many errors" and raise SourceError with all."""
         self.errors.append(Diagnostic.at(place, message, hint))
-        if len(self.errors) == self.limit:
+        if len(self.errors) == MAX_DIAGNOSTICS:
             self.errors.append(Diagnostic.at(place, tr("too many errors; the rest is unread"), ""))
             self.raise_if_errors()
 
     def warn(self, place: Place, message: str, hint: str = "") -> None:
         """Record a warning, unless the limit of warnings has been reached."""
-        if len(self.warnings) < self.limit:
+        if len(self.warnings) < MAX_DIAGNOSTICS:
             self.warnings.append(Diagnostic.at(place, message, hint, "warning"))
 
     @contextmanager

@@ -7,7 +7,11 @@ from ..machine.models import MK61, Model
 from .formulas import constant_lookup, evaluate_formula, subtraction_warning
 from .numbers import to_machine_number
 from .program import Program, SetupAction, model_named
-from .registers import CANONICAL_REGISTERS, STACK_REGISTERS, canonical_register_name
+from .registers import (
+    STACK_REGISTERS,
+    canonical_register_name,
+    memory_register_index,
+)
 from .spelling import parse_decimal
 from .tree import (
     Arithmetic,
@@ -175,6 +179,6 @@ def make_preset(program: Program, line: Assignment) -> SetupAction:
     name = canonical_register_name(line.register.text, program.registers, program.model)
     if name in STACK_REGISTERS:
         raise CalcError(tr("{name} cannot be preset", name=name), tr("use one of R0-RE"))
-    index = CANONICAL_REGISTERS.index(name) - len(STACK_REGISTERS)  # the stack comes first
+    index = memory_register_index(name)
     number = assigned_number(program, line.value)
     return SetupAction("set", line.register.place, target=index, number=number)

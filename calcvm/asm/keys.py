@@ -73,8 +73,7 @@ def read_key_line(line: str, program: Program = _EMPTY_PROGRAM) -> KeyLine:
     The line may use the program's labels, constants and register names. Raise UnknownWordError
     for a word that stands for no keys, and another CalcError for words in place of a number.
     """
-    plain = _NUMBER_THEN_PLAIN_KEYS.fullmatch(line)
-    if plain and plain["number"] not in program.labels:
+    if plain := _NUMBER_THEN_PLAIN_KEYS.fullmatch(line):
         rest = read_key_line(plain["keys"], program)  # which is cached, whatever the number
         return KeyLine((*map(int, plain["number"]), *rest.keys), rest.warnings)
     labels = tuple(program.labels.items())

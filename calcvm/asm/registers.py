@@ -43,6 +43,11 @@ def canonical_register_name(name: str, names: dict[str, int], model: Model) -> s
     return f"R{index:X}"
 
 
+def memory_register_index(name: str) -> int:
+    """Return the index of a memory register by its canonical name: 10 for "RA"."""
+    return CANONICAL_REGISTERS.index(name) - len(STACK_REGISTERS)  # the stack comes first
+
+
 def register_contents(m: State) -> dict[str, int]:
     """Return the contents of the stack and of the model's registers: name to machine number."""
     register_count = MODELS[m.model].registers

@@ -11,7 +11,15 @@ from functools import lru_cache
 
 from ..language import tr
 from ..machine import opcodes as op
-from ..machine.keyboard import AFTER_F, AFTER_K, KEY_F, KEY_K, KEY_POINT, NO_OPCODE, PLAIN
+from ..machine.keyboard import (
+    AFTER_F,
+    AFTER_K,
+    DIGIT_KEYS,
+    KEY_F,
+    KEY_K,
+    NO_OPCODE,
+    PLAIN,
+)
 from ..machine.models import ADDRESS_AT, MK61, Model
 from ..machine.opcodes import TABLE, TAKES_REGISTER, register_digit
 
@@ -102,7 +110,6 @@ _KEY_ALIASES = {
     "AUTO": "F CHS",
 }
 
-_DIGIT_KEYS = range(KEY_POINT)  # the keys 0-9, which come before the point
 
 _FOLDED_CHARACTERS = str.maketrans(
     dict(zip("кхсваеом", "kxcbaeom", strict=True))  # Cyrillic letters that look like Latin ones
@@ -206,7 +213,8 @@ def _index_opcodes() -> dict[str, int]:
         for spelling in spellings:
             opcodes[fold(spelling)] = code
             opcodes[fold(prefix + spelling)] = code
-    # Two more spellings, which are not in SPELLINGS.
+    # SPELLINGS cannot hold these two. KGSB's spellings are made from GSB's, but SUB alone is minus.
+    # Opcode 3E has no name of ours; the Android emulator writes it x←y.
     opcodes["ksub"] = op.KGSB
     opcodes[fold("x←y")] = op.COPY_Y
     return opcodes
@@ -373,7 +381,7 @@ def spelling_warning(spelling: str, model: Model) -> str:
         return tr("INV is read as the logical NOT; in some assemblers it means 1/x")
     instruction, operand = split_off_last_word(spelling)
     key = _KEY_BY_NAME.get(fold(operand))
-    is_key_other_than_digit = key is not None and key not in _DIGIT_KEYS  # as in STO ENTER
+    is_key_other_than_digit = key is not None and key not in DIGIT_KEYS  # as in STO ENTER
     if is_key_other_than_digit and needs_register(instruction):
         return tr("{word} is read as the register R{key:X}, whose key it is", word=operand, key=key)
     return ""

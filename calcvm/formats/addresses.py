@@ -19,10 +19,11 @@ from ..digits import to_decimal
 from ..language import tr
 from ..machine.models import ADDRESS_AT
 from ..machine.opcodes import CHS, DIGIT_CODES, EE, POINT, RCL, STO, TABLE, Flow, Operand
+from ..machine.state import STEP_AFTER_EMPTY_RETURN
 from .hidden_jumps import HiddenJumpFinder
 from .leftovers import LeftoverTracker
 from .pins import Cause, Pin
-from .runs import STEP_AFTER_EMPTY_RETURN, Runs
+from .runs import Runs
 
 ADDRESS_DIGITS = 2  # a label that is used as a number is typed as two digits
 
@@ -107,7 +108,7 @@ class AddressFinder:
         cause = Cause(cause.step, reason, related_step=target - 1)
         byte = self.program.code[target]
         self.pin(target, cause)
-        # The .at goes below the named step, so that it also guards the line just above its label.
+        # Pin the step after the named one, since code put between an .at and a label would move it.
         self.pin(self.program.model.cell(byte) + 1, cause)
         if TABLE[byte].flow not in (Flow.NEXT, Flow.STOP):
             self.pin(self.end_step, cause)

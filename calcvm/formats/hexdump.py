@@ -6,6 +6,7 @@ from ..asm.spelling import hex_byte, is_keyword
 from ..asm.tree import Byte, Item, Span
 from ..errors import Problems, quoted, write_it_like
 from ..language import tr
+from .entries import UNREADABLE_BYTE
 from .surface import MAX_SAMPLED_LINES
 
 MAX_SAMPLED_WORDS = 2_000  # so that a huge file is recognised or refused quickly
@@ -73,6 +74,6 @@ def read_hex_dump(lines: list[Span], problems: Problems) -> list[Item]:
         if byte is None:
             message = tr("{word} is not a byte", word=quoted(word.text))
             problems.error(word.place, message, write_it_like("4F"))
-            byte = 0
+            byte = UNREADABLE_BYTE
         items.append(Byte((byte,), word.text, word.place))
     return items

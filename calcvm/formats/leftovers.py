@@ -16,7 +16,8 @@ from typing import NamedTuple
 from ..machine import opcodes as op
 from ..machine.models import NEXT_ADDRESS
 from ..machine.opcodes import Flow, Instruction, Stack
-from .runs import STEP_AFTER_EMPTY_RETURN, Runs
+from ..machine.state import STEP_AFTER_EMPTY_RETURN
+from .runs import Runs
 
 X, Y, Z, T, X1, X2 = range(6)  # the slots that a copy may be in; X2 is the number on display
 STOPPING_FLOWS = (Flow.STOP, Flow.FAIL)

@@ -12,6 +12,7 @@ from ..machine.models import MK61, POSITIONS, Model
 from ..machine.opcodes import TAKES_ADDRESS
 from .columns import ListedRow, assign_column_roles, unfold_side_by_side
 from .entries import UNREADABLE_BYTE, StepEntry, read_byte, split_into_entries
+from .presets import warn_of_remark
 from .records import SPACES, WIDE_SPACES, Table, is_all_code, split_cells, split_table
 from .story import find_listing_records
 
@@ -76,8 +77,7 @@ def report_misplaced_cells(rows: list[ListedRow], problems: Problems) -> None:
                 continue
             is_stray = not remarks_are_usual and not is_sentence(remark.text)
             if is_stray or remark_may_be_code(remark, row, is_last_row=row is rows[-1]):
-                message = tr("{text} is taken for a remark and skipped", text=quoted(remark.text))
-                problems.warn(remark.place, message)
+                warn_of_remark(remark, problems)
 
 
 def contains_next_row(row: ListedRow) -> bool:

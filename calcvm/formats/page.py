@@ -14,9 +14,9 @@ from ..asm.program import SetupAction
 from ..asm.semicolons import NON_SEMICOLON_REMARK, REMARK, could_be_cells, is_sentence
 from ..asm.spelling import OPCODES, fold, needs_register, number_opcodes
 from ..asm.tree import Span
-from ..errors import Problems, quoted
+from ..errors import Problems
 from ..language import tr
-from .presets import parse_preset_line, read_presets
+from .presets import parse_preset_line, read_presets, warn_of_remark
 from .surface import MAX_SAMPLED_CHARACTERS, MAX_SAMPLED_LINES
 
 MAX_TITLE_LINES = 200
@@ -159,8 +159,7 @@ def warn_of_code_in_remarks(page: Page, problems: Problems) -> None:
         excerpt = match["text"][:MAX_WORD_LENGTH]
         is_reported = any(excerpt in warning.message for warning in problems.warnings)
         if (touches_code or touches_text) and not is_reported:
-            message = tr("{text} is taken for a remark and skipped", text=quoted(match["text"]))
-            problems.warn(remark.part(match.start("text")).place, message)
+            warn_of_remark(remark.part(match.start("text")), problems)
 
 
 # Presets and the title.

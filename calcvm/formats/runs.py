@@ -9,12 +9,13 @@ the main program just above a subroutine.
 from collections.abc import Collection, Iterable, Mapping
 from itertools import pairwise
 
+from ..asm.names import is_indirect_jump
 from ..asm.program import Program, decode_instructions
 from ..asm.tree import address_at
 from ..machine.models import DRAFT, NEXT_ADDRESS
 from ..machine.opcodes import NOP, STOP, TABLE, Flow, Instruction, Operand, register_digit
+from ..machine.state import STEP_AFTER_EMPTY_RETURN
 
-STEP_AFTER_EMPTY_RETURN = 1  # the stack starts full of 00, and RTN goes on after that address
 BLOCK_ENDS = (Flow.JUMP, Flow.RETURN, Flow.STOP)  # code for a start by hand follows one of these
 
 
@@ -59,7 +60,7 @@ class Runs:
         operand_address = NEXT_ADDRESS[address]
         if instruction.operand is Operand.ADDRESS and self.is_in_program(operand_address):
             return [self.code[self.model.cell(operand_address)]]
-        if instruction.operand is Operand.POINTER and instruction.flow is not Flow.NEXT:
+        if is_indirect_jump(instruction.code):
             register = register_digit(self.code[self.model.cell(address)])
             return [address_at(step) for step in self.indirect_targets.get(register, ())]
         return []

@@ -25,8 +25,9 @@ def salvage(
     """Return source for a listing that may be damaged, and the listing's errors and warnings.
 
     Each unreadable step becomes a `.byte` with a HOLE remark, and other errors become remarks at
-    the top. A listing with no errors gives ordinary source. Raise SourceError if a listing with
-    errors gives no bytes at all, or more than any model can hold.
+    the top, in place of its description. A listing with no errors gives ordinary source, though no
+    .md file beside it is read. Raise SourceError if a listing with errors gives no bytes at all,
+    or more than any model can hold.
     """
     problems = Problems()
     program = read_despite_errors(text, name, model, layout, problems)

@@ -23,7 +23,7 @@ from .driver import Driver, Event, MoveError, ProgramError
 from .narrator import Narrator
 from .paper import MessageDriver, SolverDriver
 from .protocol import how_to_verify
-from .record import OPPONENT, Match, Mode, Round
+from .record import OPPONENT, Match, Mode, Round, is_friends_match
 from .secrecy import Secrecy
 from .start import DEFAULT_GAME, SECRET_TO_BE_TYPED, Start
 from .words import find_unknown_colour, is_clearly_a_code, parse_code_digits
@@ -155,7 +155,7 @@ class Host:
         if self.match is None:
             return True
         # Friends both play against the codemaker. Against anyone else, two modes alternate.
-        mode_count = 1 if self.match.opponent == "friend" else 2
+        mode_count = 1 if is_friends_match(self.match) else 2
         return self.match.round_number <= mode_count
 
     def create_round(self, start: Start) -> Round:
@@ -187,8 +187,7 @@ class Host:
         In order of preference: a player will type it; the program will draw it from the seed, if
         it can; it is given in `start`; or it is drawn here, from the seed if there is one.
         """
-        is_friends_match = self.match is not None and self.match.opponent == "friend"
-        if start.asks_for_secret or is_friends_match:
+        if start.asks_for_secret or is_friends_match(self.match):
             round.phase = "hiding"
         elif start.seed is not None and start.program.seed_label:
             round.seed = start.seed

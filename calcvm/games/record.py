@@ -142,3 +142,8 @@ class Match:
     def is_over(self) -> bool:
         """Whether all the rounds have been played."""
         return len(self.costs) >= self.rounds
+
+
+def is_friends_match(match: Match | None) -> bool:
+    """Return whether this is a match, and one between two people at one keyboard."""
+    return match is not None and match.opponent == "friend"

@@ -15,7 +15,7 @@ from ..language import tr
 from ..logika.rules import GAMES
 from .challenge import read_token
 from .protocol import game_of
-from .record import Match
+from .record import Match, is_friends_match
 from .words import parse_code_digits
 
 DEFAULT_GAME = "logika"
@@ -70,8 +70,7 @@ class Start:
         has_seed = self.seed is not None
         if has_secret and has_seed:
             raise CalcError(tr("give a secret or a seed, not both"))
-        is_friends_match = self.match is not None and self.match.opponent == "friend"
-        player_picks_code = self.is_breaker or self.by_message or is_friends_match
+        player_picks_code = self.is_breaker or self.by_message or is_friends_match(self.match)
         if player_picks_code and (has_secret or has_seed):
             raise CalcError(tr("in this game a player thinks of the code; give no secret or seed"))
 

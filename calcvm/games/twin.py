@@ -36,7 +36,7 @@ from ..asm.program import DEVICE_SEED_NAME, Program
 from ..calculator import NO_STOP, Calculator
 from ..digits import format_short
 from ..language import tr
-from ..machine.keyboard import KEY_GSB, KEY_RS
+from ..machine.keyboard import DIGIT_KEYS, KEY_GSB, KEY_RS
 from ..machine.number import normalised
 from ..machine.opcodes import RANDOM
 from .board import describe_win
@@ -49,8 +49,6 @@ from .protocol import (
     press_and_read,
 )
 from .record import Round, Row
-
-DIGIT_KEYS = range(10)  # the number of a digit's key is that digit
 
 
 class Twin(NamedTuple):
@@ -102,8 +100,8 @@ class CalculatorDriver(Driver):
         return ""
 
     def can_play(self, move: str) -> bool:
-        """Return whether the program can be given this move next: by default, True."""
-        return True
+        """Return whether the program can be given this move next. Subclasses define it."""
+        raise NotImplementedError
 
     def set_pending_move(self, move: str) -> None:
         """Store the move that the calculator is working on; "" clears it. Subclasses define it."""

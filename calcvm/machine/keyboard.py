@@ -8,6 +8,7 @@ from .processor import execute
 from .state import NO_DIGIT, State
 
 # Keys 0-19 are 0-9 . CHS EE CX ENTER + - * / SWAP.
+DIGIT_KEYS = range(10)  # the number of a digit's key is that digit
 KEY_POINT, KEY_CHS, KEY_EE, KEY_CX, KEY_ENTER = range(10, 15)
 KEY_RS, KEY_GTO, KEY_RTN, KEY_GSB, KEY_STO, KEY_SST, KEY_RCL, KEY_BST, KEY_K, KEY_F = range(20, 30)
 NO_OPCODE = -1  # in place of an opcode, for a key that has none

@@ -12,6 +12,7 @@ SECOND_OVERFLOW = 3  # an exponent from 200 to 299, which shows 3ГГ0Г
 
 NO_DIGIT = -1  # a value of `State.tens`
 RETURN_STACK_DEPTH = 5  # how many addresses `State.returns` holds
+STEP_AFTER_EMPTY_RETURN = 1  # the stack starts full of 00, and RTN goes on after that address
 
 
 @dataclass(slots=True)

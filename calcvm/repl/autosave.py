@@ -13,7 +13,7 @@ from ..errors import CalcError
 from ..files import remove_file
 from ..games import stats
 from ..games.host import Host
-from ..games.record import Round
+from ..games.record import Round, is_friends_match
 from ..language import set_language, tr
 from ..machine.state import State
 from ..output import command_line
@@ -229,8 +229,7 @@ def is_worth_keeping(host: Host) -> bool:
     has_finished_round = host.match and host.match.costs  # one cost for each such round
     if host.driver.has_moves or host.driver.is_working_on_move or has_finished_round:
         return True
-    is_against_friend = host.match is not None and host.match.opponent == "friend"
-    player_types_secret = round.relayed or is_against_friend or round.player_answers
+    player_types_secret = round.relayed or is_friends_match(host.match) or round.player_answers
     return player_types_secret and bool(round.secret)
 
 

@@ -94,7 +94,8 @@ class WorkRunner:
         while driver:
             if driver.prepares_guess_slowly:
                 yield from self.run_in_background(driver.prepare_guess)
-            driver.prepare_guess()
+            else:
+                driver.prepare_guess()
             self.host.advance_and_report()
             is_same_round = self.host.driver is driver
             if is_same_round:
@@ -104,8 +105,8 @@ class WorkRunner:
     def run_in_background(self, task: Callable[[], Result]) -> Generator[float, None, Result]:
         """Run a task in a thread, yield until it is done, and return its result.
 
-        On an interrupt, raise MoveError and abandon the thread. The task must therefore change
-        nothing.
+        On an interrupt, raise MoveError and abandon the thread. The task may therefore finish after
+        later moves, and must do no harm then.
         """
         future = start_in_thread(task)
         while not wait([future], timeout=POLL_INTERVAL).done:

@@ -298,7 +298,7 @@ class Session(Observer):
         try:
             command.action(self, argument)
         except CalcError as error:
-            self.complain(f"{tr('error')}: {error}")
+            self.report_error(error)
 
     def run_or_ask_first(self, action: Action, also_yes: str = "yes") -> Work:
         """Run an action that replaces memory, or ask first if that holds a keyed program.

@@ -20,14 +20,13 @@ from ..machine.keyboard import NO_OPCODE
 from ..machine.models import NEXT_ADDRESS
 from ..machine.opcodes import TABLE, TAKES_ADDRESS, Flow
 from ..machine.processor import next_opcode
-from ..machine.state import REFUSED_ARGUMENT, SECOND_OVERFLOW
+from ..machine.state import REFUSED_ARGUMENT, RETURN_STACK_DEPTH, SECOND_OVERFLOW
 from .breakpoints import Breakpoint
 from .explain import error_reason, indirect_access_note, next_instruction_text, opcode_run_by_key
 from .history import UndoHistory
 
 NOT_PAUSED = -1  # for `paused_at`
 SILENT_PAUSE = ""  # for `pending_pause`: a pause with no message
-RETURN_STACK_BYTES = 5  # one address in each
 
 
 class PausedError(Exception):
@@ -332,12 +331,12 @@ class Debugger(Observer):
     def return_stack(self) -> list[int]:
         """Return the addresses that RTN would go to, the next one first.
 
-        The empty places at the stack's bottom are left out, so with no call open there is none.
+        The empty places at the stack's bottom are left out. If step 00 is a one-byte call, one of
+        them is always listed, since that call cannot be told from an empty place.
         """
         m = self.calc.state
-        stored = list(m.returns.to_bytes(RETURN_STACK_BYTES, "little"))  # the newest comes first
+        stored = list(m.returns.to_bytes(RETURN_STACK_DEPTH, "little"))  # the newest comes first
         depth = len(bytes(stored).rstrip(b"\0"))
-        # A one-byte call in step 00 stores a zero, which looks like an empty place.
         first_opcode = m.memory[0]
         if TABLE[first_opcode].flow is Flow.CALL and not TAKES_ADDRESS[first_opcode]:
             depth += 1

@@ -1,12 +1,13 @@
 """Finds the registers that a program may read before it has written them.
 
-This works on the bytes, so it serves a listing as well as a source. An indirect instruction is
-followed through the numbers that its pointer is known to get: the one that it holds now, and those
-that the program types straight before a store. Nothing else is known of the registers.
+This works on the bytes, so it serves a listing as well as a source. An indirect jump or store, but
+not a KRCL, is followed through the numbers that its pointer is known to get: the one that it holds
+now, and those that the program types straight before a store. Nothing else is known of registers.
 """
 
 from collections import defaultdict
 
+from ..asm.names import is_indirect_jump
 from ..asm.program import Program
 from ..asm.traps.step_graph import StepGraph
 from ..asm.tree import POINTER_STEPS
@@ -100,10 +101,7 @@ class RegisterGraph(StepGraph):
         instruction = TABLE[opcode]
         if instruction.flow is Flow.FAIL and not self.errors_are_signals:
             return []
-        is_indirect_jump = (
-            instruction.operand is Operand.POINTER and instruction.flow is not Flow.NEXT
-        )
-        targets = sorted(self.pointer_values(opcode)) if is_indirect_jump else []
+        targets = sorted(self.pointer_values(opcode)) if is_indirect_jump(opcode) else []
         return targets + super().successors(step)
 
     def is_read_first(self, register: int) -> bool:

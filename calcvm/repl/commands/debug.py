@@ -8,15 +8,13 @@ from ...errors import CalcError, quoted
 from ...formats.bundled import name_for_user
 from ...formats.saved import tests_of_restored
 from ...language import phrase, tr
-from ...machine.state import State
+from ...machine.state import STEP_AFTER_EMPTY_RETURN, State
 from ...workbench.breakpoints import Breakpoint
 from ...workbench.debugger import PausedError, Stepping
 from ...workbench.testing import run_tests
 from ..session import Session
 from ..vocabulary import Work, command, in_english, parse_count, parse_on_off
 from .basics import describe_register
-
-STEP_AFTER_BARE_RETURN = 1  # where RTN goes while the return stack is empty
 
 
 @command("step", "шаг", "[N]", phrase("run one instruction, or N"), is_repeatable=True)
@@ -259,7 +257,7 @@ def show_return_stack(session: Session, argument: str) -> None:
     calc = session.calc
     addresses = session.debugger.return_stack()
     if not addresses:
-        where = calc.program.where(STEP_AFTER_BARE_RETURN)
+        where = calc.program.where(STEP_AFTER_EMPTY_RETURN)
         session.say(tr("No call is open. RTN would go to {where}.", where=where))
     for depth, address in enumerate(addresses, 1):
         where = calc.program.where(calc.model.cell(address))

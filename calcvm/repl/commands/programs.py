@@ -225,7 +225,7 @@ def save_session(session: Session, argument: str) -> None:
 def restore_or_load(session: Session, argument: str) -> None:
     """Restore a saved session and show where it stands; or, given a program, load that.
 
-    Programs are accepted because the older Russian name, загрузить, also means "load".
+    A dragged file of either kind comes here, and the alias загрузить also means "load".
     """
     if names_a_program(parse_path(argument)):
         load_program.action(session, argument)

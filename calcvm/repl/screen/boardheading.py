@@ -6,7 +6,7 @@ from ...errors import CalcError, printable
 from ...formats.bundled import program_title
 from ...games import stats
 from ...games.host import Host
-from ...games.record import Match, Round
+from ...games.record import Match, Round, is_friends_match
 from ...language import capitalised, in_russian, tr
 from ...logika.rules import Game
 from .drawing import FAINT, NEXT, TITLE, Fragments
@@ -55,8 +55,7 @@ def result_row(host: Host, round: Round, width: int) -> Fragments:
 def describe_win(host: Host, round: Round) -> str:
     """Return the count of guesses and, if the guesser was the only player, their best so far."""
     count = len(round.rows)
-    is_shared_keyboard = host.match is not None and host.match.opponent == "friend"
-    if round.player_answers or round.relayed or is_shared_keyboard:
+    if round.player_answers or round.relayed or is_friends_match(host.match):
         return tr("Broken in {count:guess|guesses}", count=count)
     best = fewest_guesses_in_other_games(round.game, host.game_id)
     if best is None:

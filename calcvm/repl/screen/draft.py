@@ -17,13 +17,12 @@ from prompt_toolkit.document import Document
 from ...asm.keys import parse_keys
 from ...games.words import parse_code_digits
 from ...logika.rules import Answer, Game, parse_answer
-from ...machine.keyboard import KEY_CHS, KEY_CX, KEY_EE, KEY_ENTER, KEY_POINT
+from ...machine.keyboard import DIGIT_KEYS, KEY_CHS, KEY_CX, KEY_EE, KEY_ENTER, KEY_POINT
 from ..editing import PromptHistory, SessionCompleter
 from ..session import Session
 
 HOLE = "_"  # stands for an empty hole that has a peg somewhere after it
 DIGITS_AND_HOLES = re.compile(f"[0-9{HOLE}]*")  # such as 12_4
-DIGIT_KEYS = range(10)  # the number of a digit's key is that digit
 
 
 class Draft:
