@@ -23,8 +23,8 @@ from .report import comparison_report
 
 ProgramSource = Program | str | os.PathLike[str]  # a program, its path, or a bundled program's name
 
-# Options that `compare` takes from `**values`. As named parameters, they would change the order of
-# inputs that have the same names.
+# Options that `compare` takes from `**values`, since an input may have one of these names too. A
+# named parameter would lose that input's place among the keywords, which is its place in a case.
 OPTIONS = ("again", "angle", "seed")
 
 

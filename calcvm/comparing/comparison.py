@@ -78,9 +78,8 @@ class Comparison:
     max_moves: int = DEFAULT_TURNS  # the most moves in a dialogue
     cutoffs: DialogueCutoffs | None = None  # how a reference program may end dialogues early
     guards_arrays: bool = True  # a pointer that leaves its `.array` is a mismatch
-    random_key_seed: int | str = (
-        DEFAULT_DRAW_SEED  # another, such as "device", rules out many seeds
-    )
+    # With any other, such as "device", every case is played on that one seed.
+    random_key_seed: int | str = DEFAULT_DRAW_SEED
     again: bool = False  # each finished game is followed by another, which must match too
     known_stops: dict[TurnInputs, TurnStops] | None = None  # see TurnPresser
 

@@ -94,9 +94,7 @@ def overview_section(name: str, comparison: Comparison, findings: Findings, seed
         (tr("program"), f"{one_line(name)}, {length}"),
         (tr("cases"), describe_cases(comparison, findings, seed)),
     ]
-    for index, line in enumerate(coverage_lines):
-        label = tr("coverage") if index == 0 else ""
-        rows.append((label, line))
+    rows += titled_rows(tr("coverage"), coverage_lines)
     rows.append((tr("time"), format_duration(findings.seconds)))
     return Report(figures, rows)
 
@@ -134,6 +132,11 @@ def describe_case_count(comparison: Comparison, findings: Findings) -> str:
     if max_moves:
         return tr("{cases} dialogues of up to {count:move|moves}", cases=count, count=max_moves)
     return count
+
+
+def titled_rows(title: str, lines: list[str]) -> list[ReportRow]:
+    """Return a row for each line, with the title on the first row only."""
+    return [(title if index == 0 else "", line) for index, line in enumerate(lines)]
 
 
 def device_time_row(seconds: float) -> ReportRow:

@@ -6,7 +6,7 @@ Each omission has a fixed name, which is its key in the JSON report, and a phras
 import itertools
 
 from ..asm.program import Program
-from ..comparing.report import Report, ReportRow
+from ..comparing.report import Report, titled_rows
 from ..games.protocol import GameProtocol
 from ..language import tr
 from ..machine import opcodes
@@ -32,13 +32,9 @@ def unchecked_section(program: Program, trace: Trace, omissions: Omissions) -> R
     if len(gaps) > MAX_GAPS_SHOWN:
         rest = tr("and {count} more, which --json lists", count=len(gaps) - MAX_GAPS_SHOWN + 1)
         gaps = [*gaps[: MAX_GAPS_SHOWN - 1], rest]
-    rows = under_one_label(tr("coverage"), gaps)
-    rows += under_one_label(tr("not checked"), list(omissions.values()))
+    rows = titled_rows(tr("coverage"), gaps)
+    rows += titled_rows(tr("not checked"), list(omissions.values()))
     return Report(figures, rows)
-
-
-def under_one_label(label: str, lines: list[str]) -> list[ReportRow]:
-    return [("" if index else label, line) for index, line in enumerate(lines)]
 
 
 def reached_opcodes(program: Program, trace: Trace) -> set[int]:

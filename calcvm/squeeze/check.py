@@ -42,9 +42,8 @@ TIMING_PAIRS = 100  # on which a codemaker is timed
 # A series is several runs in a row on one calculator, which tests what each leaves for the next.
 SERIES_COUNT = 100
 RUNS_IN_SERIES = 3
-RESTART_WITHOUT_INPUT = Inputs(
-    "RTN RS", {}
-)  # it types nothing, and so starts from the last run's stack
+# It types nothing, and so starts from the last run's stack.
+RESTART_WITHOUT_INPUT = Inputs("RTN RS", {})
 
 # The limit on a run's instructions is a multiple of the longest of a few trial runs.
 PROBE_COUNT = 24

@@ -195,6 +195,11 @@ def is_resumable_error(node: Item) -> bool:
     return node.instruction.flow is Flow.FAIL and not isinstance(node, FinalStop)
 
 
+def is_indirect_access(node: Item) -> bool:
+    """Return whether the node is a KSTO or a KRCL."""
+    return node.instruction.operand is Operand.POINTER and node.always_falls_through
+
+
 def is_indirect_jump(node: Item) -> bool:
     """Return whether the node is a jump, test or call that takes its address from a register."""
     return node.instruction.operand is Operand.POINTER and not node.always_falls_through

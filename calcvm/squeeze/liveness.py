@@ -90,9 +90,8 @@ class LivenessAnalysis:
         inherited slots, other than X.
         """
         inherited = self.slots_read_by_next_run()
-        live_on_error = set(self.observed_slots) - {
-            X
-        }  # X is the error's cause, which is kept anyway
+        # X is the error's cause, which is kept anyway.
+        live_on_error = set(self.observed_slots) - {X}
         if "errors" not in self.allowed:
             live_on_error |= set(inherited) - {X}
         context = self.context._replace(live_on_error=tuple(sorted(live_on_error)))

@@ -27,6 +27,8 @@ from .slots import (
     REGISTER_SLOTS,
     SEED,
     STACK_SLOTS,
+    VISIBLE,
+    VISIBLE_SLOTS,
     SlotMask,
     T,
     X,
@@ -40,8 +42,6 @@ from .symbolic import CONDITIONAL_FLOWS, Branch, SymbolicContext, SymbolicState
 from .terms import FLAG_TERMS, Term, variable
 from .values import ValueAnalysis
 
-VISIBLE_SLOTS = (*STACK_SLOTS, *REGISTER_SLOTS)  # those that a user can look at
-VISIBLE = mask_of(VISIBLE_SLOTS)
 LASTING = VISIBLE | mask_of([SEED, HIDDEN])  # from one run to the next
 DECIDING_FLOWS = (*CONDITIONAL_FLOWS, *STOPPING_FLOWS)
 

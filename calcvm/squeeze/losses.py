@@ -18,7 +18,7 @@ from ..formats.writers import uses_trigonometry
 from ..language import phrase, tr
 from ..machine import opcodes as op
 from ..machine.models import MK61
-from ..machine.opcodes import Operand, Stack
+from ..machine.opcodes import Stack
 from . import bounds
 from .analysis import Analysis
 from .check import Checker
@@ -31,12 +31,14 @@ from .intermediate import (
     IntermediateForm,
     KeptRoutine,
     UnconfinedAccess,
+    is_indirect_access,
     touched_places,
 )
-from .lockstep import VISIBLE_SLOTS, find_differences
+from .lockstep import find_differences
 from .moved import StoredAddresses
 from .slots import (
     REGISTER_SLOTS,
+    VISIBLE_SLOTS,
     SlotMask,
     X,
     has_slot,
@@ -349,8 +351,7 @@ def is_calculation(node: Item) -> bool:
 
 def is_confined_access(node: Item) -> bool:
     """Return whether the node is a KSTO or KRCL that is trusted to stay within the arrays."""
-    is_access = node.always_falls_through and node.instruction.operand is Operand.POINTER
-    return is_access and not isinstance(node, UnconfinedAccess)
+    return is_indirect_access(node) and not isinstance(node, UnconfinedAccess)
 
 
 def renumber(

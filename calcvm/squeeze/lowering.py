@@ -8,7 +8,7 @@ from ..asm.tree import Address, Byte, Item, Jump, Number, with_steps
 from ..language import tr
 from ..machine import opcodes as op
 from ..machine.models import MK61, POSITION_OF
-from ..machine.opcodes import Flow, Operand, instruction
+from ..machine.opcodes import Flow, instruction
 from .analysis import Analysis
 from .causes import (
     ImmovableError,
@@ -31,6 +31,7 @@ from .intermediate import (
     ends_flow,
     has_unconfined_access,
     index_labels,
+    is_indirect_access,
     labels_in,
     labels_used_by,
     with_labels,
@@ -128,11 +129,8 @@ def movable_nodes(program: Program) -> list[Item]:
         if item.size == 0:  # it only holds the labels after the last step
             continue
         check_movable(item, program)
-        is_indirect_access = (
-            item.always_falls_through and item.instruction.operand is Operand.POINTER
-        )
         is_confined = program.arrays and step not in program.free_steps
-        if is_indirect_access and not is_confined:
+        if is_indirect_access(item) and not is_confined:
             item = convert_node(item, UnconfinedAccess, item.op)
         nodes.append(item)
     return nodes

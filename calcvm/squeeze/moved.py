@@ -9,9 +9,8 @@ from ..asm.tree import Item, LabelAsNumber
 from .contract import LeftAloneError
 from .indirect import find_preset_labels
 from .intermediate import IntermediateForm
-from .lockstep import VISIBLE_SLOTS
 from .lowering import build_form
-from .slots import NO_SLOTS, REGISTER_SLOTS, STACK_SLOTS, SlotMask, has_slot, mask_of
+from .slots import NO_SLOTS, REGISTER_SLOTS, STACK_SLOTS, VISIBLE_SLOTS, SlotMask, has_slot, mask_of
 
 
 @dataclass

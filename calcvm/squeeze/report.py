@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from ..asm.program import Program
+from ..comparing.report import ReportRow, titled_rows
 from ..language import phrase, tr
 from ..output import format_duration, format_report
 from ..workbench.profiler import coverage_report
@@ -12,8 +13,6 @@ from .job import SqueezeResult, as_runnable, target_model
 from .losses import Loss
 
 MAX_TEXT_WIDTH = 86  # beside a title, this fills 100 columns
-
-ReportRow = tuple[str, object]  # a title, and the text beside it
 
 
 @dataclass
@@ -167,11 +166,6 @@ def change_as_row(change: Change) -> ReportRow:
     if not change.is_reached:
         text += f" ({tr('by analysis alone')})"
     return title, text
-
-
-def titled_rows(title: str, lines: list[str]) -> list[ReportRow]:
-    """Return a row for each line, with the title on the first row only."""
-    return [(title if number == 0 else "", line) for number, line in enumerate(lines)]
 
 
 def moved_entry_rows(old: Program, new: Program) -> list[ReportRow]:

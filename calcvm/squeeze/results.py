@@ -22,6 +22,8 @@ from .slots import (
     NO_SLOTS,
     REGISTER_SLOTS,
     STACK_SLOTS,
+    VISIBLE,
+    VISIBLE_SLOTS,
     SlotMask,
     X,
     Y,
@@ -35,8 +37,6 @@ from .terms import FLAG_TERMS, PUSHES, AbstractValue
 IN_X = mask_of([X])
 IN_Y = mask_of([Y])
 IN_REGISTERS = mask_of(REGISTER_SLOTS)
-NUMBER_SLOTS = (*STACK_SLOTS, *REGISTER_SLOTS)
-IN_ANY_SLOT = mask_of(NUMBER_SLOTS)
 
 
 class Effect(NamedTuple):
@@ -105,7 +105,7 @@ class UsefulSlots:
         useful_after = self.after(point)
         sources = self.effect_of(point.node_index).sources
         useful = NO_SLOTS
-        for slot in NUMBER_SLOTS:
+        for slot in VISIBLE_SLOTS:
             if has_slot(useful_after, slot):
                 useful |= sources[slot]
         return useful
@@ -160,8 +160,8 @@ class UsefulSlots:
         start = SymbolicState.from_abstract(tuple(values), self.analysis.context)
         terms = start.after(self.analysis.nodes[index]).slots
         return Effect(
-            sources=[terms[slot].source_slots & IN_ANY_SLOT for slot in NUMBER_SLOTS],
-            changed=mask_of(slot for slot in NUMBER_SLOTS if terms[slot] is not start.slots[slot]),
+            sources=[terms[slot].source_slots & VISIBLE for slot in VISIBLE_SLOTS],
+            changed=mask_of(slot for slot in VISIBLE_SLOTS if terms[slot] is not start.slots[slot]),
         )
 
 

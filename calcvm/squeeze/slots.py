@@ -20,6 +20,7 @@ SEED = X2 + 3  # the state of the uniform generator, which can replace the devic
 HIDDEN = X2 + 4  # the hidden number of the device's random key
 
 ALL_SLOTS = range(HIDDEN + 1)
+VISIBLE_SLOTS = (*STACK_SLOTS, *REGISTER_SLOTS)  # those that a user can look at
 
 SlotMask = int  # a set of slots: bit n is set if slot n is in it
 NO_SLOTS: SlotMask = 0
@@ -33,6 +34,9 @@ def mask_of(slots: Iterable[int]) -> SlotMask:
     for slot in slots:
         mask |= 1 << slot
     return mask
+
+
+VISIBLE = mask_of(VISIBLE_SLOTS)
 
 
 def has_slot(mask: SlotMask, slot: int) -> bool:

@@ -95,10 +95,9 @@ def make_indirect_subroutine(analysis: Analysis) -> Iterator[IntermediateForm]:
         (new_label,) = labels_in(with_subroutine.nodes) - labels_in(form.nodes)
         for result in preset_addresses(Analysis(with_subroutine), address_registers[-1]):
             presets_new_label = result.presets[-1].value == new_label
-            is_worth_a_preset = with_subroutine.size - result.size >= min_preset_saving(
-                with_subroutine
-            ) and form.size - result.size >= min_preset_saving(form)
-            if presets_new_label and is_worth_a_preset:
+            preset_pays = with_subroutine.size - result.size >= min_preset_saving(with_subroutine)
+            whole_change_pays = form.size - result.size >= min_preset_saving(form)
+            if presets_new_label and preset_pays and whole_change_pays:
                 yield merge_last_two_changes(result)
 
 
