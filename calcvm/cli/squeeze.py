@@ -78,7 +78,8 @@ def main(options: Namespace) -> int:
         return FAILED
 
     report = build_report(program, result, checker)
-    if options.output or not options.json:  # JSON has the source inside it
+    is_output_a_file = options.output not in (None, "-")
+    if is_output_a_file or not options.json:  # JSON has the source inside it
         write_output(result.source, options)
     print_report(report, options)
     return FAILED if report.excess_steps else 0

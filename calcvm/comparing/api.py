@@ -1,6 +1,7 @@
 """`calcvm.compare`: the comparison as a function, for use in pytest."""
 
 import os
+import sys
 import warnings
 from collections.abc import Iterable
 from typing import Any
@@ -45,9 +46,10 @@ def compare(
     Raise MismatchError, which fails a test, if they disagree. Otherwise each warning of the report,
     such as of ЕГГОГ at a stop that is not compared, is issued as a UserWarning.
 
-    Each {name} in `keys`, or in the move `then`, takes the `values` of that name, rounded to eight
-    digits. `read` names the registers of the answer, `within` is the error allowed, `cases` is the
-    most cases to run, and `turns` is the most moves in a dialogue.
+    Each {name} in `keys`, or in the move `then`, takes the `values` of that name. A list is rounded
+    to eight digits, and a range must fit them. `read` names the registers of the answer, `within`
+    is the error allowed, `cases` is the most cases to run, and `turns` is the most moves in a
+    dialogue.
 
     Three more keywords are options, unless the keys name them as inputs: `again=True` follows each
     game by another on the same calculator, `angle` sets the angle switch, and `seed` chooses the
@@ -123,10 +125,12 @@ def as_program(source: ProgramSource) -> Program:
 
 
 def as_tolerance(within: object) -> Tolerance | None:
-    """Return the Tolerance for one amount, or for a list or tuple of them; None for None."""
+    """Return the Tolerance for one amount, or for several; None for None."""
     if within is None:
         return None
-    return Tolerance.parse(within if isinstance(within, list | tuple) else [within])
+    if isinstance(within, Iterable) and not isinstance(within, str):
+        return Tolerance.parse(within)
+    return Tolerance.parse([within])
 
 
 def as_input_values(name: str, values: Iterable[object]) -> Values:
@@ -135,6 +139,8 @@ def as_input_values(name: str, values: Iterable[object]) -> Values:
     Raise CalcError, which names the input, unless `values` is an iterable of finite numbers.
     """
     if isinstance(values, range):
+        if values[sys.maxsize :]:  # Python cannot even count such a range
+            raise CalcError(tr("the range of {name} is too long", name=name))
         return values
     not_numbers = CalcError(tr("the values of {name} must be a list of numbers", name=name))
     if not isinstance(values, Iterable):

@@ -104,6 +104,7 @@ class IntermediateForm:
     contract: Contract
     register_names: dict[str, int] = field(default_factory=dict)
     source_names: frozenset[str] = frozenset()  # the author's labels and constants
+    constants: dict[str, str] = field(default_factory=dict)  # the author's, with their values
     directive_labels: frozenset[str] = frozenset()  # named by .set or .keep, so they must survive
     presets: tuple[Preset, ...] = ()  # only those that squeeze added
     changes: tuple[Change, ...] = ()

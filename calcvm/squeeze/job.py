@@ -91,8 +91,11 @@ def squeeze_source(
     if original_verdict.fault:
         return SqueezeResult(source="", program=program, verdict=original_verdict)
 
-    stages = run_best_pipeline(form, use_presets, on_progress)
-    notes = notes_on_further_savings(stages[-1], program, templates, checker)
+    try:
+        stages = run_best_pipeline(form, use_presets, on_progress)
+        notes = notes_on_further_savings(stages[-1], program, templates, checker)
+    except LeftAloneError as reason:  # a new subroutine can make the chains of calls too many
+        return leave_alone(program, checker, reason)
     if use_presets and has_unconfined_access(form.nodes):
         notes.append(
             tr(

@@ -100,6 +100,7 @@ def build_form(program: Program, contract: Contract) -> IntermediateForm:
         contract=replace(contract, entry_labels=entry_labels),
         register_names=dict(program.registers),
         source_names=frozenset({*program.labels, *program.constants}),
+        constants=dict(program.constants),
         directive_labels=directive_labels,
     )
     check_flow_can_be_followed(form)

@@ -9,9 +9,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..asm.numbers import to_machine_number
 from ..asm.registers import STACK_REGISTERS
 from ..asm.spelling import REGISTER_NAMES, fold
 from ..asm.tree import Item, Number
+from ..errors import CalcError
+from ..formats.writers import format_preset
 from ..language import tr
 from ..machine import opcodes as op
 from ..machine.models import MK61
@@ -103,17 +106,30 @@ def spare_address_registers(form: IntermediateForm) -> list[int]:
 def preset_numbers(analysis: Analysis, register: int) -> Iterator[IntermediateForm]:
     """Yield, for each different number in the program, a rewrite that keeps it in the register."""
     form = analysis.form
-    for uses in find_number_uses(analysis, register).values():
+    for number, uses in find_number_uses(analysis, register).items():
         text = uses[0].node.text
-        preset = Preset(register, unused_register_name(form, text), value=text)
+        value = text if is_read_as(number, text, form) else format_preset(number)
+        preset = Preset(register, unused_register_name(form, text), value)
         named = [use._replace(node=replace(use.node, text=f"RCL {preset.name}")) for use in uses]
         description = tr(
             "{value} is kept in R{register:X}, and recalled {count:time|times}",
-            value=text,
+            value=value,
             register=register,
             count=len(uses),
         )
         yield add_preset(form, preset, named, description)
+
+
+def is_read_as(number: int, text: str, form: IntermediateForm) -> bool:
+    """Return whether `.set` would read a number's text, or a constant's name, as this number.
+
+    `.set` reads a value and not keys, and the two can differ: the keys of 0e5 type 100000, and
+    those of 0.12345678 lose its last digit.
+    """
+    try:
+        return to_machine_number(form.constants.get(text.casefold(), text)) == number
+    except CalcError:  # as a value it is out of range
+        return False
 
 
 def find_number_uses(analysis: Analysis, register: int) -> dict[int, list[PresetUse]]:

@@ -59,3 +59,28 @@ def test_an_option_that_the_keys_name_is_an_input(name):
         assemble("STOP"), lambda **inputs: inputs[name], f"{{{name}}} RS", **{name: range(3)}
     )
     assert findings.cases == 3
+
+
+@pytest.mark.parametrize("read", ["", []])
+def test_a_comparison_of_no_register_is_refused(read):
+    with pytest.raises(CalcError, match="names no register"):
+        calcvm.compare(ADD_SQUARE, assemble("STOP"), "{n} RTN RS", n=range(2, 9), read=read)
+
+
+def test_tolerances_may_be_any_iterable():
+    within = {1e-6, "0.001%"}
+    findings = calcvm.compare(
+        "circle", lambda r: math.pi * r * r, "{r} RTN RS", within=within, r=[7]
+    )
+    assert findings.cases == 1
+
+
+def test_a_range_too_long_to_count_is_refused():
+    with pytest.raises(CalcError, match="range of n is too long"):
+        calcvm.compare(ADD_SQUARE, lambda n: n * n, "{n} RTN RS", n=range(10**20))
+
+
+def test_a_reference_with_an_impossible_name_is_refused(cli):
+    run = cli("compare", "circle", "--with", "a" * 300 + ".py:f", "--keys", "1 RTN RS")
+    assert run.status == 2
+    assert "cannot read" in run.err

@@ -164,3 +164,15 @@ def test_the_command_names_the_line_of_the_listing(cli):
 def test_a_press_line_that_relies_on_a_step_number_is_named(cli):
     Path("a.calc").write_text('NOP STOP\n.test "t"\n.press GTO 01 RS\n.expect X = 0')
     assert "must not move:\n  line 3: the keys go to step 01" in cli("squeeze", "a.calc").err
+
+
+def test_a_rewrite_that_makes_too_many_calls_to_follow_ends_in_a_note(cli, monkeypatch):
+    repeated = "RCL 1 + RCL 2 - RCL 3 + STO 4"
+    source = f"GSB a GSB a GSB a STOP\na: {repeated} RCL 5 {repeated} RCL 6 RTN"
+    Path("calls.calc").write_text(source)
+    points_of_the_original = 4 + 3 * 17
+    monkeypatch.setattr("calcvm.squeeze.values.MAX_POINTS", points_of_the_original)
+    run = cli("squeeze", "calls.calc", "--cases", "2")
+    assert run.status == 0
+    assert "its calls are too many to follow" in run.err
+    assert assemble(run.out).code == assemble(source).code

@@ -102,3 +102,19 @@ def test_the_line_check_of_noughts_gets_a_register(cli):
     report = json.loads(cli("squeeze", DATA / "checks/noughts.calc", *options).out)
     assert report["after"] <= 117
     assert "KGSB to_line\n" in report["source"]
+
+
+@pytest.mark.parametrize(
+    "text", ["0e5", "0.12345678", "123456789", "0.000012345", "1234.5", "rate"]
+)
+def test_a_preset_holds_what_the_keys_typed(text):
+    source = f".const rate = 0.87654321\nSIN {text} * STO 1 COS {text} * STOP"
+    program, form = squeezed(ONLY_RE_IS_SPARE + source)
+    assert len(form.presets) == 1
+    _, result = assemble_form(form, program)
+    assert state_after_run(result) == state_after_run(program)
+
+
+def test_a_preset_keeps_the_name_of_its_constant():
+    source = ".const Rate = 1234.5\nSIN Rate * STOP"
+    assert preset_values(ONLY_RE_IS_SPARE + source) == ["Rate"]

@@ -239,3 +239,8 @@ def test_a_game_is_checked_by_verify(cli):
 @pytest.mark.slow
 def test_a_game_whose_code_cannot_move_is_left_as_it_is(cli):
     assert "Left as it is" in cli("squeeze", "logika", "--pairs", 50).err
+
+
+def test_json_is_all_that_is_printed_when_the_output_is_standard_output(cli):
+    run = cli("squeeze", "circle", "--cases", "2", "--json", "-o", "-")
+    assert "STOP" in json.loads(run.out)["source"]
