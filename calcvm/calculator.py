@@ -307,6 +307,7 @@ class Calculator:
     def return_to(self, snapshot: State) -> None:
         """Replace the machine state by a copy of a snapshot. `program` and `waiting` are kept."""
         self.state = snapshot.copy()
+        self.last_run = NO_FRAME
 
     def imitate(self, other: "Calculator") -> None:
         """Load another calculator's program, and then copy its state as `take_state_of` does.
@@ -469,6 +470,7 @@ class Calculator:
         state = state_from_json(data["machine"])
         self.program = Program.restored(data["program"])
         self.state = state
+        self.last_run = NO_FRAME
         self.waiting = deque(data["waiting"])
         self.named_model = model_named(data["named_model"]) if data["named_model"] else None
 

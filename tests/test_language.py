@@ -201,3 +201,9 @@ def test_the_locale_chooses_the_language(monkeypatch):
     assert locale_language() == "en"
     monkeypatch.setenv("LC_ALL", "ru_RU.UTF-8")
     assert locale_language() == "ru"
+
+
+def test_there_is_help_on_every_name_of_every_command(repl):
+    for command in COMMANDS:
+        for name in command.all_names:
+            assert command.name in repl(f"help {name}")

@@ -42,6 +42,7 @@ def assemble(source: str, name: str = "<source>", model: str | None = None) -> P
     `.model` line. Any warnings are in the result's `warnings`.
     """
     check_type(source, str, phrase("source as a string"))
+    name = str(name)  # a caller may give a Path
     check_size(source, name)
     chosen_model = None if model is None else model_named(model)
     problems = Problems()

@@ -26,10 +26,11 @@ from .spelling import (
     operand_register,
     split_off_last_word,
 )
-from .tree import Address, Item, Name, Operation, Span, address_at
+from .tree import Address, Item, Name, Number, Operation, Span, address_at
 
 _LEGEND_BY_NAME = dict(zip(KEY_NAMES, KEY_LEGENDS, strict=True))
 _EMPTY_PROGRAM = Program()
+DIGIT_WITH_NO_KEY = 0xF
 # The usual line of a game or a script, such as `11223 RS`. A digit's key has that digit's number.
 _NUMBER_THEN_PLAIN_KEYS = re.compile("(?P<number>[0-9]{1,8}) (?P<keys>(RS|RTN|GTO)( [A-Z0-9]+)*)")
 
@@ -95,10 +96,19 @@ def _read_key_line_cached(
     program = Program(labels=dict(labels), registers=dict(registers), constants=dict(constants))
     warnings: list[str] = []
     items = parse_key_items(line, program, warnings)
+    items = [name_as_number(item, program) if isinstance(item, Name) else item for item in items]
     keys = []
     for item in items:
         keys += keys_for_item(item, program)
     return KeyLine(tuple(keys), (*warnings, *number_warnings(items)))
+
+
+def name_as_number(name: Name, program: Program) -> Number:
+    """Return the number that a label or a constant types, or raise UnknownWordError."""
+    keys = keys_for_name(name.text.casefold(), program)
+    if not keys:
+        raise UnknownWordError(name)
+    return Number(tuple(keys), name.text, name.place)
 
 
 def parse_key_items(text: str, program: Program, warnings: list[str]) -> list[Item]:
@@ -132,8 +142,6 @@ def keys_for_item(item: Item, program: Program) -> list[int]:
         keys = keys_for_opcode(full_opcode(item, program))
     elif isinstance(item, Address) and item.target is not None:
         keys = keys_for_address(item.target, program)
-    elif isinstance(item, Name):
-        keys = keys_for_name(item.text.casefold(), program)
     else:  # a number or bare keys, whose code is already key numbers
         keys = list(item.code)
     if not keys:
@@ -145,6 +153,8 @@ def keys_for_address(target: str | int, program: Program) -> list[int]:
     """Return the two keys that enter a jump's address, given as a label or as the byte itself."""
     address = address_at(program.labels[target]) if isinstance(target, str) else target
     high_digit, low_digit = divmod(address, 16)
+    if DIGIT_WITH_NO_KEY in (high_digit, low_digit):
+        raise CalcError(tr("no keys give the address {address:02X}", address=address))
     return [high_digit, low_digit]  # a digit's key has that digit as its number
 
 

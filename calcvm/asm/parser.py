@@ -9,6 +9,7 @@ use. Each line is therefore parsed in two phases, though it is lexed and parsed 
 """
 
 import html
+import os
 import re
 import sys
 import unicodedata
@@ -355,7 +356,7 @@ def read_neighbouring_file(name: str, source_path: str) -> list[Span]:
     is_bare_name = Path(name).name == name
     if not is_bare_name:
         raise cannot_include(name)
-    if path.exists() and not path.is_file():
+    if os.path.exists(path) and not os.path.isfile(path):
         raise cannot_include(name)
     return split_into_lines(read_file(path), str(path))
 

@@ -31,9 +31,9 @@ def canonical_register_name(name: str, names: dict[str, int], model: Model) -> s
     if the model lacks that register.
     """
     folded = fold(name)
-    if folded.upper() in STACK_REGISTERS:
+    index = names.get(name.casefold())  # a name of the program's may be a Cyrillic х, у or т
+    if index is None and folded.upper() in STACK_REGISTERS:
         return folded.upper()
-    index = names.get(name.casefold())
     if index is None:
         index = REGISTER_NAMES.get(folded)
     if index is None or index >= model.registers:

@@ -6,7 +6,7 @@ from ..errors import CalcError, Place, Problems, quoted
 from ..language import tr
 from ..machine.models import POSITIONS
 from . import tree
-from .formulas import constant_lookup, evaluate_formula
+from .formulas import constant_lookup, evaluate_formula, subtraction_warning
 from .numbers import typed_text
 from .program import Program
 from .spelling import REGISTER_NAMES, fold, number_opcodes, opcode_named
@@ -82,6 +82,8 @@ class SymbolTable:
         else:
             self.program.constants[word.name] = "0"
             self.pending_formulas[word.name] = value
+            if warning := subtraction_warning(value):
+                self.problems.warn(word.place, warning)
 
     def define_array(self, word: Span, first: Span, last: Span) -> None:
         """Make `word` an array of the registers `first` to `last`; report an empty range.

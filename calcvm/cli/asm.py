@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from ..asm.program import Program, model_named
 from ..errors import CalcError
-from ..formats.reader import read_text_and_name
+from ..formats.reader import read_text, read_text_and_name
 from ..formats.salvage import salvage
 from ..formats.writers import WRITERS, script_warnings, uses_trigonometry
 from ..language import in_russian, tr
@@ -45,7 +45,7 @@ def write_converted_program(options: Namespace) -> None:
     output_format = options.to or "hex"
     warn_of_lost_setup(program, output_format)
     uses_legends = output_format == "table" or (output_format == "keys" and in_russian())
-    if uses_legends and not options.output:
+    if uses_legends and options.output in (None, "-"):
         check_legends_can_be_shown()
     text = WRITERS[output_format](program)
     if output_format == "m61":
@@ -68,7 +68,10 @@ def write_salvaged_source(options: Namespace) -> int:
     print_to_stderr(diagnostics)
     write_output(source, options)
     has_errors = any(diagnostic.severity == "error" for diagnostic in diagnostics)
-    return FAILED if has_errors else 0
+    if has_errors:
+        return FAILED
+    warn_of_lost_setup(read_text(text, name, model, options.layout), "source")
+    return 0
 
 
 def warn_of_lost_setup(program: Program, output_format: str) -> None:

@@ -1,5 +1,6 @@
 """`calcvm syntax`: prints an editor's syntax file, or installs its files in a folder."""
 
+import os
 import re
 import zipfile
 import zlib
@@ -44,7 +45,7 @@ def main(options: Namespace) -> int:
         return 0
     files = TEXT_EDITORS[options.editor]()
     if options.into:
-        install_files(files, Path(options.into).expanduser())
+        install_files(files, Path(os.path.expanduser(options.into)))
     else:
         syntax_file, *_ = files.values()
         write_output(syntax_file, options)
@@ -81,7 +82,7 @@ def fixed_words(text: str) -> list[str]:
 def write_package(options: Namespace) -> None:
     """Write VS Code's package to the --into folder or the --output file, and print its path."""
     if options.into:
-        path = make_folder(Path(options.into).expanduser()) / VSIX_NAME
+        path = make_folder(Path(os.path.expanduser(options.into))) / VSIX_NAME
         write_file(path, vsix_package(), is_ours=is_our_package)
     elif options.output not in (None, "-"):
         path = Path(options.output)

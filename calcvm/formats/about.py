@@ -11,7 +11,8 @@ MIN_WRAPPED_LENGTH = 60  # characters; a line this long was broken only for lack
 _REMARK_SIGN = re.compile(r"^\s*(;+|#+|//) ?")  # the `;; ` of `;; Adds two numbers`
 _LONG_WORD = re.compile(r"[^\W\d]{4}")  # four letters in a row
 _NOT_PROSE = re.compile(
-    r"\s*([|│]|```|kbd |run\b|reinit\b)"  # a table's edge, a Markdown fence or a script's command
+    r"\s*([|│]|```)"  # a table's edge, or a Markdown fence
+    r"|\s*(kbd |(run|reinit|ret)\s*($|[;#/]))"  # a script's command
     r"|.*[|│].*[|│]"  # a table's row: `Step | Key | Code`
     r"|[\W_]*$"  # nothing but punctuation: `-----`
 )

@@ -16,6 +16,7 @@ from .page import Page, find_spans
 from .records import (
     MAX_ROW_LENGTH,
     SPACES,
+    STEP_NUMBER,
     Record,
     Table,
     parse_opcode,
@@ -37,7 +38,7 @@ _SEPARATING_COMMA = re.compile(r"(?<!\b[FfKk])(?<=\S), ?")  # in `П1,` but not 
 _DIGIT_AND_COMMA = re.compile(r"\d,")
 _BETWEEN_SEPARATORS = re.compile(r"[^\s|;,]+")
 _DECIMAL_STEP = re.compile("[0-9]{1,3}")
-_STEP = re.compile("[0-9]{1,3}|[AaАа-][0-9]")  # `07`, `104`, `A4` or `-4`
+_STEP = re.compile(STEP_NUMBER)
 
 
 # Cells between separators.

@@ -272,20 +272,24 @@ def warning_for_last_guess(round: Round) -> str:
 
 
 def describe_wrong_answers(round: Round, code: str) -> list[str]:
-    """Return a line for each row that was answered wrongly for the secret `code`, with its fix.
+    """Return a line for each row that was answered wrongly for the secret `code`.
 
-    If there is none, return one line saying that every answer is right.
+    While the round is in play, each line says how to fix it. If there is none, return one line
+    saying that every answer is right.
     """
     lines = []
     for number in rows_contradicting(code, round.rows):
         row = round.rows[number - 1]
+        right = score(code, row.guess)
         line = tr(
-            "Row {number}: {guess} earns {right}, not {given}. Type fix {number} {right}",
+            "Row {number}: {guess} earns {right}, not {given}.",
             number=number,
             guess=row.guess,
-            right=score(code, row.guess),
+            right=right,
             given=row.answer,
         )
+        if not round.is_over:
+            line += " " + tr("Type fix {number} {right}", number=number, right=right)
         lines.append(line)
     return lines or [tr("Every answer is right for that code.")]
 

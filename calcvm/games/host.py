@@ -234,10 +234,10 @@ class Host:
         self.ask_for_secret_if_needed()
 
     def ask_for_secret_if_needed(self) -> None:
-        """Print the request for a secret code if the round waits for one, by name in a match."""
+        """Print the request for a secret code if the round waits for one; to a friend, by name."""
         if not self.wants_secret:
             return
-        if self.match:
+        if self.match and is_friends_match(self.match):
             name = self.narrator.opening_name(self.match, self.match.hider)
             self.say(tr("{name}, type your secret code. It will not be shown.", name=name))
         else:

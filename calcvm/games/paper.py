@@ -59,7 +59,10 @@ class SolverDriver(PaperDriver):
 
         round = self.round
         if round.phase == "playing" and not round.guess and not self.conflicting_rows():
-            round.guess = solve(round.game, round.history).guess
+            history = round.history
+            guess = solve(round.game, history).guess
+            if round.history == history:  # after an interrupt, the rows may have changed meanwhile
+                round.guess = guess
 
     def submit_move(self, text: str) -> str:
         """Record a typed answer to the solver's guess, and return "" for no keys."""

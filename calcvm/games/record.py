@@ -123,8 +123,8 @@ class Match:
 
     @property
     def guesser(self) -> int:
-        """The player whose turn it is to guess: 0 or 1."""
-        return len(self.costs) % 2
+        """The player whose turn it is to guess, 0 or 1; after the match, the last one who did."""
+        return (min(self.round_number, self.rounds) - 1) % 2
 
     @property
     def hider(self) -> int:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from calcvm import SourceError, assemble, read_program
+from calcvm import Calculator, SourceError, assemble, read_program
 from calcvm.asm.parser import DIRECTIVE_EXAMPLES
 from calcvm.files import bundled_programs
 
@@ -103,3 +103,21 @@ def test_bundled_programs_are_clean_and_tested(name):
     assert len(program.setup) == len(program.presets)
     assert len(program.code) <= 105
     assert program.tests
+
+
+@pytest.mark.parametrize("name", ["х", "у", "т"])
+def test_a_registers_cyrillic_name_is_not_taken_for_the_stack(name):
+    calc = Calculator()
+    calc.load(assemble(f".reg {name} = 5\n7 STO {name} 3 ENTER ENTER ENTER STOP"))
+    calc.press("RTN RS")
+    assert calc[name] == 7
+
+
+def test_the_name_of_a_source_may_be_a_path():
+    with pytest.raises(SourceError, match=r"a\.calc:1:1: error"):
+        assemble("nonsense", Path("a.calc"))
+
+
+def test_an_impossible_name_to_include_is_an_error():
+    with pytest.raises(SourceError, match="cannot read"):
+        assemble(f'.include "{"a" * 300}"', "a.calc")

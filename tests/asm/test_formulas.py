@@ -43,3 +43,12 @@ def test_a_formula_uses_the_rounded_value_of_a_constant():
 def test_a_divisor_that_is_exactly_zero_is_an_error():
     with pytest.raises(SourceError, match="divides by zero"):
         assemble(".const a = 1 / (1 / 3 * 3 - 1)\nSTOP")
+
+
+def test_a_constant_that_may_be_the_indicators_number_gets_a_warning():
+    [warning] = assemble(".const tiny = 2.5-10").warnings
+    assert "this subtracts" in warning.message
+
+
+def test_the_indicators_number_stands_in_a_formula_in_parentheses():
+    assert Decimal(assemble(".const one = 4*(2.5-01)").constants["one"]) == 1

@@ -198,3 +198,15 @@ def test_the_short_cut_for_a_number_and_keys_reads_as_the_parser_does(number, ke
     assert read(f"{number} {rest}") == read(
         f" {number} {rest}"
     )  # the space rules out the short cut
+
+
+def test_two_constants_that_run_together_get_a_warning():
+    program = assemble(".const price = 20\n.const count = 30")
+    [warning] = read_key_line("price count +", program).warnings
+    assert "will merge 'price' and 'count'" in warning
+
+
+def test_a_label_whose_address_has_no_keys_is_refused():
+    program = assemble("NOP " * 152 + "\nfar: 7 STOP", model="draft")
+    with pytest.raises(CalcError, match="no keys give the address F2"):
+        parse_keys("GTO far", program)

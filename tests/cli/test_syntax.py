@@ -10,6 +10,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from helpers import needs_unix
 
 from calcvm.machine.opcodes import TABLE
 
@@ -105,3 +106,10 @@ def test_vs_codes_package_holds_the_extension(cli):
         grammar_path = manifest["contributes"]["grammars"][0]["path"].removeprefix("./")
         assert json.loads(package.read(f"extension/{grammar_path}"))["scopeName"] == "source.calc"
     assert "--into" in cli("syntax", "vscode").err
+
+
+@pytest.mark.parametrize("editor", ["vim", "vscode"])
+@needs_unix
+def test_a_tilde_that_names_no_user_is_an_ordinary_name(cli, editor):
+    assert cli("syntax", editor, "--into", "~nosuchuser").status == 0
+    assert Path("~nosuchuser").is_dir()

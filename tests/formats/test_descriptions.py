@@ -86,3 +86,8 @@ def test_a_saved_session_keeps_the_description(repl):
     Path("game.md").unlink()
     repl("restore s.json", "setup")
     assert repl.calc["R1"] == 5
+
+
+def test_a_line_of_the_story_may_start_with_run():
+    Path("p.txt").write_text("Type a number, then let it\nrun until it stops.\n\n00 STO 1\n01 STOP")
+    assert "run until it stops." in read_program("p.txt").about

@@ -190,3 +190,10 @@ def test_damage_to_a_numbered_listing_is_reported_or_harmless(layout):
 def test_an_empty_row_of_a_table_of_cells_is_skipped(empty_row):
     program = read_text(f"| П1 | + | С/П |\n{empty_row}\n")
     assert program.code == bytes.fromhex("41 10 50")
+
+
+@pytest.mark.parametrize("hundred", ["A", "-", "−", "."])
+def test_steps_past_99_are_read_when_their_column_comes_second(hundred):
+    numbers = [f"{step:02}" for step in range(100)] + [f"{hundred}{step}" for step in range(3)]
+    text = "\n".join(f"П1|{number}" for number in numbers)
+    assert read_text(text, "p.txt").code == bytes([0x41] * 103)

@@ -32,3 +32,8 @@ def test_salvage_keeps_every_address_and_marks_each_hole(cli, old, new, holes):
 
 def test_salvage_of_an_intact_listing_succeeds(cli):
     assert cli("asm", SAMPLES / "digit-sum.grid.txt", "--salvage").status == 0
+
+
+def test_salvage_warns_of_a_set_up_that_source_cannot_hold(cli):
+    Path("p.m61").write_text("cmd 07\nhin 0000 4150\nrun")
+    assert "only --to m61 keeps all the set-up" in cli("asm", "p.m61", "--salvage").err

@@ -70,3 +70,8 @@ def test_every_table_fits_60_columns(language, name):
     repl(secret)
     lines += repl("review", "stats").split("\n")
     assert max(map(len, lines)) <= 60
+
+
+def test_no_fix_is_advised_once_the_game_is_over(repl):
+    repl("play breaker", "0.0", "give up")
+    assert repl("code 12345") == "Row 1: 11111 earns 1.0, not 0.0."

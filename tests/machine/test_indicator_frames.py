@@ -77,3 +77,13 @@ def test_a_program_held_at_its_limit_shows_a_frame(calculator):
         calculator.press("RS", max_steps=7)
     assert calculator.indicator == "02500000054E"
     assert calculator.display == " 5.          "
+
+
+def test_a_restored_calculator_has_no_frames_of_its_old_program():
+    adding, squaring = Calculator(), Calculator()
+    for calc, source in [(adding, "a: 1 + GTO a"), (squaring, "7\na: x^2 SQRT GTO a")]:
+        calc.load(assemble(source))
+        with pytest.raises(StepLimitError):
+            calc.press("RS", 30)
+    squaring.restore(adding.saved())
+    assert squaring.frames == [adding.display.replace(".", "")]

@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from terminal import CTRL_O, ESCAPE, F1, F4, GAME, PAGE_DOWN, PAGE_UP, SWITCH_ROWS
 
+from calcvm.repl.screen.transcript import wrap_line
+
 ADVENTURE = (
     "Find the gold in the cave.\n\nR5= 7317\n00. ИП5\n01. -\n02. С/П\n\nType a room, and С/П."
 )
@@ -72,3 +74,8 @@ def test_the_caption_at_a_pause_says_what_the_indicator_shows(open_screen):
     screen = open_screen("square.calc")
     screen.type("3 STO 1\rbreak 02\rRS", then="paused: this is X2; X = 9")
     screen.wait_for_display(" 3.")
+
+
+def test_a_piece_that_ends_at_the_edge_ends_its_row():
+    rows = wrap_line([("", "abcde"), ("bold", "fg")], width=5)
+    assert ["".join(text for _, text in row) for row in rows] == ["abcde", "fg"]

@@ -61,7 +61,8 @@ def help_on(session: Session, word: str) -> list[str]:
     topic = in_english(word)
     if topic == "keys":
         return list(map(tr, KEYS_HELP))
-    lines = command_help_lines(session, topic)
+    # The word itself comes first, since сброс is both a command and the Russian for "clear".
+    lines = command_help_lines(session, word.casefold()) or command_help_lines(session, topic)
     if not lines:
         names = [entry.name for entry in session.commands]
         hint = did_you_mean(topic, names, tr("the topics are keys, basics, debug and game"))

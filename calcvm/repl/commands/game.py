@@ -275,9 +275,10 @@ def parse_opponent(word: str) -> str:
 
 @command("names", "имена", phrase("NAME [NAME]"), phrase("name the players of a match"))
 def name_players(session: Session, argument: str) -> None:
-    """Set the names of a match's players, and print both as they now are."""
+    """Set the names of a match's players, if any are given, and print both as they now are."""
     narrator = session.host.narrator
-    narrator.names = parse_player_names(argument)
+    if argument:
+        narrator.names = parse_player_names(argument)
     first, second = narrator.player_names(session.host.match)
     session.say(tr("The players are {first} and {second}.", first=first, second=second))
 

@@ -87,7 +87,7 @@ def wrap_line(line: Line, width: int) -> list[Line]:
     columns_left = width
     for style, text in line:
         while get_cwidth(text) > columns_left:
-            cut = break_position(text, columns_left)
+            cut = break_position(text, columns_left) if columns_left > 0 else 0
             rows[-1].append((style, text[:cut]))
             rows.append([])
             text = text[cut:]
