@@ -73,11 +73,14 @@ def own_folder(variable: str, usual_parent: str) -> Path:
 
 
 def under_home(path: str, variable: str) -> Path:
-    """Return the path with any ~ expanded. Raise CalcError if there is no home for that."""
-    try:
-        return Path(path).expanduser()
-    except RuntimeError:
-        raise CalcError(tr("there is no home folder"), tr("set {name}", name=variable)) from None
+    """Return the path with any ~ expanded. Raise CalcError if there is no home for that.
+
+    As in a shell, a ~ before the name of no user is an ordinary character.
+    """
+    expanded = Path(os.path.expanduser(path))
+    if expanded.parts[:1] == ("~",):
+        raise CalcError(tr("there is no home folder"), tr("set {name}", name=variable))
+    return expanded
 
 
 def make_folder(folder: Path) -> Path:

@@ -11,7 +11,7 @@ from ..asm.program import ANGLES, DEVICE_SEED_NAME, Program
 from ..errors import CalcError, printable, quoted
 from ..files import write_file
 from ..formats import LAYOUTS
-from ..language import catalogue, current_language, phrase, tr
+from ..language import catalogue, current_language, one_line, phrase, tr
 from ..output import print_to_stderr, print_warning, say, write
 from . import BAD_INPUT
 
@@ -83,9 +83,8 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         """Print the usage and the message to standard error, and exit with BAD_INPUT."""
-        print_to_stderr(
-            [self.format_usage().rstrip(), f"{self.prog}: {tr('error')}: {printable(message)}"]
-        )
+        complaint = f"{self.prog}: {tr('error')}: {printable(one_line(message))}"
+        print_to_stderr([self.format_usage().rstrip(), complaint])
         raise SystemExit(BAD_INPUT)
 
     def _print_message(self, message: str, file: Any = None) -> None:

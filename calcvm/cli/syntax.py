@@ -1,6 +1,5 @@
 """`calcvm syntax`: prints an editor's syntax file, or installs its files in a folder."""
 
-import os
 import re
 import zipfile
 import zlib
@@ -10,8 +9,8 @@ from pathlib import Path
 
 from ..errors import CalcError
 from ..files import read_file, writable_path, write_file
-from ..folders import make_folder
-from ..language import tr
+from ..folders import make_folder, under_home
+from ..language import one_line, tr
 from ..output import say
 from .colouring import sublime_files, textmate_files, vim_files, vsix_package
 from .options import Parser, refuse_together, write_output
@@ -45,7 +44,7 @@ def main(options: Namespace) -> int:
         return 0
     files = TEXT_EDITORS[options.editor]()
     if options.into:
-        install_files(files, Path(os.path.expanduser(options.into)))
+        install_files(files, under_home(options.into, "HOME"))
     else:
         syntax_file, *_ = files.values()
         write_output(syntax_file, options)
@@ -64,7 +63,7 @@ def install_files(files: dict[str, str], folder: Path) -> None:
         path = folder / relative_path
         make_folder(path.parent)
         write_file(path, text + "\n")
-        say(str(path))
+        say(one_line(str(path)))
 
 
 def is_edition_of(text: str, path: Path) -> bool:
@@ -82,14 +81,14 @@ def fixed_words(text: str) -> list[str]:
 def write_package(options: Namespace) -> None:
     """Write VS Code's package to the --into folder or the --output file, and print its path."""
     if options.into:
-        path = make_folder(Path(os.path.expanduser(options.into))) / VSIX_NAME
+        path = make_folder(under_home(options.into, "HOME")) / VSIX_NAME
         write_file(path, vsix_package(), is_ours=is_our_package)
     elif options.output not in (None, "-"):
         path = Path(options.output)
         write_file(path, vsix_package())
     else:
         raise CalcError(tr("a package cannot be printed"), tr("add --into and a folder"))
-    say(str(path))
+    say(one_line(str(path)))
 
 
 def is_our_package(path: Path) -> bool:

@@ -9,9 +9,9 @@ from typing import Any
 from ..asm.numbers import EIGHT_DIGITS, Values, int_if_whole
 from ..asm.program import Program
 from ..asm.template import Template
-from ..errors import CalcError, MismatchError, quoted
+from ..errors import CalcError, MismatchError, check_type
 from ..formats.reader import read_program
-from ..language import tr
+from ..language import phrase, tr
 from ..output import format_report
 from .caveats import comparison_warnings
 from .comparison import Comparison
@@ -56,6 +56,7 @@ def compare(
     sample.
     """
     __tracebackhide__ = True
+    check_type(keys, str, phrase("a line of keys as a string"))
     # For compatibility, `then` and `turns` are the names of inputs if they are given values.
     if then is not None and not isinstance(then, str):
         values["then"] = then
@@ -119,8 +120,6 @@ def as_program(source: ProgramSource) -> Program:
     """Return a Program as it is, or read one by its path or name; else raise CalcError."""
     if isinstance(source, Program):
         return source
-    if not isinstance(source, str | os.PathLike):
-        raise CalcError(tr("{word} is not a program", word=quoted(repr(source))))
     return read_program(source)
 
 

@@ -89,14 +89,18 @@ def tests_of_restored(program: Program) -> list[Test]:
 def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Program:
     """Return the program in a saved calculator's memory, with its registers and angle as set-up.
 
-    If memory still holds the program that was loaded, that program's labels and names are kept.
-    Otherwise the result is bare bytes, called `name`.
+    If memory holds the program that was loaded, perhaps with some steps keyed over, all that the
+    program declares is kept. Otherwise the result is bare bytes, called `name`.
     """
     machine = calculator["machine"]
     loaded_program = Program.restored(calculator["program"])
     memory = bytes.fromhex(machine["memory"])
     if memory.rstrip(b"\0") == loaded_program.code.rstrip(b"\0"):
         program = loaded_program
+    elif is_edit_of(loaded_program, memory):
+        # Keys only overwrite steps and move none, so every label still stands at its step.
+        code = without_unused_steps(memory).ljust(len(loaded_program.code), b"\0")
+        program = replace(loaded_program, code=code, places=[])
     else:
         program = Program(without_unused_steps(memory), name)
     place = Place(name, line=1)
@@ -106,6 +110,12 @@ def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Prog
         setup=setup_from_saved_machine(machine, place, program.presets),
         model=model_named(machine.get("model", "mk61")),
     )
+
+
+def is_edit_of(program: Program, memory: bytes) -> bool:
+    """Return whether memory has most of the program's steps, and so is not another program."""
+    same_steps = sum(old == new for old, new in zip(program.code, memory, strict=False))
+    return same_steps > len(program.code) / 2
 
 
 def without_unused_steps(memory: bytes) -> bytes:

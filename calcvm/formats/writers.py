@@ -12,7 +12,7 @@ from ..asm.registers import STACK_REGISTERS
 from ..asm.spelling import is_keyword, name_of_opcode, parse_address_byte
 from ..asm.tree import Item, with_steps
 from ..digits import format_exact, format_short, to_decimal
-from ..files import encode_text
+from ..files import check_size, encode_text
 from ..language import phrase, tr
 from ..machine.keyboard import KEY_F, KEY_K, opcode_for
 from ..machine.models import ADDRESS_AT, MK61
@@ -119,14 +119,17 @@ def to_source(program: Program, mark_final_stops: bool = False) -> str:
 def to_editable_source(program: Program) -> str:
     """Return the program as source for a person to edit: its description, its code, its tests.
 
-    The final stops in the code are marked.
+    The final stops in the code are marked. Raise CalcError if it would be too large to read again,
+    as it may be with the tests of included files.
     """
     parts = [
         opening_comment(program.about),
         [to_source(program, mark_final_stops=True)],
         program.test_lines,
     ]
-    return "\n\n".join("\n".join(lines) for lines in parts if lines)
+    source = "\n\n".join("\n".join(lines) for lines in parts if lines)
+    check_size(encode_text(source + "\n"), tr("the source"))
+    return source
 
 
 def find_pins(program: Program) -> list[Pin]:

@@ -1,6 +1,7 @@
 """Running tests on files and folders. Each program gets a mark, as homework does."""
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from ..language import one_line, tr
 from ..output import print_error, print_to_stderr
 from .testing import run_tests
 
+_PATH_AND_COLON = re.compile(r"(.+?\.\w+):")  # `hw/ann.txt: 1 passed`, `hw/ann.txt:3:1: error`
 LINES_SEARCHED_FOR_CODE = 500  # at the start of a file
 
 
@@ -79,13 +81,27 @@ def has_source_suffix(path: str) -> bool:
 def holds_code(path: str) -> bool:
     """Return whether the file can be read, and has a line near its start that looks like code.
 
-    This keeps a note or a picture in a folder of homework from counting as a broken program.
+    This keeps a note, a picture or a report in a folder of homework from counting as a broken
+    program.
     """
     try:
         first_lines = split_into_lines(read_file(path), path)[:LINES_SEARCHED_FOR_CODE]
+        if first_lines and starts_report(first_lines[0].text, path):
+            return False
         return any(line_looks_like_code(line) for line in Page.from_lines(first_lines).lines)
     except CalcError:
         return False
+
+
+def starts_report(line: str, path: str) -> bool:
+    """Return whether the first line of the file at `path` is one that `calcvm test` prints.
+
+    Such a line is JSON, an error of calcvm's, or starts with another file's path and a colon.
+    """
+    if line.startswith(('{"passed":', "calcvm: ")):
+        return True
+    named = _PATH_AND_COLON.match(line)
+    return named is not None and os.path.isfile(named[1]) and not os.path.samefile(named[1], path)
 
 
 def mark_program(path: str, model: str | None, tests: list[Test] | None) -> tuple[Mark, list[str]]:

@@ -88,3 +88,13 @@ def test_the_language_is_read_as_argparse_reads_it(cli, words):
 
 def test_a_near_miss_of_a_choice_is_refused_in_russian_alone(cli):
     assert "maybe" not in cli("asm", "circle", "--to", "sourc", "--lang", "ru").err
+
+
+def test_an_unknown_argument_cannot_forge_a_line(cli):
+    assert "x\\nFORGED" in cli("run", "circle", "x\nFORGED").err
+
+
+@pytest.mark.parametrize("output", [[], ["-o", "-"]])
+def test_a_table_is_refused_where_its_letters_cannot_be_shown(cli, monkeypatch, output):
+    monkeypatch.setattr("calcvm.output.can_encode_russian", lambda stream: False)
+    assert "cannot show Russian letters" in cli("asm", "circle", "--to", "table", *output).err

@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import DATA, Repl
+from helpers import DATA, Repl, needs_unix
 
 from calcvm.repl.autosave import Autosaver
 
@@ -35,6 +35,8 @@ def new_run():
         pytest.param(
             r"C:\s", r"C:\s", marks=pytest.mark.skipif(os.name == "nt", reason="a real drive")
         ),
+        pytest.param("~nouser/x", "~nouser/x", marks=needs_unix),
+        ("~nouser/x", "home/.local/state"),
     ],
 )
 def test_what_an_earlier_release_kept_is_found(monkeypatch, setting, old_folder):

@@ -113,3 +113,15 @@ def test_vs_codes_package_holds_the_extension(cli):
 def test_a_tilde_that_names_no_user_is_an_ordinary_name(cli, editor):
     assert cli("syntax", editor, "--into", "~nosuchuser").status == 0
     assert Path("~nosuchuser").is_dir()
+
+
+def test_nothing_is_installed_under_a_home_that_there_is_not(cli, monkeypatch):
+    monkeypatch.setattr("os.path.expanduser", lambda path: path)
+    run = cli("syntax", "vim", "--into", "~/.vim")
+    assert "there is no home folder" in run.err
+    assert not Path("~").exists()
+
+
+@needs_unix
+def test_a_folders_name_cannot_forge_a_line(cli):
+    assert "\nFORGED" not in cli("syntax", "vim", "--into", "v\nFORGED").out

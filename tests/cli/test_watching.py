@@ -103,3 +103,26 @@ def test_the_current_folder_may_be_removed(cli, monkeypatch, tmp_path):
     monkeypatch.chdir("work")
     shutil.rmtree(tmp_path / "work")
     assert "no tests in ." in cli("test", ".").err
+
+
+@pytest.mark.parametrize("option", ["", "--json"])
+def test_a_copy_of_its_report_causes_no_run(count_runs, option):
+    def copy_log_as_tee_does():
+        sys.stdout.flush()
+        shutil.copy("log.txt", "work/report.txt")
+
+    assert count_runs(f"work --tests circle {option}", *[copy_log_as_tee_does] * 2) == 1
+    assert "passed" in Path("work/report.txt").read_text("utf-8")
+
+
+@needs_unix
+def test_an_edit_that_keeps_the_size_and_the_time_is_noticed(count_runs):
+    path = Path("work/names.inc")
+    before = path.stat()
+
+    def edit():
+        while path.stat().st_ctime_ns == before.st_ctime_ns:  # the system's clock is coarse
+            path.write_text(".reg n = 2")
+            os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+    assert count_runs("work", edit) == 2

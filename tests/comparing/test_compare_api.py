@@ -84,3 +84,10 @@ def test_a_reference_with_an_impossible_name_is_refused(cli):
     run = cli("compare", "circle", "--with", "a" * 300 + ".py:f", "--keys", "1 RTN RS")
     assert run.status == 2
     assert "cannot read" in run.err
+
+
+@pytest.mark.parametrize(("program", "keys"), [("circle", 5), ("circle", b"RS"), (None, "{n} RS")])
+def test_keys_or_a_program_of_the_wrong_type_raise_both_kinds_of_error(program, keys):
+    with pytest.raises(CalcError) as caught:
+        calcvm.compare(program, abs, keys, n=[1])
+    assert isinstance(caught.value, TypeError)

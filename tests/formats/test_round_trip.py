@@ -164,3 +164,41 @@ def test_awkward_names_and_labels_come_back(cli, way, source):
     copy = read_program(way("mine.calc", cli))
     assert copy.code == original.code
     assert copy.test_lines == original.test_lines
+
+
+@pytest.mark.parametrize("command", ["export copy.calc", "save copy.json"])
+@pytest.mark.parametrize("seed", range(8))
+def test_every_declaration_survives_a_keyed_edit(repl, command, seed):
+    rng = random.Random(seed)
+    Path("mine.calc").write_text(random_source(rng), "utf-8")
+    original = read_program("mine.calc")
+    step = rng.randrange(len(original.code) + 2)
+    keys = rng.choice(["TAN", "7", "GTO 03", "RTN"])
+    assert "warning" not in repl("load mine.calc", f"GTO {step:02} F EE {keys} F CHS", command)
+    copy = read_program(command.split()[1])
+    assert copy.code.rstrip(b"\0") == repl.code_in_memory
+    found, wanted = declarations(copy), declarations(original)
+    assert wanted.pop("labels").items() <= found["labels"].items()
+    for name in wanted.keys() - {"code", "pinned_steps", "allow_remarks", "free_steps"}:
+        assert found[name] == wanted[name]
+
+
+def test_export_warns_when_another_program_has_been_keyed_over_the_loaded_one(repl):
+    Path("mine.calc").write_text(".speed 5\nSIN COS STOP")
+    output = repl("load mine.calc", "F EE 1 2 + F CHS", "export copy.calc")
+    assert "another program, without the directives" in output
+    assert read_program("copy.calc").speed is None
+
+
+def test_export_warns_of_a_preset_that_has_changed(repl):
+    Path("mine.calc").write_text(".set R1 = 5\n.set R2 = 6\nRCL 1 STOP")
+    assert "warning: R1: the file has" in repl("load mine.calc", "7 STO 1", "export copy.calc")
+
+
+def test_source_that_could_not_be_read_again_is_not_written(cli):
+    long_test = f'.test "{"t" * 600_000}"\n.press RS\n.expect X = 0\n'
+    Path("part.inc").write_text(long_test.replace("tt", "uu"))
+    Path("mine.calc").write_text(f'STOP\n{long_test}.include "part.inc"')
+    run = cli("asm", "mine.calc", "--to", "source", "-o", "copy.calc")
+    assert "the source is too large" in run.err
+    assert not Path("copy.calc").exists()

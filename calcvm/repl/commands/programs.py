@@ -192,9 +192,7 @@ def export_program(session: Session, argument: str) -> None:
         write_file(path, text + "\n")
         session.mark_memory_saved()
         warnings = script_warnings(program, text) if suffix == ".m61" else []
-        if suffix != ".calc" and has_declarations(program):
-            warnings.append(tr("only a .calc file keeps the program's directives and tests"))
-        for warning in warnings:
+        for warning in [*warnings, *describe_losses(session.calc.program, program, suffix)]:
             session.warn(warning)
         step_count = len(program.code)
         session.say(tr("Written to {path}: {count:step|steps}.", path=path, count=step_count))
@@ -204,6 +202,27 @@ def export_program(session: Session, argument: str) -> None:
         session.question = Question({"yes": write_export})
     else:
         write_export()
+
+
+def describe_losses(loaded: Program, exported: Program, suffix: str) -> list[str]:
+    """Return a warning for each kind of thing that the loaded program declares and a file lacks."""
+    warnings = []
+    if has_declarations(loaded) and not has_declarations(exported):
+        message = phrase("memory now holds another program, without the directives of {name}")
+        warnings.append(tr(message, name=program_title(loaded)))
+    elif has_declarations(exported) and suffix != ".calc":
+        warnings.append(tr("only a .calc file keeps the program's directives and tests"))
+    changed = [
+        f"R{register:X}"
+        for register, number in loaded.presets.items()
+        if exported.presets.get(register) != number
+    ]
+    if changed:
+        message = phrase(
+            "{registers}: the file has the present value, and not the program's preset"
+        )
+        warnings.append(tr(message, registers=", ".join(changed)))
+    return warnings
 
 
 @command("save", "сохранить", phrase("FILE"), phrase("save machine, program and game"))
