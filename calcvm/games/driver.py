@@ -3,6 +3,7 @@
 No driver supplies the pins of a row. They come from a calculator's display, or from a player.
 """
 
+import re
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -15,6 +16,8 @@ from .words import find_unknown_colour, list_colours, parse_code_digits
 
 THINK_OF_A_CODE = phrase("Think of a code: {pegs} digits, {first}-{last}, {repeats}.")
 HOW_TO_ANSWER = phrase("Type how many blacks and whites: 2.1 is two black pins and one white.")
+
+_BULLS_OR_WHITES = re.compile("[1-9] ?[бБ]")  # the letter starts both бык and белый
 
 
 class MoveError(CalcError):
@@ -172,12 +175,14 @@ class Driver(Observer):
         return parse_valid_code(self.round.game, code)
 
     def read_answer(self, text: str) -> Answer:
-        """Parse a typed answer. Raise MoveError if it is not one, or if no guess can earn it.
+        """Parse a typed answer. Raise MoveError if it is none, is ambiguous or cannot be earned.
 
         A lone 0 means one white pin, and queues an event so that the player is told this.
         """
         if parse_answer(text) is None:
             raise MoveError(tr("That is not an answer. Two black pins and one white are 2.1."))
+        if self.round.name == "bulls-cows" and _BULLS_OR_WHITES.fullmatch(text.strip()):
+            raise MoveError(tr("That may mean bulls or whites. Two bulls are 2.0, two cows 0.2."))
         answer = self.round.game.answer(text)
         if answer is None:
             raise MoveError(tr("No guess earns that. Count the pins again."))

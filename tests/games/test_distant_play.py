@@ -54,3 +54,10 @@ def test_a_token_with_a_letter_dropped_changed_or_swapped_is_refused():
     for typo in typos - {TOKEN}:
         with pytest.raises(CalcError, match="is not a challenge"):
             read_token(typo)
+
+
+def test_a_letter_that_may_mean_bulls_or_whites_is_refused_in_bulls_and_cows(repl):
+    repl.play("bulls-cows", by_message=True)
+    assert "may mean bulls or whites" in repl("1234", "2б")
+    repl("2б 0к")
+    assert [str(row.answer) for row in repl.host.round.rows] == ["2.0"]

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from terminal import CTRL_C, F2, F4, FACE_COLUMNS, GAME, KEY_ROWS
+from terminal import CTRL_C, ESCAPE, F2, F4, FACE_COLUMNS, GAME, KEY_ROWS
 
 
 def wait_for_row(screen, pegs):
@@ -288,3 +288,34 @@ def test_the_early_rows_of_a_long_game_can_be_seen(open_screen):
     screen.send("12566\r" + "11111\r" * 15)
     screen.wait_for_pane("17  _").settle().wheel(60, 5, notches=-9)
     screen.wait_for_pane("1  1  2  5  6  6").type("board", then="1.2  100")
+
+
+def test_new_waits_behind_a_guess_that_waits(open_screen):
+    screen = open_screen(*GAME)
+    first_round = screen.session.host.round
+    screen.type("speed 50\r11223", then="running")
+    screen.type("45678", then="will come after this move")
+    screen.choose("new")
+    screen.wait_for("The game is kept")
+    assert [row.guess for row in first_round.rows] == ["11223", "45678"]
+
+
+def test_a_mistyped_word_does_not_stop_a_guess(open_screen):
+    screen = open_screen(*GAME)
+    screen.type("speed 50\r11223", then="running")
+    screen.type("hnt", then="'hnt'")
+    assert [row.guess for row in screen.session.host.round.rows] == ["11223"]
+
+
+def test_a_stray_escape_does_not_swallow_the_next_digits(open_screen):
+    screen = open_screen(*GAME)
+    screen.send(ESCAPE)
+    half_a_second_later = screen.loop.now + 0.5
+    screen.wait_until(lambda: screen.loop.now > half_a_second_later)
+    screen.type("12566", then="two white")
+
+
+def test_a_long_line_of_the_score_is_wrapped(open_screen):
+    screen = open_screen("play", "--match", "solver", "--names", "Alexandra")
+    screen.type("peek", then="The registers are shown")
+    screen.wait_for_pane("time)")

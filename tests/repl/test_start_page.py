@@ -115,7 +115,7 @@ def test_all_that_is_kept_can_be_clicked(open_screen):
     for digit in "1234":
         leave_behind(digit)
     screen = open_screen()
-    screen.open("2 older…")
+    screen.open("and 2 older…")
     screen.wait_for("5 keyed program").open("5 keyed program")
     screen.wait_for("as you left it").wait_for_pane("00 20 PI")
 

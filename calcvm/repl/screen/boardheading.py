@@ -9,6 +9,7 @@ from ...games.host import Host
 from ...games.record import Match, Round, is_friends_match
 from ...language import capitalised, in_russian, tr
 from ...logika.rules import Game
+from ..wrapping import wrap_text
 from .drawing import FAINT, NEXT, TITLE, Fragments
 
 WIN = "class:pane.win"
@@ -19,7 +20,7 @@ def heading_rows(host: Host, round: Round, width: int) -> list[Fragments]:
     rows = [title_row(host, round, width)]
     if host.match:
         for score in host.narrator.score_lines(host.match):
-            rows.append([("", f" {printable(score)}")])
+            rows += [[("", f" {text}")] for text in wrap_text(printable(score), width - 1)]
         rows.append([(NEXT, f" {printable(turn_text(host, host.match, round))}")])
     return rows
 

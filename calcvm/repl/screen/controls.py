@@ -11,10 +11,11 @@ from ...machine.keyboard import KEY_ENTER, KEY_RS
 from ..colours import spell_pins_if_needed
 from ..editing import PromptHistory
 from ..lines import dispatch, handle_input
+from ..pasting import could_be_keys
 from ..question import Question
 from ..session import Session
 from ..surroundings import WrappedText
-from ..vocabulary import Work, find_command
+from ..vocabulary import CommandCall, Work, find_command
 from .draft import HOLE, Draft
 from .drawing import Fragments
 from .keypad import key_for_keystroke
@@ -182,7 +183,7 @@ class Controls:
             self.submit_line(text, keep_in_history)
 
     def submit_line(self, text: str, keep_in_history: bool) -> None:
-        """Give a line to the worker. Only a move or advice waits for a running move to end.
+        """Give a line to the worker, after stopping any running program that it does not wait for.
 
         A line that is no command dismisses a finished round. A command that replaces the program
         or the game clears the prompt. If the line is a guess after which a friend will type a
@@ -190,8 +191,7 @@ class Controls:
         """
         session = self.session
         call = find_command(text, session.commands)
-        is_advice = call is not None and call.command.english_name in ADVICE_COMMANDS
-        waits_its_turn = self.is_move_running and (is_advice or session.host.is_move(text))
+        waits_its_turn = self.is_move_running and not self.should_stop_move(text, call)
         if waits_its_turn and self.is_in_paced_move:
             session.say(tr("That will come after this move."))
         elif session.calc.state.running and not waits_its_turn:
@@ -203,6 +203,19 @@ class Controls:
         if not self.is_typing_secret_ahead:
             self.secret_follows_queue = session.host.is_secret_next(parse_code_digits(text))
         self.worker.submit(self.run_line(text, keep_in_history))
+
+    def should_stop_move(self, text: str, call: CommandCall | None) -> bool:
+        """Return whether a line stops a running move, as keys and most commands do.
+
+        Advice, a move and a mistyped word wait for it. So does anything behind a line that waits,
+        or the later of two guesses would be played and the earlier one dropped.
+        """
+        session = self.session
+        if self.worker.has_waiting_work:
+            return False
+        if call:
+            return call.command.english_name not in ADVICE_COMMANDS
+        return not session.host.is_move(text) and could_be_keys(text, session.calc.program)
 
     def run_line(self, text: str, keep_in_history: bool) -> Work:
         """Return the work of adding a line to the history if asked, echoing it and running it.
@@ -235,7 +248,9 @@ class Controls:
         self.pager.close()
         self.draft.clear()
         session.cancel_question_and_paste()
-        if session.calc.state.running:
+        if self.is_move_running and self.worker.has_waiting_work:
+            session.say(tr("That will come after this move."))
+        elif session.calc.state.running:
             self.worker.interrupt()
         self.worker.submit(session.attempt(session.run_or_ask_first(action)))
 

@@ -126,7 +126,8 @@ class StartPage:
         shown_files = files if self.shows_all_kept else files[:KEPT_AT_FIRST]
         entries = [self.entries.kept_entry(*numbered) for numbered in enumerate(shown_files, 1)]
         if older_count := len(files) - len(shown_files):
-            entries.append(PageEntry(tr("{count} older…", count=older_count), self.show_all_kept))
+            label = tr("and {count} older…", count=older_count)
+            entries.append(PageEntry(label, self.show_all_kept))
         return listed_rows(entries, width)
 
     def show_all_kept(self) -> None:

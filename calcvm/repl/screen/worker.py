@@ -42,6 +42,11 @@ class Worker:
         """Whether any work is in progress or queued."""
         return bool(self.queue)
 
+    @property
+    def has_waiting_work(self) -> bool:
+        """Whether any work is queued behind the piece in progress."""
+        return len(self.queue) > 1
+
     def submit(self, work: Work) -> None:
         """Start the work at once if the worker is idle, and otherwise queue it.
 
