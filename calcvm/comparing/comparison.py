@@ -87,7 +87,7 @@ class Comparison:
         """Check the limit on moves, set up the dialogues, and load each program to be run."""
         self.answer_registers = list(self.answer_registers)
         if not self.answer_registers:
-            raise CalcError(tr("--read names no register"))
+            raise CalcError(tr("no register is named for the answer"))
         self.answer_count = len(self.answer_registers)
         if self.max_moves > MAX_MOVES:
             raise CalcError(tr("a dialogue has at most {count:move|moves}", count=MAX_MOVES))

@@ -80,6 +80,7 @@ class CodeLine:
     step: int
     labels: tuple[str, ...]
     text: str
+    is_digits: bool = False  # a jump's address on a line of its own only looks like them
 
 
 def to_source(program: Program, mark_final_stops: bool = False) -> str:
@@ -275,7 +276,7 @@ def lay_out_lines(
     """
     lines: list[CodeLine] = []
     for step, item in with_steps(items):
-        follows_digits = bool(lines) and lines[-1].text.isdigit()
+        follows_digits = bool(lines) and lines[-1].is_digits
         needs_own_line = bool(item.labels) or step in line_starts or step in labelled_steps
         if item.target is not None and step + 1 in labelled_steps:
             address = str(item).removeprefix(item.text).strip()
@@ -283,7 +284,7 @@ def lay_out_lines(
         elif item.op in DIGIT_CODES and follows_digits and not needs_own_line:
             lines[-1].text += item.text
         else:
-            lines.append(CodeLine(step, item.labels, str(item)))
+            lines.append(CodeLine(step, item.labels, str(item), item.op in DIGIT_CODES))
     return lines
 
 

@@ -17,7 +17,8 @@ from .words import find_unknown_colour, list_colours, parse_code_digits
 THINK_OF_A_CODE = phrase("Think of a code: {pegs} digits, {first}-{last}, {repeats}.")
 HOW_TO_ANSWER = phrase("Type how many blacks and whites: 2.1 is two black pins and one white.")
 
-_BULLS_OR_WHITES = re.compile("[1-9] ?[бБ]")  # the letter starts both бык and белый
+# A count with б and no other count. The letter starts both бык and белый.
+_BULLS_OR_WHITES = re.compile(r"[^0-9]*[1-9]\s*[бБ]\b[^0-9]*")
 
 
 class MoveError(CalcError):
@@ -181,7 +182,7 @@ class Driver(Observer):
         """
         if parse_answer(text) is None:
             raise MoveError(tr("That is not an answer. Two black pins and one white are 2.1."))
-        if self.round.name == "bulls-cows" and _BULLS_OR_WHITES.fullmatch(text.strip()):
+        if self.round.name == "bulls-cows" and _BULLS_OR_WHITES.fullmatch(text):
             raise MoveError(tr("That may mean bulls or whites. Two bulls are 2.0, two cows 0.2."))
         answer = self.round.game.answer(text)
         if answer is None:

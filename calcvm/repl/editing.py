@@ -1,5 +1,6 @@
 """What the screen and the plain prompt share for editing a line: completion, history, kill ring."""
 
+import string
 from collections.abc import Callable, Iterable, Iterator
 
 from prompt_toolkit.clipboard import ClipboardData, InMemoryClipboard
@@ -180,6 +181,16 @@ def bind_limited_paste(bindings: KeyBindings, session: Session) -> None:
             event.current_buffer.insert_text(text)
 
     bindings.add(Keys.BracketedPaste)(insert_paste)
+
+
+def bind_digits_after_escape(bindings: KeyBindings) -> None:
+    """Make a digit after a stray Esc an ordinary digit, and not Emacs's count of repeats."""
+
+    def press_digit_alone(event: KeyPressEvent) -> None:
+        event.key_processor.feed(event.key_sequence[-1], first=True)
+
+    for digit in string.digits:
+        bindings.add("escape", digit)(press_digit_alone)
 
 
 class KillRing(InMemoryClipboard):

@@ -15,7 +15,14 @@ from ..games.board import Line
 from ..language import tr
 from ..output import with_stand_ins
 from .colours import spell_pins_if_needed, style_for_terminal
-from .editing import KillRing, LaterCodeMasker, PromptHistory, SessionCompleter, bind_limited_paste
+from .editing import (
+    KillRing,
+    LaterCodeMasker,
+    PromptHistory,
+    SessionCompleter,
+    bind_digits_after_escape,
+    bind_limited_paste,
+)
 from .piped import read_next_work
 from .screen.app import MIN_SCREEN_SIZE, Screen, full_screen_fits, terminal_size
 from .screen.transcript import Transcript
@@ -90,6 +97,7 @@ def make_plain_prompt(session: Session, history: PromptHistory) -> PromptSession
     bindings = KeyBindings()
     bindings.add("tab", filter=~is_searching)(complete_or_list_choices)
     bind_limited_paste(bindings, session)
+    bind_digits_after_escape(bindings)
     return PromptSession(
         key_bindings=bindings,
         history=history,

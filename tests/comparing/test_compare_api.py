@@ -63,7 +63,7 @@ def test_an_option_that_the_keys_name_is_an_input(name):
 
 @pytest.mark.parametrize("read", ["", []])
 def test_a_comparison_of_no_register_is_refused(read):
-    with pytest.raises(CalcError, match="names no register"):
+    with pytest.raises(CalcError, match="no register is named"):
         calcvm.compare(ADD_SQUARE, assemble("STOP"), "{n} RTN RS", n=range(2, 9), read=read)
 
 

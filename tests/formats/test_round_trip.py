@@ -183,11 +183,19 @@ def test_every_declaration_survives_a_keyed_edit(repl, command, seed):
         assert found[name] == wanted[name]
 
 
-def test_export_warns_when_another_program_has_been_keyed_over_the_loaded_one(repl):
-    Path("mine.calc").write_text(".speed 5\nSIN COS STOP")
-    output = repl("load mine.calc", "F EE 1 2 + F CHS", "export copy.calc")
-    assert "another program, without the directives" in output
+@pytest.mark.parametrize("start", [".speed 5", ".model b3-34\n.reg n = 1", "; Mine.", "top:"])
+def test_export_warns_when_another_program_has_been_keyed_over_the_loaded_one(repl, start):
+    Path("mine.calc").write_text(f"{start}\nSIN COS STOP")
+    assert "another program" in repl("load mine.calc", "F EE 1 2 + F CHS", "export copy.calc")
     assert read_program("copy.calc").speed is None
+
+
+@pytest.mark.parametrize("address", ["03", "99", "A4"])
+@pytest.mark.parametrize("step", range(8))
+def test_a_jump_may_be_keyed_over_any_step(repl, step, address):
+    Path("mine.calc").write_text("SIN\none: 12\ntwo: 3 +\nthree: 45 *\nfour: 6 COS STOP")
+    repl("load mine.calc", f"GTO {step:02} F EE GTO {address} F CHS", "export copy.calc")
+    assert read_program("copy.calc").code == repl.code_in_memory
 
 
 def test_export_warns_of_a_preset_that_has_changed(repl):

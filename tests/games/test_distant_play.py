@@ -56,8 +56,9 @@ def test_a_token_with_a_letter_dropped_changed_or_swapped_is_refused():
             read_token(typo)
 
 
-def test_a_letter_that_may_mean_bulls_or_whites_is_refused_in_bulls_and_cows(repl):
+@pytest.mark.parametrize("answer", ["2б", "2 Б", "2б.", "2б и"])
+def test_a_letter_that_may_mean_bulls_or_whites_is_refused_in_bulls_and_cows(repl, answer):
     repl.play("bulls-cows", by_message=True)
-    assert "may mean bulls or whites" in repl("1234", "2б")
+    assert "may mean bulls or whites" in repl("1234", answer)
     repl("2б 0к")
     assert [str(row.answer) for row in repl.host.round.rows] == ["2.0"]

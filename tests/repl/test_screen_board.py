@@ -307,12 +307,43 @@ def test_a_mistyped_word_does_not_stop_a_guess(open_screen):
     assert [row.guess for row in screen.session.host.round.rows] == ["11223"]
 
 
-def test_a_stray_escape_does_not_swallow_the_next_digits(open_screen):
+def wait_with_two_guesses(open_screen):
+    """Return a screen on which one row is played, one guess is running and one waits."""
     screen = open_screen(*GAME)
-    screen.send(ESCAPE)
-    half_a_second_later = screen.loop.now + 0.5
-    screen.wait_until(lambda: screen.loop.now > half_a_second_later)
     screen.type("12566", then="two white")
+    screen.type("speed 20\r11223", then="running")
+    return screen.type("45678", then="will come after this move")
+
+
+@pytest.mark.parametrize("how", ["ctrl-c", "key"])
+def test_stopping_a_move_cancels_the_guess_that_waits(open_screen, how):
+    screen = wait_with_two_guesses(open_screen)
+    if how == "key":
+        screen.press("ШГ→")
+    else:
+        screen.send(CTRL_C)
+    screen.wait_for("is cancelled").settle()
+    assert [row.guess for row in screen.session.host.round.rows] == ["12566"]
+
+
+def test_one_can_give_up_while_a_guess_waits(open_screen):
+    screen = wait_with_two_guesses(open_screen)
+    screen.choose("give up")
+    screen.choose("yes")
+    screen.settle()
+    assert screen.session.host.round.gave_up
+
+
+def test_quit_does_not_wait_behind_a_guess(open_screen):
+    screen = wait_with_two_guesses(open_screen)
+    screen.send("quit\r")
+    screen.wait_until(lambda: screen.session.is_over)
+    assert len(screen.session.host.round.rows) == 1
+
+
+def test_a_stray_escape_does_not_swallow_the_next_digits(open_either):
+    user = open_either(*GAME)
+    user.type(f"{ESCAPE}12566", then="● ○ ○ · ·")
 
 
 def test_a_long_line_of_the_score_is_wrapped(open_screen):

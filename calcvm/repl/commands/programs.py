@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...asm.program import Program
+from ...calculator import Calculator
 from ...errors import CalcError
 from ...files import bundled_programs, read_file, write_file
 from ...formats.bundled import about_paragraphs, bundled_summary, program_title
 from ...formats.bundled_names import find_bundled_name, localized_program_name
-from ...formats.saved import program_from_saved_calculator
+from ...formats.saved import is_edit_of, program_from_saved_calculator
 from ...formats.writers import (
     has_declarations,
     script_warnings,
@@ -192,7 +193,7 @@ def export_program(session: Session, argument: str) -> None:
         write_file(path, text + "\n")
         session.mark_memory_saved()
         warnings = script_warnings(program, text) if suffix == ".m61" else []
-        for warning in [*warnings, *describe_losses(session.calc.program, program, suffix)]:
+        for warning in [*warnings, *describe_losses(session.calc, program, suffix)]:
             session.warn(warning)
         step_count = len(program.code)
         session.say(tr("Written to {path}: {count:step|steps}.", path=path, count=step_count))
@@ -204,11 +205,17 @@ def export_program(session: Session, argument: str) -> None:
         write_export()
 
 
-def describe_losses(loaded: Program, exported: Program, suffix: str) -> list[str]:
+def describe_losses(calc: Calculator, exported: Program, suffix: str) -> list[str]:
     """Return a warning for each kind of thing that the loaded program declares and a file lacks."""
+    loaded = calc.program
+    memory = bytes(calc.state.memory)
     warnings = []
-    if has_declarations(loaded) and not has_declarations(exported):
-        message = phrase("memory now holds another program, without the directives of {name}")
+    has_more_than_steps = loaded.about or loaded.labels or has_declarations(loaded)
+    if has_more_than_steps and not is_edit_of(loaded, memory):
+        message = phrase(
+            "memory now holds another program, so the description, labels, directives and tests "
+            "of {name} are left out"
+        )
         warnings.append(tr(message, name=program_title(loaded)))
     elif has_declarations(exported) and suffix != ".calc":
         warnings.append(tr("only a .calc file keeps the program's directives and tests"))

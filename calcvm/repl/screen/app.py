@@ -103,7 +103,6 @@ class Screen(Observer):
             terminal_size_polling_interval=SIZE_POLL_SECONDS if os.name == "nt" else None,
         )
         self.app.ttimeoutlen = ESCAPE_SECONDS
-        self.app.timeoutlen = ESCAPE_SECONDS  # or a lone Esc would act as Alt on the next key
         self.app.key_processor.before_key_press += lambda processor: self.select_buffer()
 
     # Starting and ending.

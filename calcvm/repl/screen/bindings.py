@@ -14,7 +14,7 @@ from prompt_toolkit.key_binding.key_bindings import Binding
 from prompt_toolkit.keys import Keys
 
 from ...language import tr
-from ..editing import bind_limited_paste
+from ..editing import bind_digits_after_escape, bind_limited_paste
 from .controls import DOWN, LEFT, RIGHT, UP, Controls
 from .drawing import Action
 from .keypad import KEY_BY_KEYSTROKE
@@ -29,6 +29,7 @@ def key_bindings(controls: Controls, request_quit: Action) -> KeyBindings:
     bind_pager_keys(bindings, controls)
     bind_mouse(bindings)
     bind_limited_paste(bindings, controls.session)
+    bind_digits_after_escape(bindings)
     return bindings
 
 

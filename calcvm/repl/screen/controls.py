@@ -15,7 +15,7 @@ from ..pasting import could_be_keys
 from ..question import Question
 from ..session import Session
 from ..surroundings import WrappedText
-from ..vocabulary import CommandCall, Work, find_command
+from ..vocabulary import CommandCall, Work, find_command, in_english
 from .draft import HOLE, Draft
 from .drawing import Fragments
 from .keypad import key_for_keystroke
@@ -195,7 +195,7 @@ class Controls:
         if waits_its_turn and self.is_in_paced_move:
             session.say(tr("That will come after this move."))
         elif session.calc.state.running and not waits_its_turn:
-            self.worker.interrupt()
+            self.stop()
         if call is None:
             self.dismiss_finished_round()
         elif call.command.discards_memory:
@@ -207,12 +207,16 @@ class Controls:
     def should_stop_move(self, text: str, call: CommandCall | None) -> bool:
         """Return whether a line stops a running move, as keys and most commands do.
 
-        Advice, a move and a mistyped word wait for it. So does anything behind a line that waits,
-        or the later of two guesses would be played and the earlier one dropped.
+        Advice, a move and a mistyped word wait for it. So does anything but `quit` behind a line
+        that waits, so that lines which were typed ahead keep their order.
         """
         session = self.session
+        if call and call.command.english_name == "quit":
+            return True
         if self.worker.has_waiting_work:
             return False
+        if session.question and in_english(text) in session.question.actions:
+            return True
         if call:
             return call.command.english_name not in ADVICE_COMMANDS
         return not session.host.is_move(text) and could_be_keys(text, session.calc.program)
@@ -233,10 +237,21 @@ class Controls:
         self.draft.clear()
         self.send_line(word)
 
+    def stop(self) -> None:
+        """Interrupt the work in progress. If that is a move, drop whatever waits for it too."""
+        self.drop_input_behind_move()
+        self.worker.interrupt()
+
+    def drop_input_behind_move(self) -> None:
+        """Drop what waits for a running move, and say so. A later guess must not take its place."""
+        if self.is_move_running and self.worker.has_waiting_work:
+            self.worker.drop_waiting_work()
+            self.session.say(tr("What was waiting for this move is cancelled."))
+
     def cancel(self) -> None:
         """Interrupt the work in progress; if there is none, drop pager, draft and any question."""
         if self.worker.is_busy:
-            self.worker.interrupt()
+            self.stop()
         else:
             self.pager.close()
             self.draft.clear()
@@ -294,7 +309,7 @@ class Controls:
         if self.draft.game and self.edit_or_send_move(key):
             return
         if self.session.calc.state.running:
-            self.worker.interrupt()
+            self.stop()
         else:
             work = self.press_digits_and_key(self.draft.take_digits(key), key)
             self.worker.submit(self.session.attempt(work))
@@ -386,6 +401,7 @@ class Controls:
             self.send_line(tr("give up"))
             return
         self.draft.clear()
+        self.drop_input_behind_move()  # it would be taken for the answer
         session.say(tr("Give up this game? Type yes or no."))
         session.question = Question({"yes": lambda: dispatch(session, "give up")})
 

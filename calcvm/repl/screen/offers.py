@@ -200,7 +200,7 @@ def start_page_offer(controls: Controls) -> Offer:
 
 def stop_offer(controls: Controls) -> Offer:
     """Return the offer to interrupt the running program."""
-    return Offer(tr("stop"), controls.worker.interrupt, "Ctrl+C")
+    return Offer(tr("stop"), controls.stop, "Ctrl+C")
 
 
 def scroll_offer(controls: Controls) -> Offer:

@@ -70,6 +70,11 @@ class Worker:
         if was_idle:
             self.wake()
 
+    def drop_waiting_work(self) -> None:
+        """Forget all the queued work but the piece in progress."""
+        while self.has_waiting_work:
+            self.queue.pop()
+
     def interrupt(self) -> None:
         """Ask the work in progress to stop, as Ctrl-C does, and cut short its pause."""
         self.session.debugger.interrupt()
