@@ -14,7 +14,7 @@ from ..machine.models import ADDRESS_AT, DRAFT, Model
 from ..machine.opcodes import NOP
 from .entries import UNREADABLE_BYTE
 from .reader import read_despite_errors, read_text
-from .writers import directive_lines, format_source_line, to_editable_source
+from .writers import as_byte_if_missing, directive_lines, format_source_line, to_editable_source
 
 MAX_QUOTED_LENGTH = 60  # characters of the damaged line that a hole's remark repeats
 
@@ -87,7 +87,7 @@ def code_lines_with_holes(program: Program, holes: dict[int, Diagnostic]) -> lis
             text = f".byte {byte:02X}"
             remark = f"{address} {item}"
         else:
-            text = str(item)
+            text = str(as_byte_if_missing(item, program.model))
             remark = address
         lines.append(format_source_line(item.labels, text, remark))
     return lines

@@ -6,16 +6,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from ..asm.disassembler import disassemble
+from ..asm.fit import lacks_instruction
 from ..asm.keys import parse_keys
 from ..asm.program import ANGLES, Program, SetupAction, decode_instructions
 from ..asm.registers import STACK_REGISTERS
 from ..asm.spelling import is_keyword, name_of_opcode, parse_address_byte
-from ..asm.tree import Item, with_steps
+from ..asm.tree import Byte, Item, Operation, with_steps
 from ..digits import format_exact, format_short, to_decimal
 from ..files import check_size, encode_text
 from ..language import phrase, tr
 from ..machine.keyboard import KEY_F, KEY_K, opcode_for
-from ..machine.models import ADDRESS_AT, MK61
+from ..machine.models import ADDRESS_AT, MK61, Model
 from ..machine.number import HEX_FLAG, normalised
 from ..machine.opcodes import ACOS, ASIN, ATAN, COS, DIGIT_CODES, SIN, STO, TAN
 from .addresses import AddressUses, find_address_uses, pin_typed
@@ -99,6 +100,7 @@ def to_source(program: Program, mark_final_stops: bool = False) -> str:
     preset_labels = {register: labels_by_step[step] for register, step in addresses.presets.items()}
     steps_by_label = {label: step for step, label in labels_by_step.items()}
     items = disassemble(program.code, steps_by_label, program.registers)
+    items = [as_byte_if_missing(item, program.model) for item in items]
 
     lines = directive_lines(program, preset_labels)
     labelled_steps = {program.labels[name] for name in labels_to_keep(program)}
@@ -115,6 +117,13 @@ def to_source(program: Program, mark_final_stops: bool = False) -> str:
     lines += at_directive_if_pinned(len(program.code), pins, program)
     lines += further_label_lines(len(program.code), (), program)
     return "\n".join(lines)
+
+
+def as_byte_if_missing(item: Item, model: Model) -> Item:
+    """Return an instruction that the model lacks as a raw byte: its name would be an error."""
+    if isinstance(item, Operation) and lacks_instruction(model, item.code[0]):
+        return Byte(item.code, f".byte {item.code[0]:02X}", labels=item.labels)
+    return item
 
 
 def to_editable_source(program: Program) -> str:

@@ -1,5 +1,7 @@
 """What the writers produce gives back the same program."""
 
+from dataclasses import replace
+
 import pytest
 from helpers import memories
 from hypothesis import given, settings
@@ -8,6 +10,7 @@ from hypothesis import strategies as st
 from calcvm import CalcError, Calculator, read_program
 from calcvm.formats.reader import read_text
 from calcvm.formats.writers import WRITERS
+from calcvm.machine.models import B3_34
 
 
 @pytest.mark.parametrize("form", ["hex", "source", "table", "m61"])
@@ -51,3 +54,9 @@ def test_the_keys_enter_the_program(code):
 def test_a_byte_with_no_keys_is_named():
     with pytest.raises(CalcError, match="4F at step 01, F3 at step 03"):
         WRITERS["keys"](read_text("01 4F 51 F3"))
+
+
+def test_source_for_a_b3_34_may_hold_instructions_that_it_lacks():
+    code = bytes(range(0x26, 0x3F))
+    program = replace(read_text(code.hex(" "), layout="hex"), model=B3_34)
+    assert read_text(WRITERS["source"](program)).code == code
