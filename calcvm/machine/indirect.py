@@ -94,7 +94,7 @@ def register_digit_in(pointer: int) -> int:
     00-09 name R0-R9, and 10-14 name RA-RE. The pointer must already be cut to a whole number, as
     `cut_and_count` leaves it.
     """
-    if 0 <= pointer - CUT_ZERO < 10:  # the usual case: it holds 00000000 to 00000009
+    if 0 <= pointer - CUT_ZERO < 15:  # the usual case: it holds 00000000 to 00000014
         return pointer - CUT_ZERO
     last_two_digits = address_in(pointer)
     if last_two_digits < 0x10:

@@ -9,6 +9,8 @@ from calcvm import assemble
 from calcvm.digits import format_exact, parse_exact
 from calcvm.machine import opcodes as op
 from calcvm.machine import processor
+from calcvm.machine.functions import FILL_WITH_ZEROS, power_of_ten, ten_to_the
+from calcvm.machine.number import FIRST_DIGIT_UNIT, SIGN_BIT, normalised
 from calcvm.machine.state import State
 
 
@@ -68,3 +70,10 @@ def test_a_sum_is_faulty_only_across_the_exponent_zero(y, x, total, shows_error)
 def test_a_faulty_sum_is_explained(repl):
     repl.calc.load(assemble("x^2 LASTX 1/x + NOP STOP"))
     assert "are more than 200 apart" in repl("1e70 RS")
+
+
+@pytest.mark.parametrize("sign_bit", [0, SIGN_BIT])
+def test_the_quick_path_of_ten_to_the_x_agrees_with_the_algorithm(sign_bit):
+    for digit in range(10):
+        x = sign_bit | digit * FIRST_DIGIT_UNIT
+        assert ten_to_the(x) == power_of_ten(normalised(x), FILL_WITH_ZEROS)
