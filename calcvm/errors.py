@@ -161,14 +161,14 @@ class Problems:
         self.warnings: list[Diagnostic] = []
 
     def error(self, place: Place, message: str, hint: str = "") -> None:
-        """Record an error. At the limit, add "too many errors" and raise SourceError with all."""
+        """Record an error. At MAX_DIAGNOSTICS, add "too many errors" and raise SourceError."""
         self.errors.append(Diagnostic.at(place, message, hint))
         if len(self.errors) == MAX_DIAGNOSTICS:
             self.errors.append(Diagnostic.at(place, tr("too many errors; the rest is unread"), ""))
             self.raise_if_errors()
 
     def warn(self, place: Place, message: str, hint: str = "") -> None:
-        """Record a warning, unless the limit of warnings has been reached."""
+        """Record a warning, unless there are MAX_DIAGNOSTICS of them already."""
         if len(self.warnings) < MAX_DIAGNOSTICS:
             self.warnings.append(Diagnostic.at(place, message, hint, "warning"))
 

@@ -36,7 +36,7 @@ def state_folders_to_read(*parts: str) -> list[Path]:
     if setting and not setting.startswith("/"):
         folders.append(Path(setting, "calcvm", *parts))
         with suppress(CalcError):
-            folders.append(under_home(USUAL_STATE_HOME, STATE_VARIABLE).joinpath("calcvm", *parts))
+            folders.append(expand_home(USUAL_STATE_HOME, STATE_VARIABLE).joinpath("calcvm", *parts))
     by_real_path = {os.path.realpath(folder): folder for folder in folders}  # without repeats
     return [folder for folder in by_real_path.values() if os.path.isdir(folder)]
 
@@ -69,13 +69,14 @@ def usual_cache_home() -> str:
 
 def own_folder(variable: str, usual_parent: str) -> Path:
     """Return calcvm's folder under the one that this environment variable names, or the usual."""
-    return under_home(os.environ.get(variable) or usual_parent, variable) / "calcvm"
+    return expand_home(os.environ.get(variable) or usual_parent, variable) / "calcvm"
 
 
-def under_home(path: str, variable: str) -> Path:
+def expand_home(path: str, variable: str) -> Path:
     """Return the path with any ~ expanded. Raise CalcError if there is no home for that.
 
-    As in a shell, a ~ before the name of no user is an ordinary character.
+    The error advises setting the environment variable `variable`. As in a shell, a ~ before a name
+    that is no user's is an ordinary character.
     """
     expanded = Path(os.path.expanduser(path))
     if expanded.parts[:1] == ("~",):

@@ -10,7 +10,14 @@ from ..formats.writers import WRITERS, script_warnings, uses_trigonometry
 from ..language import in_russian, tr
 from ..output import check_legends_can_be_shown, print_to_stderr, print_warning
 from . import FAILED
-from .options import Parser, is_same_file, read_program_argument, warn_ignored, write_output
+from .options import (
+    Parser,
+    is_output_printed,
+    is_same_file,
+    read_program_argument,
+    warn_ignored,
+    write_output,
+)
 
 
 def options(parser: Parser) -> None:
@@ -45,7 +52,7 @@ def write_converted_program(options: Namespace) -> None:
     output_format = options.to or "hex"
     warn_of_lost_setup(program, output_format)
     uses_legends = output_format == "table" or (output_format == "keys" and in_russian())
-    if uses_legends and options.output in (None, "-"):
+    if uses_legends and is_output_printed(options):
         check_legends_can_be_shown()
     text = WRITERS[output_format](program)
     if output_format == "m61":

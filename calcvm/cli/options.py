@@ -227,9 +227,14 @@ def is_same_file(first: str, second: str) -> bool:
     return os.path.exists(first) and os.path.exists(second) and os.path.samefile(first, second)
 
 
+def is_output_printed(options: argparse.Namespace) -> bool:
+    """Return whether the result goes to standard output, as it does with no -o and with `-o -`."""
+    return options.output in (None, "-")
+
+
 def write_output(text: str, options: argparse.Namespace) -> None:
     """Write `text` and a newline to the file that -o names. With no -o, or `-o -`, print it."""
-    if options.output in (None, "-"):
+    if is_output_printed(options):
         say(text)
     else:
         write_file(Path(options.output), text + "\n")

@@ -23,7 +23,7 @@ from ..squeeze.report import SqueezeReport, build_report
 from . import FAILED
 from .cases import add_input_options, answer_register_names, inputs_from_options
 from .gaming import add_game_options, protocol_from_options
-from .options import Parser, write_output
+from .options import Parser, is_output_printed, write_output
 
 # Any of these options says that the program is a game.
 GAME_OPTIONS = (
@@ -78,8 +78,7 @@ def main(options: Namespace) -> int:
         return FAILED
 
     report = build_report(program, result, checker)
-    is_output_a_file = options.output not in (None, "-")
-    if is_output_a_file or not options.json:  # JSON has the source inside it
+    if not (options.json and is_output_printed(options)):  # JSON has the source inside it
         write_output(result.source, options)
     print_report(report, options)
     return FAILED if report.excess_steps else 0
@@ -95,7 +94,7 @@ def print_report(report: SqueezeReport, options: Namespace) -> None:
         say_json(report.as_json())
         too_long_warning = lines[-1:] if report.excess_steps else []  # the text ends with it
         print_to_stderr(too_long_warning)
-    elif options.output in (None, "-"):
+    elif is_output_printed(options):
         print_to_stderr(lines)
     else:
         say(*lines)

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from ..errors import CalcError
 from ..files import read_file, writable_path, write_file
-from ..folders import make_folder, under_home
+from ..folders import expand_home, make_folder
 from ..language import one_line, tr
 from ..output import say
 from .colouring import sublime_files, textmate_files, vim_files, vsix_package
-from .options import Parser, refuse_together, write_output
+from .options import Parser, is_output_printed, refuse_together, write_output
 
 # Each function returns the editor's files, relative path to text, with the syntax file first.
 TEXT_EDITORS = {"textmate": textmate_files, "sublime": sublime_files, "vim": vim_files}
@@ -44,7 +44,7 @@ def main(options: Namespace) -> int:
         return 0
     files = TEXT_EDITORS[options.editor]()
     if options.into:
-        install_files(files, under_home(options.into, "HOME"))
+        install_files(files, expand_home(options.into, "HOME"))
     else:
         syntax_file, *_ = files.values()
         write_output(syntax_file, options)
@@ -81,9 +81,9 @@ def fixed_words(text: str) -> list[str]:
 def write_package(options: Namespace) -> None:
     """Write VS Code's package to the --into folder or the --output file, and print its path."""
     if options.into:
-        path = make_folder(under_home(options.into, "HOME")) / VSIX_NAME
+        path = make_folder(expand_home(options.into, "HOME")) / VSIX_NAME
         write_file(path, vsix_package(), is_ours=is_our_package)
-    elif options.output not in (None, "-"):
+    elif not is_output_printed(options):
         path = Path(options.output)
         write_file(path, vsix_package())
     else:

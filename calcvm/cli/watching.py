@@ -22,7 +22,7 @@ class FileStamp(NamedTuple):
     identity: int
     size: int
     modified: int
-    changed: int  # unlike `modified`, no tool can put it back
+    status_changed: int  # ctime, which no tool can put back as it can `modified`
     mode: int
 
 
@@ -33,7 +33,7 @@ def stamp_of(path: str) -> FileStamp | None:
     except (OSError, ValueError):
         return None
     if os.path.isdir(path):  # its size and time change with every file in it
-        return FileStamp(status.st_ino, size=0, modified=0, changed=0, mode=status.st_mode)
+        return FileStamp(status.st_ino, size=0, modified=0, status_changed=0, mode=status.st_mode)
     return FileStamp(
         status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns, status.st_mode
     )

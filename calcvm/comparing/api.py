@@ -138,7 +138,8 @@ def as_input_values(name: str, values: Iterable[object]) -> Values:
     Raise CalcError, which names the input, unless `values` is an iterable of finite numbers.
     """
     if isinstance(values, range):
-        if values[sys.maxsize :]:  # Python cannot even count such a range
+        is_too_long_for_len = bool(values[sys.maxsize :])
+        if is_too_long_for_len:
             raise CalcError(tr("the range of {name} is too long", name=name))
         return values
     not_numbers = CalcError(tr("the values of {name} must be a list of numbers", name=name))

@@ -28,3 +28,4 @@ These words have one meaning throughout. The examples are from the line `04 | 57
 """
 
 LAYOUTS = ("source", "listing", "hex", "m61")  # those that a user can ask for, with --from
+UNREADABLE_BYTE = 0x00  # stands in for a step that cannot be read, so that no other step moves

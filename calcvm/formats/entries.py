@@ -22,10 +22,9 @@ from ..errors import Problems, quoted, write_it_like
 from ..language import tr
 from ..machine.models import Model
 from ..machine.opcodes import DIGIT_CODES, EE, K1, K2, POINT, TABLE, Flow
+from . import UNREADABLE_BYTE
 from .columns import ListedRow, is_jump
 from .records import parse_opcode
-
-UNREADABLE_BYTE = 0x00  # stands in for a step that cannot be read, so that no other step moves
 
 _OTHER_BRACKETED_KEY = re.compile(r"\[[^xXхХ\]]")  # the start of `[F]` or `[+]`, but not of `[x]`
 

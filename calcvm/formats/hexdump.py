@@ -6,7 +6,7 @@ from ..asm.spelling import hex_byte, is_keyword
 from ..asm.tree import Byte, Item, Span
 from ..errors import Problems, quoted, write_it_like
 from ..language import tr
-from .entries import UNREADABLE_BYTE
+from . import UNREADABLE_BYTE
 from .surface import MAX_SAMPLED_LINES
 
 MAX_SAMPLED_WORDS = 2_000  # so that a huge file is recognised or refused quickly

@@ -10,8 +10,9 @@ from ..errors import Problems, SourceError, quoted
 from ..language import tr
 from ..machine.models import MK61, POSITIONS, Model
 from ..machine.opcodes import TAKES_ADDRESS
+from . import UNREADABLE_BYTE
 from .columns import ListedRow, assign_column_roles, unfold_side_by_side
-from .entries import UNREADABLE_BYTE, StepEntry, read_byte, split_into_entries
+from .entries import StepEntry, read_byte, split_into_entries
 from .presets import warn_of_remark
 from .records import SPACES, WIDE_SPACES, Table, is_all_code, split_cells, split_table
 from .story import find_listing_records

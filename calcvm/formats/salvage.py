@@ -12,7 +12,7 @@ from ..errors import Diagnostic, Problems, SourceError
 from ..language import tr
 from ..machine.models import ADDRESS_AT, DRAFT, Model
 from ..machine.opcodes import NOP
-from .entries import UNREADABLE_BYTE
+from . import UNREADABLE_BYTE
 from .reader import read_despite_errors, read_text
 from .writers import as_byte_if_missing, directive_lines, format_source_line, to_editable_source
 

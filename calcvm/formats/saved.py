@@ -97,7 +97,7 @@ def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Prog
     memory = bytes.fromhex(machine["memory"])
     if memory.rstrip(b"\0") == loaded_program.code.rstrip(b"\0"):
         program = loaded_program
-    elif is_edit_of(loaded_program, memory):
+    elif is_edit_of(memory, loaded_program):
         # Keys only overwrite steps and move none, so every label still stands at its step.
         code = without_unused_steps(memory).ljust(len(loaded_program.code), b"\0")
         program = replace(loaded_program, code=code, places=[])
@@ -112,7 +112,7 @@ def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Prog
     )
 
 
-def is_edit_of(program: Program, memory: bytes) -> bool:
+def is_edit_of(memory: bytes, program: Program) -> bool:
     """Return whether memory has most of the program's steps, and so is not another program."""
     same_steps = sum(old == new for old, new in zip(program.code, memory, strict=False))
     return same_steps > len(program.code) / 2

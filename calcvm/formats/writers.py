@@ -81,7 +81,7 @@ class CodeLine:
     step: int
     labels: tuple[str, ...]
     text: str
-    is_digits: bool = False  # a jump's address on a line of its own only looks like them
+    is_digits: bool = False  # digit keys, and not a jump's address that stands alone
 
 
 def to_source(program: Program, mark_final_stops: bool = False) -> str:
@@ -120,7 +120,7 @@ def to_source(program: Program, mark_final_stops: bool = False) -> str:
 
 
 def as_byte_if_missing(item: Item, model: Model) -> Item:
-    """Return an instruction that the model lacks as a raw byte: its name would be an error."""
+    """Return the item, or a `.byte` in its place if it is an instruction that the model lacks."""
     if isinstance(item, Operation) and lacks_instruction(model, item.code[0]):
         return Byte(item.code, f".byte {item.code[0]:02X}", labels=item.labels)
     return item

@@ -6,6 +6,7 @@ A long number then becomes a one-step RCL, and a two-step jump becomes a one-ste
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -108,7 +109,7 @@ def preset_numbers(analysis: Analysis, register: int) -> Iterator[IntermediateFo
     form = analysis.form
     for number, uses in find_number_uses(analysis, register).items():
         text = uses[0].node.text
-        value = text if is_read_as(number, text, form) else format_preset(number)
+        value = text_for_preset(number, text, form)
         preset = Preset(register, unused_register_name(form, text), value)
         named = [use._replace(node=replace(use.node, text=f"RCL {preset.name}")) for use in uses]
         description = tr(
@@ -120,16 +121,16 @@ def preset_numbers(analysis: Analysis, register: int) -> Iterator[IntermediateFo
         yield add_preset(form, preset, named, description)
 
 
-def is_read_as(number: int, text: str, form: IntermediateForm) -> bool:
-    """Return whether `.set` would read a number's text, or a constant's name, as this number.
+def text_for_preset(number: int, written: str, form: IntermediateForm) -> str:
+    """Return the text with which `.set` gives this number: as the author wrote it, if that does.
 
     `.set` reads a value and not keys, and the two can differ: the keys of 0e5 type 100000, and
-    those of 0.12345678 lose its last digit.
+    those of 0.12345678 lose its last digit. `written` may be the name of a constant.
     """
-    try:
-        return to_machine_number(form.constants.get(text.casefold(), text)) == number
-    except CalcError:  # as a value it is out of range
-        return False
+    with suppress(CalcError):  # as a value it may be out of range
+        if to_machine_number(form.constants.get(written.casefold(), written)) == number:
+            return written
+    return format_preset(number)
 
 
 def find_number_uses(analysis: Analysis, register: int) -> dict[int, list[PresetUse]]:

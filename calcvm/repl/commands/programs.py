@@ -211,7 +211,7 @@ def describe_losses(calc: Calculator, exported: Program, suffix: str) -> list[st
     memory = bytes(calc.state.memory)
     warnings = []
     has_more_than_steps = loaded.about or loaded.labels or has_declarations(loaded)
-    if has_more_than_steps and not is_edit_of(loaded, memory):
+    if has_more_than_steps and not is_edit_of(memory, loaded):
         message = phrase(
             "memory now holds another program, so the description, labels, directives and tests "
             "of {name} are left out"
