@@ -17,6 +17,7 @@ from ..digits import parse_exact
 from ..errors import CalcError, Place, Problems
 from ..files import SESSION_FORMAT
 from ..language import tr
+from ..machine.models import MK61, Model
 from ..machine.opcodes import TAKES_ADDRESS
 
 SESSION_VERSION = 4
@@ -90,12 +91,16 @@ def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Prog
     """Return the program in a saved calculator's memory, with its registers and angle as set-up.
 
     If memory holds the program that was loaded, perhaps with some steps keyed over, all that the
-    program declares is kept. Otherwise the result is bare bytes, called `name`.
+    program declares is kept. Otherwise the result is bare bytes, called `name`. So it is if the
+    declarations would not load, because they name a register that the model lacks.
     """
     machine = calculator["machine"]
     loaded_program = Program.restored(calculator["program"])
     memory = bytes.fromhex(machine["memory"])
-    if memory.rstrip(b"\0") == loaded_program.code.rstrip(b"\0"):
+    model = model_named(machine.get("model", "mk61"))
+    if names_missing_register(loaded_program):
+        program = Program(without_unused_steps(memory), name)
+    elif memory.rstrip(b"\0") == loaded_program.code.rstrip(b"\0"):
         program = loaded_program
     elif is_edit_of(memory, loaded_program):
         # Keys only overwrite steps and move none, so every label still stands at its step.
@@ -107,9 +112,26 @@ def program_from_saved_calculator(calculator: dict[str, Any], name: str) -> Prog
     return replace(
         program,
         places=program.places or [place] * len(program.code),
-        setup=setup_from_saved_machine(machine, place, program.presets),
-        model=model_named(machine.get("model", "mk61")),
+        setup=setup_from_saved_machine(machine, model, place, program.presets),
+        model=model,
     )
+
+
+def names_missing_register(program: Program) -> bool:
+    """Return whether a directive or a test names a register that the program's model lacks.
+
+    That happens when the user changes to a B3-34, which has no RE, after loading the program.
+    """
+    if program.model.registers >= MK61.registers:
+        return False
+    named = [*program.registers.values(), *(array[-1] for array in program.arrays.values())]
+    if any(register >= program.model.registers for register in named):
+        return True
+    try:
+        tests_of_restored(program)
+    except CalcError:
+        return True
+    return False
 
 
 def is_edit_of(memory: bytes, program: Program) -> bool:
@@ -132,14 +154,14 @@ def without_unused_steps(memory: bytes) -> bytes:
 
 
 def setup_from_saved_machine(
-    machine: dict[str, Any], place: Place, declared: Container[int]
+    machine: dict[str, Any], model: Model, place: Place, declared: Container[int]
 ) -> list[SetupAction]:
     """Return the actions that restore a saved machine's angle unit and registers.
 
     Radians and a register that is zero need no action, since a calculator starts with them. A
     zero is kept only in the `declared` registers, which the program presets.
     """
-    register_values = [parse_exact(text) for text in machine["registers"]]
+    register_values = [parse_exact(text) for text in machine["registers"][: model.registers]]
     setup = []
     if machine["angle"] != angle_index("rad"):
         setup.append(SetupAction("angle", place, machine["angle"]))

@@ -210,3 +210,25 @@ def test_source_that_could_not_be_read_again_is_not_written(cli):
     run = cli("asm", "mine.calc", "--to", "source", "-o", "copy.calc")
     assert "the source is too large" in run.err
     assert not Path("copy.calc").exists()
+
+
+@pytest.mark.parametrize(
+    ("declaration", "is_kept"),
+    [
+        (".reg n = 1", True),
+        (".reg n = E", False),
+        (".array cells = C..E", False),
+        ('.test "t"\n.press RS\n.expect RE = 0', False),
+    ],
+)
+@pytest.mark.parametrize("command", ["export copy.calc", "save copy.json"])
+def test_a_program_that_is_moved_to_a_b3_34_is_written_so_that_it_loads(
+    repl, cli, command, declaration, is_kept
+):
+    Path("mine.calc").write_text(f"; Mine.\nSIN STOP\n{declaration}")
+    output = repl("load mine.calc", "5 STO E", "model b3-34", command)
+    assert cli("asm", command.split()[1], "--to", "source", "-o", "last.calc").status == 0
+    copy = read_program("last.calc")
+    assert copy.code == repl.code_in_memory
+    assert (copy.about == "Mine.") == is_kept
+    assert ("names RE" in output) == (command.startswith("export") and not is_kept)

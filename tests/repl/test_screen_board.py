@@ -334,6 +334,22 @@ def test_one_can_give_up_while_a_guess_waits(open_screen):
     assert screen.session.host.round.gave_up
 
 
+def test_a_guess_that_waits_is_played_if_one_does_not_give_up(open_screen):
+    screen = wait_with_two_guesses(open_screen)
+    screen.choose("give up")
+    screen.choose("no")
+    screen.settle()
+    assert [row.guess for row in screen.session.host.round.rows] == ["12566", "11223", "45678"]
+    assert screen.session.host.is_unfinished
+
+
+def test_a_click_on_give_up_asks_during_the_first_move(open_screen):
+    screen = open_screen(*GAME)
+    screen.type("speed 20\r11223", then="running")
+    screen.choose("give up")
+    screen.wait_for("Give up this game?")
+
+
 def test_quit_does_not_wait_behind_a_guess(open_screen):
     screen = wait_with_two_guesses(open_screen)
     screen.send("quit\r")

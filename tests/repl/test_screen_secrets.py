@@ -103,3 +103,17 @@ def test_a_code_on_a_later_line_of_a_paste_is_masked(open_either, lines):
     user.paste(lines)
     user.wait_until(lambda: "•••••" in user.text or "*****" in user.text)
     assert not re.search(rb"8 ?7 ?6", user.raw)
+
+
+@pytest.mark.parametrize("lines", ["give up", "new\ryes", "match friend"])
+def test_a_secret_that_is_typed_behind_a_waiting_command_is_masked(open_screen, lines):
+    screen = open_screen("play", "--match", "friend")
+    screen.type("66762", then="Player 1 guesses")
+    screen.type("speed 50\r11223", then="running")
+    screen.send(f"33445\r{lines}\r87654")
+    screen.wait_for("> •••••")
+    assert screen.full_screen.controls.is_move_running
+    screen.send("\r")
+    screen.settle()
+    assert screen.session.host.round.secret == "87654"
+    assert b"876" not in screen.raw

@@ -10,7 +10,7 @@ from ...errors import CalcError
 from ...files import bundled_programs, read_file, write_file
 from ...formats.bundled import about_paragraphs, bundled_summary, program_title
 from ...formats.bundled_names import find_bundled_name, localized_program_name
-from ...formats.saved import is_edit_of, program_from_saved_calculator
+from ...formats.saved import is_edit_of, names_missing_register, program_from_saved_calculator
 from ...formats.writers import (
     has_declarations,
     script_warnings,
@@ -211,7 +211,10 @@ def describe_losses(calc: Calculator, exported: Program, suffix: str) -> list[st
     memory = bytes(calc.state.memory)
     warnings = []
     has_more_than_steps = loaded.about or loaded.labels or has_declarations(loaded)
-    if has_more_than_steps and not is_edit_of(memory, loaded):
+    if names_missing_register(loaded):
+        message = phrase("{name} names RE, which this model lacks, so only its steps are written")
+        warnings.append(tr(message, name=program_title(loaded)))
+    elif has_more_than_steps and not is_edit_of(memory, loaded):
         message = phrase(
             "memory now holds another program, so the description, labels, directives and tests "
             "of {name} are left out"

@@ -1,9 +1,9 @@
 """What a user can do on the screen, by key or by mouse, and the state that this leaves."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
-from ...games.record import Round
+from ...games.record import Round, is_friends_match
 from ...games.words import parse_code_digits
 from ...language import tr
 from ...logika.rules import score
@@ -15,7 +15,7 @@ from ..pasting import could_be_keys
 from ..question import Question
 from ..session import Session
 from ..surroundings import WrappedText
-from ..vocabulary import CommandCall, Work, find_command, in_english
+from ..vocabulary import CommandCall, Work, find_command, in_english, run_action
 from .draft import HOLE, Draft
 from .drawing import Fragments
 from .keypad import key_for_keystroke
@@ -59,7 +59,7 @@ class Controls:
         self.pictures = PictureWatcher(session.calc)
         self.is_keystroke_mode = False  # each keystroke presses one key of the calculator
         self.is_crossing_out = False  # the next colour that is clicked is crossed out
-        self.secret_follows_queue = False  # a queued guess ends the round, and a secret comes next
+        self.secret_follows_queue = False  # a queued line may be followed by a secret
         # The last finished round whose board is not to be shown any more.
         self.dismissed_round = session.host.finished_round
         self.board_rows_back = 0  # how far the wheel has scrolled the board from its open row
@@ -74,7 +74,7 @@ class Controls:
 
     @property
     def is_typing_secret_ahead(self) -> bool:
-        """Whether the worker is still busy with a guess after which a secret will be awaited."""
+        """Whether the worker is still busy with a line after which a secret may be awaited."""
         return self.secret_follows_queue and self.worker.is_busy
 
     @property
@@ -186,8 +186,8 @@ class Controls:
         """Give a line to the worker, after stopping any running program that it does not wait for.
 
         A line that is no command dismisses a finished round. A command that replaces the program
-        or the game clears the prompt. If the line is a guess after which a friend will type a
-        secret, whatever is typed from now on is masked.
+        or the game clears the prompt. If a secret may be asked for after the line, whatever is
+        typed until then is masked.
         """
         session = self.session
         call = find_command(text, session.commands)
@@ -201,8 +201,19 @@ class Controls:
         elif call.command.discards_memory:
             self.draft.clear()
         if not self.is_typing_secret_ahead:
-            self.secret_follows_queue = session.host.is_secret_next(parse_code_digits(text))
+            self.secret_follows_queue = self.may_lead_to_secret(text, call)
         self.worker.submit(self.run_line(text, keep_in_history))
+
+    def may_lead_to_secret(self, text: str, call: CommandCall | None) -> bool:
+        """Return whether a secret may be asked for once this line has had its turn."""
+        host = self.session.host
+        if call is None:
+            return host.is_secret_next(parse_code_digits(text))
+        name = call.command.english_name
+        players_type_secrets = is_friends_match(host.match) or (host.round and host.round.relayed)
+        if players_type_secrets and name in ("give up", "new"):
+            return True
+        return name in ("match", "challenge")
 
     def should_stop_move(self, text: str, call: CommandCall | None) -> bool:
         """Return whether a line stops a running move, as keys and most commands do.
@@ -231,6 +242,8 @@ class Controls:
             self.history.append_string(text)
         self.session.echo(text)
         yield from handle_input(self.session, text)
+        if not self.worker.has_waiting_work:  # the session now knows whether it wants a secret
+            self.secret_follows_queue = False
 
     def answer_question(self, word: str) -> None:
         """Send a clicked answer, such as "no", in place of whatever was drafted as one."""
@@ -238,15 +251,14 @@ class Controls:
         self.send_line(word)
 
     def stop(self) -> None:
-        """Interrupt the work in progress. If that is a move, drop whatever waits for it too."""
-        self.drop_input_behind_move()
-        self.worker.interrupt()
+        """Interrupt the work in progress. If that is a move, drop whatever waits for it too.
 
-    def drop_input_behind_move(self) -> None:
-        """Drop what waits for a running move, and say so. A later guess must not take its place."""
+        Otherwise a later guess would take the place of the stopped one.
+        """
         if self.is_move_running and self.worker.has_waiting_work:
             self.worker.drop_waiting_work()
             self.session.say(tr("What was waiting for this move is cancelled."))
+        self.worker.interrupt()
 
     def cancel(self) -> None:
         """Interrupt the work in progress; if there is none, drop pager, draft and any question."""
@@ -394,16 +406,28 @@ class Controls:
             self.session.say(tr("Click a colour to cross it out, or to bring it back."))
 
     def ask_to_give_up(self) -> None:
-        """Give up, but ask first in a game that has moves, since a click may have gone astray."""
+        """Give up, but ask first once a move is made, since a click may have gone astray.
+
+        The question takes its turn behind any line that waits, which would be taken for its answer.
+        """
         session = self.session
         assert session.host.driver
-        if not session.host.driver.has_moves:
+        if not (session.host.driver.has_moves or self.is_move_running):
             self.send_line(tr("give up"))
             return
         self.draft.clear()
-        self.drop_input_behind_move()  # it would be taken for the answer
-        session.say(tr("Give up this game? Type yes or no."))
-        session.question = Question({"yes": lambda: dispatch(session, "give up")})
+        if self.worker.has_waiting_work:
+            session.say(tr("That will come after this move."))
+            self.worker.submit(run_action(partial(self.open_give_up_question, session.host.round)))
+        else:
+            self.open_give_up_question(session.host.round)
+
+    def open_give_up_question(self, round: Round | None) -> None:
+        """Ask whether to give up this round, unless it has ended or been replaced meanwhile."""
+        session = self.session
+        if round is session.host.round and session.host.is_unfinished:
+            session.say(tr("Give up this game? Type yes or no."))
+            session.question = Question({"yes": lambda: dispatch(session, "give up")})
 
     def ask_for_own_code(self) -> None:
         """Open the code row, for the player to set the code that they answer for."""
